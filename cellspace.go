@@ -1,0 +1,185 @@
+package astar
+
+import (
+	"math/bits"
+)
+
+// cellSpace searches a Grid cell by cell, on its flat arrays.
+type cellSpace struct {
+	r *run[Point]
+	cellSetup
+	targets []Point // the goals still worth aiming at
+	regions []int32 // those of the starts, sorted
+}
+
+type cellSetup struct {
+	grid *Grid
+	t    *terrain
+
+	// Unless custom, the estimate is scale·metric, raised by any landmarks.
+	custom    bool
+	metric    Metric
+	scale     float64
+	landmarks *landmarkTable
+	// With one goal and a metric that is long·max(dx,dy) + short·min(dx,dy),
+	// the estimate takes a short cut.
+	linear      bool
+	long, short float64
+	goal        Point
+	goalID      int32
+}
+
+func (s *cellSpace) prepare(r *run[Point], g *Grid) error {
+	s.r, s.cellSetup = r, cellSetup{grid: g, t: g.terrain}
+	if err := r.enter(s); err != nil {
+		return err
+	}
+	if err := s.screenEnds(); err != nil {
+		return err
+	}
+	s.chooseEstimate()
+
+	costs := s.t.spread.all()
+	// A search that may stop short must weigh every cell for Closest.
+	limited := r.MaxCost != 0 || r.MaxExpanded != 0 || r.MaxNodes != 0
+	if r.maySkip() && g.rules == nil && s.t.canJump() && !(r.Closest && limited) {
+		s.t.needJumps()
+		r.space, r.jumping = (*jumpSpace)(s), true
+		r.queue.perCost = jumpBuckets / costs.least
+		return nil
+	}
+	if !s.custom {
+		r.trustHeuristic()
+	}
+	if costs.least > 0x1p-900 {
+		// One step raises f by less than this many cheapest steps.
+		rise := min(2*(costs.most/costs.least+r.weight), 64)
+		r.queue.perCost = ringSize / rise / costs.least
+	}
+	return nil
+}
+
+func (s *cellSpace) chooseEstimate() {
+	r := s.r
+	s.metric, s.custom = s.t.moves.metric(), r.goalEstimate != nil
+	h := r.Heuristic
+	if r.verdict != nil {
+		h = nil // it knows nothing of the stand-ins for the goal
+	}
+	switch h := h.(type) {
+	case nil:
+	case Metric:
+		s.metric, s.custom = h, h > Octile
+	case *Grid:
+		s.custom = h.edits() != &s.t.history
+	case *Landmarks[Point]:
+		if !h.Stale() {
+			s.landmarks = &h.table
+		}
+	default:
+		s.custom = true
+	}
+	s.scale = s.t.scale(s.metric)
+	if len(s.targets) == 1 {
+		s.goal, s.goalID = s.targets[0], s.t.id(s.targets[0])
+		s.linear = !s.custom && s.metric != Euclidean
+		s.long = float64(s.scale * s.metric.length(1, 0))
+		s.short = float64(s.scale*s.metric.length(1, 1)) - s.long
+	}
+}
+
+func (s *cellSpace) locate(p Point, role string) (int32, error) {
+	return s.t.id(p), s.grid.checkBounds(p, role)
+}
+
+func (s *cellSpace) node(id int32) Point { return s.t.point(id) }
+
+func (s *cellSpace) estimate(id int32) float64 { return s.estimateAt(id, s.t.point(id)) }
+
+func (s *cellSpace) estimateAt(id int32, p Point) float64 {
+	if !s.linear {
+		return s.estimateInFull(id, p)
+	}
+	dx, dy := abs(p.X-s.goal.X), abs(p.Y-s.goal.Y)
+	h := float64(s.long*float64(max(dx, dy))) + float64(s.short*float64(min(dx, dy)))
+	if s.landmarks != nil {
+		h = max(h, s.landmarks.bound(id, s.goalID))
+	}
+	return h
+}
+
+func (s *cellSpace) estimateInFull(id int32, p Point) float64 {
+	if s.custom {
+		return s.r.askHeuristic(p)
+	}
+	if len(s.targets) == 0 {
+		return 0
+	}
+	least := infinity
+	for _, goal := range s.targets {
+		h := s.scale * s.metric.Estimate(p, goal)
+		if s.landmarks != nil && h < least {
+			h = max(h, s.landmarks.bound(id, s.t.id(goal)))
+		}
+		least = min(least, h)
+	}
+	return least
+}
+
+func abs(x int) int { return max(x, -x) }
+
+func (s *cellSpace) expand(id int32) {
+	r, t := s.r, s.t
+	if s.grid.rules != nil || r.backward {
+		s.expandInFull(id)
+		return
+	}
+	base, p := r.records[id].g, t.point(id)
+	// Testing all neighbours before acting on any saves mispredicted branches.
+	var better directions
+	var totals [8]float64
+	for rest := t.legal[t.around[id]]; rest != 0; rest &= rest - 1 {
+		d := bits.TrailingZeros8(rest) & 7
+		to := id + t.offsets[d]
+		g := base + float64(t.lengths[d]*t.costs[to])
+		rec := &r.records[to]
+		totals[d] = g
+		better |= directions(oneIf(rec.mark < r.generation)|oneIf(g < rec.g*(1-tolerance))) << d
+	}
+	for ; better != 0; better &= better - 1 {
+		d := bits.TrailingZeros8(better) & 7
+		to := id + t.offsets[d]
+		r.relax(to, id, direction(d), totals[d], s.estimateAt(to, p.Add(steps[d])))
+	}
+}
+
+// expandInFull also handles rules and searching against the edges.
+func (s *cellSpace) expandInFull(id int32) {
+	r, t := s.r, s.t
+	base, p := r.records[id].g, t.point(id)
+	var costs [8]float64
+	allowed, err := s.grid.exits(id, &costs)
+	if err != nil {
+		r.fail(err)
+		return
+	}
+	if r.backward {
+		here := s.grid.Cost(p)
+		costs = [8]float64{here, here, here, here, here, here, here, here}
+	}
+	for ; allowed != 0; allowed &= allowed - 1 {
+		d := bits.TrailingZeros8(allowed)
+		to := id + t.offsets[d]
+		if g := base + float64(t.lengths[d]*costs[d]); r.improves(to, g) {
+			r.relax(to, id, direction(d), g, s.estimateAt(to, p.Add(steps[d])))
+		}
+	}
+}
+
+func (s *cellSpace) path(trail []int32) ([]Point, float64) {
+	cells, cost := s.r.nodesOf(trail), 0.0
+	for i := 1; i < len(cells); i++ {
+		cost += float64(s.t.lengths[s.r.records[trail[i]].arrival()] * s.grid.Cost(cells[i]))
+	}
+	return cells, cost
+}

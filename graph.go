@@ -1,0 +1,104 @@
+package astar
+
+// Edge is a way out of a node. Its cost is zero or more; +Inf means that the
+// edge is absent, and a negative or NaN cost stops a search with
+// [ErrInvalidCost].
+type Edge[N comparable] struct {
+	To   N
+	Cost float64
+}
+
+// Graph is a directed graph whose nodes are values of type N. It may be
+// generated on demand, and may be endless.
+type Graph[N comparable] interface {
+	// AppendEdges appends the edges that leave from to dst and returns the
+	// result, which the search will reuse. For a repeatable path, give the
+	// edges in a repeatable order: do not range over a map.
+	AppendEdges(dst []Edge[N], from N) []Edge[N]
+}
+
+// GraphFunc makes a [Graph] of a function.
+type GraphFunc[N comparable] func(dst []Edge[N], from N) []Edge[N]
+
+// AppendEdges calls f.
+func (f GraphFunc[N]) AppendEdges(dst []Edge[N], from N) []Edge[N] { return f(dst, from) }
+
+// Reversible is a [Graph] that can be walked against its edges, which
+// [Searcher.FieldTo] needs of graphs other than a Grid or Network.
+type Reversible[N comparable] interface {
+	Graph[N]
+	// AppendIncoming appends the edges that end at to. The To of each is the
+	// node it comes from.
+	AppendIncoming(dst []Edge[N], to N) []Edge[N]
+}
+
+// Dense returns g as a graph that is searched on flat arrays, without hashing.
+// The function index gives each node its own number in [0, size); a search
+// that meets a number out of range or shared by two nodes returns an error.
+func Dense[N comparable](g Graph[N], size int, index func(N) int) Graph[N] {
+	return &dense[N]{g, size, index}
+}
+
+type dense[N comparable] struct {
+	Graph[N]
+	count int
+	index func(N) int
+}
+
+func (d *dense[N]) is(g Graph[N]) bool      { return g == Graph[N](d) }
+func (d *dense[N]) edits() *history         { return historyOf(d.Graph) }
+func (d *dense[N]) prepare(r *run[N]) error { return r.graphs.prepare(r, d.Graph, d) }
+
+func (d *dense[N]) size() int {
+	if d.count < 0 || d.count > maxCells {
+		return 0 // refused by prepare
+	}
+	return d.count
+}
+
+// builtin is a graph of this package, which has a space of its own.
+type builtin[N comparable] interface {
+	// is tells the graph itself from a user's type that embeds it, which must
+	// be searched by its own edges.
+	is(g Graph[N]) bool
+	size() int
+	prepare(r *run[N]) error
+}
+
+func asBuiltin[N comparable](g Graph[N]) builtin[N] {
+	if b, ok := g.(builtin[N]); ok && b.is(g) {
+		return b
+	}
+	return nil
+}
+
+// history counts the edits of a Grid or Network. Its address identifies them.
+type history struct {
+	edits uint64
+	drops uint64 // edits that may have made some path cheaper
+}
+
+func (h *history) note(cheaper bool) {
+	h.edits++
+	h.drops += uint64(oneIf(cheaper))
+}
+
+// historyOf returns the history of a Grid or Network, or of one that g embeds.
+func historyOf[N comparable](g Graph[N]) *history {
+	if editable, ok := g.(interface{ edits() *history }); ok {
+		return editable.edits()
+	}
+	return nil
+}
+
+func isNil[N comparable](g Graph[N]) bool {
+	switch g := g.(type) {
+	case nil:
+		return true
+	case GraphFunc[N]:
+		return g == nil
+	case *dense[N]:
+		return isNil(g.Graph)
+	}
+	return asBuiltin(g) != nil && historyOf(g) == nil
+}

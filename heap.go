@@ -1,0 +1,160 @@
+package astar
+
+import (
+	"fmt"
+
+	"golang.org/x/exp/constraints"
+)
+
+// Heap is an indexed min-heap, the priority queue behind [Search]. Its items
+// are small non-negative integers, typically indices into a slice of yours,
+// and each is present at most once. It keeps four bytes for every integer up
+// to the largest item it has seen.
+//
+// The zero value is an empty heap. Items of equal priority leave in an order
+// that depends only on the calls made.
+type Heap[P constraints.Ordered] struct {
+	entries []heapEntry[P]
+	slots   []int32 // by item: its index in entries plus one, or 0 if absent
+}
+
+type heapEntry[P constraints.Ordered] struct {
+	priority P
+	item     int32
+}
+
+// Len returns the number of items in the heap.
+func (h *Heap[P]) Len() int { return len(h.entries) }
+
+// Contains reports whether item is in the heap, in O(1).
+func (h *Heap[P]) Contains(item int) bool {
+	return uint(item) < uint(len(h.slots)) && h.slots[item] != 0
+}
+
+// Push adds item, or gives it a new priority if it is present, in O(log n).
+// It refuses a NaN priority and an item outside [0, 2^28).
+func (h *Heap[P]) Push(item int, priority P) error {
+	if item < 0 || item >= 1<<28 {
+		return fmt.Errorf("%w: heap item %d is outside [0, 2^28)", ErrOutOfBounds, item)
+	}
+	if priority != priority {
+		return fmt.Errorf("%w: heap item %d has priority NaN", ErrInvalidCost, item)
+	}
+	h.slots = extend(h.slots, item+1)
+	h.Remove(item)
+	h.offer(int32(item), priority)
+	return nil
+}
+
+// DecreaseKey lowers the priority of item in O(log n) and reports whether it
+// did. It does nothing if item is absent, or priority is NaN or no lower.
+func (h *Heap[P]) DecreaseKey(item int, priority P) bool {
+	lower := h.Contains(item) && priority < h.entries[h.slots[item]-1].priority
+	if lower {
+		h.offer(int32(item), priority)
+	}
+	return lower
+}
+
+// Peek returns the item of least priority in O(1); ok is false if there is none.
+func (h *Heap[P]) Peek() (item int, priority P, ok bool) {
+	if len(h.entries) == 0 {
+		return 0, priority, false
+	}
+	return int(h.entries[0].item), h.entries[0].priority, true
+}
+
+// Pop is like [Heap.Peek] but also removes the item, in O(log n).
+func (h *Heap[P]) Pop() (item int, priority P, ok bool) {
+	if item, priority, ok = h.Peek(); ok {
+		h.removeAt(0)
+	}
+	return item, priority, ok
+}
+
+// Remove takes item out in O(log n) and reports whether it was present.
+func (h *Heap[P]) Remove(item int) bool {
+	present := h.Contains(item)
+	if present {
+		h.removeAt(int(h.slots[item]) - 1)
+	}
+	return present
+}
+
+// Clear empties the heap in O(n) and keeps its memory.
+func (h *Heap[P]) Clear() {
+	for _, e := range h.entries {
+		h.slots[e.item] = 0
+	}
+	h.entries = h.entries[:0]
+}
+
+// offer adds item or lowers its priority. The item must have a slot.
+func (h *Heap[P]) offer(item int32, priority P) {
+	hole := int(h.slots[item]) - 1
+	if hole < 0 {
+		hole = len(h.entries)
+		h.entries = append(h.entries, heapEntry[P]{})
+	} else if h.entries[hole].priority <= priority {
+		return
+	}
+	h.raise(hole, heapEntry[P]{priority, item})
+}
+
+// removeAt sinks the hole to a leaf and refills it from there: the last entry
+// usually belongs near the bottom, so this halves the comparisons.
+func (h *Heap[P]) removeAt(hole int) {
+	entries, slots := h.entries, h.slots
+	slots[entries[hole].item] = 0
+	last := len(entries) - 1
+	h.entries = entries[:last]
+	if hole == last {
+		return
+	}
+	for child := 2*hole + 1; child < last; child = 2*hole + 1 {
+		child += oneIf(entries[child+1].priority < entries[child].priority)
+		if child == last {
+			break
+		}
+		entries[hole] = entries[child]
+		slots[entries[hole].item] = int32(hole + 1)
+		hole = child
+	}
+	h.raise(hole, entries[last])
+}
+
+// raise moves a hole up until e fits in it. It passes equals, so that a search
+// follows its newest lead among ties.
+func (h *Heap[P]) raise(hole int, e heapEntry[P]) {
+	entries, slots := h.entries, h.slots
+	for hole > 0 {
+		above := entries[(hole-1)>>1]
+		if above.priority < e.priority {
+			break
+		}
+		entries[hole] = above
+		slots[above.item] = int32(hole + 1)
+		hole = (hole - 1) >> 1
+	}
+	entries[hole] = e
+	slots[e.item] = int32(hole + 1)
+}
+
+// oneIf compiles to a flag read, not a branch.
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+// extend pads s with zeros to at least length n.
+func extend[T comparable](s []T, n int) []T {
+	switch {
+	case n <= len(s):
+		return s
+	case len(s) == 0:
+		return make([]T, n) // unlike append, leaves fresh pages untouched
+	}
+	return append(s, make([]T, n-len(s))...)
+}

@@ -1,0 +1,198 @@
+package astar
+
+import (
+	"cmp"
+	"math/bits"
+)
+
+// jumpSpace is jump point search: a successor rule for grids whose open cells
+// all cost the same.
+//
+// Of the many equal paths across open ground it follows only those that sweep
+// first and then run straight. A sweep is diagonal on Eight and horizontal on
+// Four. From each cell of a sweep, the jump table gives the end of the two
+// straight runs that branch off it, and only ends at a jump point are queued.
+type jumpSpace cellSpace
+
+var jumpBuckets = 8.0
+
+// maxSweep bounds the work of one expansion, whatever the size of the grid. A
+// sweep that gets this far is queued, to go on if its turn comes.
+var maxSweep = 32
+
+// onward lists the directions worth taking from a cell, by move rule, the
+// direction of arrival, and the cell's open neighbours.
+var onward = func() (table [2][anyDirection + 1][256]directions) {
+	for i, moves := range [2]Moves{Four, Eight} {
+		for arrival := range anyDirection + 1 {
+			for around := range 256 {
+				table[i][arrival][around] = moves.legal(directions(around)) & worthTaking(moves, arrival, directions(around))
+			}
+		}
+	}
+	return table
+}()
+
+func worthTaking(moves Moves, arrival direction, around directions) directions {
+	if arrival == anyDirection {
+		return 255
+	}
+	set := arrival.bit()
+	if set&sweeps(moves) != 0 {
+		return set // its branches were taken when it was queued
+	}
+	// Turn only round the end of a wall: otherwise an earlier turn is as good.
+	if behindRight := 4 + arrival.turn(1); !behindRight.in(around) {
+		set |= arrival.turn(1).bit() | (4 + arrival).bit()
+	}
+	if behindLeft := 4 + arrival.turn(2); !behindLeft.in(around) {
+		set |= arrival.turn(3).bit() | (4 + arrival.turn(3)).bit()
+	}
+	return set
+}
+
+func sweeps(moves Moves) directions {
+	if moves == Four {
+		return east.bit() | west.bit()
+	}
+	return 0xf0
+}
+
+func (s *jumpSpace) cells() *cellSpace { return (*cellSpace)(s) }
+
+func (s *jumpSpace) locate(p Point, role string) (int32, error) { return s.cells().locate(p, role) }
+func (s *jumpSpace) node(id int32) Point                        { return s.t.point(id) }
+func (s *jumpSpace) estimate(id int32) float64                  { return s.cells().estimate(id) }
+func (s *jumpSpace) remoteness(id int32) float64                { return s.cells().remoteness(id) }
+
+func (s *jumpSpace) expand(id int32) {
+	t, rec := s.t, s.r.records[id]
+	p, unit := t.point(id), t.spread.all().least
+	set := onward[t.moves-Four][rec.arrival()][t.around[id]]
+	sweeping := set & sweeps(t.moves)
+	for rest := set &^ sweeping; rest != 0; rest &= rest - 1 {
+		d := direction(bits.TrailingZeros8(rest)) & 3
+		j := t.jumps.cells[id][d]
+		if p.X == s.goal.X || p.Y == s.goal.Y {
+			s.runToGoal(id, id, p, d, rec.g)
+		}
+		if j.atJumpPoint() {
+			s.reach(id+int32(j.steps())*t.offsets[d], id, d, rec.g+float64(float64(j.steps())*unit))
+		}
+	}
+	for ; sweeping != 0; sweeping &= sweeping - 1 {
+		s.sweep(id, p, direction(bits.TrailingZeros8(sweeping))&7, rec.g)
+	}
+}
+
+func (s *jumpSpace) sweep(from int32, p Point, d direction, base float64) {
+	t := s.t
+	table, unit := t.jumps.cells, t.spread.all().least
+	// A step needs both sides open, and branches follow a and b.
+	a, b := d.sides()
+	sideA, sideB := a, b
+	if d < 4 {
+		a, b, sideA, sideB = south, north, d, d
+	}
+	a, b, sideA, sideB = a&3, b&3, sideA&3, sideB&3
+	offset, step := t.offsets[d], float64(t.lengths[d]*unit)
+	id, g, n := from, base, 0
+	for {
+		id += offset
+		jumps := &table[id]
+		if *jumps == [4]jump{} {
+			break
+		}
+		g += step
+		n++
+		if j := jumps[a]; j.atJumpPoint() {
+			s.reach(id+int32(j.steps())*t.offsets[a], from, a, g+float64(float64(j.steps())*unit))
+		}
+		if j := jumps[b]; j.atJumpPoint() {
+			s.reach(id+int32(j.steps())*t.offsets[b], from, b, g+float64(float64(j.steps())*unit))
+		}
+		if jumps[sideA] == 0 || jumps[sideB] == 0 {
+			break
+		}
+		if n == maxSweep {
+			s.reach(id, from, d, g)
+			break
+		}
+	}
+
+	// The goal can only be on a branch where the sweep draws level with it.
+	level := (s.goal.X - p.X) * steps[d].X
+	if d >= 4 {
+		level = min(level, (s.goal.Y-p.Y)*steps[d].Y)
+	}
+	if uint(level-1) < uint(n) {
+		id, p, g = from+int32(level)*offset, p.Add(steps[d].Mul(level)), base+float64(float64(level)*step)
+		s.runToGoal(from, id, p, a, g)
+		s.runToGoal(from, id, p, b, g)
+	}
+}
+
+// runToGoal reaches the goal if it lies on the straight run from a cell.
+func (s *jumpSpace) runToGoal(from, id int32, p Point, d direction, g float64) {
+	n := abs(s.goal.X-p.X) + abs(s.goal.Y-p.Y)
+	if n <= s.t.jumps.cells[id][d].steps() && p.Add(steps[d].Mul(n)) == s.goal {
+		s.reach(s.goalID, from, d, g+float64(float64(n)*s.t.spread.all().least))
+	}
+}
+
+func (s *jumpSpace) reach(id, from int32, arrival direction, g float64) {
+	if s.r.improves(id, g) {
+		s.r.relax(id, from, arrival, g, s.cells().estimateAt(id, s.t.point(id)))
+	}
+}
+
+// path fills in the cells between jump points.
+func (s *jumpSpace) path(trail []int32) ([]Point, float64) {
+	t := s.t
+	start := t.point(trail[0])
+	count, p := 1, start
+	for _, id := range trail[1:] {
+		_, swept, _, ran := s.legs(p, t.point(id))
+		count, p = count+swept+ran, t.point(id)
+	}
+	cells, cost := make([]Point, count), 0.0
+	unit := t.spread.all().least
+	sweepCost := unit
+	if t.moves == Eight {
+		sweepCost = float64(t.moves.diagonal() * unit)
+	}
+	p, cells[0] = start, start
+	rest := cells[1:]
+	for _, id := range trail[1:] {
+		sweep, swept, run, ran := s.legs(p, t.point(id))
+		for i := range rest[:swept] {
+			p, cost = p.Add(sweep), cost+sweepCost
+			rest[i] = p
+		}
+		rest = rest[swept:]
+		for i := range rest[:ran] {
+			p, cost = p.Add(run), cost+unit
+			rest[i] = p
+		}
+		rest = rest[ran:]
+	}
+	if s.custom {
+		for _, p := range cells {
+			s.r.anyPruned = s.r.anyPruned || s.r.askHeuristic(p) == infinity
+		}
+	}
+	return cells, cost
+}
+
+// legs splits the way between two jump points into its sweep and its run.
+func (s *jumpSpace) legs(from, to Point) (sweep Point, swept int, run Point, ran int) {
+	dx, dy := abs(to.X-from.X), abs(to.Y-from.Y)
+	sign := Pt(cmp.Compare(to.X, from.X), cmp.Compare(to.Y, from.Y))
+	switch {
+	case s.t.moves == Four:
+		return Pt(sign.X, 0), dx, Pt(0, sign.Y), dy
+	case dx > dy:
+		return sign, dy, Pt(sign.X, 0), dx - dy
+	}
+	return sign, dx, Pt(0, sign.Y), dy - dx
+}

@@ -1,0 +1,172 @@
+package astar
+
+import (
+	"context"
+	"math"
+	"math/bits"
+	"slices"
+)
+
+// Landmarks is a [Heuristic] that knows the cost between every node and a few
+// far-flung ones, and bounds the rest by the triangle inequality (the ALT
+// method). Unlike a metric it sees walls, one-way streets and slow roads.
+//
+// It belongs to the Grid or Network that made it, and also serves views of
+// that grid and wrappers that make no step cheaper. Any number of searches may
+// share it.
+type Landmarks[N comparable] struct {
+	table    landmarkTable
+	history  *history
+	drops    uint64        // of history, when the table was made
+	number   func(N) int32 // none for an unknown node
+	fallback Heuristic[N]  // nil for zero
+}
+
+// LandmarkOptions tunes the preparation of [Landmarks]. The zero value is good.
+type LandmarkOptions struct {
+	// Count is the number of landmarks, at most 64. Each takes 4 bytes a node
+	// if every edge costs the same both ways, and 8 if not; 0 means 16 in the
+	// first case and 12 in the second.
+	Count int
+
+	// Progress, if set, is called on the caller's goroutine as the work
+	// advances, the last time with done equal to total.
+	Progress func(done, total int)
+}
+
+// Landmarks prepares a heuristic for g, using all cores, in the time of a few
+// dozen searches of the whole grid. It is never weaker than [Grid.Estimate].
+// The [Rules] of a view play no part in it.
+func (g *Grid) Landmarks(ctx context.Context, opts LandmarkOptions) (*Landmarks[Point], error) {
+	if g.Bounds().Empty() {
+		return nil, errNilGraph
+	}
+	t := g.terrain
+	arcs := func(dst []arc, id int32, backward bool) []arc {
+		for rest := t.legal[t.around[id]]; rest != 0; rest &= rest - 1 {
+			d := bits.TrailingZeros8(rest)
+			to := id + t.offsets[d]
+			entered := to
+			if backward {
+				entered = id
+			}
+			dst = append(dst, arc{min(t.lengths[d]*t.costs[entered], math.MaxFloat64), to})
+		}
+		return dst
+	}
+	costs := t.spread.all()
+	table, err := buildLandmarks(ctx, arcGraph{g.size(), costs.least >= costs.most, arcs}, opts)
+	if err != nil {
+		return nil, err
+	}
+	number := func(p Point) int32 {
+		if !p.In(g.Bounds()) {
+			return none
+		}
+		return t.id(p)
+	}
+	return &Landmarks[Point]{table, &t.history, t.history.drops, number, g}, nil
+}
+
+// Landmarks prepares a heuristic for n, using all cores, in the time of a few
+// dozen searches of the whole network. It needs no coordinates.
+func (n *Network[N]) Landmarks(ctx context.Context, opts LandmarkOptions) (*Landmarks[N], error) {
+	if n == nil {
+		return nil, errNilGraph
+	}
+	arcs := func(dst []arc, id int32, backward bool) []arc {
+		if backward {
+			return append(dst, n.in.of(id)...)
+		}
+		return append(dst, n.out.of(id)...)
+	}
+	table, err := buildLandmarks(ctx, arcGraph{n.size(), n.twoWay(), arcs}, opts)
+	if err != nil {
+		return nil, err
+	}
+	return &Landmarks[N]{table, &n.history, n.history.drops, n.number, nil}, nil
+}
+
+// twoWay reports whether every edge has a twin of equal cost going back.
+func (n *Network[N]) twoWay() bool {
+	var out, in []arc
+	for id := range int32(n.size()) {
+		out, in = append(out[:0], n.out.of(id)...), append(in[:0], n.in.of(id)...)
+		slices.SortFunc(out, compareArcs)
+		slices.SortFunc(in, compareArcs)
+		if !slices.Equal(out, in) {
+			return false
+		}
+	}
+	return true
+}
+
+// Stale reports whether a cost has fallen, a wall has opened or an edge was
+// added since l was made. Searches with stale landmarks are still right, but
+// slower: Estimate falls back to [Grid.Estimate], or to zero on a Network.
+// Costs that only rise leave landmarks in use.
+func (l *Landmarks[N]) Stale() bool {
+	return l == nil || l.history == nil || l.history.drops != l.drops
+}
+
+// Estimate returns a cost that no path from from to goal can beat. It is
+// consistent, and +Inf only if there is no path.
+func (l *Landmarks[N]) Estimate(from, goal N) (h float64) {
+	if l != nil && l.fallback != nil {
+		h = l.fallback.Estimate(from, goal)
+	}
+	if l.Stale() {
+		return h
+	}
+	return max(h, l.table.boundIfKnown(l.number(from), l.number(goal)))
+}
+
+// suit reports whether l may guide a search of the graph with history h, which
+// is nil if the graph is the user's own.
+func (l *Landmarks[N]) suit(h *history) bool {
+	return l != nil && l.history != nil && (h == nil || h == l.history)
+}
+
+// landmarkTable holds a row of distances for each node, in whole units. They
+// are exact on the graph whose edges are rounded down to whole units, so no
+// rounding can make a difference of two overestimate.
+type landmarkTable struct {
+	// A row has the distance from each landmark and then, unless twoWay, the
+	// negated distance to each.
+	rows   []int32
+	width  int
+	nodes  int
+	twoWay bool
+	unit   float64
+}
+
+// Distances stop growing at farthest, so a greater difference proves that
+// there is no path.
+const (
+	farthest    = 1<<30 - 1
+	unreachable = math.MaxInt32
+)
+
+// boundIfKnown is bound for nodes that may be none or newer than the table.
+func (t *landmarkTable) boundIfKnown(from, goal int32) float64 {
+	if uint(from) >= uint(t.nodes) || uint(goal) >= uint(t.nodes) {
+		return 0
+	}
+	return t.bound(from, goal)
+}
+
+func (t *landmarkTable) bound(from, goal int32) float64 {
+	here := t.rows[int(from)*t.width:][:t.width]
+	there := t.rows[int(goal)*t.width:][:len(here)]
+	var most, least int32
+	for i, d := range here {
+		most, least = max(most, there[i]-d), min(least, there[i]-d)
+	}
+	if t.twoWay {
+		most = max(most, -least)
+	}
+	if most > farthest {
+		return infinity
+	}
+	return float64(most) * t.unit
+}
