@@ -15,6 +15,7 @@ type cellSpace struct {
 type cellSetup struct {
 	grid *Grid
 	t    *terrain
+	unit float64 // the cost of the cheapest cell
 
 	// Unless custom, the estimate is scale·metric, raised by any landmarks.
 	custom    bool
@@ -30,7 +31,7 @@ type cellSetup struct {
 }
 
 func (s *cellSpace) prepare(r *run[Point], g *Grid) error {
-	s.r, s.cellSetup = r, cellSetup{grid: g, t: g.terrain}
+	s.r, s.cellSetup = r, cellSetup{grid: g, t: g.terrain, unit: g.terrain.spread.all().least}
 	if err := r.enter(s); err != nil {
 		return err
 	}
@@ -39,22 +40,21 @@ func (s *cellSpace) prepare(r *run[Point], g *Grid) error {
 	}
 	s.chooseEstimate()
 
-	costs := s.t.spread.all()
 	// A search that may stop short must weigh every cell for Closest.
 	limited := r.MaxCost != 0 || r.MaxExpanded != 0 || r.MaxNodes != 0
 	if r.maySkip() && g.rules == nil && s.t.canJump() && !(r.Closest && limited) {
 		s.t.needJumps()
 		r.space, r.jumping = (*jumpSpace)(s), true
-		r.queue.perCost = jumpBuckets / costs.least
+		r.queue.perCost = jumpBuckets / s.unit
 		return nil
 	}
 	if !s.custom {
 		r.trustHeuristic()
 	}
-	if costs.least > 0x1p-900 {
+	if s.unit > 0x1p-900 {
 		// One step raises f by less than this many cheapest steps.
-		rise := min(2*(costs.most/costs.least+r.weight), 64)
-		r.queue.perCost = ringSize / rise / costs.least
+		rise := min(2*(s.t.spread.all().most/s.unit+r.weight), 64)
+		r.queue.perCost = ringSize / rise / s.unit
 	}
 	return nil
 }
@@ -135,21 +135,24 @@ func (s *cellSpace) expand(id int32) {
 		return
 	}
 	base, p := r.records[id].g, t.point(id)
-	// Testing all neighbours before acting on any saves mispredicted branches.
-	var better directions
-	var totals [8]float64
-	for rest := t.legal[t.around[id]]; rest != 0; rest &= rest - 1 {
-		d := bits.TrailingZeros8(rest) & 7
-		to := id + t.offsets[d]
-		g := base + float64(t.lengths[d]*t.costs[to])
-		rec := &r.records[to]
-		totals[d] = g
-		better |= directions(oneIf(rec.mark < r.generation)|oneIf(g < rec.g*(1-tolerance))) << d
+	// Testing all neighbours before acting on any lets their cache misses
+	// overlap, and saves mispredicted branches.
+	above, left, below := int(id-t.stride-1), int(id-1), int(id+t.stride-1)
+	r0, r1, r2 := r.records[above:above+3], r.records[left:left+3], r.records[below:below+3]
+	c0, c1, c2 := t.costs[above:above+3], t.costs[left:left+3], t.costs[below:below+3]
+	generation, diagonal := r.generation, t.lengths[4]
+	improves := func(r *record, step float64) int {
+		return oneIf(r.mark < generation) | oneIf(base+step < r.g*(1-tolerance))
 	}
-	for ; better != 0; better &= better - 1 {
-		d := bits.TrailingZeros8(better) & 7
+	better := improves(&r1[2], c1[2]) | improves(&r2[1], c2[1])<<1 | improves(&r1[0], c1[0])<<2 | improves(&r0[1], c0[1])<<3
+	if t.moves != Four {
+		better |= improves(&r2[2], float64(diagonal*c2[2]))<<4 | improves(&r2[0], float64(diagonal*c2[0]))<<5 |
+			improves(&r0[0], float64(diagonal*c0[0]))<<6 | improves(&r0[2], float64(diagonal*c0[2]))<<7
+	}
+	for better &= int(t.legal[t.around[id]]); better != 0; better &= better - 1 {
+		d := bits.TrailingZeros8(uint8(better)) & 7
 		to := id + t.offsets[d]
-		r.relax(to, id, direction(d), totals[d], s.estimateAt(to, p.Add(steps[d])))
+		r.relax(to, id, direction(d), base+float64(t.lengths[d]*t.costs[to]), s.estimateAt(to, p.Add(steps[d])))
 	}
 }
 

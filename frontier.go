@@ -131,8 +131,9 @@ func (f *frontier) relax(id, parent int32, arrival direction, g, h float64) {
 // passThrough records a better way to a node that the caller expands at once.
 func (f *frontier) passThrough(id, parent int32, g float64) {
 	r := &f.records[id]
-	if r.mark == f.generation|uint32(anyDirection)<<2|overBudget {
+	if r.mark >= f.generation && r.state() == overBudget {
 		f.cut--
 	}
+	f.reached += oneIf(r.mark < f.generation)
 	*r = record{g, parent, f.generation | closed}
 }

@@ -14,11 +14,10 @@ import (
 // straight runs that branch off it, and only ends at a jump point are queued.
 type jumpSpace cellSpace
 
-var jumpBuckets = 8.0
-
-// maxSweep bounds the work of one expansion, whatever the size of the grid. A
-// sweep that gets this far is queued, to go on if its turn comes.
-var maxSweep = 32
+const (
+	jumpBuckets = 4  // queue buckets for each straight step
+	maxSweep    = 64 // bounds the work of one expansion on any size of grid
+)
 
 // onward lists the directions worth taking from a cell, by move rule, the
 // direction of arrival, and the cell's open neighbours.
@@ -67,7 +66,7 @@ func (s *jumpSpace) remoteness(id int32) float64                { return s.cells
 
 func (s *jumpSpace) expand(id int32) {
 	t, rec := s.t, s.r.records[id]
-	p, unit := t.point(id), t.spread.all().least
+	p, unit := t.point(id), s.unit
 	set := onward[t.moves-Four][rec.arrival()][t.around[id]]
 	sweeping := set & sweeps(t.moves)
 	for rest := set &^ sweeping; rest != 0; rest &= rest - 1 {
@@ -85,48 +84,49 @@ func (s *jumpSpace) expand(id int32) {
 	}
 }
 
+// sweep walks from a node in direction d and takes the branches of each cell.
 func (s *jumpSpace) sweep(from int32, p Point, d direction, base float64) {
-	t := s.t
-	table, unit := t.jumps.cells, t.spread.all().least
-	// A step needs both sides open, and branches follow a and b.
+	r, t, unit := s.r, s.t, s.unit
+	// The branches run along a and b. A step needs sideA and sideB open.
 	a, b := d.sides()
 	sideA, sideB := a, b
+	level := (s.goal.X - p.X) * steps[d].X // steps to draw level with the goal
 	if d < 4 {
-		a, b, sideA, sideB = south, north, d, d
+		a, b, sideA, sideB = south, north, d&3, d&3
+	} else {
+		level = min(level, (s.goal.Y-p.Y)*steps[d].Y)
 	}
-	a, b, sideA, sideB = a&3, b&3, sideA&3, sideB&3
-	offset, step := t.offsets[d], float64(t.lengths[d]*unit)
-	id, g, n := from, base, 0
-	for {
-		id += offset
-		jumps := &table[id]
-		if *jumps == [4]jump{} {
-			break
-		}
-		g += step
+	// A sweep that leads away from the goal may never be needed, so it goes
+	// only as far as suits the size of the query and is then queued.
+	limit := min(level, maxSweep)
+	if level <= 0 {
+		limit = min(1+(int(base/unit)+abs(s.goal.X-p.X)+abs(s.goal.Y-p.Y))/16, maxSweep)
+	}
+
+	table, offset, step := t.jumps.cells, t.offsets[d], float64(t.lengths[d]*unit)
+	n := 0
+	for id, g := from+offset, base+step; table[id] != [4]jump{} && r.improves(id, g); id, g = id+offset, g+step {
 		n++
+		jumps := &table[id]
 		if j := jumps[a]; j.atJumpPoint() {
 			s.reach(id+int32(j.steps())*t.offsets[a], from, a, g+float64(float64(j.steps())*unit))
 		}
 		if j := jumps[b]; j.atJumpPoint() {
 			s.reach(id+int32(j.steps())*t.offsets[b], from, b, g+float64(float64(j.steps())*unit))
 		}
+		if d < 4 && n < limit {
+			r.passThrough(id, from, g) // many nodes share a row: sweep it once
+		}
 		if jumps[sideA] == 0 || jumps[sideB] == 0 {
 			break
 		}
-		if n == maxSweep {
+		if n == limit {
 			s.reach(id, from, d, g)
 			break
 		}
 	}
-
-	// The goal can only be on a branch where the sweep draws level with it.
-	level := (s.goal.X - p.X) * steps[d].X
-	if d >= 4 {
-		level = min(level, (s.goal.Y-p.Y)*steps[d].Y)
-	}
-	if uint(level-1) < uint(n) {
-		id, p, g = from+int32(level)*offset, p.Add(steps[d].Mul(level)), base+float64(float64(level)*step)
+	if level > 0 && level == n {
+		id, p, g := from+int32(n)*offset, p.Add(steps[d].Mul(n)), base+float64(float64(n)*step)
 		s.runToGoal(from, id, p, a, g)
 		s.runToGoal(from, id, p, b, g)
 	}
@@ -136,7 +136,7 @@ func (s *jumpSpace) sweep(from int32, p Point, d direction, base float64) {
 func (s *jumpSpace) runToGoal(from, id int32, p Point, d direction, g float64) {
 	n := abs(s.goal.X-p.X) + abs(s.goal.Y-p.Y)
 	if n <= s.t.jumps.cells[id][d].steps() && p.Add(steps[d].Mul(n)) == s.goal {
-		s.reach(s.goalID, from, d, g+float64(float64(n)*s.t.spread.all().least))
+		s.reach(s.goalID, from, d, g+float64(float64(n)*s.unit))
 	}
 }
 
@@ -156,7 +156,7 @@ func (s *jumpSpace) path(trail []int32) ([]Point, float64) {
 		count, p = count+swept+ran, t.point(id)
 	}
 	cells, cost := make([]Point, count), 0.0
-	unit := t.spread.all().least
+	unit := s.unit
 	sweepCost := unit
 	if t.moves == Eight {
 		sweepCost = float64(t.moves.diagonal() * unit)

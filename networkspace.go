@@ -46,7 +46,7 @@ func (s *networkSpace[N]) prepare(r *run[N], n *Network[N]) (err error) {
 	}
 	if custom := s.fit == nil && (r.Heuristic != nil || r.goalEstimate != nil); !custom {
 		r.trustHeuristic()
-		s.followRoads = r.maySkip() && !r.Closest && r.weight == 1 && r.MaxNodes == 0
+		s.followRoads = r.maySkip() && !r.Closest && r.weight == 1
 	}
 	return nil
 }

@@ -7,28 +7,29 @@ import (
 
 // A key orders the open nodes in one integer comparison. Its high bits are f,
 // rounded so that sums which differ only by order are equal. Its low bits are
-// h as a share of f, so ties go to the node nearer the goal.
+// h on the scale of f, so ties go to the node nearer the goal.
 const (
 	droppedBits = 14 // leaves 38 bits of mantissa
 	tieBits     = 15
 )
 
-// keyCost returns the rounded f in a key.
-func keyCost(key uint64) float64 {
-	return math.Float64frombits(key >> tieBits << droppedBits)
-}
+const (
+	ringSize   = 1024
+	frontDepth = 8 // most entries that one insertion into the front may move
+)
 
-const ringSize = 1024
-
-// queue holds the open nodes in key order. Where the size of a step is known,
-// nodes that are not due yet wait unsorted in a ring of buckets, which keeps
-// the heap small. A node that improves while it waits is simply queued again.
+// queue holds the open nodes in key order. On a general graph it is just the
+// heap. Where the size of a step is known, nodes that are not due yet wait
+// unsorted in a ring of buckets, and most due ones fit a short sorted front.
+// Those two cannot decrease a key, so a node that improves is queued again and
+// pop passes over its old entry.
 type queue struct {
 	heap    Heap[uint64]
-	current uint64 // rounded f of the node popped last
+	front   []heapEntry[uint64] // least key last
+	current uint64              // rounded f of the node popped last
 
-	perCost  float64 // buckets per unit of f; 0 leaves all to the heap
-	due      int64   // buckets up to this one have moved to the heap
+	perCost  float64 // buckets for each unit of f; 0 leaves all to the heap
+	due      int64   // buckets up to this one have left the ring
 	waiting  int
 	occupied [ringSize / 64]uint64
 	heads    [ringSize]int32 // by bucket: a list in links, ended by 0
@@ -48,12 +49,12 @@ func (q *queue) reset() {
 		clear(q.occupied[:])
 		clear(q.heads[:])
 	}
-	q.links = append(q.links[:0], link{})
+	q.links, q.front = append(q.links[:0], link{}), q.front[:0]
 	q.current, q.perCost, q.due, q.waiting, q.free = 0, 0, 0, 0, 0
 }
 
-func (q *queue) bucket(key uint64) int64 {
-	if position := keyCost(key) * q.perCost; position < 1<<62 {
+func (q *queue) bucket(rounded uint64) int64 {
+	if position := math.Float64frombits(rounded<<droppedBits) * q.perCost; position < 1<<62 {
 		return int64(position)
 	}
 	return 1 << 62
@@ -64,44 +65,66 @@ func (q *queue) push(id int32, f, h float64) {
 	if rounded == q.current+1 {
 		rounded-- // equal sums can still fall either side of a rounding step
 	}
-	key := rounded<<tieBits | uint64(int32(h/(f+0x1p-1000)*(1<<tieBits-1)))
+	// As f ≤ f+h ≤ 2f, their bits differ by at most 2^52.
+	key := rounded<<tieBits | (math.Float64bits(f+h)-math.Float64bits(f))>>(53-tieBits)
 
-	bucket := q.bucket(key)
-	if uint64(bucket-q.due-1) >= ringSize {
+	switch bucket := q.bucket(rounded); {
+	case q.perCost == 0 || bucket > q.due+ringSize:
+		q.heap.offer(id, key)
+	case bucket <= q.due:
+		q.admit(id, key)
+	default:
+		at, slot := q.free, uint64(bucket)%ringSize
+		if at == 0 {
+			at = int32(len(q.links))
+			q.links = append(q.links, link{})
+		}
+		q.free = q.links[at].next
+		q.links[at] = link{key, id, q.heads[slot]}
+		q.heads[slot] = at
+		q.occupied[slot/64] |= 1 << (slot % 64)
+		q.waiting++
+	}
+}
+
+// admit takes a node that is due.
+func (q *queue) admit(id int32, key uint64) {
+	at := len(q.front)
+	if at >= frontDepth && q.front[at-frontDepth].priority < key {
 		q.heap.offer(id, key)
 		return
 	}
-	at, slot := q.free, uint64(bucket)%ringSize
-	if at == 0 {
-		at = int32(len(q.links))
-		q.links = append(q.links, link{})
+	q.front = append(q.front, heapEntry[uint64]{})
+	front := q.front
+	for ; at > 0 && front[at-1].priority < key; at-- {
+		front[at] = front[at-1]
 	}
-	q.free = q.links[at].next
-	q.links[at] = link{key, id, q.heads[slot]}
-	q.heads[slot] = at
-	q.occupied[slot/64] |= 1 << (slot % 64)
-	q.waiting++
+	front[at] = heapEntry[uint64]{key, id}
 }
 
 // pop returns the open node of least key, or none.
 func (q *queue) pop(records []record) int32 {
 	for {
-		for q.waiting > 0 && (len(q.heap.entries) == 0 || q.bucket(q.heap.entries[0].priority) > q.due) {
+		var top heapEntry[uint64]
+		switch last, heap := len(q.front)-1, q.heap.entries; {
+		case last >= 0 && (len(heap) == 0 || q.front[last].priority <= heap[0].priority):
+			top, q.front = q.front[last], q.front[:last]
+		case q.waiting > 0 && (len(heap) == 0 || q.bucket(heap[0].priority>>tieBits) > q.due):
 			q.admitNextBucket(records)
-		}
-		if len(q.heap.entries) == 0 {
+			continue
+		case len(heap) > 0:
+			top = heap[0]
+			q.heap.removeAt(0)
+		default:
 			return none
 		}
-		top := q.heap.entries[0]
-		q.heap.removeAt(0)
-		if records[top.item].state() != open {
-			continue
+		if records[top.item].state() == open {
+			q.current = top.priority >> tieBits
+			if q.waiting == 0 && len(q.front) == 0 {
+				q.due = q.bucket(q.current)
+			}
+			return top.item
 		}
-		q.current = top.priority >> tieBits
-		if q.waiting == 0 {
-			q.due = q.bucket(top.priority)
-		}
-		return top.item
 	}
 }
 
@@ -119,7 +142,7 @@ func (q *queue) admitNextBucket(records []record) {
 	for at := q.heads[slot]; at != 0; q.waiting-- {
 		l := &q.links[at]
 		if records[l.id].state() == open {
-			q.heap.offer(l.id, l.key)
+			q.admit(l.id, l.key)
 		}
 		at, l.next, q.free = l.next, q.free, at
 	}

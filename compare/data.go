@@ -1,0 +1,128 @@
+package main
+
+import (
+	"bytes"
+	"log"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/astar/astar"
+)
+
+// A course is a grid and the queries to time on it.
+type course struct {
+	name    string
+	grid    *astar.Grid
+	queries [][2]astar.Point
+	lengths []float64 // published, for Eight
+}
+
+func dataPath(name string) string {
+	if *dataDir == "" {
+		log.Fatal("this section needs a data folder: pass -data or set ASTAR_DATA")
+	}
+	return filepath.Join(*dataDir, name)
+}
+
+// loadSuite takes 30 evenly spaced rows from each scenario file.
+func loadSuite(moves astar.Moves) []course {
+	var suite []course
+	for _, file := range must(filepath.Glob(filepath.Join(dataPath(*mapsDir), "*.map"))) {
+		c := course{name: strings.TrimSuffix(filepath.Base(file), ".map")}
+		c.grid = must(astar.ReadMap(bytes.NewReader(must(os.ReadFile(file))), moves))
+		rows := must(astar.ReadScenarios(bytes.NewReader(must(os.ReadFile(file + ".scen")))))
+		for i := 0; i < 30 && len(rows) > 0; i++ {
+			row := rows[(2*i+1)*len(rows)/60]
+			if row.Length == 0 && row.Start != row.Goal {
+				row.Length = math.Inf(1)
+			}
+			c.queries, c.lengths = append(c.queries, [2]astar.Point{row.Start, row.Goal}), append(c.lengths, row.Length)
+		}
+		suite = append(suite, c)
+	}
+	if len(suite) == 0 {
+		log.Fatalf("no .map files in %s", dataPath(*mapsDir))
+	}
+	return suite
+}
+
+// roads is a road network with nodes numbered from 0.
+type roads struct {
+	edges  [][]astar.Edge[int]
+	places [][2]float64 // nil if the file has no coordinates
+}
+
+// readRows returns the words of each line that does not start with a comment mark.
+func readRows(file, comment string) (rows [][]string) {
+	for line := range strings.Lines(string(must(os.ReadFile(file)))) {
+		if !strings.HasPrefix(line, comment) {
+			rows = append(rows, strings.Fields(line))
+		}
+	}
+	return rows
+}
+
+func number(word string) float64 { return must(strconv.ParseFloat(word, 64)) }
+
+// loadMETIS reads name.graph and name.xyz. An edge costs its length.
+func loadMETIS(name string) roads {
+	var r roads
+	for _, row := range readRows(name+".xyz", "%") {
+		r.places = append(r.places, [2]float64{number(row[0]), number(row[1])})
+	}
+	r.edges = make([][]astar.Edge[int], len(r.places))
+	for from, row := range readRows(name+".graph", "%")[1:] {
+		for _, word := range row {
+			to := int(number(word)) - 1
+			r.edges[from] = append(r.edges[from], astar.Edge[int]{To: to, Cost: r.distance(from, to)})
+		}
+	}
+	return r
+}
+
+func (r roads) distance(a, b int) float64 {
+	dx, dy := r.places[a][0]-r.places[b][0], r.places[a][1]-r.places[b][1]
+	return math.Sqrt(dx*dx + dy*dy)
+}
+
+func (r roads) position(n int) (x, y float64) { return r.places[n][0], r.places[n][1] }
+
+// loadDIMACS reads the "a from to cost" lines of a .gr file.
+func loadDIMACS(file string, firstNode int) roads {
+	var r roads
+	for _, row := range readRows(file, "c") {
+		if len(row) == 4 && row[0] == "a" {
+			from, to := int(number(row[1]))-firstNode, int(number(row[2]))-firstNode
+			for len(r.edges) <= max(from, to) {
+				r.edges = append(r.edges, nil)
+			}
+			r.edges[from] = append(r.edges[from], astar.Edge[int]{To: to, Cost: number(row[3])})
+		}
+	}
+	return r
+}
+
+func (r roads) network() *astar.Network[int] {
+	n := new(astar.Network[int])
+	for from, edges := range r.edges {
+		if len(edges) == 0 {
+			check(n.AddEdge(from, from, 0))
+		}
+		for _, e := range edges {
+			check(n.AddEdge(from, e.To, e.Cost))
+		}
+	}
+	return n
+}
+
+func (r roads) randomPairs(count int) [][2]int {
+	random, pairs := rand.New(rand.NewPCG(1, 2)), make([][2]int, count)
+	for i := range pairs {
+		pairs[i] = [2]int{random.IntN(len(r.edges)), random.IntN(len(r.edges))}
+	}
+	return pairs
+}

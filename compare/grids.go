@@ -1,0 +1,135 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"sync"
+
+	"github.com/astar/astar"
+)
+
+func compareEight() {
+	t := table{title: "Eight"}
+	for _, c := range loadSuite(astar.Eight) {
+		landmarks := must(c.grid.Landmarks(ctx, astar.LandmarkOptions{}))
+		t.race(c.name, c.lengths, gruidAStar(c), plain(c.grid, c.queries),
+			search("default", c.grid, nil, c.queries), search("landmarks", c.grid, landmarks, c.queries))
+	}
+	t.finish()
+}
+
+func compareFour() {
+	t := table{title: "Four"}
+	for _, c := range loadSuite(astar.Four) {
+		reference := gruidAStar(c)
+		t.race(c.name, answers(reference, len(c.queries)),
+			gruidJPS(c), reference, plain(c.grid, c.queries), search("default", c.grid, nil, c.queries))
+	}
+	t.finish()
+}
+
+func compareWeighted() {
+	t := table{title: "Eight, 16×16 patches that cost 1 to 5"}
+	for _, c := range loadSuite(astar.Eight) {
+		size := c.grid.Bounds().Size()
+		for i := range size.X * size.Y {
+			if p := astar.Pt(i%size.X, i/size.X); c.grid.Cost(p) == 1 {
+				patch := rand.New(rand.NewPCG(uint64(p.X/16), uint64(p.Y/16)))
+				check(c.grid.SetCost(p, float64(1+patch.IntN(5))))
+			}
+		}
+		peer := gruidAStar(c)
+		t.race(c.name, answers(peer, len(c.queries)), peer, search("default", c.grid, nil, c.queries))
+	}
+	t.finish()
+}
+
+func compareGeneric() {
+	t := table{title: "Eight, behind a user's own Graph"}
+	for _, c := range loadSuite(astar.Eight) {
+		own, size := astar.GraphFunc[astar.Point](c.grid.AppendEdges), c.grid.Bounds().Size()
+		dense := astar.Dense(own, size.X*size.Y, func(p astar.Point) int { return p.Y*size.X + p.X })
+		t.race(c.name, c.lengths, gonumOnGrid(c),
+			search("Graph", own, astar.Octile, c.queries), search("Dense", dense, astar.Octile, c.queries))
+	}
+	t.finish()
+}
+
+// compareEdits toggles a cell, searches and toggles it back, so that the map
+// stays the map. Both edits are timed.
+func compareEdits() {
+	fmt.Printf("\nEight, one random cell toggled around each query (µs per query)\n%-20s%14s%14s%14s\n", "", "at rest", "edited", "ratio")
+	suite, logs := loadSuite(astar.Eight), 0.0
+	for _, c := range suite {
+		random, size := rand.New(rand.NewPCG(3, 4)), c.grid.Bounds().Size()
+		query := search("", c.grid, nil, c.queries).answer
+		times := timeInTurns(func() { answers(contender{answer: query}, len(c.queries)) }, func() {
+			for i := range c.queries {
+				p := astar.Pt(random.IntN(size.X), random.IntN(size.Y))
+				old, toggled := c.grid.Cost(p), 1.0
+				if old == 1 {
+					toggled = math.Inf(1)
+				}
+				check(c.grid.SetCost(p, toggled))
+				query(i)
+				check(c.grid.SetCost(p, old))
+			}
+		})
+		race(c.lengths, []contender{{"after edits", query}})
+		n := float64(len(c.queries))
+		printRow(c.name, "%14.2f", []float64{times[0] / n, times[1] / n, times[1] / times[0]})
+		logs += math.Log(times[1] / times[0])
+	}
+	fmt.Printf("%-20s%42.2f\n", "geometric mean", math.Exp(logs/float64(len(suite))))
+}
+
+func compareParallel() {
+	suite := loadSuite(astar.Eight)
+	work := func() {
+		for _, c := range suite {
+			answers(search("", c.grid, nil, c.queries), len(c.queries))
+		}
+	}
+	times := timeInTurns(work, func() {
+		var both sync.WaitGroup
+		both.Go(work)
+		both.Go(work)
+		both.Wait()
+	})
+	fmt.Printf("\nTwo goroutines on the same grids: %.2f× the throughput of one\n", 2*times[0]/times[1])
+}
+
+// scattered generates a map on which a share of the cells are walls.
+func scattered(side int, share float64, moves astar.Moves, queries, reach int) course {
+	random := rand.New(rand.NewPCG(5, 6))
+	c := course{name: fmt.Sprintf("%v %g%%", moves, 100*share), grid: must(astar.NewGrid(side, side, moves))}
+	for i := 0; i < side*side && share > 0; i++ {
+		if random.Float64() < share {
+			check(c.grid.SetCost(astar.Pt(i%side, i/side), math.Inf(1)))
+		}
+	}
+	for len(c.queries) < queries {
+		a := astar.Pt(random.IntN(side), random.IntN(side))
+		b := a.Add(astar.Pt(random.IntN(2*reach+1)-reach, random.IntN(2*reach+1)-reach))
+		if c.grid.Cost(a) == 1 && c.grid.Cost(b) == 1 {
+			c.queries = append(c.queries, [2]astar.Point{a, b})
+		}
+	}
+	return c
+}
+
+// compareSparse tries the maps that suit jumping least.
+func compareSparse() {
+	for _, reach := range []int{512, 20} {
+		t := table{title: fmt.Sprintf("Scattered walls on 512×512, goal within %d cells each way", reach)}
+		for _, moves := range []astar.Moves{astar.Four, astar.Eight} {
+			for _, share := range []float64{0, 0.001, 0.01, 0.05, 0.2, 0.35} {
+				c := scattered(512, share, moves, 200, reach)
+				reference := plain(c.grid, c.queries)
+				t.race(c.name, answers(reference, len(c.queries)), reference, search("default", c.grid, nil, c.queries))
+			}
+		}
+		t.finish()
+	}
+}

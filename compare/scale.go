@@ -1,0 +1,115 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"runtime"
+	"time"
+
+	"github.com/astar/astar"
+)
+
+// retained returns the bytes that stay reachable from what build returns.
+func retained[T any](build func() T) float64 {
+	live := func() float64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.GC() // empties pools
+		runtime.ReadMemStats(&stats)
+		return float64(stats.HeapAlloc)
+	}
+	before := live()
+	kept := build()
+	after := live()
+	runtime.KeepAlive(kept)
+	runtime.KeepAlive(build)
+	return after - before
+}
+
+// warmed returns a Searcher that has answered all the queries.
+func warmed[N comparable](g astar.Graph[N], h astar.Heuristic[N], queries [][2]N) *astar.Searcher[N] {
+	s := &astar.Searcher[N]{Graph: g, Heuristic: h}
+	for _, q := range queries {
+		costOf(s.Search(ctx, q[0], q[1]))
+	}
+	return s
+}
+
+func compareSizes() {
+	t := table{title: "A 20-step query at the centre of an empty grid"}
+	var contenders []contender
+	for _, side := range []int{256, 4096, 8192} {
+		a := astar.Pt(side/2, side/2)
+		grid, query := must(astar.NewGrid(side, side, astar.Eight)), [2]astar.Point{a, a.Add(astar.Pt(20, 7))}
+		contenders = append(contenders, search(fmt.Sprintf("%d×%d", side, side), grid, nil, [][2]astar.Point{query}))
+	}
+	t.race("", []float64{13 + 7*math.Sqrt2}, contenders...)
+	t.finish()
+}
+
+// lattice generates a street plan with a tenth of its streets missing.
+func lattice(side int) roads {
+	random := rand.New(rand.NewPCG(7, 8))
+	r := roads{edges: make([][]astar.Edge[int], side*side)}
+	for i := range r.edges {
+		r.places = append(r.places, [2]float64{float64(i%side) + random.Float64()/2, float64(i/side) + random.Float64()/2})
+	}
+	for a := range r.edges {
+		for _, b := range []int{a + 1, a + side} {
+			if b < len(r.edges) && r.distance(a, b) < 2 && random.IntN(10) > 0 {
+				cost := r.distance(a, b) * (1 + random.Float64())
+				r.edges[a] = append(r.edges[a], astar.Edge[int]{To: b, Cost: cost})
+				r.edges[b] = append(r.edges[b], astar.Edge[int]{To: a, Cost: cost})
+			}
+		}
+	}
+	return r
+}
+
+func compareGrowth() {
+	fmt.Printf("\nGrowth with size\n%-20s%14s%14s%14s%14s%14s\n", "", "build ns/node", "ns/expansion", "landmark ns/n", "graph B/node", "search B/node")
+	for _, side := range []int{512, 1620} {
+		queries := scattered(side, 0.25, astar.Eight, 30, side).queries
+		reportGrowth(fmt.Sprintf("grid %d×%d", side, side), side*side, queries, func() landmarkable[astar.Point] {
+			return warmed(scattered(side, 0.25, astar.Eight, 0, 0).grid, nil, queries[:1]).Graph.(*astar.Grid)
+		})
+	}
+	for _, side := range []int{316, 1000} {
+		r := lattice(side)
+		reportGrowth(fmt.Sprintf("network %d", side*side), side*side, r.randomPairs(30), func() landmarkable[int] { return r.network() })
+	}
+}
+
+func reportGrowth[N comparable](name string, size int, queries [][2]N, build func() landmarkable[N]) {
+	g, nodes, expanded := build(), float64(size), 0
+	s := warmed(g, nil, queries)
+	times := timeInTurns(func() { build() }, func() {
+		expanded = 0
+		for _, q := range queries {
+			path, _ := s.Search(ctx, q[0], q[1]) // warmed has checked the errors
+			expanded += path.Expanded
+		}
+	})
+	start := time.Now()
+	must(g.Landmarks(ctx, astar.LandmarkOptions{}))
+	printRow(name, "%14.1f", []float64{
+		1000 * times[0] / nodes, 1000 * times[1] / float64(expanded), float64(time.Since(start)) / nodes,
+		retained(build) / nodes, retained(func() *astar.Searcher[N] { return warmed(g, nil, queries) }) / nodes,
+	})
+}
+
+func reportMemory() {
+	suite, cells := loadSuite(astar.Eight), 0.0
+	for _, c := range suite {
+		cells += float64(c.grid.Bounds().Dx() * c.grid.Bounds().Dy())
+	}
+	grids := retained(func() []course { return loadSuite(astar.Eight) })
+	searchers := retained(func() (all []*astar.Searcher[astar.Point]) {
+		for _, c := range suite {
+			all = append(all, warmed(c.grid, nil, c.queries))
+		}
+		return all
+	})
+	fmt.Printf("\nBytes a cell over the suite: %.1f for a grid, %.1f for each searcher\n", grids/cells, searchers/cells)
+}

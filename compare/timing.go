@@ -1,0 +1,119 @@
+package main
+
+import (
+	"fmt"
+	"log"
+	"math"
+	"slices"
+	"time"
+)
+
+// A contender answers the query of a given number with the cost of its path,
+// or +Inf if there is none.
+type contender struct {
+	name   string
+	answer func(query int) float64
+}
+
+const (
+	rounds    = 5
+	roundTime = 60 * time.Millisecond
+)
+
+// race checks each contender's costs, then returns its mean µs for a query.
+func race(want []float64, contenders []contender) []float64 {
+	var passes []func()
+	for _, c := range contenders {
+		for query, cost := range want {
+			if got := c.answer(query); got != cost && !(math.Abs(got-cost) <= 0.006) {
+				log.Fatalf("%s: query %d costs %v, want %v", c.name, query, got, cost)
+			}
+		}
+		passes = append(passes, func() {
+			for query := range want {
+				c.answer(query)
+			}
+		})
+	}
+	times := timeInTurns(passes...)
+	for i := range times {
+		times[i] /= float64(len(want))
+	}
+	return times
+}
+
+// timeInTurns returns the median µs of each job. The jobs take turns, so that
+// drift in the machine's speed falls on all alike.
+func timeInTurns(jobs ...func()) []float64 {
+	samples := make([][]float64, len(jobs))
+	for range rounds {
+		for i, job := range jobs {
+			start, runs := time.Now(), 0
+			for ; time.Since(start) < roundTime; runs++ {
+				job()
+			}
+			samples[i] = append(samples[i], time.Since(start).Seconds()*1e6/float64(runs))
+		}
+	}
+	medians := make([]float64, len(jobs))
+	for i, s := range samples {
+		slices.Sort(s)
+		medians[i] = s[rounds/2]
+	}
+	return medians
+}
+
+// A table prints a row of times for each input, then their geometric means and
+// how many times faster each column is than the first.
+type table struct {
+	title string
+	names []string
+	logs  []float64
+	rows  int
+}
+
+func (t *table) race(label string, want []float64, contenders ...contender) {
+	if t.rows == 0 {
+		fmt.Printf("\n%s (µs per query)\n%-20s", t.title, "")
+		for _, c := range contenders {
+			fmt.Printf("%14s", c.name)
+			t.names, t.logs = append(t.names, c.name), append(t.logs, 0)
+		}
+		fmt.Println()
+	}
+	times := race(want, contenders)
+	printRow(label, "%14.1f", times)
+	for i, time := range times {
+		t.logs[i] += math.Log(time)
+	}
+	t.rows++
+}
+
+func (t *table) finish() {
+	var means, ratios []float64
+	for i, sum := range t.logs {
+		means = append(means, math.Exp(sum/float64(t.rows)))
+		ratios = append(ratios, means[0]/means[i])
+	}
+	if t.rows > 1 {
+		printRow("geometric mean", "%14.1f", means)
+	}
+	printRow("× "+t.names[0], "%14.2f", ratios)
+}
+
+func printRow(label, format string, values []float64) {
+	fmt.Printf("%-20s", label)
+	for _, v := range values {
+		fmt.Printf(format, v)
+	}
+	fmt.Println()
+}
+
+// answers runs a contender once, to serve as the others' reference.
+func answers(c contender, queries int) []float64 {
+	costs := make([]float64, queries)
+	for i := range costs {
+		costs[i] = c.answer(i)
+	}
+	return costs
+}
