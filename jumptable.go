@@ -5,10 +5,14 @@ package astar
 // and clear if it ends against a wall.
 type jump uint16
 
-const longestJump jump = 1<<16 - 1 // longer runs pause at a false jump point
+const (
+	nextIsJumpPoint jump = 1<<1 | 1
+	longestJump     jump = 1<<16 - 1 // longer runs pause at a false jump point
+)
 
 func (j jump) steps() int        { return int(j >> 1) }
 func (j jump) atJumpPoint() bool { return j&1 != 0 }
+func (j jump) extended() jump    { return min(j, longestJump-2) + 2 }
 
 // jumpTable holds the four straight jumps from every cell; a wall's are zero.
 // A jump depends only on its own row or column and the two beside it.
@@ -43,13 +47,13 @@ func (t *terrain) jumpFrom(id int32, d direction) jump {
 	case !d.in(around):
 		return 0
 	case (4 + d).in(around) && !d.turn(1).in(around), (4 + d.turn(3)).in(around) && !d.turn(3).in(around):
-		return 1<<1 | 1
+		return nextIsJumpPoint
 	}
-	return jump(min(int(t.jumps.cells[id+t.offsets[d]][d])+2, int(longestJump)))
+	return t.jumps.cells[id+t.offsets[d]][d].extended()
 }
 
-// repairJumps follows a cell that has just opened or closed. It walks back
-// along the three lanes that pass the cell until nothing changes.
+// repairJumps follows a cell that has just opened or closed. In each direction,
+// three lanes pass the cell; only the jumps that lead up to it can change.
 func (t *terrain) repairJumps(changed int32) {
 	if !t.jumps.ready.Load() {
 		return
@@ -57,14 +61,18 @@ func (t *terrain) repairJumps(changed int32) {
 	cells, work := t.jumps.cells, 0
 	for d := east; d <= north; d++ {
 		ahead, aside := t.offsets[d], t.offsets[d.turn(1)]
-		for _, lane := range [3]int32{-aside, 0, aside} {
-			for id, walked := changed+lane, 0; ; id, walked = id-ahead, walked+1 {
-				j := t.jumpFrom(id, d)
-				if j == cells[id][d] && walked > 0 {
-					work += walked
+		for _, id := range [3]int32{changed - aside, changed, changed + aside} {
+			cells[id][d] = t.jumpFrom(id, d)
+			id -= ahead
+			j := t.jumpFrom(id, d)
+			for cells[id][d] != j {
+				cells[id][d] = j
+				work++
+				// Farther back, a jump either ends short of here or extends j.
+				if id -= ahead; cells[id][d] == 0 || cells[id][d] == nextIsJumpPoint {
 					break
 				}
-				cells[id][d] = j
+				j = j.extended()
 			}
 		}
 	}
