@@ -108,8 +108,8 @@ func (s *Searcher[N]) Begin(q Query[N]) error {
 	return s.begin(q, pathJob)
 }
 
-// Resume continues the search set up by [Searcher.Begin] for the given number
-// of expansions. Once done is true, path and err are what [Searcher.Find]
+// Resume continues the search set up by [Searcher.Begin] for about the given
+// number of expansions. Once done is true, path and err are what [Searcher.Find]
 // would have returned; until then only path.Expanded is set.
 //
 // If the Grid or Network was edited since Begin, the error is [ErrChanged].

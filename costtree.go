@@ -21,7 +21,7 @@ func (t *costTree) build(costs []float64) {
 	leaves := (len(costs) + costBlock - 1) / costBlock
 	tree := make(costTree, 2*leaves)
 	for block := range leaves {
-		tree[leaves+block] = blockRange(costs, block)
+		tree[leaves+block] = blockRange(costs, block, costRange{0, infinity})
 	}
 	for i := leaves - 1; i > 0; i-- {
 		tree[i] = tree[2*i].join(tree[2*i+1])
@@ -30,14 +30,19 @@ func (t *costTree) build(costs []float64) {
 }
 
 func (t costTree) update(costs []float64, changed int) {
-	i, r := len(t)/2+changed/costBlock, blockRange(costs, changed/costBlock)
-	for ; i > 0 && t[i] != r; i /= 2 {
+	i := len(t)/2 + changed/costBlock
+	widest := t[i]
+	if cost := costs[changed]; cost < infinity {
+		widest = widest.join(costRange{cost, cost})
+	}
+	for r := blockRange(costs, changed/costBlock, widest); i > 0 && t[i] != r; i /= 2 {
 		t[i] = r
 		r = r.join(t[i^1])
 	}
 }
 
-func blockRange(costs []float64, block int) costRange {
+// blockRange scans a block, but stops once it spans the widest range possible.
+func blockRange(costs []float64, block int, widest costRange) costRange {
 	r := costRange{infinity, 0}
 	for _, cost := range costs[block*costBlock : min((block+1)*costBlock, len(costs))] {
 		if cost < r.least {
@@ -45,6 +50,9 @@ func blockRange(costs []float64, block int) costRange {
 		}
 		if cost > r.most && cost <= math.MaxFloat64 {
 			r.most = cost
+		}
+		if r == widest {
+			break
 		}
 	}
 	return r

@@ -148,7 +148,7 @@ func (g *Grid) exits(id int32, costs *[8]float64) (allowed directions, err error
 		around &= 15
 	}
 	if g.rules == nil {
-		for d, offset := range t.offsets {
+		for d, offset := range &t.offsets {
 			costs[d] = t.costs[id+offset]
 		}
 		return t.legal[around], nil

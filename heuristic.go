@@ -70,12 +70,14 @@ func (m Metric) length(dx, dy float64) float64 {
 
 // hypot stands in for math.Hypot, whose last bit differs between platforms.
 func hypot(dx, dy float64) float64 {
-	squared := float64(dx*dx) + float64(dy*dy)
-	if squared > math.MaxFloat64 {
-		dx, dy = dx*0x1p-600, dy*0x1p-600
-		return math.Sqrt(float64(dx*dx)+float64(dy*dy)) * 0x1p600
+	if squared := float64(dx*dx) + float64(dy*dy); squared > 0x1p-900 && squared <= math.MaxFloat64 {
+		return math.Sqrt(squared)
 	}
-	return math.Sqrt(squared)
+	long, short := max(dx, dy), min(dx, dy)
+	if short == 0 {
+		return long
+	}
+	return long * math.Sqrt(1+float64(short/long*(short/long)))
 }
 
 // MetricOver applies a metric to nodes of your own, given a function that

@@ -1,9 +1,11 @@
 package astar
 
-import "hash/maphash"
-
 // maxTableNodes keeps a node's number within an int32, with room to spare.
 const maxTableNodes = 1 << 29
+
+// probeStep clears a tile of points (see pointHasher), and being odd visits
+// every slot.
+const probeStep = 17
 
 // nodeTable numbers nodes in the order they are added, so nothing depends on
 // the hash. It is smaller and faster than a map, and a small search after a
@@ -12,10 +14,9 @@ type nodeTable[N comparable] struct {
 	nodes []N
 	// A slot holds a node's number plus one in the bits that index slots, and
 	// the rest of its hash above them. 0 is free.
-	slots []uint32
+	slots  []uint32
+	hasher hasher[N]
 }
-
-var hashSeed = maphash.MakeSeed()
 
 func (t *nodeTable[N]) reset() {
 	clear(t.nodes)
@@ -47,9 +48,9 @@ func (t *nodeTable[N]) intern(n N) int32 {
 
 // probe finds n, or the free slot where it belongs and the tag to put there.
 func (t *nodeTable[N]) probe(n N) (id int32, slot, tag uint32) {
-	hash, mask := uint32(maphash.Comparable(hashSeed, n)), uint32(len(t.slots)-1)
+	hash, mask := t.hasher.hash(n), uint32(len(t.slots)-1)
 	tag = hash &^ mask
-	for slot = hash & mask; t.slots[slot] != 0; slot = (slot + 1) & mask {
+	for slot = hash & mask; t.slots[slot] != 0; slot = (slot + probeStep) & mask {
 		if number := t.slots[slot] ^ tag; number <= mask && t.nodes[number-1] == n {
 			return int32(number - 1), slot, tag
 		}
@@ -59,6 +60,7 @@ func (t *nodeTable[N]) probe(n N) (id int32, slot, tag uint32) {
 
 // reserve rebuilds the slots with room for count nodes at half load.
 func (t *nodeTable[N]) reserve(count int) {
+	t.hasher = hasherFor[N]()
 	size := 2
 	for size < 2*count {
 		size *= 2

@@ -2,9 +2,7 @@ package astar
 
 import (
 	"cmp"
-	"context"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 )
@@ -70,12 +68,7 @@ type run[N comparable] struct {
 	networks networkSpace[N]
 }
 
-const (
-	defaultMaxNodes = 1 << 24
-	pollInterval    = 256 // expansions between looks at the context
-)
-
-var errPaused = errors.New("paused")
+const defaultMaxNodes = 1 << 24
 
 func (r *run[N]) begin(s *Searcher[N], q Query[N], j job) error {
 	r.busy = true
@@ -175,191 +168,7 @@ func (r *run[N]) trustHeuristic() {
 	r.neverReopen = r.field || r.weight > 1 && r.budget == math.MaxFloat64
 }
 
-// search is the A* loop. It returns the goal reached, or why it stopped.
-func (r *run[N]) search(ctx context.Context, pauseAt int) (int32, error) {
-	maxExpanded, maxNodes := cmp.Or(r.MaxExpanded, math.MaxInt), cmp.Or(r.MaxNodes, math.MaxInt)
-	for pollAt := r.expanded; ; {
-		if r.expanded >= pollAt {
-			if err := ctx.Err(); err != nil {
-				return none, err
-			}
-			if r.expanded >= pauseAt {
-				return none, errPaused
-			}
-			pollAt = min(r.expanded+pollInterval, pauseAt)
-		}
-		if r.reached > maxNodes {
-			return none, fmt.Errorf("%w: MaxNodes is %d", ErrLimit, maxNodes)
-		}
-		id := r.queue.pop(r.records)
-		if id == none {
-			return none, r.exhausted()
-		}
-		if r.arrived(id) {
-			return id, nil
-		}
-		if r.Closest {
-			r.considerClosest(id)
-		} else if r.field {
-			r.trail = append(r.trail, id)
-		}
-		if r.expanded >= maxExpanded {
-			return none, fmt.Errorf("%w: MaxExpanded is %d", ErrLimit, maxExpanded)
-		}
-		r.expanded++
-		r.records[id].mark |= closed
-		if r.Trace != nil {
-			r.expandAndTrace(id)
-		} else {
-			r.space.expand(id)
-		}
-		if r.fault != nil {
-			return none, r.fault
-		}
-	}
-}
-
-func (r *run[N]) arrived(id int32) bool {
-	if len(r.goalIDs) == 1 {
-		return id == r.goalIDs[0]
-	}
-	return r.arrivedAtAny(id)
-}
-
-func (r *run[N]) arrivedAtAny(id int32) bool {
-	if r.isGoal != nil {
-		return r.isGoal(r.space.node(id))
-	}
-	_, listed := slices.BinarySearch(r.goalIDs, id)
-	return listed
-}
-
-func (r *run[N]) considerClosest(id int32) {
-	d := r.space.remoteness(id)
-	if d < r.leastRemoteness || d == r.leastRemoteness && r.records[id].g < r.records[r.closest].g {
-		r.closest, r.leastRemoteness = id, d
-	}
-}
-
-// exhausted explains an empty queue. It is how a field ends well.
-func (r *run[N]) exhausted() error {
-	switch {
-	case r.cut > 0 && r.budget == math.MaxFloat64:
-		r.fail(fmt.Errorf("%w: the total overflows at %v", ErrInvalidCost, r.space.node(r.lastCut)))
-		return r.fault
-	case r.field:
-		return nil
-	case r.cut > 0:
-		return fmt.Errorf("%w: MaxCost is %v", ErrLimit, r.MaxCost)
-	}
-	return cmp.Or(r.verdict, ErrNoPath)
-}
-
-// resume runs the loop for a while and, if the search ends, builds its result.
-func (r *run[N]) resume(ctx context.Context, expansions int) (path Path[N], done bool, err error) {
-	r.busy, r.underWay = true, false // a panic in a callback ends the search
-	defer func() { r.busy = false }()
-
-	pauseAt := r.expanded + min(expansions, math.MaxInt-r.expanded)
-	for !r.edited() {
-		var end int32
-		end, err = r.search(ctx, pauseAt)
-		if err == errPaused {
-			r.underWay = true
-			return Path[N]{Expanded: r.expanded}, false, nil
-		}
-		path, err = r.conclude(end, err)
-		if !r.jumping || !r.anyPruned || r.fault != nil {
-			break
-		}
-		// The heuristic closes cells, which jumps cannot go round.
-		r.Plain = true
-		if r.fault = r.start(); r.fault != nil {
-			break
-		}
-	}
-	if r.edited() {
-		r.fault = ErrChanged
-	}
-	if r.fault != nil {
-		return Path[N]{Expanded: r.expanded}, true, r.fault
-	}
-	return path, true, err
-}
-
-func (r *run[N]) edited() bool {
-	return r.history != nil && r.history.edits != r.editsSeen
-}
-
-// conclude builds the path to the goal, or to the closest node if one is due.
-func (r *run[N]) conclude(end int32, err error) (Path[N], error) {
-	if err == nil {
-		err = r.verdict // the goal reached was a stand-in
-	} else if err != r.verdict && errors.Is(r.verdict, ErrBlocked) {
-		err = fmt.Errorf("%w; %w", r.verdict, err)
-	}
-	if end == none && r.Closest {
-		end = r.closest
-	}
-	path := Path[N]{Expanded: r.expanded}
-	if end == none || r.fault != nil {
-		return path, err
-	}
-	r.trail = r.trail[:0]
-	for id := end; id != none; id = r.records[id].parent {
-		r.trail = append(r.trail, id)
-	}
-	slices.Reverse(r.trail)
-	path.Nodes, path.Cost = r.space.path(r.trail)
-	if !(path.Cost < infinity) {
-		r.fail(fmt.Errorf("%w: a step of the path found is gone", ErrChanged))
-	}
-	return path, err
-}
-
-// nodesOf lists the nodes of a trail in a new slice.
-func (r *run[N]) nodesOf(trail []int32) []N {
-	nodes := make([]N, len(trail))
-	for i, id := range trail {
-		nodes[i] = r.space.node(id)
-	}
-	return nodes
-}
-
 // fail stops the search after the current expansion. The first fault stands.
 func (r *run[N]) fail(err error) {
 	r.fault = cmp.Or(r.fault, err)
-}
-
-// askHeuristic returns the user's estimate from n to the nearest goal.
-func (r *run[N]) askHeuristic(n N) float64 {
-	if r.goalEstimate != nil {
-		return r.checkEstimate(n, r.goalEstimate(n))
-	}
-	if r.Heuristic == nil {
-		return 0
-	}
-	least := infinity
-	for _, goal := range r.goals {
-		if h := r.checkEstimate(n, r.Heuristic.Estimate(n, goal)); h < least {
-			least = h
-		}
-	}
-	return least
-}
-
-func (r *run[N]) checkEstimate(n N, h float64) float64 {
-	if h >= 0 {
-		return h
-	}
-	r.fail(fmt.Errorf("%w: the estimate at %v is %v", ErrInvalidCost, n, h))
-	return infinity
-}
-
-// needHeuristic refuses Closest where nothing measures closeness.
-func (r *run[N]) needHeuristic() error {
-	if r.Closest && r.Heuristic == nil && r.goalEstimate == nil {
-		return errors.New("astar: Closest needs a Heuristic, except on a Grid")
-	}
-	return nil
 }

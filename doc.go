@@ -1,0 +1,46 @@
+// Package astar finds cheapest paths on grids, road networks and any graph you
+// can describe with a function.
+//
+//	grid, _ := astar.NewGrid(10, 8, astar.Eight)
+//	grid.SetCost(astar.Pt(3, 2), math.Inf(1)) // a wall
+//	path, err := astar.Search(grid, astar.Pt(0, 0), astar.Pt(9, 7), nil)
+//	fmt.Println(path.Nodes, path.Cost, err)
+//
+// A nil error means a cheapest path, as long as the heuristic never
+// overestimates. Only [Searcher].Weight gives that up. The nodes, cost and
+// error are the same on every run and every platform.
+//
+// # Graphs
+//
+//   - [Grid] is a rectangle of cells with walls and costs, editable between
+//     searches. Make one with [NewGrid], [GridFromMatrix], [GridFromImage],
+//     [ParseGrid] or [ReadMap]. [Grid.With] adapts it to one unit.
+//   - [Network] stores edges between nodes of any comparable type.
+//   - [Graph] and [GraphFunc] generate edges on demand: puzzles, hex maps,
+//     headings. [Dense] speeds up one whose nodes can be numbered.
+//
+// # Heuristics
+//
+// On a Grid, pass nil, which picks the [Metric] that fits the moves:
+// [Manhattan] for [Four], [Octile] for [Eight], and [Chebyshev] with
+// [UnitDiagonals]. Any other Metric is scaled until it is safe, so it is
+// slower but never wrong. [Euclidean] fits movement at any angle, as on roads;
+// [MetricOver] applies a metric to nodes of your own. Where costs seldom fall,
+// [Landmarks] beat them all and need no coordinates. Write your own with
+// [HeuristicFunc], and test it with [Searcher.CheckHeuristic].
+//
+// # Beyond one path
+//
+// A [Searcher] adds cancellation, limits, partial paths and tracing.
+// [Searcher.Find] takes several starts or goals, [Searcher.Begin] spreads a
+// search over frames, and [Searcher.FieldFrom] and [Searcher.FieldTo] give the
+// cost to or from everywhere. [Grid.Smooth] straightens a path, and
+// [Grid.Draw] and [Grid.Image] show it.
+//
+// # What it is not for
+//
+// It does not take negative costs, build navigation meshes, keep moving units
+// from colliding, or repair an old path after an edit. A search holds every
+// node it reaches, so a state space too large for memory needs another method,
+// such as IDA*.
+package astar
