@@ -44,7 +44,7 @@ func (s *cellSpace) prepare(r *run[Point], g *Grid) error {
 	limited := r.MaxCost != 0 || r.MaxExpanded != 0 || r.MaxNodes != 0
 	if r.maySkip() && g.rules == nil && s.t.canJump() && !(r.Closest && limited) {
 		s.t.needJumps()
-		r.space, r.jumping = (*jumpSpace)(s), true
+		r.space, r.jumping = &r.grids, true
 		r.queue.perCost = jumpBuckets / s.unit
 		return nil
 	}
@@ -70,6 +70,9 @@ func (s *cellSpace) chooseEstimate() {
 	case nil:
 	case Metric:
 		s.metric, s.custom = h, h > Octile
+	case *placedMetric[Point]:
+		// Only the grid's own coordinates can be scaled safely.
+		s.metric, s.custom = h.metric, h.metric > Octile
 	case *Grid:
 		s.custom = h.edits() != &s.t.history
 	case *Landmarks[Point]:
@@ -156,7 +159,7 @@ func (s *cellSpace) expand(id int32) {
 	}
 }
 
-// expandInFull also handles rules and searching against the edges.
+// expandInFull is slower than expand, but handles rules and searching against the edges.
 func (s *cellSpace) expandInFull(id int32) {
 	r, t := s.r, s.t
 	base, p := r.records[id].g, t.point(id)

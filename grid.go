@@ -168,7 +168,7 @@ func (g *Grid) exits(id int32, costs *[8]float64) (allowed directions, err error
 
 func (g *Grid) is(other Graph[Point]) bool  { return other == Graph[Point](g) }
 func (g *Grid) size() int                   { return len(g.terrain.costs) }
-func (g *Grid) prepare(r *run[Point]) error { return r.cells.prepare(r, g) }
+func (g *Grid) prepare(r *run[Point]) error { return r.grids.prepare(r, g) }
 
 func (g *Grid) edits() *history {
 	if g.Bounds().Empty() {

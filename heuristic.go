@@ -85,8 +85,9 @@ func hypot(dx, dy float64) float64 {
 //
 // A search on a [Network] scales the result to the edge costs, so they may be
 // in any unit. That takes one pass over the network, at first use and after
-// edits, so keep the result rather than make one for each search. On any other
-// graph, no edge may cost less than the distance it spans.
+// edits, so keep the result rather than make one for each search. A [Grid] uses
+// m over its own cells instead. On any other graph, no edge may cost less than
+// the distance it spans.
 func MetricOver[N comparable, C constraints.Integer | constraints.Float](m Metric, position func(N) (x, y C)) Heuristic[N] {
 	return &placedMetric[N]{m, func(n N) place {
 		if position == nil {

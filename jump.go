@@ -12,7 +12,7 @@ import (
 // first and then run straight. A sweep is diagonal on Eight and horizontal on
 // Four. From each cell of a sweep, the jump table gives the end of the two
 // straight runs that branch off it, and only ends at a jump point are queued.
-type jumpSpace cellSpace
+type jumpSpace struct{ cellSpace }
 
 const (
 	jumpBuckets = 4  // queue buckets for each straight step
@@ -56,13 +56,6 @@ func sweeps(moves Moves) directions {
 	}
 	return 0xf0
 }
-
-func (s *jumpSpace) cells() *cellSpace { return (*cellSpace)(s) }
-
-func (s *jumpSpace) locate(p Point, role string) (int32, error) { return s.cells().locate(p, role) }
-func (s *jumpSpace) node(id int32) Point                        { return s.t.point(id) }
-func (s *jumpSpace) estimate(id int32) float64                  { return s.cells().estimate(id) }
-func (s *jumpSpace) remoteness(id int32) float64                { return s.cells().remoteness(id) }
 
 func (s *jumpSpace) expand(id int32) {
 	t, rec := s.t, s.r.records[id]
@@ -142,7 +135,7 @@ func (s *jumpSpace) runToGoal(from, id int32, p Point, d direction, g float64) {
 
 func (s *jumpSpace) reach(id, from int32, arrival direction, g float64) {
 	if s.r.improves(id, g) {
-		s.r.relax(id, from, arrival, g, s.cells().estimateAt(id, s.t.point(id)))
+		s.r.relax(id, from, arrival, g, s.estimateAt(id, s.t.point(id)))
 	}
 }
 

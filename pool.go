@@ -39,5 +39,5 @@ func (s *Searcher[N]) release() {
 	clear(r.goals)
 	r.pair, r.request = [2]N{}, request[N]{}
 	r.graphs.release()
-	r.cells.cellSetup, r.networks.networkSetup = cellSetup{}, networkSetup[N]{}
+	r.grids.cellSetup, r.networks.networkSetup = cellSetup{}, networkSetup[N]{}
 }

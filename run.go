@@ -64,7 +64,7 @@ type run[N comparable] struct {
 	opened, improved  []Step[N]
 
 	graphs   graphSpace[N]
-	cells    cellSpace
+	grids    jumpSpace // and the cellSpace within it
 	networks networkSpace[N]
 }
 

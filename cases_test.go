@@ -1,0 +1,264 @@
+package astar_test
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/astar/astar"
+)
+
+// The cases here are kinds of fault reported against other A* libraries.
+
+// graphsOf reads edges written "S>A 5, A>G 1" into every kind of graph that
+// will hold them.
+func graphsOf(text string) map[string]astar.Graph[byte] {
+	edges, network := map[byte][]astar.Edge[byte]{}, new(astar.Network[byte])
+	valid := network.AddEdge('G', 'G', 0) == nil
+	for edge := range strings.SplitSeq(text, ", ") {
+		cost := must(strconv.ParseFloat(edge[4:], 64))
+		edges[edge[0]] = append(edges[edge[0]], astar.Edge[byte]{To: edge[2], Cost: cost})
+		valid = network.AddEdge(edge[0], edge[2], cost) == nil && valid
+	}
+	own := edgesFunc[byte](func(n byte) []astar.Edge[byte] { return edges[n] })
+	graphs := map[string]astar.Graph[byte]{"own": own, "dense": astar.Dense(own, 256, func(n byte) int { return int(n) })}
+	if valid {
+		graphs["network"] = network
+	}
+	return graphs
+}
+
+func TestGraphCases(t *testing.T) {
+	for _, c := range []struct {
+		reason, edges string
+		h             map[byte]float64
+		nodes         string
+		cost          float64
+		err           error
+	}{
+		{"closed nodes are reopened", "S>A 5, S>B 2, B>A 1, A>G 6", map[byte]float64{'B': 7}, "SBAG", 9, nil},
+		{"the goal is not taken when first seen", "S>G 9, S>A 2, A>G 3", nil, "SAG", 5, nil},
+		{"keys decrease", "S>A 10, S>B 1, S>G 5, B>A 1, A>G 1", nil, "SBAG", 3, nil},
+		{"the cheapest parallel edge wins", "S>G 3, S>G 8", nil, "SG", 3, nil},
+		{"and in the other order", "S>G 8, S>G 3", nil, "SG", 3, nil},
+		{"ties go to the node nearer the goal", "S>B 2, S>A 1, S>C 1, A>G 2, B>G 1, C>G 2", map[byte]float64{'A': 2, 'B': 1, 'C': 2}, "SBG", 3, nil},
+		{"a small gain is not rounding", "S>G 10000000001, S>A 1, A>G 9999999999", nil, "SAG", 1e10, nil},
+		{"negative cost", "S>G -1", nil, "", 0, astar.ErrInvalidCost},
+		{"NaN cost", "S>G NaN", nil, "", 0, astar.ErrInvalidCost},
+		{"negative cost into a closed node", "S>A 1, A>S -1, A>G 1", nil, "", 0, astar.ErrInvalidCost},
+		{"NaN cost into a closed node", "S>A 1, A>S NaN, A>G 1", nil, "", 0, astar.ErrInvalidCost},
+		{"NaN estimate", "S>A 1, A>G 1", map[byte]float64{'A': math.NaN()}, "", 0, astar.ErrInvalidCost},
+		{"negative estimate at the start", "S>G 1", map[byte]float64{'S': -1}, "", 0, astar.ErrInvalidCost},
+		{"an infinite edge is absent", "S>G +Inf", nil, "", 0, astar.ErrNoPath},
+		{"an infinite estimate prunes", "S>A 1, A>G 1, S>G 7", map[byte]float64{'A': inf}, "SG", 7, nil},
+		{"the total overflows", "S>A 1e308, A>G 1e308", nil, "", 0, astar.ErrInvalidCost},
+		{"an overflow off the path is harmless", "S>A 1e308, A>B 1e308, S>G 1.5e308", nil, "SG", 1.5e308, nil},
+	} {
+		for kind, g := range graphsOf(c.edges) {
+			t.Run(c.reason+"/"+kind, func(t *testing.T) {
+				var h astar.HeuristicFunc[byte]
+				if c.h != nil {
+					h = func(n, _ byte) float64 { return c.h[n] }
+				}
+				path, err := astar.Search(g, 'S', 'G', h)
+				if c.err != nil {
+					wantError(t, err, c.err)
+				} else if err != nil {
+					t.Fatal(err)
+				}
+				if string(path.Nodes) != c.nodes || path.Cost != c.cost {
+					t.Errorf("path %s at %v, want %s at %v", path.Nodes, path.Cost, c.nodes, c.cost)
+				}
+			})
+		}
+	}
+}
+
+func TestStartIsTheGoal(t *testing.T) {
+	for kind, g := range graphsOf("S>A 1, A>S 1") {
+		if diff := cmp.Diff(astar.Path[byte]{Nodes: []byte("S")}, must(astar.Search(g, 'S', 'S', nil))); diff != "" {
+			t.Error(kind, diff)
+		}
+	}
+}
+
+func TestEndlessGraph(t *testing.T) {
+	s := astar.Searcher[int]{Graph: endless, MaxNodes: 1000}
+	wantError(t, errorOf(s.Search(ctx, 0, -1)), astar.ErrLimit, "MaxNodes is 1000")
+}
+
+// orientations returns a drawing in all eight rotations and reflections, each
+// also set into a larger field of walls.
+func orientations(drawing string) (all [][][]byte) {
+	var rows [][]byte
+	for row := range strings.SplitSeq(drawing, "/") {
+		rows = append(rows, []byte(row))
+	}
+	for i := range 8 {
+		turned := make([][]byte, len(rows[0]))
+		for x := range turned {
+			for _, row := range rows {
+				turned[x] = append(turned[x], row[x])
+			}
+		}
+		if rows = turned; i != 4 {
+			slices.Reverse(rows)
+		}
+		padded := [][]byte{slices.Repeat([]byte("#"), 61+len(rows[0]))}
+		for _, row := range rows {
+			padded = append(padded, append(slices.Repeat([]byte("#"), 61), row...))
+		}
+		all = append(all, rows, padded)
+	}
+	return all
+}
+
+func modelOf(rows [][]byte, moves astar.Moves, scale float64) (m model, marks map[byte]point) {
+	m, marks = model{make([][]float64, len(rows)), moves}, map[byte]point{}
+	for y, row := range rows {
+		for x, letter := range row {
+			cost := map[byte]float64{'#': inf, 'X': inf, 'r': 0.1}[letter]
+			if cost == 0 {
+				cost = 1
+			}
+			m.costs[y], marks[letter] = append(m.costs[y], cost*scale), pt(x, y)
+		}
+	}
+	return m, marks
+}
+
+func TestGridCases(t *testing.T) {
+	for _, c := range []struct {
+		reason, drawing string
+		moves           astar.Moves
+		cost            float64
+	}{
+		{"first tutorial", "S..#....../...#....../...#..#.../...#..#.../......#.../...#..###./...#....../.........G", astar.Four, 16},
+		{"second tutorial", "S.../##.#/..../.##./...G", astar.Four, 7},
+		{"third tutorial", "S../.../..G", astar.Four, 4},
+		{"Manhattan with diagonals", "S....#/..#.../..#.../.....G", astar.Eight, 4 + 2*math.Sqrt2},
+		{"cells cheaper than 1", "S...G/rrrrr", astar.Four, 1.5},
+		{"no slipping between walls", "S#/#G", astar.Eight, inf},
+		{"nor when cutting corners", "S#/#G", astar.EightCutCorners, inf},
+		{"unless squeezing", "S#/#G", astar.EightSqueeze, math.Sqrt2},
+		{"no cutting a corner", "S#/.G", astar.Eight, 2},
+		{"unless allowed", "S#/.G", astar.EightCutCorners | astar.UnitDiagonals, 1},
+		{"width and height are not swapped", "S#.../...#G", astar.Four, 7},
+	} {
+		t.Run(c.reason, func(t *testing.T) {
+			for _, rows := range orientations(c.drawing) {
+				for _, scale := range []float64{1, 0.01, 1e6} {
+					m, marks := modelOf(rows, c.moves, scale)
+					for i := range 2 * len(metrics) {
+						s := astar.Searcher[point]{Graph: m.grid(), Heuristic: metrics[i/2], Plain: i%2 == 0}
+						wantCheapest(t, m.oracle(), &s, marks['S'], marks['G'], c.cost*scale)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestBadEnds(t *testing.T) {
+	g, start, goal := parse("S#G", astar.Four)
+	wantError(t, errorOf(astar.Search(g, pt(1, 0), goal, nil)), astar.ErrBlocked, "start (1,0)")
+	wantError(t, errorOf(astar.Search(g, start, pt(1, 0), nil)), astar.ErrBlocked, "goal (1,0)")
+	for _, off := range []point{pt(-1, 0), pt(3, 0), pt(0, 1), pt(0, -1), pt(math.MaxInt, math.MinInt)} {
+		wantError(t, errorOf(astar.Search(g, off, goal, nil)), astar.ErrOutOfBounds, "start "+off.String())
+		wantError(t, errorOf(astar.Search(g, start, off, nil)), astar.ErrOutOfBounds, "goal "+off.String())
+	}
+}
+
+func TestGridTotalOverflows(t *testing.T) {
+	for _, moves := range allMoves {
+		m := randomModel(seeded(0), 5, 5, moves, 0, []float64{1e308})
+		wantError(t, errorOf(astar.Search(m.grid(), pt(0, 0), pt(4, 4), nil)), astar.ErrInvalidCost, "overflows")
+	}
+}
+
+func TestTiesDoNotFlood(t *testing.T) {
+	random := seeded(0)
+	for _, cost := range []float64{1, 0.1, 7.3} {
+		for _, moves := range []astar.Moves{astar.Four, astar.Eight, astar.Eight | astar.UnitDiagonals} {
+			g := randomModel(random, 500, 500, moves, 0, []float64{cost}).grid()
+			queries := append(reachablePairs(random, g, trials(100)), [2]point{pt(0, 0), pt(99, 99)}, [2]point{pt(0, 0), pt(499, 200)})
+			for _, graph := range []astar.Graph[point]{g, astar.GraphFunc[point](g.AppendEdges)} {
+				s := astar.Searcher[point]{Graph: graph, Heuristic: g, Plain: true}
+				for _, q := range queries {
+					if path := must(s.Search(ctx, q[0], q[1])); path.Expanded >= len(path.Nodes) {
+						t.Fatalf("%T, %v at cost %v, %v: %d expansions for %d cells", graph, moves, cost, q, path.Expanded, len(path.Nodes))
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestNarrowGrids(t *testing.T) {
+	for _, size := range []point{pt(100_000, 1), pt(1, 100_000)} {
+		for i := range 4 {
+			s := astar.Searcher[point]{Graph: must(astar.NewGrid(size.X, size.Y, allMoves[i/2])), Plain: i%2 == 0}
+			if path := must(s.Search(ctx, pt(0, 0), size.Sub(pt(1, 1)))); path.Cost != 99_999 || len(path.Nodes) != 100_000 {
+				t.Errorf("%v, engine %d: cost %v over %d cells", size, i, path.Cost, len(path.Nodes))
+			}
+		}
+	}
+}
+
+func TestClosestPrefersTheCheaperCell(t *testing.T) {
+	for goal, want := range map[byte]error{'G': astar.ErrNoPath, 'X': astar.ErrBlocked} {
+		for _, rows := range orientations(fmt.Sprintf(".SE../.###./.#%c#./.###./.....", goal)) {
+			m, marks := modelOf(rows, astar.Four, 1)
+			s := astar.Searcher[point]{Graph: m.grid(), Closest: true}
+			path, err := s.Search(ctx, marks['S'], marks[goal])
+			wantError(t, err, want)
+			if diff := cmp.Diff([]point{marks['S'], marks['E']}, path.Nodes); diff != "" {
+				t.Error(diff)
+			}
+		}
+	}
+}
+
+func TestSmoothingKeepsAWaypoint(t *testing.T) {
+	for _, rows := range orientations("S...../.#..../.....G") {
+		for _, moves := range allMoves {
+			m, marks := modelOf(rows, moves, 1)
+			g := m.grid()
+			if route := must(g.Smooth(must(astar.Search(g, marks['S'], marks['G'], nil)).Nodes)); len(route) < 3 {
+				t.Errorf("%v: %v clips the wall", moves, route)
+			}
+		}
+	}
+}
+
+// pose is a cell and the last step taken, which is zero at the start.
+type pose struct{ at, heading point }
+
+func turning(g *astar.Grid, turnCost float64) edgesFunc[pose] {
+	return func(from pose) (edges []astar.Edge[pose]) {
+		for _, e := range g.AppendEdges(nil, from.at) {
+			to := pose{e.To, e.To.Sub(from.at)}
+			if from.heading != (point{}) && from.heading != to.heading {
+				e.Cost += turnCost
+			}
+			edges = append(edges, astar.Edge[pose]{To: to, Cost: e.Cost})
+		}
+		return edges
+	}
+}
+
+func TestHeadingIsPartOfTheState(t *testing.T) {
+	for _, rows := range orientations("S.#/..G") {
+		m, marks := modelOf(rows, astar.Four, 1)
+		s := astar.Searcher[pose]{Graph: turning(m.grid(), 10)}
+		path := must(s.Find(ctx, astar.Query[pose]{Starts: []pose{{at: marks['S']}}, IsGoal: func(p pose) bool { return p.at == marks['G'] }}))
+		if path.Cost != 13 {
+			t.Errorf("cost %v, want 13", path.Cost)
+		}
+	}
+}

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"bytes"
+	"image"
+	"image/png"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+)
+
+func TestRoute(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for name, text := range map[string]string{
+		"a.txt":      "S #\n. G\n",
+		"bare.txt":   "...\n",
+		"my a.map":   "type octile\r\nheight 2\r\nwidth 4\r\nmap\r\n.@..\r\n@@..",
+		"good.scen":  "version 1\n0 x/my a.map 4 2 2 0 3 1 1.41\n0 x/my a.map 4 2 0 0 3 1 0\n",
+		"wrong.scen": "version 1\n0 my a.map 4 2 2 0 3 1 2\n",
+		"size.scen":  "version 1\n0 my a.map 5 2 2 0 3 1 2\n",
+		"lost.scen":  "version 1\n0 lost.map 4 2 2 0 3 1 2\n",
+	} {
+		if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, c := range []struct{ args, output, fault string }{
+		{"", "cost 16, 16 steps", ""},
+		{"a.txt", "S #\n* G\n", ""},
+		{"-moves;eightcutcorners+unitdiagonals;-heuristic;octile;a.txt", "Octile: from (0,0) to (1,1), cost 1,", ""},
+		{"-from;2,0;-to;0,0;bare.txt", "G * S", ""},
+		{"my a.map", "from (2,0) to (3,1), cost 1.4142136", ""},
+		{"good.scen", "2 of 2 rows match", ""},
+		{"wrong.scen", "0 of 1 rows match", "do not match"},
+		{"size.scen", "", "5×2"},
+		{"lost.scen", "", "lost.map"},
+		{"-moves;four;good.scen", "", "its own moves"},
+		{"bare.txt", "", "needs an S"},
+		{"-to;1,0;a.txt", "", "blocked"},
+		{"-to;1,0x", "", "want x,y"},
+		{"-moves;six", "", "unknown move rule"},
+		{"-heuristic;best", "", "unknown heuristic"},
+	} {
+		var out strings.Builder
+		err := run(strings.FieldsFunc(c.args, func(r rune) bool { return r == ';' }), &out)
+		if !strings.Contains(out.String(), c.output) || (err == nil) != (c.fault == "") || err != nil && !strings.Contains(err.Error(), c.fault) {
+			t.Errorf("route %s = %q, %v; want %q, %q", c.args, out.String(), err, c.output, c.fault)
+		}
+	}
+}
+
+func TestReadmePictureIsCurrent(t *testing.T) {
+	made := filepath.Join(t.TempDir(), "made.png")
+	if err := run([]string{"-moves", "eight", "-heuristic", "all", "-png", made, "../../testdata/yard.txt"}, new(strings.Builder)); err != nil {
+		t.Fatal(err)
+	}
+	if !reflect.DeepEqual(readPNG(t, made), readPNG(t, "../../docs/heuristics.png")) {
+		t.Error("docs/heuristics.png is out of date; the README has the command that makes it")
+	}
+}
+
+func readPNG(t *testing.T, file string) image.Image {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	img, err := png.Decode(bytes.NewReader(data))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return img
+}

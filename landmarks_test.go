@@ -1,0 +1,119 @@
+package astar_test
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"testing"
+
+	"github.com/astar/astar"
+)
+
+// wantConsistent checks every estimate against every edge, which with zero at
+// the goal also proves that none overestimates.
+func wantConsistent[N comparable](t *testing.T, oracle edgesFunc[N], nodes []N, h astar.Heuristic[N]) {
+	t.Helper()
+	for _, goal := range nodes {
+		if h.Estimate(goal, goal) != 0 {
+			t.Fatalf("the estimate at the goal %v is %v", goal, h.Estimate(goal, goal))
+		}
+		for _, n := range nodes {
+			for _, e := range oracle(n) {
+				if here, bound := h.Estimate(n, goal), e.Cost+h.Estimate(e.To, goal); here > bound && !near(here, bound) && costIn(oracle.distances(e.To), goal) < inf {
+					t.Fatalf("to %v, the estimate is %v at %v but %v by way of %v", goal, here, n, bound, e.To)
+				}
+			}
+		}
+	}
+}
+
+func TestLandmarksAreConsistent(t *testing.T) {
+	for seed := range trials(150) {
+		random := seeded(seed)
+		g := randomLists(random)
+		for _, edges := range g {
+			if len(edges) > 0 && random.IntN(10) == 0 {
+				edges[0].Cost = pick(random, []float64{1e-300, 1e18, 1e300})
+			}
+		}
+		wantConsistent(t, g.oracle(), g.nodes(), must(g.network().Landmarks(ctx, astar.LandmarkOptions{})))
+
+		m := randomModel(random, 7, 6, pick(random, allMoves), random.Float64()*0.6, pick(random, palettes))
+		grid := m.grid()
+		landmarks := must(grid.Landmarks(ctx, astar.LandmarkOptions{Count: 3}))
+		wantConsistent(t, m.oracle(), m.openCells(), landmarks)
+		for _, p := range append(m.cells(), pt(-5, 0)) {
+			if landmarks.Estimate(p, pt(3, 3)) < grid.Estimate(p, pt(3, 3)) {
+				t.Fatalf("seed %d: weaker than the metric at %v", seed, p)
+			}
+		}
+	}
+}
+
+func TestLandmarksHelpUntilACostFalls(t *testing.T) {
+	g := maze.grid()
+	landmarks := must(g.Landmarks(ctx, astar.LandmarkOptions{}))
+	s := astar.Searcher[point]{Graph: g, Heuristic: landmarks, Plain: true}
+	blind := must((&astar.Searcher[point]{Graph: g, Plain: true}).Search(ctx, mazeStart, mazeEnd))
+
+	ok(g.SetCost(pt(1, 1), 9))
+	guided := must(s.Search(ctx, mazeStart, mazeEnd))
+	if landmarks.Stale() || guided.Expanded >= blind.Expanded || landmarks.Estimate(mazeStart, mazeEnd) < 0.9*mazeCost {
+		t.Errorf("after a rise: stale %v, %d expansions against %d", landmarks.Stale(), guided.Expanded, blind.Expanded)
+	}
+	ok(g.SetCost(pt(2, 2), 1))
+	if !landmarks.Stale() || landmarks.Estimate(mazeStart, mazeEnd) != g.Estimate(mazeStart, mazeEnd) {
+		t.Error("the landmarks did not fall back when a wall opened")
+	}
+}
+
+func TestLandmarksOfAnotherGraph(t *testing.T) {
+	landmarks := must(maze.grid().Landmarks(ctx, astar.LandmarkOptions{Count: 1}))
+	for _, g := range []astar.Graph[point]{maze.grid(), portals{maze.grid()}, engines(maze)["network"].Graph} {
+		wantError(t, errorOf(astar.Search(g, mazeStart, mazeEnd, landmarks)), nil, "another graph")
+	}
+}
+
+func TestLandmarkPreparation(t *testing.T) {
+	g := randomModel(seeded(1), 30, 30, astar.Eight, 0.2, []float64{1, 3}).grid()
+	estimates := func(cores int) (values []float64) {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
+		calls, goal := 0, 0
+		landmarks := must(g.Landmarks(ctx, astar.LandmarkOptions{Progress: func(done, total int) {
+			if calls, goal = calls+1, total; done != calls {
+				t.Errorf("progress %d on call %d", done, calls)
+			}
+		}}))
+		if calls == 0 || calls != goal {
+			t.Errorf("progress ended at %d of %d", calls, goal)
+		}
+		for i := range 900 {
+			values = append(values, landmarks.Estimate(pt(i%30, i/30), pt(15, 15)))
+		}
+		return values
+	}
+	if !slices.Equal(estimates(1), estimates(5)) {
+		t.Error("the landmarks depend on the number of cores")
+	}
+
+	for _, stopAt := range []int{0, 1, 14} {
+		cancelled, cancel := context.WithCancel(ctx)
+		if stopAt == 0 {
+			cancel()
+		}
+		wantError(t, errorOf(g.Landmarks(cancelled, astar.LandmarkOptions{Progress: func(done, _ int) {
+			if done == stopAt {
+				cancel()
+			}
+		}})), context.Canceled)
+		cancel()
+	}
+	var none context.Context
+	wantError(t, errorOf(g.Landmarks(none, astar.LandmarkOptions{})), nil, "context")
+	for _, count := range []int{-1, 65} {
+		wantError(t, errorOf(new(astar.Network[int]).Landmarks(ctx, astar.LandmarkOptions{Count: count})), nil, "Count")
+	}
+	if h := must(new(astar.Network[int]).Landmarks(ctx, astar.LandmarkOptions{})).Estimate(1, 2); h != 0 {
+		t.Errorf("the estimate on an empty network is %v", h)
+	}
+}

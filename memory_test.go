@@ -1,0 +1,102 @@
+package astar_test
+
+import (
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/astar/astar"
+)
+
+func liveBytes() float64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.GC() // empties pools
+	runtime.ReadMemStats(&stats)
+	return float64(stats.HeapAlloc)
+}
+
+func bytesAllocatedBy(f func()) uint64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	f()
+	runtime.ReadMemStats(&after)
+	return after.TotalAlloc - before.TotalAlloc
+}
+
+func TestWarmSearchAllocatesOnlyItsPath(t *testing.T) {
+	if raceDetector {
+		t.Skip("the race detector allocates, and empties pools at random")
+	}
+	for name, s := range engines(maze) {
+		for caller, search := range map[string]func(){
+			"Searcher": func() { must(s.Search(ctx, mazeStart, mazeEnd)) },
+			"Search":   func() { must(astar.Search(s.Graph, mazeStart, mazeEnd, s.Heuristic)) },
+		} {
+			if allocations := testing.AllocsPerRun(10, search); allocations != 1 {
+				t.Errorf("%s through %s: %v allocations, want 1", name, caller, allocations)
+			}
+		}
+	}
+}
+
+func TestPathsBelongToTheCaller(t *testing.T) {
+	for name, s := range engines(maze) {
+		first := must(s.Search(ctx, mazeStart, mazeEnd))
+		kept := slices.Clone(first.Nodes)
+		field := must(s.FieldFrom(ctx, inf, mazeStart))
+		clear(must(s.Search(ctx, mazeEnd, mazeStart)).Nodes)
+		if !slices.Equal(first.Nodes, kept) || !near(field.Cost(mazeEnd), mazeCost) {
+			t.Errorf("%s: a later search changed an earlier result", name)
+		}
+	}
+}
+
+func TestMemoryPerCell(t *testing.T) {
+	const side = 512
+	m := randomModel(seeded(1), side, side, astar.Eight, 0.25, []float64{1})
+	open := m.openCells()
+	before := liveBytes()
+	s := astar.Searcher[point]{Graph: m.grid()}
+	withGrid := liveBytes()
+	must(s.Search(ctx, open[1000], open[len(open)-1000]))
+	grid, searcher := (withGrid-before)/side/side, (liveBytes()-withGrid)/side/side
+	if grid > 24 || searcher > 24 {
+		t.Errorf("%.1f bytes a cell for the grid and %.1f for a searcher, want at most 24", grid, searcher)
+	}
+	runtime.KeepAlive(&s)
+	runtime.KeepAlive(m)
+	runtime.KeepAlive(open)
+}
+
+func TestHugeScratchIsGivenBack(t *testing.T) {
+	s := astar.Searcher[int]{Graph: endless}
+	before := liveBytes()
+	must(s.Search(ctx, 0, 600_000))
+	must(astar.Search(endless, 0, 600_000, nil))
+	for range 3 {
+		must(s.Search(ctx, 0, 10))
+		must(astar.Search(endless, 0, 10, nil))
+		runtime.GC()
+	}
+	if held := liveBytes() - before; held > 1<<20 {
+		t.Errorf("%v bytes are still held", held)
+	}
+	runtime.KeepAlive(&s)
+}
+
+func TestHeaderAloneAllocatesLittle(t *testing.T) {
+	for header, word := range map[string]string{
+		"height 4000\nwidth 4000\nmap\n":         "truncated",
+		"height 1\nwidth 16000000\nmap\n...":     "truncated",
+		"height 100000\nwidth 100000\nmap\n":     "too large",
+		"height 9\nwidth 9999999999999999999999": "too large",
+	} {
+		if n := bytesAllocatedBy(func() {
+			wantError(t, errorOf(astar.ReadMap(strings.NewReader(header), astar.Eight)), nil, word)
+		}); n > 1<<20 {
+			t.Errorf("%q allocated %d bytes", header, n)
+		}
+	}
+}

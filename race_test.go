@@ -1,0 +1,5 @@
+//go:build race
+
+package astar_test
+
+const raceDetector = true

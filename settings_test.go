@@ -1,0 +1,176 @@
+package astar_test
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/astar/astar"
+)
+
+// A subject is one graph, known both to the package and to the oracle.
+type subject[N comparable] struct {
+	graph  astar.Graph[N]
+	oracle edgesFunc[N]
+	starts []N // the nodes a search may start at
+	nodes  []N // and those it may aim for, walls included
+
+	heuristics []astar.Heuristic[N] // safe ones, besides nil
+	// remoteness is what Closest minimises on a grid; nil means the estimate.
+	remoteness func(n, goal N) float64
+}
+
+// erratic returns a heuristic that never overestimates but is far from consistent.
+func (s subject[N]) erratic(random *rand.Rand, goals []N) astar.Heuristic[N] {
+	back, estimates := s.oracle.reversed(s.nodes), map[[2]N]float64{}
+	for _, goal := range goals {
+		truth := back.distances(goal)
+		for _, n := range s.nodes {
+			estimates[[2]N{n, goal}] = min(costIn(truth, n), 1e6) * pick(random, []float64{0, 0.5, 0.9, 1, 1})
+		}
+	}
+	return astar.HeuristicFunc[N](func(n, goal N) float64 { return estimates[[2]N{n, goal}] })
+}
+
+// checkRandomQuery draws a query and settings, and holds the result to every
+// promise that the documentation makes for them.
+func (s subject[N]) checkRandomQuery(t *testing.T, random *rand.Rand, searcher *astar.Searcher[N]) {
+	t.Helper()
+	some := func(from []N) []N {
+		picked := []N{pick(random, from)}
+		for random.IntN(5) == 0 {
+			picked = append(picked, pick(random, from))
+		}
+		return picked
+	}
+	starts, goals := some(s.starts), some(s.nodes)
+	truth, best := s.oracle.distances(starts...), inf
+	for _, goal := range goals {
+		best = min(best, costIn(truth, goal))
+	}
+
+	erratic := s.erratic(random, goals)
+	choice := random.IntN(len(s.heuristics) + 2)
+	searcher.Graph, searcher.Heuristic = s.graph, append([]astar.Heuristic[N]{erratic, nil}, s.heuristics...)[choice]
+	searcher.Plain = random.IntN(4) == 0
+	searcher.Weight = pick(random, []float64{0, 0, 0, 1, 1.2, 2, 10})
+	searcher.MaxCost = pick(random, []float64{0, 0, 0, 0, best, best * 0.9, best * 1.1, 3})
+	searcher.MaxExpanded = pick(random, []int{0, 0, 0, 0, 0, 0, 1, 10})
+	searcher.MaxNodes = pick(random, []int{0, 0, 0, 0, 0, 0, 0, 12})
+	searcher.Closest = random.IntN(3) == 0 && (s.remoteness != nil || choice == 0)
+
+	leastOverGoals := func(measure func(n, goal N) float64) func(N) float64 {
+		return func(n N) float64 {
+			least := inf
+			for _, goal := range goals {
+				least = min(least, measure(n, goal))
+			}
+			return least
+		}
+	}
+	query, remoteness := astar.Query[N]{Starts: starts, Goals: goals}, leastOverGoals(erratic.Estimate)
+	if random.IntN(8) == 0 {
+		query = astar.Query[N]{Starts: starts, IsGoal: func(n N) bool { return slices.Contains(goals, n) }, Estimate: remoteness}
+	} else if s.remoteness != nil {
+		remoteness = leastOverGoals(s.remoteness)
+	}
+
+	path, err := searcher.Find(ctx, query)
+	fail := func(why string) {
+		t.Helper()
+		t.Fatalf("%s\n%v to %v, best %v, heuristic %d, %+v\ngot %v, %v", why, starts, goals, best, choice, searcher, path, err)
+	}
+	counted := searcher.MaxExpanded != 0 || searcher.MaxNodes != 0
+	affordable := func(cost float64) bool {
+		return cost < inf && (searcher.MaxCost == 0 || cost <= searcher.MaxCost || near(cost, searcher.MaxCost))
+	}
+	gaveUp, impossible := errors.Is(err, astar.ErrLimit), errors.Is(err, astar.ErrNoPath) || errors.Is(err, astar.ErrBlocked)
+	switch {
+	case err != nil && !gaveUp && !impossible, gaveUp && errors.Is(err, astar.ErrNoPath):
+		fail("wrong kind of error")
+	case impossible && best < inf:
+		fail("denied a path that exists")
+	case gaveUp && !counted && (searcher.MaxCost == 0 || affordable(best)):
+		fail("gave up for no reason")
+	case searcher.MaxExpanded != 0 && path.Expanded > searcher.MaxExpanded:
+		fail("passed MaxExpanded")
+	case (path.Nodes != nil) != (err == nil || searcher.Closest):
+		fail("a path is missing or unasked for")
+	case path.Nodes == nil:
+	case !slices.Contains(starts, path.Nodes[0]) || path.Cost != s.oracle.sum(path.Nodes) || !affordable(path.Cost):
+		fail("not a path at its stated cost, within MaxCost")
+	case err == nil && (!slices.Contains(goals, last(path.Nodes)) || path.Cost > best*max(searcher.Weight, 1)*(1+1e-10)):
+		fail("not a cheapest path to a goal")
+	case err != nil && !counted:
+		end := remoteness(last(path.Nodes))
+		for n, cost := range truth {
+			if d := remoteness(n); affordable(cost) && (d < end || d == end && path.Cost > cost*max(searcher.Weight, 1)*(1+1e-10)) {
+				fail(fmt.Sprint(n, " is closer, or as close and cheaper"))
+			}
+		}
+	}
+
+	// A fresh Searcher that runs in slices must agree in every detail.
+	fresh := astar.Searcher[N]{
+		Graph: s.graph, Heuristic: searcher.Heuristic, Plain: searcher.Plain, Weight: searcher.Weight, Closest: searcher.Closest,
+		MaxCost: searcher.MaxCost, MaxExpanded: searcher.MaxExpanded, MaxNodes: searcher.MaxNodes,
+	}
+	var again astar.Path[N]
+	errAgain := fresh.Begin(query)
+	for done := errAgain != nil; !done; {
+		again, done, errAgain = fresh.Resume(ctx, 1+random.IntN(5))
+	}
+	if !slices.Equal(path.Nodes, again.Nodes) || path.Cost != again.Cost || path.Expanded != again.Expanded || fmt.Sprint(err) != fmt.Sprint(errAgain) {
+		fail(fmt.Sprint("in slices it gave ", errAgain, " and ", cmp.Diff(path, again)))
+	}
+}
+
+// checkRandomField holds a field in each direction to the oracle.
+func (s subject[N]) checkRandomField(t *testing.T, random *rand.Rand, searcher *astar.Searcher[N]) {
+	t.Helper()
+	searcher.Graph, searcher.MaxExpanded, searcher.MaxNodes = s.graph, 0, 0
+	origins := []N{pick(random, s.starts), pick(random, s.starts)}[random.IntN(2):]
+	bound := pick(random, []float64{0, 2, 7.5, inf})
+	for _, inward := range []bool{false, true} {
+		build, truth := searcher.FieldFrom, s.oracle.distances(origins...)
+		if inward {
+			build, truth = searcher.FieldTo, s.oracle.reversed(s.nodes).distances(origins...)
+		}
+		field, covered := must(build(ctx, bound, origins...)), 0
+		for _, n := range s.nodes {
+			want := costIn(truth, n)
+			path, err := field.Path(n)
+			next, hasNext := field.Next(n)
+			if want == inf || want > bound && !near(want, bound) {
+				if field.Cost(n) != inf || hasNext || !errors.Is(err, astar.ErrLimit) && (want < inf || !errors.Is(err, astar.ErrNoPath)) {
+					t.Fatalf("%v is outside the field of %v, yet costs %v with error %v", n, origins, field.Cost(n), err)
+				}
+				continue
+			}
+			covered++
+			if err != nil || !near(field.Cost(n), want) || !near(path.Cost, want) || !near(s.oracle.sum(path.Nodes), want) {
+				t.Fatalf("field of %v (inward %v) at %v = %v, %v; want cost %v", origins, inward, n, path, err, want)
+			}
+			if !inward {
+				slices.Reverse(path.Nodes)
+			}
+			if path.Nodes[0] != n || !slices.Contains(origins, last(path.Nodes)) || hasNext != (len(path.Nodes) > 1) || hasNext && next != path.Nodes[1] {
+				t.Fatalf("field of %v at %v: path %v, next %v", origins, n, path.Nodes, next)
+			}
+		}
+		previous := 0.0
+		for n, cost := range field.All() {
+			if cost != field.Cost(n) || cost < previous && !near(cost, previous) {
+				t.Fatalf("All gives %v at %v after %v", cost, n, previous)
+			}
+			previous, covered = cost, covered-1
+		}
+		if covered != 0 {
+			t.Fatalf("All is off by %d nodes", covered)
+		}
+	}
+}
