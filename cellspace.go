@@ -129,8 +129,6 @@ func (s *cellSpace) estimateInFull(id int32, p Point) float64 {
 	return least
 }
 
-func abs(x int) int { return max(x, -x) }
-
 func (s *cellSpace) expand(id int32) {
 	r, t := s.r, s.t
 	if s.grid.rules != nil || r.backward {

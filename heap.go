@@ -94,7 +94,7 @@ func (h *Heap[P]) offer(item int32, priority P) {
 	hole := int(h.slots[item]) - 1
 	if hole < 0 {
 		hole = len(h.entries)
-		h.entries = append(h.entries, heapEntry[P]{})
+		h.entries = extend(h.entries, hole+1)
 	} else if h.entries[hole].priority <= priority {
 		return
 	}
@@ -138,23 +138,4 @@ func (h *Heap[P]) raise(hole int, e heapEntry[P]) {
 	}
 	entries[hole] = e
 	slots[e.item] = int32(hole + 1)
-}
-
-// oneIf compiles to a flag read, not a branch.
-func oneIf(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
-}
-
-// extend pads s with zeros to at least length n.
-func extend[T comparable](s []T, n int) []T {
-	switch {
-	case n <= len(s):
-		return s
-	case len(s) == 0:
-		return make([]T, n) // unlike append, leaves fresh pages untouched
-	}
-	return append(s, make([]T, n-len(s))...)
 }

@@ -34,13 +34,15 @@ func (t *nodeTable[N]) find(n N) int32 {
 
 // intern returns the number of n, adding it if it is new.
 func (t *nodeTable[N]) intern(n N) int32 {
-	if 2*len(t.nodes) >= len(t.slots) {
-		t.reserve(max(2*len(t.nodes), 32))
+	// Growing just past half load spares a doubling at the default MaxNodes.
+	if len(t.nodes) >= len(t.slots)/2+len(t.slots)/32 {
+		t.reserve(max(len(t.slots), 32))
 	}
 	id, slot, tag := t.probe(n)
 	if id == none {
 		id = int32(len(t.nodes))
-		t.nodes = append(t.nodes, n)
+		t.nodes = extend(t.nodes, int(id)+1)
+		t.nodes[id] = n
 		t.slots[slot] = tag | uint32(id+1)
 	}
 	return id

@@ -1,0 +1,35 @@
+package astar
+
+// oneIf compiles to a flag read, not a branch.
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+func abs(x int) int { return max(x, -x) }
+
+// extend lengthens s to at least n. What it adds is zero, unless s was once
+// longer.
+func extend[T comparable](s []T, n int) []T {
+	if n > cap(s) {
+		s = regrow(s, n)
+	}
+	return s[:max(n, len(s))]
+}
+
+// regrow steps through capacities of 12 and 17 times a power of two, one of
+// which just holds the default MaxNodes. The smaller steps of append leave so
+// much garbage that such a search nears 4 GiB.
+func regrow[T comparable](s []T, n int) []T {
+	step := 1
+	for 17*step <= cap(s) {
+		step *= 2
+	}
+	room := 12 * step
+	if room <= cap(s) {
+		room = 17 * step
+	}
+	return append(make([]T, 0, max(room, n)), s...)
+}
