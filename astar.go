@@ -105,7 +105,7 @@ func (s *Searcher[N]) Find(ctx context.Context, q Query[N]) (Path[N], error) {
 // Begin sets up a search for [Searcher.Resume] to carry out in slices, under
 // the settings as they are now. Any other search on s abandons it.
 func (s *Searcher[N]) Begin(q Query[N]) error {
-	return s.begin(q, pathJob)
+	return s.begin(q, job{})
 }
 
 // Resume continues the search set up by [Searcher.Begin] for about the given

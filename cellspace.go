@@ -1,8 +1,6 @@
 package astar
 
-import (
-	"math/bits"
-)
+import "math/bits"
 
 // cellSpace searches a Grid cell by cell, on its flat arrays.
 type cellSpace struct {

@@ -21,14 +21,12 @@ type space[N comparable] interface {
 	path(trail []int32) ([]N, float64)
 }
 
-// A job says whether a run looks for a path or floods a distance field.
+// A job describes a distance field. The zero job is a search for a path.
 type job struct {
 	field    bool
 	backward bool
 	bound    float64
 }
-
-var pathJob = job{}
 
 // request is what one search was asked, and how far it has got.
 type request[N comparable] struct {

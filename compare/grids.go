@@ -1,9 +1,12 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"log"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"sync"
 
 	"github.com/astar/astar"
@@ -83,6 +86,33 @@ func compareEdits() {
 	}
 	fmt.Printf("%-20s%42.2f\n", "geometric mean", math.Exp(logs/float64(len(suite))))
 }
+
+// compareUnreachable walls each map in two, and opens and shuts a door in the wall.
+func compareUnreachable() {
+	fmt.Printf("\nUnreachable goal (µs per query)\n%-20s%14s%14s%14s\n", "", "at rest", "after a split", "expansions")
+	for _, c := range loadSuite(astar.Eight) {
+		q := slices.MaxFunc(c.queries, func(a, b [2]astar.Point) int { return width(a) - width(b) })
+		cells, wall := must(astar.Search(c.grid, q[0], q[1], nil)).Nodes, (q[0].X+q[1].X)/2
+		for y := range c.grid.Bounds().Dy() {
+			check(c.grid.SetCost(astar.Pt(wall, y), math.Inf(1)))
+		}
+		door, expanded := cells[slices.IndexFunc(cells, func(p astar.Point) bool { return p.X == wall })], 0
+		query := func() {
+			path, err := astar.Search(c.grid, q[0], q[1], nil)
+			if expanded += path.Expanded; !errors.Is(err, astar.ErrNoPath) {
+				log.Fatalf("%s: a path crosses the wall: %v", c.name, err)
+			}
+		}
+		times := timeInTurns(query, func() {
+			check(c.grid.SetCost(door, 1))
+			check(c.grid.SetCost(door, math.Inf(1)))
+			query()
+		})
+		printRow(c.name, "%14.1f", append(times, float64(expanded)))
+	}
+}
+
+func width(q [2]astar.Point) int { return max(q[0].X-q[1].X, q[1].X-q[0].X) }
 
 func compareParallel() {
 	suite := loadSuite(astar.Eight)

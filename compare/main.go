@@ -30,7 +30,8 @@ type section struct {
 var sections = []section{
 	{"eight", compareEight}, {"four", compareFour}, {"weighted", compareWeighted}, {"generic", compareGeneric},
 	{"edits", compareEdits}, {"parallel", compareParallel}, {"roads", compareRoads}, {"prepare", comparePreparation},
-	{"sparse", compareSparse}, {"size", compareSizes}, {"growth", compareGrowth}, {"memory", reportMemory},
+	{"sparse", compareSparse}, {"unreachable", compareUnreachable}, {"size", compareSizes}, {"aftermath", compareAftermath},
+	{"growth", compareGrowth}, {"memory", reportMemory},
 }
 
 func main() {

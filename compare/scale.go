@@ -48,6 +48,19 @@ func compareSizes() {
 	t.finish()
 }
 
+func compareAftermath() {
+	line := astar.GraphFunc[int](func(dst []astar.Edge[int], n int) []astar.Edge[int] {
+		return append(dst, astar.Edge[int]{To: n + 1, Cost: 1})
+	})
+	after := func(name string, first int) contender {
+		s := warmed(line, nil, [][2]int{{0, first}})
+		return contender{name, func(int) float64 { return costOf(s.Search(ctx, 0, 50)) }}
+	}
+	t := table{title: "A 50-node search on a Searcher that once held"}
+	t.race("", []float64{50}, after("50 nodes", 50), after("300,000", 300_000), after("4,000,000", 4_000_000))
+	t.finish()
+}
+
 // lattice generates a street plan with a tenth of its streets missing.
 func lattice(side int) roads {
 	random := rand.New(rand.NewPCG(7, 8))
