@@ -98,9 +98,14 @@ func (s *jumpSpace) sweep(from int32, p Point, d direction, base float64) {
 
 	table, offset, step := t.jumps.cells, t.offsets[d], float64(t.lengths[d]*unit)
 	n := 0
-	for id, g := from+offset, base+step; table[id] != [4]jump{} && r.improves(id, g); id, g = id+offset, g+step {
-		n++
+	for id, g := from+offset, base+step; table[id] != [4]jump{}; id, g = id+offset, g+step {
 		jumps := &table[id]
+		// Stop where another way is as good. Looking costs a cache miss on a
+		// diagonal, so there it waits for a cell that has a branch to queue.
+		if (d < 4 || (jumps[a] | jumps[b]).atJumpPoint()) && !r.improves(id, g) {
+			break
+		}
+		n++
 		if j := jumps[a]; j.atJumpPoint() {
 			s.reach(id+int32(j.steps())*t.offsets[a], from, a, g+float64(float64(j.steps())*unit))
 		}
