@@ -57,7 +57,6 @@ func benchmarkQueries(b *testing.B, s *astar.Searcher[point], queries [][2]point
 }
 
 func BenchmarkHeuristics(b *testing.B) {
-	defer shortenDefaultBenchtime()()
 	for i, moves := range []astar.Moves{astar.Four, astar.Eight} {
 		for _, g := range benchmarkGrids(b, moves) {
 			queries := reachablePairs(seeded(1), g.grid, 20)
@@ -72,15 +71,8 @@ func BenchmarkHeuristics(b *testing.B) {
 	}
 }
 
-// shortenDefaultBenchtime keeps 80 benchmarks within a minute, unless the
-// command line gives a -benchtime of its own.
-func shortenDefaultBenchtime() (restore func()) {
-	given := false
-	flag.Visit(func(f *flag.Flag) { given = given || f.Name == "test.benchtime" })
-	benchtime := flag.Lookup("test.benchtime").Value
-	old := benchtime.String()
-	if !given {
-		ok(benchtime.Set("250ms"))
-	}
-	return func() { ok(benchtime.Set(old)) }
+// TestMain shortens the default -benchtime, to fit 80 benchmarks in a minute.
+func TestMain(m *testing.M) {
+	ok(flag.Set("test.benchtime", "250ms"))
+	m.Run()
 }
