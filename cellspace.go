@@ -74,7 +74,9 @@ func (s *cellSpace) chooseEstimate() {
 	case *Grid:
 		s.custom = h.edits() != &s.t.history
 	case *Landmarks[Point]:
-		if !h.Stale() {
+		// They would prune a start cut off from the goals, which may be closest.
+		scattered := s.regions[0] != s.regions[len(s.regions)-1]
+		if !h.Stale() && !(r.Closest && scattered) {
 			s.landmarks = &h.table
 		}
 	default:

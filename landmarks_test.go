@@ -117,3 +117,17 @@ func TestLandmarkPreparation(t *testing.T) {
 		t.Errorf("the estimate on an empty network is %v", h)
 	}
 }
+
+// Landmarks know that a start in another region is hopeless, but it may be closest.
+func TestLandmarksHideNothingFromClosest(t *testing.T) {
+	g, start, goal := parse("S...G#.", astar.Four)
+	islander := pt(6, 0)
+	barred := must(g.With(astar.Rules{Cost: func(p point, cost float64) float64 { return max(cost, map[int]float64{2: inf}[p.X]) }}))
+	for _, s := range []*astar.Searcher[point]{{Graph: barred}, {Graph: g, MaxCost: 1}} {
+		s.Heuristic, s.Closest = must(g.Landmarks(ctx, astar.LandmarkOptions{})), true
+		path, err := s.Find(ctx, astar.Query[point]{Starts: []point{start, islander}, Goals: []point{goal}})
+		if err == nil || !slices.Equal(path.Nodes, []point{islander}) {
+			t.Errorf("got %v, %v; want to stay at %v", path.Nodes, err, islander)
+		}
+	}
+}
