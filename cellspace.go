@@ -67,10 +67,10 @@ func (s *cellSpace) chooseEstimate() {
 	switch h := h.(type) {
 	case nil:
 	case Metric:
-		s.metric, s.custom = h, h > Octile
+		s.metric, s.custom = h, !h.valid()
 	case *placedMetric[Point]:
 		// Only the grid's own coordinates can be scaled safely.
-		s.metric, s.custom = h.metric, h.metric > Octile
+		s.metric, s.custom = h.metric, !h.metric.valid()
 	case *Grid:
 		s.custom = h.edits() != &s.t.history
 	case *Landmarks[Point]:
@@ -142,9 +142,7 @@ func (s *cellSpace) expand(id int32) {
 	r0, r1, r2 := r.records[above:above+3], r.records[left:left+3], r.records[below:below+3]
 	c0, c1, c2 := t.costs[above:above+3], t.costs[left:left+3], t.costs[below:below+3]
 	generation, diagonal := r.generation, t.lengths[4]
-	improves := func(r *record, step float64) int {
-		return oneIf(r.mark < generation) | oneIf(base+step < r.g*(1-tolerance))
-	}
+	improves := func(r *record, step float64) int { return r.beatenBy(base+step, generation) }
 	better := improves(&r1[2], c1[2]) | improves(&r2[1], c2[1])<<1 | improves(&r1[0], c1[0])<<2 | improves(&r0[1], c0[1])<<3
 	if t.moves != Four {
 		better |= improves(&r2[2], float64(diagonal*c2[2]))<<4 | improves(&r2[0], float64(diagonal*c2[0]))<<5 |

@@ -32,6 +32,12 @@ const (
 func (r *record) state() uint32      { return r.mark & 3 }
 func (r *record) arrival() direction { return direction(r.mark >> 2 & 15) }
 
+// beatenBy returns 1 if g beats what the record holds for a search, else 0. It
+// does not branch, so that several answers can be packed into a mask.
+func (r *record) beatenBy(g float64, generation uint32) int {
+	return oneIf(r.mark < generation) | oneIf(g < r.g*(1-tolerance))
+}
+
 // frontier is the bookkeeping of A* over numbered nodes, the same for every
 // kind of graph.
 type frontier struct {
@@ -84,8 +90,7 @@ func (f *frontier) reserve(size int) {
 
 // improves reports whether g beats the best known way to a node.
 func (f *frontier) improves(id int32, g float64) bool {
-	r := &f.records[id]
-	return r.mark < f.generation || g < r.g*(1-tolerance)
+	return f.records[id].beatenBy(g, f.generation) != 0
 }
 
 // relax records a better way to a node and queues it.

@@ -40,11 +40,13 @@ const (
 
 // String returns the name of the metric.
 func (m Metric) String() string {
-	if m > Octile {
+	if !m.valid() {
 		return fmt.Sprintf("Metric(%d)", uint8(m))
 	}
 	return [...]string{"Zero", "Manhattan", "Euclidean", "Chebyshev", "Octile"}[m]
 }
+
+func (m Metric) valid() bool { return m <= Octile }
 
 // Estimate returns the distance between two points, unscaled.
 func (m Metric) Estimate(from, goal Point) float64 {

@@ -26,7 +26,7 @@ func (n *Network[N]) fit(h Heuristic[N]) (*metricFit[N], error) {
 		return nil, nil
 	}
 	metric, placeOf := g.geometry(h)
-	if placeOf == nil || metric > Octile {
+	if placeOf == nil || !metric.valid() {
 		return nil, nil
 	}
 	var kept []*metricFit[N]
