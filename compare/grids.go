@@ -66,8 +66,8 @@ func compareEdits() {
 	suite, logs := loadSuite(astar.Eight), 0.0
 	for _, c := range suite {
 		random, size := rand.New(rand.NewPCG(3, 4)), c.grid.Bounds().Size()
-		query := search("", c.grid, nil, c.queries).answer
-		times := timeInTurns(func() { answers(contender{answer: query}, len(c.queries)) }, func() {
+		searcher := search("default", c.grid, nil, c.queries)
+		times := timeInTurns(func() { answers(searcher, len(c.queries)) }, func() {
 			for i := range c.queries {
 				p := astar.Pt(random.IntN(size.X), random.IntN(size.Y))
 				old, toggled := c.grid.Cost(p), 1.0
@@ -75,11 +75,11 @@ func compareEdits() {
 					toggled = math.Inf(1)
 				}
 				check(c.grid.SetCost(p, toggled))
-				query(i)
+				searcher.answer(i)
 				check(c.grid.SetCost(p, old))
 			}
 		})
-		race(c.lengths, []contender{{"after edits", query}})
+		searcher.verify(c.lengths)
 		n := float64(len(c.queries))
 		printRow(c.name, "%14.2f", []float64{times[0] / n, times[1] / n, times[1] / times[0]})
 		logs += math.Log(times[1] / times[0])

@@ -15,6 +15,14 @@ type contender struct {
 	answer func(query int) float64
 }
 
+func (c contender) verify(want []float64) {
+	for query, cost := range want {
+		if got := c.answer(query); got != cost && !(math.Abs(got-cost) <= 0.006) {
+			log.Fatalf("%s: query %d costs %v, want %v", c.name, query, got, cost)
+		}
+	}
+}
+
 const (
 	rounds    = 5
 	roundTime = 60 * time.Millisecond
@@ -24,11 +32,7 @@ const (
 func race(want []float64, contenders []contender) []float64 {
 	var passes []func()
 	for _, c := range contenders {
-		for query, cost := range want {
-			if got := c.answer(query); got != cost && !(math.Abs(got-cost) <= 0.006) {
-				log.Fatalf("%s: query %d costs %v, want %v", c.name, query, got, cost)
-			}
-		}
+		c.verify(want)
 		passes = append(passes, func() {
 			for query := range want {
 				c.answer(query)
