@@ -10,12 +10,18 @@ import (
 	"testing"
 )
 
-// A fragment in the docs may use these names without declaring them.
+// A fragment in the docs runs on the tutorial map, and may use these names
+// without declaring them.
 const fragmentFrame = `package main
-import ("context"; "errors"; "fmt"; "github.com/astar/astar")
-var _, _ = errors.Is, fmt.Println
-func main() {}
-func _(ctx context.Context, grid *astar.Grid, start, goal astar.Point) error {
+import ("context"; "errors"; "fmt"; "log"; "math"; "github.com/astar/astar")
+var _, _, _ = errors.Is, fmt.Println, math.Inf
+func main() {
+grid, start, goal, _ := astar.ParseGrid("S..#......\n...#......\n...#..#...\n...#..#...\n......#...\n...#..###.\n...#......\n.........G", astar.Four)
+if err := fragment(context.Background(), grid, start, goal); err != nil {
+log.Fatal(err)
+}
+}
+func fragment(ctx context.Context, grid *astar.Grid, start, goal astar.Point) error {
 %s
 return nil
 }`

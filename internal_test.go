@@ -95,3 +95,22 @@ func TestQueuePopsInOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestFastPathsAreUsed(t *testing.T) {
+	g, _ := NewGrid(50, 50, Eight)
+	for _, plain := range []bool{false, true} {
+		s := Searcher[Point]{Graph: g, Plain: plain}
+		if _, err := s.Search(context.Background(), Pt(0, 0), Pt(49, 20)); err != nil || s.run.queue.perCost == 0 {
+			t.Errorf("Plain %v: the bucket ring is off, error %v", plain, err)
+		}
+	}
+	var street Network[int]
+	for i := range 40 {
+		_ = street.AddTwoWay(i, i+1, 1)
+	}
+	s := Searcher[int]{Graph: &street}
+	_ = s.Begin(Query[int]{Starts: []int{0}, Goals: []int{40}})
+	if path, _, _ := s.Resume(context.Background(), 1); path.Expanded != 40 {
+		t.Errorf("one expansion followed a street for %d nodes, want 40", path.Expanded)
+	}
+}

@@ -1,0 +1,31 @@
+package astar_test
+
+import (
+	"testing"
+
+	"github.com/astar/astar"
+)
+
+// streetPlan is a square of two-way streets, each block so many nodes long.
+func streetPlan(blocks, blockLength int) *astar.Network[point] {
+	network, random, side := new(astar.Network[point]), seeded(1), blocks*blockLength
+	for line := 0; line <= side; line += blockLength {
+		for along := range side {
+			ok(network.AddTwoWay(pt(along, line), pt(along+1, line), 60+float64(random.IntN(10))))
+			ok(network.AddTwoWay(pt(line, along), pt(line, along+1), 60+float64(random.IntN(10))))
+		}
+	}
+	return network
+}
+
+func TestHeuristicsGuideANetwork(t *testing.T) {
+	network, start, goal := streetPlan(40, 1), pt(5, 20), pt(35, 20)
+	blind := must(astar.Search(network, start, goal, nil))
+	for name, h := range map[string]astar.Heuristic[point]{
+		"metric": astar.Manhattan, "placed metric": inPixels, "landmarks": must(network.Landmarks(ctx, astar.LandmarkOptions{})),
+	} {
+		if path := must(astar.Search(network, start, goal, h)); path.Cost != blind.Cost || path.Expanded > blind.Expanded/8 {
+			t.Errorf("%s: cost %v after %d expansions; unguided, %v after %d", name, path.Cost, path.Expanded, blind.Cost, blind.Expanded)
+		}
+	}
+}
