@@ -2,9 +2,7 @@ package astar
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"math"
+	"slices"
 )
 
 // Path is the result of a search. It is the caller's to keep or change.
@@ -34,151 +32,96 @@ func Search[N comparable](g Graph[N], start, goal N, h Heuristic[N]) (Path[N], e
 	return path, err
 }
 
-// Searcher is [Search] with settings. Only Graph is required, and any field
-// may be changed between searches.
+// The rest of this file is the algorithm. Every node that the search has
+// reached has three numbers:
 //
-// It keeps its scratch memory, so that once warm a successful search allocates
-// only its path. Use it on one goroutine at a time and do not copy it after
-// use; any number of Searchers may share a graph.
-type Searcher[N comparable] struct {
-	Graph     Graph[N]
-	Heuristic Heuristic[N] // nil picks the best one known to be safe
-
-	// Plain expands node by node and never jumps. The cost is the same.
-	Plain bool
-
-	// Weight, if above 1, trades cost for speed: the path costs at most Weight
-	// times the best. 0 and 1 are exact.
-	Weight float64
-
-	// A search that one of these limits cuts short gives [ErrLimit].
-	MaxCost     float64 // most that a path may cost; 0 is no limit
-	MaxExpanded int     // 0 is no limit
-	MaxNodes    int     // nodes reached; 0 is 2^24 on a graph of unknown size, else no limit
-
-	// Closest makes a search that finds no path, gives up or is aimed at a wall
-	// return the path to the closest node it got to, along with the error.
-	// Closest means by straight-line distance on a Grid, and by the estimate
-	// elsewhere, where it needs a heuristic. Ties go to the cheaper node.
-	Closest bool
-
-	// Trace, if set, is called after each expansion. It implies Plain.
-	Trace func(Step[N])
-
-	run *run[N]
-}
-
-// Query describes a search with several starts, several goals or a test for
-// the goal. Set Starts, and either Goals or IsGoal.
-type Query[N comparable] struct {
-	Starts []N
-
-	// Goals are guided by the least of the heuristic's estimates to each. On a
-	// Grid, a goal on a wall is ignored unless all are.
-	Goals []N
-
-	// IsGoal accepts any node as a goal. As there is no node for the Searcher's
-	// heuristic to aim at, Estimate guides the search instead. It must never
-	// exceed the cost to the nearest accepted node; nil means zero.
-	IsGoal   func(N) bool
-	Estimate func(N) float64
-}
-
-// Search returns a cheapest path from start to goal, like the function
-// [Search]. If ctx ends first, it returns ctx's error within a few hundred
-// expansions.
-func (s *Searcher[N]) Search(ctx context.Context, start, goal N) (Path[N], error) {
-	r := s.scratch()
-	r.pair = [2]N{start, goal}
-	return s.Find(ctx, Query[N]{Starts: r.pair[:1], Goals: r.pair[1:]})
-}
-
-// Find returns the cheapest of all paths from any start to any goal of q.
-func (s *Searcher[N]) Find(ctx context.Context, q Query[N]) (Path[N], error) {
-	if err := s.Begin(q); err != nil {
-		return Path[N]{}, err
-	}
-	path, _, err := s.Resume(ctx, math.MaxInt)
-	return path, err
-}
-
-// Begin sets up a search for [Searcher.Resume] to carry out in slices, under
-// the settings as they are now. Any other search on s abandons it.
-func (s *Searcher[N]) Begin(q Query[N]) error {
-	return s.begin(q, job{})
-}
-
-// Resume continues the search set up by [Searcher.Begin] for about the given
-// number of expansions. Once done is true, path and err are what [Searcher.Find]
-// would have returned; until then only path.Expanded is set.
+//	g  the cost of the best way to it found so far
+//	h  an estimate of the cost from it to the goal
+//	f  g + h, which no path through it by that way can beat
 //
-// If the Grid or Network was edited since Begin, the error is [ErrChanged].
-// Changes to a graph or rule of your own cannot be seen: call Begin again.
-func (s *Searcher[N]) Resume(ctx context.Context, expansions int) (path Path[N], done bool, err error) {
-	switch {
-	case s.run != nil && s.run.busy:
-		return path, true, errBusy
-	case s.run == nil || !s.run.underWay:
-		return path, true, errors.New("astar: Resume without a search under way; call Begin")
-	case ctx == nil:
-		return path, true, errNilContext
-	case expansions <= 0:
-		return path, true, fmt.Errorf("astar: Resume needs at least 1 expansion, not %d", expansions)
+// A node is open until its neighbours have been looked at, and then closed.
+
+// loop is A*. It returns the goal that it reached, or why it stopped.
+func (s *search[N]) loop(ctx context.Context) (int32, error) {
+	f := &s.frontier
+	for {
+		// 1. Take the open node of least f.
+		id, err := f.takeBest(ctx)
+		if err != nil {
+			return none, err
+		}
+		// 2. Test for the goal now, not when it is first seen: only now is it
+		// certain that no open node leads there more cheaply.
+		if s.isGoal(id) {
+			return id, nil
+		}
+		if s.Closest {
+			s.considerClosest(id)
+		}
+		// 3. Close the node, and relax its neighbours.
+		if err := f.close(id); err != nil {
+			return none, err
+		}
+		if err := s.engine.expand(f, id); err != nil {
+			return none, err
+		}
 	}
-	path, done, err = s.run.resume(ctx, expansions)
-	if done {
-		s.release()
-	}
-	return path, done, err
 }
 
-var errBusy = errors.New("astar: a Searcher was used from its own callback; use Search or another Searcher")
-
-func (s *Searcher[N]) scratch() *run[N] {
-	if s.run == nil {
-		s.run = new(run[N])
+// expand relaxes the neighbours of a node on any [Graph]. The engines for grids
+// and networks do the same from flat arrays.
+func (s *graphSpace[N]) expand(f *frontier, id int32) error {
+	from, costSoFar := s.node(id), f.records[id].g
+	for _, edge := range s.edgesOf(from) {
+		if !(edge.Cost >= 0) {
+			return s.invalidEdge(from, edge)
+		}
+		if edge.Cost == infinity {
+			continue
+		}
+		to, err := s.number(f, edge.To, "node")
+		if err != nil {
+			return err
+		}
+		if g := costSoFar + edge.Cost; f.improves(to, g) {
+			f.relax(to, id, anyDirection, g, s.guide.ask(edge.To))
+		}
 	}
-	return s.run
+	return s.guide.fault
 }
 
-func (s *Searcher[N]) begin(q Query[N], j job) error {
-	r := s.scratch()
-	if r.busy {
-		return errBusy
+// relax records a better way to a node, and opens it with priority g + h.
+func (f *frontier) relax(id, parent int32, arrival direction, g, h float64) {
+	priority := g + float64(f.weight*h) // weight is 1 unless Searcher.Weight is set
+	r := &f.records[id]
+	seen := r.mark >= f.generation
+	f.reached += oneIf(!seen)
+	if seen && r.state() == closed {
+		// Only an inconsistent estimate closes a node too early.
+		if f.neverReopen {
+			return
+		}
+		f.reopened = true
+		priority = f.weight * (g + h) // the latest turn that keeps Weight's bound
+	} else if seen && r.state() == overBudget {
+		f.cut, seen = f.cut-1, false
 	}
-	r.underWay = false
-	err := s.validate(q, j)
-	if err == nil {
-		err = r.begin(s, q, j)
+	*r = record{g, parent, f.generation | uint32(arrival)<<stateBits}
+	if g+h > f.budget && f.shutOut(id, h) {
+		return
 	}
-	if err != nil {
-		s.release()
+	if f.trackChanges {
+		f.changes = append(f.changes, change{id, g, h, seen})
 	}
-	return err
+	f.queue.push(id, priority, h) // or decrease its key
 }
 
-func (s *Searcher[N]) validate(q Query[N], j job) error {
-	switch {
-	case isNil(s.Graph):
-		return errNilGraph
-	case s.Weight != 0 && !(s.Weight >= 1 && s.Weight < infinity):
-		return fmt.Errorf("astar: Weight is %v; it must be 0, or finite and at least 1", s.Weight)
-	case !(s.MaxCost >= 0):
-		return fmt.Errorf("astar: MaxCost is %v; it must be 0 or more", s.MaxCost)
-	case s.MaxExpanded < 0:
-		return fmt.Errorf("astar: MaxExpanded is %d; it must be 0 or more", s.MaxExpanded)
-	case s.MaxNodes < 0:
-		return fmt.Errorf("astar: MaxNodes is %d; it must be 0 or more", s.MaxNodes)
-	case j.field:
-		return nil
-	case len(q.Starts) == 0:
-		return errors.New("astar: the query has no Starts")
-	case len(q.Goals) == 0 && q.IsGoal == nil:
-		return errors.New("astar: the query has no goals; set Goals or IsGoal")
-	case len(q.Goals) > 0 && (q.IsGoal != nil || q.Estimate != nil):
-		return errors.New("astar: the query has Goals, so it cannot have IsGoal or Estimate")
-	case s.Closest && q.IsGoal != nil && q.Estimate == nil:
-		return errors.New("astar: Closest with IsGoal needs an Estimate")
+// 4. walkBack follows the parents from the goal, and returns them start first.
+func (f *frontier) walkBack(goal int32) []int32 {
+	f.trail = f.trail[:0]
+	for id := goal; id != none; id = f.records[id].parent {
+		f.trail = append(f.trail, id)
 	}
-	return nil
+	slices.Reverse(f.trail)
+	return f.trail
 }

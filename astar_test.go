@@ -224,18 +224,6 @@ func TestClosestPrefersTheCheaperCell(t *testing.T) {
 	}
 }
 
-func TestSmoothingKeepsAWaypoint(t *testing.T) {
-	for _, rows := range orientations("S...../.#..../.....G") {
-		for _, moves := range allMoves {
-			m, marks := modelOf(rows, moves, 1)
-			g := m.grid()
-			if route := must(g.Smooth(must(astar.Search(g, marks['S'], marks['G'], nil)).Nodes)); len(route) < 3 {
-				t.Errorf("%v: %v clips the wall", moves, route)
-			}
-		}
-	}
-}
-
 // pose is a cell and the last step taken, which is zero at the start.
 type pose struct{ at, heading point }
 

@@ -1,6 +1,9 @@
 package astar
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+)
 
 // Errors are often wrapped with the node, cell or setting at fault: match them
 // with [errors.Is].
@@ -32,3 +35,7 @@ var (
 	errNilContext = errors.New("astar: context is nil")
 	errNilCost    = errors.New("astar: cost function is nil")
 )
+
+func limitReached[T int | float64](setting string, value T) error {
+	return fmt.Errorf("%w: %s is %v", ErrLimit, setting, value)
+}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"math"
 	"slices"
 )
 
@@ -28,49 +27,66 @@ type Field[N comparable] struct {
 // MaxExpanded, MaxNodes and Trace apply; the other settings concern a goal and
 // do not. If a limit or ctx cuts the work short, there is no field.
 func (s *Searcher[N]) FieldFrom(ctx context.Context, bound float64, starts ...N) (*Field[N], error) {
-	return s.buildField(ctx, starts, job{field: true, bound: bound})
+	return s.buildField(ctx, request[N]{Query: Query[N]{Starts: starts}, bound: bound})
 }
 
 // FieldTo is like [Searcher.FieldFrom] for the cost from every node to the
 // nearest of goals. The two differ on a weighted grid, where a step pays for
 // the cell it enters. The graph must be a Grid, a Network or [Reversible].
 func (s *Searcher[N]) FieldTo(ctx context.Context, bound float64, goals ...N) (*Field[N], error) {
-	return s.buildField(ctx, goals, job{field: true, backward: true, bound: bound})
+	return s.buildField(ctx, request[N]{Query: Query[N]{Starts: goals}, bound: bound, backward: true})
 }
 
-func (s *Searcher[N]) buildField(ctx context.Context, origins []N, j job) (*Field[N], error) {
+func (s *Searcher[N]) buildField(ctx context.Context, r request[N]) (*Field[N], error) {
 	switch {
 	case ctx == nil:
 		return nil, errNilContext
-	case !(j.bound >= 0):
-		return nil, fmt.Errorf("astar: the bound of a field is %v; it must be 0 or more", j.bound)
-	case len(origins) == 0:
-		return nil, errors.New("astar: the field has no " + j.startRole() + "s")
+	case !(r.bound >= 0):
+		return nil, fmt.Errorf("astar: the bound of a field is %v; it must be 0 or more", r.bound)
+	case len(r.Starts) == 0:
+		return nil, errors.New("astar: the field has no " + r.startRole() + "s")
 	}
-	if err := s.begin(Query[N]{Starts: origins}, j); err != nil {
+	r.Searcher = Searcher[N]{Graph: s.Graph, MaxExpanded: s.MaxExpanded, MaxNodes: s.MaxNodes, Trace: s.Trace}
+	if err := s.begin(r, nil); err != nil {
 		return nil, err
 	}
 	defer s.release()
-	r := s.run
-	if _, _, err := r.resume(ctx, math.MaxInt); err != nil {
+	order, err := s.search.flood(ctx)
+	if err != nil {
 		return nil, err
 	}
-	size := len(r.trail)
+	records := s.search.frontier.records
 	f := &Field[N]{
-		costs: make([]float64, size), next: make([]int32, size),
-		backward: j.backward, bound: j.bound, bounded: r.cut > 0,
+		costs: make([]float64, len(order)), next: make([]int32, len(order)),
+		backward: r.backward, bound: r.bound, bounded: s.search.frontier.cut > 0,
 	}
-	f.table.nodes = r.nodesOf(r.trail)
-	f.table.reserve(size)
-	for i, id := range r.trail {
-		rec := &r.records[id]
+	f.table.nodes = nodesOf(s.search.space, order)
+	f.table.reserve(len(order))
+	for i, id := range order {
+		rec := &records[id]
 		f.costs[i], f.next[i] = rec.g, none
 		if rec.parent != none {
-			f.next[i] = r.records[rec.parent].parent
+			f.next[i] = records[rec.parent].parent
 		}
 		rec.parent = int32(i) // its children, which come later, find its place here
 	}
 	return f, nil
+}
+
+// flood closes every node within the bound, and returns them cheapest first.
+func (s *search[N]) flood(ctx context.Context) ([]int32, error) {
+	s.busy, s.underWay = true, false
+	defer func() { s.busy = false }()
+
+	f := &s.frontier
+	f.trail = f.trail[:0]
+	err := f.flood(ctx, s.engine.expand, func(id int32) { f.trail = append(f.trail, id) })
+	if s.edited() {
+		return nil, ErrChanged
+	} else if err == nil && f.overflowed() {
+		return nil, s.overflow()
+	}
+	return f.trail, err
 }
 
 // Cost returns the cost between n and the nearest origin, or +Inf if n is not

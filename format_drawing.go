@@ -53,7 +53,11 @@ func (g *Grid) Draw(path []Point) string {
 	text := make([]byte, 0, 2*bounds.Dx()*bounds.Dy())
 	for y := range bounds.Dy() {
 		for x := range bounds.Dx() {
-			text = append(text, ".#"[oneIf(g.Cost(Pt(x, y)) == infinity)], ' ')
+			if g.Cost(Pt(x, y)) == infinity {
+				text = append(text, "# "...)
+			} else {
+				text = append(text, ". "...)
+			}
 		}
 		text[len(text)-1] = '\n'
 	}

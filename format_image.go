@@ -61,7 +61,7 @@ func (g *Grid) Image(path, explored []Point, scale int) (image.Image, error) {
 			img.SetRGBA(p.X*scale+i%scale, p.Y*scale+i/scale, c)
 		}
 	}
-	costs := g.terrain.spread.all()
+	costs := g.terrain.costRanges.all()
 	ground := func(p Point) color.RGBA {
 		switch cost := g.Cost(p); {
 		case !(cost < infinity):

@@ -32,46 +32,6 @@ type Reversible[N comparable] interface {
 	AppendIncoming(dst []Edge[N], to N) []Edge[N]
 }
 
-// Dense returns g as a graph that is searched on flat arrays, without hashing.
-// The function index gives each node its own number in [0, size); a search
-// that meets a number out of range or shared by two nodes returns an error.
-func Dense[N comparable](g Graph[N], size int, index func(N) int) Graph[N] {
-	return &dense[N]{g, size, index}
-}
-
-type dense[N comparable] struct {
-	Graph[N]
-	count int
-	index func(N) int
-}
-
-func (d *dense[N]) is(g Graph[N]) bool      { return g == Graph[N](d) }
-func (d *dense[N]) edits() *history         { return historyOf(d.Graph) }
-func (d *dense[N]) prepare(r *run[N]) error { return r.graphs.prepare(r, d.Graph, d) }
-
-func (d *dense[N]) size() int {
-	if d.count < 0 || d.count > maxCells {
-		return 0 // refused by prepare
-	}
-	return d.count
-}
-
-// builtin is a graph of this package, which has a space of its own.
-type builtin[N comparable] interface {
-	// is tells the graph itself from a user's type that embeds it, which must
-	// be searched by its own edges.
-	is(g Graph[N]) bool
-	size() int
-	prepare(r *run[N]) error
-}
-
-func asBuiltin[N comparable](g Graph[N]) builtin[N] {
-	if b, ok := g.(builtin[N]); ok && b.is(g) {
-		return b
-	}
-	return nil
-}
-
 // history counts the edits of a Grid or Network. Its address identifies them.
 type history struct {
 	edits uint64
@@ -80,7 +40,9 @@ type history struct {
 
 func (h *history) note(cheaper bool) {
 	h.edits++
-	h.drops += uint64(oneIf(cheaper))
+	if cheaper {
+		h.drops++
+	}
 }
 
 // historyOf returns the history of a Grid or Network, or of one that g embeds.

@@ -8,7 +8,7 @@ import (
 // graphSpace searches a user's graph through its interface. It numbers nodes
 // by hashing, or by the index of a Dense graph.
 type graphSpace[N comparable] struct {
-	r     *run[N]
+	guide *guide[N]
 	graph Graph[N]
 	back  Reversible[N] // set when searching against the edges
 	dense *dense[N]
@@ -25,13 +25,10 @@ type claim[N comparable] struct {
 	search uint64
 }
 
-func (s *graphSpace[N]) prepare(r *run[N], g Graph[N], d *dense[N]) error {
+func (s *graphSpace[N]) bind(r *request[N], g Graph[N], d *dense[N]) error {
 	s.release()
-	s.r, s.graph, s.dense = r, g, d
+	s.guide, s.graph, s.dense = &r.guide, g, d
 	if d != nil {
-		if d.index == nil || d.size() == 0 {
-			return fmt.Errorf("astar: Dense needs an index function and a size from 1 to %d, not %d", maxCells, d.count)
-		}
 		s.indexed = extend(s.indexed, d.count)
 		s.search++
 	}
@@ -41,47 +38,44 @@ func (s *graphSpace[N]) prepare(r *run[N], g Graph[N], d *dense[N]) error {
 			return errors.New("astar: FieldTo needs a Grid, a Network or a Reversible graph")
 		}
 	}
-	if err := r.needHeuristic(); err != nil {
-		return err
-	}
-	return r.enter(s)
+	return r.needMeasure()
 }
 
 func (s *graphSpace[N]) release() {
-	s.graph, s.back, s.dense = nil, nil, nil
+	s.guide, s.graph, s.back, s.dense = nil, nil, nil, nil
 	s.table.reset()
 }
 
-func (s *graphSpace[N]) locate(n N, role string) (int32, error) {
+func (s *graphSpace[N]) screen(*ends) error               { return nil }
+func (s *graphSpace[N]) traits() traits                   { return traits{basic: ownEdges} }
+func (s *graphSpace[N]) engine(plan, *frontier) engine[N] { return s }
+
+func (s *graphSpace[N]) locate(f *frontier, n N, role string) (int32, error) {
 	if n != n {
 		return none, fmt.Errorf("%w: %s %v holds a NaN, so it equals no node", ErrOutOfBounds, role, n)
 	}
-	id := s.number(n, role)
-	return id, s.r.fault
+	return s.number(f, n, role)
 }
 
-// number returns the id of n, or none after a fault.
-func (s *graphSpace[N]) number(n N, role string) int32 {
-	r := s.r
+// number returns the id of n, and gives it a record if it is new.
+func (s *graphSpace[N]) number(f *frontier, n N, role string) (int32, error) {
 	if s.dense == nil {
 		id := s.table.intern(n)
-		if int(id) >= len(r.records) {
-			r.reserve(int(id) + 1)
+		if int(id) >= len(f.records) {
+			f.reserve(int(id) + 1)
 		}
-		return id
+		return id, nil
 	}
 	i := s.dense.index(n)
 	switch {
 	case i < 0 || i >= s.dense.count:
-		r.fail(fmt.Errorf("%w: %s %v has index %d, outside [0, %d)", ErrOutOfBounds, role, n, i, s.dense.count))
-		return none
+		return none, fmt.Errorf("%w: %s %v has index %d, outside [0, %d)", ErrOutOfBounds, role, n, i, s.dense.count)
 	case s.indexed[i].search != s.search:
 		s.indexed[i] = claim[N]{n, s.search}
 	case s.indexed[i].node != n:
-		r.fail(fmt.Errorf("astar: nodes %v and %v share index %d", s.indexed[i].node, n, i))
-		return none
+		return none, fmt.Errorf("astar: nodes %v and %v share index %d", s.indexed[i].node, n, i)
 	}
-	return int32(i)
+	return int32(i), nil
 }
 
 func (s *graphSpace[N]) node(id int32) N {
@@ -91,49 +85,39 @@ func (s *graphSpace[N]) node(id int32) N {
 	return s.table.nodes[id]
 }
 
-func (s *graphSpace[N]) estimate(id int32) float64   { return s.r.askHeuristic(s.node(id)) }
+func (s *graphSpace[N]) estimate(id int32) float64   { return s.guide.ask(s.node(id)) }
 func (s *graphSpace[N]) remoteness(id int32) float64 { return s.estimate(id) }
 
-func (s *graphSpace[N]) expand(id int32) {
-	r, from := s.r, s.node(id)
-	base := r.records[id].g
+// edgesOf returns the edges to follow from a node, valid until the next call.
+func (s *graphSpace[N]) edgesOf(n N) []Edge[N] {
 	if s.back != nil {
-		s.edges = s.back.AppendIncoming(s.edges[:0], from)
+		s.edges = s.back.AppendIncoming(s.edges[:0], n)
 	} else {
-		s.edges = s.graph.AppendEdges(s.edges[:0], from)
+		s.edges = s.graph.AppendEdges(s.edges[:0], n)
 	}
-	for _, e := range s.edges {
-		if !(e.Cost >= 0) {
-			if r.backward {
-				from, e.To = e.To, from
-			}
-			r.fail(invalidEdge(from, e.To, e.Cost))
-			return
-		}
-		if e.Cost == infinity {
-			continue
-		}
-		to := s.number(e.To, "node")
-		if g := base + e.Cost; to != none && r.improves(to, g) {
-			r.relax(to, id, anyDirection, g, r.askHeuristic(e.To))
-		}
+	return s.edges
+}
+
+func (s *graphSpace[N]) invalidEdge(n N, e Edge[N]) error {
+	if s.back != nil {
+		return invalidEdge(e.To, n, e.Cost)
 	}
+	return invalidEdge(n, e.To, e.Cost)
 }
 
 func invalidEdge[N comparable](from, to N, cost float64) error {
 	return fmt.Errorf("%w: the edge from %v to %v costs %v", ErrInvalidCost, from, to, cost)
 }
 
-func (s *graphSpace[N]) path(trail []int32) ([]N, float64) {
-	nodes := s.r.nodesOf(trail)
-	if !s.r.closedBetter {
-		return nodes, s.r.records[trail[len(trail)-1]].g
+func (s *graphSpace[N]) path(f *frontier, trail []int32) ([]N, float64) {
+	nodes := nodesOf(s, trail)
+	if !f.reopened {
+		return nodes, f.records[trail[len(trail)-1]].g
 	}
 	cost := 0.0
 	for i, to := range nodes[1:] {
 		step := infinity
-		s.edges = s.graph.AppendEdges(s.edges[:0], nodes[i])
-		for _, e := range s.edges {
+		for _, e := range s.edgesOf(nodes[i]) {
 			if e.To == to {
 				step = min(step, e.Cost)
 			}

@@ -3,8 +3,6 @@ package astar
 import (
 	"fmt"
 	"image"
-	"math"
-	"math/bits"
 )
 
 // Point is a cell of a [Grid]: x runs right and y down from (0, 0).
@@ -130,45 +128,20 @@ func (g *Grid) AppendEdges(dst []Edge[Point], from Point) []Edge[Point] {
 	if g.Cost(from) == infinity {
 		return dst
 	}
-	var costs [8]float64
-	allowed, _ := g.exits(g.terrain.id(from), &costs) // a bad rule shows as NaN
-	for ; allowed != 0; allowed &= allowed - 1 {
-		d := bits.TrailingZeros8(allowed)
-		dst = append(dst, Edge[Point]{from.Add(steps[d]), g.terrain.lengths[d] * costs[d]})
+	var buffer [8]arc
+	arcs, _ := g.appendSteps(buffer[:0], g.terrain.id(from), false) // a bad rule shows as NaN
+	for _, a := range arcs {
+		dst = append(dst, Edge[Point]{from.Add(steps[a.direction]), a.cost})
 	}
 	return dst
 }
 
-// exits returns the steps allowed from an open cell, and fills in the cost of
-// the cell that each enters.
-func (g *Grid) exits(id int32, costs *[8]float64) (allowed directions, err error) {
-	t := g.terrain
-	around := t.around[id]
-	if t.moves == Four {
-		around &= 15
-	}
-	if g.rules == nil {
-		for d, offset := range &t.offsets {
-			costs[d] = t.costs[id+offset]
-		}
-		return t.legal[around], nil
-	}
-	from := t.point(id)
-	for rest := around; rest != 0; rest &= rest - 1 {
-		d := direction(bits.TrailingZeros8(rest))
-		cost, fault := g.rules.cost(t, from.Add(steps[d]))
-		if costs[d] = cost; cost > math.MaxFloat64 {
-			around &^= d.bit()
-		} else if fault != nil {
-			err = fault
-		}
-	}
-	return t.legal[around], err
+func (g *Grid) is(other Graph[Point]) bool { return other == Graph[Point](g) }
+func (g *Grid) size() int                  { return len(g.terrain.costs) }
+func (g *Grid) space(scratch *spaces[Point], r *request[Point]) (space[Point], error) {
+	scratch.grid.gridSetup = gridSetup{request: r, grid: g, t: g.terrain, unit: g.terrain.costRanges.all().least}
+	return &scratch.grid, nil
 }
-
-func (g *Grid) is(other Graph[Point]) bool  { return other == Graph[Point](g) }
-func (g *Grid) size() int                   { return len(g.terrain.costs) }
-func (g *Grid) prepare(r *run[Point]) error { return r.grids.prepare(r, g) }
 
 func (g *Grid) edits() *history {
 	if g.Bounds().Empty() {

@@ -7,28 +7,29 @@ import (
 	"slices"
 )
 
-// screenEnds refuses a start on a wall and drops the goals that no start can
+// screen refuses a start on a wall and drops the goals that no start can
 // reach. If none is left it records why, and under Closest aims the search at
 // the nearest cells that might be reached instead.
-func (s *cellSpace) screenEnds() error {
-	r, t := s.r, s.t
-	for _, p := range r.starts {
+func (s *gridSpace) screen(e *ends) error {
+	r, t := s.request, s.t
+	for _, p := range r.Starts {
 		if cost, err := s.grid.cost(p); !(cost < infinity) {
 			return cmp.Or(err, blocked(r.startRole(), p))
 		}
 	}
 	s.targets, s.regions = s.targets[:0], s.regions[:0]
-	if len(r.goals) == 0 {
+	if len(r.Goals) == 0 {
+		s.aim(false)
 		return nil
 	}
 	t.needRegions()
-	for _, id := range r.startIDs {
+	for _, id := range e.starts {
 		s.regions = append(s.regions, t.regions.of(id))
 	}
 	slices.Sort(s.regions)
 
 	anyOpen := false
-	for _, p := range r.goals {
+	for _, p := range r.Goals {
 		cost, err := s.grid.cost(p)
 		if err != nil {
 			return err
@@ -39,18 +40,19 @@ func (s *cellSpace) screenEnds() error {
 		}
 	}
 	if len(s.targets) == 0 {
-		r.verdict = ErrNoPath
+		e.hopeless = ErrNoPath
 		if !anyOpen {
-			r.verdict = blocked("goal", r.goals[0])
+			e.hopeless = blocked("goal", r.Goals[0])
 		}
 		if r.Closest {
 			s.targetNearestCells()
 		}
 	}
-	r.goalIDs = r.goalIDs[:0]
+	e.goals = e.goals[:0]
 	for _, p := range s.targets {
-		r.goalIDs = append(r.goalIDs, t.id(p))
+		e.goals = append(e.goals, t.id(p))
 	}
+	s.aim(e.hopeless != nil)
 	return nil
 }
 
@@ -60,16 +62,16 @@ func blocked(role string, p Point) error {
 
 // connected reports whether p shares a region with a start. Rules may still
 // bar the way.
-func (s *cellSpace) connected(p Point) bool {
+func (s *gridSpace) connected(p Point) bool {
 	_, found := slices.BinarySearch(s.regions, s.t.regions.of(s.t.id(p)))
 	return found
 }
 
 // targetNearestCells scans rings around each goal, so that a click on a wall
 // does not flood the map to prove which cell is closest.
-func (s *cellSpace) targetNearestCells() {
+func (s *gridSpace) targetNearestCells() {
 	best, bounds := infinity, s.grid.Bounds()
-	for _, goal := range s.r.goals {
+	for _, goal := range s.request.Goals {
 		for n := 1; float64(n)*float64(n) <= best && n < max(s.t.width, s.t.height); n++ {
 			for _, side := range [4]image.Rectangle{
 				image.Rect(-n, -n, n+1, 1-n), image.Rect(-n, n, n+1, n+1),
@@ -81,7 +83,7 @@ func (s *cellSpace) targetNearestCells() {
 	}
 }
 
-func (s *cellSpace) targetNearestIn(area image.Rectangle, goal Point, best float64) float64 {
+func (s *gridSpace) targetNearestIn(area image.Rectangle, goal Point, best float64) float64 {
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		for x := area.Min.X; x < area.Max.X; x++ {
 			p := Pt(x, y)
@@ -96,12 +98,12 @@ func (s *cellSpace) targetNearestIn(area image.Rectangle, goal Point, best float
 	return best
 }
 
-func (s *cellSpace) remoteness(id int32) float64 {
-	if s.r.isGoal != nil {
+func (s *gridSpace) remoteness(id int32) float64 {
+	if s.request.IsGoal != nil {
 		return s.estimate(id)
 	}
 	p, least := s.t.point(id), infinity
-	for _, goal := range s.r.goals {
+	for _, goal := range s.request.Goals {
 		least = min(least, squaredDistance(p, goal))
 	}
 	return least

@@ -2,20 +2,20 @@ package astar
 
 import (
 	"cmp"
-	"math/bits"
 )
 
-// jumpSpace is jump point search: a successor rule for grids whose open cells
+// jumpEngine is jump point search: a successor rule for grids whose open cells
 // all cost the same.
 //
 // Of the many equal paths across open ground it follows only those that sweep
 // first and then run straight. A sweep is diagonal on Eight and horizontal on
 // Four. From each cell of a sweep, the jump table gives the end of the two
 // straight runs that branch off it, and only ends at a jump point are queued.
-type jumpSpace struct{ cellSpace }
+type jumpEngine gridSpace
 
 const (
 	jumpBuckets = 4  // queue buckets for each straight step
+	sweepShare  = 16 // a sweep away from the goal goes this fraction of the query's length at a time
 	maxSweep    = 64 // bounds the work of one expansion on any size of grid
 )
 
@@ -54,32 +54,33 @@ func sweeps(moves Moves) directions {
 	if moves == Four {
 		return east.bit() | west.bit()
 	}
-	return 0xf0
+	return diagonals
 }
 
-func (s *jumpSpace) expand(id int32) {
-	t, rec := s.t, s.r.records[id]
+func (s *jumpEngine) expand(f *frontier, id int32) error {
+	t, rec := s.t, f.records[id]
 	p, unit := t.point(id), s.unit
 	set := onward[t.moves-Four][rec.arrival()][t.around[id]]
 	sweeping := set & sweeps(t.moves)
 	for rest := set &^ sweeping; rest != 0; rest &= rest - 1 {
-		d := direction(bits.TrailingZeros8(rest)) & 3
+		d := firstOf(rest) & 3
 		j := t.jumps.cells[id][d]
 		if p.X == s.goal.X || p.Y == s.goal.Y {
-			s.runToGoal(id, id, p, d, rec.g)
+			s.runToGoal(f, id, id, p, d, rec.g)
 		}
 		if j.atJumpPoint() {
-			s.reach(id+int32(j.steps())*t.offsets[d], id, d, rec.g+float64(float64(j.steps())*unit))
+			s.reach(f, id+int32(j.steps())*t.offsets[d], id, d, rec.g+float64(float64(j.steps())*unit))
 		}
 	}
 	for ; sweeping != 0; sweeping &= sweeping - 1 {
-		s.sweep(id, p, direction(bits.TrailingZeros8(sweeping))&7, rec.g)
+		s.sweep(f, id, p, firstOf(sweeping), rec.g)
 	}
+	return s.request.guide.fault
 }
 
 // sweep walks from a node in direction d and takes the branches of each cell.
-func (s *jumpSpace) sweep(from int32, p Point, d direction, base float64) {
-	r, t, unit := s.r, s.t, s.unit
+func (s *jumpEngine) sweep(f *frontier, from int32, p Point, d direction, base float64) {
+	t, unit := s.t, s.unit
 	// The branches run along a and b. A step needs sideA and sideB open.
 	a, b := d.sides()
 	sideA, sideB := a, b
@@ -93,7 +94,7 @@ func (s *jumpSpace) sweep(from int32, p Point, d direction, base float64) {
 	// only as far as suits the size of the query and is then queued.
 	limit := min(level, maxSweep)
 	if level <= 0 {
-		limit = min(1+(int(base/unit)+abs(s.goal.X-p.X)+abs(s.goal.Y-p.Y))/16, maxSweep)
+		limit = min(1+(int(base/unit)+abs(s.goal.X-p.X)+abs(s.goal.Y-p.Y))/sweepShare, maxSweep)
 	}
 
 	table, offset, step := t.jumps.cells, t.offsets[d], float64(t.lengths[d]*unit)
@@ -102,50 +103,50 @@ func (s *jumpSpace) sweep(from int32, p Point, d direction, base float64) {
 		jumps := &table[id]
 		// Stop where another way is as good. Looking costs a cache miss on a
 		// diagonal, so there it waits for a cell that has a branch to queue.
-		if (d < 4 || (jumps[a] | jumps[b]).atJumpPoint()) && !r.improves(id, g) {
+		if (d < 4 || (jumps[a] | jumps[b]).atJumpPoint()) && !f.improves(id, g) {
 			break
 		}
 		n++
 		if j := jumps[a]; j.atJumpPoint() {
-			s.reach(id+int32(j.steps())*t.offsets[a], from, a, g+float64(float64(j.steps())*unit))
+			s.reach(f, id+int32(j.steps())*t.offsets[a], from, a, g+float64(float64(j.steps())*unit))
 		}
 		if j := jumps[b]; j.atJumpPoint() {
-			s.reach(id+int32(j.steps())*t.offsets[b], from, b, g+float64(float64(j.steps())*unit))
+			s.reach(f, id+int32(j.steps())*t.offsets[b], from, b, g+float64(float64(j.steps())*unit))
 		}
 		if d < 4 && n < limit {
-			r.passThrough(id, from, g) // many nodes share a row: sweep it once
+			f.passThrough(id, from, g) // many nodes share a row: sweep it once
 		}
 		if jumps[sideA] == 0 || jumps[sideB] == 0 {
 			break
 		}
 		if n == limit {
-			s.reach(id, from, d, g)
+			s.reach(f, id, from, d, g)
 			break
 		}
 	}
 	if level > 0 && level == n {
 		id, p, g := from+int32(n)*offset, p.Add(steps[d].Mul(n)), base+float64(float64(n)*step)
-		s.runToGoal(from, id, p, a, g)
-		s.runToGoal(from, id, p, b, g)
+		s.runToGoal(f, from, id, p, a, g)
+		s.runToGoal(f, from, id, p, b, g)
 	}
 }
 
 // runToGoal reaches the goal if it lies on the straight run from a cell.
-func (s *jumpSpace) runToGoal(from, id int32, p Point, d direction, g float64) {
+func (s *jumpEngine) runToGoal(f *frontier, from, id int32, p Point, d direction, g float64) {
 	n := abs(s.goal.X-p.X) + abs(s.goal.Y-p.Y)
 	if n <= s.t.jumps.cells[id][d].steps() && p.Add(steps[d].Mul(n)) == s.goal {
-		s.reach(s.goalID, from, d, g+float64(float64(n)*s.unit))
+		s.reach(f, s.goalID, from, d, g+float64(float64(n)*s.unit))
 	}
 }
 
-func (s *jumpSpace) reach(id, from int32, arrival direction, g float64) {
-	if s.r.improves(id, g) {
-		s.r.relax(id, from, arrival, g, s.estimateAt(id, s.t.point(id)))
+func (s *jumpEngine) reach(f *frontier, id, from int32, arrival direction, g float64) {
+	if f.improves(id, g) {
+		f.relax(id, from, arrival, g, (*gridSpace)(s).estimateAt(id, s.t.point(id)))
 	}
 }
 
 // path fills in the cells between jump points.
-func (s *jumpSpace) path(trail []int32) ([]Point, float64) {
+func (s *jumpEngine) path(f *frontier, trail []int32) ([]Point, float64) {
 	t := s.t
 	start := t.point(trail[0])
 	count, p := 1, start
@@ -176,14 +177,14 @@ func (s *jumpSpace) path(trail []int32) ([]Point, float64) {
 	}
 	if s.custom {
 		for _, p := range cells {
-			s.r.anyPruned = s.r.anyPruned || s.r.askHeuristic(p) == infinity
+			f.anyPruned = f.anyPruned || s.request.guide.ask(p) == infinity
 		}
 	}
 	return cells, cost
 }
 
 // legs splits the way between two jump points into its sweep and its run.
-func (s *jumpSpace) legs(from, to Point) (sweep Point, swept int, run Point, ran int) {
+func (s *jumpEngine) legs(from, to Point) (sweep Point, swept int, run Point, ran int) {
 	dx, dy := abs(to.X-from.X), abs(to.Y-from.Y)
 	sign := Pt(cmp.Compare(to.X, from.X), cmp.Compare(to.Y, from.Y))
 	switch {

@@ -24,8 +24,8 @@ type jumpTable struct {
 // canJump reports whether jump point search is exact on the grid as it is now.
 // Its pruning relies on a detour costing more, so cells must not be free.
 func (t *terrain) canJump() bool {
-	costs := t.spread.all()
-	return t.jumps.cells != nil && costs.least == costs.most && costs.least > 0x1p-900 && costs.least < 0x1p900
+	costs := t.costRanges.all()
+	return t.jumps.cells != nil && costs.least == costs.most && costs.least > tiny && costs.least < vast
 }
 
 func (t *terrain) needJumps() { t.jumps.need(t.buildJumps) }

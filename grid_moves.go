@@ -3,6 +3,7 @@ package astar
 import (
 	"fmt"
 	"math"
+	"math/bits"
 )
 
 // Moves says how a unit may step on a [Grid].
@@ -35,9 +36,6 @@ func (m Moves) valid() bool { return m == Four || m.corners() >= Eight && m.corn
 
 // corners strips the length of diagonals from the rule.
 func (m Moves) corners() Moves { return m &^ UnitDiagonals }
-
-// passes reports whether a line may cross a corner with so many walls beside it.
-func (m Moves) passes(walls int) bool { return walls <= max(int(m.corners())-int(Eight), 0) }
 
 func (m Moves) diagonal() float64 {
 	if m&UnitDiagonals != 0 {
@@ -86,14 +84,6 @@ type directions = uint8
 func (d direction) bit() directions        { return 1 << (d & 7) }
 func (d direction) in(set directions) bool { return set&d.bit() != 0 }
 
-// legal returns the steps allowed from a cell with the given open neighbours.
-func (m Moves) legal(around directions) directions {
-	allowed := around & 15
-	for d := direction(4); d < 8 && m != Four; d++ {
-		a, b := d.sides()
-		if d.in(around) && m.passes(oneIf(!a.in(around))+oneIf(!b.in(around))) {
-			allowed |= d.bit()
-		}
-	}
-	return allowed
-}
+const straights, diagonals directions = 0x0f, 0xf0
+
+func firstOf(set directions) direction { return direction(bits.TrailingZeros8(set)) & 7 }

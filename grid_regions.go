@@ -35,19 +35,13 @@ func (r *regions) merge(a, b int32) int32 {
 
 func (r *regions) of(id int32) int32 { return r.root(r.labels[id]) }
 
-// joins returns the offsets that connect cells. A diagonal adds a connection
-// only if it may pass between two walls.
-func (t *terrain) joins() []int32 {
-	return t.offsets[:4+4*oneIf(t.moves.corners() == EightSqueeze)]
-}
-
 func (t *terrain) needRegions() { t.regions.need(t.labelRegions) }
 
 // labelRegions gives each run of open cells the label of the runs above it.
 func (t *terrain) labelRegions() {
 	r := &t.regions
 	r.parents = append(r.parents[:0], -1)
-	overhang := int32(oneIf(len(t.joins()) == 8))
+	overhang := int32(len(t.joins()) / 8) // 1 if diagonals join
 	for first := int32(0); int(first) < len(r.labels); first++ {
 		if t.around[first] == 0 && !t.isOpen(first) {
 			r.labels[first] = 0

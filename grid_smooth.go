@@ -55,7 +55,7 @@ func (g *Grid) segmentCost(a, b Point) (cost float64, clear bool) {
 		}
 		cost += float64(float64(leave-tick) * perTick * here)
 		tick = leave
-		if p != b && nextX == nextY && !g.terrain.moves.passes(oneIf(!passable(p.Add(stepX)))+oneIf(!passable(p.Add(stepY)))) {
+		if p != b && nextX == nextY && !g.terrain.moves.passes(passable(p.Add(stepX)), passable(p.Add(stepY))) {
 			return infinity, false
 		}
 		if nextX == leave {

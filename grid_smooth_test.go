@@ -101,3 +101,15 @@ func TestTurningPoints(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestSmoothingKeepsAWaypoint(t *testing.T) {
+	for _, rows := range orientations("S...../.#..../.....G") {
+		for _, moves := range allMoves {
+			m, marks := modelOf(rows, moves, 1)
+			g := m.grid()
+			if route := must(g.Smooth(must(astar.Search(g, marks['S'], marks['G'], nil)).Nodes)); len(route) < 3 {
+				t.Errorf("%v: %v clips the wall", moves, route)
+			}
+		}
+	}
+}

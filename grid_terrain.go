@@ -7,7 +7,12 @@ import (
 	"runtime"
 )
 
-var maxCells = 1 << (28 - 4*oneIf(bits.UintSize == 32 || runtime.GOARCH == "wasm"))
+var maxCells = func() int {
+	if bits.UintSize == 32 || runtime.GOARCH == "wasm" {
+		return 1 << 24
+	}
+	return 1 << 28
+}()
 
 // terrain stores a grid's cells and what is derived from them. Cells are
 // numbered row by row inside a border of walls, so a step needs no bounds
@@ -20,9 +25,9 @@ type terrain struct {
 	lengths       [8]float64      // by direction
 	legal         [256]directions // by open neighbours
 
-	costs  []float64
-	around []directions // the open neighbours of each open cell; none for a wall
-	spread costTree
+	costs      []float64
+	around     []directions // the open neighbours of each open cell; none for a wall
+	costRanges costTree
 
 	regions regions
 	jumps   jumpTable
@@ -47,7 +52,10 @@ func newTerrain(width, height int, moves Moves, cost func(Point) float64) (*terr
 	}
 	// One border column serves both sides. A stride that is a multiple of 64
 	// would put a whole column in the same few cache sets.
-	stride := width + 1 + oneIf((width+1)%64 == 0)
+	stride := width + 1
+	if stride%64 == 0 {
+		stride++
+	}
 	size := (height+2)*stride + 1
 	t := &terrain{width: width, height: height, stride: int32(stride), moves: moves}
 	for d, step := range steps {
@@ -77,7 +85,7 @@ func newTerrain(width, height int, moves Moves, cost func(Point) float64) (*terr
 	for id := range int32(size) {
 		t.survey(id)
 	}
-	t.spread.build(t.costs)
+	t.costRanges.build(t.costs)
 	t.regions.labels = make([]int32, size)
 	if moves == Four || moves == Eight {
 		t.jumps.cells = make([][4]jump, size)
@@ -93,17 +101,6 @@ func (t *terrain) point(id int32) Point {
 
 func (t *terrain) isOpen(id int32) bool { return t.costs[id] <= math.MaxFloat64 }
 
-// survey records which neighbours of a cell are open.
-func (t *terrain) survey(id int32) {
-	around := 0
-	if t.isOpen(id) {
-		for d, offset := range &t.offsets {
-			around |= oneIf(t.isOpen(id+offset)) << d
-		}
-	}
-	t.around[id] = directions(around)
-}
-
 func (t *terrain) set(id int32, cost float64) {
 	old := t.costs[id]
 	if cost == old {
@@ -111,7 +108,7 @@ func (t *terrain) set(id int32, cost float64) {
 	}
 	t.history.note(cost < old)
 	t.costs[id] = math.Abs(cost) // not -0
-	t.spread.update(t.costs, int(id))
+	t.costRanges.update(t.costs, int(id))
 	if old != infinity && cost != infinity {
 		return
 	}
@@ -126,7 +123,7 @@ func (t *terrain) set(id int32, cost float64) {
 // scale returns the largest factor at which m cannot overestimate. It is
 // capped so that no estimate overflows.
 func (t *terrain) scale(m Metric) float64 {
-	scale := min(t.spread.all().least, 0x1p990)
+	scale := min(t.costRanges.all().least, vast)
 	if span := m.length(1, 1); t.moves != Four && span > t.moves.diagonal() {
 		scale *= t.moves.diagonal() / span
 	}

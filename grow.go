@@ -1,15 +1,5 @@
 package astar
 
-// oneIf compiles to a flag read, not a branch.
-func oneIf(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
-}
-
-func abs(x int) int { return max(x, -x) }
-
 // extend lengthens s to at least n. What it adds is zero, unless s was once
 // longer.
 func extend[T comparable](s []T, n int) []T {

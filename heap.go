@@ -6,7 +6,9 @@ import (
 	"golang.org/x/exp/constraints"
 )
 
-// Heap is an indexed min-heap, the priority queue behind [Search]. Its items
+// Heap is an indexed min-heap. It is the whole open list when [Search] runs on a
+// [Network] or a graph of your own; on a [Grid], a faster bucket queue does most
+// of the work, and a Heap takes the few nodes that do not fit it. Its items
 // are small non-negative integers, typically indices into a slice of yours,
 // and each is present at most once. It keeps four bytes for every integer up
 // to the largest item it has seen.
@@ -40,7 +42,7 @@ func (h *Heap[P]) Push(item int, priority P) error {
 	if priority != priority {
 		return fmt.Errorf("%w: heap item %d has priority NaN", ErrInvalidCost, item)
 	}
-	h.slots = extend(h.slots, item+1)
+	h.reserve(item + 1)
 	h.Remove(item)
 	h.offer(int32(item), priority)
 	return nil
@@ -88,6 +90,12 @@ func (h *Heap[P]) Clear() {
 	}
 	h.entries = h.entries[:0]
 }
+
+// reserve gives a slot to every item below count.
+func (h *Heap[P]) reserve(count int) { h.slots = extend(h.slots, count) }
+
+// least returns the entry on top of a heap that is not empty.
+func (h *Heap[P]) least() heapEntry[P] { return h.entries[0] }
 
 // offer adds item or lowers its priority. The item must have a slot.
 func (h *Heap[P]) offer(item int32, priority P) {

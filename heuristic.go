@@ -72,7 +72,7 @@ func (m Metric) length(dx, dy float64) float64 {
 
 // hypot stands in for math.Hypot, whose last bit differs between platforms.
 func hypot(dx, dy float64) float64 {
-	if squared := float64(dx*dx) + float64(dy*dy); squared > 0x1p-900 && squared <= math.MaxFloat64 {
+	if squared := float64(dx*dx) + float64(dy*dy); squared > tiny && squared <= math.MaxFloat64 {
 		return math.Sqrt(squared)
 	}
 	long, short := max(dx, dy), min(dx, dy)
@@ -113,18 +113,4 @@ func (p *placedMetric[N]) Estimate(from, goal N) float64 {
 	return p.metric.between(p.place(from), p.place(goal))
 }
 
-// geometric is a heuristic that a Network can scale.
-type geometric[N comparable] interface {
-	// geometry returns a nil function if h is a user's type that only embeds
-	// the receiver.
-	geometry(h Heuristic[N]) (Metric, func(N) place)
-}
-
-func (p *placedMetric[N]) geometry(Heuristic[N]) (Metric, func(N) place) { return p.metric, p.place }
-
-func (m Metric) geometry(h Heuristic[Point]) (Metric, func(Point) place) {
-	if _, ok := h.(Metric); !ok {
-		return m, nil
-	}
-	return m, func(p Point) place { return place{float64(p.X), float64(p.Y)} }
-}
+func placeOfPoint(p Point) place { return place{float64(p.X), float64(p.Y)} }

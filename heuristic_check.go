@@ -54,21 +54,19 @@ func (s *Searcher[N]) CheckHeuristic(ctx context.Context, start, goal N) error {
 	return inconsistent
 }
 
-func exceeds(a, b float64) bool { return a > b*(1+tolerance) }
-
 // estimates returns the values that a search for goal would use.
 func (s *Searcher[N]) estimates(nodes []N, goal N) ([]float64, error) {
 	probe := Searcher[N]{Graph: s.Graph, Heuristic: s.Heuristic, Plain: true}
 	if err := probe.Begin(Query[N]{Starts: []N{goal}, Goals: []N{goal}}); err != nil {
 		return nil, err
 	}
-	r, values := probe.run, make([]float64, len(nodes))
+	search, values := probe.search, make([]float64, len(nodes))
 	for i, n := range nodes {
-		id, err := r.space.locate(n, "node")
+		id, err := search.space.locate(&search.frontier, n, "node")
 		if err != nil {
 			return nil, err
 		}
-		values[i] = r.space.estimate(id)
+		values[i] = search.space.estimate(id)
 	}
-	return values, r.fault
+	return values, search.guide.fault
 }

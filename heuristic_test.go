@@ -1,7 +1,6 @@
 package astar_test
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"testing"
@@ -49,55 +48,5 @@ func TestGridScalesMetricsTightly(t *testing.T) {
 				t.Errorf("%v on %v reaches %v of the true cost, want 1", metric, moves, tightest)
 			}
 		}
-	}
-}
-
-func TestCheckHeuristic(t *testing.T) {
-	verdicts := map[error]int{}
-	for seed := range trials(600) {
-		random := seeded(seed)
-		g := randomLists(random)
-		start, goal := random.IntN(len(g)), random.IntN(len(g))
-		truth, estimates := g.oracle().reversed(g.nodes()).distances(goal), make([]float64, len(g))
-		for n := range g {
-			estimates[n] = costIn(truth, n)
-		}
-		culprit := random.IntN(len(g))
-		estimates[culprit] = pick(random, []float64{0, 1e7})
-
-		var want error
-		for n := range g.oracle().distances(start) {
-			for _, e := range g[n] {
-				if bound := e.Cost + estimates[e.To]; want == nil && estimates[n] > bound && !near(estimates[n], bound) {
-					want = astar.ErrInconsistent
-				}
-			}
-			if estimates[n] > costIn(truth, n) {
-				want = astar.ErrOverestimate
-				break
-			}
-		}
-		s := astar.Searcher[int]{Graph: g.oracle(), Heuristic: astar.HeuristicFunc[int](func(n, _ int) float64 { return estimates[n] })}
-		if err := s.CheckHeuristic(ctx, start, goal); want != nil {
-			wantError(t, err, want, fmt.Sprintf("at %d", culprit))
-		} else if err != nil {
-			t.Fatalf("seed %d: %v", seed, err)
-		}
-		verdicts[want]++
-	}
-	if len(verdicts) != 3 {
-		t.Errorf("not every verdict was tried: %v", verdicts)
-	}
-
-	s := astar.Searcher[int]{Graph: endless, MaxNodes: 100}
-	wantError(t, s.CheckHeuristic(ctx, 0, 5), astar.ErrLimit)
-	s = astar.Searcher[int]{Graph: lists{nil}.network(), Heuristic: astar.HeuristicFunc[int](func(n, _ int) float64 { return math.NaN() })}
-	wantError(t, s.CheckHeuristic(ctx, 0, 0), astar.ErrInvalidCost)
-
-	grid, start, goal := parse("S../..G", astar.Eight)
-	own := astar.Searcher[point]{Graph: astar.GraphFunc[point](grid.AppendEdges), Heuristic: astar.Manhattan}
-	scaled := astar.Searcher[point]{Graph: grid, Heuristic: astar.Manhattan}
-	if a, b := own.CheckHeuristic(ctx, start, goal), scaled.CheckHeuristic(ctx, start, goal); !errors.Is(a, astar.ErrOverestimate) || b != nil {
-		t.Errorf("Manhattan with diagonals: %v unscaled, %v scaled", a, b)
 	}
 }

@@ -3,7 +3,6 @@ package astar
 import (
 	"context"
 	"math"
-	"math/bits"
 	"slices"
 )
 
@@ -42,20 +41,8 @@ func (g *Grid) Landmarks(ctx context.Context, opts LandmarkOptions) (*Landmarks[
 		return nil, errNilGraph
 	}
 	t := g.terrain
-	arcs := func(dst []arc, id int32, backward bool) []arc {
-		for rest := t.legal[t.around[id]]; rest != 0; rest &= rest - 1 {
-			d := bits.TrailingZeros8(rest)
-			to := id + t.offsets[d]
-			entered := to
-			if backward {
-				entered = id
-			}
-			dst = append(dst, arc{min(t.lengths[d]*t.costs[entered], math.MaxFloat64), to})
-		}
-		return dst
-	}
-	costs := t.spread.all()
-	table, err := buildLandmarks(ctx, arcGraph{g.size(), costs.least >= costs.most, arcs}, opts)
+	costs := t.costRanges.all()
+	table, err := buildLandmarks(ctx, arcGraph{g.size(), costs.least >= costs.most, t.appendSteps}, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -119,12 +106,6 @@ func (l *Landmarks[N]) Estimate(from, goal N) (h float64) {
 		return h
 	}
 	return max(h, l.table.boundIfKnown(l.number(from), l.number(goal)))
-}
-
-// suit reports whether l may guide a search of the graph with history h, which
-// is nil if the graph is the user's own.
-func (l *Landmarks[N]) suit(h *history) bool {
-	return l != nil && l.history != nil && (h == nil || h == l.history)
 }
 
 // landmarkTable holds a row of distances for each node, in whole units. They

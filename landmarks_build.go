@@ -20,8 +20,11 @@ type arcGraph struct {
 const maxLandmarks = 64
 
 func buildLandmarks(ctx context.Context, g arcGraph, opts LandmarkOptions) (landmarkTable, error) {
-	count := cmp.Or(opts.Count, 12+4*oneIf(g.twoWay))
-	t := landmarkTable{width: count * (2 - oneIf(g.twoWay)), nodes: g.size, twoWay: g.twoWay}
+	count, columnsEach := cmp.Or(opts.Count, 12), 2
+	if g.twoWay {
+		count, columnsEach = cmp.Or(opts.Count, 16), 1
+	}
+	t := landmarkTable{width: count * columnsEach, nodes: g.size, twoWay: g.twoWay}
 	switch {
 	case ctx == nil:
 		return t, errNilContext
@@ -85,9 +88,9 @@ func chooseLandmarks(ctx context.Context, g arcGraph, count int, advance func())
 	var members [][]int32 // by component, each in order of distance
 	var order []int32
 	for id := range int32(g.size) {
-		if f.arcs = either(f.arcs[:0], id); f.distances[id] == infinity && len(f.arcs) > 0 && ctx.Err() == nil {
+		if f.arcs = either(f.arcs[:0], id); f.distance(id) == infinity && len(f.arcs) > 0 && ctx.Err() == nil {
 			first := len(order)
-			f.spread(ctx, []int32{id}, either, func(id int32) { order = append(order, id) })
+			f.from(ctx, []int32{id}, either, func(id int32) { order = append(order, id) })
 			members = append(members, order[first:])
 		}
 	}
@@ -96,30 +99,30 @@ func chooseLandmarks(ctx context.Context, g arcGraph, count int, advance func())
 	}
 	if len(members) > 0 {
 		largest := slices.MaxFunc(members, func(a, b []int32) int { return len(a) - len(b) })
-		radius = cmp.Or(f.distances[largest[len(largest)-1-len(largest)/10]], f.distances[largest[len(largest)-1]])
+		radius = cmp.Or(f.distance(largest[len(largest)-1-len(largest)/10]), f.distance(largest[len(largest)-1]))
 	}
 	for round := range count {
 		picked := make([]int32, len(members))
 		for i, nodes := range members {
-			picked[i] = slices.MaxFunc(nodes, func(a, b int32) int { return cmp.Compare(f.distances[a], f.distances[b]) })
+			picked[i] = slices.MaxFunc(nodes, func(a, b int32) int { return cmp.Compare(f.distance(a), f.distance(b)) })
 		}
 		if round == 0 {
-			f.reset()
+			f.reset(unlimited)
 		}
-		f.spread(ctx, picked, either, nil)
+		f.from(ctx, picked, either, func(int32) {})
 		landmarks = append(landmarks, picked)
 		advance()
 	}
 	return landmarks, radius
 }
 
-func (t *landmarkTable) fillColumn(ctx context.Context, f *flood, column int, landmarks []int32, backward bool) {
+func (t *landmarkTable) fillColumn(ctx context.Context, f *arcFlood, column int, landmarks []int32, backward bool) {
 	if ctx.Err() != nil {
 		return
 	}
 	perUnit := 1 / t.unit
-	f.reset()
-	f.spread(ctx, landmarks, func(dst []arc, id int32) []arc {
+	f.reset(unlimited)
+	f.from(ctx, landmarks, func(dst []arc, id int32) []arc {
 		dst = f.graph.arcs(dst, id, backward)
 		for i, a := range dst {
 			if a.cost < infinity {
@@ -130,8 +133,9 @@ func (t *landmarkTable) fillColumn(ctx context.Context, f *flood, column int, la
 			}
 		}
 		return dst
-	}, nil)
-	for id, distance := range f.distances {
+	}, func(int32) {})
+	for id := range t.nodes {
+		distance := f.distance(int32(id))
 		units := int32(unreachable)
 		if distance < infinity {
 			units = int32(min(distance, farthest))
@@ -143,46 +147,34 @@ func (t *landmarkTable) fillColumn(ctx context.Context, f *flood, column int, la
 	}
 }
 
-// flood is Dijkstra's algorithm with exact sums. It keeps its distances from
-// one call to the next, so a later call visits only the nodes it brings nearer.
-type flood struct {
-	graph     arcGraph
-	distances []float64
-	heap      Heap[uint64] // the bits of distances, which sort as they do
-	arcs      []arc
+// arcFlood floods an arcGraph. It keeps its distances until it is reset, so a
+// later flood visits only the nodes that it brings nearer.
+type arcFlood struct {
+	frontier
+	graph arcGraph
+	arcs  []arc
 }
 
-func newFlood(g arcGraph) *flood {
-	f := &flood{graph: g, distances: make([]float64, g.size)}
-	f.heap.slots = make([]int32, g.size)
-	f.reset()
+func newFlood(g arcGraph) *arcFlood {
+	f := &arcFlood{graph: g}
+	f.reserve(g.size)
+	f.queue.exact = true
+	f.reset(unlimited)
 	return f
 }
 
-func (f *flood) reset() {
-	for id := range f.distances {
-		f.distances[id] = infinity
-	}
-}
-
-func (f *flood) spread(ctx context.Context, sources []int32, arcs func([]arc, int32) []arc, visit func(int32)) {
-	f.heap.Clear()
+func (f *arcFlood) from(ctx context.Context, sources []int32, arcs func([]arc, int32) []arc, visit func(int32)) {
 	for _, id := range sources {
-		f.distances[id] = 0
-		f.heap.offer(id, 0)
+		f.relax(id, none, anyDirection, 0, 0)
 	}
-	for n := 1; f.heap.Len() > 0 && (n%pollInterval != 0 || ctx.Err() == nil); n++ {
-		id := f.heap.entries[0].item
-		f.heap.removeAt(0)
-		if visit != nil {
-			visit(id)
-		}
+	// The only error is the context's, which the caller sees for itself.
+	_ = f.flood(ctx, func(_ *frontier, id int32) error {
 		f.arcs = arcs(f.arcs[:0], id)
 		for _, a := range f.arcs {
-			if d := f.distances[id] + a.cost; d < f.distances[a.to] {
-				f.distances[a.to] = d
-				f.heap.offer(a.to, math.Float64bits(d))
+			if g := f.records[id].g + a.cost; g < f.distance(a.to) {
+				f.relax(a.to, id, anyDirection, g, 0)
 			}
 		}
-	}
+		return nil
+	}, visit)
 }

@@ -15,7 +15,7 @@ type Network[N comparable] struct {
 	table   nodeTable[N]
 	out, in adjacency
 	history history
-	fits    atomic.Pointer[[]*metricFit[N]]
+	metrics atomic.Pointer[[]*scaledMetric[N]]
 }
 
 // AddEdge adds a one-way edge, and its ends if they are new. A cost of +Inf
@@ -32,8 +32,8 @@ func (n *Network[N]) AddEdge(from, to N, cost float64) error {
 	}
 	a, b := n.table.intern(from), n.table.intern(to)
 	n.out.spans, n.in.spans = extend(n.out.spans, n.size()), extend(n.in.spans, n.size())
-	n.out.add(a, arc{cost, b})
-	n.in.add(b, arc{cost, a})
+	n.out.add(a, arc{cost: cost, to: b})
+	n.in.add(b, arc{cost: cost, to: a})
 	n.history.note(cost < infinity)
 	return nil
 }
@@ -85,9 +85,11 @@ func (n *Network[N]) number(node N) int32 {
 	return n.table.find(node)
 }
 
-func (n *Network[N]) is(g Graph[N]) bool      { return g == Graph[N](n) }
-func (n *Network[N]) size() int               { return len(n.table.nodes) }
-func (n *Network[N]) prepare(r *run[N]) error { return r.networks.prepare(r, n) }
+func (n *Network[N]) is(g Graph[N]) bool { return g == Graph[N](n) }
+func (n *Network[N]) size() int          { return len(n.table.nodes) }
+func (n *Network[N]) space(scratch *spaces[N], r *request[N]) (space[N], error) {
+	return &scratch.network, scratch.network.bind(r, n)
+}
 
 func (n *Network[N]) edits() *history {
 	if n == nil {

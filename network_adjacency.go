@@ -4,8 +4,9 @@ import "cmp"
 
 // An arc is an edge between numbered nodes.
 type arc struct {
-	cost float64
-	to   int32
+	cost      float64
+	to        int32
+	direction direction // on a grid
 }
 
 // adjacency keeps each node's arcs side by side in one slice. A node has room

@@ -6,9 +6,9 @@ import (
 	"slices"
 )
 
-// metricFit is a metric scaled to the edge costs of a Network. It does not
+// scaledMetric is a metric scaled to the edge costs of a Network. It does not
 // change once made, so searches share it.
-type metricFit[N comparable] struct {
+type scaledMetric[N comparable] struct {
 	source Heuristic[N]
 	edits  uint64 // of the network, when it was made
 	metric Metric
@@ -16,25 +16,18 @@ type metricFit[N comparable] struct {
 	scale  float64
 }
 
-// keptFits is how many metrics a network remembers.
-const keptFits = 8
+// keptMetrics is how many metrics a network remembers.
+const keptMetrics = 8
 
-// fit returns h scaled to the network, or nil if h is not a metric.
-func (n *Network[N]) fit(h Heuristic[N]) (*metricFit[N], error) {
-	g, ok := h.(geometric[N])
-	if !ok {
-		return nil, nil
-	}
-	metric, placeOf := g.geometry(h)
-	if placeOf == nil || !metric.valid() {
-		return nil, nil
-	}
-	var kept []*metricFit[N]
-	if p := n.fits.Load(); p != nil {
+// scaleMetric returns a guide's metric scaled to the network.
+func (n *Network[N]) scaleMetric(g *guide[N]) (*scaledMetric[N], error) {
+	h, metric, placeOf := g.heuristic, g.metric, g.place
+	var kept []*scaledMetric[N]
+	if p := n.metrics.Load(); p != nil {
 		kept = *p
 	}
 	var places []place
-	if i := slices.IndexFunc(kept, func(f *metricFit[N]) bool { return f.source == h }); i >= 0 {
+	if i := slices.IndexFunc(kept, func(f *scaledMetric[N]) bool { return f.source == h }); i >= 0 {
 		if kept[i].edits == n.history.edits {
 			return kept[i], nil
 		}
@@ -43,15 +36,15 @@ func (n *Network[N]) fit(h Heuristic[N]) (*metricFit[N], error) {
 	places = slices.Grow(places, n.size()-len(places))
 	for _, node := range n.table.nodes[len(places):] {
 		p := placeOf(node)
-		if !(math.Abs(p.x)+math.Abs(p.y) < 0x1p1020) {
+		if !(math.Abs(p.x)+math.Abs(p.y) < vast) {
 			return nil, fmt.Errorf("%w: the position of %v is (%v, %v)", ErrInvalidCost, node, p.x, p.y)
 		}
 		places = append(places, p)
 	}
-	f := &metricFit[N]{h, n.history.edits, metric, places, safeScale(&n.out, metric, places)}
-	// Of searches that race here one fit is lost, and is merely made again.
-	updated := append([]*metricFit[N]{f}, kept[:min(len(kept), keptFits-1)]...)
-	n.fits.Store(&updated)
+	f := &scaledMetric[N]{h, n.history.edits, metric, places, safeScale(&n.out, metric, places)}
+	// Of searches that race here one result is lost, and is merely made again.
+	updated := append([]*scaledMetric[N]{f}, kept[:min(len(kept), keptMetrics-1)]...)
+	n.metrics.Store(&updated)
 	return f, nil
 }
 

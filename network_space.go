@@ -1,23 +1,18 @@
 package astar
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 )
 
 // networkSpace searches a Network on its flat arrays.
 type networkSpace[N comparable] struct {
-	r *run[N]
-	networkSetup[N]
-}
-
-type networkSetup[N comparable] struct {
 	network *Network[N]
 	edges   *adjacency
-
-	// The estimate comes from one of these, or else from the user.
-	fit       *metricFit[N]
-	landmarks *landmarkTable
+	guide   *guide[N]
+	scaled  *scaledMetric[N] // set if the guide is a metric
+	goals   []int32
 
 	followRoads bool
 }
@@ -25,33 +20,32 @@ type networkSetup[N comparable] struct {
 // maxRoad bounds the nodes that one expansion follows without queueing.
 const maxRoad = 64
 
-func (s *networkSpace[N]) prepare(r *run[N], n *Network[N]) (err error) {
-	s.r, s.networkSetup = r, networkSetup[N]{network: n, edges: &n.out}
+func (s *networkSpace[N]) bind(r *request[N], n *Network[N]) (err error) {
+	*s = networkSpace[N]{network: n, edges: &n.out, guide: &r.guide}
 	if r.backward {
 		s.edges = &n.in
 	}
-	if err := r.needHeuristic(); err != nil {
-		return err
+	if r.guide.kind == byMetric {
+		s.scaled, err = n.scaleMetric(&r.guide)
 	}
-	if err := r.enter(s); err != nil {
-		return err
-	}
-	if l, ok := r.Heuristic.(*Landmarks[N]); ok {
-		r.Heuristic = nil
-		if !l.Stale() {
-			s.landmarks = &l.table
-		}
-	} else if s.fit, err = n.fit(r.Heuristic); err != nil {
-		return err
-	}
-	if custom := s.fit == nil && (r.Heuristic != nil || r.goalEstimate != nil); !custom {
-		r.trustHeuristic()
-		s.followRoads = r.maySkip() && !r.Closest && r.weight == 1
-	}
+	return cmp.Or(r.needMeasure(), err)
+}
+
+func (s *networkSpace[N]) screen(e *ends) error {
+	s.goals = e.goals
 	return nil
 }
 
-func (s *networkSpace[N]) locate(n N, role string) (int32, error) {
+func (s *networkSpace[N]) traits() traits {
+	return traits{basic: nodeByNode, consistent: s.guide.kind != byUser}
+}
+
+func (s *networkSpace[N]) engine(p plan, _ *frontier) engine[N] {
+	s.followRoads = p.engine == followingRoads
+	return s
+}
+
+func (s *networkSpace[N]) locate(_ *frontier, n N, role string) (int32, error) {
 	id := s.network.number(n)
 	if id == none {
 		return none, fmt.Errorf("%w: %s %v is an unknown node, not in the network", ErrOutOfBounds, role, n)
@@ -63,16 +57,19 @@ func (s *networkSpace[N]) node(id int32) N             { return s.network.table.
 func (s *networkSpace[N]) remoteness(id int32) float64 { return s.estimate(id) }
 
 func (s *networkSpace[N]) estimate(id int32) float64 {
-	if s.fit == nil && s.landmarks == nil {
-		return s.r.askHeuristic(s.node(id))
+	switch s.guide.kind {
+	case byUser:
+		return s.guide.ask(s.node(id))
+	case noGoal, byDefault:
+		return 0
 	}
 	least := infinity
-	for _, goal := range s.r.goalIDs {
+	for _, goal := range s.goals {
 		var h float64
-		if f := s.fit; f != nil {
-			h = min(f.scale*f.metric.between(f.places[id], f.places[goal]), math.MaxFloat64)
+		if m := s.scaled; m != nil {
+			h = min(m.scale*m.metric.between(m.places[id], m.places[goal]), math.MaxFloat64)
 		} else {
-			h = s.landmarks.boundIfKnown(id, goal)
+			h = s.guide.landmarks.boundIfKnown(id, goal)
 		}
 		if h < least {
 			least = h
@@ -81,30 +78,26 @@ func (s *networkSpace[N]) estimate(id int32) float64 {
 	return least
 }
 
-func (s *networkSpace[N]) expand(id int32) {
-	r := s.r
-	base := r.records[id].g
+func (s *networkSpace[N]) expand(f *frontier, id int32) error {
+	base := f.records[id].g
 	for _, a := range s.edges.of(id) {
-		if g := base + a.cost; a.cost < infinity && r.improves(a.to, g) {
+		if g := base + a.cost; a.cost < infinity && f.improves(a.to, g) {
 			if s.followRoads {
-				s.follow(id, a.to, g)
+				s.follow(f, id, a.to, g)
 			} else {
-				r.relax(a.to, id, anyDirection, g, s.estimate(a.to))
+				f.relax(a.to, id, anyDirection, g, s.estimate(a.to))
 			}
 		}
 	}
+	return s.guide.fault
 }
 
 // follow expands nodes at once for as long as each has a single way on, and
 // queues the first that offers a choice. Most nodes of a road map are only
 // bends, and so are spared both the estimate and the queue.
-func (s *networkSpace[N]) follow(from, id int32, g float64) {
-	r := s.r
-	goal, stopAt := r.goalIDs[0], r.expanded+maxRoad
-	if r.MaxExpanded != 0 {
-		stopAt = min(stopAt, r.MaxExpanded)
-	}
-	for id != goal && g <= r.budget && r.expanded < stopAt {
+func (s *networkSpace[N]) follow(f *frontier, from, id int32, g float64) {
+	goal, stopAt := s.goals[0], min(f.expanded+maxRoad, f.maxExpanded)
+	for id != goal && g <= f.budget && f.expanded < stopAt {
 		arcs := s.edges.of(id)
 		if len(arcs) == 0 || len(arcs) > 2 {
 			break
@@ -116,17 +109,17 @@ func (s *networkSpace[N]) follow(from, id int32, g float64) {
 		if len(arcs) == 2 && other.to != from {
 			break
 		}
-		r.passThrough(id, from, g)
-		r.expanded++
+		f.passThrough(id, from, g)
+		f.expanded++
 		from, id, g = id, next.to, g+next.cost
-		if next.cost == infinity || !r.improves(id, g) {
+		if next.cost == infinity || !f.improves(id, g) {
 			return
 		}
 	}
-	r.relax(id, from, anyDirection, g, s.estimate(id))
+	f.relax(id, from, anyDirection, g, s.estimate(id))
 }
 
-func (s *networkSpace[N]) path(trail []int32) ([]N, float64) {
+func (s *networkSpace[N]) path(_ *frontier, trail []int32) ([]N, float64) {
 	nodes, cost := make([]N, len(trail)), 0.0
 	for i, id := range trail {
 		nodes[i] = s.node(id)

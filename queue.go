@@ -26,6 +26,7 @@ const (
 type queue struct {
 	heap    Heap[uint64]
 	front   []heapEntry[uint64] // least key last
+	exact   bool                // keys are unrounded; only for use without the ring
 	current uint64              // rounded f of the node popped last
 
 	perCost  float64 // buckets for each unit of f; 0 leaves all to the heap
@@ -68,6 +69,9 @@ func (q *queue) push(id int32, f, h float64) {
 	// As f ≤ f+h ≤ 2f, their bits differ by at most 2^52.
 	key := rounded<<tieBits | (math.Float64bits(f+h)-math.Float64bits(f))>>(53-tieBits)
 
+	if q.exact {
+		key = math.Float64bits(f)
+	}
 	switch bucket := q.bucket(rounded); {
 	case q.perCost == 0 || bucket > q.due+ringSize:
 		q.heap.offer(id, key)
@@ -106,14 +110,14 @@ func (q *queue) admit(id int32, key uint64) {
 func (q *queue) pop(records []record) int32 {
 	for {
 		var top heapEntry[uint64]
-		switch last, heap := len(q.front)-1, q.heap.entries; {
-		case last >= 0 && (len(heap) == 0 || q.front[last].priority <= heap[0].priority):
+		switch last, heap := len(q.front)-1, &q.heap; {
+		case last >= 0 && (heap.Len() == 0 || q.front[last].priority <= heap.least().priority):
 			top, q.front = q.front[last], q.front[:last]
-		case q.waiting > 0 && (len(heap) == 0 || q.bucket(heap[0].priority>>tieBits) > q.due):
+		case q.waiting > 0 && (heap.Len() == 0 || q.bucket(heap.least().priority>>tieBits) > q.due):
 			q.admitNextBucket(records)
 			continue
-		case len(heap) > 0:
-			top = heap[0]
+		case heap.Len() > 0:
+			top = heap.least()
 			q.heap.removeAt(0)
 		default:
 			return none

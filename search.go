@@ -2,171 +2,221 @@ package astar
 
 import (
 	"cmp"
+	"context"
 	"errors"
-	"math"
+	"fmt"
 	"slices"
 )
 
-// A space presents one kind of graph to the search loop as numbered nodes.
-type space[N comparable] interface {
-	// locate numbers a start or goal; role says which, for the error.
-	locate(n N, role string) (int32, error)
-	node(id int32) N
-	estimate(id int32) float64
-	// remoteness is the measure that Closest minimises.
-	remoteness(id int32) float64
-	// expand relaxes the successors of a node.
-	expand(id int32)
-	// path turns a chain of parents, start first, into nodes and their cost.
-	path(trail []int32) ([]N, float64)
-}
-
-// A job describes a distance field. The zero job is a search for a path.
-type job struct {
-	field    bool
-	backward bool
-	bound    float64
-}
-
-// request is what one search was asked, and how far it has got.
+// request is what one search was asked. It does not change once begun.
 type request[N comparable] struct {
 	Searcher[N] // a copy of the settings
-	job
-	isGoal       func(N) bool
-	goalEstimate func(N) float64
-
-	space     space[N]
-	size      int  // nodes that the graph is known to have; 1 if it does not say
-	jumping   bool // the space passes over nodes without estimating them
-	history   *history
-	editsSeen uint64
-
-	underWay        bool
-	expanded        int
-	fault           error // bad data met by the space
-	verdict         error // why no goal can be reached, if that is known at the outset
-	closest         int32
-	leastRemoteness float64
+	Query[N]
+	guide    guide[N]
+	bound    float64 // most that a path may cost; +Inf is no limit
+	backward bool    // against the edges, from the goals
 }
 
-// run is one search and the scratch memory that outlives it.
-type run[N comparable] struct {
-	frontier
-	request[N]
-	busy bool // inside a call that may reach the user's callbacks
-
-	pair              [2]N
-	starts, goals     []N
-	startIDs, goalIDs []int32
-	trail             []int32 // a path's nodes, or all of a field's
-	opened, improved  []Step[N]
-
-	graphs   graphSpace[N]
-	grids    jumpSpace // and the cellSpace within it
-	networks networkSpace[N]
-}
-
-const defaultMaxNodes = 1 << 24
-
-func (r *run[N]) begin(s *Searcher[N], q Query[N], j job) error {
-	r.busy = true
-	defer func() { r.busy = false }()
-
-	r.request = request[N]{Searcher: *s, job: j, isGoal: q.IsGoal, goalEstimate: q.Estimate}
-	r.starts, r.goals = append(r.starts[:0], q.Starts...), append(r.goals[:0], q.Goals...)
-	if f, ok := r.Heuristic.(HeuristicFunc[N]); ok && f == nil || len(r.goals) == 0 {
-		r.Heuristic = nil
-	}
-	if r.history = historyOf(r.Graph); r.history != nil {
-		r.editsSeen = r.history.edits
-	}
-	if l, ok := r.Heuristic.(*Landmarks[N]); ok && !l.suit(r.history) {
-		return errors.New("astar: the landmarks are nil or were made for another graph")
-	}
-	limit := cmp.Or(r.MaxCost, infinity)
-	if j.field {
-		limit, r.Weight, r.Closest = j.bound, 1, false
-	}
-	r.policy = policy{
-		weight:       max(r.Weight, 1),
-		budget:       min(limit*(1+tolerance), math.MaxFloat64),
-		spendBudget:  r.Closest,
-		neverReopen:  j.field,
-		trackChanges: r.Trace != nil,
-	}
-	err := r.start()
-	r.underWay = err == nil
-	return err
-}
-
-// start picks the space and opens the start nodes.
-func (r *run[N]) start() (err error) {
-	r.forget()
-	r.trail, r.jumping = r.trail[:0], false
-	if b := asBuiltin(r.Graph); b != nil {
-		r.size = b.size()
-		r.reserve(r.size)
-		err = b.prepare(r)
-	} else {
-		r.size = 1
-		r.MaxNodes = min(cmp.Or(r.MaxNodes, defaultMaxNodes), maxTableNodes)
-		err = r.graphs.prepare(r, r.Graph, nil)
-	}
-	if err != nil {
-		return err
-	}
-	slices.Sort(r.goalIDs)
-	r.closest, r.leastRemoteness = r.startIDs[0], infinity
-	if r.verdict != nil && !r.Closest {
-		return nil
-	}
-	for _, id := range r.startIDs {
-		if r.improves(id, 0) {
-			r.relax(id, none, anyDirection, 0, r.space.estimate(id))
-		}
-	}
-	return r.fault
-}
-
-// enter adopts a space and numbers the ends of the search in it.
-func (r *run[N]) enter(s space[N]) error {
-	r.space, r.startIDs, r.goalIDs = s, r.startIDs[:0], r.goalIDs[:0]
-	for _, n := range r.starts {
-		id, err := s.locate(n, r.startRole())
-		if err != nil {
-			return err
-		}
-		r.startIDs = append(r.startIDs, id)
-	}
-	for _, n := range r.goals {
-		id, err := s.locate(n, "goal")
-		if err != nil {
-			return err
-		}
-		r.goalIDs = append(r.goalIDs, id)
-	}
-	return nil
-}
-
-func (j job) startRole() string {
-	if j.backward {
+func (r *request[N]) startRole() string {
+	if r.backward {
 		return "goal"
 	}
 	return "start"
 }
 
-// maySkip reports whether the settings let a space pass over nodes.
-func (r *run[N]) maySkip() bool {
-	return !r.Plain && r.Trace == nil && len(r.goalIDs) == 1
+// search takes one request from settings to plan to loop to path. Its memory
+// serves the next request too.
+type search[N comparable] struct {
+	request[N]
+	progress[N]
+	ends     ends
+	frontier frontier
+
+	busy   bool // inside a call that may reach the user's callbacks
+	pair   [2]N
+	copied []N // the request's starts and goals
+	spaces spaces[N]
+	tracer tracer[N]
 }
 
-// trustHeuristic notes that the heuristic is consistent, so that Weight keeps
-// its bound without reopening. A budget still needs every improvement.
-func (r *run[N]) trustHeuristic() {
-	r.neverReopen = r.field || r.weight > 1 && r.budget == math.MaxFloat64
+// progress is how far a search has got.
+type progress[N comparable] struct {
+	space     space[N]
+	size      int // nodes that the graph is known to have; 1 if it does not say
+	history   *history
+	editsSeen uint64
+
+	plan     plan
+	setbacks setback
+	engine   engine[N]
+	underWay bool
+
+	closest         int32
+	leastRemoteness float64
 }
 
-// fail stops the search after the current expansion. The first fault stands.
-func (r *run[N]) fail(err error) {
-	r.fault = cmp.Or(r.fault, err)
+func (s *search[N]) begin(r request[N]) (err error) {
+	s.busy = true
+	defer func() { s.busy = false }()
+
+	s.copied = append(append(s.copied[:0], r.Starts...), r.Goals...)
+	r.Starts, r.Goals = s.copied[:len(r.Starts)], s.copied[len(r.Starts):]
+	s.request, s.progress, s.frontier.expanded = r, progress[N]{size: 1, history: historyOf(r.Graph)}, 0
+	if s.history != nil {
+		s.editsSeen = s.history.edits
+	}
+	if err = s.guide.classify(&s.request, s.history); err != nil {
+		return err
+	}
+	if b := asBuiltin(r.Graph); b != nil {
+		s.size = b.size()
+		s.frontier.reserve(s.size)
+		s.space, err = b.space(&s.spaces, &s.request)
+	} else {
+		s.space, err = &s.spaces.graph, s.spaces.graph.bind(&s.request, r.Graph, nil)
+	}
+	if err == nil {
+		err = s.numberEnds()
+	}
+	if err == nil {
+		err = s.open()
+	}
+	s.underWay = err == nil
+	return err
+}
+
+func (s *search[N]) numberEnds() (err error) {
+	e := &s.ends
+	e.hopeless = nil
+	if e.starts, err = s.locateAll(e.starts[:0], s.Starts, s.startRole()); err != nil {
+		return err
+	}
+	if e.goals, err = s.locateAll(e.goals[:0], s.Goals, "goal"); err != nil {
+		return err
+	}
+	err = s.space.screen(e)
+	slices.Sort(e.goals)
+	return err
+}
+
+func (s *search[N]) locateAll(ids []int32, nodes []N, role string) ([]int32, error) {
+	for _, n := range nodes {
+		id, err := s.space.locate(&s.frontier, n, role)
+		if err != nil {
+			return ids, err
+		}
+		ids = append(ids, id)
+	}
+	return ids, nil
+}
+
+// open makes a plan, and opens the start nodes under it.
+func (s *search[N]) open() error {
+	f := &s.frontier
+	s.plan = choosePlan(&s.request, s.space.traits(), len(s.ends.goals), s.setbacks)
+	f.reset(s.plan.policy)
+	if s.engine = s.space.engine(s.plan, f); s.Trace != nil {
+		s.engine = s.tracer.wrap(s.engine, s.space, s.Trace)
+	}
+	s.closest, s.leastRemoteness = s.ends.starts[0], infinity
+	if s.ends.hopeless != nil && !s.Closest {
+		return nil
+	}
+	for _, id := range s.ends.starts {
+		if f.improves(id, 0) {
+			f.relax(id, none, anyDirection, 0, s.space.estimate(id))
+		}
+	}
+	return s.guide.fault
+}
+
+// resume runs the loop for a while and, if the search ends, builds its result.
+func (s *search[N]) resume(ctx context.Context, expansions int) (path Path[N], done bool, err error) {
+	s.busy, s.underWay = true, false // a panic in a callback ends the search
+	defer func() { s.busy = false }()
+
+	f := &s.frontier
+	for f.allow(expansions); !s.edited(); {
+		end, stop := s.loop(ctx)
+		if stop == errPaused {
+			s.underWay = true
+			return Path[N]{Expanded: f.expanded}, false, nil
+		}
+		path, err = s.conclude(ctx, end, stop)
+		if s.plan.engine != jumping || !f.anyPruned || s.guide.fault != nil {
+			break
+		}
+		// The heuristic closes cells, which jumps cannot go round.
+		s.setbacks |= jumpsFailed
+		if err = s.open(); err != nil {
+			break
+		}
+	}
+	if s.edited() {
+		return Path[N]{Expanded: f.expanded}, true, ErrChanged
+	}
+	return path, true, err
+}
+
+func (s *search[N]) edited() bool { return s.history != nil && s.history.edits != s.editsSeen }
+
+func (s *search[N]) isGoal(id int32) bool {
+	if len(s.ends.goals) == 1 {
+		return id == s.ends.goals[0]
+	}
+	return s.isAnyGoal(id)
+}
+
+func (s *search[N]) isAnyGoal(id int32) bool {
+	if s.IsGoal != nil {
+		return s.IsGoal(s.space.node(id))
+	}
+	_, listed := slices.BinarySearch(s.ends.goals, id)
+	return listed
+}
+
+func (s *search[N]) considerClosest(id int32) {
+	d, records := s.space.remoteness(id), s.frontier.records
+	if d < s.leastRemoteness || d == s.leastRemoteness && records[id].g < records[s.closest].g {
+		s.closest, s.leastRemoteness = id, d
+	}
+}
+
+// conclude builds the path to the goal, or to the closest node if one is due.
+func (s *search[N]) conclude(ctx context.Context, end int32, err error) (Path[N], error) {
+	f, hopeless := &s.frontier, s.ends.hopeless
+	path := Path[N]{Expanded: f.expanded}
+	switch {
+	case err == errExhausted && f.overflowed():
+		return path, s.overflow()
+	case err == errExhausted && f.cut > 0:
+		err = limitReached("MaxCost", s.MaxCost)
+	case err == errExhausted:
+		err = cmp.Or(hopeless, ErrNoPath)
+	case err == nil:
+		err = hopeless // the goal reached may be a stand-in
+	case !errors.Is(err, ErrLimit) && err != ctx.Err():
+		return path, err // bad data
+	}
+	if err != hopeless && errors.Is(hopeless, ErrBlocked) {
+		err = fmt.Errorf("%w; %w", hopeless, err)
+	}
+	if end == none && s.Closest {
+		end = s.closest
+	}
+	if end == none {
+		return path, err
+	}
+	nodes, cost := s.engine.path(f, f.walkBack(end))
+	if s.guide.fault != nil {
+		return path, s.guide.fault
+	} else if !(cost < infinity) {
+		return path, fmt.Errorf("%w: a step of the path found is gone", ErrChanged)
+	}
+	path.Nodes, path.Cost = nodes, cost
+	return path, err
+}
+
+func (s *search[N]) overflow() error {
+	return fmt.Errorf("%w: the total overflows at %v", ErrInvalidCost, s.space.node(s.frontier.lastCut))
 }

@@ -30,14 +30,13 @@ const hugeScratch = 1 << 19
 // release ends a search. It lets go of the caller's data, and of scratch
 // memory that is huge and far more than this search needed.
 func (s *Searcher[N]) release() {
-	r := s.run
-	if room := len(r.records); room > hugeScratch && r.size > 0 && max(r.size, r.reached) < room/16 {
-		s.run = nil
+	search := s.search
+	if room := len(search.frontier.records); room > hugeScratch && search.size > 0 && max(search.size, search.frontier.reached) < room/16 {
+		s.search = nil
 		return
 	}
-	clear(r.starts)
-	clear(r.goals)
-	r.pair, r.request = [2]N{}, request[N]{}
-	r.graphs.release()
-	r.grids.cellSetup, r.networks.networkSetup = cellSetup{}, networkSetup[N]{}
+	clear(search.copied)
+	search.pair, search.request, search.progress = [2]N{}, request[N]{}, progress[N]{}
+	search.tracer.wrap(nil, nil, nil)
+	search.spaces.release()
 }

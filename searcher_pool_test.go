@@ -3,7 +3,6 @@ package astar_test
 import (
 	"runtime"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/astar/astar"
@@ -84,19 +83,4 @@ func TestHugeScratchIsGivenBack(t *testing.T) {
 		t.Errorf("%v bytes are still held", held)
 	}
 	runtime.KeepAlive(&s)
-}
-
-func TestHeaderAloneAllocatesLittle(t *testing.T) {
-	for header, word := range map[string]string{
-		"height 4000\nwidth 4000\nmap\n":         "truncated",
-		"height 1\nwidth 16000000\nmap\n...":     "truncated",
-		"height 100000\nwidth 100000\nmap\n":     "too large",
-		"height 9\nwidth 9999999999999999999999": "too large",
-	} {
-		if n := bytesAllocatedBy(func() {
-			wantError(t, errorOf(astar.ReadMap(strings.NewReader(header), astar.Eight)), nil, word)
-		}); n > 1<<20 {
-			t.Errorf("%q allocated %d bytes", header, n)
-		}
-	}
 }

@@ -12,21 +12,34 @@ type Step[N comparable] struct {
 	Opened, Improved []Step[N]
 }
 
-func (r *run[N]) expandAndTrace(id int32) {
-	r.changes, r.opened, r.improved = r.changes[:0], r.opened[:0], r.improved[:0]
-	step := r.describe(id, r.records[id].g, r.space.estimate(id))
-	r.space.expand(id)
-	for _, c := range r.changes {
-		if c.improved {
-			r.improved = append(r.improved, r.describe(c.id, c.g, c.h))
-		} else {
-			r.opened = append(r.opened, r.describe(c.id, c.g, c.h))
-		}
-	}
-	step.Opened, step.Improved = r.opened, r.improved
-	r.Trace(step)
+// tracer is an engine that reports what another one does.
+type tracer[N comparable] struct {
+	engine[N]
+	space            space[N]
+	trace            func(Step[N])
+	opened, improved []Step[N]
 }
 
-func (r *run[N]) describe(id int32, g, h float64) Step[N] {
-	return Step[N]{Node: r.space.node(id), G: g, H: h, F: g + float64(r.weight*h)}
+func (t *tracer[N]) wrap(e engine[N], s space[N], trace func(Step[N])) engine[N] {
+	t.engine, t.space, t.trace = e, s, trace
+	return t
+}
+
+func (t *tracer[N]) expand(f *frontier, id int32) error {
+	describe := func(id int32, g, h float64) Step[N] {
+		return Step[N]{Node: t.space.node(id), G: g, H: h, F: g + float64(f.weight*h)}
+	}
+	f.changes, t.opened, t.improved = f.changes[:0], t.opened[:0], t.improved[:0]
+	step := describe(id, f.records[id].g, t.space.estimate(id))
+	err := t.engine.expand(f, id)
+	for _, c := range f.changes {
+		if c.improved {
+			t.improved = append(t.improved, describe(c.id, c.g, c.h))
+		} else {
+			t.opened = append(t.opened, describe(c.id, c.g, c.h))
+		}
+	}
+	step.Opened, step.Improved = t.opened, t.improved
+	t.trace(step)
+	return err
 }
