@@ -138,20 +138,3 @@ func gonumAStar(r roads, estimate func(a, b int) float64, queries [][2]int) cont
 		return cost
 	}}
 }
-
-func gonumOnGrid(c course) contender {
-	size := c.grid.Bounds().Size()
-	point := func(id int) astar.Point { return astar.Pt(id%size.X, id/size.X) }
-	number := func(p astar.Point) int { return p.Y*size.X + p.X }
-	r := roads{edges: make([][]astar.Edge[int], size.X*size.Y)}
-	for id := range r.edges {
-		for _, e := range c.grid.AppendEdges(nil, point(id)) {
-			r.edges[id] = append(r.edges[id], astar.Edge[int]{To: number(e.To), Cost: e.Cost})
-		}
-	}
-	var queries [][2]int
-	for _, q := range c.queries {
-		queries = append(queries, [2]int{number(q[0]), number(q[1])})
-	}
-	return gonumAStar(r, func(a, b int) float64 { return astar.Octile.Estimate(point(a), point(b)) }, queries)
-}

@@ -160,7 +160,7 @@ func TestKorfBoards(t *testing.T) {
 func TestPeersAgreeOnAGeneratedMap(t *testing.T) {
 	for _, moves := range []astar.Moves{astar.Four, astar.Eight} {
 		c := scattered(40, 0.2, moves, 30, 40)
-		want, peers := answers(search("astar", c.grid, nil, c.queries), 30), []contender{gruidAStar(c), gonumOnGrid(c)}
+		want, peers := answers(search("astar", c.grid, nil, c.queries), 30), []contender{gruidAStar(c), gonumOnDemand(c)}
 		if moves == astar.Four {
 			peers = append(peers, gruidJPS(c))
 		}

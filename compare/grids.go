@@ -48,17 +48,6 @@ func compareWeighted() {
 	t.finish()
 }
 
-func compareGeneric() {
-	t := table{title: "Eight, behind a user's own Graph"}
-	for _, c := range loadSuite(astar.Eight) {
-		own, size := astar.GraphFunc[astar.Point](c.grid.AppendEdges), c.grid.Bounds().Size()
-		dense := astar.Dense(own, size.X*size.Y, func(p astar.Point) int { return p.Y*size.X + p.X })
-		t.race(c.name, c.lengths, gonumOnGrid(c),
-			search("Graph", own, astar.Octile, c.queries), search("Dense", dense, astar.Octile, c.queries))
-	}
-	t.finish()
-}
-
 // compareEdits toggles a cell, searches and toggles it back, so that the map
 // stays the map. Both edits are timed.
 func compareEdits() {
