@@ -1,6 +1,7 @@
 package astar
 
 import (
+	"cmp"
 	"context"
 	"slices"
 )
@@ -9,7 +10,7 @@ import (
 type Path[N comparable] struct {
 	Nodes    []N     // start first, goal last; on a Grid, every cell
 	Cost     float64 // the sum of the steps along Nodes
-	Expanded int     // nodes the search expanded; set on failure too
+	Expanded int     // nodes taken from the open list; set on failure too
 }
 
 // Search returns a cheapest path from start to goal, provided that h never
@@ -20,16 +21,8 @@ type Path[N comparable] struct {
 // nodes of a graph of unknown size. Search is safe for concurrent use and
 // recycles its memory. For limits and other settings, use a [Searcher].
 func Search[N comparable](g Graph[N], start, goal N, h Heuristic[N]) (Path[N], error) {
-	pool := poolFor(g)
-	s, ok := pool.Get().(*Searcher[N])
-	if !ok {
-		s = new(Searcher[N])
-	}
-	s.Graph, s.Heuristic = g, h
-	path, err := s.Search(context.Background(), start, goal)
-	s.Graph, s.Heuristic = nil, nil
-	pool.Put(s)
-	return path, err
+	s := Searcher[N]{Graph: g, Heuristic: h}
+	return s.Search(context.Background(), start, goal)
 }
 
 // The rest of this file is the algorithm. Every node that the search has
@@ -41,29 +34,29 @@ func Search[N comparable](g Graph[N], start, goal N, h Heuristic[N]) (Path[N], e
 //
 // A node is open until its neighbours have been looked at, and then closed.
 
-// loop is A*. It returns the goal that it reached, or why it stopped.
-func (s *search[N]) loop(ctx context.Context) (int32, error) {
+// loop is A*. It returns nil once it has arrived, or else why it stopped.
+func (s *search[N]) loop(ctx context.Context) error {
 	f := &s.frontier
 	for {
 		// 1. Take the open node of least f.
 		id, err := f.takeBest(ctx)
 		if err != nil {
-			return none, err
+			return err
 		}
 		// 2. Test for the goal now, not when it is first seen: only now is it
 		// certain that no open node leads there more cheaply.
-		if s.isGoal(id) {
-			return id, nil
+		if s.isGoal(id) && s.arriveAt(id) {
+			return nil
 		}
 		if s.Closest {
 			s.considerClosest(id)
 		}
 		// 3. Close the node, and relax its neighbours.
 		if err := f.close(id); err != nil {
-			return none, err
+			return err
 		}
 		if err := s.engine.expand(f, id); err != nil {
-			return none, err
+			return err
 		}
 	}
 }
@@ -71,49 +64,45 @@ func (s *search[N]) loop(ctx context.Context) (int32, error) {
 // expand relaxes the neighbours of a node on any [Graph]. The engines for grids
 // and networks do the same from flat arrays.
 func (s *graphSpace[N]) expand(f *frontier, id int32) error {
-	from, costSoFar := s.node(id), f.records[id].g
-	for _, edge := range s.edgesOf(from) {
-		if !(edge.Cost >= 0) {
-			return s.invalidEdge(from, edge)
-		}
-		if edge.Cost == infinity {
-			continue
-		}
-		to, err := s.number(f, edge.To, "node")
-		if err != nil {
-			return err
-		}
-		if g := costSoFar + edge.Cost; f.improves(to, g) {
-			f.relax(to, id, anyDirection, g, s.guide.ask(edge.To))
+	from, soFar := s.node(id), f.wayTo(id)
+	edges, err := s.edgesOf(from)
+	if err != nil {
+		return err
+	}
+	neighbours, err := s.numberAll(f, edges)
+	for i, to := range neighbours {
+		if w := soFar.plus(edges[i].Cost); f.improves(to, w.g) {
+			f.unsettled = f.unsettled || w.carry != 0
+			f.relax(to, id, w, estimate{cost: s.guide.ask(edges[i].To)})
 		}
 	}
-	return s.guide.fault
+	return cmp.Or(err, s.guide.fault)
 }
 
 // relax records a better way to a node, and opens it with priority g + h.
-func (f *frontier) relax(id, parent int32, arrival direction, g, h float64) {
-	priority := g + float64(f.weight*h) // weight is 1 unless Searcher.Weight is set
+func (f *frontier) relax(id, parent int32, w way, h estimate) {
+	priority := w.g + float64(f.weight*h.cost) // weight is 1 unless Searcher.Weight is set
 	r := &f.records[id]
 	seen := r.mark >= f.generation
 	f.reached += oneIf(!seen)
 	if seen && r.state() == closed {
-		// Only an inconsistent estimate closes a node too early.
+		// An inconsistent estimate can close a node too early, so open it again.
 		if f.neverReopen {
 			return
 		}
-		f.reopened = true
-		priority = f.weight * (g + h) // the latest turn that keeps Weight's bound
+		f.unsettled = true
+		priority = f.weight * (w.g + h.cost) // the latest turn that keeps Weight's bound
 	} else if seen && r.state() == overBudget {
 		f.cut, seen = f.cut-1, false
 	}
-	*r = record{g, parent, f.generation | uint32(arrival)<<stateBits}
-	if g+h > f.budget && f.shutOut(id, h) {
+	f.store(id, parent, w)
+	if w.g+h.cost > f.budget && f.shutOut(id, h.cost) {
 		return
 	}
 	if f.trackChanges {
-		f.changes = append(f.changes, change{id, g, h, seen})
+		f.changes = append(f.changes, change{id, w.g, h.cost, seen})
 	}
-	f.queue.push(id, priority, h) // or decrease its key
+	f.queue.push(id, priority, f.tie(w, h)) // or decrease its key
 }
 
 // 4. walkBack follows the parents from the goal, and returns them start first.

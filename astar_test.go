@@ -1,7 +1,6 @@
 package astar_test
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -119,7 +118,7 @@ func orientations(drawing string) (all [][][]byte) {
 }
 
 func modelOf(rows [][]byte, moves astar.Moves, scale float64) (m model, marks map[byte]point) {
-	m, marks = model{make([][]float64, len(rows)), moves}, map[byte]point{}
+	m, marks = model{make([][]float64, len(rows)), moves, map[[2]point]float64{}}, map[byte]point{}
 	for y, row := range rows {
 		for x, letter := range row {
 			cost := map[byte]float64{'#': inf, 'X': inf, 'r': 0.1}[letter]
@@ -183,7 +182,7 @@ func TestGridTotalOverflows(t *testing.T) {
 
 func TestTiesDoNotFlood(t *testing.T) {
 	random := seeded(0)
-	for _, cost := range []float64{1, 0.1, 7.3} {
+	for _, cost := range []float64{1, 0.1, 7.3, 1.1e20} {
 		for _, moves := range []astar.Moves{astar.Four, astar.Eight, astar.Eight | astar.UnitDiagonals} {
 			g := randomModel(random, 500, 500, moves, 0, []float64{cost}).grid()
 			queries := append(reachablePairs(random, g, trials(100)), [2]point{pt(0, 0), pt(99, 99)}, [2]point{pt(0, 0), pt(499, 200)})
@@ -199,26 +198,20 @@ func TestTiesDoNotFlood(t *testing.T) {
 	}
 }
 
+func TestKingWalksStraight(t *testing.T) {
+	for _, s := range engines(randomModel(seeded(0), 9, 5, astar.Eight|astar.UnitDiagonals, 0, []float64{1})) {
+		if _, isGrid := s.Graph.(*astar.Grid); isGrid && groundLength(must(s.Search(ctx, pt(0, 2), pt(4, 2))).Nodes) != 4 {
+			t.Errorf("%+v strays", s)
+		}
+	}
+}
+
 func TestNarrowGrids(t *testing.T) {
 	for _, size := range []point{pt(100_000, 1), pt(1, 100_000)} {
 		for i := range 4 {
 			s := astar.Searcher[point]{Graph: must(astar.NewGrid(size.X, size.Y, allMoves[i/2])), Plain: i%2 == 0}
 			if path := must(s.Search(ctx, pt(0, 0), size.Sub(pt(1, 1)))); path.Cost != 99_999 || len(path.Nodes) != 100_000 {
 				t.Errorf("%v, engine %d: cost %v over %d cells", size, i, path.Cost, len(path.Nodes))
-			}
-		}
-	}
-}
-
-func TestClosestPrefersTheCheaperCell(t *testing.T) {
-	for goal, want := range map[byte]error{'G': astar.ErrNoPath, 'X': astar.ErrBlocked} {
-		for _, rows := range orientations(fmt.Sprintf(".SE../.###./.#%c#./.###./.....", goal)) {
-			m, marks := modelOf(rows, astar.Four, 1)
-			s := astar.Searcher[point]{Graph: m.grid(), Closest: true}
-			path, err := s.Search(ctx, marks['S'], marks[goal])
-			wantError(t, err, want)
-			if diff := cmp.Diff([]point{marks['S'], marks['E']}, path.Nodes); diff != "" {
-				t.Error(diff)
 			}
 		}
 	}

@@ -7,14 +7,90 @@ import "math"
 
 var infinity = math.Inf(1)
 
-// tolerance is the relative gap below which two costs count as equal.
-const tolerance = 0x1p-37
-
 // Between these bounds a cost can be multiplied or divided by any distance on a
 // grid, and neither overflow nor lose bits to underflow.
 const tiny, vast = 0x1p-900, 0x1p900
 
-func exceeds(a, b float64) bool { return a > b*(1+tolerance) }
+// A way is the cost of getting somewhere. It carries forward what rounding left
+// out of g, so g does not drift: the same steps in any order give the same g,
+// and ways can be compared with no allowance.
+type way struct {
+	g, carry float64
+	ground   uint32    // on a grid, the length walked, which settles ties
+	arrival  direction // on a grid, the last step
+}
+
+// plus adds a cost, by Knuth's error-free sum.
+func (w way) plus(cost float64) way {
+	cost += w.carry
+	g := w.g + cost
+	added := g - w.g
+	w.g, w.carry = g, (w.g-(g-added))+(cost-added)
+	return w
+}
+
+// exact reports whether w is a whole number that no rounding has touched.
+func (w way) exact() bool { return w.carry == 0 && w.g == math.Trunc(w.g) }
+
+// rank maps a cost to an integer that sorts as it does. Neighbouring floats
+// have neighbouring ranks.
+func rank(cost float64) int64 { return int64(math.Float64bits(cost)) }
+
+func costOfRank(r int64) float64 { return math.Float64frombits(uint64(r)) }
+
+// noise is how many ranks apart rounding can leave two costs that are equal on
+// paper, such as 0.1 + 0.2 and 0.3.
+const noise = 8
+
+// From coarse, noise spans more than a quarter, and so could hide a difference
+// between whole numbers. From inexact, floats do not hold them all anyway.
+const coarse, inexact = 0x1p48, 0x1p54
+
+// noiseAt is noise, narrowed among huge costs so that whole numbers never tie.
+func noiseAt(r int64) int64 {
+	const mantissaBits = 52
+	if r < rank(coarse) || r >= rank(inexact) {
+		return noise
+	}
+	return noise >> ((r-rank(coarse))>>mantissaBits + 1)
+}
+
+// above reports whether a is more than b by more than noise.
+func above(a, b float64) bool { return rank(a)-rank(b) > noiseAt(rank(b)) }
+
+// drift is the share of a plain running sum that one addition can get wrong.
+const drift = 0x1p-53
+
+// widestDrift covers a path of a hundred million steps.
+const widestDrift = 0x1p-26
+
+// fits reports whether a way of so many steps is within a bound. The bound may
+// be the way's own cost as a plain running sum, so it is allowed that drift.
+func (w way) fits(bound float64, steps int) bool {
+	return w.g <= bound || !w.exact() && w.g-bound <= float64(steps+noise)*drift*bound
+}
+
+// exceeds is [above] for figures that are plain running sums.
+func exceeds(a, b float64) bool {
+	const steps = 512
+	allowance := float64(steps * drift * b)
+	if a == math.Trunc(a) && b == math.Trunc(b) && a <= 1/drift {
+		allowance = 0
+	}
+	return a > b+allowance
+}
+
+// shave lowers a huge estimate by its own rounding, which could otherwise hide
+// a path that is cheaper by a whole number.
+func shave(h float64) float64 {
+	switch {
+	case h < coarse:
+		return h
+	case h < inexact:
+		return costOfRank(rank(h) - noise)
+	}
+	return min(h, math.MaxFloat64)
+}
 
 // oneIf compiles to a flag read, not a branch. It is for hot loops.
 func oneIf(condition bool) int {
@@ -24,4 +100,4 @@ func oneIf(condition bool) int {
 	return 0
 }
 
-func abs(x int) int { return max(x, -x) }
+func abs[T int | int64](x T) T { return max(x, -x) }

@@ -16,17 +16,17 @@ import (
 // pinnedDigests hold each engine to its nodes, costs, errors and expansions, on
 // every platform. A change that means to alter them updates them.
 var pinnedDigests = map[string]string{
-	"cells":             "cac7bc1f8f379174",
-	"dense":             "8f7597960af93ad9",
-	"edited":            "47ef15b149801161",
-	"field":             "dd7c1766294000ae",
-	"grid landmarks":    "fcd8e8dec9483b8a",
-	"jump":              "8d8f2e41a79d1fb0",
-	"network":           "d70b805ead2389d8",
-	"network landmarks": "078024a7dc204431",
-	"own":               "8f7597960af93ad9",
-	"smooth":            "09ac68647df57c3d",
-	"view":              "cac7bc1f8f379174",
+	"cells":             "ad34ffa6a71d5e59",
+	"dense":             "464ae7851b2c46ae",
+	"edited":            "711ebdd6cd2f1af0",
+	"field":             "55dba8b9e6d497b2",
+	"grid landmarks":    "e747df59f36c2fd3",
+	"jump":              "91521adf2b99d5ac",
+	"network":           "f458206a83aadac9",
+	"network landmarks": "244bd2145a9c2013",
+	"own":               "464ae7851b2c46ae",
+	"smooth":            "75a5b552d201803c",
+	"view":              "6ff5f9286cf65d7c",
 }
 
 type digests map[string]hash.Hash

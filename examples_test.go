@@ -219,7 +219,7 @@ func ExampleSearcher_weight() {
 		grid.SetCost(astar.Pt(40, y), 1.5) // a stream that every path must ford
 	}
 	for _, weight := range []float64{1, 2} {
-		s := astar.Searcher[astar.Point]{Graph: grid, Weight: weight}
+		s := astar.Searcher[astar.Point]{Graph: grid, Weight: weight, Plain: true}
 		path, _ := s.Search(context.Background(), astar.Pt(0, 0), astar.Pt(49, 49))
 		fmt.Println("cost", path.Cost, "after", path.Expanded, "expansions")
 	}

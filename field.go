@@ -1,11 +1,12 @@
 package astar
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 	"slices"
+	"sync"
 )
 
 // Field holds the cheapest cost between a set of origins and every node within
@@ -13,12 +14,44 @@ import (
 // units. It is a snapshot that later edits and searches do not touch, its size
 // is that of the area it covers, and any number of goroutines may read it.
 type Field[N comparable] struct {
-	table    nodeTable[N] // in order of cost
-	costs    []float64
-	next     []int32 // the neighbour one step nearer an origin, or none
-	backward bool
-	bound    float64
-	bounded  bool // the bound left some node out
+	numbering numbering[N]
+	costs     []float64 // +Inf for a number that is not covered
+	next      []int32   // the neighbour one step nearer an origin, or none
+	backward  bool
+	shortOf   string // what left some node out, if anything did
+
+	sorting sync.Once
+	order   []int32 // cheapest first, once All has asked
+}
+
+// A numbering gives each node of a field its place in the arrays.
+type numbering[N comparable] interface {
+	find(n N) int32 // or none
+	node(i int32) N
+}
+
+// flatSpace is a space whose nodes a field can number without hashing them anew.
+type flatSpace[N comparable] interface {
+	// flatten numbers some nodes below size, and gives the number of each id.
+	flatten(ids []int32) (n numbering[N], size int, number func(id int32) int32)
+}
+
+// FieldQuery describes a field for [Searcher.Field].
+type FieldQuery[N comparable] struct {
+	Origins []N
+
+	// OriginCosts, if set, holds the cost already run up at each origin, 0 or
+	// more. An origin that another reaches for less is an origin no longer.
+	OriginCosts []float64
+
+	// Toward measures from every node to the origins, as [Searcher.FieldTo] does.
+	Toward bool
+
+	// MaxCost leaves out the nodes that cost more; 0 is no limit.
+	MaxCost float64
+
+	// Until, if set, ends the field as soon as it covers all of these nodes.
+	Until []N
 }
 
 // FieldFrom returns the cost from the nearest of starts to every node that
@@ -27,72 +60,74 @@ type Field[N comparable] struct {
 // MaxExpanded, MaxNodes and Trace apply; the other settings concern a goal and
 // do not. If a limit or ctx cuts the work short, there is no field.
 func (s *Searcher[N]) FieldFrom(ctx context.Context, bound float64, starts ...N) (*Field[N], error) {
-	return s.buildField(ctx, request[N]{Query: Query[N]{Starts: starts}, bound: bound})
+	return s.buildField(ctx, FieldQuery[N]{Origins: starts}, bound)
 }
 
 // FieldTo is like [Searcher.FieldFrom] for the cost from every node to the
 // nearest of goals. The two differ on a weighted grid, where a step pays for
-// the cell it enters. The graph must be a Grid, a Network or [Reversible].
+// the cell it enters. A goal on a wall is ignored unless all are. The graph
+// must be a Grid, a Network or [Reversible].
 func (s *Searcher[N]) FieldTo(ctx context.Context, bound float64, goals ...N) (*Field[N], error) {
-	return s.buildField(ctx, request[N]{Query: Query[N]{Starts: goals}, bound: bound, backward: true})
+	return s.buildField(ctx, FieldQuery[N]{Origins: goals, Toward: true}, bound)
 }
 
-func (s *Searcher[N]) buildField(ctx context.Context, r request[N]) (*Field[N], error) {
-	switch {
-	case ctx == nil:
-		return nil, errNilContext
-	case !(r.bound >= 0):
-		return nil, fmt.Errorf("astar: the bound of a field is %v; it must be 0 or more", r.bound)
-	case len(r.Starts) == 0:
-		return nil, errors.New("astar: the field has no " + r.startRole() + "s")
-	}
-	r.Searcher = Searcher[N]{Graph: s.Graph, MaxExpanded: s.MaxExpanded, MaxNodes: s.MaxNodes, Trace: s.Trace}
-	if err := s.begin(r, nil); err != nil {
+// Field is [Searcher.FieldFrom] or [Searcher.FieldTo] with more to say.
+func (s *Searcher[N]) Field(ctx context.Context, q FieldQuery[N]) (*Field[N], error) {
+	return s.buildField(ctx, q, cmp.Or(q.MaxCost, infinity))
+}
+
+func (s *Searcher[N]) buildField(ctx context.Context, q FieldQuery[N], bound float64) (*Field[N], error) {
+	if err := s.beginFlood(ctx, q, bound); err != nil {
 		return nil, err
 	}
 	defer s.release()
-	order, err := s.search.flood(ctx)
+	order, shortOf, err := s.search.flood(ctx, q.Until)
 	if err != nil {
 		return nil, err
 	}
-	records := s.search.frontier.records
-	f := &Field[N]{
-		costs: make([]float64, len(order)), next: make([]int32, len(order)),
-		backward: r.backward, bound: r.bound, bounded: s.search.frontier.cut > 0,
-	}
-	f.table.nodes = nodesOf(s.search.space, order)
-	f.table.reserve(len(order))
-	for i, id := range order {
-		rec := &records[id]
-		f.costs[i], f.next[i] = rec.g, none
-		if rec.parent != none {
-			f.next[i] = records[rec.parent].parent
-		}
-		rec.parent = int32(i) // its children, which come later, find its place here
-	}
+	f := &Field[N]{backward: q.Toward, shortOf: shortOf}
+	f.fill(s.search.space, &s.search.frontier, order)
 	return f, nil
 }
 
-// flood closes every node within the bound, and returns them cheapest first.
-func (s *search[N]) flood(ctx context.Context) ([]int32, error) {
-	s.busy, s.underWay = true, false
-	defer func() { s.busy = false }()
-
-	f := &s.frontier
-	f.trail = f.trail[:0]
-	err := f.flood(ctx, s.engine.expand, func(id int32) { f.trail = append(f.trail, id) })
-	if s.edited() {
-		return nil, ErrChanged
-	} else if err == nil && f.overflowed() {
-		return nil, s.overflow()
+func (f *Field[N]) fill(s space[N], flooded *frontier, order []int32) {
+	const mostWaste = 8 // flat arrays may be this many times the nodes covered
+	var number func(id int32) int32
+	size := 0
+	if flat, ok := s.(flatSpace[N]); ok && len(order) > 0 {
+		f.numbering, size, number = flat.flatten(order)
 	}
-	return f.trail, err
+	if f.numbering == nil || size/mostWaste > len(order) {
+		table := &nodeTable[N]{nodes: nodesOf(s, order)}
+		table.reserve(len(order))
+		for i, id := range order {
+			flooded.carries[id] = uint32(i) // the flood has no more use for them
+		}
+		f.numbering, size, number = table, len(order), func(id int32) int32 { return int32(flooded.carries[id]) }
+	}
+	f.costs, f.next = slices.Repeat([]float64{infinity}, size), make([]int32, size)
+	for _, id := range order {
+		r, i := flooded.records[id], number(id)
+		if f.costs[i], f.next[i] = r.g, none; r.parent != none {
+			f.next[i] = number(r.parent)
+		}
+	}
+}
+
+// find returns the place of n in the arrays, or none if it is not covered.
+func (f *Field[N]) find(n N) int32 {
+	if f.numbering != nil {
+		if i := f.numbering.find(n); i != none && f.costs[i] < infinity {
+			return i
+		}
+	}
+	return none
 }
 
 // Cost returns the cost between n and the nearest origin, or +Inf if n is not
 // in the field.
 func (f *Field[N]) Cost(n N) float64 {
-	if i := f.table.find(n); i != none {
+	if i := f.find(n); i != none {
 		return f.costs[i]
 	}
 	return infinity
@@ -102,8 +137,8 @@ func (f *Field[N]) Cost(n N) float64 {
 // unit goes next in a field from FieldTo, and where it came from in one from
 // FieldFrom. At an origin or outside the field it returns n and false.
 func (f *Field[N]) Next(n N) (next N, ok bool) {
-	if i := f.table.find(n); i != none && f.next[i] != none {
-		return f.table.nodes[f.next[i]], true
+	if i := f.find(n); i != none && f.next[i] != none {
+		return f.numbering.node(f.next[i]), true
 	}
 	return n, false
 }
@@ -112,16 +147,16 @@ func (f *Field[N]) Next(n N) (next N, ok bool) {
 // travel. For a node outside the field, the error is [ErrLimit] if the bound
 // left any node out, and [ErrNoPath] if not.
 func (f *Field[N]) Path(n N) (Path[N], error) {
-	i := f.table.find(n)
+	i := f.find(n)
 	switch {
-	case i == none && f.bounded:
-		return Path[N]{}, fmt.Errorf("%w: %v is not within the field's bound of %v", ErrLimit, n, f.bound)
+	case i == none && f.shortOf != "":
+		return Path[N]{}, fmt.Errorf("%w: %v is not within the field's %s", ErrLimit, n, f.shortOf)
 	case i == none:
 		return Path[N]{}, ErrNoPath
 	}
 	path := Path[N]{Cost: f.costs[i]}
 	for ; i != none; i = f.next[i] {
-		path.Nodes = append(path.Nodes, f.table.nodes[i])
+		path.Nodes = append(path.Nodes, f.numbering.node(i))
 	}
 	if !f.backward {
 		slices.Reverse(path.Nodes)
@@ -132,8 +167,16 @@ func (f *Field[N]) Path(n N) (Path[N], error) {
 // All yields every node in the field with its cost, cheapest first.
 func (f *Field[N]) All() iter.Seq2[N, float64] {
 	return func(yield func(N, float64) bool) {
-		for i, n := range f.table.nodes {
-			if !yield(n, f.costs[i]) {
+		f.sorting.Do(func() {
+			for i, cost := range f.costs {
+				if cost < infinity {
+					f.order = append(f.order, int32(i))
+				}
+			}
+			slices.SortFunc(f.order, func(a, b int32) int { return cmp.Or(cmp.Compare(f.costs[a], f.costs[b]), int(a-b)) })
+		})
+		for _, i := range f.order {
+			if !yield(f.numbering.node(i), f.costs[i]) {
 				return
 			}
 		}

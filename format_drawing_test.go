@@ -1,6 +1,7 @@
 package astar_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/astar/astar"
@@ -22,5 +23,47 @@ func TestParseGrid(t *testing.T) {
 	} {
 		_, _, _, err := astar.ParseGrid(text, astar.Four)
 		wantError(t, err, nil, cause)
+	}
+}
+
+func TestSpacesAsFloor(t *testing.T) {
+	for text, want := range map[string]string{
+		"S    G":                 "S....G",
+		"s  #/#  g":              "S..#/#..G",
+		"\t\tS  #/\t\t#  G/\t":   "S..#/#..G",
+		"  S  #\r/\r/  #  G\r/":  "S..#/#..G",
+		"S\t\t\t#/#\t\t\tG":      "S..#/#..G",
+		"S\t#\t/\t\t/\t#\tG":     "S#./.../.#G",
+		"#####/#S # /#  G/#####": "#####/#S.#./#..G./#####",
+		"S##/   /##G":            "S##/.../##G",
+		"S#/ G":                  "S#/.G",
+		"S** #/# *G#":            "S...#/#..G#",
+		"S . G":                  "S.G",
+		"S G":                    "SG",
+		"S  .  G":                "S.G",
+		"S  *  G":                "S.G",
+		"S # #/* * G":            "S##/..G",
+		"S\t#/#\tG":              "S#/#G",
+		"S  . ./. . G":           "S../..G",
+	} {
+		g, start, goal := parse(text, astar.Four)
+		if got := strings.NewReplacer(" ", "", "\n", "/").Replace(g.Draw([]point{start, goal})); got != want+"/" {
+			t.Errorf("%q reads as %q, want %q", text, got, want)
+		}
+	}
+	for _, text := range []string{"S.  G", "S. G\n....", "# # #\nS   G", "S\t\t.\tG", "S  # \n#### \nG    ", "\tS\t\t#\n\t#\t\tG", "S\t\t##"} {
+		_, _, _, err := astar.ParseGrid(text, astar.Four)
+		wantError(t, err, nil, "line", "spaces")
+	}
+}
+
+func TestWhatDrawWritesReadsBack(t *testing.T) {
+	for seed := range trials(1100) {
+		random := seeded(seed)
+		m := randomModel(random, 1+random.IntN(5), 1+random.IntN(4), everyMoves[seed%len(everyMoves)], random.Float64(), []float64{1})
+		g, open := m.grid(), m.openCells()
+		if back, _, _ := parse(g.Draw(open[:random.IntN(len(open)+1)]), m.moves); back.Bounds() != g.Bounds() || back.Draw(nil) != g.Draw(nil) {
+			t.Fatalf("%v:\n%sreads as\n%s", m.moves, g.Draw(nil), back.Draw(nil))
+		}
 	}
 }

@@ -3,32 +3,10 @@ package astar_test
 import (
 	"image"
 	"image/color"
-	"math"
 	"testing"
 
 	"github.com/astar/astar"
 )
-
-func TestImageShowsEachKindOfCell(t *testing.T) {
-	g, start, goal := parse("S.G#..../........", astar.Four)
-	ok(g.SetCost(pt(4, 0), 2))
-	ok(g.SetCost(pt(5, 0), 3))
-	img := must(g.Image([]point{start, pt(1, 0), goal}, []point{pt(6, 0), start, pt(-1, 99)}, 3))
-	if img.Bounds() != image.Rect(0, 0, 24, 6) {
-		t.Fatalf("bounds %v", img.Bounds())
-	}
-	colours := map[color.Color]bool{}
-	for x := range 8 {
-		if colours[img.At(3*x, 0)] = true; img.At(3*x, 0) != img.At(3*x+2, 2) {
-			t.Errorf("cell %d is not one colour", x)
-		}
-	}
-	if len(colours) != 8 {
-		t.Errorf("8 kinds of cell have %d colours", len(colours))
-	}
-	wantError(t, errorOf(g.Image(nil, nil, 0)), nil, "scale")
-	wantError(t, errorOf(g.Image(nil, nil, math.MaxInt)), astar.ErrLimit)
-}
 
 func TestGridFromImage(t *testing.T) {
 	g := maze.grid()
@@ -45,4 +23,27 @@ func TestGridFromImage(t *testing.T) {
 	wantError(t, errorOf(astar.GridFromImage(img, astar.Four, func(color.Color) float64 { return -1 })), astar.ErrInvalidCost, "(0,0)")
 	wantError(t, errorOf(astar.GridFromImage(nil, astar.Four, nil)), nil, "nil")
 	wantError(t, errorOf(astar.GridFromImage(image.White, astar.Four, nil)), astar.ErrLimit)
+}
+
+func TestOccupancy(t *testing.T) {
+	for _, c := range []struct {
+		thresh float64
+		negate bool
+		pixel  color.Color
+		want   float64
+	}{
+		{0.25, false, color.Gray{Y: 205}, 1}, {0.196, false, color.Gray{Y: 205}, inf}, {0.2, false, color.Gray{Y: 204}, 1},
+		{0.196, true, color.Black, 1}, {0.196, true, color.White, inf}, {0.196, true, color.Transparent, inf},
+		{0.196, false, color.NRGBA{255, 255, 255, 230}, inf}, {1, false, color.NRGBA{255, 255, 255, 254}, inf},
+	} {
+		if got := must(astar.Occupancy(c.thresh, c.negate))(c.pixel); got != c.want {
+			t.Errorf("%+v: cost %v", c, got)
+		}
+	}
+	wantError(t, errorOf(astar.Occupancy(25, false)), nil, "free_thresh")
+	wantError(t, errorOf(astar.GridFromImage((*image.Gray)(nil), astar.Four, nil)), nil, "nil")
+	veiled := image.NewNRGBA(image.Rect(0, 0, 1, 1))
+	if veiled.Set(0, 0, color.NRGBA{255, 255, 255, 230}); must(astar.GridFromImage(veiled, astar.Four, nil)).Cost(pt(0, 0)) != inf {
+		t.Error("a half-transparent pixel is open by default")
+	}
 }

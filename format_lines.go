@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -48,34 +50,64 @@ func (l *lineReader) fault(cause error) error {
 	return fmt.Errorf("astar: %s line %d: %w", l.format, max(l.number, 1), cause)
 }
 
+// An alphabet is the letters of a format, in upper case, and what each costs.
+type alphabet struct {
+	letters string
+	costs   [unicode.MaxASCII + 1]float64
+}
+
+func newAlphabet(open, walls string) *alphabet {
+	a := &alphabet{letters: open + walls}
+	for _, letter := range open {
+		a.costs[letter] = 1
+	}
+	for _, letter := range walls {
+		a.costs[letter] = infinity
+	}
+	return a
+}
+
+func upperCase(letter rune) rune {
+	if letter > unicode.MaxASCII {
+		return letter
+	}
+	return unicode.ToUpper(letter)
+}
+
+func (a *alphabet) priced(costs map[rune]float64) (*alphabet, error) {
+	for _, letter := range slices.Sorted(maps.Keys(costs)) {
+		cost, upper := costs[letter], upperCase(letter)
+		if letter <= ' ' || letter >= unicode.MaxASCII {
+			return nil, fmt.Errorf("astar: %q cannot be a letter of a map; use visible ASCII", letter)
+		} else if !(cost >= 0) {
+			return nil, fmt.Errorf("%w: the letter %q costs %v", ErrInvalidCost, letter, cost)
+		} else if other, both := costs[upper]; both && other != cost {
+			return nil, fmt.Errorf("astar: %q and %q are one letter, but cost %v and %v", upper, letter, other, cost)
+		}
+		if a.costs[upper] = cost; !strings.ContainsRune(a.letters, upper) {
+			a.letters += string(upper)
+		}
+	}
+	return a, nil
+}
+
 // appendCells appends the letters of the current line in upper case, leaving
 // out spaces and tabs.
-func (l *lineReader) appendCells(cells []byte, alphabet string) ([]byte, error) {
+func (l *lineReader) appendCells(cells []byte, a *alphabet) ([]byte, error) {
 	for i, letter := range l.text {
-		upper := letter
-		if 'a' <= letter && letter <= 'z' {
-			upper += 'A' - 'a'
-		}
-		switch {
+		switch upper := upperCase(letter); {
 		case letter == ' ' || letter == '\t':
-		case strings.ContainsRune(alphabet, upper):
+		case strings.ContainsRune(a.letters, upper):
 			cells = append(cells, byte(upper))
 		default:
 			return nil, fmt.Errorf("astar: %s line %d, column %d: unknown letter %q; want one of %s",
-				l.format, l.number, i+1, letter, alphabet)
+				l.format, l.number, i+1, letter, a.letters)
 		}
 	}
 	return cells, nil
 }
 
-// gridOfLetters builds a grid from rows laid end to end.
-func gridOfLetters(cells []byte, width int, walls string, moves Moves) (*Grid, error) {
-	var costs [256]float64
-	for letter := range costs {
-		costs[letter] = 1
-	}
-	for _, letter := range walls {
-		costs[letter] = infinity
-	}
-	return loadGrid(width, len(cells)/width, moves, func(p Point) float64 { return costs[cells[p.Y*width+p.X]] })
+// grid builds one from rows laid end to end.
+func (a *alphabet) grid(cells []byte, width int, moves Moves) (*Grid, error) {
+	return loadGrid(width, len(cells)/width, moves, func(p Point) float64 { return a.costs[cells[p.Y*width+p.X]] })
 }

@@ -10,11 +10,20 @@ import (
 
 // ReadMap reads a grid in the .map format of the Moving AI benchmarks: the
 // header lines "type octile", "height H", "width W" and "map", then H rows of
-// W letters. The letters . G S are open, and @ O T W are walls.
+// W letters. The letters . G S E are open, and @ O T W are walls.
 //
 // Line endings, a byte order mark, blank lines, spacing, case and the order of
 // the lines before "map" do not matter. Anything else is refused with its line.
-func ReadMap(r io.Reader, moves Moves) (*Grid, error) {
+func ReadMap(r io.Reader, moves Moves) (*Grid, error) { return ReadMapWithCosts(r, moves, nil) }
+
+// ReadMapWithCosts is [ReadMap] with your own cost for some letters, in either
+// case; +Inf is a wall. They may be letters of your own, from ASCII. Those that
+// you leave out keep their usual cost.
+func ReadMapWithCosts(r io.Reader, moves Moves, costs map[rune]float64) (*Grid, error) {
+	letters, err := newAlphabet(".GSE", "@OTW").priced(costs)
+	if err != nil {
+		return nil, err
+	}
 	lines := newLineReader(r, "map")
 	width, height, err := readMapHeader(lines)
 	if err == nil {
@@ -28,7 +37,7 @@ func ReadMap(r io.Reader, moves Moves) (*Grid, error) {
 		if !lines.next() {
 			return nil, lines.fault(fmt.Errorf("truncated: the file ends after %d of %d rows", row, height))
 		}
-		if cells, err = lines.appendCells(cells, ".GS@OTW"); err != nil {
+		if cells, err = lines.appendCells(cells, letters); err != nil {
 			return nil, err
 		}
 		if got := len(cells) - row*width; got != width {
@@ -41,7 +50,7 @@ func ReadMap(r io.Reader, moves Moves) (*Grid, error) {
 	if err := lines.fault(err); err != nil {
 		return nil, err
 	}
-	return gridOfLetters(cells, width, "@OTW", moves)
+	return letters.grid(cells, width, moves)
 }
 
 func readMapHeader(lines *lineReader) (width, height int, err error) {

@@ -111,3 +111,19 @@ func TestHeaderAloneAllocatesLittle(t *testing.T) {
 		}
 	}
 }
+
+func TestReadMapWithCosts(t *testing.T) {
+	read := func(costs map[rune]float64) (*astar.Grid, error) {
+		return astar.ReadMapWithCosts(strings.NewReader("height 1\nwidth 6\nmap\n.sW@E~"), astar.Four, costs)
+	}
+	g := must(read(map[rune]float64{'S': 2, 'w': 4, '.': inf, '~': 0}))
+	for x, want := range []float64{inf, 2, 4, inf, 1, 0} {
+		if got := g.Cost(pt(x, 0)); got != want {
+			t.Errorf("cell %d costs %v, want %v", x, got, want)
+		}
+	}
+	wantError(t, errorOf(read(nil)), nil, "unknown letter '~'")
+	wantError(t, errorOf(read(map[rune]float64{'S': -1})), astar.ErrInvalidCost, "'S'")
+	wantError(t, errorOf(read(map[rune]float64{'é': 1})), nil, "'é'")
+	wantError(t, errorOf(read(map[rune]float64{'S': 1, 's': 2})), nil, "one letter")
+}

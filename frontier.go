@@ -1,10 +1,6 @@
 package astar
 
-import (
-	"context"
-	"errors"
-	"math"
-)
+import "math"
 
 // none stands for no node.
 const none int32 = -1
@@ -13,7 +9,7 @@ const none int32 = -1
 type record struct {
 	g      float64
 	parent int32
-	mark   uint32 // generation | arrival<<2 | state
+	mark   uint32 // generation | arrival<<stateBits | state
 }
 
 const (
@@ -29,17 +25,13 @@ const (
 func (r *record) state() uint32      { return r.mark & 3 }
 func (r *record) arrival() direction { return direction(r.mark >> stateBits & 15) }
 
-// beatenBy returns 1 if g beats what the record holds for a search, else 0. It
-// does not branch, so that several answers can be packed into a mask.
-func (r *record) beatenBy(g float64, generation uint32) int {
-	return oneIf(r.mark < generation) | oneIf(g < r.g*(1-tolerance))
-}
-
 // frontier is the bookkeeping of A* over numbered nodes, the same for every
 // kind of graph. It refers to nothing else, so a driver may hold several.
 type frontier struct {
 	records    []record
-	generation uint32 // a record with a lower mark is left from an earlier search
+	carries    []uint32 // by node: the high half of its way's carry
+	grounds    []uint32 // by node, if tiesByGround
+	generation uint32   // a record with a lower mark is left from an earlier search
 	queue      queue
 	policy
 	tally
@@ -52,22 +44,28 @@ type frontier struct {
 // policy is what a plan asks of a frontier.
 type policy struct {
 	weight                float64
-	budget                float64 // most that a path may cost
+	budget                float64 // most that a path may cost, with room for drift
 	maxExpanded, maxNodes int
-	spendBudget           bool // open any node within budget, even if the goal is not
+	pollEvery             int     // expansions between looks at the context
+	noisyBelow            float64 // ways cheaper than this are equal if within noise
+	spendBudget           bool    // open any node within budget, even if the goal is not
+	tiesByGround          bool    // of equal ways, keep the shorter
+	unguided, unindexed   bool
 	neverReopen           bool
 	trackChanges          bool
 }
 
 // unlimited is the policy of Dijkstra's algorithm.
-var unlimited = policy{weight: 1, budget: math.MaxFloat64, maxExpanded: math.MaxInt, maxNodes: math.MaxInt}
+var unlimited = policy{
+	weight: 1, budget: math.MaxFloat64, maxExpanded: math.MaxInt, maxNodes: math.MaxInt, pollEvery: 256, unguided: true,
+}
 
 type tally struct {
 	reached   int
 	cut       int   // nodes now over budget
 	lastCut   int32 // names an overflow
-	reopened  bool  // a closed node improved, so its children's g may be too high
 	anyPruned bool
+	unsettled bool // a sum was rounded or a node reopened, so g may not be the plain sum along a path
 }
 
 type change struct {
@@ -76,77 +74,72 @@ type change struct {
 	improved bool
 }
 
-// reset discards the last search without touching its records.
-func (f *frontier) reset(p policy) {
+// reset discards the last search without touching its records, and makes room
+// for the nodes numbered below size.
+func (f *frontier) reset(p policy, size int) {
 	f.generation += generationStep
 	if f.generation == 0 {
 		clear(f.records)
 		f.generation = generationStep
 	}
-	f.queue.reset()
+	f.queue.reset(!p.unindexed, p.unguided)
 	f.policy, f.tally = p, tally{}
+	f.reserve(size)
 }
 
-// allow pauses the frontier after so many more expansions.
-func (f *frontier) allow(expansions int) {
-	f.pollAt, f.pauseAt = f.expanded, f.expanded+min(expansions, math.MaxInt-f.expanded)
-}
-
-const pollInterval = 256 // expansions between looks at the context
-
-// These end a driver's loop, and never reach the user.
-var (
-	errPaused    = errors.New("paused")
-	errExhausted = errors.New("no open nodes")
-)
-
-// takeBest removes the open node of least f, unless it is time to stop.
-func (f *frontier) takeBest(ctx context.Context) (int32, error) {
-	if f.expanded >= f.pollAt || f.reached > f.maxNodes {
-		if err := f.poll(ctx); err != nil {
-			return none, err
-		}
-	}
-	if id := f.queue.pop(f.records); id != none {
-		return id, nil
-	}
-	return none, errExhausted
-}
-
-func (f *frontier) poll(ctx context.Context) error {
-	switch {
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case f.expanded >= f.pauseAt:
-		return errPaused
-	case f.reached > f.maxNodes:
-		return limitReached("MaxNodes", f.maxNodes)
-	}
-	f.pollAt = min(f.expanded+pollInterval, f.pauseAt)
-	return nil
-}
-
-// close counts an expansion of a node, if the limit allows one.
-func (f *frontier) close(id int32) error {
-	if f.expanded >= f.maxExpanded {
-		return f.outOfExpansions()
-	}
-	f.expanded++
-	f.records[id].mark |= closed
-	return nil
-}
-
-func (f *frontier) outOfExpansions() error { return limitReached("MaxExpanded", f.maxExpanded) }
-
-// reserve makes room for the nodes numbered below size.
 func (f *frontier) reserve(size int) {
-	f.records = extend(f.records, size)
-	f.queue.heap.reserve(size)
+	f.records, f.carries = extend(f.records, size), extend(f.carries, size)
+	if f.tiesByGround {
+		f.grounds = extend(f.grounds, size)
+	}
+	if !f.unindexed {
+		f.queue.heap.reserve(len(f.records))
+	}
+}
+
+func (f *frontier) seen(id int32) bool { return f.records[id].mark >= f.generation }
+
+// wayTo returns the best known way to a node that has been seen.
+func (f *frontier) wayTo(id int32) way {
+	w := way{g: f.records[id].g, carry: math.Float64frombits(uint64(f.carries[id]) << 32), arrival: anyDirection}
+	if f.tiesByGround {
+		w.ground = f.grounds[id]
+	}
+	return w
 }
 
 // improves reports whether g beats the best known way to a node.
 func (f *frontier) improves(id int32, g float64) bool {
-	return f.records[id].beatenBy(g, f.generation) != 0
+	r := &f.records[id]
+	return oneIf(r.mark < f.generation)|oneIf(g < r.g) != 0
+}
+
+// betters is improves for a grid, where a way may tie and yet be shorter.
+func (f *frontier) betters(id int32, w way) bool {
+	r := &f.records[id]
+	if r.mark < f.generation {
+		return true
+	}
+	gain, slack := rank(r.g)-rank(w.g), noise*int64(oneIf(w.g < f.noisyBelow))
+	return gain > slack || gain >= -slack && f.tiesByGround && w.ground < f.grounds[id]
+}
+
+func (f *frontier) store(id, parent int32, w way) {
+	f.records[id] = record{w.g, parent, f.generation | uint32(w.arrival)<<stateBits}
+	f.carries[id] = uint32(math.Float64bits(w.carry) >> 32)
+	if f.tiesByGround {
+		f.grounds[id] = w.ground
+	}
+}
+
+// passThrough records a better way to a node that the caller expands at once.
+// It counts against no limit, as guided search might never have come there.
+func (f *frontier) passThrough(id, parent int32, w way) {
+	if r := &f.records[id]; r.mark >= f.generation && r.state() == overBudget {
+		f.cut--
+	}
+	f.store(id, parent, w)
+	f.records[id].mark |= closed
 }
 
 // shutOut keeps a node whose f is over budget from opening, where that is right.
@@ -167,12 +160,11 @@ func (f *frontier) shutOut(id int32, h float64) bool {
 // overflowed reports whether a node was left out because its cost is too great to hold.
 func (f *frontier) overflowed() bool { return f.cut > 0 && f.budget == math.MaxFloat64 }
 
-// passThrough records a better way to a node that the caller expands at once.
-func (f *frontier) passThrough(id, parent int32, g float64) {
-	r := &f.records[id]
-	if r.mark >= f.generation && r.state() == overBudget {
-		f.cut--
+// tie orders nodes of equal f. The one nearer the goal goes first, so that the
+// search follows one of many equal paths to its end.
+func (f *frontier) tie(w way, h estimate) uint32 {
+	if f.tiesByGround {
+		return w.ground + h.ground
 	}
-	f.reached += oneIf(r.mark < f.generation)
-	*r = record{g, parent, f.generation | closed}
+	return uint32(rank(h.cost) >> 32)
 }

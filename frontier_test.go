@@ -1,7 +1,6 @@
 package astar
 
 import (
-	"context"
 	"math"
 	"testing"
 )
@@ -15,15 +14,17 @@ func TestGenerationWrapsAround(t *testing.T) {
 		}
 	}
 	for _, s := range []*Searcher[Point]{{Graph: g}, {Graph: g, Plain: true}, {Graph: GraphFunc[Point](g.AppendEdges)}, {Graph: &network}} {
+		f := &s.scratch().frontier
+		clear(f.records)
 		// Leave records in the first generation and in the last.
 		for i, generation := range []uint32{0, math.MaxUint32 - 2*generationStep + 1, math.MaxUint32 - generationStep + 1, generationStep} {
-			s.scratch().frontier.generation = generation
-			path, err := s.Search(context.Background(), start, goal)
+			f.generation = generation
+			path, err := s.Search(t.Context(), start, goal)
 			if err != nil || path.Cost != 13 {
 				t.Errorf("%T, search %d: %v, %v; want cost 13", s.Graph, i, path, err)
 			}
-			if i == 2 && s.search.frontier.generation != generationStep {
-				t.Errorf("the generation did not wrap: it is %d", s.search.frontier.generation)
+			if i == 2 && f.generation != generationStep {
+				t.Errorf("the generation did not wrap: it is %d", f.generation)
 			}
 			start, goal = goal, start
 		}
@@ -32,21 +33,20 @@ func TestGenerationWrapsAround(t *testing.T) {
 
 func TestTwoFrontiersShareOneSpace(t *testing.T) {
 	g, start, goal, _ := ParseGrid("S..#....\n.#.#.##.\n.#...#.G", Four)
-	s := Searcher[Point]{Graph: g, Plain: true}
-	if err := s.Begin(Query[Point]{Starts: []Point{start}, IsGoal: func(Point) bool { return false }}); err != nil {
-		t.Fatal(err)
-	}
+	var space gridSpace
+	space.bind(&request[Point]{}, g)
+	space.ends = &ends{}
+	space.aim(&plan{})
 	ends, sides := [2]int32{g.terrain.id(start), g.terrain.id(goal)}, [2]frontier{}
 	for i := range sides {
-		sides[i].reserve(g.size())
-		sides[i].reset(unlimited)
+		sides[i].reset(unlimited, g.size())
 		sides[i].allow(math.MaxInt)
-		sides[i].relax(ends[i], none, anyDirection, 0, 0)
+		sides[i].relax(ends[i], none, way{}, estimate{})
 	}
 	for turn := range 2 * g.size() {
 		f := &sides[turn%2]
 		if id, err := f.takeBest(t.Context()); err == nil {
-			_, _ = f.close(id), s.search.spaces.grid.expand(f, id)
+			_, _ = f.close(id), space.expand(f, id)
 		}
 	}
 	if there, back := sides[0].distance(ends[1]), sides[1].distance(ends[0]); there != 13 || back != 13 {

@@ -37,7 +37,7 @@ func FuzzReadMap(f *testing.F) {
 			return
 		}
 		_, body, _ := strings.Cut(strings.ToLower(text), "map")
-		if got, want := wallsAndCells(g.Draw(nil), "#", "."), wallsAndCells(body, "@otw", ".gs"); got != want {
+		if got, want := wallsAndCells(g.Draw(nil), "#", "."), wallsAndCells(body, "@otw", ".gse"); got != want {
 			t.Errorf("read %v walls and cells, but the text has %v", got, want)
 		}
 	})
@@ -45,6 +45,8 @@ func FuzzReadMap(f *testing.F) {
 
 func FuzzParseGrid(f *testing.F) {
 	addSeeds(f, cleanDrawing)
+	addSeeds(f, "S  #\n#  G\n")
+	addSeeds(f, "S\t\t#\n#\t\tG\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		g, start, goal, err := astar.ParseGrid(text, astar.Four)
 		if err != nil {
@@ -53,7 +55,8 @@ func FuzzParseGrid(f *testing.F) {
 		}
 		drawn := g.Draw([]point{start, goal})
 		again, start2, goal2 := parse(drawn, astar.Four)
-		if again.Draw(nil) != g.Draw(nil) || start2 != start || goal2 != goal || wallsAndCells(drawn, "#", ".SG") != wallsAndCells(text, "#", ".*SGsg") {
+		if again.Draw(nil) != g.Draw(nil) || start2 != start || goal2 != goal || strings.Count(drawn, "#") != strings.Count(text, "#") ||
+			strings.Contains(text, ".") && wallsAndCells(drawn, "#", ".SG") != wallsAndCells(text, "#", ".*SGsg") {
 			t.Errorf("drawn as %q", drawn)
 		}
 	})

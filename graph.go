@@ -32,27 +32,6 @@ type Reversible[N comparable] interface {
 	AppendIncoming(dst []Edge[N], to N) []Edge[N]
 }
 
-// history counts the edits of a Grid or Network. Its address identifies them.
-type history struct {
-	edits uint64
-	drops uint64 // edits that may have made some path cheaper
-}
-
-func (h *history) note(cheaper bool) {
-	h.edits++
-	if cheaper {
-		h.drops++
-	}
-}
-
-// historyOf returns the history of a Grid or Network, or of one that g embeds.
-func historyOf[N comparable](g Graph[N]) *history {
-	if editable, ok := g.(interface{ edits() *history }); ok {
-		return editable.edits()
-	}
-	return nil
-}
-
 func isNil[N comparable](g Graph[N]) bool {
 	switch g := g.(type) {
 	case nil:

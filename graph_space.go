@@ -3,6 +3,7 @@ package astar
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // graphSpace searches a user's graph through its interface. It numbers nodes
@@ -13,10 +14,11 @@ type graphSpace[N comparable] struct {
 	back  Reversible[N] // set when searching against the edges
 	dense *dense[N]
 
-	table   nodeTable[N]
-	indexed []claim[N] // by index, when dense
-	search  uint64
-	edges   []Edge[N]
+	table      nodeTable[N]
+	indexed    []claim[N] // by index, when dense
+	search     uint64
+	edges      []Edge[N]
+	neighbours []int32
 }
 
 // A claim is the node that took an index, and in which search.
@@ -38,6 +40,9 @@ func (s *graphSpace[N]) bind(r *request[N], g Graph[N], d *dense[N]) error {
 			return errors.New("astar: FieldTo needs a Grid, a Network or a Reversible graph")
 		}
 	}
+	if host, ok := g.(metricHost[N]); ok && r.guide.host == nil && historyOf(g) != nil {
+		r.guide.host = host
+	}
 	return r.needMeasure()
 }
 
@@ -46,25 +51,34 @@ func (s *graphSpace[N]) release() {
 	s.table.reset()
 }
 
-func (s *graphSpace[N]) screen(*ends) error               { return nil }
-func (s *graphSpace[N]) traits() traits                   { return traits{basic: ownEdges} }
-func (s *graphSpace[N]) engine(plan, *frontier) engine[N] { return s }
+func (s *graphSpace[N]) canEnter(int32) bool { return true }
+func (s *graphSpace[N]) screen(*ends) error  { return nil }
 
-func (s *graphSpace[N]) locate(f *frontier, n N, role string) (int32, error) {
+func (s *graphSpace[N]) survey(p pace, _ *ends, _ setback) (_ traits, err error) {
+	if g := s.guide; g.place != nil {
+		if g.kind == byMetric && g.host != nil {
+			err = g.host.fitMetric(p, g)
+		}
+		g.lightBeacons()
+	}
+	return traits{basic: ownEdges}, err
+}
+
+func (s *graphSpace[N]) engine(pace, *plan, *frontier) (engine[N], error) { return s, nil }
+
+func (s *graphSpace[N]) size() int {
+	if s.dense != nil {
+		return s.dense.count
+	}
+	return len(s.table.nodes)
+}
+
+func (s *graphSpace[N]) locate(n N, role string) (int32, error) {
 	if n != n {
 		return none, fmt.Errorf("%w: %s %v holds a NaN, so it equals no node", ErrOutOfBounds, role, n)
 	}
-	return s.number(f, n, role)
-}
-
-// number returns the id of n, and gives it a record if it is new.
-func (s *graphSpace[N]) number(f *frontier, n N, role string) (int32, error) {
 	if s.dense == nil {
-		id := s.table.intern(n)
-		if int(id) >= len(f.records) {
-			f.reserve(int(id) + 1)
-		}
-		return id, nil
+		return s.table.intern(n), nil
 	}
 	i := s.dense.index(n)
 	switch {
@@ -78,6 +92,26 @@ func (s *graphSpace[N]) number(f *frontier, n N, role string) (int32, error) {
 	return int32(i), nil
 }
 
+// numberAll returns the number of the node at the end of each edge, and gives
+// the new ones records. Doing them together lets their cache misses overlap.
+func (s *graphSpace[N]) numberAll(f *frontier, edges []Edge[N]) (ids []int32, err error) {
+	s.neighbours = extend(s.neighbours, len(edges))
+	ids = s.neighbours[:len(edges)]
+	done := 0
+	if s.dense == nil {
+		done = s.table.internAll(edges, ids)
+	}
+	for i := done; i < len(edges); i++ {
+		if ids[i], err = s.locate(edges[i].To, "node"); err != nil {
+			return nil, err
+		}
+	}
+	if size := s.size(); size > len(f.records) {
+		f.reserve(size)
+	}
+	return ids, nil
+}
+
 func (s *graphSpace[N]) node(id int32) N {
 	if s.dense != nil {
 		return s.indexed[id].node
@@ -85,11 +119,10 @@ func (s *graphSpace[N]) node(id int32) N {
 	return s.table.nodes[id]
 }
 
-func (s *graphSpace[N]) estimate(id int32) float64   { return s.guide.ask(s.node(id)) }
-func (s *graphSpace[N]) remoteness(id int32) float64 { return s.estimate(id) }
+func (s *graphSpace[N]) estimate(id int32) estimate  { return estimate{cost: s.guide.ask(s.node(id))} }
+func (s *graphSpace[N]) remoteness(id int32) float64 { return s.guide.remoteness(s.node(id)) }
 
-// edgesOf returns the edges to follow from a node, valid until the next call.
-func (s *graphSpace[N]) edgesOf(n N) []Edge[N] {
+func (s *graphSpace[N]) rawEdges(n N) []Edge[N] {
 	if s.back != nil {
 		s.edges = s.back.AppendIncoming(s.edges[:0], n)
 	} else {
@@ -98,31 +131,49 @@ func (s *graphSpace[N]) edgesOf(n N) []Edge[N] {
 	return s.edges
 }
 
-func (s *graphSpace[N]) invalidEdge(n N, e Edge[N]) error {
-	if s.back != nil {
-		return invalidEdge(e.To, n, e.Cost)
+// edgesOf returns the open edges to follow from a node, valid until the next
+// call. It holds their costs, and any metric, to account.
+func (s *graphSpace[N]) edgesOf(n N) ([]Edge[N], error) {
+	edges, anyClosed := s.rawEdges(n), false
+	for i := range edges {
+		if cost := edges[i].Cost; uint64(rank(cost)) >= uint64(rank(infinity)) { // rare
+			if !(cost >= 0) && s.back != nil {
+				return nil, invalidEdge(edges[i].To, n, cost)
+			} else if !(cost >= 0) {
+				return nil, invalidEdge(n, edges[i].To, cost)
+			}
+			anyClosed = true
+		}
 	}
-	return invalidEdge(n, e.To, e.Cost)
+	if anyClosed {
+		edges = slices.DeleteFunc(edges, func(e Edge[N]) bool { return e.Cost == infinity })
+	}
+	if g := s.guide; g.kind == byMetric && !g.silent {
+		if _, refuted := g.refutation(n, edges); refuted {
+			return nil, metricRefuted
+		}
+	}
+	return edges, nil
 }
 
 func invalidEdge[N comparable](from, to N, cost float64) error {
 	return fmt.Errorf("%w: the edge from %v to %v costs %v", ErrInvalidCost, from, to, cost)
 }
 
-func (s *graphSpace[N]) path(f *frontier, trail []int32) ([]N, float64) {
-	nodes := nodesOf(s, trail)
-	if !f.reopened {
-		return nodes, f.records[trail[len(trail)-1]].g
+func (s *graphSpace[N]) path(f *frontier, trail []int32) ([]N, float64, error) {
+	nodes, last := nodesOf(s, trail), trail[len(trail)-1]
+	if !f.unsettled {
+		return nodes, f.records[last].g, nil
 	}
-	cost := 0.0
+	cost := f.records[trail[0]].g
 	for i, to := range nodes[1:] {
 		step := infinity
-		for _, e := range s.edgesOf(nodes[i]) {
+		for _, e := range s.rawEdges(nodes[i]) {
 			if e.To == to {
 				step = min(step, e.Cost)
 			}
 		}
 		cost += step
 	}
-	return nodes, cost
+	return nodes, cost, nil
 }

@@ -1,5 +1,7 @@
 package astar
 
+import "slices"
+
 // maxTableNodes keeps a node's number within an int32, with room to spare.
 const maxTableNodes = 1 << 29
 
@@ -28,29 +30,71 @@ func (t *nodeTable[N]) find(n N) int32 {
 	if len(t.slots) == 0 {
 		return none
 	}
-	id, _, _ := t.probe(n)
+	id, _, _ := t.probe(n, t.hasher.hash(n))
 	return id
 }
 
 // intern returns the number of n, adding it if it is new.
 func (t *nodeTable[N]) intern(n N) int32 {
-	// Growing just past half load spares a doubling at the default MaxNodes.
-	if len(t.nodes) >= len(t.slots)/2+len(t.slots)/32 {
-		t.reserve(max(len(t.slots), 32))
-	}
-	id, slot, tag := t.probe(n)
+	t.makeRoom(1)
+	id, slot, tag := t.probe(n, t.hasher.hash(n))
 	if id == none {
-		id = int32(len(t.nodes))
-		t.nodes = extend(t.nodes, int(id)+1)
-		t.nodes[id] = n
-		t.slots[slot] = tag | uint32(id+1)
+		id = t.add(n, slot, tag)
 	}
 	return id
 }
 
+// internAll interns the end of each edge into ids, and returns how many it did:
+// it stops at a node that does not equal itself.
+func (t *nodeTable[N]) internAll(edges []Edge[N], ids []int32) int {
+	t.makeRoom(len(edges))
+	t.hasher.hashAll(edges, ids)
+	slots, mask := t.slots, uint32(len(t.slots)-1)
+	for i := range edges {
+		n, hash := &edges[i].To, uint32(ids[i])
+		if number := slots[hash&mask] ^ hash&^mask; number-1 < mask && t.nodes[number-1] == *n {
+			ids[i] = int32(number - 1)
+			continue
+		}
+		id, slot, tag := t.probe(*n, hash)
+		if id == none {
+			if *n != edges[i].To {
+				return i
+			}
+			id = t.add(*n, slot, tag)
+		}
+		ids[i] = id
+	}
+	return len(edges)
+}
+
+func (t *nodeTable[N]) add(n N, slot, tag uint32) int32 {
+	id := int32(len(t.nodes))
+	t.nodes = extend(t.nodes, int(id)+1)
+	t.nodes[id], t.slots[slot] = n, tag|uint32(id+1)
+	return id
+}
+
+// roomyBelow is the number of slots up to which a table grows early and fast,
+// since fewer collisions and rebuilds are worth more than the memory.
+const roomyBelow = 1 << 19
+
+func (t *nodeTable[N]) makeRoom(more int) {
+	count, size := len(t.nodes)+more, len(t.slots)
+	if size < roomyBelow && count > size/4 {
+		t.reserve(max(count, min(max(2*size, 64), roomyBelow/2)))
+	} else if count > size/2+size/32 { // just past half spares a doubling at the default MaxNodes
+		t.reserve(count)
+	}
+}
+
+func (t *nodeTable[N]) clone() nodeTable[N] {
+	return nodeTable[N]{slices.Clone(t.nodes), slices.Clone(t.slots), t.hasher}
+}
+
 // probe finds n, or the free slot where it belongs and the tag to put there.
-func (t *nodeTable[N]) probe(n N) (id int32, slot, tag uint32) {
-	hash, mask := t.hasher.hash(n), uint32(len(t.slots)-1)
+func (t *nodeTable[N]) probe(n N, hash uint32) (id int32, slot, tag uint32) {
+	mask := uint32(len(t.slots) - 1)
 	tag = hash &^ mask
 	for slot = hash & mask; t.slots[slot] != 0; slot = (slot + probeStep) & mask {
 		if number := t.slots[slot] ^ tag; number <= mask && t.nodes[number-1] == n {
@@ -73,8 +117,15 @@ func (t *nodeTable[N]) reserve(count int) {
 		t.slots = t.slots[:size]
 		clear(t.slots)
 	}
+	mask := uint32(size - 1)
 	for id, n := range t.nodes {
-		_, slot, tag := t.probe(n)
-		t.slots[slot] = tag | uint32(id+1)
+		hash := t.hasher.hash(n)
+		slot := hash & mask
+		for t.slots[slot] != 0 {
+			slot = (slot + probeStep) & mask
+		}
+		t.slots[slot] = hash&^mask | uint32(id+1)
 	}
 }
+
+func (t *nodeTable[N]) node(id int32) N { return t.nodes[id] }

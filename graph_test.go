@@ -16,7 +16,7 @@ type lists [][]astar.Edge[int]
 func randomLists(random *rand.Rand) lists {
 	g := make(lists, 1+random.IntN(40))
 	twoWay := random.IntN(2) == 0
-	palette := pick(random, [][]float64{{0, 1}, {1}, {0, 0.1, 0.2, 0.3, 2, 7, inf}, {1e-3, 1, math.Pi, 1e4}})
+	palette := pick(random, [][]float64{{0, 1}, {1}, {0, 0.1, 0.2, 0.3, 2, 7, inf}, {1e-3, 1, math.Pi, 1e4}, {1e-9, 0.1, 1, 7, 1e12, 1e15}})
 	add := func(a, b int) {
 		cost := pick(random, palette)
 		g[a] = append(g[a], astar.Edge[int]{To: b, Cost: cost})
@@ -83,7 +83,7 @@ func TestRandomGraphs(t *testing.T) {
 			// These positions have nothing to do with the costs.
 			metric := astar.MetricOver(pick(random, metrics), func(n int) (x, y int) { return 100 * n, n * n % 7 })
 			for _, s := range []subject[int]{
-				g.subject(own, landmarks), g.subject(astar.Dense(own, len(g), identity)), g.subject(network, landmarks, metric),
+				g.subject(own, landmarks, must(network.Scaled(metric))), g.subject(astar.Dense(own, len(g), identity)), g.subject(network, landmarks, metric),
 			} {
 				for range 6 {
 					s.checkRandomQuery(t, random, &searcher)

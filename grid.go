@@ -3,6 +3,7 @@ package astar
 import (
 	"fmt"
 	"image"
+	"math"
 )
 
 // Point is a cell of a [Grid]: x runs right and y down from (0, 0).
@@ -12,13 +13,14 @@ type Point = image.Point
 func Pt(x, y int) Point { return Point{X: x, Y: y} }
 
 // Grid is a rectangle of cells, each a wall or open at some cost. A step costs
-// its length times the cost of the cell it enters.
+// its length times the cost of the cell it enters, unless [Grid.SetEdge] says
+// otherwise.
 //
 // Any number of goroutines may search a Grid at once. An edit needs exclusive
 // access, like a write to a map.
 type Grid struct {
 	terrain *terrain
-	rules   *rules // nil unless made by With
+	view    *view // nil unless made by With
 }
 
 // NewGrid returns a grid of open cells that cost 1. It refuses with [ErrLimit]
@@ -54,10 +56,10 @@ func buildGrid(width, height int, moves Moves, cost func(Point) float64) (*Grid,
 func loadGrid(width, height int, moves Moves, cost func(Point) float64) (*Grid, error) {
 	g, err := buildGrid(width, height, moves, cost)
 	if err == nil {
-		g.terrain.needRegions()
-		if g.terrain.canJump() {
-			g.terrain.needJumps()
-		}
+		err = g.terrain.needRegions(pace{})
+	}
+	if err == nil && g.terrain.canJump() {
+		err = g.terrain.needJumps(pace{})
 	}
 	return g, err
 }
@@ -67,7 +69,7 @@ func (g *Grid) Bounds() image.Rectangle {
 	if g == nil || g.terrain == nil {
 		return image.Rectangle{}
 	}
-	return image.Rectangle{Max: Pt(g.terrain.width, g.terrain.height)}
+	return g.terrain.bounds()
 }
 
 // Cost returns the cost of entering p: +Inf for a wall or off the grid, and
@@ -81,8 +83,8 @@ func (g *Grid) cost(p Point) (float64, error) {
 	switch {
 	case !p.In(g.Bounds()):
 		return infinity, nil
-	case g.rules != nil:
-		return g.rules.cost(g.terrain, p)
+	case g.view != nil:
+		return g.view.cost(p)
 	}
 	return g.terrain.costs[g.terrain.id(p)], nil
 }
@@ -97,7 +99,13 @@ func (g *Grid) SetCost(p Point, cost float64) error {
 	if !(cost >= 0) {
 		return invalidCell(p, cost)
 	}
-	g.terrain.set(g.terrain.id(p), cost)
+	t := g.terrain
+	if id, old := t.id(p), t.costs[t.id(p)]; cost != old {
+		t.journal.note(&t.history, id)
+		t.history.note(func(w *watcher) { w.change(price{id, id}, old, cost) })
+		t.set(id, math.Abs(cost)) // not -0
+		t.repairJumps(cellRect(p))
+	}
 	return nil
 }
 
@@ -112,34 +120,80 @@ func (g *Grid) checkBounds(p Point, role string) error {
 	return nil
 }
 
-// Estimate is the tightest metric that cannot overestimate on g as it is now.
-// It makes g a [Heuristic], for a graph of your own that wraps the grid and
-// makes no step cheaper.
+// Clone returns a grid that can be edited without touching g, and may be called
+// while g is being searched. The clone of a view is that view of a clone.
+// [Landmarks] stay with the grid that made them.
+func (g *Grid) Clone() *Grid {
+	if g.Bounds().Empty() {
+		return nil
+	}
+	c := &Grid{terrain: g.terrain.clone()}
+	if g.view != nil {
+		c.view = newView(c.terrain, nil, g.view.rules, g.view.fixed, g.view.shape)
+	}
+	return c
+}
+
+// Estimate is the tightest metric that cannot overestimate on g as it is now,
+// allowing for any portals. It makes g a [Heuristic], for a graph of your own
+// that wraps the grid and makes no step cheaper.
 func (g *Grid) Estimate(from, goal Point) float64 {
 	if g.Bounds().Empty() {
 		return 0
 	}
-	m := g.terrain.moves.metric()
-	return g.terrain.scale(m) * m.Estimate(from, goal)
+	t := g.terrain
+	m, a, b := t.moves.metric(), t.moves.place(from), t.moves.place(goal)
+	scale, toEntry, fromEntry := t.scale(m), infinity, infinity
+	for _, s := range t.shortcuts() {
+		toEntry = min(toEntry, float64(scale*m.span(s.entry.gap(a))))
+		fromEntry = min(fromEntry, s.cost+float64(scale*m.span(s.exit.gap(b))))
+	}
+	return min(scale*m.between(a, b), toEntry+fromEntry)
+}
+
+func (g *Grid) fitMetric(_ pace, guide *guide[Point]) error {
+	g.terrain.fitMetric(guide)
+	if guide.shortcuts != nil {
+		guide.declared = func(from Point, e Edge[Point]) bool {
+			t := g.terrain
+			if !from.In(t.bounds()) || !e.To.In(t.bounds()) {
+				return false
+			}
+			cost := t.edgeCost(t.id(from), t.id(e.To))
+			return cost != unset && e.Cost >= cost
+		}
+	}
+	return nil
 }
 
 // AppendEdges appends the steps allowed from a cell; a wall has none.
 func (g *Grid) AppendEdges(dst []Edge[Point], from Point) []Edge[Point] {
-	if g.Cost(from) == infinity {
+	if !from.In(g.Bounds()) {
 		return dst
 	}
 	var buffer [8]arc
-	arcs, _ := g.appendSteps(buffer[:0], g.terrain.id(from), false) // a bad rule shows as NaN
+	var arcs []arc
+	t := g.terrain
+	if g.view == nil {
+		arcs = t.appendSteps(buffer[:0], t.id(from), false)
+	} else {
+		arcs = g.view.appendSteps(buffer[:0], from)
+	}
 	for _, a := range arcs {
-		dst = append(dst, Edge[Point]{from.Add(steps[a.direction]), a.cost})
+		to := from.Add(steps[a.tag&7])
+		if direction(a.tag) == byEdge {
+			to = t.point(a.to)
+		}
+		dst = append(dst, Edge[Point]{to, a.cost})
 	}
 	return dst
 }
 
 func (g *Grid) is(other Graph[Point]) bool { return other == Graph[Point](g) }
 func (g *Grid) size() int                  { return len(g.terrain.costs) }
+
 func (g *Grid) space(scratch *spaces[Point], r *request[Point]) (space[Point], error) {
-	scratch.grid.gridSetup = gridSetup{request: r, grid: g, t: g.terrain, unit: g.terrain.costRanges.all().least}
+	scratch.grid.bind(r, g)
 	return &scratch.grid, nil
 }
 
@@ -148,4 +202,14 @@ func (g *Grid) edits() *history {
 		return nil
 	}
 	return &g.terrain.history
+}
+
+func cellRect(p Point) image.Rectangle { return image.Rectangle{Min: p, Max: p.Add(Pt(1, 1))} }
+
+func eachCell(area image.Rectangle, visit func(Point)) {
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		for x := area.Min.X; x < area.Max.X; x++ {
+			visit(Pt(x, y))
+		}
+	}
 }

@@ -3,113 +3,102 @@ package astar
 import (
 	"cmp"
 	"fmt"
-	"image"
 	"slices"
 )
 
-// screen refuses a start on a wall and drops the goals that no start can
-// reach. If none is left it records why, and under Closest aims the search at
-// the nearest cells that might be reached instead.
-func (s *gridSpace) screen(e *ends) error {
-	r, t := s.request, s.t
-	for _, p := range r.Starts {
-		if cost, err := s.grid.cost(p); !(cost < infinity) {
-			return cmp.Or(err, blocked(r.startRole(), p))
+// locate lets a goal lie off the grid under Closest, and numbers it none.
+func (s *gridSpace) locate(p Point, role string) (int32, error) {
+	if p.In(s.t.bounds()) {
+		return s.t.id(p), nil
+	} else if role == "goal" && s.request.Closest {
+		return none, nil
+	}
+	return none, s.grid.checkBounds(p, role)
+}
+
+// screen refuses a start on a wall, and drops the goals on walls.
+func (s *gridSpace) screen(e *ends) (err error) {
+	r := s.request
+	s.ends = e
+	var wall error
+	closed := func(role string) func(end) bool {
+		return func(cell end) bool {
+			if cell.id == none || err != nil {
+				return true
+			}
+			var cost float64
+			if cost, err = s.cost(cell.id); cost == infinity && wall == nil {
+				wall = fmt.Errorf("%w: %s %v is not open", ErrBlocked, role, s.t.point(cell.id))
+			}
+			return cost == infinity
 		}
 	}
-	s.targets, s.regions = s.targets[:0], s.regions[:0]
-	if len(r.Goals) == 0 {
-		s.aim(false)
-		return nil
+	e.starts = slices.DeleteFunc(e.starts, closed(r.startRole()))
+	if err != nil || wall != nil && (!r.backward || len(e.starts) == 0) {
+		return cmp.Or(err, wall)
 	}
-	t.needRegions()
-	for _, id := range e.starts {
-		s.regions = append(s.regions, t.regions.of(id))
+	wall = nil
+	e.goals = slices.DeleteFunc(e.goals, closed("goal"))
+	if len(e.goals) == 0 && len(r.Goals) > 0 && e.hopeless == nil {
+		if e.hopeless = wall; wall == nil {
+			off := r.Goals[slices.IndexFunc(r.Goals, func(p Point) bool { return !p.In(s.t.bounds()) })]
+			e.hopeless = fmt.Errorf("%w; %w", s.grid.checkBounds(off, "goal"), ErrBlocked)
+		}
+	}
+	if r.Closest {
+		s.measureToGoals()
+	}
+	return err
+}
+
+// A grid of fewer cells than this has its regions worked out without a second thought.
+const smallGrid = 1 << 14
+
+// weighGoals uses the regions to drop goals that are out of reach, but works
+// them out only if it must. If that leaves any doubt, it returns how long to
+// search before asking again. The goals that a search sees, and so its path,
+// never depend on whether the regions happened to be known.
+func (s *gridSpace) weighGoals(p pace, e *ends, must bool) (trial int, err error) {
+	t, closest := s.t, s.request.Closest
+	if len(s.request.Goals) == 0 || len(e.starts) == 0 || s.standIns || e.hopeless != nil && !closest {
+		return 0, nil
+	}
+	if must = must || e.hopeless != nil || len(t.costs) < smallGrid; must {
+		if err := t.needRegions(p); err != nil {
+			return 0, err
+		}
+	}
+	trial = len(t.costs) / 16 // about as much work as the regions are
+	if !t.regions.ready.Load() {
+		return trial, nil
+	}
+	s.regions = s.regions[:0]
+	for _, start := range e.starts {
+		s.regions = append(s.regions, t.regions.of(start.id))
 	}
 	slices.Sort(s.regions)
-
-	anyOpen := false
-	for _, p := range r.Goals {
-		cost, err := s.grid.cost(p)
-		if err != nil {
-			return err
+	outOfReach := func(goal end) bool { return !s.connected(goal.id) }
+	if len(e.goals) > 0 && !slices.ContainsFunc(e.goals, outOfReach) {
+		return 0, nil
+	}
+	s.regions = t.appendReachable(s.regions)
+	if !must && slices.ContainsFunc(e.goals, func(goal end) bool { return s.connected(goal.id) }) {
+		if slices.ContainsFunc(e.goals, outOfReach) {
+			return trial, nil
 		}
-		anyOpen = anyOpen || cost < infinity
-		if cost < infinity && s.connected(p) {
-			s.targets = append(s.targets, p)
+		return 0, nil
+	}
+	if e.goals = slices.DeleteFunc(e.goals, outOfReach); len(e.goals) == 0 {
+		if e.hopeless = cmp.Or(e.hopeless, ErrNoPath); closest {
+			return 0, s.findStandIns(p, e)
 		}
 	}
-	if len(s.targets) == 0 {
-		e.hopeless = ErrNoPath
-		if !anyOpen {
-			e.hopeless = blocked("goal", r.Goals[0])
-		}
-		if r.Closest {
-			s.targetNearestCells()
-		}
-	}
-	e.goals = e.goals[:0]
-	for _, p := range s.targets {
-		e.goals = append(e.goals, t.id(p))
-	}
-	s.aim(e.hopeless != nil)
-	return nil
+	return 0, nil
 }
 
-func blocked(role string, p Point) error {
-	return fmt.Errorf("%w: %s %v is not open", ErrBlocked, role, p)
-}
-
-// connected reports whether p shares a region with a start. Rules may still
-// bar the way.
-func (s *gridSpace) connected(p Point) bool {
-	_, found := slices.BinarySearch(s.regions, s.t.regions.of(s.t.id(p)))
+// connected reports whether a cell is in a region that a start can reach. Rules
+// and ledges may still bar the way.
+func (s *gridSpace) connected(id int32) bool {
+	_, found := slices.BinarySearch(s.regions, s.t.regions.of(id))
 	return found
-}
-
-// targetNearestCells scans rings around each goal, so that a click on a wall
-// does not flood the map to prove which cell is closest.
-func (s *gridSpace) targetNearestCells() {
-	best, bounds := infinity, s.grid.Bounds()
-	for _, goal := range s.request.Goals {
-		for n := 1; float64(n)*float64(n) <= best && n < max(s.t.width, s.t.height); n++ {
-			for _, side := range [4]image.Rectangle{
-				image.Rect(-n, -n, n+1, 1-n), image.Rect(-n, n, n+1, n+1),
-				image.Rect(-n, 1-n, 1-n, n), image.Rect(n, 1-n, n+1, n),
-			} {
-				best = s.targetNearestIn(side.Add(goal).Intersect(bounds), goal, best)
-			}
-		}
-	}
-}
-
-func (s *gridSpace) targetNearestIn(area image.Rectangle, goal Point, best float64) float64 {
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		for x := area.Min.X; x < area.Max.X; x++ {
-			p := Pt(x, y)
-			if d := squaredDistance(p, goal); d <= best && s.connected(p) && s.grid.Cost(p) < infinity {
-				if d < best {
-					best, s.targets = d, s.targets[:0]
-				}
-				s.targets = append(s.targets, p)
-			}
-		}
-	}
-	return best
-}
-
-func (s *gridSpace) remoteness(id int32) float64 {
-	if s.request.IsGoal != nil {
-		return s.estimate(id)
-	}
-	p, least := s.t.point(id), infinity
-	for _, goal := range s.request.Goals {
-		least = min(least, squaredDistance(p, goal))
-	}
-	return least
-}
-
-func squaredDistance(a, b Point) float64 {
-	dx, dy := int64(a.X-b.X), int64(a.Y-b.Y)
-	return float64(dx*dx + dy*dy)
 }

@@ -1,197 +1,203 @@
 package astar
 
 import (
-	"cmp"
+	"image"
+	"math"
 )
 
-// jumpEngine is jump point search: a successor rule for grids whose open cells
-// all cost the same.
+// jumpEngine is jump point search: a rule for successors, in the ordinary loop.
 //
-// Of the many equal paths across open ground it follows only those that sweep
-// first and then run straight. A sweep is diagonal on Eight and horizontal on
-// Four. From each cell of a sweep, the jump table gives the end of the two
-// straight runs that branch off it, and only ends at a jump point are queued.
+// Of the many equal paths across even ground it follows only those that sweep
+// first and then run straight. A sweep is diagonal, or horizontal on Four. From
+// each cell of a sweep, the jump table gives the end of the two runs that branch
+// off it, and only ends at a jump point are queued. Where costs change, the runs
+// and sweeps are a single step.
+//
+// It takes no notice of rules that are not Fixed. They only raise costs, so if
+// they leave its path untouched, that path is still the best.
 type jumpEngine gridSpace
 
-const (
-	jumpBuckets = 4  // queue buckets for each straight step
-	sweepShare  = 16 // a sweep away from the goal goes this fraction of the query's length at a time
-	maxSweep    = 64 // bounds the work of one expansion on any size of grid
-)
-
-// onward lists the directions worth taking from a cell, by move rule, the
-// direction of arrival, and the cell's open neighbours.
-var onward = func() (table [2][anyDirection + 1][256]directions) {
-	for i, moves := range [2]Moves{Four, Eight} {
-		for arrival := range anyDirection + 1 {
-			for around := range 256 {
-				table[i][arrival][around] = moves.legal(directions(around)) & worthTaking(moves, arrival, directions(around))
-			}
-		}
-	}
-	return table
-}()
-
-func worthTaking(moves Moves, arrival direction, around directions) directions {
-	if arrival == anyDirection {
-		return 255
-	}
-	set := arrival.bit()
-	if set&sweeps(moves) != 0 {
-		return set // its branches were taken when it was queued
-	}
-	// Turn only round the end of a wall: otherwise an earlier turn is as good.
-	if behindRight := 4 + arrival.turn(1); !behindRight.in(around) {
-		set |= arrival.turn(1).bit() | (4 + arrival).bit()
-	}
-	if behindLeft := 4 + arrival.turn(2); !behindLeft.in(around) {
-		set |= arrival.turn(3).bit() | (4 + arrival.turn(3)).bit()
-	}
-	return set
+type jumpSetup struct {
+	goalArea image.Rectangle
+	even     bool
+	unit     float64 // the cost of the cheapest cell
+	perSweep float64 // cells of a sweep for each unit of f
 }
 
-func sweeps(moves Moves) directions {
-	if moves == Four {
-		return east.bit() | west.bit()
+const (
+	jumpBuckets       = 4 // queue buckets for each straight step
+	unevenJumpBuckets = 8
+	longestSweep      = 64 // bounds the work of one expansion on any size of grid
+	// A sweep that leads away from the goals may never be needed, so it goes this
+	// fraction of the query's length at a time.
+	sweepShare = 1.0 / 16
+)
+
+func (s *jumpEngine) prepare(p pace) error {
+	costs := s.t.costRanges.all()
+	s.jumpSetup = jumpSetup{even: s.t.even(), unit: costs.least, perSweep: sweepShare / costs.leastPositive}
+	s.goalLines[0].reset()
+	s.goalLines[1].reset()
+	for _, goal := range s.ends.goals {
+		p := s.t.point(goal.id)
+		s.goalArea = s.goalArea.Union(cellRect(p))
+		s.goalLines[0].add(int32(p.X))
+		s.goalLines[1].add(int32(p.Y))
 	}
-	return diagonals
+	return s.t.needJumps(p)
 }
 
 func (s *jumpEngine) expand(f *frontier, id int32) error {
-	t, rec := s.t, f.records[id]
-	p, unit := t.point(id), s.unit
-	set := onward[t.moves-Four][rec.arrival()][t.around[id]]
+	t := s.t
+	if t.nearEdge(id) {
+		s.arcs = t.appendSteps(s.arcs[:0], id, false)
+		(*gridSpace)(s).relaxAll(f, id, s.arcs)
+		return s.request.guide.fault
+	}
+	soFar, p, set := f.wayTo(id), t.point(id), t.legal[t.around[id]]
+	if arrival := f.records[id].arrival(); arrival < anyDirection {
+		set = t.onwardFrom(id, arrival)
+	}
 	sweeping := set & sweeps(t.moves)
+	inLine := p.X >= s.goalArea.Min.X && p.X < s.goalArea.Max.X || p.Y >= s.goalArea.Min.Y && p.Y < s.goalArea.Max.Y
 	for rest := set &^ sweeping; rest != 0; rest &= rest - 1 {
 		d := firstOf(rest) & 3
-		j := t.jumps.cells[id][d]
-		if p.X == s.goal.X || p.Y == s.goal.Y {
-			s.runToGoal(f, id, id, p, d, rec.g)
+		j, unit := t.jumps.cells[id][d], s.costAt(id+t.offsets[d])
+		if n := j.steps(); j&atJumpPoint != 0 {
+			s.reach(f, id+int32(n)*t.offsets[d], id, soFar.then(d, float64(float64(n)*unit), n*straightGround))
 		}
-		if j.atJumpPoint() {
-			s.reach(f, id+int32(j.steps())*t.offsets[d], id, d, rec.g+float64(float64(j.steps())*unit))
+		if inLine {
+			s.runToGoals(f, id, soFar, p, d, 0, 0, unit)
 		}
 	}
 	for ; sweeping != 0; sweeping &= sweeping - 1 {
-		s.sweep(f, id, p, firstOf(sweeping), rec.g)
+		s.sweep(f, id, soFar, p, firstOf(sweeping))
 	}
 	return s.request.guide.fault
 }
 
-// sweep walks from a node in direction d and takes the branches of each cell.
-func (s *jumpEngine) sweep(f *frontier, from int32, p Point, d direction, base float64) {
-	t, unit := s.t, s.unit
-	// The branches run along a and b. A step needs sideA and sideB open.
-	a, b := d.sides()
-	sideA, sideB := a, b
-	level := (s.goal.X - p.X) * steps[d].X // steps to draw level with the goal
-	if d < 4 {
-		a, b, sideA, sideB = south, north, d&3, d&3
-	} else {
-		level = min(level, (s.goal.Y-p.Y)*steps[d].Y)
+// costAt spares even ground a cache miss.
+func (s *jumpEngine) costAt(id int32) float64 {
+	if s.even {
+		return s.unit
 	}
-	// A sweep that leads away from the goal may never be needed, so it goes
-	// only as far as suits the size of the query and is then queued.
-	limit := min(level, maxSweep)
-	if level <= 0 {
-		limit = min(1+(int(base/unit)+abs(s.goal.X-p.X)+abs(s.goal.Y-p.Y))/sweepShare, maxSweep)
+	return s.t.costs[id]
+}
+
+// then extends a way by some steps, the last in direction d.
+func (w way) then(d direction, cost float64, ground int) way {
+	w = w.plus(cost)
+	w.arrival, w.ground = d, w.ground+uint32(ground)
+	return w
+}
+
+func (s *jumpEngine) reach(f *frontier, id, from int32, w way) {
+	if f.betters(id, w) {
+		f.relax(id, from, w, (*gridSpace)(s).estimate(id))
+	}
+}
+
+// stepsInto returns the range of steps that bring a coordinate from low up to high.
+func stepsInto(at, step, low, high int) (first, last int) {
+	if step > 0 {
+		return low - at, high - 1 - at
+	}
+	return at - high + 1, at - low
+}
+
+// sweep walks from a node in direction d and takes the branches of each cell.
+func (s *jumpEngine) sweep(f *frontier, from int32, soFar way, p Point, d direction) {
+	t := s.t
+	table, offset := t.jumps.cells, t.offsets[d]
+	id := from + offset
+	unit := s.costAt(id)
+	step, ground := t.stepCost(d, unit), int(t.grounds[d])
+	if table[id][d&3]&sweepStops != 0 {
+		s.reach(f, id, from, soFar.then(d, step, ground))
+		return
+	}
+	firstColumn, lastColumn := stepsInto(p.X, steps[d].X, s.goalArea.Min.X, s.goalArea.Max.X)
+	firstRow, lastRow := math.MaxInt, 0
+	if d >= 4 {
+		firstRow, lastRow = stepsInto(p.Y, steps[d].Y, s.goalArea.Min.Y, s.goalArea.Max.Y)
+	}
+	limit := min(firstColumn, firstRow, longestSweep) // as far as level with the goals
+	if limit <= 0 {
+		limit = 2 + int(min(costOfRank(f.queue.current)*s.perSweep, longestSweep))
 	}
 
-	table, offset, step := t.jumps.cells, t.offsets[d], float64(t.lengths[d]*unit)
+	a, b := d.branches()
 	n := 0
-	for id, g := from+offset, base+step; table[id] != [4]jump{}; id, g = id+offset, g+step {
-		jumps := &table[id]
+	for ; ; id += offset {
+		jumps, swept, walked := &table[id], float64(float64(n+1)*step), (n+1)*ground
+		if jumps[d&3]&sweepStops != 0 || n+1 == limit && jumps[d&3]&sweepGoesOn != 0 {
+			s.reach(f, id, from, soFar.then(d, swept, walked))
+			break
+		}
 		// Stop where another way is as good. Looking costs a cache miss on a
 		// diagonal, so there it waits for a cell that has a branch to queue.
-		if (d < 4 || (jumps[a] | jumps[b]).atJumpPoint()) && !f.improves(id, g) {
-			break
+		if d < 4 || (jumps[a&3]|jumps[b&3])&atJumpPoint != 0 {
+			w := soFar.then(d, swept, walked)
+			if !f.betters(id, w) {
+				break
+			}
+			if (d < 4 || !s.even) && !s.ends.isGoal.has(id) {
+				f.passThrough(id, from, w) // many nodes share a line: sweep it once
+			}
+			if j := jumps[a&3]; j&atJumpPoint != 0 {
+				s.reach(f, id+int32(j.steps())*t.offsets[a&3], from, soFar.then(a, swept+float64(float64(j.steps())*unit), walked+j.steps()*straightGround))
+			}
+			if j := jumps[b&3]; j&atJumpPoint != 0 {
+				s.reach(f, id+int32(j.steps())*t.offsets[b&3], from, soFar.then(b, swept+float64(float64(j.steps())*unit), walked+j.steps()*straightGround))
+			}
 		}
-		n++
-		if j := jumps[a]; j.atJumpPoint() {
-			s.reach(f, id+int32(j.steps())*t.offsets[a], from, a, g+float64(float64(j.steps())*unit))
-		}
-		if j := jumps[b]; j.atJumpPoint() {
-			s.reach(f, id+int32(j.steps())*t.offsets[b], from, b, g+float64(float64(j.steps())*unit))
-		}
-		if d < 4 && n < limit {
-			f.passThrough(id, from, g) // many nodes share a row: sweep it once
-		}
-		if jumps[sideA] == 0 || jumps[sideB] == 0 {
-			break
-		}
-		if n == limit {
-			s.reach(f, id, from, d, g)
+		if n++; jumps[d&3]&sweepGoesOn == 0 {
 			break
 		}
 	}
-	if level > 0 && level == n {
-		id, p, g := from+int32(n)*offset, p.Add(steps[d].Mul(n)), base+float64(float64(n)*step)
-		s.runToGoal(f, from, id, p, a, g)
-		s.runToGoal(f, from, id, p, b, g)
+
+	upright, level := a, b
+	if a&1 == 0 {
+		upright, level = b, a
+	}
+	for k := max(firstColumn, 1); k <= min(lastColumn, n); k++ {
+		s.branchToGoals(f, from, soFar, p, d, k, upright, unit)
+		if d < 4 {
+			s.branchToGoals(f, from, soFar, p, d, k, level, unit)
+		}
+	}
+	for k := max(firstRow, 1); k <= min(lastRow, n); k++ {
+		s.branchToGoals(f, from, soFar, p, d, k, level, unit)
 	}
 }
 
-// runToGoal reaches the goal if it lies on the straight run from a cell.
-func (s *jumpEngine) runToGoal(f *frontier, from, id int32, p Point, d direction, g float64) {
-	n := abs(s.goal.X-p.X) + abs(s.goal.Y-p.Y)
-	if n <= s.t.jumps.cells[id][d].steps() && p.Add(steps[d].Mul(n)) == s.goal {
-		s.reach(f, s.goalID, from, d, g+float64(float64(n)*s.unit))
-	}
-}
-
-func (s *jumpEngine) reach(f *frontier, id, from int32, arrival direction, g float64) {
-	if f.improves(id, g) {
-		f.relax(id, from, arrival, g, (*gridSpace)(s).estimateAt(id, s.t.point(id)))
-	}
-}
-
-// path fills in the cells between jump points.
-func (s *jumpEngine) path(f *frontier, trail []int32) ([]Point, float64) {
+// branchToGoals reaches a goal at step k of a sweep, or on one of its branches.
+func (s *jumpEngine) branchToGoals(f *frontier, from int32, soFar way, p Point, d direction, k int, branch direction, unit float64) {
 	t := s.t
-	start := t.point(trail[0])
-	count, p := 1, start
-	for _, id := range trail[1:] {
-		_, swept, _, ran := s.legs(p, t.point(id))
-		count, p = count+swept+ran, t.point(id)
+	swept, walked := float64(float64(k)*t.stepCost(d, unit)), k*int(t.grounds[d])
+	if id := from + int32(k)*t.offsets[d]; s.ends.isGoal.has(id) {
+		s.reach(f, id, from, soFar.then(d, swept, walked))
 	}
-	cells, cost := make([]Point, count), 0.0
-	unit := s.unit
-	sweepCost := unit
-	if t.moves == Eight {
-		sweepCost = float64(t.moves.diagonal() * unit)
-	}
-	p, cells[0] = start, start
-	rest := cells[1:]
-	for _, id := range trail[1:] {
-		sweep, swept, run, ran := s.legs(p, t.point(id))
-		for i := range rest[:swept] {
-			p, cost = p.Add(sweep), cost+sweepCost
-			rest[i] = p
-		}
-		rest = rest[swept:]
-		for i := range rest[:ran] {
-			p, cost = p.Add(run), cost+unit
-			rest[i] = p
-		}
-		rest = rest[ran:]
-	}
-	if s.custom {
-		for _, p := range cells {
-			f.anyPruned = f.anyPruned || s.request.guide.ask(p) == infinity
-		}
-	}
-	return cells, cost
+	s.runToGoals(f, from, soFar, p.Add(steps[d].Mul(k)), branch, swept, walked, unit)
 }
 
-// legs splits the way between two jump points into its sweep and its run.
-func (s *jumpEngine) legs(from, to Point) (sweep Point, swept int, run Point, ran int) {
-	dx, dy := abs(to.X-from.X), abs(to.Y-from.Y)
-	sign := Pt(cmp.Compare(to.X, from.X), cmp.Compare(to.Y, from.Y))
-	switch {
-	case s.t.moves == Four:
-		return Pt(sign.X, 0), dx, Pt(0, sign.Y), dy
-	case dx > dy:
-		return sign, dy, Pt(sign.X, 0), dx - dy
+// runToGoals reaches the first goal, if any, on the run from p.
+func (s *jumpEngine) runToGoals(f *frontier, from int32, soFar way, p Point, d direction, swept float64, walked int, unit float64) {
+	t, area := s.t, s.goalArea
+	first, last := stepsInto(p.X, steps[d].X, area.Min.X, area.Max.X)
+	lines, line := &s.goalLines[1], p.Y
+	if d&1 == 1 {
+		first, last = stepsInto(p.Y, steps[d].Y, area.Min.Y, area.Max.Y)
+		lines, line = &s.goalLines[0], p.X
 	}
-	return sign, dx, Pt(0, sign.Y), dy - dx
+	if !lines.has(int32(line)) {
+		return
+	}
+	start := t.id(p)
+	for n := max(first, 1); n <= min(last, t.jumps.cells[start][d&3].steps()); n++ {
+		if id := start + int32(n)*t.offsets[d]; s.ends.isGoal.has(id) {
+			s.reach(f, id, from, soFar.then(d, swept+float64(float64(n)*unit), walked+n*straightGround))
+			return
+		}
+	}
 }

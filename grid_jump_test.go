@@ -11,31 +11,28 @@ import (
 func TestJumpsOnLargerMaps(t *testing.T) {
 	for seed := range trials(60) {
 		random := seeded(seed)
-		m := randomModel(random, 90, 70, allMoves[seed%2], pick(random, []float64{0.002, 0.03, 0.15, 0.3}), []float64{1.5})
+		m := randomModel(random, 90, 70, allMoves[seed%len(allMoves)], pick(random, []float64{0.002, 0.03, 0.15, 0.3}), []float64{1.5})
 		if seed%3 == 0 {
-			m = mazeModel(random, 45, allMoves[seed%2], 1)
+			m = mazeModel(random, 45, allMoves[seed%len(allMoves)], 1)
 		}
-		cells := m.openCells()
+		cells, oracle := m.openCells(), m.oracle()
 		start := pick(random, cells)
-		truth, s := m.oracle().distances(start), astar.Searcher[point]{Graph: m.grid()}
+		truth, s := oracle.distances(start), astar.Searcher[point]{Graph: m.grid()}
 		// No more than the truth, and wildly inconsistent.
 		patchy := astar.HeuristicFunc[point](func(p, _ point) float64 { return truth[p] * float64((p.X*7+p.Y*3)%3) / 2 })
 		for range 30 {
 			other := pick(random, cells)
 			s.Heuristic = pick(random, metrics)
-			wantCheapest(t, m.oracle(), &s, start, other, costIn(truth, other))
+			wantCheapest(t, oracle, &s, start, other, costIn(truth, other))
 			s.Heuristic = patchy
-			wantCheapest(t, m.oracle(), &s, other, start, costIn(truth, other))
+			wantCheapest(t, oracle, &s, other, start, costIn(truth, other))
 		}
 	}
 }
 
-func TestEveryFourByFourGrid(t *testing.T) {
-	stride := 1
-	if trials(100) < 100 {
-		stride = 101
-	}
-	for _, moves := range allMoves[:2] {
+func TestFourByFourGrids(t *testing.T) {
+	stride := max(700/trials(100), 1) | 1
+	for _, moves := range allMoves[:4] {
 		t.Run(moves.String(), func(t *testing.T) {
 			t.Parallel()
 			m := randomModel(seeded(0), 4, 4, moves, 0, []float64{1})
@@ -95,7 +92,7 @@ func TestRunsLongerThanTheJumpTableHolds(t *testing.T) {
 			if moves == astar.Eight {
 				detour = 2*math.Sqrt2 - 2
 			}
-			for _, wall := range []int{length - 5, 32767, 32768, 5} {
+			for _, wall := range []int{length - 5, 8191, 8192, 5} {
 				for _, cost := range []float64{1, inf, 1} {
 					ok(g.SetCost(at(wall, 0), cost))
 					want := length - 1 + map[float64]float64{inf: detour}[cost]
@@ -109,19 +106,117 @@ func TestRunsLongerThanTheJumpTableHolds(t *testing.T) {
 	}
 }
 
-func TestUniformGridJumpsAgain(t *testing.T) {
-	for _, moves := range allMoves[:2] {
-		g := must(astar.NewGrid(200, 200, moves))
-		for _, c := range []struct {
-			cost  float64
-			jumps bool
-		}{{1, true}, {3, false}, {1, true}, {0.5, false}, {inf, true}} {
-			ok(g.SetCost(pt(150, 3), c.cost))
-			if path := must(astar.Search(g, pt(0, 0), pt(199, 120), nil)); path.Expanded < 20 != c.jumps {
-				t.Errorf("%v with a cell at %v: %d expansions; want jumping to be %v", moves, c.cost, path.Expanded, c.jumps)
+func TestJumpsAreUsed(t *testing.T) {
+	idle := func(_ point, cost float64) float64 { return cost }
+	for _, moves := range allMoves {
+		m := roomsModel(seeded(1), 128, moves)
+		for _, p := range m.cells() { // wider doors
+			if p.X%16 > 5 && p.X%16 < 10 || p.Y%16 > 5 && p.Y%16 < 10 {
+				m.costs[p.Y][p.X] = 1
 			}
-			if got, want := g.Estimate(pt(0, 0), pt(10, 0)), 10*min(c.cost, 1); got != want {
-				t.Errorf("Estimate with a cell at %v = %v, want %v", c.cost, got, want)
+		}
+		start, goal := pt(3, 3), pt(120, 70)
+		for name, change := range map[string]func(g *astar.Grid, s *astar.Searcher[point], q *astar.Query[point]){
+			"as it is":  func(*astar.Grid, *astar.Searcher[point], *astar.Query[point]) {},
+			"dear cell": func(g *astar.Grid, _ *astar.Searcher[point], _ *astar.Query[point]) { ok(g.SetCost(pt(40, 40), 2.5)) },
+			"free cell": func(g *astar.Grid, _ *astar.Searcher[point], _ *astar.Query[point]) { ok(g.SetCost(pt(40, 40), 0)) },
+			"fence": func(g *astar.Grid, _ *astar.Searcher[point], _ *astar.Query[point]) {
+				ok(g.SetEdge(pt(40, 40), pt(41, 40), inf))
+			},
+			"Size": func(g *astar.Grid, s *astar.Searcher[point], _ *astar.Query[point]) {
+				s.Graph = must(g.With(astar.Rules{Size: 2}))
+			},
+			"Radius": func(g *astar.Grid, s *astar.Searcher[point], _ *astar.Query[point]) {
+				s.Graph = must(g.With(astar.Rules{Radius: 1}))
+			},
+			"idle rule": func(g *astar.Grid, s *astar.Searcher[point], _ *astar.Query[point]) {
+				s.Graph = must(g.With(astar.Rules{Cost: idle}))
+			},
+			"goals": func(_ *astar.Grid, _ *astar.Searcher[point], q *astar.Query[point]) {
+				q.Goals = append(q.Goals, pt(121, 70), pt(70, 120))
+			},
+			"Closest": func(_ *astar.Grid, s *astar.Searcher[point], _ *astar.Query[point]) {
+				s.Closest, s.MaxExpanded = true, 99999
+			},
+		} {
+			g := m.grid()
+			s, q := astar.Searcher[point]{Graph: g, Heuristic: astar.Zero}, astar.Query[point]{Starts: []point{start}, Goals: []point{goal}}
+			change(g, &s, &q)
+			fast := must(s.Find(ctx, q))
+			s.Plain = true
+			if slow := must(s.Find(ctx, q)); !near(fast.Cost, slow.Cost) || fast.Expanded > slow.Expanded/4 {
+				t.Errorf("%v, %s: cost %v after %d expansions; Plain, %v after %d", moves, name, fast.Cost, fast.Expanded, slow.Cost, slow.Expanded)
+			}
+		}
+	}
+}
+
+func TestEstimateFollowsTheCheapestCell(t *testing.T) {
+	g := must(astar.NewGrid(200, 200, astar.Eight))
+	for _, cost := range []float64{1, 3, 0.5, inf} {
+		if ok(g.SetCost(pt(150, 3), cost)); g.Estimate(pt(0, 0), pt(10, 0)) != 10*min(cost, 1) {
+			t.Errorf("Estimate with a cell at %v = %v", cost, g.Estimate(pt(0, 0), pt(10, 0)))
+		}
+	}
+}
+
+// Pruning rules fail rarely, so this asks many questions of each map.
+func TestJumpsOnWeightedGround(t *testing.T) {
+	for seed := range trials(210) {
+		random := seeded(seed)
+		palette := pick(random, append(palettes, []float64{1, 1.5, 2, 4}, []float64{1, 1, 1, 1, math.Sqrt2}, []float64{0, 0.1, 0.3}))
+		m := randomModel(random, 34, 26, allMoves[seed%len(allMoves)], pick(random, []float64{0, 0.01, 0.1, 0.3}), pick(random, [][]float64{palette, palette[:1], {1}}))
+		g := m.blobs(random, random.IntN(20), 12, palette).grid()
+		for range 3 {
+			open, oracle := m.openCells(), m.oracle()
+			start := pick(random, open)
+			truth, s := oracle.distances(start), astar.Searcher[point]{Graph: g}
+			for range 40 {
+				goal := pick(random, open)
+				wantCheapest(t, oracle, &s, start, goal, costIn(truth, goal))
+			}
+			for range 10 {
+				if m.set(g, pick(random, m.cells()), pick(random, append(palette, inf))); seed%5 == 0 {
+					m.linkAtRandom(random, g)
+				}
+			}
+		}
+	}
+}
+
+func groundLength(nodes []point) (length float64) {
+	for i := 1; i < len(nodes); i++ {
+		length += astar.Euclidean.Estimate(nodes[i-1], nodes[i])
+	}
+	return length
+}
+
+func TestCheapestPathIsTheShortestOfItsKind(t *testing.T) {
+	for seed := range trials(280) {
+		random, moves := seeded(seed), allMoves[seed%len(allMoves)]
+		palette := pick(random, [][]float64{{1}, {0.1}, {0.3}, {0}, {1, 2, 3}, {0, 1}})
+		m := randomModel(random, 20, 14, moves, random.Float64()/4, palette[:1]).blobs(random, 6, 6, palette)
+		g, open, oracle := m.grid(), m.openCells(), m.oracle()
+		start := pick(random, open)
+		costs := oracle.distances(start)
+		shortest := edgesFunc[point](func(from point) (edges []astar.Edge[point]) {
+			for _, e := range oracle(from) {
+				if near(costs[from]+e.Cost, costs[e.To]) {
+					edges = append(edges, astar.Edge[point]{To: e.To, Cost: groundLength([]point{from, e.To})})
+				}
+			}
+			return edges
+		}).distances(start)
+		view := must(g.With(astar.Rules{Cost: func(_ point, cost float64) float64 { return cost }}))
+		field := must((&astar.Searcher[point]{Graph: g}).FieldFrom(ctx, inf, start))
+		for i := range 12 {
+			goal := pick(random, open)
+			s := astar.Searcher[point]{Graph: pick(random, []*astar.Grid{g, view}), Plain: i%2 == 0, Heuristic: pick(random, []astar.Heuristic[point]{nil, nil, astar.Zero, astar.Euclidean})}
+			flooded, _ := field.Path(goal)
+			for _, path := range []astar.Path[point]{wantCheapest(t, oracle, &s, start, goal, costIn(costs, goal)), flooded} {
+				if got := groundLength(path.Nodes); math.Abs(got-shortest[goal]) > 1e-2 {
+					t.Fatalf("seed %d, %v, %+v: length %v, want %v\n%s", seed, moves, s, got, shortest[goal], g.Draw(path.Nodes))
+				}
 			}
 		}
 	}
@@ -130,7 +225,7 @@ func TestUniformGridJumpsAgain(t *testing.T) {
 func TestInfiniteEstimateClosesACell(t *testing.T) {
 	for seed := range trials(300) {
 		random := seeded(seed)
-		m := randomModel(random, 8, 8, allMoves[seed%2], 0.1, []float64{1})
+		m := randomModel(random, 8, 8, allMoves[seed%len(allMoves)], 0.1, []float64{1})
 		open := m.openCells()
 		start, goal := pick(random, open), pick(random, open)
 		closed := func(p point) bool { return (p.X*5+p.Y*p.Y+seed)%4 == 0 && p != start }

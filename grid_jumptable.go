@@ -1,80 +1,189 @@
 package astar
 
-// A jump says how far a straight run goes from a cell, in its high bits. Its
-// low bit is set if the run ends at a jump point, where a side cell opens up,
-// and clear if it ends against a wall.
-type jump uint16
-
-const (
-	nextIsJumpPoint jump = 1<<1 | 1
-	longestJump     jump = 1<<16 - 1 // longer runs pause at a false jump point
+import (
+	"image"
+	"sync/atomic"
 )
 
-func (j jump) steps() int        { return int(j >> 1) }
-func (j jump) atJumpPoint() bool { return j&1 != 0 }
-func (j jump) extended() jump    { return min(j, longestJump-2) + 2 }
+// A jump says how far a straight run goes from a cell, over cells of one cost,
+// and whether it ends at a jump point: a cell that offers more than straight
+// on. Its spare bits say what a sweep does at the cell; jump i speaks for
+// diagonal 4+i or, on Four, for direction i.
+type jump uint16 // steps<<3 | sweep | atJumpPoint
 
-// jumpTable holds the four straight jumps from every cell; a wall's are zero.
-// A jump depends only on its own row or column and the two beside it.
+const (
+	atJumpPoint jump = 1
+
+	sweepEnds   jump = 0 << 1 // after taking its branches
+	sweepGoesOn jump = 1 << 1
+	sweepStops  jump = 2 << 1 // the cell is a jump point
+	sweepMixed  jump = 3 << 1 // likewise, as its window is not even ground
+	sweepBits        = sweepMixed
+
+	oneStep     jump = 1 << 3
+	longestJump      = ^sweepBits // longer runs pause at a false jump point
+)
+
+func (j jump) steps() int     { return int(j >> 3) }
+func (j jump) run() jump      { return j &^ sweepBits }
+func (j jump) extended() jump { return min(j.run(), longestJump-oneStep) + oneStep }
+
+// jumpTable holds the four jumps of every cell; a wall's are zero. A jump
+// depends only on its own row or column and the two beside it.
 type jumpTable struct {
 	lazy
-	cells [][4]jump
+	spent  atomic.Int64 // on repairs since the last search
+	cells  [][4]jump
+	even   *evenGround
+	onward []onward          // for the mixed cells; nil until there are any
+	seen   map[window]onward // during a build
 }
 
-// canJump reports whether jump point search is exact on the grid as it is now.
-// Its pruning relies on a detour costing more, so cells must not be free.
+func (j *jumpTable) mixed(id int32) bool { return j.cells[id][0]&sweepBits == sweepMixed }
+
+// canJump reports whether jump search suits the grid as it is now. Where costs
+// change at nearly every cell it would be right, but no faster.
 func (t *terrain) canJump() bool {
 	costs := t.costRanges.all()
-	return t.jumps.cells != nil && costs.least == costs.most && costs.least > tiny && costs.least < vast
+	return !t.moves.hex() && costs.leastPositive > tiny && costs.most < vast && t.texture.uneven < t.texture.open/2+smallGrid/4
 }
 
-func (t *terrain) needJumps() { t.jumps.need(t.buildJumps) }
-
-func (t *terrain) buildJumps() {
-	cells := t.jumps.cells
-	for id := range int32(len(cells)) {
-		cells[id][west], cells[id][north] = t.jumpFrom(id, west), t.jumpFrom(id, north)
+func (t *terrain) needJumps(p pace) error {
+	if t.jumps.spent.Load() != 0 {
+		t.jumps.spent.Store(0)
 	}
-	for id := int32(len(cells)) - 1; id >= 0; id-- {
-		cells[id][east], cells[id][south] = t.jumpFrom(id, east), t.jumpFrom(id, south)
-	}
+	return t.jumps.need(p, t.buildSomeJumps)
 }
 
-// jumpFrom derives a cell's jump from that of the next cell along.
-func (t *terrain) jumpFrom(id int32, d direction) jump {
-	around := t.around[id]
-	switch {
-	case !d.in(around):
+// buildSomeJumps goes down the grid for the runs west and north, and then up
+// it for the others.
+func (t *terrain) buildSomeJumps() (bool, error) {
+	j, size, even := &t.jumps, len(t.costs), t.even()
+	if j.progress == 0 {
+		j.cells, j.even, j.seen = extend(j.cells, size), evenGroundFor(t.moves), map[window]onward{}
+	}
+	const pruneCost = 32 // in cells
+	for work := 0; work < 4*stintCells && j.progress < 2*size; work, j.progress = work+1, j.progress+1 {
+		id, d := int32(j.progress), west
+		if j.progress >= size {
+			id, d = int32(2*size-1-j.progress), east
+		} else if t.classify(id, even) {
+			work += pruneCost
+		}
+		t.setRun(id, d, t.runFrom(id, d))
+		t.setRun(id, d+1, t.runFrom(id, d+1))
+	}
+	if j.progress == 2*size {
+		j.seen = nil
+	}
+	return j.progress == 2*size, nil
+}
+
+func (t *terrain) setRun(id int32, d direction, run jump) {
+	cell := &t.jumps.cells[id][d&3]
+	*cell = *cell&sweepBits | run
+}
+
+// classify works out where a search may go on to from a cell, and reports
+// whether its window is mixed.
+func (t *terrain) classify(id int32, even bool) (mixed bool) {
+	j, around := &t.jumps, t.around[id]
+	for rest := around; rest != 0 && !even && !mixed; rest &= rest - 1 {
+		mixed = t.costs[id+t.offsets[firstOf(rest)]] != t.costs[id]
+	}
+	flags := j.even.sweeps[around]
+	if mixed || t.nearEdge(id) && t.isOpen(id) {
+		flags = [4]jump{sweepMixed, sweepMixed, sweepMixed, sweepMixed}
+		j.onward = extend(j.onward, len(t.costs))
+		j.onward[id] = t.pruneAt(id)
+	}
+	for i, old := range j.cells[id] {
+		j.cells[id][i] = old.run() | flags[i]
+	}
+	return mixed
+}
+
+func (t *terrain) pruneAt(id int32) onward {
+	const mostSeen = 1 << 15
+	if t.nearEdge(id) {
+		return onward{255, 255, 255, 255, 255, 255, 255, 255}
+	}
+	w := window{8: t.costs[id]}
+	for d, offset := range &t.offsets {
+		w[d] = t.costs[id+offset]
+	}
+	result, known := t.jumps.seen[w]
+	if !known {
+		if result = t.prune(&w); t.jumps.seen != nil && len(t.jumps.seen) < mostSeen {
+			t.jumps.seen[w] = result
+		}
+	}
+	return result
+}
+
+// onwardFrom returns the directions worth taking from a cell.
+func (t *terrain) onwardFrom(id int32, arrival direction) directions {
+	if t.jumps.mixed(id) {
+		return t.jumps.onward[id][arrival&7]
+	}
+	return t.jumps.even.onward[t.around[id]][arrival&7]
+}
+
+// runFrom derives a cell's run from that of the next cell along.
+func (t *terrain) runFrom(id int32, d direction) jump {
+	if !d.in(t.around[id] &^ sweeps(t.moves)) {
 		return 0
-	case (4 + d).in(around) && !d.turn(1).in(around), (4 + d.turn(3)).in(around) && !d.turn(3).in(around):
-		return nextIsJumpPoint
 	}
-	return t.jumps.cells[id+t.offsets[d]][d].extended()
+	next := id + t.offsets[d]
+	switch ahead := t.onwardFrom(next, d); {
+	case ahead == 0:
+		return oneStep
+	case ahead != d.bit(), t.jumps.mixed(next) && t.costs[next+t.offsets[d]] != t.costs[next]:
+		return oneStep | atJumpPoint
+	}
+	return t.jumps.cells[next][d].extended()
 }
 
-// repairJumps follows a cell that has just opened or closed. In each direction,
-// three lanes pass the cell; only the jumps that lead up to it can change.
-func (t *terrain) repairJumps(changed int32) {
-	if !t.jumps.ready.Load() {
+// repairJumps follows changes to the cells of an area. Once the repairs between
+// two searches have cost as much as a build, it drops the table instead, so that
+// a flood of edits costs at most one rebuild.
+func (t *terrain) repairJumps(changed image.Rectangle) {
+	j := &t.jumps
+	if changed.Empty() {
 		return
 	}
-	cells, work := t.jumps.cells, 0
+	if !j.ready.Load() || j.spent.Load() > 4*int64(len(j.cells)) {
+		j.drop()
+		return
+	}
+	const pruneCost = 128 // in jumps written
+	area, work := changed.Inset(-1).Intersect(t.bounds()), 0
+	eachCell(area, func(p Point) { work += 4 + pruneCost*oneIf(t.classify(t.id(p), false)) })
+	last := area.Max.Sub(Pt(1, 1))
 	for d := east; d <= north; d++ {
-		ahead, aside := t.offsets[d], t.offsets[d.turn(1)]
-		for _, id := range [3]int32{changed - aside, changed, changed + aside} {
-			cells[id][d] = t.jumpFrom(id, d)
-			id -= ahead
-			j := t.jumpFrom(id, d)
-			for cells[id][d] != j {
-				cells[id][d] = j
-				work++
-				// Farther back, a jump either ends short of here or extends j.
-				if id -= ahead; cells[id][d] == 0 || cells[id][d] == nextIsJumpPoint {
-					break
-				}
-				j = j.extended()
+		// In each lane, start from the far side of the area and work back.
+		ahead, front, lanes, depth, aside := t.offsets[d], t.id(area.Min), area.Dy(), area.Dx(), t.stride
+		if d == east || d == south {
+			front, aside = t.id(last), -aside
+		}
+		if d == south || d == north {
+			lanes, depth, aside = depth, lanes, aside/t.stride
+		}
+		for lane := range int32(lanes) {
+			id, run, differs := front+lane*aside, jump(0), false
+			for range depth + 1 {
+				run = t.runFrom(id, d)
+				differs = run != j.cells[id][d].run()
+				t.setRun(id, d, run)
+				id -= ahead
+			}
+			// Farther back, a run either ends short of here or extends this one.
+			for ; differs && j.cells[id][d].steps() > 1; id, work = id-ahead, work+1 {
+				run = run.extended()
+				differs = run != j.cells[id][d].run()
+				t.setRun(id, d, run)
 			}
 		}
 	}
-	t.jumps.spend(work, 4*len(cells))
+	j.spent.Add(int64(work))
 }

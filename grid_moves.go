@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"slices"
 )
 
 // Moves says how a unit may step on a [Grid].
@@ -20,10 +21,22 @@ const (
 	UnitDiagonals Moves = 8 // diagonal steps are 1 long, like a king's in chess
 )
 
+// The layouts of hexagons, each with six steps of length 1. The named lines are
+// shifted right or down by half a cell, counting from 0.
+const (
+	HexOddRows Moves = iota + 16
+	HexEvenRows
+	HexOddColumns
+	HexEvenColumns
+)
+
 // String returns the rule as it is written in Go.
 func (m Moves) String() string {
 	if !m.valid() {
 		return fmt.Sprintf("Moves(%d)", uint8(m))
+	}
+	if m.hex() {
+		return [...]string{"HexOddRows", "HexEvenRows", "HexOddColumns", "HexEvenColumns"}[m-HexOddRows]
 	}
 	name := [...]string{"Four", "Eight", "EightCutCorners", "EightSqueeze"}[m.corners()-Four]
 	if m&UnitDiagonals != 0 {
@@ -32,13 +45,15 @@ func (m Moves) String() string {
 	return name
 }
 
-func (m Moves) valid() bool { return m == Four || m.corners() >= Eight && m.corners() <= EightSqueeze }
+func (m Moves) valid() bool {
+	return m == Four || m.hex() || m.corners() >= Eight && m.corners() <= EightSqueeze
+}
 
 // corners strips the length of diagonals from the rule.
 func (m Moves) corners() Moves { return m &^ UnitDiagonals }
 
 func (m Moves) diagonal() float64 {
-	if m&UnitDiagonals != 0 {
+	if m&UnitDiagonals != 0 || m.hex() {
 		return 1
 	}
 	return math.Sqrt2
@@ -49,6 +64,8 @@ func (m Moves) metric() Metric {
 	switch {
 	case m == Four:
 		return Manhattan
+	case m.hex():
+		return cubic
 	case m&UnitDiagonals != 0:
 		return Chebyshev
 	}
@@ -65,6 +82,7 @@ const (
 	west
 	north
 	anyDirection direction = 8 // how a start is arrived at
+	byEdge       direction = 9 // along an edge that SetEdge made
 )
 
 var steps = [8]Point{
@@ -87,3 +105,11 @@ func (d direction) in(set directions) bool { return set&d.bit() != 0 }
 const straights, diagonals directions = 0x0f, 0xf0
 
 func firstOf(set directions) direction { return direction(bits.TrailingZeros8(set)) & 7 }
+
+// directionOf returns the direction of a single step, or anyDirection.
+func directionOf(step Point) direction {
+	if i := slices.Index(steps[:], step); i >= 0 {
+		return direction(i)
+	}
+	return anyDirection
+}

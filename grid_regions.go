@@ -1,131 +1,149 @@
 package astar
 
-// regions labels the connected parts of a grid. Labels form a union-find
-// forest: two cells are connected if their labels have the same root.
+import (
+	"math/bits"
+	"slices"
+)
+
+// regions labels the parts of a grid that steps between neighbours connect. Two
+// cells are in one region if their labels have the same root.
 type regions struct {
 	lazy
-	labels  []int32 // by cell; 0 for a wall
-	parents []int32 // by label; at a root, minus the size of its tree
-	limit   int     // most labels before they are worth renumbering
-}
-
-func (r *regions) newLabel() int32 {
-	r.parents = append(r.parents, -1)
-	return int32(len(r.parents) - 1)
-}
-
-// root does not shorten paths, as concurrent searches call it.
-func (r *regions) root(label int32) int32 {
-	for r.parents[label] >= 0 {
-		label = r.parents[label]
-	}
-	return label
-}
-
-func (r *regions) merge(a, b int32) int32 {
-	if a, b = r.root(a), r.root(b); a != b {
-		if r.parents[a] > r.parents[b] {
-			a, b = b, a
-		}
-		r.parents[a] += r.parents[b]
-		r.parents[b] = a
-	}
-	return a
+	labels []int32 // by cell; 0 for a wall
+	forest
+	limit int // most labels before they are worth renumbering
 }
 
 func (r *regions) of(id int32) int32 { return r.root(r.labels[id]) }
 
-func (t *terrain) needRegions() { t.regions.need(t.labelRegions) }
+func (t *terrain) needRegions(p pace) error { return t.regions.need(p, t.labelSomeCells) }
 
-// labelRegions gives each run of open cells the label of the runs above it.
-func (t *terrain) labelRegions() {
+// labelSomeCells gives the next cells the labels of those they are linked to.
+func (t *terrain) labelSomeCells() (bool, error) {
+	const earlier = 1<<west | 1<<north | 1<<(4+west) | 1<<(4+north)
 	r := &t.regions
-	r.parents = append(r.parents[:0], -1)
-	overhang := int32(len(t.joins()) / 8) // 1 if diagonals join
-	for first := int32(0); int(first) < len(r.labels); first++ {
-		if t.around[first] == 0 && !t.isOpen(first) {
-			r.labels[first] = 0
-			continue
-		}
-		last := first
-		for east.in(t.around[last]) {
-			last++
-		}
-		var label, previous int32
-		for _, above := range r.labels[first-t.stride-overhang : last-t.stride+overhang+1] {
-			if above != previous && above != 0 {
-				if label == 0 {
-					label = above
-				}
-				label, previous = r.merge(label, above), above
+	if r.progress == 0 {
+		r.labels, r.forest = extend(r.labels, len(t.costs)), append(r.forest[:0], -1)
+	}
+	stop := min(r.progress+4*stintCells, len(r.labels))
+	var joined [2]int32 // the last labels merged
+	for id := int32(r.progress); int(id) < stop; id++ {
+		var label int32
+		for rest := t.links(id) & earlier; rest != 0; rest &= rest - 1 {
+			if other := r.labels[id+t.offsets[firstOf(rest)]]; label == 0 {
+				label = other
+			} else if pair := [2]int32{label, other}; label != other && pair != joined {
+				r.merge(label, other)
+				joined = pair
 			}
 		}
-		if label == 0 {
-			label = r.newLabel()
+		if label == 0 && t.isOpen(id) {
+			label = r.add()
 		}
-		run := r.labels[first : last+1]
-		for i := range run {
-			run[i] = label
-		}
-		first = last
+		r.labels[id] = label
 	}
-	r.limit = len(r.parents) + len(r.labels)/16 + 64
+	r.progress, r.limit = stop, len(r.forest)+len(r.labels)/16+64
+	return stop == len(r.labels), nil
 }
 
-// repairRegions follows a cell that has just opened or closed.
-func (t *terrain) repairRegions(id int32) {
+// repairRegions follows a cell that has just opened or closed, and had the
+// given open neighbours before.
+func (t *terrain) repairRegions(id int32, before directions) {
 	r := &t.regions
-	if !r.ready.Load() {
+	if !r.ready.Load() || len(r.forest) > r.limit {
+		r.drop()
 		return
 	}
-	if t.isOpen(id) {
-		r.labels[id] = r.newLabel()
-		for _, offset := range t.joins() {
-			if beside := r.labels[id+offset]; beside != 0 {
-				r.merge(beside, r.labels[id])
-			}
-		}
-	} else {
-		// A flood spends about eight times as long on a cell as a build does.
-		allowance := len(r.labels)/8 + 64
-		r.spend(t.splitRegion(id, r.remaining(allowance)), allowance)
+	if r.labels[id] = 0; t.isOpen(id) {
+		r.labels[id] = r.add()
 	}
-	if len(r.parents) > r.limit {
-		r.ready.Store(false)
+	if t.nearEdge(id) {
+		t.repairRegionsAround(id)
+	} else if t.isOpen(id) {
+		t.mergeLinks(id)
+	} else if t.joining != straights || sides(before) > 1 {
+		seeds := make([]int32, 0, 8)
+		for rest := before & t.joining; rest != 0; rest &= rest - 1 {
+			seeds = append(seeds, id+t.offsets[firstOf(rest)])
+		}
+		t.splitRegion(seeds)
 	}
 }
 
-// splitRegion floods from every side of a new wall at once, each side under a
-// new label. Floods that meet merge, and one that dries up is a region of its
-// own. The last one running is the rest of the old region, and need not go on.
-// It returns the cells visited, which exceed budget if it gave up.
-func (t *terrain) splitRegion(wall int32, budget int) (visited int) {
+// sides counts the straight neighbours that no corner joins to the next.
+func sides(around directions) int {
+	straight := around & straights
+	return bits.OnesCount8(straight &^ (around >> 4 & (straight>>1 | straight<<3)))
+}
+
+func (t *terrain) mergeLinks(id int32) {
 	r := &t.regions
-	old, first := r.labels[wall], int32(len(r.parents))
-	r.labels[wall] = 0
-	queue := make([]int32, 0, 64)
-	var pending [8]int // by root label minus first: cells in the queue
-	for _, offset := range t.joins() {
-		if id := wall + offset; r.labels[id] != 0 {
-			pending[len(queue)] = 1
-			r.labels[id], queue = r.newLabel(), append(queue, id)
+	for rest := t.links(id); rest != 0; rest &= rest - 1 {
+		r.merge(r.labels[id+t.offsets[firstOf(rest)]], r.labels[id])
+	}
+}
+
+// repairRegionsAround follows any change to the links among a cell and its neighbours.
+func (t *terrain) repairRegionsAround(id int32) {
+	r := &t.regions
+	if !r.ready.Load() || len(r.forest) > r.limit {
+		r.drop()
+		return
+	}
+	var cells []int32
+	for _, offset := range append(t.offsets[:8:8], 0) {
+		if t.isOpen(id + offset) {
+			cells = append(cells, id+offset)
+			t.mergeLinks(id + offset)
 		}
 	}
-	for running := len(queue); running > 1; visited++ {
-		if visited > budget {
-			return visited
+	for len(cells) > 0 && r.ready.Load() {
+		var seeds []int32
+		region := r.of(cells[0])
+		cells = slices.DeleteFunc(cells, func(cell int32) bool {
+			if r.of(cell) == region {
+				seeds = append(seeds, cell)
+			}
+			return r.of(cell) == region
+		})
+		t.splitRegion(seeds)
+	}
+}
+
+// longestRepair bounds the cells that one edit floods. Past it the labels are
+// dropped, and only a search that fails to find its goal has them rebuilt.
+const longestRepair = 512
+
+// splitRegion floods from some cells of one region at once, each under a new
+// label. Floods that meet merge, and one that dries up is a region of its own.
+// The last one running is the rest of the old region, and need not go on.
+func (t *terrain) splitRegion(seeds []int32) {
+	if len(seeds) < 2 {
+		return
+	}
+	r := &t.regions
+	old, first := r.labels[seeds[0]], int32(len(r.forest))
+	queue := append(make([]int32, 0, 2*longestRepair), seeds...)
+	var pending [9]int // by root label minus first: cells in the queue
+	for i, id := range seeds {
+		pending[i], r.labels[id] = 1, r.add()
+	}
+	visited := 0
+	for running := len(seeds); running > 1; visited++ {
+		if visited == longestRepair {
+			r.drop()
+			return
 		}
 		id := queue[visited]
 		flood := r.of(id)
-		for _, offset := range t.joins() {
-			switch label := r.labels[id+offset]; {
-			case label == 0 || label == flood:
-			case label < first:
-				r.labels[id+offset], queue = flood, append(queue, id+offset)
+		for rest := t.links(id); rest != 0; rest &= rest - 1 {
+			switch next := id + t.offsets[firstOf(rest)]; {
+			case r.labels[next] < first:
+				r.labels[next], queue = flood, append(queue, next)
 				pending[flood-first]++
-			case r.root(label) != flood:
-				total := pending[flood-first] + pending[r.root(label)-first]
-				flood = r.merge(flood, label)
+			case r.of(next) != flood:
+				total := pending[flood-first] + pending[r.of(next)-first]
+				flood = r.merge(flood, r.labels[next])
 				pending[flood-first] = total
 				running--
 			}
@@ -137,5 +155,25 @@ func (t *terrain) splitRegion(wall int32, budget int) (visited int) {
 	if visited < len(queue) {
 		r.merge(old, r.labels[queue[visited]])
 	}
-	return visited
+}
+
+// appendReachable adds to a sorted list of regions those that edges lead on to.
+func (t *terrain) appendReachable(regions []int32) []int32 {
+	if t.edges == nil {
+		return regions
+	}
+	onward := map[int32][]int32{}
+	for from, arcs := range t.edges.out {
+		for _, a := range arcs {
+			if here, there := t.regions.of(from), t.regions.of(a.to); a.cost < infinity && here != there && there != 0 {
+				onward[here] = append(onward[here], there)
+			}
+		}
+	}
+	for i := 0; i < len(regions); i++ {
+		regions = append(regions, onward[regions[i]]...)
+		delete(onward, regions[i])
+	}
+	slices.Sort(regions)
+	return slices.Compact(regions)
 }

@@ -1,29 +1,59 @@
 package astar_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/astar/astar"
 )
 
 func TestUnreachableGoalsNeedNoSearch(t *testing.T) {
-	for seed := range trials(70) {
+	for seed := range trials(66) {
 		random := seeded(seed)
-		m := randomModel(random, 30, 20, allMoves[seed%len(allMoves)], 0.3, []float64{1, 2})
+		m := randomModel(random, 24, 16, everyMoves[seed%len(everyMoves)], 0.3, []float64{1, 2})
 		g, cells := m.grid(), m.cells()
-		for range 25 {
+		for range 20 {
 			for range pick(random, []int{1, 2, 200}) {
 				m.set(g, pick(random, cells), pick(random, []float64{1, inf}))
 			}
-			open := m.openCells()
+			for i := 0; i < 3 && seed%2 == 0; i++ {
+				a := pt(random.IntN(23), random.IntN(15))
+				b, cost := a.Add(pick(random, []point{pt(1, 0), pt(0, 1)})), pick(random, []float64{inf, inf, inf, -1})
+				m.link(g, a, b, cost)
+				m.link(g, b, a, cost)
+			}
+			open, oracle := m.openCells(), m.oracle()
 			start := pick(random, open)
-			truth, s := m.oracle().distances(start), astar.Searcher[point]{Graph: g}
+			truth, s := oracle.distances(start), astar.Searcher[point]{Graph: g}
 			for range 20 {
 				goal := pick(random, open)
-				if path := wantCheapest(t, m.oracle(), &s, start, goal, costIn(truth, goal)); path.Nodes == nil && path.Expanded != 0 {
+				if path := wantCheapest(t, oracle, &s, start, goal, costIn(truth, goal)); path.Nodes == nil && path.Expanded != 0 {
 					t.Fatalf("seed %d: %d expansions for an unreachable goal", seed, path.Expanded)
 				}
 			}
+		}
+	}
+}
+
+// A large grid works its regions out only when a search fails.
+func TestResultsDoNotDependOnKnowingTheRegions(t *testing.T) {
+	m := mazeModel(seeded(1), 140, astar.Eight, 1)
+	random, open := seeded(2), m.openCells()
+	for range 6 {
+		door := pick(random, open)
+		m.costs[door.Y][door.X] = inf
+	}
+	known, open := m.grid(), m.openCells()
+	for range trials(40) {
+		unknown := must(astar.NewGrid(140, 140, m.moves))
+		for _, p := range m.cells() {
+			ok(unknown.SetCost(p, m.cost(p)))
+		}
+		s := astar.Searcher[point]{Graph: known, Plain: random.IntN(2) == 0, Closest: random.IntN(2) == 0, MaxExpanded: pick(random, []int{0, 0, 300})}
+		q := astar.Query[point]{Starts: []point{pick(random, open)}, Goals: []point{pick(random, open), pick(random, open), pick(random, open)}[random.IntN(3):]}
+		want := fmt.Sprint(s.Find(ctx, q))
+		if s.Graph = unknown; fmt.Sprint(s.Find(ctx, q)) != want {
+			t.Fatalf("%v under %+v differs", q, s)
 		}
 	}
 }

@@ -1,9 +1,11 @@
 package astar
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
+	"sync/atomic"
 )
 
 // Rules adapt a shared [Grid] to one unit or one query. They can only raise a
@@ -14,68 +16,171 @@ type Rules struct {
 	// answers may change between searches but not during one.
 	Cost func(p Point, cost float64) float64
 
+	// Fixed says that Cost depends only on its arguments. The view then
+	// remembers its answers and is as fast as a grid of its own, so keep it
+	// rather than make one for each search.
+	Fixed bool
+
 	// Size is the side of a square unit in cells; 0 means 1. The unit's
 	// position is its top left cell. It needs every cell it covers to be open,
 	// and pays for the dearest.
 	Size int
+
+	// Radius makes the unit a disc about the centre of its cell, in cells. It
+	// may touch but not overlap a closed cell or the edge of the grid, and pays
+	// for the cell under its centre.
+	Radius float64
 }
 
 // With returns a view of g under r, in O(1). The view shares g's cells, so an
 // edit to either shows in both. On a view of a view, both Cost functions apply
-// in turn, and the larger Size.
+// in turn, and the larger Size or Radius.
+//
+// The first search with a given Size or Radius works out where the unit fits,
+// which takes as much memory as the grid. The grid keeps that for the 8 values
+// used last, for all its views to share, and it follows edits locally.
 func (g *Grid) With(r Rules) (*Grid, error) {
 	if g.Bounds().Empty() {
 		return nil, errNilGraph
 	}
-	if r.Size < 0 {
+	old := cmp.Or(g.view, &view{})
+	unit := shape{max(old.shape.size, r.Size, 1), max(old.shape.radius, r.Radius)}
+	switch {
+	case r.Size < 0:
 		return nil, fmt.Errorf("astar: Rules.Size is %d; it must be 0 or more", r.Size)
+	case !(r.Radius >= 0):
+		return nil, fmt.Errorf("astar: Rules.Radius is %v; it must be 0 or more", r.Radius)
+	case unit.size > 1 && unit.radius > 0:
+		return nil, fmt.Errorf("astar: a unit cannot have both a Size of %d and a Radius of %v", unit.size, unit.radius)
+	case unit.size > 1 && g.terrain.moves.hex():
+		return nil, fmt.Errorf("astar: Rules.Size is %d, but a square has no place on %v; use Radius", r.Size, g.terrain.moves)
 	}
-	combined := rules{size: 1}
-	if g.rules != nil {
-		combined = *g.rules
-	}
-	combined.size = max(combined.size, r.Size)
+	rules, fixed, costed := old.rules, old.fixed, old.costed
 	if r.Cost != nil {
-		combined.costs = append(slices.Clip(combined.costs), r.Cost)
+		if rules = append(slices.Clip(rules), r.Cost); r.Fixed && fixed == len(old.rules) {
+			fixed, costed = len(rules), nil
+		}
 	}
-	if combined.size == 1 && combined.costs == nil {
+	if rules == nil && unit.point() {
 		return g, nil
 	}
-	return &Grid{g.terrain, &combined}, nil
+	return &Grid{g.terrain, newView(g.terrain, costed, rules, fixed, unit)}, nil
 }
 
-type rules struct {
-	size  int
-	costs []func(Point, float64) float64
+type rule = func(p Point, cost float64) float64
+
+// A view applies rules to a terrain in three stages. The first two are
+// remembered in layers; the third is asked anew by each search.
+type view struct {
+	base   *terrain
+	rules  []rule
+	fixed  int    // how many rules, from the first, are Fixed
+	costed *layer // 1: the base under those, if there are any
+	shape  shape
+	shaped atomic.Pointer[layer] // 2: where the unit fits on that
+	// 3: the rules that are not Fixed
+}
+
+func newView(base *terrain, costed *layer, rules []rule, fixed int, unit shape) *view {
+	if costed == nil && fixed > 0 {
+		costed = &layer{base: base, rules: rules[:fixed]}
+	}
+	return &view{base: base, rules: rules, fixed: fixed, costed: costed, shape: unit}
+}
+
+// ruled reports whether some rule is not Fixed.
+func (v *view) ruled() bool { return v != nil && v.fixed < len(v.rules) }
+
+// top returns the last layer, or nil if there is none.
+func (v *view) top() *layer {
+	if v.shape.point() {
+		return v.costed
+	}
+	l := v.shaped.Load()
+	if l == nil {
+		cache := &v.base.bodies
+		if v.costed != nil {
+			cache = &v.costed.bodies
+		}
+		v.shaped.CompareAndSwap(nil, cache.layerFor(v))
+		l = v.shaped.Load()
+	}
+	return l
+}
+
+// settled returns the terrain of g under all that is remembered, up to date.
+func (g *Grid) settled(p pace) (*terrain, error) {
+	if g.view == nil || g.view.top() == nil {
+		return g.terrain, nil
+	}
+	l := g.view.top()
+	if err := l.need(p); err != nil {
+		return nil, err
+	}
+	return l.terrain, g.view.costed.fault()
+}
+
+func applyRules(rules []rule, p Point, cost float64, kind string) (float64, error) {
+	for _, rule := range rules {
+		if cost == infinity {
+			break
+		}
+		raised := rule(p, cost)
+		if !(raised >= cost) {
+			return math.NaN(), fmt.Errorf("%w: a %s changes cell %v from %v to %v; it may only raise a cost",
+				ErrInvalidCost, kind, p, cost, raised)
+		}
+		cost = math.Abs(raised) // not -0
+	}
+	return cost, nil
+}
+
+// cellCost returns the cost of one cell under all the rules.
+func (v *view) cellCost(p Point) (cost float64, err error) {
+	if id := v.base.id(p); v.costed.sound() {
+		cost = v.costed.terrain.costs[id]
+	} else if cost, err = applyRules(v.rules[:v.fixed], p, v.base.costs[id], "Fixed rule"); err != nil {
+		return cost, err
+	}
+	return applyRules(v.rules[v.fixed:], p, cost, "rule")
 }
 
 // cost returns what it costs the unit to stand at p, which is on the grid.
-func (r *rules) cost(t *terrain, p Point) (float64, error) {
-	if r.size > t.width-p.X || r.size > t.height-p.Y {
-		return infinity, nil
+func (v *view) cost(p Point) (float64, error) {
+	if v.shape.point() {
+		return v.cellCost(p)
 	}
-	dearest := 0.0
-	for y := p.Y; y < p.Y+r.size; y++ {
-		for x := p.X; x < p.X+r.size; x++ {
-			cost := t.costs[t.id(Pt(x, y))]
-			for _, rule := range r.costs {
-				if cost == infinity {
-					break
-				}
-				raised := rule(Pt(x, y), cost)
-				if !(raised >= cost) {
-					return math.NaN(), fmt.Errorf("%w: a rule changes cell %v from %v to %v; it may only raise a cost",
-						ErrInvalidCost, Pt(x, y), cost, raised)
-				}
-				cost = raised
-			}
-			if cost == infinity {
-				return infinity, nil
-			}
-			if cost > dearest {
-				dearest = cost
+	l := v.top()
+	if !v.ruled() && l.sound() {
+		return l.terrain.costs[v.base.id(p)], nil
+	}
+	return l.body.cost(v.base, p, v.cellCost)
+}
+
+// appendSteps appends the steps from a cell. A bad rule shows as a cost of NaN.
+func (v *view) appendSteps(dst []arc, from Point) []arc {
+	g := Grid{v.base, v}
+	t, fault := g.settled(pace{})
+	id := t.id(from)
+	if fault == nil && !v.ruled() {
+		return t.appendSteps(dst, id, false)
+	}
+	if fault != nil {
+		t = v.base // in the layers, a cell at fault is a wall
+	}
+	var known [9]arc
+	asked := known[:0]
+	cost := func(id int32) float64 {
+		for _, a := range asked {
+			if a.to == id {
+				return a.cost
 			}
 		}
+		asked = append(asked, arc{cost: g.Cost(t.point(id)), to: id})
+		return asked[len(asked)-1].cost
 	}
-	return dearest, nil
+	if cost(id) == infinity {
+		return dst
+	}
+	return t.appendStepsOver(dst, cost, id, t.stillOpen(id, cost), false)
 }

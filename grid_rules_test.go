@@ -1,18 +1,27 @@
 package astar_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/astar/astar"
 )
 
-func randomRules(random *rand.Rand) astar.Rules {
-	period := 3 + random.IntN(9)
-	return astar.Rules{Size: random.IntN(3), Cost: func(p point, cost float64) float64 {
-		return cost + []float64{inf, 2.5, 0}[min((p.X*p.X+3*p.Y)%period, 2)]
-	}}
+func (m model) randomRules(random *rand.Rand) (rules astar.Rules) {
+	if period := pick(random, []int{0, 3, 5, 11, 47, 199}); period > 0 {
+		rules.Fixed, rules.Cost = random.IntN(2) == 0, func(p point, cost float64) float64 {
+			return cost + []float64{inf, 2.5, 0}[min((p.X*p.X+3*p.Y+2)%period, 2)]
+		}
+	}
+	if random.IntN(3) == 0 {
+		rules.Radius = pick(random, []float64{0.3, 0.5, 0.6, 1, 1.5, 1.7})
+	} else if !m.hex() {
+		rules.Size = random.IntN(4)
+	}
+	return rules
 }
 
 func TestViews(t *testing.T) {
@@ -37,5 +46,122 @@ func TestViews(t *testing.T) {
 			wantError(t, errorOf(astar.Search(portals{view}, pt(1, 1), goal, nil)), astar.ErrInvalidCost)
 			wantError(t, errorOf(view.Smooth([]point{cell})), astar.ErrInvalidCost)
 		}
+	}
+}
+
+// Views, landmarks and edges all stay in use while the grid is edited under them.
+func TestViewsAndEdgesUnderEdits(t *testing.T) {
+	var searcher astar.Searcher[point]
+	for seed := range trials(220) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			random, palette := seeded(seed), palettes[seed%len(palettes)]
+			m := randomModel(random, 3+random.IntN(12), 3+random.IntN(10), pick(random, everyMoves), random.Float64()/8, palette[:1]).blobs(random, 3, 5, palette)
+			g, rules, edges := m.grid(), m.randomRules(random), seed%3 > 0
+			for edges && len(m.links) < random.IntN(30) {
+				m.linkAtRandom(random, g)
+			}
+			if edges && rules.Size > 1 {
+				rules.Fixed = true // a passing rule does not reprice a set edge
+			}
+			view, landmarks := must(g.With(rules)), must(g.Landmarks(ctx, astar.LandmarkOptions{Count: 2}))
+			t.Logf("%v under %+v", m.moves, rules)
+			for range 6 {
+				for range pick(random, []int{1, 1, 2, 6, 90}) {
+					if edges && random.IntN(2) == 0 {
+						m.linkAtRandom(random, g)
+					} else {
+						m.set(g, pick(random, m.cells()), pick(random, slices.Concat(palette, palette, palette, []float64{inf})))
+					}
+				}
+				ruled := m.under(rules)
+				for _, p := range m.cells() {
+					if view.Cost(p) != ruled.cost(p) {
+						t.Fatalf("%v under %+v: %v costs %v, want %v", m.moves, rules, p, view.Cost(p), ruled.cost(p))
+					}
+				}
+				for _, s := range []subject[point]{m.subject(g, landmarks), ruled.subject(view, landmarks), ruled.subject(view.Clone())} {
+					if len(s.starts) > 0 {
+						s.checkEdges(t, pick(random, s.starts))
+						s.checkRandomQuery(t, random, &searcher)
+						s.checkRandomQuery(t, random, &searcher)
+						s.checkRandomField(t, random, &searcher)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestBadRules(t *testing.T) {
+	g, start, goal := parse("S.G./..../....", astar.Eight)
+	for _, radius := range []float64{-1, math.NaN()} {
+		wantError(t, errorOf(g.With(astar.Rules{Radius: radius})), nil, "Radius")
+	}
+	wantError(t, errorOf(g.With(astar.Rules{Radius: 1, Size: 2})), nil, "Radius", "Size")
+	wantError(t, errorOf(must(g.With(astar.Rules{Size: 2})).With(astar.Rules{Radius: 1})), nil, "Radius", "Size")
+	wantError(t, errorOf(astar.Search(must(g.With(astar.Rules{Radius: inf})), start, goal, nil)), astar.ErrBlocked)
+
+	lowers := must(g.With(astar.Rules{Fixed: true, Cost: func(_ point, cost float64) float64 { return min(cost, 2) }}))
+	ok(g.SetCost(pt(3, 2), 5))
+	wantError(t, errorOf(astar.Search(lowers, start, goal, nil)), astar.ErrInvalidCost, "Fixed", "(3,2)")
+	wantError(t, errorOf(astar.Search(portals{lowers}, pt(2, 2), pt(9, 9), nil)), astar.ErrInvalidCost)
+	ok(g.SetCost(pt(3, 2), 2))
+	if path := must(astar.Search(lowers, start, goal, nil)); path.Cost != 2 {
+		t.Errorf("once the cell is mended, the cost is %v", path.Cost)
+	}
+}
+
+func TestRulesAreAskedOnce(t *testing.T) {
+	g := roomsModel(seeded(1), 64, astar.Eight).grid()
+	start, goal := pt(2, 2), pt(60, 59)
+	bare := must(astar.Search(g, start, goal, nil))
+	for _, size := range []int{1, 2} {
+		for name, c := range map[string]struct {
+			closed   point
+			fixed    bool
+			mostAsks int
+		}{"idle": {pt(-1, -1), false, 8 * len(bare.Nodes)}, "in the way": {bare.Nodes[5], false, 64 * 64}, "Fixed": {bare.Nodes[5], true, 64*64 + 8}} {
+			asked, total := map[point]int{}, 0
+			view := must(g.With(astar.Rules{Size: size, Fixed: c.fixed, Cost: func(p point, cost float64) float64 {
+				if asked[p], total = asked[p]+1, total+1; asked[p] > 1 && !c.fixed {
+					t.Errorf("%s: asked twice about %v", name, p)
+				}
+				return cost + map[bool]float64{true: inf}[p == c.closed]
+			}}))
+			_, _ = astar.Search(view, start, goal, nil)
+			if c.fixed {
+				_, _ = astar.Search(view, goal, start, nil)
+			}
+			if total > c.mostAsks {
+				t.Errorf("%s, size %d: %d questions, want at most %d", name, size, total, c.mostAsks)
+			}
+		}
+	}
+}
+
+func TestUnitThatCannotFitIsToldAtOnce(t *testing.T) {
+	g := roomsModel(seeded(1), 160, astar.Eight).grid() // its doors are one cell wide
+	for _, rules := range []astar.Rules{{Size: 2}, {Radius: 1}} {
+		if path, err := astar.Search(must(g.With(rules)), pt(4, 4), pt(100, 100), nil); err != astar.ErrNoPath || path.Expanded != 0 {
+			t.Errorf("%+v: %v after %d expansions", rules, err, path.Expanded)
+		}
+	}
+}
+
+func TestCloneIsASnapshot(t *testing.T) {
+	g := maze.grid()
+	s := astar.Searcher[point]{Graph: g.Clone(), Plain: true}
+	ok(s.Begin(astar.Query[point]{Starts: []point{mazeStart}, Goals: []point{mazeEnd}}))
+	for tick := 0; ; tick++ {
+		ok(g.SetCost(pt(0, 1), float64(2+tick)))
+		if path, done, err := s.Resume(ctx, 20); done {
+			if err != nil || !near(path.Cost, mazeCost) || tick == 0 {
+				t.Errorf("after %d ticks: cost %v, %v; want %v", tick, path.Cost, err, mazeCost)
+			}
+			break
+		}
+	}
+	if (*astar.Grid)(nil).Clone() != nil {
+		t.Error("the clone of no grid is a grid")
 	}
 }

@@ -3,146 +3,104 @@ package astar
 import (
 	"cmp"
 	"fmt"
-	"slices"
 )
 
-// LineOfSight reports whether the straight line between the centres of two
-// cells crosses only open cells. Where it passes exactly through a corner, the
-// grid's rule for diagonals applies; on [Four], that of [Eight].
-func (g *Grid) LineOfSight(a, b Point) bool {
-	_, clear := g.segmentCost(a, b)
-	return clear
-}
-
-// LineCost returns the cost of going straight from each point to the next: the
-// length within each cell times that cell's cost. It is +Inf if any leg has no
-// [Grid.LineOfSight].
-//
-// On a weighted grid this differs from the Cost of a search, which charges a
-// whole step to the cell entered.
-func (g *Grid) LineCost(points []Point) float64 {
-	total := 0.0
-	for i, p := range points {
-		cost, _ := g.segmentCost(points[max(i-1, 0)], p)
-		total += cost
-	}
-	return total
-}
-
-// segmentCost walks the cells under a line. Progress along it is counted in
-// whole ticks, so that a corner is hit or missed exactly.
-func (g *Grid) segmentCost(a, b Point) (cost float64, clear bool) {
-	passable := func(p Point) bool { return g.Cost(p) < infinity }
-	if !passable(a) || !passable(b) {
-		return infinity, false
-	}
-	dx, dy := int64(abs(b.X-a.X)), int64(abs(b.Y-a.Y))
-	stepX, stepY := Pt(cmp.Compare(b.X, a.X), 0), Pt(0, cmp.Compare(b.Y, a.Y))
-	halfColumn, halfRow := max(dy, 1), max(dx, 1) // ticks to cross half a cell
-	end := 2 * halfColumn * halfRow
-	nextX, nextY := halfColumn, halfRow
-	if dx == 0 {
-		nextX = end
-	}
-	if dy == 0 {
-		nextY = end
-	}
-	perTick := Euclidean.Estimate(a, b) / float64(end)
-	for p, tick := a, int64(0); tick < end; {
-		here, leave := g.Cost(p), min(nextX, nextY, end)
-		if !(here < infinity) {
-			return infinity, false
-		}
-		cost += float64(float64(leave-tick) * perTick * here)
-		tick = leave
-		if p != b && nextX == nextY && !g.terrain.moves.passes(passable(p.Add(stepX)), passable(p.Add(stepY))) {
-			return infinity, false
-		}
-		if nextX == leave {
-			p, nextX = p.Add(stepX), nextX+2*halfColumn
-		}
-		if nextY == leave {
-			p, nextY = p.Add(stepY), nextY+2*halfRow
-		}
-	}
-	return cost, true
-}
-
 // Smooth returns some of the points of path, ends included, as waypoints to be
-// joined by straight lines at any angle. Every leg has [Grid.LineOfSight], and
-// the [Grid.LineCost] is no more than that of path. The route is short, but
-// not always the shortest there is.
+// joined by straight lines at any angle. Every leg has [Grid.LineOfSight] or is
+// an edge from [Grid.SetEdge] that path took, and the [Grid.LineCost] is no more
+// than that of path. The route is short, but not always the shortest there is.
 //
 // If path leaves the grid or crosses a wall, the error says where.
 func (g *Grid) Smooth(path []Point) ([]Point, error) {
+	var route []Point
+	legs, first := make([]float64, len(path)), 0 // legs[i] ends at path[i]
 	for i, p := range path {
 		_, badRule := g.cost(p)
 		if err := cmp.Or(g.checkBounds(p, "point"), badRule); err != nil {
 			return nil, err
 		}
-		if from := path[max(i-1, 0)]; !g.LineOfSight(from, p) {
+		from, byEdge := path[max(i-1, 0)], false
+		if legs[i], byEdge = g.legCost(from, p); legs[i] == infinity && !g.LineOfSight(from, p) {
 			return nil, fmt.Errorf("%w: there is no line of sight from %v to %v", ErrBlocked, from, p)
 		}
-	}
-	for path = slices.Clone(path); len(path) > 2; {
-		before := len(path)
-		if path = g.shortcut(path); len(path) == before {
-			break
+		if byEdge {
+			route, first = g.appendStraightened(route, path[first:i], legs[first:i]), i
 		}
 	}
-	return path, nil
+	return g.appendStraightened(route, path[first:], legs[first:]), nil
 }
 
-// shortcut makes one pass over points, in place. From each waypoint it doubles
-// its reach while a straight line serves and then halves it, so that a long
-// leg takes few tests.
-func (g *Grid) shortcut(points []Point) []Point {
-	legs := make([]float64, len(points)-1)
-	for i := range legs {
-		legs[i], _ = g.segmentCost(points[i], points[i+1])
+// appendStraightened smooths points that no edge interrupts. From each waypoint
+// it doubles its reach while a straight line serves and then halves it, so that
+// a long leg takes few tests.
+func (g *Grid) appendStraightened(route, points []Point, legs []float64) []Point {
+	if len(points) == 0 {
+		return route
 	}
-	serves := func(from, to int) bool {
-		along := 0.0
-		for _, leg := range legs[from:to] {
-			along += leg
+	shortcut := func(from, to Point, legs ...float64) (cost float64, serves bool) {
+		var along way
+		for _, leg := range legs {
+			along = along.plus(leg)
 		}
-		direct, clear := g.segmentCost(points[from], points[to])
-		return clear && !exceeds(direct, along)
+		cost, serves = g.sweepCost(from, to)
+		if t := g.withEdges(); t.edgeCost(t.id(from), t.id(to)) != unset {
+			return cost, false // it would be taken for that edge
+		}
+		return cost, serves && !exceeds(cost, along.g)
 	}
-	kept, last := points[:1], len(points)-1
+	first, last, costs := len(route), len(points)-1, []float64{0} // costs of the legs kept
+	route = append(route, points[0])
 	for from := 0; from < last; {
-		to, stride := from+1, 1
-		for to < last && serves(from, min(to+stride, last)) {
-			to, stride = min(to+stride, last), 2*stride
+		to, cost := from+1, legs[from+1]
+		reaches := func(end int) bool {
+			direct, serves := shortcut(points[from], points[end], legs[from+1:end+1]...)
+			if serves {
+				to, cost = end, direct
+			}
+			return serves
+		}
+		stride := 1
+		for to < last && reaches(min(to+stride, last)) {
+			stride *= 2
 		}
 		for stride /= 2; stride > 0; stride /= 2 {
-			if to+stride <= last && serves(from, to+stride) {
-				to += stride
+			if to+stride <= last {
+				reaches(to + stride)
 			}
 		}
-		kept, from = append(kept, points[to]), to
+		// The new waypoint may make earlier ones needless.
+		for n := len(costs); n > 1; n-- {
+			direct, serves := shortcut(route[first+n-2], points[to], costs[n-1], cost)
+			if !serves {
+				break
+			}
+			route, costs, cost = route[:first+n-1], costs[:n-1], direct
+		}
+		route, costs, from = append(route, points[to]), append(costs, cost), to
 	}
-	return kept
+	return route
 }
 
-// TurningPoints returns the ends of path and the points where it changes
-// direction, in a new slice.
+// TurningPoints returns the ends of a path over square cells and the points
+// where it changes direction, in a new slice. It keeps both ends of any step
+// between cells that do not touch, such as a portal. On hexagons, use
+// [Grid.Smooth].
 func TurningPoints(path []Point) []Point {
 	var turns []Point
-	for _, p := range path {
-		n := len(turns)
+	var heading Point // of the last step; zero if it was a leap
+	for i, p := range path {
+		step := p.Sub(path[max(i-1, 0)])
 		switch {
-		case n >= 1 && p == turns[n-1]:
-		case n >= 2 && sameHeading(turns[n-1].Sub(turns[n-2]), p.Sub(turns[n-1])):
-			turns[n-1] = p
+		case i > 0 && step == Point{}:
+			continue
+		case i > 0 && step == heading:
+			turns[len(turns)-1] = p
 		default:
 			turns = append(turns, p)
 		}
+		if heading = step; directionOf(step) == anyDirection {
+			heading = Point{}
+		}
 	}
 	return turns
-}
-
-func sameHeading(a, b Point) bool {
-	ax, ay, bx, by := int64(a.X), int64(a.Y), int64(b.X), int64(b.Y)
-	return ax*by == ay*bx && ax*bx+ay*by > 0
 }

@@ -47,7 +47,8 @@ func TestLinesAndSmoothing(t *testing.T) {
 		m := randomModel(random, 11, 9, pick(random, allMoves), random.Float64()/3, pick(random, palettes))
 		g, cells := m.grid(), m.cells()
 		if seed%4 == 0 {
-			rules := randomRules(random)
+			rules := m.randomRules(random)
+			rules.Size, rules.Radius = 0, 0
 			g, m = must(g.With(rules)), m.under(rules)
 		}
 		routeCost := func(points []point) (total float64) {
@@ -96,8 +97,8 @@ func TestSmoothEdgeCases(t *testing.T) {
 }
 
 func TestTurningPoints(t *testing.T) {
-	path := []point{pt(0, 0), pt(1, 0), pt(1, 0), pt(3, 0), pt(2, 0), pt(3, 1), pt(5, 3)}
-	if diff := cmp.Diff([]point{pt(0, 0), pt(3, 0), pt(2, 0), pt(5, 3)}, astar.TurningPoints(path)); diff != "" {
+	path := []point{pt(0, 0), pt(1, 0), pt(1, 0), pt(2, 0), pt(5, 0), pt(8, 0), pt(9, 0), pt(8, 0), pt(9, 1), pt(10, 2)}
+	if diff := cmp.Diff([]point{pt(0, 0), pt(2, 0), pt(5, 0), pt(8, 0), pt(9, 0), pt(8, 0), pt(10, 2)}, astar.TurningPoints(path)); diff != "" {
 		t.Error(diff)
 	}
 }

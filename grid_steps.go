@@ -1,13 +1,57 @@
 package astar
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // This file alone says which steps a grid allows and what they cost.
+
+// The length of a step on the ground, in whole numbers. 99/70 is close to √2.
+const straightGround, diagonalGround = 70, 99
+
+// stepping is the part of a terrain that follows from its width and move rule.
+type stepping struct {
+	moves      Moves
+	offsets    [8]int32        // by direction: the change in cell number
+	lengths    [8]float64      // by direction
+	grounds    [8]uint32       // by direction
+	neighbours [2]directions   // by shift: the cells that touch a cell
+	legal      [256]directions // by open neighbours
+	joining    directions      // the steps that connect cells where no others do
+	placer     func(Point) place
+}
+
+func newStepping(moves Moves, stride int) (s stepping) {
+	s = stepping{moves: moves, neighbours: [2]directions{255, 255}, joining: straights, placer: moves.place}
+	for d, step := range steps {
+		s.offsets[d], s.lengths[d], s.grounds[d] = int32(step.Y*stride+step.X), 1, straightGround
+		if d >= 4 && !moves.hex() {
+			s.lengths[d], s.grounds[d] = moves.diagonal(), diagonalGround
+		}
+	}
+	for around := range s.legal {
+		s.legal[around] = moves.legal(directions(around))
+	}
+	if moves.hex() || moves.corners() == EightSqueeze {
+		s.joining = 255
+	}
+	if moves.hex() {
+		for _, p := range []Point{Pt(0, 0), Pt(1, 1)} {
+			var touching directions
+			for _, step := range hexSteps {
+				touching |= directionOf(moves.undoubled(moves.doubled(p).Add(step)).Sub(p)).bit()
+			}
+			s.neighbours[moves.shift(p)] = touching
+		}
+	}
+	return s
+}
 
 // passes reports whether a line may cross a corner, given which of the two
 // cells beside it are open.
 func (m Moves) passes(a, b bool) bool {
-	return a && b || (a || b) && m.corners() == EightCutCorners || m.corners() == EightSqueeze
+	return a && b || (a || b) && m.corners() == EightCutCorners || m.corners() == EightSqueeze || m.hex()
 }
 
 // legal returns the steps allowed from a cell with the given open neighbours.
@@ -22,75 +66,161 @@ func (m Moves) legal(around directions) directions {
 	return allowed
 }
 
-// survey records which neighbours of a cell are open.
-func (t *terrain) survey(id int32) {
-	around := 0
-	if t.isOpen(id) {
-		for d, offset := range &t.offsets {
-			around |= oneIf(t.isOpen(id+offset)) << d
-		}
+// stepBetween returns the direction of the step from one cell to another, or
+// anyDirection if they are not neighbours under the move rule.
+func (s *stepping) stepBetween(from, to Point) direction {
+	if d := directionOf(to.Sub(from)); d != anyDirection && d.in(s.legal[s.neighbours[s.moves.shift(from)]]) {
+		return d
 	}
-	t.around[id] = directions(around)
+	return anyDirection
 }
-
-// exits returns the steps allowed from a cell.
-func (t *terrain) exits(id int32) directions { return t.legal[t.around[id]] }
 
 // stepCost is the length of a step times the cost of the cell entered.
-func (t *terrain) stepCost(d direction, entered float64) float64 {
-	return float64(t.lengths[d&7] * entered)
+func (s *stepping) stepCost(d direction, entered float64) float64 {
+	return float64(s.lengths[d&7] * entered)
 }
 
-// joins returns the offsets that connect cells. A diagonal adds a connection
-// only if it may pass between two walls.
-func (t *terrain) joins() []int32 {
-	if t.moves.corners() == EightSqueeze {
-		return t.offsets[:]
+// openAround returns the open neighbours of a cell; a wall has none.
+func (t *terrain) openAround(id int32) directions {
+	costs := t.costs
+	if costs[id] > math.MaxFloat64 {
+		return 0
 	}
-	return t.offsets[:4]
+	above, level, below := costs[id-t.stride-1:][:3], costs[id-1:][:3], costs[id+t.stride-1:][:3]
+	open := func(cost float64) int { return oneIf(cost <= math.MaxFloat64) }
+	around := directions(open(level[2]) | open(below[1])<<1 | open(level[0])<<2 | open(above[1])<<3 |
+		open(below[2])<<4 | open(below[0])<<5 | open(above[0])<<6 | open(above[2])<<7)
+	if t.moves.hex() {
+		around &= t.neighbours[t.moves.shift(t.point(id))]
+	}
+	return around
+}
+
+// exits returns the steps to neighbours that are allowed from a cell.
+func (t *terrain) exits(id int32) directions {
+	if t.nearEdge(id) {
+		return t.exitsNearEdge(id, t.around[id])
+	}
+	return t.legal[t.around[id]]
+}
+
+// exitsNearEdge is exits for a cell that may have fences about it.
+func (t *terrain) exitsNearEdge(id int32, around directions) directions {
+	allowed := t.legal[around] &^ t.edges.cells[id].fenced
+	for rest := allowed & diagonals; rest != 0 && !t.moves.hex(); rest &= rest - 1 {
+		d := firstOf(rest)
+		if a, b := d.sides(); !t.clearsFences(id, a, b, a.in(around), b.in(around)) {
+			allowed &^= d.bit()
+		}
+	}
+	return allowed
+}
+
+// clearsFences reports whether fences let a diagonal by. It has two ways round
+// its corner: a then b, and b then a. It may cut the end of a fence on one of
+// them only if it may cut corners, and the other is plain open ground.
+func (t *terrain) clearsFences(id int32, a, b direction, openA, openB bool) bool {
+	plain := func(first, second direction) bool {
+		side := id + t.offsets[first]
+		return t.edgeCost(id, side) == unset && t.edgeCost(side, side+t.offsets[second]) == unset
+	}
+	if !t.fenceAtCorner(id, a, b) {
+		return true
+	}
+	return t.moves.passes(true, false) && (openA && plain(a, b) || openB && plain(b, a))
+}
+
+func (t *terrain) fenceAtCorner(id int32, a, b direction) bool {
+	cells := t.edges.cells
+	return cells[id].fenced&(a.bit()|b.bit())|cells[id+t.offsets[a]].fenced&b.bit()|cells[id+t.offsets[b]].fenced&a.bit() != 0
+}
+
+// links returns the neighbours that a cell is joined to, one way or the other.
+func (t *terrain) links(id int32) directions {
+	links := t.around[id] & t.joining
+	if t.nearEdge(id) {
+		for rest := links &^ t.exits(id); rest != 0; rest &= rest - 1 {
+			if d := firstOf(rest); !d.turn(2).in(t.exits(id + t.offsets[d])) {
+				links &^= d.bit()
+			}
+		}
+	}
+	return links
 }
 
 // appendSteps appends the steps from a cell or, if backward, those into it.
 func (t *terrain) appendSteps(dst []arc, id int32, backward bool) []arc {
-	for rest := t.exits(id); rest != 0; rest &= rest - 1 {
+	if t.nearEdge(id) {
+		return t.appendStepsOver(dst, func(id int32) float64 { return t.costs[id] }, id, t.around[id], backward)
+	}
+	for rest := t.legal[t.around[id]]; rest != 0; rest &= rest - 1 {
 		d := firstOf(rest)
+		entered := id
+		if !backward {
+			entered += t.offsets[d]
+		}
+		dst = append(dst, t.step(id, d, t.costs[entered]))
+	}
+	return dst
+}
+
+func (t *terrain) step(id int32, d direction, entered float64) arc {
+	cost := t.stepCost(d, entered)
+	if cost == infinity {
+		cost = math.MaxFloat64 // too dear to hold, but not closed
+	}
+	return arc{cost, id + t.offsets[d], int32(d)}
+}
+
+// stillOpen returns the neighbours that are open under a view's costs too. On
+// Four it leaves the corners out, so as not to ask about them.
+func (t *terrain) stillOpen(id int32, cost func(id int32) float64) directions {
+	around := t.around[id]
+	if t.moves == Four {
+		around &= straights
+	}
+	for rest := around; rest != 0; rest &= rest - 1 {
+		if d := firstOf(rest); cost(id+t.offsets[d]) == infinity {
+			around &^= d.bit()
+		}
+	}
+	return around
+}
+
+// appendStepsOver is appendSteps for any open cell, under any costs.
+func (t *terrain) appendStepsOver(dst []arc, cost func(id int32) float64, id int32, around directions, backward bool) []arc {
+	allowed := t.legal[around]
+	var set []arc
+	if t.nearEdge(id) && cost(id) != infinity {
+		set = t.edges.at(id, backward)
+		if !backward {
+			allowed = t.exitsNearEdge(id, around)
+		}
+		for rest := allowed; rest != 0 && backward; rest &= rest - 1 {
+			d := firstOf(rest)
+			from, back := id+t.offsets[d], d.turn(2)
+			a, b := back.sides()
+			if back.in(t.edges.cells[from].fenced) ||
+				d >= 4 && !t.moves.hex() && !t.clearsFences(from, a, b, b.turn(2).in(around), a.turn(2).in(around)) {
+				allowed &^= d.bit()
+			}
+		}
+	}
+	for ; allowed != 0; allowed &= allowed - 1 {
+		d := firstOf(allowed)
 		to := id + t.offsets[d]
 		entered := to
 		if backward {
 			entered = id
 		}
-		dst = append(dst, arc{min(t.stepCost(d, t.costs[entered]), math.MaxFloat64), to, d})
-	}
-	return dst
-}
-
-// appendSteps is [terrain.appendSteps] under the rules of a view.
-func (g *Grid) appendSteps(dst []arc, id int32, backward bool) (_ []arc, err error) {
-	t := g.terrain
-	if g.rules == nil {
-		return t.appendSteps(dst, id, backward), nil
-	}
-	from, around := t.point(id), t.around[id]
-	if t.moves == Four {
-		around &= straights
-	}
-	var costs [8]float64
-	for rest := around; rest != 0; rest &= rest - 1 {
-		d := firstOf(rest)
-		cost, fault := g.rules.cost(t, from.Add(steps[d]))
-		if costs[d] = cost; cost > math.MaxFloat64 {
-			around &^= d.bit()
-		} else if fault != nil {
-			err = fault
+		if set == nil || !slices.ContainsFunc(set, func(a arc) bool { return a.to == to }) {
+			dst = append(dst, t.step(id, d, cost(entered)))
 		}
 	}
-	if backward {
-		here := g.Cost(from)
-		costs = [8]float64{here, here, here, here, here, here, here, here}
+	for _, a := range set {
+		if a.cost < infinity && cost(a.to) != infinity {
+			dst = append(dst, a)
+		}
 	}
-	for rest := t.legal[around]; rest != 0; rest &= rest - 1 {
-		d := firstOf(rest)
-		dst = append(dst, arc{t.stepCost(d, costs[d]), id + t.offsets[d], d})
-	}
-	return dst, err
+	return dst
 }

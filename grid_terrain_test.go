@@ -1,6 +1,7 @@
 package astar
 
 import (
+	"image"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -8,17 +9,18 @@ import (
 
 func TestRepairsMatchARebuild(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	for round := range 40 {
-		width, height := 1+random.IntN(70), 1+random.IntN(12)
-		g, _ := NewGrid(width, height, Eight)
-		edited := g.terrain
-		for range 60 {
-			edited.needJumps()
+	for round := range 60 {
+		width, height, moves := 1+random.IntN(70), 1+random.IntN(12), Four+Moves(round%4)
+		g, _ := NewGrid(width, height, moves)
+		view, _ := g.With([]Rules{{}, {Size: 3}, {Radius: 1.2}}[round%3])
+		for range 40 {
 			_ = g.SetCost(Pt(random.IntN(width), random.IntN(height)), []float64{infinity, 1, infinity, 0.5, 7}[random.IntN(5)])
-			fresh, _ := newTerrain(width, height, Eight, g.Cost)
-			fresh.needJumps()
-			if !slices.Equal(edited.jumps.cells, fresh.jumps.cells) || !slices.Equal(edited.costRanges, fresh.costRanges) {
-				t.Fatalf("round %d: the repair differs from a rebuild\n%s", round, g.Draw(nil))
+			edited, _ := view.settled(pace{})
+			fresh, _ := newTerrain(width, height, moves, view.Cost)
+			_, _ = edited.needJumps(pace{}), fresh.needJumps(pace{})
+			if !slices.Equal(edited.jumps.cells, fresh.jumps.cells) || !slices.Equal(edited.costRanges, fresh.costRanges) ||
+				!slices.Equal(edited.around, fresh.around) || edited.texture != fresh.texture {
+				t.Fatalf("round %d: the repair differs from a rebuild\n%s", round, view.Draw(nil))
 			}
 		}
 	}
@@ -26,13 +28,49 @@ func TestRepairsMatchARebuild(t *testing.T) {
 
 func TestSmallEditsDoNotForceARebuild(t *testing.T) {
 	g, _ := NewGrid(200, 200, Eight)
-	terrain := g.terrain
-	terrain.needRegions()
-	terrain.needJumps()
-	for _, p := range []Point{Pt(49, 50), Pt(51, 50), Pt(50, 49), Pt(50, 51)} {
-		_ = g.SetCost(p, infinity)
+	view, _ := g.With(Rules{Size: 2})
+	for i, g := range []*Grid{g, view} {
+		terrain, _ := g.settled(pace{})
+		_, _ = terrain.needRegions(pace{}), terrain.needJumps(pace{})
+		corner := Pt(50+50*i, 50)
+		eachCell(image.Rect(-1, -1, 3, 3), func(p Point) {
+			if !p.In(image.Rect(0, 0, 2, 2)) {
+				_ = g.SetCost(corner.Add(p), infinity)
+			}
+		})
+		_ = g.SetCost(Pt(7, 7+i), 3)
+		if now, _ := g.settled(pace{}); now != terrain || !terrain.regions.ready.Load() || !terrain.jumps.ready.Load() ||
+			terrain.regions.of(terrain.id(corner)) == terrain.regions.of(terrain.id(Pt(0, 0))) {
+			t.Errorf("grid %d: walling in a pocket was not repaired in place", i)
+		}
 	}
-	if !terrain.regions.ready.Load() || !terrain.jumps.ready.Load() || terrain.regions.of(terrain.id(Pt(50, 50))) == terrain.regions.of(terrain.id(Pt(0, 0))) {
-		t.Error("walling in one cell was not repaired in place")
+}
+
+func TestDoorThatSplitsTheMapCostsNoRebuild(t *testing.T) {
+	g, _ := loadGrid(300, 300, Eight, func(p Point) float64 { return map[bool]float64{true: infinity, false: 1}[p.X == 150 && p.Y != 9] })
+	_ = g.SetCost(Pt(150, 9), infinity)
+	if _, err := Search(g, Pt(0, 0), Pt(20, 7), nil); err != nil || g.terrain.regions.ready.Load() {
+		t.Errorf("a short query gave %v, or the regions were worked out for it", err)
+	}
+	if path, err := Search(g, Pt(0, 0), Pt(200, 7), nil); err != ErrNoPath || path.Expanded != 0 || !g.terrain.regions.ready.Load() {
+		t.Errorf("a query through the door gave %v, %v", path, err)
+	}
+}
+
+func TestBodiesAreSharedAndBounded(t *testing.T) {
+	g, _ := NewGrid(40, 40, Eight)
+	settled := func(r Rules) *terrain {
+		view, _ := g.With(r)
+		t, _ := view.settled(pace{})
+		return t
+	}
+	if settled(Rules{Size: 2}) != settled(Rules{Size: 2}) || settled(Rules{Radius: 1}) != settled(Rules{Radius: 1.01}) {
+		t.Error("two views of one shape do not share it")
+	}
+	for size := range 30 {
+		settled(Rules{Size: size})
+	}
+	if kept := len(g.terrain.bodies.layers); kept != keptBodies {
+		t.Errorf("%d shapes are kept, want %d", kept, keptBodies)
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/astar/astar"
 )
 
-var palettes = [][]float64{{1}, {1}, {0.3}, {1, 2, 5}, {0.1, 1}, {0, 1}, {0}, {1e-4, 1, 1e4}}
+var palettes = [][]float64{{1}, {1}, {0.3}, {1, 2, 5}, {0.1, 1}, {0, 1}, {0}, {1e-4, 1, 1e4}, {1e-9, 1, 1, 1, 3, 1e12, 1e15}, {0.1, 0.2, 0.3}}
 
 var inPixels = astar.MetricOver(astar.Manhattan, func(p point) (x, y int) { return 32 * p.X, 32 * p.Y })
 
@@ -20,7 +20,7 @@ func (m model) subject(g *astar.Grid, heuristics ...astar.Heuristic[point]) subj
 	}
 	return subject[point]{
 		graph: g, oracle: m.oracle(), starts: m.openCells(), nodes: m.cells(), heuristics: append(heuristics, g, inPixels),
-		remoteness: func(a, b point) float64 { return float64((a.X-b.X)*(a.X-b.X) + (a.Y-b.Y)*(a.Y-b.Y)) },
+		remoteness: m.squaredApart,
 	}
 }
 
@@ -29,11 +29,11 @@ func TestRandomGrids(t *testing.T) {
 	for seed := range trials(1200) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			random := seeded(seed)
-			moves := pick(random, slices.Concat(allMoves, allMoves[:2], allMoves[:2]))
+			moves := pick(random, slices.Concat(everyMoves, allMoves[:2]))
 			m := randomModel(random, 1+random.IntN(12), 1+random.IntN(12), moves, random.Float64()/2, pick(random, palettes))
 			g := m.grid()
 			landmarks := must(g.Landmarks(ctx, astar.LandmarkOptions{Count: 1 + random.IntN(3)}))
-			rules := randomRules(random)
+			rules := m.randomRules(random)
 			for _, s := range []subject[point]{m.subject(g, landmarks, landmarks), m.under(rules).subject(must(g.With(rules)), landmarks)} {
 				if len(s.starts) == 0 {
 					continue

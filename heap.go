@@ -6,9 +6,9 @@ import (
 	"golang.org/x/exp/constraints"
 )
 
-// Heap is an indexed min-heap. It is the whole open list when [Search] runs on a
-// [Network] or a graph of your own; on a [Grid], a faster bucket queue does most
-// of the work, and a Heap takes the few nodes that do not fit it. Its items
+// Heap is an indexed min-heap. A [Search] of a [Network] or a graph of your own
+// starts out on one. On a [Grid], or once many nodes are open, a bucket queue
+// does most of the work and a Heap takes the nodes that do not fit it. Its items
 // are small non-negative integers, typically indices into a slice of yours,
 // and each is present at most once. It keeps four bytes for every integer up
 // to the largest item it has seen.
@@ -16,13 +16,19 @@ import (
 // The zero value is an empty heap. Items of equal priority leave in an order
 // that depends only on the calls made.
 type Heap[P constraints.Ordered] struct {
-	entries []heapEntry[P]
-	slots   []int32 // by item: its index in entries plus one, or 0 if absent
+	entries   []heapEntry[P]
+	slots     []int32 // by item: its index in entries plus one, or 0 if absent
+	unindexed bool    // keeps no slots, so an item may be present twice
 }
 
 type heapEntry[P constraints.Ordered] struct {
 	priority P
+	tie      uint32 // orders equal priorities
 	item     int32
+}
+
+func (e heapEntry[P]) before(other heapEntry[P]) bool {
+	return oneIf(e.priority < other.priority)|oneIf(e.priority == other.priority)&oneIf(e.tie < other.tie) != 0
 }
 
 // Len returns the number of items in the heap.
@@ -44,7 +50,7 @@ func (h *Heap[P]) Push(item int, priority P) error {
 	}
 	h.reserve(item + 1)
 	h.Remove(item)
-	h.offer(int32(item), priority)
+	h.offer(heapEntry[P]{priority, 0, int32(item)})
 	return nil
 }
 
@@ -53,7 +59,7 @@ func (h *Heap[P]) Push(item int, priority P) error {
 func (h *Heap[P]) DecreaseKey(item int, priority P) bool {
 	lower := h.Contains(item) && priority < h.entries[h.slots[item]-1].priority
 	if lower {
-		h.offer(int32(item), priority)
+		h.offer(heapEntry[P]{priority, 0, int32(item)})
 	}
 	return lower
 }
@@ -86,7 +92,7 @@ func (h *Heap[P]) Remove(item int) bool {
 // Clear empties the heap in O(n) and keeps its memory.
 func (h *Heap[P]) Clear() {
 	for _, e := range h.entries {
-		h.slots[e.item] = 0
+		h.file(e.item, -1)
 	}
 	h.entries = h.entries[:0]
 }
@@ -97,35 +103,50 @@ func (h *Heap[P]) reserve(count int) { h.slots = extend(h.slots, count) }
 // least returns the entry on top of a heap that is not empty.
 func (h *Heap[P]) least() heapEntry[P] { return h.entries[0] }
 
-// offer adds item or lowers its priority. The item must have a slot.
-func (h *Heap[P]) offer(item int32, priority P) {
-	hole := int(h.slots[item]) - 1
-	if hole < 0 {
-		hole = len(h.entries)
+// restart empties the heap, and says whether it is to keep slots.
+func (h *Heap[P]) restart(indexed bool) {
+	h.Clear()
+	h.unindexed = !indexed
+}
+
+// file notes where an item is; -1 is nowhere.
+func (h *Heap[P]) file(item int32, at int) {
+	if !h.unindexed {
+		h.slots[item] = int32(at + 1)
+	}
+}
+
+// middle returns an entry of middling priority from a heap that is not empty.
+func (h *Heap[P]) middle() heapEntry[P] { return h.entries[len(h.entries)/2] }
+
+// offer adds an item or lowers its priority. The item must have a slot.
+func (h *Heap[P]) offer(e heapEntry[P]) {
+	hole := len(h.entries)
+	if h.unindexed || h.slots[e.item] == 0 {
 		h.entries = extend(h.entries, hole+1)
-	} else if h.entries[hole].priority <= priority {
+	} else if hole = int(h.slots[e.item]) - 1; !e.before(h.entries[hole]) {
 		return
 	}
-	h.raise(hole, heapEntry[P]{priority, item})
+	h.raise(hole, e)
 }
 
 // removeAt sinks the hole to a leaf and refills it from there: the last entry
 // usually belongs near the bottom, so this halves the comparisons.
 func (h *Heap[P]) removeAt(hole int) {
-	entries, slots := h.entries, h.slots
-	slots[entries[hole].item] = 0
+	entries := h.entries
+	h.file(entries[hole].item, -1)
 	last := len(entries) - 1
 	h.entries = entries[:last]
 	if hole == last {
 		return
 	}
 	for child := 2*hole + 1; child < last; child = 2*hole + 1 {
-		child += oneIf(entries[child+1].priority < entries[child].priority)
+		child += oneIf(entries[child+1].before(entries[child]))
 		if child == last {
 			break
 		}
 		entries[hole] = entries[child]
-		slots[entries[hole].item] = int32(hole + 1)
+		h.file(entries[hole].item, hole)
 		hole = child
 	}
 	h.raise(hole, entries[last])
@@ -134,16 +155,16 @@ func (h *Heap[P]) removeAt(hole int) {
 // raise moves a hole up until e fits in it. It passes equals, so that a search
 // follows its newest lead among ties.
 func (h *Heap[P]) raise(hole int, e heapEntry[P]) {
-	entries, slots := h.entries, h.slots
+	entries := h.entries
 	for hole > 0 {
 		above := entries[(hole-1)>>1]
-		if above.priority < e.priority {
+		if above.before(e) {
 			break
 		}
 		entries[hole] = above
-		slots[above.item] = int32(hole + 1)
+		h.file(above.item, hole)
 		hole = (hole - 1) >> 1
 	}
 	entries[hole] = e
-	slots[e.item] = int32(hole + 1)
+	h.file(e.item, hole)
 }

@@ -26,7 +26,8 @@ func (f HeuristicFunc[N]) Estimate(from, goal N) float64 { return f(from, goal) 
 //
 // A search on a [Grid] or [Network] scales it by the largest factor at which
 // it cannot overestimate there, so every Metric gives a cheapest path and they
-// differ only in speed. On any other graph it is used as it is.
+// differ only in speed. On a graph of your own, the search goes on without it
+// once an edge costs less than the distance it spans.
 type Metric uint8
 
 // The metrics, each with the moves it measures exactly.
@@ -36,6 +37,12 @@ const (
 	Euclidean               // the straight line: any angle
 	Chebyshev               // max(dx, dy): eight directions, diagonals of 1
 	Octile                  // eight directions, diagonals of √2
+)
+
+// These measure in three dimensions, and are for the package's own use.
+const (
+	spatial Metric = iota + 128 // the straight line
+	cubic                       // the longest side
 )
 
 // String returns the name of the metric.
@@ -54,20 +61,28 @@ func (m Metric) Estimate(from, goal Point) float64 {
 }
 
 func (m Metric) length(dx, dy float64) float64 {
-	dx, dy = math.Abs(dx), math.Abs(dy)
-	switch m {
-	case Zero:
-		return 0
-	case Manhattan:
-		return dx + dy
-	case Euclidean:
-		return hypot(dx, dy)
-	case Chebyshev:
-		return max(dx, dy)
-	case Octile:
-		return max(dx, dy) + float64((math.Sqrt2-1)*min(dx, dy))
+	if !m.valid() {
+		return math.NaN()
 	}
-	return math.NaN()
+	return m.span(place{x: math.Abs(dx), y: math.Abs(dy)})
+}
+
+// span measures a gap, no side of which is negative.
+func (m Metric) span(gap place) float64 {
+	switch m {
+	case Manhattan:
+		return gap.x + gap.y
+	case Euclidean:
+		return hypot(gap.x, gap.y)
+	case Chebyshev, cubic:
+		return costOfRank(max(rank(gap.x), rank(gap.y), rank(gap.z)))
+	case Octile:
+		x, y := rank(gap.x), rank(gap.y)
+		return costOfRank(max(x, y)) + float64((math.Sqrt2-1)*costOfRank(min(x, y)))
+	case spatial:
+		return math.Sqrt(float64(gap.x*gap.x) + float64(gap.y*gap.y) + float64(gap.z*gap.z))
+	}
+	return 0
 }
 
 // hypot stands in for math.Hypot, whose last bit differs between platforms.
@@ -86,23 +101,30 @@ func hypot(dx, dy float64) float64 {
 // returns the fixed position of each. Positions are exact up to 2^53.
 //
 // A search on a [Network] scales the result to the edge costs, so they may be
-// in any unit. That takes one pass over the network, at first use and after
-// edits, so keep the result rather than make one for each search. A [Grid] uses
-// m over its own cells instead. On any other graph, no edge may cost less than
-// the distance it spans.
+// in any unit. That takes one pass over the network at first use, so keep the
+// result rather than make one for each search. A [Grid] uses m over its own
+// cells instead. On a graph of your own it is checked like any [Metric].
 func MetricOver[N comparable, C constraints.Integer | constraints.Float](m Metric, position func(N) (x, y C)) Heuristic[N] {
 	return &placedMetric[N]{m, func(n N) place {
 		if position == nil {
-			return place{math.NaN(), math.NaN()}
+			return place{x: math.NaN(), y: math.NaN()}
 		}
 		x, y := position(n)
-		return place{float64(x), float64(y)}
+		return place{x: float64(x), y: float64(y)}
 	}}
 }
 
-type place struct{ x, y float64 }
+type place struct{ x, y, z float64 }
 
-func (m Metric) between(a, b place) float64 { return m.length(a.x-b.x, a.y-b.y) }
+func (p place) valid() bool { return math.Abs(p.x)+math.Abs(p.y) < math.MaxFloat64/4 }
+
+func invalidPlace[N comparable](n N, p place, m Metric) error {
+	return fmt.Errorf("%w: the position of %v is (%v, %v)", ErrInvalidCost, n, p.x, p.y)
+}
+
+func (m Metric) between(a, b place) float64 {
+	return m.span(place{math.Abs(a.x - b.x), math.Abs(a.y - b.y), math.Abs(a.z - b.z)})
+}
 
 type placedMetric[N comparable] struct {
 	metric Metric
@@ -110,7 +132,8 @@ type placedMetric[N comparable] struct {
 }
 
 func (p *placedMetric[N]) Estimate(from, goal N) float64 {
-	return p.metric.between(p.place(from), p.place(goal))
+	a, b := p.place(from), p.place(goal)
+	return p.metric.length(a.x-b.x, a.y-b.y)
 }
 
-func placeOfPoint(p Point) place { return place{float64(p.X), float64(p.Y)} }
+func placeOfPoint(p Point) place { return place{x: float64(p.X), y: float64(p.Y)} }

@@ -1,8 +1,10 @@
 package astar
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
 )
 
 // CheckHeuristic tests the estimates to goal at every node that start can
@@ -10,7 +12,8 @@ import (
 // MaxExpanded and MaxNodes apply.
 //
 // The error names a node at fault. [ErrOverestimate] means that a search may
-// miss the cheapest path. [ErrInconsistent], given only if no node
+// miss the cheapest path or, for a metric, that it would be dropped and the
+// search would be slow. [ErrInconsistent], given only if no node
 // overestimates, means that paths are right but nodes may be expanded twice.
 // A metric that a Grid or Network scales is checked as scaled.
 func (s *Searcher[N]) CheckHeuristic(ctx context.Context, start, goal N) error {
@@ -19,26 +22,47 @@ func (s *Searcher[N]) CheckHeuristic(ctx context.Context, start, goal N) error {
 	if err != nil {
 		return err
 	}
-	nodes := reachable.table.nodes
-	estimates, err := s.estimates(nodes, goal)
-	if err != nil {
+	probe := Searcher[N]{Graph: s.Graph, Heuristic: s.Heuristic, Plain: true}
+	if err := probe.Begin(Query[N]{Starts: []N{goal}, Goals: []N{goal}}); err != nil {
+		return err
+	}
+	defer probe.release()
+	search, estimates := probe.search, map[N]float64{}
+	search.frontier.allow(math.MaxInt)
+	err = search.open(ctx)
+	for n := range reachable.All() {
+		var id int32
+		if err == nil {
+			id, err = search.space.locate(n, "node")
+		}
+		if err != nil {
+			return err
+		}
+		estimates[n], err = search.space.estimate(id).cost, cmp.Or(search.guide.fault, ctx.Err())
+	}
+	if err = cmp.Or(err, search.guide.fault); err != nil {
 		return err
 	}
 
 	var copied Network[N]
 	var inconsistent error
 	var edges []Edge[N]
-	_ = copied.AddEdge(goal, goal, 0) // known even if out of reach
-	for i, n := range nodes {
+	_ = copied.AddNode(goal) // known even if out of reach
+	for n := range reachable.All() {
 		edges = s.Graph.AppendEdges(edges[:0], n)
+		if search.plan.engine == ownEdges && search.guide.kind == byMetric {
+			if e, refuted := search.guide.refutation(n, edges); refuted {
+				return fmt.Errorf("%w: the edge from %v to %v costs %v, less than the distance it spans, so the metric would be dropped",
+					ErrOverestimate, n, e.To, e.Cost)
+			}
+		}
 		for _, e := range edges {
-			if err := copied.AddEdge(n, e.To, e.Cost); err != nil {
+			if err := cmp.Or(copied.AddEdge(n, e.To, e.Cost), ctx.Err()); err != nil {
 				return err
 			}
-			j := reachable.table.find(e.To)
-			if inconsistent == nil && j != none && exceeds(estimates[i], e.Cost+estimates[j]) {
+			if there, ok := estimates[e.To]; inconsistent == nil && ok && exceeds(estimates[n], e.Cost+there) {
 				inconsistent = fmt.Errorf("%w: it falls from %v at %v to %v at %v, over an edge that costs %v",
-					ErrInconsistent, estimates[i], n, estimates[j], e.To, e.Cost)
+					ErrInconsistent, estimates[n], n, there, e.To, e.Cost)
 			}
 		}
 	}
@@ -47,26 +71,9 @@ func (s *Searcher[N]) CheckHeuristic(ctx context.Context, start, goal N) error {
 		return err
 	}
 	for n, cost := range truth.All() {
-		if i := reachable.table.find(n); i != none && exceeds(estimates[i], cost) {
-			return fmt.Errorf("%w: it gives %v at %v, but %v is reached for %v", ErrOverestimate, estimates[i], n, goal, cost)
+		if exceeds(estimates[n], cost) {
+			return fmt.Errorf("%w: it gives %v at %v, but %v is reached for %v", ErrOverestimate, estimates[n], n, goal, cost)
 		}
 	}
 	return inconsistent
-}
-
-// estimates returns the values that a search for goal would use.
-func (s *Searcher[N]) estimates(nodes []N, goal N) ([]float64, error) {
-	probe := Searcher[N]{Graph: s.Graph, Heuristic: s.Heuristic, Plain: true}
-	if err := probe.Begin(Query[N]{Starts: []N{goal}, Goals: []N{goal}}); err != nil {
-		return nil, err
-	}
-	search, values := probe.search, make([]float64, len(nodes))
-	for i, n := range nodes {
-		id, err := search.space.locate(&search.frontier, n, "node")
-		if err != nil {
-			return nil, err
-		}
-		values[i] = search.space.estimate(id)
-	}
-	return values, search.guide.fault
 }

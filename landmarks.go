@@ -1,8 +1,8 @@
 package astar
 
 import (
+	"cmp"
 	"context"
-	"math"
 	"slices"
 )
 
@@ -16,7 +16,7 @@ import (
 type Landmarks[N comparable] struct {
 	table    landmarkTable
 	history  *history
-	drops    uint64        // of history, when the table was made
+	watcher  *watcher
 	number   func(N) int32 // none for an unknown node
 	fallback Heuristic[N]  // nil for zero
 }
@@ -25,7 +25,8 @@ type Landmarks[N comparable] struct {
 type LandmarkOptions struct {
 	// Count is the number of landmarks, at most 64. Each takes 4 bytes a node
 	// if every edge costs the same both ways, and 8 if not; 0 means 16 in the
-	// first case and 12 in the second.
+	// first case and 12 in the second. Costs of vastly different sizes, such as
+	// tolls of 1e9, double the bytes.
 	Count int
 
 	// Progress, if set, is called on the caller's goroutine as the work
@@ -42,7 +43,7 @@ func (g *Grid) Landmarks(ctx context.Context, opts LandmarkOptions) (*Landmarks[
 	}
 	t := g.terrain
 	costs := t.costRanges.all()
-	table, err := buildLandmarks(ctx, arcGraph{g.size(), costs.least >= costs.most, t.appendSteps}, opts)
+	table, err := buildLandmarks(ctx, arcGraph{g.size(), costs.least >= costs.most && !t.hasEdges(), t.appendSteps}, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +53,7 @@ func (g *Grid) Landmarks(ctx context.Context, opts LandmarkOptions) (*Landmarks[
 		}
 		return t.id(p)
 	}
-	return &Landmarks[Point]{table, &t.history, t.history.drops, number, g}, nil
+	return &Landmarks[Point]{table, &t.history, t.history.watch(), number, g}, nil
 }
 
 // Landmarks prepares a heuristic for n, using all cores, in the time of a few
@@ -67,33 +68,34 @@ func (n *Network[N]) Landmarks(ctx context.Context, opts LandmarkOptions) (*Land
 		}
 		return append(dst, n.out.of(id)...)
 	}
-	table, err := buildLandmarks(ctx, arcGraph{n.size(), n.twoWay(), arcs}, opts)
+	table, err := buildLandmarks(ctx, arcGraph{n.size(), n.twoWay(ctx), arcs}, opts)
 	if err != nil {
 		return nil, err
 	}
-	return &Landmarks[N]{table, &n.history, n.history.drops, n.number, nil}, nil
+	return &Landmarks[N]{table, &n.history, n.history.watch(), n.number, nil}, nil
 }
 
 // twoWay reports whether every edge has a twin of equal cost going back.
-func (n *Network[N]) twoWay() bool {
+func (n *Network[N]) twoWay(ctx context.Context) bool {
+	compareArcs := func(a, b arc) int { return cmp.Or(cmp.Compare(a.to, b.to), cmp.Compare(a.cost, b.cost)) }
 	var out, in []arc
 	for id := range int32(n.size()) {
 		out, in = append(out[:0], n.out.of(id)...), append(in[:0], n.in.of(id)...)
 		slices.SortFunc(out, compareArcs)
 		slices.SortFunc(in, compareArcs)
-		if !slices.Equal(out, in) {
+		if slices.CompareFunc(out, in, compareArcs) != 0 || ctx == nil || ctx.Err() != nil {
 			return false
 		}
 	}
 	return true
 }
 
-// Stale reports whether a cost has fallen, a wall has opened or an edge was
-// added since l was made. Searches with stale landmarks are still right, but
-// slower: Estimate falls back to [Grid.Estimate], or to zero on a Network.
-// Costs that only rise leave landmarks in use.
+// Stale reports whether some cost is now below what it was when l was made; a
+// wall or a missing edge costs +Inf. Searches with stale landmarks are still
+// right, but slower: Estimate falls back to [Grid.Estimate], or to zero on a
+// Network. They come back into use when the cost does.
 func (l *Landmarks[N]) Stale() bool {
-	return l == nil || l.history == nil || l.history.drops != l.drops
+	return l == nil || l.history == nil || l.watcher.fallen > 0
 }
 
 // Estimate returns a cost that no path from from to goal can beat. It is
@@ -105,49 +107,5 @@ func (l *Landmarks[N]) Estimate(from, goal N) (h float64) {
 	if l.Stale() {
 		return h
 	}
-	return max(h, l.table.boundIfKnown(l.number(from), l.number(goal)))
-}
-
-// landmarkTable holds a row of distances for each node, in whole units. They
-// are exact on the graph whose edges are rounded down to whole units, so no
-// rounding can make a difference of two overestimate.
-type landmarkTable struct {
-	// A row has the distance from each landmark and then, unless twoWay, the
-	// negated distance to each.
-	rows   []int32
-	width  int
-	nodes  int
-	twoWay bool
-	unit   float64
-}
-
-// Distances stop growing at farthest, so a greater difference proves that
-// there is no path.
-const (
-	farthest    = 1<<30 - 1
-	unreachable = math.MaxInt32
-)
-
-// boundIfKnown is bound for nodes that may be none or newer than the table.
-func (t *landmarkTable) boundIfKnown(from, goal int32) float64 {
-	if uint(from) >= uint(t.nodes) || uint(goal) >= uint(t.nodes) {
-		return 0
-	}
-	return t.bound(from, goal)
-}
-
-func (t *landmarkTable) bound(from, goal int32) float64 {
-	here := t.rows[int(from)*t.width:][:t.width]
-	there := t.rows[int(goal)*t.width:][:len(here)]
-	var most, least int32
-	for i, d := range here {
-		most, least = max(most, there[i]-d), min(least, there[i]-d)
-	}
-	if t.twoWay {
-		most = max(most, -least)
-	}
-	if most > farthest {
-		return infinity
-	}
-	return float64(most) * t.unit
+	return max(h, l.table.bound(l.number(from), l.number(goal)))
 }

@@ -39,14 +39,18 @@ func buildLandmarks(ctx context.Context, g arcGraph, opts LandmarkOptions) (land
 			opts.Progress(done, count+t.width)
 		}
 	}
-	landmarks, radius := chooseLandmarks(ctx, g, count, advance)
+	typical, dearest := edgeSizes(ctx, g)
+	landmarks, radius := chooseLandmarks(ctx, g, count, typical, advance)
 	if err := ctx.Err(); err != nil {
 		return t, err
 	}
-	// A power of two divides costs exactly. It leaves room for 16 radii.
-	_, exponent := math.Frexp(radius)
-	t.unit = math.Ldexp(1, min(max(exponent-26, -1000), 990))
-	t.rows = make([]int32, t.width*g.size)
+	const headroom = 16 // radii that a distance may reach
+	if t.unit = powerOfTwoOver(radius * headroom / farthestNarrow); dearest <= t.unit*farthestNarrow {
+		t.narrow = make([]int32, t.width*g.size)
+	} else {
+		t.unit = max(t.unit, powerOfTwoOver(min(dearest/farthestWide*headroom, typical/headroom)))
+		t.wide = make([]int64, t.width*g.size)
+	}
 
 	columns, finished := make(chan int, t.width), make(chan struct{}, t.width)
 	for column := range t.width {
@@ -73,24 +77,67 @@ func buildLandmarks(ctx context.Context, g arcGraph, opts LandmarkOptions) (land
 	return t, ctx.Err()
 }
 
+// powerOfTwoOver returns a unit of at least x that divides costs exactly.
+func powerOfTwoOver(x float64) float64 {
+	_, exponent := math.Frexp(min(max(x, tiny), vast))
+	return math.Ldexp(1, exponent)
+}
+
+// edgeSizes returns roughly the median cost of the edges that are neither free
+// nor closed, and the greatest.
+func edgeSizes(ctx context.Context, g arcGraph) (typical, dearest float64) {
+	const mantissaBits = 52
+	var byExponent [1 << (63 - mantissaBits)]int
+	var arcs []arc
+	count := 0
+	for id := int32(0); int(id) < g.size && ctx.Err() == nil; id++ {
+		arcs = g.arcs(arcs[:0], id, false)
+		for _, a := range arcs {
+			if a.cost > 0 && a.cost < infinity {
+				byExponent[rank(a.cost)>>mantissaBits]++
+				count, dearest = count+1, costOfRank(max(rank(dearest), rank(a.cost)))
+			}
+		}
+	}
+	exponent := 0
+	for below := byExponent[0]; 2*below < count; below += byExponent[exponent] {
+		exponent++
+	}
+	return costOfRank(int64(exponent) << mantissaBits), dearest
+}
+
+// An edge that costs more than tollFactor typical ones is a toll, not a distance.
+const tollFactor = 1 << 16
+
 // chooseLandmarks repeatedly picks the node farthest from those picked so far,
-// ignoring the direction of edges. It picks in every component at once, since
+// ignoring tolls and the direction of edges. It picks in every component at once, since
 // their distances can share a column. It also returns the radius within which
 // most nodes lie from the first node of their component.
-func chooseLandmarks(ctx context.Context, g arcGraph, count int, advance func()) (landmarks [][]int32, radius float64) {
+func chooseLandmarks(ctx context.Context, g arcGraph, count int, typical float64, advance func()) (landmarks [][]int32, radius float64) {
+	if ctx.Err() != nil {
+		return nil, 0
+	}
 	f := newFlood(g)
 	either := func(dst []arc, id int32) []arc {
 		if dst = g.arcs(dst, id, false); !g.twoWay {
 			dst = g.arcs(dst, id, true)
 		}
+		for i, a := range dst {
+			if a.cost > tollFactor*typical && a.cost < infinity {
+				dst[i].cost = typical
+			}
+		}
 		return dst
 	}
 	var members [][]int32 // by component, each in order of distance
 	var order []int32
-	for id := range int32(g.size) {
-		if f.arcs = either(f.arcs[:0], id); f.distance(id) == infinity && len(f.arcs) > 0 && ctx.Err() == nil {
+	for id := int32(0); int(id) < g.size && ctx.Err() == nil; id++ {
+		if !f.seen(id) && len(either(f.arcs[:0], id)) > 0 {
 			first := len(order)
-			f.from(ctx, []int32{id}, either, func(id int32) { order = append(order, id) })
+			f.from(ctx, []int32{id}, either, func(id int32) bool {
+				order = append(order, id)
+				return true
+			})
 			members = append(members, order[first:])
 		}
 	}
@@ -104,12 +151,22 @@ func chooseLandmarks(ctx context.Context, g arcGraph, count int, advance func())
 	for round := range count {
 		picked := make([]int32, len(members))
 		for i, nodes := range members {
-			picked[i] = slices.MaxFunc(nodes, func(a, b int32) int { return cmp.Compare(f.distance(a), f.distance(b)) })
+			picked[i] = nodes[0]
+			for stint := range slices.Chunk(nodes, stintCells) {
+				if ctx.Err() != nil {
+					return nil, 0
+				}
+				for _, id := range stint {
+					if f.records[id].g > f.records[picked[i]].g {
+						picked[i] = id
+					}
+				}
+			}
 		}
 		if round == 0 {
-			f.reset(unlimited)
+			f.restart()
 		}
-		f.from(ctx, picked, either, func(int32) {})
+		f.from(ctx, picked, either, visitAll)
 		landmarks = append(landmarks, picked)
 		advance()
 	}
@@ -120,30 +177,22 @@ func (t *landmarkTable) fillColumn(ctx context.Context, f *arcFlood, column int,
 	if ctx.Err() != nil {
 		return
 	}
-	perUnit := 1 / t.unit
-	f.reset(unlimited)
+	perUnit, farthest := 1/t.unit, t.farthest()
+	f.restart()
 	f.from(ctx, landmarks, func(dst []arc, id int32) []arc {
 		dst = f.graph.arcs(dst, id, backward)
 		for i, a := range dst {
 			if a.cost < infinity {
 				dst[i].cost = farthest
 				if units := a.cost * perUnit; units < farthest {
-					dst[i].cost = float64(int32(units))
+					dst[i].cost = float64(int64(units))
 				}
 			}
 		}
 		return dst
-	}, func(int32) {})
-	for id := range t.nodes {
-		distance := f.distance(int32(id))
-		units := int32(unreachable)
-		if distance < infinity {
-			units = int32(min(distance, farthest))
-		}
-		if backward {
-			units = -units
-		}
-		t.rows[id*t.width+column] = units
+	}, visitAll)
+	for id := 0; id < t.nodes && (id%stintCells != 0 || ctx.Err() == nil); id++ {
+		t.set(id, column, f.distance(int32(id)), backward)
 	}
 }
 
@@ -156,25 +205,28 @@ type arcFlood struct {
 }
 
 func newFlood(g arcGraph) *arcFlood {
-	f := &arcFlood{graph: g}
-	f.reserve(g.size)
-	f.queue.exact = true
-	f.reset(unlimited)
+	f := &arcFlood{graph: g, arcs: make([]arc, 0, 16)}
+	f.restart()
 	return f
 }
 
-func (f *arcFlood) from(ctx context.Context, sources []int32, arcs func([]arc, int32) []arc, visit func(int32)) {
+func (f *arcFlood) from(ctx context.Context, sources []int32, arcs func([]arc, int32) []arc, visit func(int32) bool) {
+	f.queue.reset(true, true) // f starts again from 0
 	for _, id := range sources {
-		f.relax(id, none, anyDirection, 0, 0)
+		f.relax(id, none, way{}, estimate{})
 	}
 	// The only error is the context's, which the caller sees for itself.
 	_ = f.flood(ctx, func(_ *frontier, id int32) error {
 		f.arcs = arcs(f.arcs[:0], id)
 		for _, a := range f.arcs {
-			if g := f.records[id].g + a.cost; g < f.distance(a.to) {
-				f.relax(a.to, id, anyDirection, g, 0)
+			if g := f.records[id].g + a.cost; a.cost < infinity && f.improves(a.to, g) {
+				f.relax(a.to, id, way{g: g}, estimate{})
 			}
 		}
 		return nil
 	}, visit)
 }
+
+func (f *arcFlood) restart() { f.reset(unlimited, f.graph.size) }
+
+func visitAll(int32) bool { return true }

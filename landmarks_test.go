@@ -131,3 +131,42 @@ func TestLandmarksHideNothingFromClosest(t *testing.T) {
 		}
 	}
 }
+
+func TestLandmarksComeBackWithTheCost(t *testing.T) {
+	g := must(astar.NewGrid(9, 9, astar.Eight))
+	ok(g.SetEdge(pt(7, 7), pt(7, 8), 4))
+	landmarks := must(g.Landmarks(ctx, astar.LandmarkOptions{Count: 1}))
+	a, b, far := pt(3, 3), pt(4, 3), pt(8, 0)
+	for i, step := range []struct {
+		edit  func() error
+		stale bool
+	}{
+		{func() error { return g.SetCost(a, inf) }, false}, {func() error { return g.SetCost(a, 3) }, false},
+		{func() error { return g.SetCost(a, 0.5) }, true}, {func() error { return g.SetCost(a, 1) }, false},
+		{func() error { return g.SetEdge(a, b, inf) }, false}, {func() error { return g.SetEdge(a, b, 1) }, false},
+		{func() error { return g.SetEdge(a, b, 0.9) }, true}, {func() error { return g.ClearEdge(a, b) }, false},
+		{func() error { return g.SetEdge(a, far, 50) }, true}, {func() error { return g.SetEdge(a, far, inf) }, false},
+		{func() error { return g.ClearEdge(pt(7, 7), pt(7, 8)) }, true}, {func() error { return g.SetEdge(pt(7, 7), pt(7, 8), 5) }, false},
+	} {
+		if ok(step.edit()); landmarks.Stale() != step.stale {
+			t.Fatalf("after edit %d, Stale = %v", i, !step.stale)
+		}
+	}
+}
+
+func TestLandmarksGuideAcrossTolls(t *testing.T) {
+	for _, toll := range []float64{1e9, 1e12} {
+		network := streetPlan(40, 1)
+		for y := range 41 {
+			ok(network.SetCost(pt(20, y), pt(21, y), toll))
+			ok(network.SetCost(pt(21, y), pt(20, y), toll))
+		}
+		landmarks := must(network.Landmarks(ctx, astar.LandmarkOptions{}))
+		for _, goal := range []point{pt(18, 20), pt(38, 20)} {
+			blind, guided := must(astar.Search(network, pt(2, 20), goal, nil)), must(astar.Search(network, pt(2, 20), goal, landmarks))
+			if guided.Cost != blind.Cost || guided.Expanded > blind.Expanded/4 {
+				t.Errorf("toll %v, to %v: %d expansions against %d", toll, goal, guided.Expanded, blind.Expanded)
+			}
+		}
+	}
+}

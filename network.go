@@ -2,6 +2,9 @@ package astar
 
 import (
 	"fmt"
+	"iter"
+	"math"
+	"slices"
 	"sync/atomic"
 )
 
@@ -9,18 +12,50 @@ import (
 // arrays. It allows parallel edges, loops and zero costs. The zero value is
 // empty and ready to use; do not copy it after use.
 //
+// Edges are numbered from 0 in the order added, so a number can index a slice
+// of yours, such as street names.
+//
 // Any number of goroutines may search a Network at once. An edit needs
 // exclusive access, like a write to a map.
 type Network[N comparable] struct {
-	table   nodeTable[N]
+	networkShape[N]
+	shared  atomic.Bool // a clone or a field holds the shape too, so copy before changing it
 	out, in adjacency
 	history history
-	metrics atomic.Pointer[[]*scaledMetric[N]]
+	metrics metricCache[N]
+}
+
+// networkShape is what a change of cost leaves alone, besides the spans.
+type networkShape[N comparable] struct {
+	table   nodeTable[N]
+	edges   []edgeSite
+	islands forest // the nodes joined by any edge, open or closed, either way
+}
+
+// An edgeSite is an edge's ends, and its place among the arcs of each.
+type edgeSite struct {
+	from, to    int32
+	outAt, inAt uint32
+}
+
+// AddNode adds a node with no edges, unless it is there already.
+func (n *Network[N]) AddNode(node N) error {
+	switch {
+	case n == nil:
+		return errNilGraph
+	case node != node:
+		return fmt.Errorf("%w: node %v holds a NaN", ErrOutOfBounds, node)
+	case n.number(node) == none:
+		n.reshape()
+		n.metrics.note(n.intern(node))
+		n.history.edits++
+	}
+	return nil
 }
 
 // AddEdge adds a one-way edge, and its ends if they are new. A cost of +Inf
 // adds it closed; a negative or NaN cost gives [ErrInvalidCost] and adds
-// nothing. To add a node with no way in or out, give it a loop.
+// nothing.
 func (n *Network[N]) AddEdge(from, to N, cost float64) error {
 	switch {
 	case n == nil:
@@ -30,15 +65,37 @@ func (n *Network[N]) AddEdge(from, to N, cost float64) error {
 	case from != from || to != to:
 		return fmt.Errorf("%w: an end of the edge from %v to %v holds a NaN", ErrOutOfBounds, from, to)
 	}
-	a, b := n.table.intern(from), n.table.intern(to)
-	n.out.spans, n.in.spans = extend(n.out.spans, n.size()), extend(n.in.spans, n.size())
-	n.out.add(a, arc{cost: cost, to: b})
-	n.in.add(b, arc{cost: cost, to: a})
-	n.history.note(cost < infinity)
+	n.reshape()
+	a, b, edge := n.intern(from), n.intern(to), int32(len(n.edges))
+	n.edges = extend(n.edges, len(n.edges)+1)
+	n.edges[edge] = edgeSite{a, b, n.out.add(a, arc{infinity, b, edge}), n.in.add(b, arc{infinity, a, edge})}
+	n.islands.merge(a, b)
+	n.metrics.note(a)
+	n.history.edits++
+	n.reprice(edge, cost)
 	return nil
 }
 
-// AddTwoWay adds an edge in each direction, as [Network.AddEdge] does.
+// reshape prepares for a new node or edge.
+func (n *Network[N]) reshape() {
+	if n.shared.Load() {
+		n.networkShape = networkShape[N]{n.table.clone(), slices.Clone(n.edges), slices.Clone(n.islands)}
+		n.out.spans, n.in.spans = slices.Clone(n.out.spans), slices.Clone(n.in.spans)
+		n.shared.Store(false)
+	}
+}
+
+func (n *Network[N]) intern(node N) int32 {
+	id := n.table.intern(node)
+	if int(id) == len(n.islands) {
+		n.islands.add()
+		n.out.spans, n.in.spans = extend(n.out.spans, n.size()), extend(n.in.spans, n.size())
+	}
+	return id
+}
+
+// AddTwoWay adds an edge from a to b and then one back, as [Network.AddEdge]
+// does, so it takes two numbers.
 func (n *Network[N]) AddTwoWay(a, b N, cost float64) error {
 	if err := n.AddEdge(a, b, cost); err != nil {
 		return err
@@ -54,15 +111,126 @@ func (n *Network[N]) SetCost(from, to N, cost float64) error {
 		return invalidEdge(from, to, cost)
 	}
 	a, b := n.number(from), n.number(to)
-	if a == none || b == none || n.out.count(a, b) == 0 {
+	if a == none || !slices.ContainsFunc(n.out.of(a), func(e arc) bool { return e.to == b }) {
 		return fmt.Errorf("%w: the network has no edge from %v to %v", ErrOutOfBounds, from, to)
 	}
-	cheaper := cost < n.out.cheapest(a, b)
-	if n.out.set(a, b, cost) {
-		n.in.set(b, a, cost)
-		n.history.note(cheaper)
+	for _, e := range n.out.of(a) {
+		if e.to == b {
+			n.reprice(e.tag, cost)
+		}
 	}
 	return nil
+}
+
+// SetEdgeCost sets the cost of one edge; +Inf closes it. An unknown number
+// gives [ErrOutOfBounds].
+func (n *Network[N]) SetEdgeCost(edge int, cost float64) error {
+	from, e, err := n.Edge(edge)
+	if err != nil {
+		return err
+	}
+	if !(cost >= 0) {
+		return fmt.Errorf("%w: edge %d, from %v to %v, cannot cost %v", ErrInvalidCost, edge, from, e.To, cost)
+	}
+	n.reprice(int32(edge), cost)
+	return nil
+}
+
+// reprice is the only place where a cost changes.
+func (n *Network[N]) reprice(edge int32, cost float64) {
+	site := n.edges[edge]
+	out := &n.out.of(site.from)[site.outAt]
+	if out.cost == cost {
+		return
+	}
+	var old float64
+	if len(n.history.watchers) > 0 {
+		old = n.out.cheapest(site.from, site.to).cost
+	}
+	out.cost = math.Abs(cost) // not -0
+	n.in.of(site.to)[site.inAt].cost = out.cost
+	n.history.note(func(w *watcher) {
+		if site.from != site.to { // a loop shortens no path
+			w.change(price{site.from, site.to}, old, n.out.cheapest(site.from, site.to).cost)
+		}
+	})
+	n.metrics.note(site.from)
+}
+
+// NodeCount returns the number of nodes.
+func (n *Network[N]) NodeCount() int {
+	if n == nil {
+		return 0
+	}
+	return n.size()
+}
+
+// Nodes yields the nodes in the order added.
+func (n *Network[N]) Nodes() iter.Seq[N] {
+	return func(yield func(N) bool) {
+		for id := 0; id < n.NodeCount() && yield(n.table.nodes[id]); id++ {
+		}
+	}
+}
+
+// EdgeCount returns the number of edges, open or closed.
+func (n *Network[N]) EdgeCount() int {
+	if n == nil {
+		return 0
+	}
+	return len(n.edges)
+}
+
+// Edge returns the edge with a given number, and the node that it leaves.
+func (n *Network[N]) Edge(edge int) (from N, e Edge[N], err error) {
+	if edge < 0 || edge >= n.EdgeCount() {
+		return from, e, fmt.Errorf("%w: there is no edge %d; the network has %d", ErrOutOfBounds, edge, n.EdgeCount())
+	}
+	site := n.edges[edge]
+	return n.table.nodes[site.from], Edge[N]{n.table.nodes[site.to], n.out.of(site.from)[site.outAt].cost}, nil
+}
+
+// EdgesAlong returns the number of the cheapest edge for each step of a path;
+// of equals, the first added. A step with no open edge gives [ErrOutOfBounds].
+func (n *Network[N]) EdgesAlong(nodes []N) ([]int, error) {
+	edges, from := make([]int, 0, max(len(nodes)-1, 0)), none
+	for i, node := range nodes {
+		to := n.number(node)
+		if to == none {
+			return nil, unknownNode(node, "node")
+		}
+		if i > 0 {
+			best := n.out.cheapest(from, to)
+			if best.cost == infinity {
+				return nil, fmt.Errorf("%w: the network has no open edge from %v to %v", ErrOutOfBounds, nodes[i-1], node)
+			}
+			edges = append(edges, int(best.tag))
+		}
+		from = to
+	}
+	return edges, nil
+}
+
+func unknownNode[N comparable](n N, role string) error {
+	return fmt.Errorf("%w: %s %v is an unknown node, not in the network", ErrOutOfBounds, role, n)
+}
+
+// Clone returns a network that can be edited without touching n, and may be
+// called while n is being searched. It copies the costs and shares the rest.
+// [Landmarks] stay with the network that made them.
+func (n *Network[N]) Clone() *Network[N] {
+	if n == nil {
+		return nil
+	}
+	c := &Network[N]{
+		networkShape: n.networkShape,
+		out:          adjacency{n.out.spans, slices.Clone(n.out.arcs)},
+		in:           adjacency{n.in.spans, slices.Clone(n.in.arcs)},
+	}
+	n.shared.Store(true)
+	c.shared.Store(true)
+	c.metrics.copyFrom(&n.metrics)
+	return c
 }
 
 // AppendEdges appends the open edges that leave from, in the order added.
@@ -86,7 +254,9 @@ func (n *Network[N]) number(node N) int32 {
 }
 
 func (n *Network[N]) is(g Graph[N]) bool { return g == Graph[N](n) }
-func (n *Network[N]) size() int          { return len(n.table.nodes) }
+
+func (n *Network[N]) size() int { return len(n.table.nodes) }
+
 func (n *Network[N]) space(scratch *spaces[N], r *request[N]) (space[N], error) {
 	return &scratch.network, scratch.network.bind(r, n)
 }

@@ -1,12 +1,10 @@
 package astar
 
-import "cmp"
-
 // An arc is an edge between numbered nodes.
 type arc struct {
-	cost      float64
-	to        int32
-	direction direction // on a grid
+	cost float64
+	to   int32
+	tag  int32 // on a network, the edge's number; on a grid, the step's direction
 }
 
 // adjacency keeps each node's arcs side by side in one slice. A node has room
@@ -23,7 +21,8 @@ func (a *adjacency) of(id int32) []arc {
 	return a.arcs[s.first : s.first+s.count]
 }
 
-func (a *adjacency) add(from int32, added arc) {
+// add returns the place of the new arc among those of its node.
+func (a *adjacency) add(from int32, added arc) uint32 {
 	s := &a.spans[from]
 	if full := s.count != 1 && s.count&(s.count-1) == 0; full {
 		end := len(a.arcs)
@@ -33,38 +32,17 @@ func (a *adjacency) add(from int32, added arc) {
 	}
 	a.arcs[s.first+s.count] = added
 	s.count++
+	return s.count - 1
 }
 
-// count returns the number of arcs from one node to another.
-func (a *adjacency) count(from, to int32) (n int) {
+// cheapest returns the first of the cheapest open arcs from one node to
+// another. If there is none, its cost is +Inf.
+func (a *adjacency) cheapest(from, to int32) arc {
+	best := arc{cost: infinity}
 	for _, e := range a.of(from) {
-		n += oneIf(e.to == to)
-	}
-	return n
-}
-
-// cheapest returns the least cost among the arcs from one node to another.
-func (a *adjacency) cheapest(from, to int32) float64 {
-	least := infinity
-	for _, e := range a.of(from) {
-		if e.to == to && e.cost < least {
-			least = e.cost
+		if e.to == to && e.cost < best.cost {
+			best = e
 		}
 	}
-	return least
-}
-
-// set gives the arcs from one node to another a cost, and reports any change.
-func (a *adjacency) set(from, to int32, cost float64) (changed bool) {
-	arcs := a.of(from)
-	for i, e := range arcs {
-		if e.to == to && e.cost != cost {
-			arcs[i].cost, changed = cost, true
-		}
-	}
-	return changed
-}
-
-func compareArcs(a, b arc) int {
-	return cmp.Or(cmp.Compare(a.to, b.to), cmp.Compare(a.cost, b.cost))
+	return best
 }

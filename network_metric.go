@@ -4,63 +4,179 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
+	"sync/atomic"
 )
 
-// scaledMetric is a metric scaled to the edge costs of a Network. It does not
-// change once made, so searches share it.
+// scaledMetric is a metric fitted to the edge costs of a Network. By the
+// triangle inequality, no path costs less for its length than the edge that
+// costs least for its own.
 type scaledMetric[N comparable] struct {
 	source Heuristic[N]
-	edits  uint64 // of the network, when it was made
 	metric Metric
-	places []place // by node
-	scale  float64
+	place  func(N) place
+
+	lazy
+	places  []place   // by node
+	ratios  []float64 // by node: the least cost for a unit of distance among its edges
+	least   costTree  // over ratios
+	rated   int       // nodes whose ratio has been worked out
+	changed []int32   // of those, the ones edited since
 }
 
-// keptMetrics is how many metrics a network remembers.
+// metricCache holds the metrics that a network has seen lately, newest first.
+type metricCache[N comparable] struct {
+	adding sync.Mutex
+	kept   atomic.Pointer[[]*scaledMetric[N]]
+}
+
 const keptMetrics = 8
 
-// scaleMetric returns a guide's metric scaled to the network.
-func (n *Network[N]) scaleMetric(g *guide[N]) (*scaledMetric[N], error) {
-	h, metric, placeOf := g.heuristic, g.metric, g.place
-	var kept []*scaledMetric[N]
-	if p := n.metrics.Load(); p != nil {
-		kept = *p
+func (c *metricCache[N]) all() []*scaledMetric[N] {
+	if p := c.kept.Load(); p != nil {
+		return *p
 	}
-	var places []place
-	if i := slices.IndexFunc(kept, func(f *scaledMetric[N]) bool { return f.source == h }); i >= 0 {
-		if kept[i].edits == n.history.edits {
-			return kept[i], nil
-		}
-		places, kept = slices.Clip(kept[i].places), slices.Delete(slices.Clone(kept), i, i+1)
-	}
-	places = slices.Grow(places, n.size()-len(places))
-	for _, node := range n.table.nodes[len(places):] {
-		p := placeOf(node)
-		if !(math.Abs(p.x)+math.Abs(p.y) < vast) {
-			return nil, fmt.Errorf("%w: the position of %v is (%v, %v)", ErrInvalidCost, node, p.x, p.y)
-		}
-		places = append(places, p)
-	}
-	f := &scaledMetric[N]{h, n.history.edits, metric, places, safeScale(&n.out, metric, places)}
-	// Of searches that race here one result is lost, and is merely made again.
-	updated := append([]*scaledMetric[N]{f}, kept[:min(len(kept), keptMetrics-1)]...)
-	n.metrics.Store(&updated)
-	return f, nil
+	return nil
 }
 
-// safeScale returns the least cost for a unit of distance over all edges. By
-// the triangle inequality, no path does better.
-func safeScale(edges *adjacency, m Metric, places []place) float64 {
-	scale := infinity
-	for from, p := range places {
-		for _, a := range edges.of(int32(from)) {
-			if ratio := a.cost / m.between(p, places[a.to]); ratio < scale { // 0/0 is no bound
-				scale = ratio
-			}
+// note follows a change to the edges that leave a node.
+func (c *metricCache[N]) note(from int32) {
+	for _, m := range c.all() {
+		if m.ready.Store(false); len(m.changed) > m.rated/4 {
+			m.rated, m.changed = 0, m.changed[:0]
+		} else if int(from) < m.rated {
+			m.changed = append(m.changed, from)
 		}
 	}
-	if scale == infinity {
-		return 1 // no open edge covers any ground
+}
+
+func (c *metricCache[N]) copyFrom(other *metricCache[N]) {
+	var kept []*scaledMetric[N]
+	for _, m := range other.all() {
+		m.building.Lock()
+		kept = append(kept, &scaledMetric[N]{
+			source: m.source, metric: m.metric, place: m.place, places: slices.Clip(m.places), rated: m.rated,
+			ratios: slices.Clone(m.ratios), least: slices.Clone(m.least), changed: slices.Clone(m.changed),
+		})
+		m.building.Unlock()
 	}
-	return math.Abs(scale) // not -0
+	c.kept.Store(&kept)
+}
+
+func (c *metricCache[N]) find(source Heuristic[N]) *scaledMetric[N] {
+	for _, m := range c.all() {
+		if m.source == source {
+			return m
+		}
+	}
+	return nil
+}
+
+// scaleMetric returns a guide's metric, fitted to the network as it is now.
+func (n *Network[N]) scaleMetric(p pace, g *guide[N]) (*scaledMetric[N], error) {
+	c := &n.metrics
+	m := c.find(g.heuristic)
+	if m == nil {
+		c.adding.Lock()
+		if m = c.find(g.heuristic); m == nil {
+			m = &scaledMetric[N]{source: g.heuristic, metric: g.metric, place: g.place}
+			kept := append([]*scaledMetric[N]{m}, c.all()[:min(len(c.all()), keptMetrics-1)]...)
+			c.kept.Store(&kept)
+		}
+		c.adding.Unlock()
+	}
+	return m, m.need(p, func() (bool, error) { return m.catchUp(n) })
+}
+
+// catchUp does one stint of the work outstanding, and reports whether that was all.
+func (m *scaledMetric[N]) catchUp(n *Network[N]) (bool, error) {
+	for work := 0; len(m.places) < n.size(); work++ {
+		if work == stintCells {
+			return false, nil
+		}
+		node := n.table.nodes[len(m.places)]
+		p := m.place(node)
+		if !p.valid() {
+			return false, invalidPlace(node, p, m.metric)
+		}
+		m.places = append(m.places, p)
+	}
+	if len(m.ratios) <= n.size() {
+		m.ratios, m.rated, m.changed = slices.Repeat([]float64{infinity}, n.size()+n.size()/4+1), 0, m.changed[:0]
+		m.least = emptyCostTree(len(m.ratios))
+	}
+	for range stintCells {
+		var id int32
+		if last := len(m.changed) - 1; last >= 0 {
+			id, m.changed = m.changed[last], m.changed[:last]
+		} else if id = int32(m.rated); m.rated < n.size() {
+			m.rated++
+		} else {
+			return true, nil
+		}
+		least := infinity
+		for _, a := range n.out.of(id) {
+			if ratio := a.cost / m.metric.between(m.places[id], m.places[a.to]); ratio < least { // 0/0 is no bound
+				least = ratio
+			}
+		}
+		old := m.ratios[id]
+		m.ratios[id] = least
+		m.least.update(m.ratios, int(id), old)
+	}
+	return false, nil
+}
+
+func (m *scaledMetric[N]) scale() float64 {
+	if least := m.least.all().least; least < infinity {
+		return least
+	}
+	return 1 // no open edge covers any ground
+}
+
+func (n *Network[N]) fitMetric(p pace, g *guide[N]) error {
+	m, err := n.scaleMetric(p, g)
+	if err == nil {
+		g.scale = m.scale()
+	}
+	return err
+}
+
+// Scaled returns a [Metric], or the result of [MetricOver] or [GreatCircle],
+// scaled to the network's costs as a search of the network would scale it. It
+// follows later edits. Use it to guide a graph of your own that wraps the
+// network and makes no step cheaper, as for turn restrictions.
+func (n *Network[N]) Scaled(metric Heuristic[N]) (Heuristic[N], error) {
+	if n == nil {
+		return nil, errNilGraph
+	}
+	s := &networkHeuristic[N]{network: n}
+	if err := s.guide.identify(metric, nil); err != nil {
+		return nil, err
+	}
+	if s.guide.kind != byMetric {
+		return nil, fmt.Errorf("astar: only a Metric, MetricOver or GreatCircle can be scaled, not %T", metric)
+	}
+	if _, err := n.scaleMetric(pace{}, &s.guide); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+type networkHeuristic[N comparable] struct {
+	network *Network[N]
+	guide   guide[N]
+}
+
+func (h *networkHeuristic[N]) Estimate(from, goal N) float64 {
+	m, err := h.network.scaleMetric(pace{}, &h.guide)
+	if err != nil {
+		return math.NaN()
+	}
+	return shave(m.scale() * m.metric.between(m.place(from), m.place(goal)))
+}
+
+func (h *networkHeuristic[N]) describe(g *guide[N], _ *history) error {
+	g.kind, g.heuristic, g.metric, g.place, g.host = byMetric, h.guide.heuristic, h.guide.metric, h.guide.place, h.network
+	return nil
 }

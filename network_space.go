@@ -1,131 +1,190 @@
 package astar
 
 import (
-	"cmp"
-	"fmt"
 	"math"
+	"slices"
 )
 
 // networkSpace searches a Network on its flat arrays.
 type networkSpace[N comparable] struct {
-	network *Network[N]
-	edges   *adjacency
-	guide   *guide[N]
-	scaled  *scaledMetric[N] // set if the guide is a metric
-	goals   []int32
-
-	followRoads bool
+	networkSetup[N]
+	landmarks landmarkAim
+	islands   []int32
+	upstream  idSet // nodes known to lead to a goal
 }
 
-// maxRoad bounds the nodes that one expansion follows without queueing.
-const maxRoad = 64
+type networkSetup[N comparable] struct {
+	request *request[N]
+	ends    *ends
+	network *Network[N]
+	edges   *adjacency
+	edits   uint64
+	places  []place // by node, if a metric guides
 
-func (s *networkSpace[N]) bind(r *request[N], n *Network[N]) (err error) {
-	*s = networkSpace[N]{network: n, edges: &n.out, guide: &r.guide}
+	followRoads     bool
+	probeAt, probed int
+}
+
+func (s *networkSpace[N]) bind(r *request[N], n *Network[N]) error {
+	s.networkSetup = networkSetup[N]{request: r, network: n, edges: &n.out, edits: n.history.edits}
 	if r.backward {
 		s.edges = &n.in
 	}
-	if r.guide.kind == byMetric {
-		s.scaled, err = n.scaleMetric(&r.guide)
-	}
-	return cmp.Or(r.needMeasure(), err)
+	return r.needMeasure()
 }
 
-func (s *networkSpace[N]) screen(e *ends) error {
-	s.goals = e.goals
-	return nil
-}
-
-func (s *networkSpace[N]) traits() traits {
-	return traits{basic: nodeByNode, consistent: s.guide.kind != byUser}
-}
-
-func (s *networkSpace[N]) engine(p plan, _ *frontier) engine[N] {
-	s.followRoads = p.engine == followingRoads
-	return s
-}
-
-func (s *networkSpace[N]) locate(_ *frontier, n N, role string) (int32, error) {
+func (s *networkSpace[N]) locate(n N, role string) (int32, error) {
 	id := s.network.number(n)
 	if id == none {
-		return none, fmt.Errorf("%w: %s %v is an unknown node, not in the network", ErrOutOfBounds, role, n)
+		return none, unknownNode(n, role)
 	}
 	return id, nil
 }
 
-func (s *networkSpace[N]) node(id int32) N             { return s.network.table.nodes[id] }
-func (s *networkSpace[N]) remoteness(id int32) float64 { return s.estimate(id) }
+func (s *networkSpace[N]) node(id int32) N     { return s.network.table.nodes[id] }
+func (s *networkSpace[N]) canEnter(int32) bool { return true }
+func (s *networkSpace[N]) size() int           { return s.network.size() }
 
-func (s *networkSpace[N]) estimate(id int32) float64 {
-	switch s.guide.kind {
-	case byUser:
-		return s.guide.ask(s.node(id))
-	case noGoal, byDefault:
-		return 0
+// screen sees at once if no edge joins the ends.
+func (s *networkSpace[N]) screen(e *ends) error {
+	s.ends, s.islands = e, s.islands[:0]
+	for _, start := range e.starts {
+		s.islands = append(s.islands, s.network.islands.root(start.id))
 	}
-	least := infinity
-	for _, goal := range s.goals {
-		var h float64
-		if m := s.scaled; m != nil {
-			h = min(m.scale*m.metric.between(m.places[id], m.places[goal]), math.MaxFloat64)
-		} else {
-			h = s.guide.landmarks.boundIfKnown(id, goal)
-		}
-		if h < least {
-			least = h
-		}
+	slices.Sort(s.islands)
+	if len(e.goals) > 0 && !slices.ContainsFunc(e.goals, func(goal end) bool {
+		_, joined := slices.BinarySearch(s.islands, s.network.islands.root(goal.id))
+		return joined
+	}) {
+		e.hopeless = ErrNoPath
 	}
-	return least
+	return nil
 }
 
+func (s *networkSpace[N]) survey(p pace, e *ends, _ setback) (traits, error) {
+	g := &s.request.guide
+	if g.kind == byMetric {
+		m, err := s.network.scaleMetric(p, g)
+		if err != nil {
+			return traits{}, err
+		}
+		g.scale, s.places = m.scale(), m.places
+	} else if g.kind == byLandmarks {
+		s.landmarks.aim(g.landmarks, e.goals, s.request.Closest)
+	}
+	if g.place != nil {
+		g.lightBeacons()
+	}
+	return traits{basic: nodeByNode}, nil
+}
+
+func (s *networkSpace[N]) engine(_ pace, p *plan, _ *frontier) (engine[N], error) {
+	s.followRoads, s.probeAt, s.probed = p.engine == followingRoads, math.MaxInt, 0
+	if s.upstream.reset(); len(s.ends.goals) > 0 && !s.request.Closest {
+		s.probeAt = probeInterval
+	}
+	return s, nil
+}
+
+func (s *networkSpace[N]) remoteness(id int32) float64 { return s.request.guide.remoteness(s.node(id)) }
+
+func (s *networkSpace[N]) estimate(id int32) (h estimate) {
+	switch g := &s.request.guide; g.kind {
+	case byUser:
+		h.cost = g.ask(s.node(id))
+	case byMetric:
+		h.cost, _ = g.beacons.estimate(s.places[id])
+	case byLandmarks:
+		h.cost = s.landmarks.bound(id)
+	}
+	return h
+}
+
+// longestRoad bounds the nodes that one expansion follows without queueing.
+const longestRoad = 64
+
 func (s *networkSpace[N]) expand(f *frontier, id int32) error {
-	base := f.records[id].g
+	if s.network.history.edits != s.edits {
+		return ErrChanged // by a callback
+	}
+	if f.expanded >= s.probeAt && s.goalsAreCutOff(f) {
+		return ErrNoPath
+	}
+	soFar, allowance := f.wayTo(id), longestRoad*oneIf(s.followRoads)
 	for _, a := range s.edges.of(id) {
-		if g := base + a.cost; a.cost < infinity && f.improves(a.to, g) {
-			if s.followRoads {
-				s.follow(f, id, a.to, g)
-			} else {
-				f.relax(a.to, id, anyDirection, g, s.estimate(a.to))
+		from, to, w := id, a.to, soFar.plus(a.cost)
+		// Pass through nodes for as long as each has a single way on. Most nodes
+		// of a road map are only bends, and so are spared the estimate and the queue.
+		for a.cost < infinity && f.improves(to, w.g) {
+			var single bool
+			if allowance > 0 && w.g <= f.budget && !s.ends.isGoal.has(to) {
+				a, single = s.onlyWayOn(from, to)
+			}
+			if !single {
+				f.relax(to, from, w, s.estimate(to))
+				break
+			}
+			f.passThrough(to, from, w)
+			from, to, w, allowance = to, a.to, w.plus(a.cost), allowance-1
+		}
+	}
+	return s.request.guide.fault
+}
+
+// onlyWayOn returns the arc out of a node that does not go back, if it has just one.
+func (s *networkSpace[N]) onlyWayOn(from, id int32) (arc, bool) {
+	switch arcs := s.edges.of(id); {
+	case len(arcs) == 1, len(arcs) == 2 && arcs[1].to == from:
+		return arcs[0], true
+	case len(arcs) == 2 && arcs[0].to == from:
+		return arcs[1], true
+	}
+	return arc{}, false
+}
+
+// Every probeInterval expansions, the search looks back from the goals for
+// probeLength nodes.
+const probeInterval, probeLength = 64, 8
+
+// goalsAreCutOff spreads backward from the goals a little further. If that dries
+// up, closures or one-way streets have made an island, and no flood is needed.
+func (s *networkSpace[N]) goalsAreCutOff(f *frontier) bool {
+	if s.probed == 0 {
+		for _, goal := range s.ends.goals {
+			s.upstream.add(goal.id)
+		}
+	}
+	s.probeAt += probeInterval
+	for stop := s.probed + probeLength; s.probed < len(s.upstream.members); s.probed++ {
+		id := s.upstream.members[s.probed]
+		if f.seen(id) {
+			s.probeAt = math.MaxInt
+		}
+		if s.probed == stop || f.seen(id) {
+			return false
+		}
+		for _, a := range s.network.in.of(id) {
+			if a.cost < infinity {
+				s.upstream.add(a.to)
 			}
 		}
 	}
-	return s.guide.fault
+	return true
 }
 
-// follow expands nodes at once for as long as each has a single way on, and
-// queues the first that offers a choice. Most nodes of a road map are only
-// bends, and so are spared both the estimate and the queue.
-func (s *networkSpace[N]) follow(f *frontier, from, id int32, g float64) {
-	goal, stopAt := s.goals[0], min(f.expanded+maxRoad, f.maxExpanded)
-	for id != goal && g <= f.budget && f.expanded < stopAt {
-		arcs := s.edges.of(id)
-		if len(arcs) == 0 || len(arcs) > 2 {
-			break
-		}
-		next, other := arcs[0], arcs[len(arcs)-1]
-		if next.to == from {
-			next, other = other, next
-		}
-		if len(arcs) == 2 && other.to != from {
-			break
-		}
-		f.passThrough(id, from, g)
-		f.expanded++
-		from, id, g = id, next.to, g+next.cost
-		if next.cost == infinity || !f.improves(id, g) {
-			return
-		}
-	}
-	f.relax(id, from, anyDirection, g, s.estimate(id))
-}
-
-func (s *networkSpace[N]) path(_ *frontier, trail []int32) ([]N, float64) {
-	nodes, cost := make([]N, len(trail)), 0.0
+func (s *networkSpace[N]) path(f *frontier, trail []int32) ([]N, float64, error) {
+	nodes, cost := make([]N, len(trail)), f.records[trail[0]].g
 	for i, id := range trail {
 		nodes[i] = s.node(id)
 		if i > 0 {
-			cost += s.edges.cheapest(trail[i-1], id)
+			cost += s.edges.cheapest(trail[i-1], id).cost
 		}
 	}
-	return nodes, cost
+	return nodes, cost, nil
+}
+
+func (s *networkSpace[N]) flatten([]int32) (numbering[N], int, func(int32) int32) {
+	s.network.shared.Store(true)
+	table := s.network.table
+	return &table, len(table.nodes), func(id int32) int32 { return id }
 }

@@ -29,3 +29,25 @@ func TestHeuristicsGuideANetwork(t *testing.T) {
 		}
 	}
 }
+
+func TestRoadsAreFollowed(t *testing.T) {
+	s := astar.Searcher[point]{Graph: streetPlan(8, 10)}
+	fast := must(s.Search(ctx, pt(0, 5), pt(75, 80)))
+	s.Plain = true
+	if slow := must(s.Search(ctx, pt(0, 5), pt(75, 80))); fast.Cost != slow.Cost || fast.Expanded > slow.Expanded/8 {
+		t.Errorf("cost %v after %d expansions; Plain, %v after %d", fast.Cost, fast.Expanded, slow.Cost, slow.Expanded)
+	}
+}
+
+func TestGoalOnAnIslandNeedsNoFlood(t *testing.T) {
+	network := streetPlan(60, 1)
+	ok(network.AddTwoWay(pt(-1, -1), pt(-2, -2), 1))
+	if path, err := astar.Search(network, pt(30, 30), pt(-2, -2), nil); err != astar.ErrNoPath || path.Expanded != 0 {
+		t.Errorf("apart: %v after %d expansions", err, path.Expanded)
+	}
+	ok(network.AddEdge(pt(-1, -1), pt(0, 0), 1))
+	ok(network.AddEdge(pt(0, 0), pt(-1, -1), inf))
+	if path, err := astar.Search(network, pt(30, 30), pt(-2, -2), nil); err != astar.ErrNoPath || path.Expanded > 100 {
+		t.Errorf("with no way in: %v after %d expansions", err, path.Expanded)
+	}
+}

@@ -1,7 +1,9 @@
 package astar_test
 
 import (
+	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/astar/astar"
@@ -15,7 +17,7 @@ func TestNetworkUnderEdits(t *testing.T) {
 		network := g.network()
 		landmarks := must(network.Landmarks(ctx, astar.LandmarkOptions{}))
 		metric := astar.MetricOver(astar.Euclidean, func(n int) (x, y float32) { return float32(n), 0 })
-		fell := false
+		before := g.network()
 		for range 12 {
 			from, cost := random.IntN(len(g)), pick(random, []float64{0.01, 3, 1e5, 1e5, inf, inf})
 			if len(g[from]) == 0 || random.IntN(6) == 0 {
@@ -25,15 +27,19 @@ func TestNetworkUnderEdits(t *testing.T) {
 				}
 				g[from] = append(g[from], astar.Edge[int]{To: to, Cost: cost})
 				ok(network.AddEdge(from, to, cost))
-				fell = fell || cost < inf
 			} else if to := pick(random, g[from]).To; to != from {
-				fell = fell || cost < g.oracle().sum([]int{from, to})
 				for i := range g[from] {
 					if g[from][i].To == to {
 						g[from][i].Cost = cost
 					}
 				}
 				ok(network.SetCost(from, to, cost))
+			}
+			fell, original := false, edgesFunc[int](func(n int) []astar.Edge[int] { return before.AppendEdges(nil, n) })
+			for from, edges := range g {
+				for _, e := range edges {
+					fell = fell || e.To != from && e.Cost < original.sum([]int{from, e.To})
+				}
 			}
 			if landmarks.Stale() != fell {
 				t.Fatalf("seed %d: Stale = %v, want %v", seed, !fell, fell)
@@ -66,4 +72,50 @@ func TestNetworkRefusesBadEdits(t *testing.T) {
 	nowhere := astar.MetricOver(astar.Euclidean, func(string) (x, y float64) { return math.NaN(), 0 })
 	wantError(t, errorOf(astar.Search(&n, "a", "b", nowhere)), astar.ErrInvalidCost, "position of a")
 	wantError(t, errorOf(astar.Search(&n, "a", "b", astar.MetricOver[string, int](astar.Octile, nil))), astar.ErrInvalidCost)
+}
+
+func TestNumberedEdges(t *testing.T) {
+	var n astar.Network[string]
+	ok(n.AddEdge("A", "B", 6.5))
+	ok(n.AddEdge("A", "B", 27.9))
+	ok(n.AddTwoWay("B", "C", 1))
+	ok(n.AddNode("D"))
+	ok(n.AddNode("A"))
+	for _, c := range []struct {
+		edge       int
+		cost, best float64
+		along      []int
+	}{{1, inf, 7.5, []int{0, 2}}, {1, 27.9, 7.5, []int{0, 2}}, {0, inf, 28.9, []int{1, 2}}, {0, 27.9, 28.9, []int{0, 2}}} {
+		ok(n.SetEdgeCost(c.edge, c.cost))
+		if path := must(astar.Search(&n, "A", "C", nil)); path.Cost != c.best || !slices.Equal(must(n.EdgesAlong(path.Nodes)), c.along) {
+			t.Errorf("%+v: got %v", c, path)
+		}
+	}
+	if from, e, _ := n.Edge(3); from != "C" || e.To != "B" || n.EdgeCount() != 4 || n.NodeCount() != 4 || fmt.Sprint(slices.Collect(n.Nodes())) != "[A B C D]" {
+		t.Errorf("edge 3 is %v to %v, among the nodes %v", from, e, slices.Collect(n.Nodes()))
+	}
+	wantError(t, n.SetEdgeCost(4, 1), astar.ErrOutOfBounds, "edge 4")
+	wantError(t, n.SetEdgeCost(-1, 1), astar.ErrOutOfBounds, "edge -1")
+	wantError(t, n.SetEdgeCost(0, math.NaN()), astar.ErrInvalidCost, "edge 0")
+	wantError(t, errorOf(n.EdgesAlong([]string{"A", "C"})), astar.ErrOutOfBounds, "from A to C")
+	wantError(t, errorOf(n.EdgesAlong([]string{"E"})), astar.ErrOutOfBounds, "E")
+	wantError(t, new(astar.Network[float64]).AddNode(math.NaN()), astar.ErrOutOfBounds, "NaN")
+	var missing *astar.Network[int]
+	if wantError(t, missing.AddNode(1), nil, "nil"); missing.Clone() != nil || missing.NodeCount()+missing.EdgeCount() != 0 {
+		t.Error("a missing network does not act as an empty one")
+	}
+}
+
+func TestClonesAndFieldsAreUntouchedByEdits(t *testing.T) {
+	network := street(9)
+	must(astar.Search(network, pt(0, 0), pt(8, 0), astar.Euclidean))
+	field, clone := must((&astar.Searcher[point]{Graph: network}).FieldFrom(ctx, inf, pt(0, 0))), network.Clone()
+	ok(network.AddEdge(pt(0, 0), pt(4, 4), 1))
+	ok(network.AddEdge(pt(4, 4), pt(8, 0), 1))
+	ok(clone.AddEdge(pt(0, 0), pt(5, 5), 2))
+	ok(clone.AddEdge(pt(5, 5), pt(8, 0), 2))
+	a, b := must(astar.Search(network, pt(0, 0), pt(8, 0), astar.Euclidean)), must(astar.Search(clone, pt(0, 0), pt(8, 0), astar.Euclidean))
+	if a.Nodes[1] != pt(4, 4) || b.Nodes[1] != pt(5, 5) || b.Cost != 4 || field.Cost(pt(8, 0)) != 8 || field.Cost(pt(4, 4)) != inf {
+		t.Errorf("the original gives %v and the clone %v", a, b)
+	}
 }

@@ -30,7 +30,7 @@ func (s subject[N]) erratic(random *rand.Rand, goals []N) astar.Heuristic[N] {
 	for _, goal := range goals {
 		truth := back.distances(goal)
 		for _, n := range s.nodes {
-			estimates[[2]N{n, goal}] = min(costIn(truth, n), 1e6) * pick(random, []float64{0, 0.5, 0.9, 1, 1})
+			estimates[[2]N{n, goal}] = min(costIn(truth, n), 1e6) * (1 - 1e-14) * pick(random, []float64{0, 0.5, 0.9, 1, 1})
 		}
 	}
 	return astar.HeuristicFunc[N](func(n, goal N) float64 { return estimates[[2]N{n, goal}] })
@@ -48,9 +48,16 @@ func (s subject[N]) checkRandomQuery(t *testing.T, random *rand.Rand, searcher *
 		return picked
 	}
 	starts, goals := some(s.starts), some(s.nodes)
-	truth, best := s.oracle.distances(starts...), inf
+	if random.IntN(20) == 0 {
+		for range 40 {
+			goals = append(goals, pick(random, s.nodes))
+		}
+	}
+	byTest := random.IntN(8) == 0
+	startCosts, goalCosts := endCosts(random, starts, true), endCosts(random, goals, !byTest)
+	truth, best := s.oracle.distancesFrom(starts, startCosts), inf
 	for _, goal := range goals {
-		best = min(best, costIn(truth, goal))
+		best = min(best, costIn(truth, goal)+leastAt(goal, goals, goalCosts))
 	}
 
 	erratic := s.erratic(random, goals)
@@ -72,9 +79,9 @@ func (s subject[N]) checkRandomQuery(t *testing.T, random *rand.Rand, searcher *
 			return least
 		}
 	}
-	query, remoteness := astar.Query[N]{Starts: starts, Goals: goals}, leastOverGoals(erratic.Estimate)
-	if random.IntN(8) == 0 {
-		query = astar.Query[N]{Starts: starts, IsGoal: func(n N) bool { return slices.Contains(goals, n) }, Estimate: remoteness}
+	query, remoteness := astar.Query[N]{Starts: starts, Goals: goals, StartCosts: startCosts, GoalCosts: goalCosts}, leastOverGoals(erratic.Estimate)
+	if byTest {
+		query = astar.Query[N]{Starts: starts, StartCosts: startCosts, IsGoal: func(n N) bool { return slices.Contains(goals, n) }, Estimate: remoteness}
 	} else if s.remoteness != nil {
 		remoteness = leastOverGoals(s.remoteness)
 	}
@@ -84,31 +91,42 @@ func (s subject[N]) checkRandomQuery(t *testing.T, random *rand.Rand, searcher *
 		t.Helper()
 		t.Fatalf("%s\n%v to %v, best %v, heuristic %d, %+v\ngot %v, %v", why, starts, goals, best, choice, searcher, path, err)
 	}
+	statedCost := func() float64 {
+		cost := leastAt(path.Nodes[0], starts, startCosts)
+		for i := range path.Nodes[1:] {
+			cost += s.oracle.sum(path.Nodes[i : i+2])
+		}
+		if err == nil {
+			cost += leastAt(last(path.Nodes), goals, goalCosts)
+		}
+		return cost
+	}
 	counted := searcher.MaxExpanded != 0 || searcher.MaxNodes != 0
 	affordable := func(cost float64) bool {
 		return cost < inf && (searcher.MaxCost == 0 || cost <= searcher.MaxCost || near(cost, searcher.MaxCost))
 	}
+	surelyAffordable := func(cost float64) bool { return cost < inf && (searcher.MaxCost == 0 || cost <= searcher.MaxCost) }
 	gaveUp, impossible := errors.Is(err, astar.ErrLimit), errors.Is(err, astar.ErrNoPath) || errors.Is(err, astar.ErrBlocked)
 	switch {
 	case err != nil && !gaveUp && !impossible, gaveUp && errors.Is(err, astar.ErrNoPath):
 		fail("wrong kind of error")
 	case impossible && best < inf:
 		fail("denied a path that exists")
-	case gaveUp && !counted && (searcher.MaxCost == 0 || affordable(best)):
+	case gaveUp && !counted && (searcher.MaxCost == 0 || surelyAffordable(best)):
 		fail("gave up for no reason")
 	case searcher.MaxExpanded != 0 && path.Expanded > searcher.MaxExpanded:
 		fail("passed MaxExpanded")
-	case (path.Nodes != nil) != (err == nil || searcher.Closest):
+	case (path.Nodes != nil) != (err == nil || searcher.Closest && slices.ContainsFunc(starts, func(n N) bool { return affordable(leastAt(n, starts, startCosts)) })):
 		fail("a path is missing or unasked for")
 	case path.Nodes == nil:
-	case !slices.Contains(starts, path.Nodes[0]) || path.Cost != s.oracle.sum(path.Nodes) || !affordable(path.Cost):
+	case !slices.Contains(starts, path.Nodes[0]) || path.Cost != statedCost() || !affordable(path.Cost):
 		fail("not a path at its stated cost, within MaxCost")
-	case err == nil && (!slices.Contains(goals, last(path.Nodes)) || path.Cost > best*max(searcher.Weight, 1)*(1+1e-10)):
+	case err == nil && (!slices.Contains(goals, last(path.Nodes)) || path.Cost > best*max(searcher.Weight, 1)*(1+1e-14)):
 		fail("not a cheapest path to a goal")
 	case err != nil && !counted:
 		end := remoteness(last(path.Nodes))
 		for n, cost := range truth {
-			if d := remoteness(n); affordable(cost) && (d < end || d == end && path.Cost > cost*max(searcher.Weight, 1)*(1+1e-10)) {
+			if d := remoteness(n); surelyAffordable(cost) && (d < end || d == end && path.Cost > cost*max(searcher.Weight, 1)*(1+1e-14)) {
 				fail(fmt.Sprint(n, " is closer, or as close and cheaper"))
 			}
 		}
@@ -145,7 +163,7 @@ func (s subject[N]) checkRandomField(t *testing.T, random *rand.Rand, searcher *
 			want := costIn(truth, n)
 			path, err := field.Path(n)
 			next, hasNext := field.Next(n)
-			if want == inf || want > bound && !near(want, bound) {
+			if want == inf || want > bound && (!near(want, bound) || field.Cost(n) == inf) {
 				if field.Cost(n) != inf || hasNext || !errors.Is(err, astar.ErrLimit) && (want < inf || !errors.Is(err, astar.ErrNoPath)) {
 					t.Fatalf("%v is outside the field of %v, yet costs %v with error %v", n, origins, field.Cost(n), err)
 				}
@@ -164,7 +182,7 @@ func (s subject[N]) checkRandomField(t *testing.T, random *rand.Rand, searcher *
 		}
 		previous := 0.0
 		for n, cost := range field.All() {
-			if cost != field.Cost(n) || cost < previous && !near(cost, previous) {
+			if cost != field.Cost(n) || cost < previous {
 				t.Fatalf("All gives %v at %v after %v", cost, n, previous)
 			}
 			previous, covered = cost, covered-1
@@ -172,5 +190,35 @@ func (s subject[N]) checkRandomField(t *testing.T, random *rand.Rand, searcher *
 		if covered != 0 {
 			t.Fatalf("All is off by %d nodes", covered)
 		}
+	}
+}
+
+// endCosts now and then gives some starts or goals a cost of their own.
+func endCosts[N comparable](random *rand.Rand, nodes []N, allowed bool) (costs []float64) {
+	if allowed && random.IntN(5) == 0 {
+		for range nodes {
+			costs = append(costs, pick(random, []float64{0, 0.3, 1, 4}))
+		}
+	}
+	return costs
+}
+
+func leastAt[N comparable](n N, nodes []N, costs []float64) float64 {
+	least := inf
+	for i, other := range nodes {
+		if other == n && costs == nil {
+			return 0
+		} else if other == n {
+			least = min(least, costs[i])
+		}
+	}
+	return least
+}
+
+func (s subject[N]) checkEdges(t *testing.T, from N) {
+	t.Helper()
+	got, want := s.graph.AppendEdges(nil, from), s.oracle(from)
+	if len(got) != len(want) || slices.ContainsFunc(want, func(e astar.Edge[N]) bool { return !slices.Contains(got, e) }) {
+		t.Fatalf("the edges from %v are %v, want %v", from, got, want)
 	}
 }

@@ -4,8 +4,11 @@ import (
 	"context"
 	"errors"
 	"math"
+	"math/big"
 	"math/rand/v2"
+	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -24,6 +27,8 @@ var (
 		astar.Four, astar.Eight, astar.EightCutCorners, astar.EightSqueeze, astar.Eight | astar.UnitDiagonals,
 		astar.EightCutCorners | astar.UnitDiagonals, astar.EightSqueeze | astar.UnitDiagonals,
 	}
+	hexMoves   = []astar.Moves{astar.HexOddRows, astar.HexEvenRows, astar.HexOddColumns, astar.HexEvenColumns}
+	everyMoves = slices.Concat(allMoves, hexMoves)
 )
 
 // edgesFunc describes a graph to the oracle, which shares no code with the package.
@@ -34,10 +39,12 @@ func (f edgesFunc[N]) AppendEdges(dst []astar.Edge[N], from N) []astar.Edge[N] {
 }
 
 // distances is the Bellman–Ford method: no heap, no heuristic, no tolerance.
-func (f edgesFunc[N]) distances(starts ...N) map[N]float64 {
+func (f edgesFunc[N]) distances(starts ...N) map[N]float64 { return f.distancesFrom(starts, nil) }
+
+func (f edgesFunc[N]) distancesFrom(starts []N, costs []float64) map[N]float64 {
 	best, queue, queued := map[N]float64{}, slices.Clone(starts), map[N]bool{}
 	for _, n := range starts {
-		best[n] = 0
+		best[n] = leastAt(n, starts, costs)
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
 		from := queue[0]
@@ -84,113 +91,17 @@ func costIn[N comparable](costs map[N]float64, n N) float64 {
 	return inf
 }
 
-func near(a, b float64) bool { return a == b || math.Abs(a-b) <= 1e-10*min(a, b) }
-
-// model is a grid as the documentation describes it.
-type model struct {
-	costs [][]float64
-	moves astar.Moves
-}
-
-func randomModel(random *rand.Rand, width, height int, moves astar.Moves, walls float64, palette []float64) model {
-	m := model{make([][]float64, height), moves}
-	for y := range m.costs {
-		for range width {
-			cost := pick(random, palette)
-			if random.Float64() < walls {
-				cost = inf
-			}
-			m.costs[y] = append(m.costs[y], cost)
-		}
-	}
-	return m
-}
-
-func (m model) cost(p point) float64 {
-	if p.Y < 0 || p.Y >= len(m.costs) || p.X < 0 || p.X >= len(m.costs[0]) {
-		return inf
-	}
-	return m.costs[p.Y][p.X]
-}
-
-func (m model) cells() (cells []point) {
-	for y, row := range m.costs {
-		for x := range row {
-			cells = append(cells, pt(x, y))
-		}
-	}
-	return cells
-}
-
-func (m model) openCells() []point {
-	return slices.DeleteFunc(m.cells(), func(p point) bool { return m.cost(p) == inf })
-}
-
-func (m model) cornerOpen(a, b point) bool {
-	switch m.moves &^ astar.UnitDiagonals {
-	case astar.EightSqueeze:
-		return true
-	case astar.EightCutCorners:
-		return m.cost(a) < inf || m.cost(b) < inf
-	}
-	return m.cost(a) < inf && m.cost(b) < inf
-}
-
-func (m model) edges(from point) (edges []astar.Edge[point]) {
-	for i := 0; i < 9 && m.cost(from) < inf; i++ {
-		to, length := from.Add(pt(i%3-1, i/3-1)), 1.0
-		if to.X != from.X && to.Y != from.Y {
-			if m.moves == astar.Four || !m.cornerOpen(pt(from.X, to.Y), pt(to.X, from.Y)) {
-				continue
-			}
-			if m.moves&astar.UnitDiagonals == 0 {
-				length = math.Sqrt2
-			}
-		}
-		if to != from && m.cost(to) < inf {
-			edges = append(edges, astar.Edge[point]{To: to, Cost: length * m.cost(to)})
-		}
-	}
-	return edges
-}
-
-func (m model) oracle() edgesFunc[point] { return m.edges }
-
-func (m model) grid() *astar.Grid {
-	return must(astar.GridFromMatrix(m.costs, m.moves, func(c float64) float64 { return c }))
-}
-
-// set edits the model and its grid alike.
-func (m model) set(g *astar.Grid, p point, cost float64) {
-	m.costs[p.Y][p.X] = cost
-	ok(g.SetCost(p, cost))
-}
-
-// under applies rules by copying, as the package must not.
-func (m model) under(rules astar.Rules) model {
-	ruled := model{make([][]float64, len(m.costs)), m.moves}
-	size := max(rules.Size, 1)
-	for _, p := range m.cells() {
-		dearest := 0.0
-		for i := range size * size {
-			covered := p.Add(pt(i%size, i/size))
-			cost := m.cost(covered)
-			if cost < inf && rules.Cost != nil {
-				cost = rules.Cost(covered, cost)
-			}
-			dearest = max(dearest, cost)
-		}
-		ruled.costs[p.Y] = append(ruled.costs[p.Y], dearest)
-	}
-	return ruled
-}
+func near(a, b float64) bool { return a == b || math.Abs(a-b) <= 1e-12*min(a, b) }
 
 func seeded(seed int) *rand.Rand { return rand.New(rand.NewPCG(uint64(seed), 99)) }
 
 func pick[T any](random *rand.Rand, from []T) T { return from[random.IntN(len(from))] }
 
-// trials cuts a count down where tests run slowly.
+// trials cuts a count down where tests run slowly, or multiplies it by $ASTAR_TRIALS.
 func trials(count int) int {
+	if factor, err := strconv.Atoi(os.Getenv("ASTAR_TRIALS")); err == nil {
+		return count * factor
+	}
 	if testing.Short() || raceDetector {
 		return max(count/10, 1)
 	}
@@ -245,3 +156,25 @@ func wantCheapest[N comparable](t *testing.T, oracle edgesFunc[N], s *astar.Sear
 }
 
 func last[T any](s []T) T { return s[len(s)-1] }
+
+// exactSum is sum with no rounding.
+func (f edgesFunc[N]) exactSum(nodes []N) *big.Float {
+	total := new(big.Float).SetPrec(256)
+	for i := 1; i < len(nodes); i++ {
+		total.Add(total, big.NewFloat(f.sum(nodes[i-1:i+1])))
+	}
+	return total
+}
+
+// exactDistances is distances with no rounding.
+func (f edgesFunc[N]) exactDistances(start N) map[N]*big.Float {
+	best := map[N]*big.Float{start: new(big.Float).SetPrec(256)}
+	for queue := []N{start}; len(queue) > 0; queue = queue[1:] {
+		for _, e := range f(queue[0]) {
+			if d := new(big.Float).Add(best[queue[0]], big.NewFloat(e.Cost)); e.Cost < inf && (best[e.To] == nil || d.Cmp(best[e.To]) < 0) {
+				best[e.To], queue = d, append(queue, e.To)
+			}
+		}
+	}
+	return best
+}

@@ -16,54 +16,111 @@ const (
 	followingRoads                   // pass through a network's nodes that offer no choice
 )
 
-// traits is what planning needs to know about a graph.
+// traits is what planning needs to know about a graph and the ends on it.
 type traits struct {
-	basic      engineKind // the engine that is always right
-	jumpable   bool
-	consistent bool // the estimates are the package's own, and known to be so
+	basic engineKind // the engine that is always right
+	// On a grid:
+	jumpable     bool
+	ruled        bool    // a Cost rule must be asked about each cell
+	unequalTies  bool    // ways of equal cost may differ in length
+	noisyBelow   float64 // see policy
+	regionsAfter int     // if not 0, some goal may be out of reach: check after so many expansions
 }
 
-// A setback is something learned in mid-search that calls for a new plan.
+// A setback is something learned in mid-search that calls for a new plan. As
+// an error it never reaches the user.
 type setback uint8
 
-const jumpsFailed setback = 1 << iota
+const (
+	regionsNeeded  setback = 1 << iota // the goals were not found quickly
+	jumpsFailed                        // jumping could not settle the matter
+	metricRefuted                      // an edge costs less than the metric says
+	guidanceNeeded                     // a crowd of goals was not found unguided
+)
+
+func (setback) Error() string { return "setback" }
 
 // A plan is how a request will be answered. It does not change; after a
 // setback there is a new one.
 type plan struct {
 	engine engineKind
 	policy policy
+	silent bool // do without the heuristic
+	// onFailure is the setback to try again under, should the plan reach no goal.
+	onFailure setback
 }
 
-const defaultMaxNodes = 1 << 24
+const (
+	defaultMaxNodes = 1 << 24
+	// Asking a user's heuristic about more goals than this costs more than it
+	// saves, unless the search runs to unguidedShare expansions for each.
+	crowdOfGoals, unguidedShare = 256, 256
+)
 
 // choosePlan is the only place that picks an engine.
-func choosePlan[N comparable](r *request[N], t traits, goals int, setbacks setback) plan {
-	p := plan{engine: t.basic, policy: policy{
-		weight:       max(r.Weight, 1),
-		budget:       min(r.bound*(1+tolerance), math.MaxFloat64),
-		maxExpanded:  cmp.Or(r.MaxExpanded, math.MaxInt),
-		maxNodes:     cmp.Or(r.MaxNodes, math.MaxInt),
-		spendBudget:  r.Closest,
-		trackChanges: r.Trace != nil,
-	}}
+func choosePlan[N comparable](r *request[N], t traits, setbacks setback) plan {
+	kind := r.guide.kind
+	p := plan{engine: t.basic, policy: unlimited}
+	policy := &p.policy
+	policy.weight, policy.trackChanges = max(r.Weight, 1), r.Trace != nil
+	policy.budget = min(r.bound*(1+widestDrift), math.MaxFloat64)
+	policy.maxExpanded, policy.maxNodes = cmp.Or(r.MaxExpanded, math.MaxInt), cmp.Or(r.MaxNodes, math.MaxInt)
 	if asBuiltin(r.Graph) == nil {
-		p.policy.maxNodes = min(cmp.Or(r.MaxNodes, defaultMaxNodes), maxTableNodes)
+		policy.maxNodes = min(cmp.Or(r.MaxNodes, defaultMaxNodes), maxTableNodes)
+	}
+	policy.unindexed, policy.tiesByGround, policy.noisyBelow = t.basic == cellByCell, t.unequalTies, t.noisyBelow
+	// An estimate that may yet be refuted must not rule anything out.
+	policy.spendBudget = r.Closest || t.basic == ownEdges && kind == byMetric
+	p.silent = setbacks&metricRefuted != 0
+	if t.basic == ownEdges || t.ruled || kind == byUser || r.Trace != nil || r.IsGoal != nil || r.Closest {
+		policy.pollEvery = 1 // an expansion may take any time
 	}
 
-	maySkip := !r.Plain && r.Trace == nil && goals == 1
-	// A search that may stop short must weigh every cell for Closest.
-	mayStopShort := r.MaxCost != 0 || r.MaxExpanded != 0 || r.MaxNodes != 0
+	trial := func(expansions int, then setback) {
+		policy.maxExpanded, p.onFailure = min(policy.maxExpanded, expansions), p.onFailure|then
+	}
+	if t.regionsAfter != 0 {
+		trial(t.regionsAfter, regionsNeeded)
+	}
+	counted := r.MaxExpanded != 0 || r.MaxNodes != 0
+	if kind == byUser && len(r.Goals) > crowdOfGoals && !counted && !r.Closest && setbacks&guidanceNeeded == 0 {
+		p.silent = true
+		if t.basic == ownEdges { // which may be endless
+			trial(min(len(r.Goals), defaultMaxNodes/unguidedShare)*unguidedShare, guidanceNeeded)
+		}
+	}
+
+	policy.unguided = kind == noGoal || t.basic != cellByCell && (kind == byDefault || p.silent)
+
+	maySkip := !r.Plain && r.Trace == nil && len(r.Goals) > 0
 	switch {
-	case maySkip && t.jumpable && !(r.Closest && mayStopShort) && setbacks&jumpsFailed == 0:
+	case maySkip && t.jumpable && setbacks&jumpsFailed == 0:
 		p.engine = jumping
-	case maySkip && t.basic == nodeByNode && t.consistent && !r.Closest && p.policy.weight == 1:
+		// Jumps cannot weigh every cell for Closest, steer round what a rule
+		// closes, or tell steps apart once they are lost in the rounding of g.
+		if t.regionsAfter == 0 && (r.Closest || t.ruled) {
+			p.onFailure |= jumpsFailed
+		}
+		policy.budget = min(policy.budget, t.noisyBelow)
+	case maySkip && t.basic == nodeByNode && kind != byUser && !r.Closest && policy.weight == 1:
 		p.engine = followingRoads
 	}
 
 	// With consistent estimates Weight keeps its bound without reopening, but a
 	// budget still needs every improvement.
-	p.policy.neverReopen = r.guide.kind == noGoal ||
-		t.consistent && p.engine != jumping && p.policy.weight > 1 && r.bound == infinity
+	consistent := kind != byUser && t.basic != ownEdges && p.engine != jumping
+	policy.neverReopen = kind == noGoal || consistent && policy.weight > 1 && r.bound == infinity
 	return p
+}
+
+// setbackAfter says what to learn from a plan that stopped short of a goal, or
+// 0 if that is the answer.
+func (p *plan) setbackAfter(stop error, f *frontier) setback {
+	if p.engine == jumping && stop == errExhausted && f.cut > 0 && f.budget == f.noisyBelow && p.onFailure&regionsNeeded == 0 {
+		return jumpsFailed
+	}
+	if p.onFailure == guidanceNeeded && stop == errExhausted {
+		return 0
+	}
+	return p.onFailure
 }

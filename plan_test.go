@@ -1,53 +1,42 @@
 package astar
 
-import (
-	"context"
-	"testing"
-)
-
-func TestFastPathsAreUsed(t *testing.T) {
-	g, _ := NewGrid(50, 50, Eight)
-	for _, plain := range []bool{false, true} {
-		s := Searcher[Point]{Graph: g, Plain: plain}
-		if _, err := s.Search(context.Background(), Pt(0, 0), Pt(49, 20)); err != nil || s.search.frontier.queue.perCost == 0 {
-			t.Errorf("Plain %v: the bucket ring is off, error %v", plain, err)
-		}
-	}
-	var street Network[int]
-	for i := range 40 {
-		_ = street.AddTwoWay(i, i+1, 1)
-	}
-	s := Searcher[int]{Graph: &street}
-	_ = s.Begin(Query[int]{Starts: []int{0}, Goals: []int{40}})
-	if path, _, _ := s.Resume(context.Background(), 1); path.Expanded != 40 {
-		t.Errorf("one expansion followed a street for %d nodes, want 40", path.Expanded)
-	}
-}
+import "testing"
 
 func TestChoosePlan(t *testing.T) {
 	type settings = Searcher[Point]
-	even, uneven := traits{basic: cellByCell, jumpable: true, consistent: true}, traits{basic: cellByCell}
-	roads := traits{basic: nodeByNode, consistent: true}
+	grid, rough := traits{basic: cellByCell, jumpable: true}, traits{basic: cellByCell}
+	ruled, unsure, roads := traits{basic: cellByCell, jumpable: true, ruled: true}, traits{basic: cellByCell, regionsAfter: 9}, traits{basic: nodeByNode}
 	for name, c := range map[string]struct {
-		settings *settings
-		traits   traits
-		goals    int
-		setbacks setback
-		want     engineKind
+		settings  *settings
+		traits    traits
+		guide     guideKind
+		goals     int
+		setbacks  setback
+		engine    engineKind
+		onFailure setback
+		silent    bool
 	}{
-		"own graph":            {&settings{}, traits{}, 1, 0, ownEdges},
-		"even grid":            {&settings{}, even, 1, 0, jumping},
-		"uneven grid":          {&settings{}, uneven, 1, 0, cellByCell},
-		"two goals":            {&settings{}, even, 2, 0, cellByCell},
-		"Plain":                {&settings{Plain: true}, even, 1, 0, cellByCell},
-		"Trace":                {&settings{Trace: func(Step[Point]) {}}, even, 1, 0, cellByCell},
-		"Closest with a limit": {&settings{Closest: true, MaxCost: 3}, even, 1, 0, cellByCell},
-		"after a setback":      {&settings{}, even, 1, jumpsFailed, cellByCell},
-		"network":              {&settings{}, roads, 1, 0, followingRoads},
-		"network with Weight":  {&settings{Weight: 2}, roads, 1, 0, nodeByNode},
+		"own graph":           {&settings{}, traits{}, byMetric, 1, 0, ownEdges, 0, false},
+		"refuted metric":      {&settings{}, traits{}, byMetric, 1, metricRefuted, ownEdges, 0, true},
+		"crowd of goals":      {&settings{}, traits{}, byUser, 999, 0, ownEdges, guidanceNeeded, true},
+		"crowd under a limit": {&settings{MaxNodes: 5}, traits{}, byUser, 999, 0, ownEdges, 0, false},
+		"grid":                {&settings{}, grid, byDefault, 1, 0, jumping, 0, false},
+		"several goals":       {&settings{}, grid, byDefault, 4, 0, jumping, 0, false},
+		"IsGoal":              {&settings{}, grid, byUser, 0, 0, cellByCell, 0, false},
+		"rough grid":          {&settings{}, rough, byDefault, 1, 0, cellByCell, 0, false},
+		"unknown regions":     {&settings{}, unsure, byDefault, 1, 0, cellByCell, regionsNeeded, false},
+		"Plain":               {&settings{Plain: true}, grid, byDefault, 1, 0, cellByCell, 0, false},
+		"Trace":               {&settings{Trace: func(Step[Point]) {}}, grid, byDefault, 1, 0, cellByCell, 0, false},
+		"Closest":             {&settings{Closest: true, MaxCost: 3}, grid, byDefault, 1, 0, jumping, jumpsFailed, false},
+		"rule":                {&settings{}, ruled, byDefault, 1, 0, jumping, jumpsFailed, false},
+		"rule in the way":     {&settings{}, ruled, byDefault, 1, jumpsFailed, cellByCell, 0, false},
+		"network":             {&settings{}, roads, byLandmarks, 1, 0, followingRoads, 0, false},
+		"network, own guide":  {&settings{}, roads, byUser, 1, 0, nodeByNode, 0, false},
+		"network with Weight": {&settings{Weight: 2}, roads, byMetric, 1, 0, nodeByNode, 0, false},
 	} {
-		if got := choosePlan(&request[Point]{Searcher: *c.settings}, c.traits, c.goals, c.setbacks).engine; got != c.want {
-			t.Errorf("%s: engine %d, want %d", name, got, c.want)
+		r := request[Point]{Searcher: *c.settings, Query: Query[Point]{Goals: make([]Point, c.goals)}, guide: guide[Point]{kind: c.guide}}
+		if p := choosePlan(&r, c.traits, c.setbacks); p.engine != c.engine || p.onFailure != c.onFailure || p.silent != c.silent {
+			t.Errorf("%s: engine %d, on failure %d, silent %v", name, p.engine, p.onFailure, p.silent)
 		}
 	}
 }

@@ -5,78 +5,84 @@ import (
 	"math/bits"
 )
 
-// A key orders the open nodes in one integer comparison. Its high bits are f,
-// rounded so that sums which differ only by order are equal. Its low bits are
-// h on the scale of f, so ties go to the node nearer the goal.
-const (
-	droppedBits = 14 // leaves 38 bits of mantissa
-	tieBits     = 15
-)
-
 const (
 	ringSize   = 1024
-	frontDepth = 8 // most entries that one insertion into the front may move
+	frontDepth = 8       // most entries that one insertion into the front may move
+	mostInRing = 1 << 18 // beyond this, buckets are too full to save anything
+	firstCrowd = 64      // open nodes at which the ring starts to pay
 )
 
-// queue holds the open nodes in key order. On a general graph it is just the
-// heap. Where the size of a step is known, nodes that are not due yet wait
-// unsorted in a ring of buckets, and most due ones fit a short sorted front.
-// Those two cannot decrease a key, so a node that improves is queued again and
-// pop passes over its old entry.
-type queue struct {
-	heap    Heap[uint64]
-	front   []heapEntry[uint64] // least key last
-	exact   bool                // keys are unrounded; only for use without the ring
-	current uint64              // rounded f of the node popped last
+// An entry is an open node under the rank of its f.
+type entry = heapEntry[int64]
 
-	perCost  float64 // buckets for each unit of f; 0 leaves all to the heap
-	due      int64   // buckets up to this one have left the ring
-	waiting  int
+// queue holds the open nodes in order of f. It starts as just the heap. Once
+// the spread of f is known, nodes that are not due yet wait unsorted in a ring
+// of buckets, and most due ones fit a short sorted front. Those two cannot
+// decrease a key, so a node that improves is queued again and pop passes over
+// its old entry.
+type queue struct {
+	heap  Heap[int64]
+	front []entry // least last
+	queueState
 	occupied [ringSize / 64]uint64
 	heads    [ringSize]int32 // by bucket: a list in links, ended by 0
 	links    []link
-	free     int32
+}
+
+type queueState struct {
+	// An f within slack of the one popped last is queued as equal to it, so that
+	// rounding does not break up a run of ties. The run keeps its first f, so
+	// the slack never adds up.
+	current, slack int64
+	exact          bool // there is no estimate, so no slack is needed
+
+	ceiling entry // only entries before it are wanted
+	crowd   int   // heap size at which to try starting the ring
+
+	perCost float64 // buckets for each unit of f; 0 leaves all to the heap
+	due     int64   // buckets up to this one have left the ring
+	waiting int
+	free    int32
 }
 
 type link struct {
-	key  uint64
-	id   int32
+	entry
 	next int32
 }
 
-func (q *queue) reset() {
-	q.heap.Clear()
+// reset empties the queue. It decreases keys in the heap only if indexed.
+func (q *queue) reset(indexed, exact bool) {
+	q.heap.restart(indexed)
 	if q.waiting > 0 {
 		clear(q.occupied[:])
 		clear(q.heads[:])
 	}
 	q.links, q.front = append(q.links[:0], link{}), q.front[:0]
-	q.current, q.perCost, q.due, q.waiting, q.free = 0, 0, 0, 0, 0
+	q.queueState = queueState{exact: exact, ceiling: entry{priority: math.MaxInt64}, crowd: firstCrowd}
 }
 
-func (q *queue) bucket(rounded uint64) int64 {
-	if position := math.Float64frombits(rounded<<droppedBits) * q.perCost; position < 1<<62 {
+func (q *queue) bucket(priority int64) int64 {
+	const last = 1 << 62
+	if position := costOfRank(priority) * q.perCost; position < last {
 		return int64(position)
 	}
-	return 1 << 62
+	return last
 }
 
-func (q *queue) push(id int32, f, h float64) {
-	rounded := (math.Float64bits(f) + 1<<(droppedBits-1)) >> droppedBits
-	if rounded == q.current+1 {
-		rounded-- // equal sums can still fall either side of a rounding step
+func (q *queue) push(id int32, f float64, tie uint32) {
+	e := entry{rank(f), tie, id}
+	if uint64(e.priority-q.current+q.slack) <= uint64(2*q.slack) {
+		e.priority = q.current
 	}
-	// As f ≤ f+h ≤ 2f, their bits differ by at most 2^52.
-	key := rounded<<tieBits | (math.Float64bits(f+h)-math.Float64bits(f))>>(53-tieBits)
-
-	if q.exact {
-		key = math.Float64bits(f)
-	}
-	switch bucket := q.bucket(rounded); {
-	case q.perCost == 0 || bucket > q.due+ringSize:
-		q.heap.offer(id, key)
+	switch bucket := q.bucket(e.priority); {
+	case q.perCost == 0:
+		if q.heap.offer(e); q.heap.Len() == q.crowd {
+			q.startRing()
+		}
 	case bucket <= q.due:
-		q.admit(id, key)
+		q.admit(e)
+	case bucket > q.due+ringSize || q.waiting > mostInRing:
+		q.heap.offer(e)
 	default:
 		at, slot := q.free, uint64(bucket)%ringSize
 		if at == 0 {
@@ -84,52 +90,84 @@ func (q *queue) push(id int32, f, h float64) {
 			q.links = append(q.links, link{})
 		}
 		q.free = q.links[at].next
-		q.links[at] = link{key, id, q.heads[slot]}
+		q.links[at] = link{e, q.heads[slot]}
 		q.heads[slot] = at
 		q.occupied[slot/64] |= 1 << (slot % 64)
 		q.waiting++
 	}
 }
 
-// admit takes a node that is due.
-func (q *queue) admit(id int32, key uint64) {
-	at := len(q.front)
-	if at >= frontDepth && q.front[at-frontDepth].priority < key {
-		q.heap.offer(id, key)
-		return
+// startRing sizes the buckets from the nodes now open, if they are spread out.
+func (q *queue) startRing() {
+	const share = 8 // of the ring, for the nearer half of the nodes
+	q.crowd *= 2
+	least, middle := q.heap.least().priority, q.heap.middle().priority
+	if spread := costOfRank(middle) - costOfRank(least); middle-least > noise && spread > tiny {
+		q.perCost = ringSize / share / spread
+		q.due = q.bucket(least)
 	}
-	q.front = append(q.front, heapEntry[uint64]{})
-	front := q.front
-	for ; at > 0 && front[at-1].priority < key; at-- {
-		front[at] = front[at-1]
-	}
-	front[at] = heapEntry[uint64]{key, id}
 }
 
-// pop returns the open node of least key, or none.
-func (q *queue) pop(records []record) int32 {
+// admit takes a node that is due.
+func (q *queue) admit(e entry) {
+	at := len(q.front)
+	if at >= frontDepth && q.front[at-frontDepth].before(e) {
+		q.heap.offer(e)
+		return
+	}
+	q.front = append(q.front, e)
+	front := q.front
+	for ; at > 0 && front[at-1].before(e); at-- {
+		front[at] = front[at-1]
+	}
+	front[at] = e
+}
+
+// pop removes the first entry of an open node; its item is none if there is none.
+func (q *queue) pop(records []record) entry {
 	for {
-		var top heapEntry[uint64]
+		var top entry
 		switch last, heap := len(q.front)-1, &q.heap; {
-		case last >= 0 && (heap.Len() == 0 || q.front[last].priority <= heap.least().priority):
+		case last >= 0 && (heap.Len() == 0 || !heap.least().before(q.front[last])):
 			top, q.front = q.front[last], q.front[:last]
-		case q.waiting > 0 && (heap.Len() == 0 || q.bucket(heap.least().priority>>tieBits) > q.due):
+		case q.waiting > 0 && (heap.Len() == 0 || q.bucket(heap.least().priority) > q.due):
 			q.admitNextBucket(records)
 			continue
 		case heap.Len() > 0:
 			top = heap.least()
-			q.heap.removeAt(0)
+			heap.removeAt(0)
 		default:
-			return none
+			return entry{item: none}
 		}
-		if records[top.item].state() == open {
-			q.current = top.priority >> tieBits
-			if q.waiting == 0 && len(q.front) == 0 {
-				q.due = q.bucket(q.current)
+		if records[top.item].state() != open {
+			continue
+		}
+		if gap := top.priority - q.ceiling.priority; gap >= -noise {
+			if slack := noiseAt(q.ceiling.priority); gap > slack {
+				return entry{item: none}
+			} else if gap >= -slack && top.tie >= q.ceiling.tie {
+				continue
 			}
-			return top.item
 		}
+		if q.current = top.priority; !q.exact {
+			q.slack = noiseAt(q.current)
+		}
+		if q.waiting == 0 && len(q.front) == 0 {
+			q.due = q.bucket(q.current)
+		}
+		return top
 	}
+}
+
+// lowerCeiling discards from now on what cannot beat a path of this cost and
+// ground, and reports whether anything is left.
+func (q *queue) lowerCeiling(records []record, w way) bool {
+	q.ceiling = entry{priority: rank(w.g), tie: w.ground}
+	top := q.pop(records)
+	if top.item != none {
+		q.push(top.item, costOfRank(top.priority), top.tie)
+	}
+	return top.item != none
 }
 
 func (q *queue) admitNextBucket(records []record) {
@@ -145,8 +183,8 @@ func (q *queue) admitNextBucket(records []record) {
 	slot := uint64(q.due) % ringSize
 	for at := q.heads[slot]; at != 0; q.waiting-- {
 		l := &q.links[at]
-		if records[l.id].state() == open {
-			q.admit(l.id, l.key)
+		if records[l.item].state() == open {
+			q.admit(l.entry)
 		}
 		at, l.next, q.free = l.next, q.free, at
 	}

@@ -12,7 +12,7 @@ func TestQueuePopsInOrder(t *testing.T) {
 		const size = 2000
 		records, want := make([]record, size), map[int32]float64{}
 		q.heap.reserve(size)
-		q.reset()
+		q.reset(perCost < 100, false)
 		q.perCost = perCost
 		floor := 10.0
 		for id := range int32(size) {
@@ -24,7 +24,7 @@ func TestQueuePopsInOrder(t *testing.T) {
 				q.push(other, want[other], 0)
 			}
 			for len(want) > 0 && random.IntN(9) < 4 {
-				popped := q.pop(records)
+				popped := q.pop(records).item
 				f, queued := want[popped]
 				for _, other := range want {
 					if !queued || other < f {
@@ -34,6 +34,15 @@ func TestQueuePopsInOrder(t *testing.T) {
 				records[popped].mark, floor = closed, f
 				delete(want, popped)
 			}
+		}
+	}
+}
+
+func TestTheRingIsUsed(t *testing.T) {
+	g, _ := NewGrid(99, 99, Eight)
+	for _, s := range []*Searcher[Point]{{Graph: g}, {Graph: g, Plain: true}, {Graph: GraphFunc[Point](g.AppendEdges)}} {
+		if _, err := s.Search(t.Context(), Pt(50, 50), Pt(90, 20)); err != nil || s.last.frontier.queue.perCost == 0 {
+			t.Errorf("%T, Plain %v: the ring is off, error %v", s.Graph, s.Plain, err)
 		}
 	}
 }

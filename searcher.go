@@ -11,9 +11,9 @@ import (
 // Searcher is [Search] with settings. Only Graph is required, and any field
 // may be changed between searches.
 //
-// It keeps its scratch memory, so that once warm a successful search allocates
-// only its path. Use it on one goroutine at a time and do not copy it after
-// use; any number of Searchers may share a graph.
+// A Searcher is cheap to make, as scratch memory is recycled: once warm, a
+// successful search allocates only its path. Use it on one goroutine at a time
+// and do not copy it after use; any number of Searchers may share a graph.
 type Searcher[N comparable] struct {
 	Graph     Graph[N]
 	Heuristic Heuristic[N] // nil picks the best one known to be safe
@@ -30,16 +30,17 @@ type Searcher[N comparable] struct {
 	MaxExpanded int     // 0 is no limit
 	MaxNodes    int     // nodes reached; 0 is 2^24 on a graph of unknown size, else no limit
 
-	// Closest makes a search that finds no path, gives up or is aimed at a wall
-	// return the path to the closest node it got to, along with the error.
-	// Closest means by straight-line distance on a Grid, and by the estimate
-	// elsewhere, where it needs a heuristic. Ties go to the cheaper node.
+	// Closest makes a search that finds no path, gives up, or is aimed at a wall
+	// or off the grid return the path to the closest node it got to, along with
+	// the error. Closest means by straight-line distance on a Grid, and elsewhere
+	// by the unscaled metric or your own estimate. Ties go to the cheaper node.
 	Closest bool
 
 	// Trace, if set, is called after each expansion. It implies Plain.
 	Trace func(Step[N])
 
-	search *search[N]
+	search *search[N] // on loan while a search is under way
+	last   *search[N] // the one to borrow again
 }
 
 // Query describes a search with several starts, several goals or a test for
@@ -56,11 +57,16 @@ type Query[N comparable] struct {
 	// exceed the cost to the nearest accepted node; nil means zero.
 	IsGoal   func(N) bool
 	Estimate func(N) float64
+
+	// StartCosts and GoalCosts, if set, hold what it costs to set out from each
+	// of Starts and to finish at each of Goals, such as the rest of a road from
+	// a position partway along it. They count in the Cost of the path.
+	StartCosts, GoalCosts []float64
 }
 
 // Search returns a cheapest path from start to goal, like the function
-// [Search]. If ctx ends first, it returns ctx's error within a few hundred
-// expansions.
+// [Search]. If ctx ends first, it returns ctx's error within a few
+// milliseconds.
 func (s *Searcher[N]) Search(ctx context.Context, start, goal N) (Path[N], error) {
 	pair := &s.scratch().pair
 	*pair = [2]N{start, goal}
@@ -108,13 +114,6 @@ func (s *Searcher[N]) Resume(ctx context.Context, expansions int) (path Path[N],
 
 var errBusy = errors.New("astar: a Searcher was used from its own callback; use Search or another Searcher")
 
-func (s *Searcher[N]) scratch() *search[N] {
-	if s.search == nil {
-		s.search = new(search[N])
-	}
-	return s.search
-}
-
 // begin abandons any search under way and, unless r is refused, sets it up.
 func (s *Searcher[N]) begin(r request[N], refusal error) error {
 	search := s.scratch()
@@ -158,6 +157,18 @@ func (s *Searcher[N]) validateQuery(q Query[N]) error {
 		return errors.New("astar: the query has Goals, so it cannot have IsGoal or Estimate")
 	case s.Closest && q.IsGoal != nil && q.Estimate == nil:
 		return errors.New("astar: Closest with IsGoal needs an Estimate")
+	}
+	return cmp.Or(checkEndCosts("StartCosts", q.StartCosts, q.Starts), checkEndCosts("GoalCosts", q.GoalCosts, q.Goals))
+}
+
+func checkEndCosts[N comparable](name string, costs []float64, nodes []N) error {
+	if len(costs) != 0 && len(costs) != len(nodes) {
+		return fmt.Errorf("astar: %s has %d costs for %d nodes", name, len(costs), len(nodes))
+	}
+	for i, cost := range costs {
+		if !(cost >= 0) {
+			return fmt.Errorf("%w: %s[%d], for %v, is %v", ErrInvalidCost, name, i, nodes[i], cost)
+		}
 	}
 	return nil
 }

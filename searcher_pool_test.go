@@ -84,3 +84,15 @@ func TestHugeScratchIsGivenBack(t *testing.T) {
 	}
 	runtime.KeepAlive(&s)
 }
+
+func TestNewSearcherBorrowsItsMemory(t *testing.T) {
+	if raceDetector {
+		t.Skip("the race detector empties pools at random")
+	}
+	g := must(astar.NewGrid(600, 600, astar.Eight))
+	if allocations := testing.AllocsPerRun(50, func() {
+		must((&astar.Searcher[point]{Graph: g, MaxExpanded: 99}).Search(ctx, pt(0, 0), pt(20, 7)))
+	}); allocations != 1 {
+		t.Errorf("%v allocations, want 1", allocations)
+	}
+}

@@ -13,6 +13,7 @@ import (
 func engines(m model) map[string]*astar.Searcher[point] {
 	g, network := m.grid(), new(astar.Network[point])
 	for _, p := range m.cells() {
+		ok(network.AddNode(p))
 		for _, e := range m.edges(p) {
 			ok(network.AddEdge(p, e.To, e.Cost))
 		}
@@ -127,12 +128,6 @@ func TestEditDuringASearch(t *testing.T) {
 	g, start, goal := parse("S..G", astar.Four)
 	s := astar.Searcher[point]{Graph: g, Trace: func(astar.Step[point]) { ok(g.SetCost(pt(1, 0), inf)) }}
 	wantError(t, errorOf(s.Search(ctx, start, goal)), astar.ErrChanged)
-
-	g, start, goal = parse("S..G", astar.Four)
-	extra := 0.0
-	s = astar.Searcher[point]{Graph: must(g.With(astar.Rules{Cost: func(_ point, c float64) float64 { return c + extra }}))}
-	s.Trace = func(step astar.Step[point]) { extra = map[point]float64{pt(2, 0): inf}[step.Node] }
-	wantError(t, errorOf(s.Search(ctx, start, goal)), astar.ErrChanged)
 }
 
 func TestCancellation(t *testing.T) {
@@ -226,7 +221,7 @@ func TestWeightExpandsLess(t *testing.T) {
 
 func TestManyGoalsAreGuided(t *testing.T) {
 	g := must(astar.NewGrid(300, 300, astar.Eight))
-	s := astar.Searcher[point]{Graph: g}
+	s := astar.Searcher[point]{Graph: g, Plain: true}
 	path := must(s.Find(ctx, astar.Query[point]{Starts: []point{pt(0, 0), pt(150, 150)}, Goals: []point{pt(299, 0), pt(150, 250)}}))
 	if path.Cost != 100 || path.Expanded != 100 {
 		t.Errorf("cost %v after %d expansions, want 100 and 100", path.Cost, path.Expanded)

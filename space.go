@@ -4,24 +4,36 @@ package astar
 // the request and is handed a frontier, but knows nothing of who drives it.
 type space[N comparable] interface {
 	// locate numbers a node; role says what the node is, for the error.
-	locate(f *frontier, n N, role string) (int32, error)
+	locate(n N, role string) (int32, error)
 	node(id int32) N
-	// screen checks the numbered ends, and drops goals that cannot be reached.
+	// canEnter is false for a wall.
+	canEnter(id int32) bool
+	// size bounds the numbers given out so far.
+	size() int
+	// screen makes the quick checks on the numbered ends.
 	screen(e *ends) error
-	traits() traits
-	// engine returns the one that p names, ready to work on f.
-	engine(p plan, f *frontier) engine[N]
-	estimate(id int32) float64
+	// survey does the slow part of set-up. It may be stopped and called again.
+	survey(p pace, e *ends, setbacks setback) (traits, error)
+	// engine returns the one that a plan names, ready to work on f.
+	engine(p pace, chosen *plan, f *frontier) (engine[N], error)
+	estimate(id int32) estimate
 	// remoteness is the measure that Closest minimises.
 	remoteness(id int32) float64
+}
+
+// An estimate is h, with the length still to walk where that settles ties.
+type estimate struct {
+	cost   float64
+	ground uint32
 }
 
 // An engine is a way to find the successors of a node in a space.
 type engine[N comparable] interface {
 	// expand relaxes the successors of a node.
 	expand(f *frontier, id int32) error
-	// path turns a chain of parents, start first, into nodes and their cost.
-	path(f *frontier, trail []int32) ([]N, float64)
+	// path turns a chain of parents, start first, into nodes, and adds each
+	// step in turn to the cost of the start.
+	path(f *frontier, trail []int32) ([]N, float64, error)
 }
 
 // spaces is the scratch memory of each kind of space.
@@ -34,7 +46,8 @@ type spaces[N comparable] struct {
 // release lets go of the caller's data.
 func (s *spaces[N]) release() {
 	s.graph.release()
-	s.grid.gridSetup, s.network = gridSetup{}, networkSpace[N]{}
+	s.grid.release()
+	s.network.networkSetup, s.network.landmarks.table = networkSetup[N]{}, nil
 }
 
 // builtin is a graph of this package, which has a space of its own.
@@ -53,10 +66,24 @@ func asBuiltin[N comparable](g Graph[N]) builtin[N] {
 	return nil
 }
 
-// ends are the starts and goals of a search, numbered.
+// An end is a start or a goal, with what it costs to set out or finish there.
+type end struct {
+	id   int32
+	cost float64
+}
+
+// ends are the starts and goals of a search.
 type ends struct {
-	starts, goals []int32
-	hopeless      error // why no goal can be reached, if that is known at the outset
+	starts, goals []end
+	isGoal        idSet
+	hopeless      error // why no goal can be reached, if that is known
+}
+
+func (e *ends) markGoals() {
+	e.isGoal.reset()
+	for _, goal := range e.goals {
+		e.isGoal.add(goal.id)
+	}
 }
 
 // nodesOf lists the nodes of a trail in a new slice.

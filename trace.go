@@ -8,7 +8,7 @@ type Step[N comparable] struct {
 	F    float64 // G + Weight·H
 
 	// Opened lists the neighbours queued for the first time, and Improved those
-	// reached more cheaply than before. Both are reused after Trace returns.
+	// reached by a better way than before. Both are reused after Trace returns.
 	Opened, Improved []Step[N]
 }
 
@@ -30,7 +30,7 @@ func (t *tracer[N]) expand(f *frontier, id int32) error {
 		return Step[N]{Node: t.space.node(id), G: g, H: h, F: g + float64(f.weight*h)}
 	}
 	f.changes, t.opened, t.improved = f.changes[:0], t.opened[:0], t.improved[:0]
-	step := describe(id, f.records[id].g, t.space.estimate(id))
+	step := describe(id, f.records[id].g, t.space.estimate(id).cost)
 	err := t.engine.expand(f, id)
 	for _, c := range f.changes {
 		if c.improved {

@@ -40,7 +40,7 @@ func plain[N comparable](g astar.Graph[N], queries [][2]N) contender {
 type gruidMap struct {
 	width      int
 	diagonal   int   // what a diagonal costs in the estimate
-	costs      []int // 0 for a wall
+	costs      []int // doubled, so that 1.5 is whole; 0 for a wall
 	moves      []uint8
 	neighbours []gruid.Point
 }
@@ -55,7 +55,7 @@ func newGruidMap(g *astar.Grid) (*gruidMap, *paths.PathRange) {
 	for i := range m.costs {
 		p := astar.Pt(i%size.X, i/size.X)
 		if cost := g.Cost(p); !math.IsInf(cost, 1) {
-			m.costs[i] = int(cost)
+			m.costs[i] = int(2 * cost)
 		}
 		for _, e := range g.AppendEdges(nil, p) {
 			for d, step := range gruidSteps {
@@ -88,7 +88,7 @@ func (m *gruidMap) Cost(from, to gruid.Point) int {
 
 func (m *gruidMap) Estimation(a, b gruid.Point) int {
 	dx, dy := max(a.X-b.X, b.X-a.X), max(a.Y-b.Y, b.Y-a.Y)
-	return gruidStraight*max(dx, dy) + (m.diagonal-gruidStraight)*min(dx, dy)
+	return 2 * (gruidStraight*max(dx, dy) + (m.diagonal-gruidStraight)*min(dx, dy))
 }
 
 func (m *gruidMap) costOf(cells []gruid.Point) float64 {
@@ -103,7 +103,7 @@ func (m *gruidMap) costOf(cells []gruid.Point) float64 {
 		}
 		total += length * float64(m.costs[p.Y*m.width+p.X])
 	}
-	return total
+	return total / 2
 }
 
 func gruidAStar(c course) contender {
@@ -113,13 +113,18 @@ func gruidAStar(c course) contender {
 	}}
 }
 
+// gruidJPS takes diagonals, if the grid has them, as EightSqueeze|UnitDiagonals does.
 func gruidJPS(c course) contender {
 	m, finder := newGruidMap(c.grid)
+	diagonals := m.diagonal == gruidDiagonal
 	bounds := finder.Range()
 	passable := func(p gruid.Point) bool { return p.In(bounds) && m.costs[p.Y*m.width+p.X] != 0 }
 	var cells []gruid.Point
 	return contender{"gruid JPS", func(i int) float64 {
-		cells = finder.JPSPath(cells[:0], gruid.Point(c.queries[i][0]), gruid.Point(c.queries[i][1]), passable, false)
+		cells = finder.JPSPath(cells[:0], gruid.Point(c.queries[i][0]), gruid.Point(c.queries[i][1]), passable, diagonals)
+		if diagonals && len(cells) > 0 {
+			return float64(len(cells) - 1)
+		}
 		return m.costOf(cells)
 	}}
 }

@@ -126,3 +126,63 @@ func (r roads) randomPairs(count int) [][2]int {
 	}
 	return pairs
 }
+
+// rebuilt returns a course on a new grid, whose cells are priced by the old one's.
+func (c course) rebuilt(moves astar.Moves, cost func(p astar.Point, old float64) float64) course {
+	rows := make([][]float64, c.grid.Bounds().Dy())
+	for y := range rows {
+		for x := range c.grid.Bounds().Dx() {
+			rows[y] = append(rows[y], cost(astar.Pt(x, y), c.grid.Cost(astar.Pt(x, y))))
+		}
+	}
+	c.grid = must(astar.GridFromMatrix(rows, moves, math.Abs))
+	return c
+}
+
+func unchanged(_ astar.Point, cost float64) float64 { return cost }
+
+// repriced gives the open cells of a course on Eight other costs.
+func (c course) repriced(cost func(astar.Point) float64) course {
+	return c.rebuilt(astar.Eight, func(p astar.Point, old float64) float64 { return old * cost(p) })
+}
+
+// blockRandom gives the same numbers throughout each 16×16 block.
+func blockRandom(p astar.Point) *rand.Rand {
+	return rand.New(rand.NewPCG(uint64(p.X/16), uint64(p.Y/16)))
+}
+
+func (c course) randomOpenCell(random *rand.Rand) astar.Point {
+	for size := c.grid.Bounds().Size(); ; {
+		if p := astar.Pt(random.IntN(size.X), random.IntN(size.Y)); !math.IsInf(c.grid.Cost(p), 1) {
+			return p
+		}
+	}
+}
+
+// loadTerrain reads the maps with woods, swamp and water, and their pairs.
+func loadTerrain() (courses []course) {
+	for _, file := range must(filepath.Glob(dataPath("terrain/*.map"))) {
+		c := course{name: strings.TrimSuffix(filepath.Base(file), ".map")}
+		c.grid = must(astar.ReadMapWithCosts(bytes.NewReader(must(os.ReadFile(file))), astar.Eight, map[rune]float64{'T': 1.5, 'S': 2, 'W': water}))
+		for _, row := range readRows(strings.TrimSuffix(file, "map")+"pairs", "#") {
+			at := func(i int) astar.Point { return astar.Pt(int(number(row[i])), int(number(row[i+1]))) }
+			c.queries, c.lengths = append(c.queries, [2]astar.Point{at(0), at(2)}), append(c.lengths, number(row[4]))
+		}
+		courses = append(courses, c)
+	}
+	return courses
+}
+
+const water = 4
+
+// loadRobot reads an occupancy map by the settings in its YAML file.
+func loadRobot(name string) *astar.Grid {
+	settings := map[string]string{}
+	for _, row := range readRows(dataPath("robot/"+name+".yaml"), "#") {
+		if len(row) > 1 {
+			settings[row[0]] = row[1]
+		}
+	}
+	img := must(astar.ReadPGM(bytes.NewReader(must(os.ReadFile(dataPath("robot/" + settings["image:"]))))))
+	return must(astar.GridFromImage(img, astar.Eight, must(astar.Occupancy(number(settings["free_thresh:"]), settings["negate:"] == "1"))))
+}

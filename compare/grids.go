@@ -35,15 +35,9 @@ func compareFour() {
 func compareWeighted() {
 	t := table{title: "Eight, 16×16 patches that cost 1 to 5"}
 	for _, c := range loadSuite(astar.Eight) {
-		size := c.grid.Bounds().Size()
-		for i := range size.X * size.Y {
-			if p := astar.Pt(i%size.X, i/size.X); c.grid.Cost(p) == 1 {
-				patch := rand.New(rand.NewPCG(uint64(p.X/16), uint64(p.Y/16)))
-				check(c.grid.SetCost(p, float64(1+patch.IntN(5))))
-			}
-		}
+		c = c.repriced(func(p astar.Point) float64 { return float64(1 + blockRandom(p).IntN(5)) })
 		peer := gruidAStar(c)
-		t.race(c.name, answers(peer, len(c.queries)), peer, search("default", c.grid, nil, c.queries))
+		t.race(c.name, answers(peer, len(c.queries)), peer, plain(c.grid, c.queries), search("default", c.grid, nil, c.queries))
 	}
 	t.finish()
 }
@@ -51,8 +45,13 @@ func compareWeighted() {
 // compareEdits toggles a cell, searches and toggles it back, so that the map
 // stays the map. Both edits are timed.
 func compareEdits() {
-	fmt.Printf("\nEight, one random cell toggled around each query (µs per query)\n%-20s%14s%14s%14s\n", "", "at rest", "edited", "ratio")
-	suite, logs := loadSuite(astar.Eight), 0.0
+	compareEditsOn("The suite", loadSuite(astar.Eight))
+	compareEditsOn("Terrain", loadTerrain())
+}
+
+func compareEditsOn(name string, suite []course) {
+	fmt.Printf("\n%s, one random cell toggled around each query (µs per query)\n%-20s%14s%14s%14s\n", name, "", "at rest", "edited", "ratio")
+	logs := 0.0
 	for _, c := range suite {
 		random, size := rand.New(rand.NewPCG(3, 4)), c.grid.Bounds().Size()
 		searcher := search("default", c.grid, nil, c.queries)
@@ -60,7 +59,7 @@ func compareEdits() {
 			for i := range c.queries {
 				p := astar.Pt(random.IntN(size.X), random.IntN(size.Y))
 				old, toggled := c.grid.Cost(p), 1.0
-				if old == 1 {
+				if !math.IsInf(old, 1) {
 					toggled = math.Inf(1)
 				}
 				check(c.grid.SetCost(p, toggled))

@@ -31,7 +31,9 @@ var sections = []section{
 	{"eight", compareEight}, {"four", compareFour}, {"weighted", compareWeighted}, {"generic", compareGeneric},
 	{"edits", compareEdits}, {"parallel", compareParallel}, {"roads", compareRoads}, {"prepare", comparePreparation},
 	{"sparse", compareSparse}, {"unreachable", compareUnreachable}, {"size", compareSizes}, {"aftermath", compareAftermath},
-	{"growth", compareGrowth}, {"memory", reportMemory},
+	{"growth", compareGrowth}, {"memory", reportMemory}, {"variations", compareVariations}, {"terrain", compareTerrain},
+	{"king", compareKingsMoves}, {"rule", compareRule}, {"noise", compareNoise}, {"robot", compareRobot}, {"field", compareFields},
+	{"game", playStrategyGame}, {"worlds", compareWorlds}, {"goals", compareGoals}, {"tenfold", compareTenfold}, {"deadline", compareDeadlines},
 }
 
 func main() {

@@ -118,11 +118,13 @@ func reportMemory() {
 		cells += float64(c.grid.Bounds().Dx() * c.grid.Bounds().Dy())
 	}
 	grids := retained(func() []course { return loadSuite(astar.Eight) })
-	searchers := retained(func() (all []*astar.Searcher[astar.Point]) {
-		for _, c := range suite {
-			all = append(all, warmed(c.grid, nil, c.queries))
-		}
-		return all
-	})
+	searchers := 0.0
+	for _, c := range suite {
+		searchers += retained(func() *astar.Searcher[astar.Point] { return warmed(c.grid, nil, c.queries) })
+	}
 	fmt.Printf("\nBytes a cell over the suite: %.1f for a grid, %.1f for each searcher\n", grids/cells, searchers/cells)
+	terrain := loadTerrain()
+	cells = float64(terrain[0].grid.Bounds().Dx() * terrain[0].grid.Bounds().Dy())
+	fmt.Printf("On terrain: %.1f for a grid, %.1f for each searcher\n", retained(func() *astar.Grid { return loadTerrain()[0].grid })/cells,
+		retained(func() *astar.Searcher[astar.Point] { return warmed(terrain[0].grid, nil, terrain[0].queries) })/cells)
 }

@@ -28,20 +28,19 @@ const (
 	roundTime = 60 * time.Millisecond
 )
 
-// race checks each contender's costs, then returns its mean µs for a query.
-func race(want []float64, contenders []contender) []float64 {
+// timeQueries returns each contender's mean µs for a query.
+func timeQueries(queries int, contenders []contender) []float64 {
 	var passes []func()
 	for _, c := range contenders {
-		c.verify(want)
 		passes = append(passes, func() {
-			for query := range want {
+			for query := range queries {
 				c.answer(query)
 			}
 		})
 	}
 	times := timeInTurns(passes...)
 	for i := range times {
-		times[i] /= float64(len(want))
+		times[i] /= float64(queries)
 	}
 	return times
 }
@@ -70,13 +69,22 @@ func timeInTurns(jobs ...func()) []float64 {
 // A table prints a row of times for each input, then their geometric means and
 // how many times faster each column is than the first.
 type table struct {
-	title string
-	names []string
-	logs  []float64
-	rows  int
+	title    string
+	slowdown bool // print how many times slower instead
+	names    []string
+	logs     []float64
+	rows     int
 }
 
+// race checks each contender's costs, and then times them.
 func (t *table) race(label string, want []float64, contenders ...contender) {
+	for _, c := range contenders {
+		c.verify(want)
+	}
+	t.time(label, len(want), contenders...)
+}
+
+func (t *table) time(label string, queries int, contenders ...contender) {
 	if t.rows == 0 {
 		fmt.Printf("\n%s (µs per query)\n%-20s", t.title, "")
 		for _, c := range contenders {
@@ -85,7 +93,7 @@ func (t *table) race(label string, want []float64, contenders ...contender) {
 		}
 		fmt.Println()
 	}
-	times := race(want, contenders)
+	times := timeQueries(queries, contenders)
 	printRow(label, "%14.1f", times)
 	for i, time := range times {
 		t.logs[i] += math.Log(time)
@@ -97,12 +105,14 @@ func (t *table) finish() {
 	var means, ratios []float64
 	for i, sum := range t.logs {
 		means = append(means, math.Exp(sum/float64(t.rows)))
-		ratios = append(ratios, means[0]/means[i])
+		if ratios = append(ratios, means[0]/means[i]); t.slowdown {
+			ratios[i] = 1 / ratios[i]
+		}
 	}
 	if t.rows > 1 {
 		printRow("geometric mean", "%14.1f", means)
 	}
-	printRow("× "+t.names[0], "%14.2f", ratios)
+	printRow(map[bool]string{false: "faster, ×", true: "slower, ×"}[t.slowdown], "%14.2f", ratios)
 }
 
 func printRow(label, format string, values []float64) {

@@ -1,0 +1,57 @@
+package astar_test
+
+import (
+	"runtime"
+	"testing"
+
+	"github.com/astar/astar"
+)
+
+func TestFieldToABuilding(t *testing.T) {
+	g, start, goal := parse("S.G#", astar.Four)
+	s := astar.Searcher[point]{Graph: g}
+	if cost := must(s.FieldTo(ctx, inf, pt(3, 0), goal)).Cost(start); cost != 2 {
+		t.Errorf("cost %v, want 2", cost)
+	}
+	wantError(t, errorOf(s.FieldTo(ctx, inf, pt(3, 0))), astar.ErrBlocked, "goal (3,0)")
+	wantError(t, errorOf(s.FieldFrom(ctx, inf, pt(3, 0), goal)), astar.ErrBlocked, "start (3,0)")
+}
+
+func TestFieldQuery(t *testing.T) {
+	m := randomModel(seeded(1), 30, 30, astar.Eight, 0.1, []float64{1, 3})
+	open := m.openCells()
+	q := astar.FieldQuery[point]{Origins: []point{open[0], open[1], open[400]}, OriginCosts: []float64{0.5, 40, 7}}
+	truth := m.oracle().distancesFrom(q.Origins, q.OriginCosts)
+	for name, s := range engines(m) {
+		q.Until = nil
+		whole := must(s.Field(ctx, q))
+		for _, p := range m.cells() {
+			if !near(whole.Cost(p), costIn(truth, p)) {
+				t.Fatalf("%s: %v costs %v, want %v", name, p, whole.Cost(p), truth[p])
+			}
+		}
+		q.Until = []point{open[5], open[60], open[5]}
+		part := must(s.Field(ctx, q))
+		if wantError(t, errorOf(part.Path(last(open))), astar.ErrLimit, "early"); !near(part.Cost(open[5]), truth[open[5]]) || !near(part.Cost(open[60]), truth[open[60]]) {
+			t.Errorf("%s: the field stopped too soon", name)
+		}
+		wantError(t, errorOf(s.Field(ctx, astar.FieldQuery[point]{Origins: open[:1], OriginCosts: []float64{-1}})), astar.ErrInvalidCost, "OriginCosts")
+		if none := must(s.Field(ctx, astar.FieldQuery[point]{Origins: open[:1], OriginCosts: []float64{inf}})); none.Cost(open[0]) != inf {
+			t.Errorf("%s: an origin that costs +Inf is in the field", name)
+		}
+	}
+}
+
+func TestFieldSizeFollowsItsArea(t *testing.T) {
+	const side = 512
+	s := astar.Searcher[point]{Graph: must(astar.NewGrid(side, side, astar.Eight))}
+	for _, c := range []struct{ bound, most float64 }{{inf, 13 * side * side}, {5, 1 << 16}} {
+		must(s.FieldTo(ctx, c.bound, pt(9, 9), pt(500, 500)))
+		before := liveBytes()
+		field := must(s.FieldTo(ctx, c.bound, pt(9, 9), pt(500, 500)))
+		if held := liveBytes() - before; held > c.most || field.Cost(pt(9, 12)) != 3 {
+			t.Errorf("bound %v: %v bytes, want at most %v", c.bound, held, c.most)
+		}
+	}
+	runtime.KeepAlive(&s)
+}

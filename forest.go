@@ -1,0 +1,29 @@
+package astar
+
+// A forest tracks which of some numbered things are joined (union-find). It
+// holds the parent of each; at a root, minus the size of its tree.
+type forest []int32
+
+func (f *forest) add() int32 {
+	*f = append(*f, -1)
+	return int32(len(*f) - 1)
+}
+
+// root does not shorten paths, as concurrent searches call it.
+func (f forest) root(i int32) int32 {
+	for f[i] >= 0 {
+		i = f[i]
+	}
+	return i
+}
+
+func (f forest) merge(a, b int32) int32 {
+	if a, b = f.root(a), f.root(b); a != b {
+		if f[a] > f[b] {
+			a, b = b, a
+		}
+		f[a] += f[b]
+		f[b] = a
+	}
+	return a
+}

@@ -1,0 +1,112 @@
+package astar_test
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/gob"
+	"fmt"
+	"hash/crc32"
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/astar/astar"
+)
+
+func loadSaved(data []byte) (*astar.Grid, error) {
+	g := new(astar.Grid)
+	return g, g.UnmarshalBinary(data)
+}
+
+// resealed mends the checksum, so that what lies behind it is tested.
+func resealed(data []byte) []byte {
+	body := slices.Clone(data[:max(len(data)-4, 0)])
+	return binary.LittleEndian.AppendUint32(body, crc32.ChecksumIEEE(body))
+}
+
+func TestSavedGridGivesTheSamePaths(t *testing.T) {
+	for seed := range trials(110) {
+		random := seeded(seed)
+		m := randomModel(random, 1+random.IntN(30), 1+random.IntN(20), everyMoves[seed%len(everyMoves)], 0.1, []float64{1})
+		g, rules := m.grid(), m.randomRules(random)
+		for range random.IntN(30) {
+			m.set(g, pick(random, m.cells()), pick(random, palettes[seed%len(palettes)]))
+			m.linkAtRandom(random, g)
+		}
+		rules.Cost = nil
+		type save struct{ World *astar.Grid }
+		var file bytes.Buffer
+		saved, loaded := save{must(g.With(rules))}, save{}
+		ok(gob.NewEncoder(&file).Encode(saved))
+		ok(gob.NewDecoder(&file).Decode(&loaded))
+		for range 20 {
+			a, b := pick(random, m.cells()), pick(random, m.cells())
+			if want, got := fmt.Sprint(astar.Search(saved.World, a, b, nil)), fmt.Sprint(astar.Search(loaded.World, a, b, nil)); got != want {
+				t.Fatalf("seed %d: %s, want %s", seed, got, want)
+			}
+		}
+	}
+	if size := len(must(roomsModel(seeded(1), 256, astar.Eight).grid().MarshalBinary())); size > 256*256/4 {
+		t.Errorf("a map of rooms takes %d bytes", size)
+	}
+}
+
+func goldenGrid() *astar.Grid {
+	g, _, _ := parse("S..#..../.#...##./...#...G", astar.HexEvenRows)
+	ok(g.SetCost(pt(4, 1), 2.5))
+	ok(g.SetEdge(pt(0, 0), pt(1, 0), inf))
+	ok(g.SetEdge(pt(2, 2), pt(5, 2), 0.1))
+	return must(g.With(astar.Rules{Radius: 0.25}))
+}
+
+// Every later release must still load this file.
+func TestGoldenGrid(t *testing.T) {
+	file := must(os.ReadFile("testdata/grid-v1.bin"))
+	g := must(loadSaved(file))
+	if path := must(astar.Search(g, pt(0, 0), pt(7, 2), nil)); !near(path.Cost, 6.1) || g.Cost(pt(4, 1)) != 2.5 || g.Draw(nil) != goldenGrid().Draw(nil) {
+		t.Errorf("the path is %v on\n%s", path, g.Draw(nil))
+	}
+	if !bytes.Equal(must(goldenGrid().MarshalBinary()), file) {
+		t.Error("the bytes written differ from the golden file")
+	}
+}
+
+func TestBadSavesAreRefused(t *testing.T) {
+	file, g := must(goldenGrid().MarshalBinary()), must(astar.NewGrid(2, 2, astar.Four))
+	for i := range file {
+		wantError(t, g.UnmarshalBinary(file[:i]), nil, "truncated")
+		damaged := slices.Clone(file)
+		damaged[i] ^= 0x40
+		wantError(t, g.UnmarshalBinary(damaged), nil, map[bool]string{true: "version 65", false: "damaged"}[i == 8])
+		wantError(t, g.UnmarshalBinary(resealed(file[:i])), nil, "saved grid")
+	}
+	wantError(t, g.UnmarshalBinary(resealed(append(slices.Clone(file), 0))), nil, "left over")
+	for side, cause := range map[uint64]string{4000: "damaged", 1 << 20: "too large"} {
+		vast := slices.Concat(binary.AppendUvarint(binary.AppendUvarint(slices.Clone(file[:10]), side), side), file[12:])
+		if n := bytesAllocatedBy(func() { wantError(t, g.UnmarshalBinary(resealed(vast)), nil, cause) }); n > 1<<20 {
+			t.Errorf("a claim of %d cells a side allocated %d bytes", side, n)
+		}
+	}
+	if g.Bounds().Max != pt(2, 2) {
+		t.Error("a refused save changed the grid")
+	}
+	wantError(t, errorOf(must(g.With(astar.Rules{Cost: func(point, float64) float64 { return 1 }})).MarshalBinary()), nil, "Cost function")
+	wantError(t, errorOf(new(astar.Grid).MarshalBinary()), nil, "nil")
+	wantError(t, (*astar.Grid)(nil).UnmarshalBinary(file), nil, "nil")
+}
+
+func FuzzUnmarshalGrid(f *testing.F) {
+	f.Add(must(goldenGrid().MarshalBinary()))
+	f.Add(must(maze.grid().MarshalBinary()))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		g, err := loadSaved(resealed(data))
+		if err != nil {
+			wantError(t, err, nil, "saved grid")
+			return
+		}
+		corner, again := g.Bounds().Max.Sub(pt(1, 1)), must(loadSaved(must(g.MarshalBinary())))
+		if want, got := fmt.Sprint(astar.Search(g, point{}, corner, nil)), fmt.Sprint(astar.Search(again, point{}, corner, nil)); got != want {
+			t.Errorf("saved again, %s became %s", want, got)
+		}
+	})
+}

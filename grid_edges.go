@@ -1,0 +1,212 @@
+package astar
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"sync/atomic"
+)
+
+// SetEdge makes the step from one cell to another cost exactly this much, in
+// that direction only. Both cells must be open for it to be used.
+//
+// Between neighbours it replaces the ordinary step: +Inf both ways is a fence,
+// +Inf one way a ledge, and a finite cost a door or a climb. A diagonal never
+// passes through a closed step, but is not charged for a dear one beside it.
+// Between other cells it adds a portal, stairs or a jump.
+func (g *Grid) SetEdge(from, to Point, cost float64) error {
+	if !(cost >= 0) {
+		return invalidEdge(from, to, cost)
+	}
+	return g.editEdge(from, to, math.Abs(cost)) // not -0
+}
+
+// ClearEdge undoes [Grid.SetEdge] for one direction. It does nothing if no edge is set.
+func (g *Grid) ClearEdge(from, to Point) error { return g.editEdge(from, to, unset) }
+
+// unset is the cost of an edge that has not been set.
+const unset = -1
+
+func (g *Grid) editEdge(from, to Point, cost float64) error {
+	if err := cmp.Or(g.checkBounds(from, "cell"), g.checkBounds(to, "cell")); err != nil {
+		return err
+	}
+	t := g.terrain
+	a, b, d := t.id(from), t.id(to), t.stepBetween(from, to)
+	if a == b || d == anyDirection && cost == infinity {
+		cost = unset // it could be on no path
+	}
+	old := t.edgeCost(a, b)
+	if old == cost {
+		return nil
+	}
+	t.journal.note(&t.history, a)
+	t.history.note(func(w *watcher) {
+		w.changeBy(price{a, b}, old, cost, func(cost, original float64) bool {
+			switch {
+			case cost == unset || original != unset:
+				return cost < original
+			case d == anyDirection || d >= 4 && !t.moves.hex():
+				return cost < infinity // there may have been no step here
+			}
+			return cost < t.stepCost(d, w.originalOf(price{b, b}, t.costs[b]))
+		})
+	})
+	t.setEdge(a, b, cost)
+	return nil
+}
+
+// edgeSet holds the edges that SetEdge made.
+type edgeSet struct {
+	out, in map[int32][]arc // each list in order of the far end
+	cells   []edgeMarks
+	cheap   atomic.Pointer[shortcutSet]
+}
+
+// edgeMarks spare most cells a look in the maps.
+type edgeMarks struct {
+	fenced directions // the steps to neighbours that are closed
+	flags  uint8
+}
+
+const (
+	hasOut     = 1 << iota // any edge leaves the cell
+	hasIn                  // any edge ends at it
+	hasOpenOut             // one that is not closed does
+	hasOpenIn
+	nearEnd // the cell or a neighbour is the end of an edge
+)
+
+func (t *terrain) hasEdges() bool { return t.edges != nil && len(t.edges.out) > 0 }
+
+func (t *terrain) nearEdge(id int32) bool {
+	return t.edges != nil && t.edges.cells[id].flags&nearEnd != 0
+}
+
+// at returns the edges from a cell or, if backward, into it; or nil if none is open.
+func (e *edgeSet) at(id int32, backward bool) []arc {
+	switch flags := e.cells[id].flags; {
+	case backward && flags&hasOpenIn != 0:
+		return e.in[id]
+	case !backward && flags&hasOpenOut != 0:
+		return e.out[id]
+	}
+	return nil
+}
+
+// edgesFrom returns the edges from a cell, closed ones too.
+func (t *terrain) edgesFrom(id int32) []arc {
+	if t.edges == nil || t.edges.cells[id].flags&hasOut == 0 {
+		return nil
+	}
+	return t.edges.out[id]
+}
+
+// edgeCost returns the cost set for a step, or unset.
+func (t *terrain) edgeCost(from, to int32) float64 {
+	for _, a := range t.edgesFrom(from) {
+		if a.to == to {
+			return a.cost
+		}
+	}
+	return unset
+}
+
+// setEdge sets or unsets an edge, and repairs what depends on it.
+func (t *terrain) setEdge(from, to int32, cost float64) {
+	if t.edges == nil {
+		t.edges = &edgeSet{out: map[int32][]arc{}, in: map[int32][]arc{}, cells: make([]edgeMarks, len(t.costs))}
+	}
+	e := t.edges
+	e.cheap.Store(nil)
+	e.file(e.out, from, to, cost, hasOut, hasOpenOut)
+	e.file(e.in, to, from, cost, hasIn, hasOpenIn)
+	if d := t.stepBetween(t.point(from), t.point(to)); d != anyDirection {
+		if e.cells[from].fenced &^= d.bit(); cost == infinity {
+			e.cells[from].fenced |= d.bit()
+		}
+	}
+	for _, end := range [2]int32{from, to} {
+		eachCell(cellRect(t.point(end)).Inset(-1).Intersect(t.bounds()), func(p Point) {
+			id := t.id(p)
+			flags := e.cells[id].flags &^ nearEnd
+			ends := flags
+			for _, offset := range &t.offsets {
+				ends |= e.cells[id+offset].flags
+			}
+			if ends&(hasOut|hasIn) != 0 {
+				flags |= nearEnd
+			}
+			e.cells[id].flags = flags
+		})
+	}
+	t.repairRegionsAround(from)
+	t.repairJumps(cellRect(t.point(from)))
+	t.repairJumps(cellRect(t.point(to)))
+}
+
+// file updates the list at one end of an edge, and that cell's flags.
+func (e *edgeSet) file(lists map[int32][]arc, id, far int32, cost float64, some, someOpen uint8) {
+	list := slices.DeleteFunc(slices.Clone(lists[id]), func(a arc) bool { return a.to == far }) // clones share lists
+	if cost != unset {
+		at, _ := slices.BinarySearchFunc(list, far, func(a arc, far int32) int { return int(a.to - far) })
+		list = slices.Insert(list, at, arc{cost, far, int32(byEdge)})
+	}
+	flags := &e.cells[id].flags
+	if *flags &^= some | someOpen; len(list) == 0 {
+		delete(lists, id)
+		return
+	}
+	lists[id], *flags = list, *flags|some
+	if slices.ContainsFunc(list, func(a arc) bool { return a.cost < infinity }) {
+		*flags |= someOpen
+	}
+}
+
+func (e *edgeSet) clone() *edgeSet {
+	if e == nil {
+		return nil
+	}
+	return &edgeSet{out: maps.Clone(e.out), in: maps.Clone(e.in), cells: slices.Clone(e.cells)}
+}
+
+// shortcutSet is the edges that undercut the grid's metric at a given scale.
+type shortcutSet struct {
+	scale  float64
+	groups []shortcut
+}
+
+// shortcuts returns those edges, grouped if they are many.
+func (t *terrain) shortcuts() []shortcut {
+	if t.edges == nil {
+		return nil
+	}
+	metric := t.moves.metric()
+	set := t.edges.cheap.Load()
+	if set != nil && set.scale == t.scale(metric) {
+		return set.groups
+	}
+	set = &shortcutSet{scale: t.scale(metric)}
+	var all []shortcut
+	for from, arcs := range t.edges.out {
+		for _, a := range arcs {
+			if entry, exit := t.placer(t.point(from)), t.placer(t.point(a.to)); a.cost < set.scale*metric.between(entry, exit) {
+				all = append(all, shortcut{boxAt(entry), boxAt(exit), a.cost})
+			}
+		}
+	}
+	slices.SortFunc(all, func(a, b shortcut) int {
+		p, q, r, s := a.entry.low, b.entry.low, a.exit.low, b.exit.low
+		return slices.Compare([]float64{p.x, p.y, r.x, r.y}, []float64{q.x, q.y, s.x, s.y})
+	})
+	for _, members := range cluster(nil, all, mostShortcuts, func(s shortcut) [2]place { return [2]place{s.entry.low, s.exit.low} }) {
+		group := members[0]
+		for _, s := range members[1:] {
+			group = shortcut{group.entry.join(s.entry.low), group.exit.join(s.exit.low), min(group.cost, s.cost)}
+		}
+		set.groups = append(set.groups, group)
+	}
+	t.edges.cheap.Store(set) // searches that race here store equal sets
+	return set.groups
+}

@@ -1,0 +1,116 @@
+package astar
+
+// gridAim is how a search estimates cells: by the guide's beacons, raised by any
+// landmarks, unless the user's heuristic is asked.
+type gridAim struct {
+	asksUser, barred, byLandmarks bool
+	placer                        func(Point) place
+	groundPerCost                 float64 // stands in where there is no goal to measure to
+
+	// With one beacon, at one cell, and a metric that is long·max(dx,dy) +
+	// short·min(dx,dy), the estimate takes a short cut.
+	linear      bool
+	long, short float64
+	goal        Point
+	shortGround int // what min(dx,dy) adds on the ground
+}
+
+// fitMetric scales a guide's metric to the terrain. It measures the grid's own
+// cells, as only those can be scaled safely.
+func (t *terrain) fitMetric(g *guide[Point]) {
+	if g.metric == spatial {
+		g.metric = Euclidean
+	}
+	if g.shortcuts = t.shortcuts(); g.metric == Zero {
+		g.shortcuts = nil
+	} else if g.metric == cubic || g.shortcuts != nil && t.moves.hex() {
+		g.metric = t.moves.metric()
+	}
+	if g.place, g.scale = placeOfPoint, t.scale(g.metric); g.metric == cubic {
+		g.place = t.placer
+	}
+}
+
+func (s *gridSpace) aim(chosen *plan) {
+	t, g, goals := s.t, &s.request.guide, s.ends.goals
+	if g.kind != byMetric || s.standIns {
+		g.metric = t.moves.metric()
+	}
+	t.fitMetric(g)
+	b := &g.beacons
+	b.reset(g.metric, g.scale)
+	for _, goal := range goals {
+		b.add(g.place(t.point(goal.id)), goal.cost)
+	}
+	if b.group(); len(goals) > 0 {
+		b.addShortcuts(g.shortcuts)
+	}
+	// The user's heuristic knows nothing of stand-ins, but may still close cells.
+	s.gridAim = gridAim{placer: g.place, shortGround: diagonalGround - straightGround}
+	s.barred = g.kind == byUser && g.toAnyGoal == nil && (s.standIns || chosen.silent)
+	s.asksUser = g.kind == byUser && !s.barred
+	if s.byLandmarks = g.kind == byLandmarks && len(goals) > 0; s.byLandmarks {
+		s.landmarks.aim(g.landmarks, goals, s.request.Closest)
+	}
+	if t.moves == Four {
+		s.shortGround = straightGround
+	} else if t.moves.hex() {
+		s.shortGround = 0
+	}
+	// Short of the truth, this would flood ties; beyond it, it may miss the
+	// shortest of them, which shows only with UnitDiagonals.
+	s.groundPerCost = (diagonalGround + 1) / min(max(t.costRanges.all().least, tiny), vast)
+	if t.moves&UnitDiagonals != 0 {
+		s.groundPerCost *= straightGround / (diagonalGround + 1.0)
+	}
+	if g.kind == noGoal {
+		s.linear, s.shortGround = true, -1
+	} else if len(goals) == 1 && len(b.all) == 1 && goals[0].cost == 0 && g.kind != byUser && g.metric != Euclidean && g.metric != cubic {
+		s.goal, s.long = t.point(goals[0].id), float64(g.scale*g.metric.length(1, 0))
+		s.short = float64(g.scale*g.metric.length(1, 1)) - s.long
+		s.linear = g.metric == t.moves.metric() || s.long*float64(t.width+t.height) < coarse // see shave
+	}
+}
+
+func (s *gridSpace) estimate(id int32) estimate { return s.estimateAt(id, s.t.point(id)) }
+
+func (s *gridSpace) estimateAt(id int32, p Point) estimate {
+	if !s.linear {
+		return s.estimateInFull(id, p)
+	} else if s.shortGround < 0 {
+		return estimate{}
+	}
+	dx, dy := abs(p.X-s.goal.X), abs(p.Y-s.goal.Y)
+	far, near := max(dx, dy), min(dx, dy)
+	h := estimate{float64(s.long*float64(far)) + float64(s.short*float64(near)), uint32(straightGround*far + s.shortGround*near)}
+	if s.byLandmarks {
+		h.cost = max(h.cost, s.landmarks.bound(id))
+	}
+	return h
+}
+
+func (s *gridSpace) estimateInFull(id int32, p Point) (h estimate) {
+	g, here := &s.request.guide, s.placer(p)
+	var best *beacon
+	h.cost, best = g.beacons.estimate(here)
+	switch {
+	case s.asksUser:
+		h.cost = g.ask(p)
+	case s.barred:
+		h.cost += g.barrier(p)
+	case s.byLandmarks:
+		h.cost = max(h.cost, s.landmarks.bound(id))
+	}
+	const longest = 1 << 31
+	if best == nil {
+		h.ground = uint32(min(h.cost*s.groundPerCost, longest))
+		return h
+	}
+	gap := best.gap(here)
+	x, y := int(gap.x), int(gap.y)
+	h.ground = uint32(straightGround*max(x, y, int(gap.z)) + s.shortGround*min(x, y))
+	if best.members == nil { // a portal
+		h.ground += uint32(min(best.beyond*s.groundPerCost, longest))
+	}
+	return h
+}

@@ -1,0 +1,132 @@
+package astar_test
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/astar/astar"
+)
+
+// deepestOverlap slides a unit along a line in small steps, and returns how far
+// it ever gets into a closed cell. A point counts as a very small disc.
+func (m model) deepestOverlap(a, b point, rules astar.Rules) float64 {
+	const samples = 400
+	ax, ay := m.centre(a)
+	bx, by := m.centre(b)
+	deepest, size := -inf, float64(rules.Size)
+	for i := range (len(m.costs) + 2) * (len(m.costs[0]) + 2) {
+		cell := pt(i%(len(m.costs[0])+2)-1, i/(len(m.costs[0])+2)-1)
+		for step := 0.0; step <= samples && m.cost(cell) == inf; step++ {
+			x, y := ax+(bx-ax)*step/samples, ay+(by-ay)*step/samples
+			depth := rules.Radius - m.gapTo(cell, x, y)
+			if rules.Size > 1 {
+				cx, cy := float64(cell.X), float64(cell.Y)
+				depth = min(x+size-cx, cx+1-x, y+size-cy, cy+1-y)
+			}
+			if deepest = max(deepest, depth); depth < -1 {
+				step += 20 // far away
+			}
+		}
+	}
+	return deepest
+}
+
+func TestBodiesAreSwept(t *testing.T) {
+	for seed := range trials(120) {
+		random := seeded(seed)
+		m := randomModel(random, 14, 11, pick(random, append(hexMoves, astar.Four, astar.Eight, astar.Eight, astar.Eight)), 0.04, []float64{1})
+		rules := astar.Rules{Radius: pick(random, []float64{0.01, 0.3, 0.8, 1.2})}
+		if !m.hex() && seed%2 == 0 {
+			rules = astar.Rules{Size: 2 + random.IntN(2)}
+		}
+		g, open := must(m.grid().With(rules)), m.under(rules).openCells()
+		for i := 0; i < 10 && len(open) > 0; i++ {
+			a, b := pick(random, open), pick(random, open)
+			if depth, clear := m.deepestOverlap(a, b, rules), g.LineOfSight(a, b); !m.adjacent(a, b) && (clear && depth > 1e-9 || !clear && depth < -0.03) {
+				t.Fatalf("%v, %+v, %v to %v: sight %v, overlap %v\n%s", m.moves, rules, a, b, clear, depth, m.grid().Draw(nil))
+			}
+			path, _ := astar.Search(g, a, b, nil)
+			route := must(g.Smooth(path.Nodes))
+			for i := 1; i < len(route); i++ {
+				if !m.adjacent(route[i-1], route[i]) && m.deepestOverlap(route[i-1], route[i], rules) > 1e-9 {
+					t.Fatalf("%v, %+v: %v overlaps a wall\n%s", m.moves, rules, route, m.grid().Draw(nil))
+				}
+			}
+		}
+	}
+}
+
+func TestBigUnitDoesNotClipAWall(t *testing.T) {
+	g := must(astar.NewGrid(12, 4, astar.Eight))
+	ok(g.SetCost(pt(3, 2), inf))
+	tank := must(g.With(astar.Rules{Size: 2}))
+	if route := must(tank.Smooth(must(astar.Search(tank, pt(0, 0), pt(10, 1), nil)).Nodes)); len(route) < 3 || tank.LineOfSight(pt(0, 0), pt(10, 1)) {
+		t.Errorf("the route is %v", route)
+	}
+	ok(g.SetCost(pt(3, 2), 5))
+	if cost := tank.LineCost([]point{pt(0, 1), pt(6, 1)}); cost != 3+3*5 {
+		t.Errorf("dragging over mud costs %v, want 18", cost)
+	}
+}
+
+func TestSightOnHexagons(t *testing.T) {
+	for seed := range trials(120) {
+		random := seeded(seed)
+		m := randomModel(random, 9, 9, hexMoves[seed%4], 0.08, []float64{2})
+		g, open := m.grid(), m.openCells()
+		for range 15 {
+			a, b := pick(random, open), pick(random, open)
+			cost, depth := g.LineCost([]point{a, b}), m.deepestOverlap(a, b, astar.Rules{})
+			if (cost < inf) != g.LineOfSight(b, a) || cost == inf && depth < -0.02 || cost < inf && math.Abs(cost-2*math.Sqrt(m.squaredApart(a, b))) > 1e-9 {
+				t.Fatalf("%v, %v to %v: cost %v, %v from a wall\n%s", m.moves, a, b, cost, -depth, g.Draw(nil))
+			}
+			ax, ay := m.centre(a)
+			bx, by := m.centre(b)
+			for step := 0.5; step < 50 && cost < inf; step++ {
+				x, y := ax+(bx-ax)*step/50, ay+(by-ay)*step/50
+				if !slices.ContainsFunc(open, func(p point) bool { return m.gapTo(p, x, y) < 1e-9 }) {
+					t.Fatalf("%v: the line from %v to %v leaves open ground\n%s", m.moves, a, b, g.Draw(nil))
+				}
+			}
+		}
+	}
+}
+
+// Smoothing may not cross a barrier that the path could not, nor save a toll.
+func TestSmoothingRespectsEdges(t *testing.T) {
+	for seed := range trials(330) {
+		random := seeded(seed)
+		m := randomModel(random, 10, 8, everyMoves[seed%len(everyMoves)], 0.05, []float64{1})
+		g := m.grid()
+		for range 12 {
+			m.linkAtRandom(random, g)
+		}
+		rules := m.randomRules(random)
+		if seed%2 == 0 {
+			rules.Cost = nil
+			g, m = must(g.With(rules)), m.under(rules)
+		}
+		open, oracle := m.openCells(), m.oracle()
+		for i := 0; i < 8 && len(open) > 0; i++ {
+			a, b := pick(random, open), pick(random, open)
+			path, err := astar.Search(g, a, b, nil)
+			if err != nil {
+				if g.LineOfSight(a, b) && (seed%2 == 1 || rules.Radius == 0) {
+					t.Fatalf("seed %d: %v sees %v, but cannot get there", seed, a, b)
+				}
+				continue
+			}
+			route := must(g.Smooth(path.Nodes))
+			if before, after := g.LineCost(path.Nodes), g.LineCost(route); before == inf || after > before*(1+1e-12) {
+				t.Fatalf("seed %d: %v at %v smooths to %v at %v", seed, path.Nodes, before, route, after)
+			}
+			for i := 1; i < len(path.Nodes); i++ {
+				step := path.Nodes[i-1 : i+1]
+				if at := slices.Index(route, step[0]); !m.adjacent(step[0], step[1]) && oracle.sum(step) < 1 && (at < 0 || route[at+1] != step[1]) {
+					t.Fatalf("seed %d: %v loses the portal %v", seed, route, step)
+				}
+			}
+		}
+	}
+}

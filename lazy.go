@@ -1,0 +1,46 @@
+package astar
+
+import (
+	"sync"
+	"sync/atomic"
+)
+
+// lazy guards data that searches build when they first need it. The work goes
+// in stints and keeps its progress, so a search can stop between them and the
+// next one carries on.
+type lazy struct {
+	building sync.Mutex
+	ready    atomic.Bool
+	progress int // the builder's own count; 0 is not begun
+}
+
+// need makes the data ready, by calling stint until it reports that it is done.
+// Concurrent searches may call it.
+func (l *lazy) need(p pace, stint func() (done bool, err error)) error {
+	for !l.ready.Load() {
+		if err := l.advance(stint); err != nil || l.ready.Load() {
+			return err
+		}
+		if err := p.next(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *lazy) advance(stint func() (bool, error)) error {
+	l.building.Lock()
+	defer l.building.Unlock()
+	if l.ready.Load() {
+		return nil
+	}
+	done, err := stint()
+	l.ready.Store(done)
+	return err
+}
+
+// drop makes the next search build the data afresh.
+func (l *lazy) drop() {
+	l.ready.Store(false)
+	l.progress = 0
+}
