@@ -45,7 +45,7 @@ func (s *search[N]) loop(ctx context.Context) error {
 		}
 		// 2. Test for the goal now, not when it is first seen: only now is it
 		// certain that no open node leads there more cheaply.
-		if s.isGoal(id) && s.arriveAt(id) {
+		if isGoal := s.ends.isGoal.has(id) || s.IsGoal != nil && s.accepts(id); isGoal && s.arriveAt(id) {
 			return nil
 		}
 		if s.Closest {
@@ -69,7 +69,8 @@ func (s *graphSpace[N]) expand(f *frontier, id int32) error {
 	if err != nil {
 		return err
 	}
-	neighbours, err := s.numberAll(f, edges)
+	neighbours, err := s.numberEnds(edges)
+	f.cover(s.size())
 	for i, to := range neighbours {
 		if w := soFar.plus(edges[i].Cost); f.improves(to, w.g) {
 			f.unsettled = f.unsettled || w.carry != 0

@@ -90,7 +90,7 @@ func TestFieldBehindAToll(t *testing.T) {
 }
 
 func TestAPathFitsItsOwnCost(t *testing.T) {
-	length := 50 * trials(10_000) % 500_001
+	length := min(50*trials(10_000), 500_000)
 	for _, cost := range []float64{0.1, 0.7} {
 		g := must(astar.GridFromMatrix([][]float64{slices.Repeat([]float64{cost}, length)}, astar.Four, math.Abs))
 		for _, s := range []*astar.Searcher[point]{{Graph: g}, {Graph: g, Plain: true}, {Graph: portals{g}}} {

@@ -18,15 +18,15 @@ import (
 var pinnedDigests = map[string]string{
 	"cells":             "ad34ffa6a71d5e59",
 	"dense":             "464ae7851b2c46ae",
-	"edited":            "711ebdd6cd2f1af0",
-	"field":             "55dba8b9e6d497b2",
-	"grid landmarks":    "e747df59f36c2fd3",
-	"jump":              "91521adf2b99d5ac",
+	"edited":            "10cabdbc1246e11a",
+	"field":             "17da0ccda054e0bf",
+	"grid landmarks":    "da4df0bf9bf8af55",
+	"jump":              "d531910ed226e4df",
 	"network":           "f458206a83aadac9",
 	"network landmarks": "244bd2145a9c2013",
 	"own":               "464ae7851b2c46ae",
 	"smooth":            "75a5b552d201803c",
-	"view":              "6ff5f9286cf65d7c",
+	"view":              "ca36b9cf2f9a1ced",
 }
 
 type digests map[string]hash.Hash

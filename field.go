@@ -106,10 +106,22 @@ func (f *Field[N]) fill(s space[N], flooded *frontier, order []int32) {
 		f.numbering, size, number = table, len(order), func(id int32) int32 { return int32(flooded.carries[id]) }
 	}
 	f.costs, f.next = slices.Repeat([]float64{infinity}, size), make([]int32, size)
-	for _, id := range order {
+	enter := func(id int32) {
 		r, i := flooded.records[id], number(id)
 		if f.costs[i], f.next[i] = r.g, none; r.parent != none {
 			f.next[i] = number(r.parent)
+		}
+	}
+	if len(order) <= s.size()/mostWaste {
+		for _, id := range order {
+			enter(id)
+		}
+		return
+	}
+	// Going through the records in turn saves a cache miss on each.
+	for id := range int32(s.size()) {
+		if flooded.settled(id) {
+			enter(id)
 		}
 	}
 }

@@ -64,15 +64,16 @@ func (s *search[N]) flood(ctx context.Context, until []N) (order []int32, shortO
 	if f.allow(math.MaxInt); err == nil {
 		err = s.open(ctx)
 	}
+	if err == nil && len(wanted) > 0 {
+		wanted, err = s.space.dropCutOff(pace{ctx: ctx}, wanted)
+	}
 	if err == errExhausted {
 		return nil, "", nil
 	} else if err != nil {
 		return nil, "", err
 	}
 	for _, node := range wanted {
-		if s.space.canEnter(node.id) {
-			e.isGoal.add(node.id)
-		}
+		e.isGoal.add(node.id)
 	}
 	left, overBound := len(e.isGoal.members), false
 	f.trail = f.trail[:0]
@@ -84,12 +85,15 @@ func (s *search[N]) flood(ctx context.Context, until []N) (order []int32, shortO
 		f.trail = append(f.trail, id)
 		if left -= oneIf(e.isGoal.has(id)); left == 0 && len(until) > 0 {
 			shortOf = "reach, as it stopped early"
+			f.records[id].mark |= closed
 		}
 		return shortOf == ""
 	})
 	switch {
 	case s.edited():
 		err = ErrChanged
+	case err == errSpent:
+		err = limitReached("MaxExpanded", s.MaxExpanded)
 	case err != nil || shortOf != "":
 	case f.overflowed():
 		err = s.overflow()
@@ -105,3 +109,5 @@ func (f *frontier) depth(id int32) (steps int) {
 	}
 	return steps
 }
+
+func (f *frontier) settled(id int32) bool { return f.seen(id) && f.records[id].state() == closed }

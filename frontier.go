@@ -50,6 +50,7 @@ type policy struct {
 	noisyBelow            float64 // ways cheaper than this are equal if within noise
 	spendBudget           bool    // open any node within budget, even if the goal is not
 	tiesByGround          bool    // of equal ways, keep the shorter
+	uncarried             bool    // ways take so few additions that they cannot drift far
 	unguided, unindexed   bool
 	neverReopen           bool
 	trackChanges          bool
@@ -87,6 +88,13 @@ func (f *frontier) reset(p policy, size int) {
 	f.reserve(size)
 }
 
+// cover makes room for any nodes that are new.
+func (f *frontier) cover(size int) {
+	if size > len(f.records) {
+		f.reserve(size)
+	}
+}
+
 func (f *frontier) reserve(size int) {
 	f.records, f.carries = extend(f.records, size), extend(f.carries, size)
 	if f.tiesByGround {
@@ -101,7 +109,10 @@ func (f *frontier) seen(id int32) bool { return f.records[id].mark >= f.generati
 
 // wayTo returns the best known way to a node that has been seen.
 func (f *frontier) wayTo(id int32) way {
-	w := way{g: f.records[id].g, carry: math.Float64frombits(uint64(f.carries[id]) << 32), arrival: anyDirection}
+	w := way{g: f.records[id].g, arrival: anyDirection}
+	if !f.uncarried {
+		w.carry = math.Float64frombits(uint64(f.carries[id]) << 32)
+	}
 	if f.tiesByGround {
 		w.ground = f.grounds[id]
 	}
@@ -126,7 +137,9 @@ func (f *frontier) betters(id int32, w way) bool {
 
 func (f *frontier) store(id, parent int32, w way) {
 	f.records[id] = record{w.g, parent, f.generation | uint32(w.arrival)<<stateBits}
-	f.carries[id] = uint32(math.Float64bits(w.carry) >> 32)
+	if !f.uncarried {
+		f.carries[id] = uint32(math.Float64bits(w.carry) >> 32)
+	}
 	if f.tiesByGround {
 		f.grounds[id] = w.ground
 	}

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 )
 
 // These end a driver's loop, and never reach the user.
 var (
 	errPaused    = errors.New("paused")
+	errSpent     = fmt.Errorf("%w: MaxExpanded", ErrLimit) // reported with its value
 	errExhausted = errors.New("no open nodes")
 )
 
@@ -47,14 +49,12 @@ func (f *frontier) poll(ctx context.Context) error {
 // close counts an expansion of a node, if the limit allows one.
 func (f *frontier) close(id int32) error {
 	if f.expanded >= f.maxExpanded {
-		return f.outOfExpansions()
+		return errSpent
 	}
 	f.expanded++
 	f.records[id].mark |= closed
 	return nil
 }
-
-func (f *frontier) outOfExpansions() error { return limitReached("MaxExpanded", f.maxExpanded) }
 
 // A pace lets set-up work stop for the context, or at the end of a slice. The
 // zero pace never stops.

@@ -32,3 +32,8 @@ func (d *dense[N]) size() int {
 	}
 	return d.count
 }
+
+func (d *dense[N]) reversible() bool {
+	_, ok := d.Graph.(Reversible[N])
+	return ok
+}

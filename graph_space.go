@@ -51,8 +51,9 @@ func (s *graphSpace[N]) release() {
 	s.table.reset()
 }
 
-func (s *graphSpace[N]) canEnter(int32) bool { return true }
-func (s *graphSpace[N]) screen(*ends) error  { return nil }
+func (s *graphSpace[N]) dropCutOff(_ pace, nodes []end) ([]end, error) { return nodes, nil }
+
+func (s *graphSpace[N]) screen(*ends) error { return nil }
 
 func (s *graphSpace[N]) survey(p pace, _ *ends, _ setback) (_ traits, err error) {
 	if g := s.guide; g.place != nil {
@@ -75,7 +76,7 @@ func (s *graphSpace[N]) size() int {
 
 func (s *graphSpace[N]) locate(n N, role string) (int32, error) {
 	if n != n {
-		return none, fmt.Errorf("%w: %s %v holds a NaN, so it equals no node", ErrOutOfBounds, role, n)
+		return none, notANode(n, role)
 	}
 	if s.dense == nil {
 		return s.table.intern(n), nil
@@ -92,9 +93,9 @@ func (s *graphSpace[N]) locate(n N, role string) (int32, error) {
 	return int32(i), nil
 }
 
-// numberAll returns the number of the node at the end of each edge, and gives
-// the new ones records. Doing them together lets their cache misses overlap.
-func (s *graphSpace[N]) numberAll(f *frontier, edges []Edge[N]) (ids []int32, err error) {
+// numberEnds returns the number of the node at the end of each edge. Doing them
+// together lets their cache misses overlap.
+func (s *graphSpace[N]) numberEnds(edges []Edge[N]) (ids []int32, err error) {
 	s.neighbours = extend(s.neighbours, len(edges))
 	ids = s.neighbours[:len(edges)]
 	done := 0
@@ -105,9 +106,6 @@ func (s *graphSpace[N]) numberAll(f *frontier, edges []Edge[N]) (ids []int32, er
 		if ids[i], err = s.locate(edges[i].To, "node"); err != nil {
 			return nil, err
 		}
-	}
-	if size := s.size(); size > len(f.records) {
-		f.reserve(size)
 	}
 	return ids, nil
 }
@@ -154,6 +152,22 @@ func (s *graphSpace[N]) edgesOf(n N) ([]Edge[N], error) {
 		}
 	}
 	return edges, nil
+}
+
+func (s *graphSpace[N]) appendArcs(dst []arc, id int32) ([]arc, error) {
+	edges, err := s.edgesOf(s.node(id))
+	if err != nil {
+		return dst, err
+	}
+	ids, err := s.numberEnds(edges)
+	for i, to := range ids {
+		dst = append(dst, arc{cost: edges[i].Cost, to: to})
+	}
+	return dst, err
+}
+
+func notANode[N comparable](n N, role string) error {
+	return fmt.Errorf("%w: %s %v holds a NaN, so it equals no node", ErrOutOfBounds, role, n)
 }
 
 func invalidEdge[N comparable](from, to N, cost float64) error {

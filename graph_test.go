@@ -48,7 +48,7 @@ func (g lists) network() *astar.Network[int] {
 	network := new(astar.Network[int])
 	for from, edges := range g {
 		if len(edges) == 0 {
-			ok(network.AddEdge(from, from, 0))
+			ok(network.AddNode(from))
 		}
 		for _, e := range edges {
 			ok(network.AddEdge(from, e.To, e.Cost))
@@ -89,6 +89,7 @@ func TestRandomGraphs(t *testing.T) {
 					s.checkRandomQuery(t, random, &searcher)
 				}
 				s.checkRandomField(t, random, &searcher)
+				s.checkRandomMatrix(t, random)
 			}
 		})
 	}

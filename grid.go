@@ -190,6 +190,7 @@ func (g *Grid) AppendEdges(dst []Edge[Point], from Point) []Edge[Point] {
 }
 
 func (g *Grid) is(other Graph[Point]) bool { return other == Graph[Point](g) }
+func (g *Grid) reversible() bool           { return true }
 func (g *Grid) size() int                  { return len(g.terrain.costs) }
 
 func (g *Grid) space(scratch *spaces[Point], r *request[Point]) (space[Point], error) {

@@ -84,6 +84,10 @@ func (t *terrain) nearEdge(id int32) bool {
 	return t.edges != nil && t.edges.cells[id].flags&nearEnd != 0
 }
 
+func (t *terrain) hasOpenEdge(id int32) bool {
+	return t.edges != nil && t.edges.cells[id].flags&hasOpenOut != 0
+}
+
 // at returns the edges from a cell or, if backward, into it; or nil if none is open.
 func (e *edgeSet) at(id int32, backward bool) []arc {
 	switch flags := e.cells[id].flags; {

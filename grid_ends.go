@@ -72,16 +72,12 @@ func (s *gridSpace) weighGoals(p pace, e *ends, must bool) (trial int, err error
 	if !t.regions.ready.Load() {
 		return trial, nil
 	}
-	s.regions = s.regions[:0]
-	for _, start := range e.starts {
-		s.regions = append(s.regions, t.regions.of(start.id))
-	}
-	slices.Sort(s.regions)
+	s.listStartRegions()
 	outOfReach := func(goal end) bool { return !s.connected(goal.id) }
 	if len(e.goals) > 0 && !slices.ContainsFunc(e.goals, outOfReach) {
 		return 0, nil
 	}
-	s.regions = t.appendReachable(s.regions)
+	s.regions = t.appendReachable(s.regions, false)
 	if !must && slices.ContainsFunc(e.goals, func(goal end) bool { return s.connected(goal.id) }) {
 		if slices.ContainsFunc(e.goals, outOfReach) {
 			return trial, nil
@@ -94,6 +90,23 @@ func (s *gridSpace) weighGoals(p pace, e *ends, must bool) (trial int, err error
 		}
 	}
 	return 0, nil
+}
+
+func (s *gridSpace) listStartRegions() {
+	s.regions = s.regions[:0]
+	for _, start := range s.ends.starts {
+		s.regions = append(s.regions, s.t.regions.of(start.id))
+	}
+	slices.Sort(s.regions)
+}
+
+func (s *gridSpace) dropCutOff(p pace, nodes []end) ([]end, error) {
+	if err := s.t.needRegions(p); err != nil {
+		return nil, err
+	}
+	s.listStartRegions()
+	s.regions = s.t.appendReachable(s.regions, s.request.backward)
+	return slices.DeleteFunc(nodes, func(node end) bool { return !s.connected(node.id) || !s.canEnter(node.id) }), nil
 }
 
 // connected reports whether a cell is in a region that a start can reach. Rules

@@ -9,10 +9,12 @@ type gridAim struct {
 
 	// With one beacon, at one cell, and a metric that is long·max(dx,dy) +
 	// short·min(dx,dy), the estimate takes a short cut.
-	linear      bool
-	long, short float64
-	goal        Point
-	shortGround int // what min(dx,dy) adds on the ground
+	linear                  bool
+	hexagonal               bool // likewise, with the goal in doubled form
+	simple                  bool // linear, with no landmarks
+	long, short             float64
+	goal                    Point
+	longGround, shortGround int // the same for the length on the ground
 }
 
 // fitMetric scales a guide's metric to the terrain. It measures the grid's own
@@ -46,7 +48,7 @@ func (s *gridSpace) aim(chosen *plan) {
 		b.addShortcuts(g.shortcuts)
 	}
 	// The user's heuristic knows nothing of stand-ins, but may still close cells.
-	s.gridAim = gridAim{placer: g.place, shortGround: diagonalGround - straightGround}
+	s.gridAim = gridAim{placer: g.place, longGround: straightGround, shortGround: diagonalGround - straightGround}
 	s.barred = g.kind == byUser && g.toAnyGoal == nil && (s.standIns || chosen.silent)
 	s.asksUser = g.kind == byUser && !s.barred
 	if s.byLandmarks = g.kind == byLandmarks && len(goals) > 0; s.byLandmarks {
@@ -63,33 +65,44 @@ func (s *gridSpace) aim(chosen *plan) {
 	if t.moves&UnitDiagonals != 0 {
 		s.groundPerCost *= straightGround / (diagonalGround + 1.0)
 	}
+	single := len(goals) == 1 && len(b.all) == 1 && goals[0].cost == 0 && g.kind != byUser
 	if g.kind == noGoal {
-		s.linear, s.shortGround = true, -1
-	} else if len(goals) == 1 && len(b.all) == 1 && goals[0].cost == 0 && g.kind != byUser && g.metric != Euclidean && g.metric != cubic {
+		s.linear, s.longGround, s.shortGround = true, 0, 0
+	} else if single && g.metric == cubic {
+		s.hexagonal, s.goal, s.long = true, t.moves.doubled(t.point(goals[0].id)), g.scale
+	} else if single && g.metric != Euclidean {
 		s.goal, s.long = t.point(goals[0].id), float64(g.scale*g.metric.length(1, 0))
 		s.short = float64(g.scale*g.metric.length(1, 1)) - s.long
 		s.linear = g.metric == t.moves.metric() || s.long*float64(t.width+t.height) < coarse // see shave
 	}
+	s.simple = s.linear && !s.byLandmarks
 }
 
 func (s *gridSpace) estimate(id int32) estimate { return s.estimateAt(id, s.t.point(id)) }
 
 func (s *gridSpace) estimateAt(id int32, p Point) estimate {
 	if !s.linear {
-		return s.estimateInFull(id, p)
-	} else if s.shortGround < 0 {
-		return estimate{}
+		return s.estimateOtherwise(id, p)
 	}
-	dx, dy := abs(p.X-s.goal.X), abs(p.Y-s.goal.Y)
-	far, near := max(dx, dy), min(dx, dy)
-	h := estimate{float64(s.long*float64(far)) + float64(s.short*float64(near)), uint32(straightGround*far + s.shortGround*near)}
+	h := s.linearEstimate(p)
 	if s.byLandmarks {
-		h.cost = max(h.cost, s.landmarks.bound(id))
+		h.cost = costOfRank(max(rank(h.cost), rank(s.landmarks.bound(id))))
 	}
 	return h
 }
 
-func (s *gridSpace) estimateInFull(id int32, p Point) (h estimate) {
+func (a *gridAim) linearEstimate(p Point) estimate {
+	dx, dy := max(p.X-a.goal.X, a.goal.X-p.X), max(p.Y-a.goal.Y, a.goal.Y-p.Y)
+	far, near := max(dx, dy), min(dx, dy)
+	return estimate{float64(a.long*float64(far)) + float64(a.short*float64(near)), uint32(a.longGround*far + a.shortGround*near)}
+}
+
+func (s *gridSpace) estimateOtherwise(id int32, p Point) (h estimate) {
+	if s.hexagonal && !s.byLandmarks {
+		gap := s.t.moves.doubled(p).Sub(s.goal)
+		steps := max(abs(gap.Y), (abs(gap.X)+abs(gap.Y))/2)
+		return estimate{s.long * float64(steps), uint32(straightGround * steps)}
+	}
 	g, here := &s.request.guide, s.placer(p)
 	var best *beacon
 	h.cost, best = g.beacons.estimate(here)

@@ -20,8 +20,12 @@ type jumpEngine gridSpace
 type jumpSetup struct {
 	goalArea image.Rectangle
 	even     bool
-	unit     float64 // the cost of the cheapest cell
+	doubt    float64 // scales a cost by its noise, up or down
 	perSweep float64 // cells of a sweep for each unit of f
+
+	// The node being expanded.
+	from  int32
+	soFar way
 }
 
 const (
@@ -33,9 +37,12 @@ const (
 	sweepShare = 1.0 / 16
 )
 
-func (s *jumpEngine) prepare(p pace) error {
+func (s *jumpEngine) prepare(p pace, f *frontier) error {
 	costs := s.t.costRanges.all()
-	s.jumpSetup = jumpSetup{even: s.t.even(), unit: costs.least, perSweep: sweepShare / costs.leastPositive}
+	s.jumpSetup = jumpSetup{even: s.t.even(), perSweep: sweepShare / costs.leastPositive}
+	if s.doubt = 1 + noise*drift; f.tiesByGround {
+		s.doubt = 1 - 4*noise*drift
+	}
 	s.goalLines[0].reset()
 	s.goalLines[1].reset()
 	for _, goal := range s.ends.goals {
@@ -49,29 +56,32 @@ func (s *jumpEngine) prepare(p pace) error {
 
 func (s *jumpEngine) expand(f *frontier, id int32) error {
 	t := s.t
-	if t.nearEdge(id) {
+	if t.hasOpenEdge(id) {
 		s.arcs = t.appendSteps(s.arcs[:0], id, false)
 		(*gridSpace)(s).relaxAll(f, id, s.arcs)
 		return s.request.guide.fault
 	}
-	soFar, p, set := f.wayTo(id), t.point(id), t.legal[t.around[id]]
+	s.from, s.soFar = id, f.wayTo(id)
+	var set directions
 	if arrival := f.records[id].arrival(); arrival < anyDirection {
 		set = t.onwardFrom(id, arrival)
+	} else {
+		set = t.exits(id)
 	}
-	sweeping := set & sweeps(t.moves)
+	p, sweeping := t.point(id), set&sweeps(t.moves)
 	inLine := p.X >= s.goalArea.Min.X && p.X < s.goalArea.Max.X || p.Y >= s.goalArea.Min.Y && p.Y < s.goalArea.Max.Y
 	for rest := set &^ sweeping; rest != 0; rest &= rest - 1 {
 		d := firstOf(rest) & 3
 		j, unit := t.jumps.cells[id][d], s.costAt(id+t.offsets[d])
 		if n := j.steps(); j&atJumpPoint != 0 {
-			s.reach(f, id+int32(n)*t.offsets[d], id, soFar.then(d, float64(float64(n)*unit), n*straightGround))
+			s.reach(f, id+int32(n)*t.offsets[d], d, float64(float64(n)*unit), n*straightGround)
 		}
 		if inLine {
-			s.runToGoals(f, id, soFar, p, d, 0, 0, unit)
+			s.runToGoals(f, p, d, 0, 0, unit)
 		}
 	}
 	for ; sweeping != 0; sweeping &= sweeping - 1 {
-		s.sweep(f, id, soFar, p, firstOf(sweeping))
+		s.sweep(f, p, firstOf(sweeping))
 	}
 	return s.request.guide.fault
 }
@@ -91,9 +101,28 @@ func (w way) then(d direction, cost float64, ground int) way {
 	return w
 }
 
-func (s *jumpEngine) reach(f *frontier, id, from int32, w way) {
-	if f.betters(id, w) {
-		f.relax(id, from, w, (*gridSpace)(s).estimate(id))
+// mightBeat is a quick test of a way from the node being expanded. It is the
+// whole test unless ties go by ground.
+func (s *jumpEngine) mightBeat(f *frontier, id int32, cost float64) bool {
+	r := &f.records[id]
+	return r.mark < f.generation || (s.soFar.g+cost)*s.doubt <= r.g
+}
+
+// reach offers a cell a way from the node being expanded.
+func (s *jumpEngine) reach(f *frontier, id int32, arrival direction, cost float64, ground int) {
+	if !s.mightBeat(f, id, cost) {
+		return
+	}
+	w := way{g: s.soFar.g + cost, arrival: arrival}
+	if f.tiesByGround {
+		if w = s.soFar.then(arrival, cost, ground); !f.betters(id, w) {
+			return
+		}
+	}
+	if p := s.t.point(id); s.simple {
+		f.relax(id, s.from, w, s.linearEstimate(p))
+	} else {
+		f.relax(id, s.from, w, (*gridSpace)(s).estimateAt(id, p))
 	}
 }
 
@@ -105,50 +134,55 @@ func stepsInto(at, step, low, high int) (first, last int) {
 	return at - high + 1, at - low
 }
 
-// sweep walks from a node in direction d and takes the branches of each cell.
-func (s *jumpEngine) sweep(f *frontier, from int32, soFar way, p Point, d direction) {
+// sweep walks from the node at p in direction d, and takes the branches of each cell.
+func (s *jumpEngine) sweep(f *frontier, p Point, d direction) {
 	t := s.t
-	table, offset := t.jumps.cells, t.offsets[d]
-	id := from + offset
+	table, offset := t.jumps.cells, t.offsets[d&7]
+	id := s.from + offset
 	unit := s.costAt(id)
-	step, ground := t.stepCost(d, unit), int(t.grounds[d])
+	step, ground := t.stepCost(d, unit), int(t.grounds[d&7])
 	if table[id][d&3]&sweepStops != 0 {
-		s.reach(f, id, from, soFar.then(d, step, ground))
+		s.reach(f, id, d, step, ground)
 		return
 	}
-	firstColumn, lastColumn := stepsInto(p.X, steps[d].X, s.goalArea.Min.X, s.goalArea.Max.X)
+	firstColumn, lastColumn := stepsInto(p.X, steps[d&7].X, s.goalArea.Min.X, s.goalArea.Max.X)
 	firstRow, lastRow := math.MaxInt, 0
 	if d >= 4 {
-		firstRow, lastRow = stepsInto(p.Y, steps[d].Y, s.goalArea.Min.Y, s.goalArea.Max.Y)
+		firstRow, lastRow = stepsInto(p.Y, steps[d&7].Y, s.goalArea.Min.Y, s.goalArea.Max.Y)
 	}
 	limit := min(firstColumn, firstRow, longestSweep) // as far as level with the goals
 	if limit <= 0 {
-		limit = 2 + int(min(costOfRank(f.queue.current)*s.perSweep, longestSweep))
+		limit = 2 + int(costOfRank(min(rank(costOfRank(f.queue.current)*s.perSweep), rank(longestSweep))))
 	}
 
 	a, b := d.branches()
-	n := 0
+	a, b = a&3, b&3
+	flags := packed(d&3, sweepBits)
+	telling, dull := flags|packed(a, atJumpPoint)|packed(b, atJumpPoint), packed(d&3, sweepGoesOn)
+	if d < 4 {
+		dull = math.MaxUint64 // no cell is: many nodes share a row, and checking it is cheap
+	}
+	n := 0 // cells whose branches have been taken
 	for ; ; id += offset {
+		for n+1 < limit && pack(&table[id])&telling == dull {
+			n, id = n+1, id+offset
+		}
 		jumps, swept, walked := &table[id], float64(float64(n+1)*step), (n+1)*ground
 		if jumps[d&3]&sweepStops != 0 || n+1 == limit && jumps[d&3]&sweepGoesOn != 0 {
-			s.reach(f, id, from, soFar.then(d, swept, walked))
+			s.reach(f, id, d, swept, walked)
 			break
 		}
 		// Stop where another way is as good. Looking costs a cache miss on a
 		// diagonal, so there it waits for a cell that has a branch to queue.
-		if d < 4 || (jumps[a&3]|jumps[b&3])&atJumpPoint != 0 {
-			w := soFar.then(d, swept, walked)
-			if !f.betters(id, w) {
+		if d < 4 || (jumps[a]|jumps[b])&atJumpPoint != 0 {
+			if !s.mightBeat(f, id, swept) || (d < 4 || !s.even) && !s.passThrough(f, id, d, swept, walked) {
 				break
 			}
-			if (d < 4 || !s.even) && !s.ends.isGoal.has(id) {
-				f.passThrough(id, from, w) // many nodes share a line: sweep it once
+			if m := jumps[a].steps(); jumps[a]&atJumpPoint != 0 {
+				s.reach(f, id+int32(m)*t.offsets[a], a, swept+float64(float64(m)*unit), walked+m*straightGround)
 			}
-			if j := jumps[a&3]; j&atJumpPoint != 0 {
-				s.reach(f, id+int32(j.steps())*t.offsets[a&3], from, soFar.then(a, swept+float64(float64(j.steps())*unit), walked+j.steps()*straightGround))
-			}
-			if j := jumps[b&3]; j&atJumpPoint != 0 {
-				s.reach(f, id+int32(j.steps())*t.offsets[b&3], from, soFar.then(b, swept+float64(float64(j.steps())*unit), walked+j.steps()*straightGround))
+			if m := jumps[b].steps(); jumps[b]&atJumpPoint != 0 {
+				s.reach(f, id+int32(m)*t.offsets[b], b, swept+float64(float64(m)*unit), walked+m*straightGround)
 			}
 		}
 		if n++; jumps[d&3]&sweepGoesOn == 0 {
@@ -161,28 +195,48 @@ func (s *jumpEngine) sweep(f *frontier, from int32, soFar way, p Point, d direct
 		upright, level = b, a
 	}
 	for k := max(firstColumn, 1); k <= min(lastColumn, n); k++ {
-		s.branchToGoals(f, from, soFar, p, d, k, upright, unit)
+		s.branchToGoals(f, p, d, k, upright, unit)
 		if d < 4 {
-			s.branchToGoals(f, from, soFar, p, d, k, level, unit)
+			s.branchToGoals(f, p, d, k, level, unit)
 		}
 	}
 	for k := max(firstRow, 1); k <= min(lastRow, n); k++ {
-		s.branchToGoals(f, from, soFar, p, d, k, level, unit)
+		s.branchToGoals(f, p, d, k, level, unit)
 	}
 }
 
+// passThrough records a sweep's way to a cell, so that others can stop there. It
+// returns false if the way is no better than one already known.
+func (s *jumpEngine) passThrough(f *frontier, id int32, d direction, cost float64, ground int) bool {
+	w := s.soFar.then(d, cost, ground)
+	if f.tiesByGround && !f.betters(id, w) {
+		return false
+	}
+	if !s.ends.isGoal.has(id) {
+		f.passThrough(id, s.from, w)
+	}
+	return true
+}
+
+// pack reads a cell's jumps as one word, so that one test covers them all.
+func pack(j *[4]jump) uint64 {
+	return uint64(j[0]) | uint64(j[1])<<16 | uint64(j[2])<<32 | uint64(j[3])<<48
+}
+
+func packed(d direction, bits jump) uint64 { return uint64(bits) << (16 * (d & 3)) }
+
 // branchToGoals reaches a goal at step k of a sweep, or on one of its branches.
-func (s *jumpEngine) branchToGoals(f *frontier, from int32, soFar way, p Point, d direction, k int, branch direction, unit float64) {
+func (s *jumpEngine) branchToGoals(f *frontier, p Point, d direction, k int, branch direction, unit float64) {
 	t := s.t
 	swept, walked := float64(float64(k)*t.stepCost(d, unit)), k*int(t.grounds[d])
-	if id := from + int32(k)*t.offsets[d]; s.ends.isGoal.has(id) {
-		s.reach(f, id, from, soFar.then(d, swept, walked))
+	if id := s.from + int32(k)*t.offsets[d]; s.ends.isGoal.has(id) {
+		s.reach(f, id, d, swept, walked)
 	}
-	s.runToGoals(f, from, soFar, p.Add(steps[d].Mul(k)), branch, swept, walked, unit)
+	s.runToGoals(f, p.Add(steps[d].Mul(k)), branch, swept, walked, unit)
 }
 
 // runToGoals reaches the first goal, if any, on the run from p.
-func (s *jumpEngine) runToGoals(f *frontier, from int32, soFar way, p Point, d direction, swept float64, walked int, unit float64) {
+func (s *jumpEngine) runToGoals(f *frontier, p Point, d direction, swept float64, walked int, unit float64) {
 	t, area := s.t, s.goalArea
 	first, last := stepsInto(p.X, steps[d].X, area.Min.X, area.Max.X)
 	lines, line := &s.goalLines[1], p.Y
@@ -196,7 +250,7 @@ func (s *jumpEngine) runToGoals(f *frontier, from int32, soFar way, p Point, d d
 	start := t.id(p)
 	for n := max(first, 1); n <= min(last, t.jumps.cells[start][d&3].steps()); n++ {
 		if id := start + int32(n)*t.offsets[d]; s.ends.isGoal.has(id) {
-			s.reach(f, id, from, soFar.then(d, swept+float64(float64(n)*unit), walked+n*straightGround))
+			s.reach(f, id, d, swept+float64(float64(n)*unit), walked+n*straightGround)
 			return
 		}
 	}

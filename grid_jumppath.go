@@ -7,56 +7,68 @@ import (
 
 // A leg is some steps in one direction.
 type leg struct {
+	step      Point
 	direction direction
-	steps     int
+	count     int
 }
 
-// legsTo splits the way from one jump point to the next into its sweep and its run.
-func (s *jumpEngine) legsTo(f *frontier, from, to int32) [2]leg {
-	arrival := f.records[to].arrival()
-	if arrival == byEdge {
-		return [2]leg{{byEdge, 1}}
-	}
-	gap := s.t.point(to).Sub(s.t.point(from))
+// appendLegs splits the way from one jump point to the next into its sweep and its run.
+func (s *jumpEngine) appendLegs(legs []leg, gap Point, arrival direction) []leg {
 	dx, dy, leftward, upward := abs(gap.X), abs(gap.Y), oneIf(gap.X < 0), oneIf(gap.Y < 0)
-	if s.t.moves == Four {
-		return [2]leg{{direction(2 * leftward), dx}, {arrival, dy}}
+	switch {
+	case arrival == byEdge:
+		return append(legs, leg{gap, byEdge, 1})
+	case s.t.moves == Four:
+		return append(legs, leg{steps[2*leftward], east, dx}, leg{steps[arrival&7], arrival, dy})
 	}
-	return [2]leg{{direction(4 + 2*upward + (leftward ^ upward)), min(dx, dy)}, {arrival, abs(dx - dy)}}
+	sweep := direction(4 + 2*upward + (leftward ^ upward))
+	return append(legs, leg{steps[sweep&7], sweep, min(dx, dy)}, leg{steps[arrival&7], arrival, abs(dx - dy)})
 }
 
 // path fills in the cells between jump points.
 func (s *jumpEngine) path(f *frontier, trail []int32) ([]Point, float64, error) {
 	t, count := s.t, 1
-	for i, id := range trail[1:] {
-		legs := s.legsTo(f, trail[i], id)
-		count += legs[0].steps + legs[1].steps
+	start := t.point(trail[0])
+	p, legs := start, s.legs[:0]
+	for _, id := range trail[1:] {
+		next := t.point(id)
+		p, legs = next, s.appendLegs(legs, next.Sub(p), f.records[id].arrival())
+	}
+	for _, l := range legs {
+		count += l.count
 	}
 	cells, cost := make([]Point, count), f.records[trail[0]].g
-	p, rest := t.point(trail[0]), cells[1:]
-	cells[0] = p
-	for i, id := range trail[1:] {
-		for _, l := range s.legsTo(f, trail[i], id) {
-			if l.direction == byEdge {
-				p, cost = t.point(id), cost+t.edgeCost(trail[i], id)
-				rest[0] = p
-			} else if l.steps > 0 {
-				step := steps[l.direction&7]
-				each := t.stepCost(l.direction, s.costAt(t.id(p.Add(step))))
-				for j := range rest[:l.steps] {
-					p, cost = p.Add(step), cost+each
-					rest[j] = p
-				}
-			}
-			rest = rest[l.steps:]
+	rest := cells[1:]
+	cells[0], p, s.legs = start, start, legs
+	for _, l := range legs {
+		if l.count == 0 {
+			continue
 		}
+		next := t.id(p.Add(l.step))
+		each := t.stepCost(l.direction, s.costAt(next))
+		if l.direction == byEdge {
+			each = t.edgeCost(t.id(p), next)
+		}
+		p, cost = fillLeg(rest[:l.count], p, l.step, cost, each)
+		rest = rest[l.count:]
 	}
 	if s.ruled && !s.untouchedByRules(cells) || (s.asksUser || s.barred) && slices.ContainsFunc(cells, func(p Point) bool {
 		return s.request.guide.barrier(p) == infinity
 	}) {
-		return nil, 0, cmp.Or((*gridSpace)(s).fault(), error(jumpsFailed))
+		return nil, 0, cmp.Or((*gridSpace)(s).fault(), error(shortCutFailed))
 	}
 	return cells, cost, (*gridSpace)(s).fault()
+}
+
+// fillLeg is not inlined, so that its loop has the registers to itself.
+//
+//go:noinline
+func fillLeg(cells []Point, p, step Point, cost, each float64) (Point, float64) {
+	for i := range cells {
+		p, cost = p.Add(step), cost+each
+		cells[i] = p
+	}
+	return p, cost
 }
 
 // untouchedByRules reports whether every step is still allowed, at the same cost.

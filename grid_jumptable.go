@@ -35,7 +35,7 @@ type jumpTable struct {
 	spent  atomic.Int64 // on repairs since the last search
 	cells  [][4]jump
 	even   *evenGround
-	onward []onward          // for the mixed cells; nil until there are any
+	onward []onward          // for cells that are mixed or near an edge; nil until there are any
 	seen   map[window]onward // during a build
 }
 
@@ -88,14 +88,14 @@ func (t *terrain) setRun(id int32, d direction, run jump) {
 // whether its window is mixed.
 func (t *terrain) classify(id int32, even bool) (mixed bool) {
 	j, around := &t.jumps, t.around[id]
-	for rest := around; rest != 0 && !even && !mixed; rest &= rest - 1 {
-		mixed = t.costs[id+t.offsets[firstOf(rest)]] != t.costs[id]
-	}
+	mixed = around != 0 && !even && !t.evenAround(t.costs, id, around)
 	flags := j.even.sweeps[around]
 	if mixed || t.nearEdge(id) && t.isOpen(id) {
-		flags = [4]jump{sweepMixed, sweepMixed, sweepMixed, sweepMixed}
 		j.onward = extend(j.onward, len(t.costs))
 		j.onward[id] = t.pruneAt(id)
+		if flags = j.onward[id].sweepFlags(t.moves); mixed {
+			flags = [4]jump{sweepMixed, sweepMixed, sweepMixed, sweepMixed}
+		}
 	}
 	for i, old := range j.cells[id] {
 		j.cells[id][i] = old.run() | flags[i]
@@ -105,16 +105,23 @@ func (t *terrain) classify(id int32, even bool) (mixed bool) {
 
 func (t *terrain) pruneAt(id int32) onward {
 	const mostSeen = 1 << 15
-	if t.nearEdge(id) {
+	if t.hasOpenEdge(id) {
 		return onward{255, 255, 255, 255, 255, 255, 255, 255}
 	}
 	w := window{8: t.costs[id]}
 	for d, offset := range &t.offsets {
 		w[d] = t.costs[id+offset]
 	}
+	var barred [9]directions
+	if t.nearEdge(id) {
+		for d, offset := range append(t.offsets[:8:8], 0) {
+			barred[d] = ^t.ordinaryExits(id + offset)
+		}
+		return t.prune(&w, &barred)
+	}
 	result, known := t.jumps.seen[w]
 	if !known {
-		if result = t.prune(&w); t.jumps.seen != nil && len(t.jumps.seen) < mostSeen {
+		if result = t.prune(&w, &barred); t.jumps.seen != nil && len(t.jumps.seen) < mostSeen {
 			t.jumps.seen[w] = result
 		}
 	}
@@ -123,7 +130,7 @@ func (t *terrain) pruneAt(id int32) onward {
 
 // onwardFrom returns the directions worth taking from a cell.
 func (t *terrain) onwardFrom(id int32, arrival direction) directions {
-	if t.jumps.mixed(id) {
+	if t.jumps.mixed(id) || t.nearEdge(id) {
 		return t.jumps.onward[id][arrival&7]
 	}
 	return t.jumps.even.onward[t.around[id]][arrival&7]
@@ -131,7 +138,7 @@ func (t *terrain) onwardFrom(id int32, arrival direction) directions {
 
 // runFrom derives a cell's run from that of the next cell along.
 func (t *terrain) runFrom(id int32, d direction) jump {
-	if !d.in(t.around[id] &^ sweeps(t.moves)) {
+	if !d.in(t.exits(id) &^ sweeps(t.moves)) {
 		return 0
 	}
 	next := id + t.offsets[d]

@@ -259,7 +259,7 @@ func (l *layer) deriveEdges(area image.Rectangle, costs []float64) map[int32][]a
 	ground, extent, edges := l.ground(), l.extent(), map[int32][]arc{}
 	cellCost := func(p Point) (float64, error) { return ground.costs[ground.id(p)], nil }
 	under := image.Rectangle{Min: area.Min.Add(extent.Min), Max: area.Max.Add(extent.Max).Sub(Pt(1, 1))}
-	eachCell(under.Intersect(ground.bounds()), func(cell Point) {
+	eachCell(under.Inset(-1).Intersect(ground.bounds()), func(cell Point) {
 		own := ground.edgesFrom(ground.id(cell))
 		if own == nil {
 			return

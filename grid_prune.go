@@ -48,7 +48,9 @@ func (a detour) beatsEqual(b detour) bool {
 // as cheaper, so that the search's own sums are sure to agree.
 const clearGain = 0x1p-12
 
-func (s *stepping) prune(w *window) (result onward) {
+// prune works out a window. Barred lists, for each of its cells, the ordinary
+// steps that edges take away.
+func (s *stepping) prune(w *window, barred *[9]directions) (result onward) {
 	var around directions
 	costs := noCosts
 	for d, cost := range w {
@@ -62,7 +64,7 @@ func (s *stepping) prune(w *window) (result onward) {
 	}
 	for parent, back := range ring {
 		arrival := back.turn(2)
-		if !back.in(exits) {
+		if !back.in(exits) || arrival.in(barred[back]) {
 			continue
 		}
 		var best [8]detour
@@ -78,6 +80,9 @@ func (s *stepping) prune(w *window) (result onward) {
 					if abs(hop) == 2 && (i&1 == 1 || s.moves == Four || !s.moves.passes(ring[(i+turn)&7].in(around), true)) {
 						continue
 					}
+					if ringSteps[i][j].in(barred[ring[i]]) {
+						continue
+					}
 					next := then(best[i], ringSteps[i][j], w[ring[j]])
 					if next.cost < best[j].cost || next.cost == best[j].cost && next.beatsEqual(best[j]) {
 						best[j] = next
@@ -91,7 +96,7 @@ func (s *stepping) prune(w *window) (result onward) {
 			telling := through.cost < costs.leastPositive/finestStep
 			cheaper := gain > costs.leastPositive*clearGain && above(through.cost, best[i].cost)
 			tied := telling && abs(rank(through.cost)-rank(best[i].cost)) <= 2
-			if d.in(exits) && i != parent && !cheaper && !(tied && best[i].beatsEqual(through)) {
+			if d.in(exits&^barred[8]) && i != parent && !cheaper && !(tied && best[i].beatsEqual(through)) {
 				result[arrival] |= d.bit()
 			}
 		}
@@ -132,18 +137,23 @@ func evenGroundFor(moves Moves) *evenGround {
 					w[d] = 1
 				}
 			}
-			e.onward[around] = s.prune(&w)
-			for rest := sweeps(moves); rest != 0; rest &= rest - 1 {
-				d := firstOf(rest)
-				a, b := d.branches()
-				if ahead := e.onward[around][d]; ahead&^(d.bit()|a.bit()|b.bit()) != 0 {
-					e.sweeps[around][d&3] = sweepStops
-				} else if d.in(ahead) {
-					e.sweeps[around][d&3] = sweepGoesOn
-				}
-			}
+			e.onward[around] = s.prune(&w, new([9]directions))
+			e.sweeps[around] = e.onward[around].sweepFlags(moves)
 		}
 		shared.evenGround = e
 	})
 	return shared.evenGround
+}
+
+// sweepFlags says what each sweep does at a cell whose window is even.
+func (o *onward) sweepFlags(moves Moves) (flags [4]jump) {
+	for rest := sweeps(moves); rest != 0; rest &= rest - 1 {
+		d := firstOf(rest)
+		if a, b := d.branches(); o[d]&^(d.bit()|a.bit()|b.bit()) != 0 {
+			flags[d&3] = sweepStops
+		} else if d.in(o[d]) {
+			flags[d&3] = sweepGoesOn
+		}
+	}
+	return flags
 }

@@ -158,12 +158,16 @@ func (t *terrain) splitRegion(seeds []int32) {
 }
 
 // appendReachable adds to a sorted list of regions those that edges lead on to.
-func (t *terrain) appendReachable(regions []int32) []int32 {
+func (t *terrain) appendReachable(regions []int32, backward bool) []int32 {
 	if t.edges == nil {
 		return regions
 	}
 	onward := map[int32][]int32{}
-	for from, arcs := range t.edges.out {
+	lists := t.edges.out
+	if backward {
+		lists = t.edges.in
+	}
+	for from, arcs := range lists {
 		for _, a := range arcs {
 			if here, there := t.regions.of(from), t.regions.of(a.to); a.cost < infinity && here != there && there != 0 {
 				onward[here] = append(onward[here], there)

@@ -81,10 +81,13 @@ func TestViewsAndEdgesUnderEdits(t *testing.T) {
 				}
 				for _, s := range []subject[point]{m.subject(g, landmarks), ruled.subject(view, landmarks), ruled.subject(view.Clone())} {
 					if len(s.starts) > 0 {
-						s.checkEdges(t, pick(random, s.starts))
+						for _, from := range s.starts {
+							s.checkEdges(t, from)
+						}
 						s.checkRandomQuery(t, random, &searcher)
 						s.checkRandomQuery(t, random, &searcher)
 						s.checkRandomField(t, random, &searcher)
+						s.checkRandomMatrix(t, random)
 					}
 				}
 			}
@@ -163,5 +166,18 @@ func TestCloneIsASnapshot(t *testing.T) {
 	}
 	if (*astar.Grid)(nil).Clone() != nil {
 		t.Error("the clone of no grid is a grid")
+	}
+}
+
+func TestHeuristicThatKnowsTheRule(t *testing.T) {
+	for seed := range trials(400) {
+		random := seeded(seed)
+		m := randomModel(random, 9, 9, allMoves[seed%len(allMoves)], 0.1, []float64{1})
+		rules := astar.Rules{Cost: func(p point, cost float64) float64 { return cost + float64(9*min((p.X*p.X+3*p.Y+seed)%5/4, 1)) }}
+		oracle, open := m.under(rules).oracle(), m.openCells()
+		start, goal := pick(random, open), pick(random, open)
+		truth := oracle.reversed(open).distances(goal)
+		exact := astar.HeuristicFunc[point](func(p, _ point) float64 { return truth[p] * (1 - 1e-14) })
+		wantCheapest(t, oracle, &astar.Searcher[point]{Graph: must(m.grid().With(rules)), Heuristic: exact}, start, goal, costIn(truth, start))
 	}
 }

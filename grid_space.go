@@ -13,6 +13,7 @@ type gridSpace struct {
 	flooded   idSet
 	clamped   []Point
 	arcs      []arc
+	legs      []leg
 }
 
 type gridSetup struct {
@@ -22,6 +23,12 @@ type gridSetup struct {
 	t        *terrain // once surveyed, under all that the view remembers
 	ruled    bool     // costs come from memo
 	standIns bool     // the goals have been replaced by the cells nearest to them
+	unit     float64  // the cost of the cheapest cell
+	flat     bool     // and of every other
+	tieRanks int64    // how much dearer a way may look and still be worth a closer look
+
+	pruning     *evenGround // if steps on even ground are to be pruned
+	prunesBelow float64
 	gridAim
 	jumpSetup
 }
@@ -34,7 +41,9 @@ func (s *gridSpace) bind(r *request[Point], g *Grid) {
 	}
 }
 
-func (s *gridSpace) release() { s.gridSetup, s.memo.view, s.landmarks.table = gridSetup{}, nil, nil }
+func (s *gridSpace) release() {
+	s.gridSetup, s.memo.view, s.memo.settled, s.landmarks.table = gridSetup{}, nil, nil, nil
+}
 
 func (s *gridSpace) node(id int32) Point { return s.t.point(id) }
 func (s *gridSpace) size() int           { return len(s.t.costs) }
@@ -61,7 +70,7 @@ func (s *gridSpace) survey(p pace, e *ends, setbacks setback) (traits, error) {
 	if err != nil {
 		return traits{}, err
 	}
-	s.t = t
+	s.t, s.memo.settled = t, t
 	costs := t.costRanges.all()
 	found := traits{
 		basic: cellByCell, jumpable: t.canJump(), ruled: s.ruled,
@@ -82,12 +91,19 @@ func (s *gridSpace) engine(p pace, chosen *plan, f *frontier) (engine[Point], er
 	s.aim(chosen)
 	costs := s.t.costRanges.all()
 	unit := min(max(costs.leastPositive, tiny), vast)
+	s.unit, s.flat, s.pruning, s.tieRanks = costs.least, s.t.even(), nil, 0
+	if f.tiesByGround {
+		s.tieRanks = 2 * noise
+	}
+	if chosen.engine == pruning && s.t.moves != Four { // four steps are sifted faster than pruned
+		s.pruning, s.prunesBelow = evenGroundFor(s.t.moves), f.noisyBelow/2
+	}
 	if chosen.engine == jumping {
 		f.queue.perCost = jumpBuckets / unit
 		if !s.t.even() {
 			f.queue.perCost = unevenJumpBuckets / unit
 		}
-		return (*jumpEngine)(s), (*jumpEngine)(s).prepare(p)
+		return (*jumpEngine)(s), (*jumpEngine)(s).prepare(p, f)
 	}
 	// One step raises f by less than this many cheapest steps.
 	rise := min(2*(costs.most/unit+f.weight), widestRise)
@@ -100,41 +116,87 @@ func (s *gridSpace) expand(f *frontier, id int32) error {
 	if t.nearEdge(id) {
 		return s.expandNearEdge(f, id)
 	}
-	around, costs := t.around[id], t.costs
-	if s.ruled {
-		around, costs = t.stillOpen(id, s.memo.cost), s.memo.places.costs
+	around, costs, flat, here := t.around[id], t.costs, s.flat, s.unit
+	if s.ruled && !s.memo.untouchedAround(t, id, here*float64(oneIf(flat))) {
+		costs, flat = s.memo.places.costs, false
+		around &= t.openAround(costs, id)
 	}
-	soFar, p := f.wayTo(id), t.point(id)
-	above, left, below := int(id-t.stride-1), int(id-1), int(id+t.stride-1)
-	r0, r1, r2 := f.records[above:above+3], f.records[left:left+3], f.records[below:below+3]
-	c0, c1, c2 := costs[above:above+3], costs[left:left+3], costs[below:below+3]
-	if s.request.backward {
-		here := [3]float64{c1[1], c1[1], c1[1]}
-		c0, c1, c2 = here[:], here[:], here[:]
+	if !flat {
+		here = costs[id]
 	}
-	// Sifting all neighbours before acting on any lets their cache misses
-	// overlap, and saves mispredicted branches.
-	generation, diagonal, reach := f.generation, t.lengths[4], (noise+1)*int64(oneIf(f.tiesByGround))
-	might := func(r *record, step float64) int {
-		return oneIf(r.mark < generation) | oneIf(rank(soFar.g+(step+soFar.carry)) < rank(r.g)+reach)
-	}
-	likely := might(&r1[2], c1[2]) | might(&r2[1], c2[1])<<1 | might(&r1[0], c1[0])<<2 | might(&r0[1], c0[1])<<3
-	if t.moves != Four {
-		likely |= might(&r2[2], float64(diagonal*c2[2]))<<4 | might(&r2[0], float64(diagonal*c2[0]))<<5 |
-			might(&r0[0], float64(diagonal*c0[0]))<<6 | might(&r0[2], float64(diagonal*c0[2]))<<7
-	}
-	for rest := directions(likely) & t.legal[around]; rest != 0; rest &= rest - 1 {
-		d := firstOf(rest)
-		to, entered := id+t.offsets[d], c1[1]
-		if !s.request.backward {
-			entered = costs[to]
-		}
-		w := soFar.plus(t.stepCost(d, entered))
-		if w.ground, w.arrival = w.ground+t.grounds[d], d; reach == 0 || f.betters(to, w) {
-			f.relax(to, id, w, s.estimateAt(to, p.Add(steps[d])))
+	soFar, worth := f.wayTo(id), t.legal[around]
+	switch arrival := f.records[id].arrival(); {
+	case s.pruning != nil && arrival < anyDirection && soFar.g < s.prunesBelow && (flat || t.evenAround(costs, id, around)):
+		s.relaxFlat(f, id, soFar, s.pruning.onward[around][arrival&7], here, false)
+	case flat || s.request.backward:
+		s.relaxFlat(f, id, soFar, worth&s.siftFlat(f, id, soFar, here), here, !f.tiesByGround)
+	default:
+		p := t.point(id)
+		for worth &= s.sift(f, id, soFar, costs); worth != 0; worth &= worth - 1 {
+			d := firstOf(worth)
+			to := id + t.offsets[d]
+			if w := soFar.then(d, t.stepCost(d, costs[to]), int(t.grounds[d])); f.betters(to, w) {
+				f.relax(to, id, w, s.estimateAt(to, p.Add(steps[d])))
+			}
 		}
 	}
 	return s.fault()
+}
+
+// relaxFlat takes some steps that all pay for the same cost. If sure, each is
+// known to be an improvement.
+func (s *gridSpace) relaxFlat(f *frontier, id int32, soFar way, worth directions, cost float64, sure bool) {
+	t := s.t
+	p, ways := t.point(id), [2]way{soFar.then(0, cost, straightGround), soFar.then(0, t.stepCost(4, cost), int(t.grounds[4]))}
+	for ; worth != 0; worth &= worth - 1 {
+		d := firstOf(worth)
+		to, w := id+t.offsets[d], ways[d>>2]
+		if w.arrival = d; !sure && f.seen(to) && !f.betters(to, w) {
+			continue
+		}
+		if q := p.Add(steps[d]); s.simple {
+			f.relax(to, id, w, s.linearEstimate(q))
+		} else {
+			f.relax(to, id, w, s.estimateAt(to, q))
+		}
+	}
+}
+
+// mightImprove returns 1 unless a way of this rank is sure to be no better than
+// the record's. It does not branch, so that answers can be packed into a mask.
+func (r *record) mightImprove(rankOfWay int64, generation uint32) int {
+	return oneIf(r.mark < generation) | oneIf(rankOfWay < rank(r.g))
+}
+
+// sift returns the neighbours that a step might improve. Testing them all before
+// acting on any lets their cache misses overlap, and saves mispredicted branches.
+func (s *gridSpace) sift(f *frontier, id int32, soFar way, costs []float64) directions {
+	above, left, below := int(id-s.t.stride-1), int(id-1), int(id+s.t.stride-1)
+	r0, r1, r2 := f.records[above:above+3], f.records[left:left+3], f.records[below:below+3]
+	c0, c1, c2 := costs[above:above+3], costs[left:left+3], costs[below:below+3]
+	generation, diagonal, tie := f.generation, s.t.lengths[4], s.tieRanks
+	might := func(r *record, step float64) int { return r.mightImprove(rank(soFar.g+step)-tie, generation) }
+	likely := might(&r1[2], c1[2]) | might(&r2[1], c2[1])<<1 | might(&r1[0], c1[0])<<2 | might(&r0[1], c0[1])<<3
+	if s.t.moves != Four {
+		likely |= might(&r2[2], float64(diagonal*c2[2]))<<4 | might(&r2[0], float64(diagonal*c2[0]))<<5 |
+			might(&r0[0], float64(diagonal*c0[0]))<<6 | might(&r0[2], float64(diagonal*c0[2]))<<7
+	}
+	return directions(likely)
+}
+
+// siftFlat is sift where every step pays for the same cost.
+func (s *gridSpace) siftFlat(f *frontier, id int32, soFar way, cost float64) directions {
+	above, left, below := int(id-s.t.stride-1), int(id-1), int(id+s.t.stride-1)
+	r0, r1, r2 := f.records[above:above+3], f.records[left:left+3], f.records[below:below+3]
+	g, generation := rank(soFar.g+(cost+soFar.carry))-s.tieRanks, f.generation
+	likely := r1[2].mightImprove(g, generation) | r2[1].mightImprove(g, generation)<<1 |
+		r1[0].mightImprove(g, generation)<<2 | r0[1].mightImprove(g, generation)<<3
+	if s.t.moves != Four {
+		g = rank(soFar.g+(s.t.stepCost(4, cost)+soFar.carry)) - s.tieRanks
+		likely |= r2[2].mightImprove(g, generation)<<4 | r2[0].mightImprove(g, generation)<<5 |
+			r0[0].mightImprove(g, generation)<<6 | r0[2].mightImprove(g, generation)<<7
+	}
+	return directions(likely)
 }
 
 func (s *gridSpace) fault() error {
@@ -152,6 +214,10 @@ func (s *gridSpace) stepsAt(id int32) []arc {
 		s.arcs = t.appendSteps(s.arcs[:0], id, s.request.backward)
 	}
 	return s.arcs
+}
+
+func (s *gridSpace) appendArcs(dst []arc, id int32) ([]arc, error) {
+	return append(dst, s.stepsAt(id)...), s.fault()
 }
 
 func (s *gridSpace) expandNearEdge(f *frontier, id int32) error {

@@ -81,8 +81,7 @@ func (s *stepping) stepCost(d direction, entered float64) float64 {
 }
 
 // openAround returns the open neighbours of a cell; a wall has none.
-func (t *terrain) openAround(id int32) directions {
-	costs := t.costs
+func (t *terrain) openAround(costs []float64, id int32) directions {
 	if costs[id] > math.MaxFloat64 {
 		return 0
 	}
@@ -102,6 +101,17 @@ func (t *terrain) exits(id int32) directions {
 		return t.exitsNearEdge(id, t.around[id])
 	}
 	return t.legal[t.around[id]]
+}
+
+// ordinaryExits is exits without the steps whose cost an edge has replaced.
+func (t *terrain) ordinaryExits(id int32) directions {
+	exits := t.exits(id)
+	for _, a := range t.edgesFrom(id) {
+		if d := directionOf(t.point(a.to).Sub(t.point(id))); d != anyDirection {
+			exits &^= d.bit()
+		}
+	}
+	return exits
 }
 
 // exitsNearEdge is exits for a cell that may have fences about it.
@@ -223,4 +233,12 @@ func (t *terrain) appendStepsOver(dst []arc, cost func(id int32) float64, id int
 		}
 	}
 	return dst
+}
+
+// evenAround reports whether a cell and its open neighbours all cost the same.
+func (t *terrain) evenAround(costs []float64, id int32, around directions) bool {
+	above, level, below := costs[id-t.stride-1:][:3], costs[id-1:][:3], costs[id+t.stride-1:][:3]
+	other := func(cost float64) int { return oneIf(rank(cost) != rank(level[1])) }
+	return around&directions(other(level[2])|other(below[1])<<1|other(level[0])<<2|other(above[1])<<3|
+		other(below[2])<<4|other(below[0])<<5|other(above[0])<<6|other(above[2])<<7) == 0
 }

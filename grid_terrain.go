@@ -79,7 +79,7 @@ func (t *terrain) layRow(y int, costs []float64) {
 	}
 	finish := func(y int) {
 		for id := t.id(Pt(0, y)); id <= t.id(Pt(t.width-1, y)); id++ {
-			if t.around[id] = t.openAround(id); t.isOpen(id) {
+			if t.around[id] = t.openAround(t.costs, id); t.isOpen(id) {
 				t.texture.open++
 				t.texture.uneven += t.differs(id, id-1) + t.differs(id, id-t.stride)
 			}
@@ -165,7 +165,7 @@ func (t *terrain) set(id int32, cost float64) {
 		return
 	}
 	before := t.around[id]
-	t.around[id] = t.openAround(id)
+	t.around[id] = t.openAround(t.costs, id)
 	for rest := before | t.around[id]; rest != 0; rest &= rest - 1 {
 		d := firstOf(rest)
 		t.around[id+t.offsets[d]] ^= d.turn(2).bit()

@@ -116,9 +116,12 @@ func MetricOver[N comparable, C constraints.Integer | constraints.Float](m Metri
 
 type place struct{ x, y, z float64 }
 
-func (p place) valid() bool { return math.Abs(p.x)+math.Abs(p.y) < math.MaxFloat64/4 }
+func (p place) valid() bool { return math.Abs(p.x)+math.Abs(p.y)+math.Abs(p.z) < math.MaxFloat64/4 }
 
 func invalidPlace[N comparable](n N, p place, m Metric) error {
+	if m == spatial {
+		return fmt.Errorf("%w: %v has latitude %v and longitude %v; a latitude must be within ±90°", ErrInvalidCost, n, p.x, p.y)
+	}
 	return fmt.Errorf("%w: the position of %v is (%v, %v)", ErrInvalidCost, n, p.x, p.y)
 }
 

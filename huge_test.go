@@ -41,3 +41,14 @@ func TestHugeGrid(t *testing.T) {
 		t.Errorf("cost %v, want %v", path.Cost, 3*(side-1))
 	}
 }
+
+func TestHugeRandomNetworkIsNotPrepared(t *testing.T) {
+	needGigabytes(t)
+	random, network := seeded(1), new(astar.Network[int])
+	for range 600_000 {
+		ok(network.AddEdge(random.IntN(100_000), random.IntN(100_000), 1))
+	}
+	if wantError(t, network.Prepare(ctx, astar.PrepareOptions{}), astar.ErrLimit, "separators"); network.Prepared() || must(astar.Search(network, 1, 2, nil)).Cost < 1 {
+		t.Error("the network is not as it was")
+	}
+}

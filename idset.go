@@ -11,12 +11,23 @@ func (s *idSet) has(id int32) bool {
 	return word < uint(len(s.words)) && s.words[word]>>(uint(id)%64)&1 != 0
 }
 
+// reserve makes room for the numbers below size.
+func (s *idSet) reserve(size int) { s.words = extend(s.words, size/64+2) }
+
+// three returns a bit for each of id, id+1 and id+2, which must have room.
+func (s *idSet) three(id int32) uint8 {
+	pair, shift := s.words[uint(id)/64:][:2], uint(id)%64
+	return uint8(pair[0]>>shift|pair[1]<<1<<(63-shift)) & 7
+}
+
 // add reports whether id is new.
 func (s *idSet) add(id int32) bool {
 	if s.has(id) {
 		return false
 	}
-	s.words = extend(s.words, int(id)/64+1)
+	if int(id)/64 >= len(s.words) {
+		s.reserve(int(id))
+	}
 	s.words[id/64] |= 1 << (uint(id) % 64)
 	s.members = append(s.members, id)
 	return true

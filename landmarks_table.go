@@ -67,8 +67,14 @@ func widestGaps[T int32 | int64](rows []T, width int, from, goal int32) (ahead, 
 	here := rows[int(from)*width:][:width]
 	there := rows[int(goal)*width:][:len(here)]
 	var most, least T
-	for i, d := range here {
-		most, least = max(most, there[i]-d), min(least, there[i]-d)
+	i := 0
+	for ; i+4 <= len(here); i += 4 {
+		p, q := (*[4]T)(here[i:i+4]), (*[4]T)(there[i:i+4])
+		a, b, c, d := q[0]-p[0], q[1]-p[1], q[2]-p[2], q[3]-p[3]
+		most, least = max(most, max(a, b), max(c, d)), min(least, min(a, b), min(c, d))
+	}
+	for ; i < len(here); i++ {
+		most, least = max(most, there[i]-here[i]), min(least, there[i]-here[i])
 	}
 	return int64(most), -int64(least)
 }
@@ -114,7 +120,9 @@ func (a *landmarkAim) aim(t *landmarkTable, goals []end, keepOpen bool) {
 
 func (a *landmarkAim) bound(id int32) float64 {
 	least := infinity
-	if len(a.low) == 0 {
+	if t := a.table; len(a.goals) == 1 && t.narrow != nil && t.knows(id) && t.knows(a.goals[0].id) {
+		least = t.costOf(widestGaps(t.narrow, t.width, id, a.goals[0].id)) + a.goals[0].cost
+	} else if len(a.low) == 0 {
 		for _, goal := range a.goals {
 			if h := a.table.bound(id, goal.id) + goal.cost; h < least {
 				least = h

@@ -19,10 +19,11 @@ import (
 // exclusive access, like a write to a map.
 type Network[N comparable] struct {
 	networkShape[N]
-	shared  atomic.Bool // a clone or a field holds the shape too, so copy before changing it
-	out, in adjacency
-	history history
-	metrics metricCache[N]
+	shared   atomic.Bool // a clone or a field holds the shape too, so copy before changing it
+	out, in  adjacency
+	history  history
+	metrics  metricCache[N]
+	prepared preparation // or nil
 }
 
 // networkShape is what a change of cost leaves alone, besides the spans.
@@ -66,6 +67,7 @@ func (n *Network[N]) AddEdge(from, to N, cost float64) error {
 		return fmt.Errorf("%w: an end of the edge from %v to %v holds a NaN", ErrOutOfBounds, from, to)
 	}
 	n.reshape()
+	n.prepared = nil
 	a, b, edge := n.intern(from), n.intern(to), int32(len(n.edges))
 	n.edges = extend(n.edges, len(n.edges)+1)
 	n.edges[edge] = edgeSite{a, b, n.out.add(a, arc{infinity, b, edge}), n.in.add(b, arc{infinity, a, edge})}
@@ -154,7 +156,9 @@ func (n *Network[N]) reprice(edge int32, cost float64) {
 			w.change(price{site.from, site.to}, old, n.out.cheapest(site.from, site.to).cost)
 		}
 	})
-	n.metrics.note(site.from)
+	if n.metrics.note(site.from); n.prepared != nil {
+		n.prepared.note(edge)
+	}
 }
 
 // NodeCount returns the number of nodes.
@@ -216,7 +220,8 @@ func unknownNode[N comparable](n N, role string) error {
 }
 
 // Clone returns a network that can be edited without touching n, and may be
-// called while n is being searched. It copies the costs and shares the rest.
+// called while n is being searched. It copies the costs and shares the rest,
+// and is prepared if n is.
 // [Landmarks] stay with the network that made them.
 func (n *Network[N]) Clone() *Network[N] {
 	if n == nil {
@@ -229,7 +234,9 @@ func (n *Network[N]) Clone() *Network[N] {
 	}
 	n.shared.Store(true)
 	c.shared.Store(true)
-	c.metrics.copyFrom(&n.metrics)
+	if c.metrics.copyFrom(&n.metrics); n.prepared != nil {
+		c.prepared = n.prepared.clone()
+	}
 	return c
 }
 
@@ -255,7 +262,8 @@ func (n *Network[N]) number(node N) int32 {
 
 func (n *Network[N]) is(g Graph[N]) bool { return g == Graph[N](n) }
 
-func (n *Network[N]) size() int { return len(n.table.nodes) }
+func (n *Network[N]) reversible() bool { return true }
+func (n *Network[N]) size() int        { return len(n.table.nodes) }
 
 func (n *Network[N]) space(scratch *spaces[N], r *request[N]) (space[N], error) {
 	return &scratch.network, scratch.network.bind(r, n)

@@ -10,6 +10,7 @@ type networkSpace[N comparable] struct {
 	networkSetup[N]
 	landmarks landmarkAim
 	islands   []int32
+	climber   climber
 	upstream  idSet // nodes known to lead to a goal
 }
 
@@ -41,9 +42,8 @@ func (s *networkSpace[N]) locate(n N, role string) (int32, error) {
 	return id, nil
 }
 
-func (s *networkSpace[N]) node(id int32) N     { return s.network.table.nodes[id] }
-func (s *networkSpace[N]) canEnter(int32) bool { return true }
-func (s *networkSpace[N]) size() int           { return s.network.size() }
+func (s *networkSpace[N]) node(id int32) N { return s.network.table.nodes[id] }
+func (s *networkSpace[N]) size() int       { return s.network.size() }
 
 // screen sees at once if no edge joins the ends.
 func (s *networkSpace[N]) screen(e *ends) error {
@@ -52,33 +52,42 @@ func (s *networkSpace[N]) screen(e *ends) error {
 		s.islands = append(s.islands, s.network.islands.root(start.id))
 	}
 	slices.Sort(s.islands)
-	if len(e.goals) > 0 && !slices.ContainsFunc(e.goals, func(goal end) bool {
-		_, joined := slices.BinarySearch(s.islands, s.network.islands.root(goal.id))
-		return joined
-	}) {
+	if len(e.goals) > 0 && !slices.ContainsFunc(e.goals, s.joined) {
 		e.hopeless = ErrNoPath
 	}
 	return nil
 }
 
-func (s *networkSpace[N]) survey(p pace, e *ends, _ setback) (traits, error) {
-	g := &s.request.guide
-	if g.kind == byMetric {
-		m, err := s.network.scaleMetric(p, g)
+func (s *networkSpace[N]) joined(node end) bool {
+	_, found := slices.BinarySearch(s.islands, s.network.islands.root(node.id))
+	return found
+}
+
+func (s *networkSpace[N]) dropCutOff(_ pace, nodes []end) ([]end, error) {
+	return slices.DeleteFunc(nodes, func(node end) bool { return !s.joined(node) }), nil
+}
+
+func (s *networkSpace[N]) survey(_ pace, e *ends, _ setback) (traits, error) {
+	return traits{basic: nodeByNode, prepared: e.hopeless == nil && s.network.ranks(e.starts, e.goals)}, nil
+}
+
+func (s *networkSpace[N]) engine(work pace, p *plan, _ *frontier) (engine[N], error) {
+	g, n := &s.request.guide, s.network
+	switch {
+	case p.engine == climbing:
+		return s, n.prepared.catchUp(work, n.edges, &n.out)
+	case g.kind == byMetric:
+		m, err := n.scaleMetric(work, g)
 		if err != nil {
-			return traits{}, err
+			return nil, err
 		}
 		g.scale, s.places = m.scale(), m.places
-	} else if g.kind == byLandmarks {
-		s.landmarks.aim(g.landmarks, e.goals, s.request.Closest)
+	case g.kind == byLandmarks:
+		s.landmarks.aim(g.landmarks, s.ends.goals, s.request.Closest)
 	}
 	if g.place != nil {
 		g.lightBeacons()
 	}
-	return traits{basic: nodeByNode}, nil
-}
-
-func (s *networkSpace[N]) engine(_ pace, p *plan, _ *frontier) (engine[N], error) {
 	s.followRoads, s.probeAt, s.probed = p.engine == followingRoads, math.MaxInt, 0
 	if s.upstream.reset(); len(s.ends.goals) > 0 && !s.request.Closest {
 		s.probeAt = probeInterval
@@ -129,6 +138,18 @@ func (s *networkSpace[N]) expand(f *frontier, id int32) error {
 		}
 	}
 	return s.request.guide.fault
+}
+
+func (s *networkSpace[N]) appendArcs(dst []arc, id int32) ([]arc, error) {
+	if s.network.history.edits != s.edits {
+		return dst, ErrChanged
+	}
+	for _, a := range s.edges.of(id) {
+		if a.cost < infinity {
+			dst = append(dst, a)
+		}
+	}
+	return dst, nil
 }
 
 // onlyWayOn returns the arc out of a node that does not go back, if it has just one.

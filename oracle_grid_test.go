@@ -265,7 +265,7 @@ func (m model) under(rules astar.Rules) model {
 	for from := range under {
 		for i := 0; i < 9 && len(m.links) > 0; i++ {
 			to := from.Add(pt(i%3-1, i/3-1))
-			if under[to] == nil || !m.adjacent(from, to) {
+			if under[to] == nil || !m.adjacent(from, to) || ruled.cost(from) == inf && (rules.Size > 1 || rules.Radius > 0) {
 				continue
 			}
 			dearest, anySet, ordinary := 0.0, false, 0.0

@@ -11,14 +11,17 @@ type engineKind uint8
 const (
 	ownEdges       engineKind = iota // ask the user's graph
 	cellByCell                       // step to each neighbouring cell
+	pruning                          // the same, but only to the cells that jump search would go on to
 	jumping                          // jump point search
 	nodeByNode                       // step along each edge of a network
 	followingRoads                   // pass through a network's nodes that offer no choice
+	climbing                         // read the answer off a prepared network's hierarchy
 )
 
 // traits is what planning needs to know about a graph and the ends on it.
 type traits struct {
-	basic engineKind // the engine that is always right
+	basic    engineKind // the engine that is always right
+	prepared bool
 	// On a grid:
 	jumpable     bool
 	ruled        bool    // a Cost rule must be asked about each cell
@@ -33,7 +36,7 @@ type setback uint8
 
 const (
 	regionsNeeded  setback = 1 << iota // the goals were not found quickly
-	jumpsFailed                        // jumping could not settle the matter
+	shortCutFailed                     // jumping or climbing could not settle the matter
 	metricRefuted                      // an edge costs less than the metric says
 	guidanceNeeded                     // a crowd of goals was not found unguided
 )
@@ -52,6 +55,7 @@ type plan struct {
 
 const (
 	defaultMaxNodes = 1 << 24
+	mostClimbs      = 1024 // more starts and goals are found sooner by one search
 	// Asking a user's heuristic about more goals than this costs more than it
 	// saves, unless the search runs to unguidedShare expansions for each.
 	crowdOfGoals, unguidedShare = 256, 256
@@ -69,11 +73,16 @@ func choosePlan[N comparable](r *request[N], t traits, setbacks setback) plan {
 		policy.maxNodes = min(cmp.Or(r.MaxNodes, defaultMaxNodes), maxTableNodes)
 	}
 	policy.unindexed, policy.tiesByGround, policy.noisyBelow = t.basic == cellByCell, t.unequalTies, t.noisyBelow
+	if r.everyWay {
+		policy.tiesByGround, policy.noisyBelow = false, 0
+	}
 	// An estimate that may yet be refuted must not rule anything out.
 	policy.spendBudget = r.Closest || t.basic == ownEdges && kind == byMetric
 	p.silent = setbacks&metricRefuted != 0
-	if t.basic == ownEdges || t.ruled || kind == byUser || r.Trace != nil || r.IsGoal != nil || r.Closest {
+	if t.basic == ownEdges || kind == byUser || r.Trace != nil || r.IsGoal != nil || r.Closest {
 		policy.pollEvery = 1 // an expansion may take any time
+	} else if t.ruled {
+		policy.pollEvery = 8
 	}
 
 	trial := func(expansions int, then setback) {
@@ -94,14 +103,20 @@ func choosePlan[N comparable](r *request[N], t traits, setbacks setback) plan {
 
 	maySkip := !r.Plain && r.Trace == nil && len(r.Goals) > 0
 	switch {
-	case maySkip && t.jumpable && setbacks&jumpsFailed == 0:
-		p.engine = jumping
-		// Jumps cannot weigh every cell for Closest, steer round what a rule
-		// closes, or tell steps apart once they are lost in the rounding of g.
-		if t.regionsAfter == 0 && (r.Closest || t.ruled) {
-			p.onFailure |= jumpsFailed
+	case maySkip && t.jumpable && setbacks&shortCutFailed == 0:
+		// A heuristic that is right under a rule may overestimate without it.
+		p.engine, p.silent = jumping, p.silent || t.ruled && kind == byUser
+		// Jumps cannot weigh every cell for Closest, steer round what a rule closes,
+		// be sure of a limit that cells would meet, or tell steps apart once they are lost in the rounding of g.
+		if t.regionsAfter == 0 && (r.Closest || t.ruled || counted) {
+			p.onFailure |= shortCutFailed
 		}
-		policy.budget = min(policy.budget, t.noisyBelow)
+		policy.budget, policy.uncarried = min(policy.budget, t.noisyBelow), !t.unequalTies
+	case !r.Plain && r.Trace == nil && t.jumpable && kind != byUser && policy.weight == 1 && !counted:
+		p.engine, policy.uncarried = pruning, kind == noGoal && !t.unequalTies // with no estimates, drift breaks no ties
+	case maySkip && t.prepared && kind != byUser && setbacks&shortCutFailed == 0 &&
+		len(r.Starts)+len(r.Goals) <= min(mostClimbs, policy.maxExpanded, policy.maxNodes):
+		p.engine = climbing
 	case maySkip && t.basic == nodeByNode && kind != byUser && !r.Closest && policy.weight == 1:
 		p.engine = followingRoads
 	}
@@ -117,7 +132,7 @@ func choosePlan[N comparable](r *request[N], t traits, setbacks setback) plan {
 // 0 if that is the answer.
 func (p *plan) setbackAfter(stop error, f *frontier) setback {
 	if p.engine == jumping && stop == errExhausted && f.cut > 0 && f.budget == f.noisyBelow && p.onFailure&regionsNeeded == 0 {
-		return jumpsFailed
+		return shortCutFailed
 	}
 	if p.onFailure == guidanceNeeded && stop == errExhausted {
 		return 0

@@ -6,6 +6,7 @@ func TestChoosePlan(t *testing.T) {
 	type settings = Searcher[Point]
 	grid, rough := traits{basic: cellByCell, jumpable: true}, traits{basic: cellByCell}
 	ruled, unsure, roads := traits{basic: cellByCell, jumpable: true, ruled: true}, traits{basic: cellByCell, regionsAfter: 9}, traits{basic: nodeByNode}
+	prepared := traits{basic: nodeByNode, prepared: true}
 	for name, c := range map[string]struct {
 		settings  *settings
 		traits    traits
@@ -27,10 +28,14 @@ func TestChoosePlan(t *testing.T) {
 		"unknown regions":     {&settings{}, unsure, byDefault, 1, 0, cellByCell, regionsNeeded, false},
 		"Plain":               {&settings{Plain: true}, grid, byDefault, 1, 0, cellByCell, 0, false},
 		"Trace":               {&settings{Trace: func(Step[Point]) {}}, grid, byDefault, 1, 0, cellByCell, 0, false},
-		"Closest":             {&settings{Closest: true, MaxCost: 3}, grid, byDefault, 1, 0, jumping, jumpsFailed, false},
-		"rule":                {&settings{}, ruled, byDefault, 1, 0, jumping, jumpsFailed, false},
-		"rule in the way":     {&settings{}, ruled, byDefault, 1, jumpsFailed, cellByCell, 0, false},
+		"Closest":             {&settings{Closest: true, MaxCost: 3}, grid, byDefault, 1, 0, jumping, shortCutFailed, false},
+		"rule":                {&settings{}, ruled, byDefault, 1, 0, jumping, shortCutFailed, false},
+		"rule in the way":     {&settings{}, ruled, byDefault, 1, shortCutFailed, pruning, 0, false},
+		"field":               {&settings{}, grid, noGoal, 0, 0, pruning, 0, false},
 		"network":             {&settings{}, roads, byLandmarks, 1, 0, followingRoads, 0, false},
+		"prepared":            {&settings{Weight: 2, MaxCost: 9}, prepared, byMetric, 3, 0, climbing, 0, false},
+		"prepared, crowd":     {&settings{}, prepared, byDefault, 9999, 0, followingRoads, 0, false},
+		"prepared, own guide": {&settings{}, prepared, byUser, 1, 0, nodeByNode, 0, false},
 		"network, own guide":  {&settings{}, roads, byUser, 1, 0, nodeByNode, 0, false},
 		"network with Weight": {&settings{Weight: 2}, roads, byMetric, 1, 0, nodeByNode, 0, false},
 	} {

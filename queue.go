@@ -9,7 +9,8 @@ const (
 	ringSize   = 1024
 	frontDepth = 8       // most entries that one insertion into the front may move
 	mostInRing = 1 << 18 // beyond this, buckets are too full to save anything
-	firstCrowd = 64      // open nodes at which the ring starts to pay
+	lastBucket = 1 << 62
+	firstCrowd = 64 // open nodes at which the ring starts to pay
 )
 
 // An entry is an open node under the rank of its f.
@@ -36,8 +37,9 @@ type queueState struct {
 	current, slack int64
 	exact          bool // there is no estimate, so no slack is needed
 
-	ceiling entry // only entries before it are wanted
-	crowd   int   // heap size at which to try starting the ring
+	ceiling   entry // only entries before it are wanted
+	watchFrom int64 // from this rank on, the ceiling or a narrower slack may apply
+	crowd     int   // heap size at which to try starting the ring
 
 	perCost float64 // buckets for each unit of f; 0 leaves all to the heap
 	due     int64   // buckets up to this one have left the ring
@@ -53,20 +55,24 @@ type link struct {
 // reset empties the queue. It decreases keys in the heap only if indexed.
 func (q *queue) reset(indexed, exact bool) {
 	q.heap.restart(indexed)
-	if q.waiting > 0 {
-		clear(q.occupied[:])
-		clear(q.heads[:])
+	for word, rest := range &q.occupied {
+		for ; rest != 0; rest &= rest - 1 {
+			q.heads[64*word+bits.TrailingZeros64(rest)] = 0
+		}
 	}
+	clear(q.occupied[:])
 	q.links, q.front = append(q.links[:0], link{}), q.front[:0]
-	q.queueState = queueState{exact: exact, ceiling: entry{priority: math.MaxInt64}, crowd: firstCrowd}
+	q.queueState = queueState{exact: exact, ceiling: entry{priority: math.MaxInt64}, watchFrom: rank(coarse), crowd: firstCrowd}
+	if !exact {
+		q.slack = noise
+	}
 }
 
 func (q *queue) bucket(priority int64) int64 {
-	const last = 1 << 62
-	if position := costOfRank(priority) * q.perCost; position < last {
+	if position := costOfRank(priority) * q.perCost; position < lastBucket {
 		return int64(position)
 	}
-	return last
+	return lastBucket
 }
 
 func (q *queue) push(id int32, f float64, tie uint32) {
@@ -74,6 +80,25 @@ func (q *queue) push(id int32, f float64, tie uint32) {
 	if uint64(e.priority-q.current+q.slack) <= uint64(2*q.slack) {
 		e.priority = q.current
 	}
+	// Only a bucket that is neither due nor too far ahead is in the ring.
+	position := f * q.perCost
+	if e.priority == q.current || !(position < lastBucket) || uint64(int64(position)-q.due-1) >= ringSize || q.free == 0 {
+		q.pushAside(e)
+		return
+	}
+	q.link(e, int64(position))
+}
+
+func (q *queue) link(e entry, bucket int64) {
+	slot, at := uint64(bucket)%ringSize, q.free
+	l := &q.links[at]
+	q.free, l.entry, l.next, q.heads[slot] = l.next, e, q.heads[slot], at
+	q.occupied[slot/64] |= 1 << (slot % 64)
+	q.waiting++
+}
+
+// pushAside is the rest of push.
+func (q *queue) pushAside(e entry) {
 	switch bucket := q.bucket(e.priority); {
 	case q.perCost == 0:
 		if q.heap.offer(e); q.heap.Len() == q.crowd {
@@ -84,17 +109,21 @@ func (q *queue) push(id int32, f float64, tie uint32) {
 	case bucket > q.due+ringSize || q.waiting > mostInRing:
 		q.heap.offer(e)
 	default:
-		at, slot := q.free, uint64(bucket)%ringSize
-		if at == 0 {
-			at = int32(len(q.links))
-			q.links = append(q.links, link{})
+		if q.free == 0 {
+			q.addLinks()
 		}
-		q.free = q.links[at].next
-		q.links[at] = link{e, q.heads[slot]}
-		q.heads[slot] = at
-		q.occupied[slot/64] |= 1 << (slot % 64)
-		q.waiting++
+		q.link(e, bucket)
 	}
+}
+
+func (q *queue) addLinks() {
+	const batch = 32
+	first := len(q.links)
+	q.links, q.free = extend(q.links, first+batch), int32(first)
+	for i := range q.links[first:] {
+		q.links[first+i].next = int32(first + i + 1)
+	}
+	q.links[first+batch-1].next = 0
 }
 
 // startRing sizes the buckets from the nodes now open, if they are spread out.
@@ -142,16 +171,18 @@ func (q *queue) pop(records []record) entry {
 		if records[top.item].state() != open {
 			continue
 		}
-		if gap := top.priority - q.ceiling.priority; gap >= -noise {
-			if slack := noiseAt(q.ceiling.priority); gap > slack {
+		if top.priority >= q.watchFrom {
+			gap, slack := top.priority-q.ceiling.priority, noiseAt(q.ceiling.priority)
+			if gap > slack {
 				return entry{item: none}
 			} else if gap >= -slack && top.tie >= q.ceiling.tie {
 				continue
 			}
+			if !q.exact {
+				q.slack = noiseAt(top.priority)
+			}
 		}
-		if q.current = top.priority; !q.exact {
-			q.slack = noiseAt(q.current)
-		}
+		q.current = top.priority
 		if q.waiting == 0 && len(q.front) == 0 {
 			q.due = q.bucket(q.current)
 		}
@@ -162,12 +193,18 @@ func (q *queue) pop(records []record) entry {
 // lowerCeiling discards from now on what cannot beat a path of this cost and
 // ground, and reports whether anything is left.
 func (q *queue) lowerCeiling(records []record, w way) bool {
-	q.ceiling = entry{priority: rank(w.g), tie: w.ground}
+	q.ceiling, q.watchFrom = entry{priority: rank(w.g), tie: w.ground}, min(q.watchFrom, rank(w.g)-noise)
 	top := q.pop(records)
 	if top.item != none {
 		q.push(top.item, costOfRank(top.priority), top.tie)
 	}
 	return top.item != none
+}
+
+// keepUpTo discards from now on what is clearly dearer than a cost.
+func (q *queue) keepUpTo(cost float64) {
+	q.ceiling = entry{priority: rank(min(cost*(1+1024*drift), math.MaxFloat64)), tie: math.MaxUint32}
+	q.watchFrom = min(q.watchFrom, q.ceiling.priority-noise)
 }
 
 func (q *queue) admitNextBucket(records []record) {

@@ -12,6 +12,7 @@ type request[N comparable] struct {
 	Query[N]
 	guide    guide[N]
 	bound    float64 // most that a path may cost; +Inf is no limit
+	everyWay bool    // ties are all wanted, so none is to be settled
 	backward bool    // against the edges, from the goals
 }
 
@@ -31,13 +32,15 @@ type search[N comparable] struct {
 	frontier frontier
 
 	loan
-	busy       bool // inside a call that may reach the user's callbacks
-	pair       [2]N
-	copied     []N       // the request's starts and goals
-	copiedCost []float64 // and their costs
-	goalCosts  map[int32]float64
-	spaces     spaces[N]
-	tracer     tracer[N]
+	busy        bool // inside a call that may reach the user's callbacks
+	pair        [2]N
+	copied      []N       // the request's starts and goals
+	copiedCost  []float64 // and their costs
+	goalCosts   map[int32]float64
+	closedNodes []int32
+	tied        []tiedStep
+	spaces      spaces[N]
+	tracer      tracer[N]
 }
 
 // progress is how far a search has got.
@@ -136,17 +139,16 @@ func (s *search[N]) open(ctx context.Context) error {
 	}
 	s.plan = choosePlan(&s.request, traits, s.setbacks)
 	s.guide.silent = s.plan.silent
+	if s.plan.engine == climbing {
+		return s.startEngine(pace)
+	}
 	s.noteGoals()
 	f.reset(s.plan.policy, s.space.size())
 	if e.hopeless != nil && !s.Closest {
 		return errExhausted
 	}
-	engine, err := s.space.engine(pace, &s.plan, f)
-	if err != nil {
+	if err := s.startEngine(pace); err != nil {
 		return err
-	}
-	if s.engine = engine; s.Trace != nil {
-		s.engine = s.tracer.wrap(engine, s.space, s.Trace)
 	}
 	for _, start := range e.starts {
 		if w := (way{g: start.cost, arrival: anyDirection}); f.improves(start.id, w.g) {
@@ -162,6 +164,37 @@ func (s *search[N]) open(ctx context.Context) error {
 	return nil
 }
 
+func (s *search[N]) startEngine(p pace) error {
+	engine, err := s.space.engine(p, &s.plan, &s.frontier)
+	if err != nil {
+		return err
+	}
+	if s.engine = engine; s.Trace != nil {
+		s.engine = s.tracer.wrap(engine, s.space, s.Trace)
+	}
+	return nil
+}
+
+// advance carries the plan on, and returns errPaused or its result.
+func (s *search[N]) advance(ctx context.Context) (path Path[N], err error) {
+	if s.engine == nil {
+		err = s.open(ctx)
+	}
+	if err == nil && s.plan.engine == climbing {
+		if path, err = s.engine.(solver[N]).solve(pace{ctx: ctx}); err != nil && s.Closest {
+			err = shortCutFailed
+		}
+		return path, err
+	}
+	if err == nil {
+		err = s.loop(ctx)
+	}
+	if err == errPaused || s.edited() {
+		return Path[N]{Expanded: s.frontier.expanded}, err
+	}
+	return s.conclude(ctx, err)
+}
+
 // resume works for a while and, if the search ends, builds its result.
 func (s *search[N]) resume(ctx context.Context, expansions int) (path Path[N], done bool, err error) {
 	s.busy, s.underWay = true, false // a panic in a callback ends the search
@@ -169,39 +202,35 @@ func (s *search[N]) resume(ctx context.Context, expansions int) (path Path[N], d
 
 	f := &s.frontier
 	for f.allow(expansions); !s.edited(); {
-		if err = nil; s.engine == nil {
-			err = s.open(ctx)
-		}
-		if err == nil {
-			err = s.loop(ctx)
-		}
-		if err == errPaused {
+		if path, err = s.advance(ctx); err == errPaused {
 			s.underWay = true
-			return Path[N]{Expanded: f.expanded}, false, nil
+			return path, false, nil
 		}
-		if s.edited() {
+		if !s.replan(err) {
 			break
-		}
-		path, err = s.conclude(ctx, err)
-		learned, again := err.(setback)
-		if !again {
-			break
-		}
-		s.setbacks, s.engine = s.setbacks|learned, nil
-		if learned != metricRefuted {
-			// A short cut that led nowhere does not count against the limits.
-			left := f.pauseAt - f.expanded
-			if f.pauseAt == math.MaxInt {
-				left = math.MaxInt
-			}
-			f.expanded = 0
-			f.allow(left)
 		}
 	}
 	if s.edited() {
 		return Path[N]{Expanded: f.expanded}, true, ErrChanged
 	}
 	return path, true, err
+}
+
+// replan reports whether err is a setback, and if so drops the plan.
+func (s *search[N]) replan(err error) bool {
+	learned, again := err.(setback)
+	if !again {
+		return false
+	}
+	s.setbacks, s.engine = s.setbacks|learned, nil
+	if f := &s.frontier; learned != metricRefuted {
+		// A short cut that led nowhere does not count against the limits.
+		if f.pauseAt != math.MaxInt {
+			f.pauseAt -= f.expanded
+		}
+		f.expanded, f.pollAt = 0, 0
+	}
+	return true
 }
 
 func (s *search[N]) edited() bool { return s.history != nil && s.history.edits != s.editsSeen }

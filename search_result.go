@@ -36,12 +36,7 @@ func (s *search[N]) noteGoals() {
 	}
 }
 
-func (s *search[N]) isGoal(id int32) bool {
-	if s.IsGoal != nil {
-		return s.IsGoal(s.space.node(id))
-	}
-	return s.ends.isGoal.has(id)
-}
+func (s *search[N]) accepts(id int32) bool { return s.IsGoal(s.space.node(id)) }
 
 // arriveAt notes a goal, and reports whether the search is over. It goes on
 // only while a path might beat the goal's own cost, or tie and be shorter.
@@ -91,9 +86,9 @@ func (s *search[N]) conclude(ctx context.Context, stop error) (Path[N], error) {
 	case stop != nil && stop != errExhausted && !limited && stop != ctx.Err():
 		return nothing, stop // bad data, or a setback
 	case s.plan.engine == jumping && f.anyPruned:
-		return nothing, jumpsFailed // the heuristic closes cells, which jumps cannot go round
+		return nothing, shortCutFailed // the heuristic closes cells, which jumps cannot go round
 	case s.plan.engine == jumping && best.found && best.total.g > f.noisyBelow:
-		return nothing, jumpsFailed // a better way may have been left out
+		return nothing, shortCutFailed // a better way may have been left out
 	case stop == nil, best.found && (stop == errExhausted || limited && best.goal.cost == 0 && s.plan.onFailure&regionsNeeded == 0):
 		return s.pathTo(best.goal, s.ends.hopeless) // if hopeless, the goal is a stand-in
 	case stop == errExhausted || limited:
@@ -120,6 +115,8 @@ func (s *search[N]) conclude(ctx context.Context, stop error) (Path[N], error) {
 func (s *search[N]) explain(stop error) error {
 	hopeless := s.ends.hopeless
 	switch cut := s.frontier.cut > 0 || s.arrival.tooDear; {
+	case stop == errSpent:
+		stop = limitReached("MaxExpanded", s.MaxExpanded)
 	case stop != errExhausted:
 	case !cut:
 		return cmp.Or(hopeless, ErrNoPath)

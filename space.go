@@ -6,8 +6,8 @@ type space[N comparable] interface {
 	// locate numbers a node; role says what the node is, for the error.
 	locate(n N, role string) (int32, error)
 	node(id int32) N
-	// canEnter is false for a wall.
-	canEnter(id int32) bool
+	// dropCutOff drops the nodes that are plainly out of reach of the starts.
+	dropCutOff(p pace, nodes []end) ([]end, error)
 	// size bounds the numbers given out so far.
 	size() int
 	// screen makes the quick checks on the numbered ends.
@@ -16,6 +16,8 @@ type space[N comparable] interface {
 	survey(p pace, e *ends, setbacks setback) (traits, error)
 	// engine returns the one that a plan names, ready to work on f.
 	engine(p pace, chosen *plan, f *frontier) (engine[N], error)
+	// appendArcs appends the open edges from a node, for a driver that relaxes them itself.
+	appendArcs(dst []arc, id int32) ([]arc, error)
 	estimate(id int32) estimate
 	// remoteness is the measure that Closest minimises.
 	remoteness(id int32) float64
@@ -34,6 +36,11 @@ type engine[N comparable] interface {
 	// path turns a chain of parents, start first, into nodes, and adds each
 	// step in turn to the cost of the start.
 	path(f *frontier, trail []int32) ([]N, float64, error)
+}
+
+// A solver is an engine that needs no loop.
+type solver[N comparable] interface {
+	solve(p pace) (Path[N], error)
 }
 
 // spaces is the scratch memory of each kind of space.
@@ -56,6 +63,7 @@ type builtin[N comparable] interface {
 	// be searched by its own edges.
 	is(g Graph[N]) bool
 	size() int
+	reversible() bool
 	space(scratch *spaces[N], r *request[N]) (space[N], error)
 }
 

@@ -129,13 +129,21 @@ func gruidJPS(c course) contender {
 	}}
 }
 
-func gonumAStar(r roads, estimate func(a, b int) float64, queries [][2]int) contender {
+// gonumGraph keeps the cheapest of parallel edges, and no loops, as gonum needs.
+func (r roads) gonumGraph() *simple.WeightedDirectedGraph {
 	g := simple.NewWeightedDirectedGraph(0, math.Inf(1))
 	for from, edges := range r.edges {
 		for _, e := range edges {
-			g.SetWeightedEdge(simple.WeightedEdge{F: simple.Node(from), T: simple.Node(e.To), W: e.Cost})
+			if cost, _ := g.Weight(int64(from), int64(e.To)); e.Cost < cost {
+				g.SetWeightedEdge(simple.WeightedEdge{F: simple.Node(from), T: simple.Node(e.To), W: e.Cost})
+			}
 		}
 	}
+	return g
+}
+
+func gonumAStar(r roads, estimate func(a, b int) float64, queries [][2]int) contender {
+	g := r.gonumGraph()
 	h := func(a, b graph.Node) float64 { return estimate(int(a.ID()), int(b.ID())) }
 	return contender{"gonum", func(i int) float64 {
 		tree, _ := path.AStar(simple.Node(queries[i][0]), simple.Node(queries[i][1]), g, h)

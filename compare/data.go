@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"encoding/binary"
 	"log"
 	"math"
 	"math/rand/v2"
@@ -110,7 +111,7 @@ func (r roads) network() *astar.Network[int] {
 	n := new(astar.Network[int])
 	for from, edges := range r.edges {
 		if len(edges) == 0 {
-			check(n.AddEdge(from, from, 0))
+			check(n.AddNode(from))
 		}
 		for _, e := range edges {
 			check(n.AddEdge(from, e.To, e.Cost))
@@ -186,3 +187,28 @@ func loadRobot(name string) *astar.Grid {
 	img := must(astar.ReadPGM(bytes.NewReader(must(os.ReadFile(dataPath("robot/" + settings["image:"]))))))
 	return must(astar.GridFromImage(img, astar.Eight, must(astar.Occupancy(number(settings["free_thresh:"]), settings["negate:"] == "1"))))
 }
+
+// loadMoscow reads pairs of int32: the place of each node, and the ends of each edge.
+func loadMoscow() roads {
+	pairs := func(file string) [][2]int32 {
+		data := must(os.ReadFile(dataPath("roads/moscow-roads." + file)))
+		values := make([][2]int32, len(data)/8)
+		must(binary.Decode(data, binary.LittleEndian, values))
+		return values
+	}
+	var r roads
+	for _, p := range pairs("co.bin") {
+		r.places = append(r.places, [2]float64{float64(p[0]), float64(p[1])})
+	}
+	r.edges = make([][]astar.Edge[int], len(r.places))
+	for _, e := range pairs("gr.bin") {
+		a, b := int(e[0]-1), int(e[1]-1)
+		r.edges[a] = append(r.edges[a], astar.Edge[int]{To: b, Cost: r.distance(a, b)})
+		r.edges[b] = append(r.edges[b], astar.Edge[int]{To: a, Cost: r.distance(a, b)})
+	}
+	return r
+}
+
+func luxembourg() roads { return loadMETIS(dataPath("roads/luxembourg.osm")) }
+func bremen() roads     { return loadDIMACS(dataPath("roads/bremen_time.gr"), 0) }
+func rome() roads       { return loadDIMACS(dataPath("roads/rome99.gr"), 1) }

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"errors"
 	"math"
-	"math/bits"
+	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/astar/astar"
@@ -41,48 +43,17 @@ func (h *edgeHeap) pop() astar.Edge[int] {
 	return top
 }
 
-func (r roads) dijkstra(start, goal int) float64 {
-	settled, queue := make([]bool, len(r.edges)), edgeHeap{{To: start}}
+func (r roads) dijkstra(start int) []float64 {
+	costs, queue := slices.Repeat([]float64{math.Inf(1)}, len(r.edges)), edgeHeap{{To: start}}
 	for len(queue) > 0 {
-		here := queue.pop()
-		if here.To == goal {
-			return here.Cost
-		}
-		if !settled[here.To] {
-			settled[here.To] = true
+		if here := queue.pop(); here.Cost < costs[here.To] {
+			costs[here.To] = here.Cost
 			for _, e := range r.edges[here.To] {
 				queue.push(astar.Edge[int]{To: e.To, Cost: here.Cost + e.Cost})
 			}
 		}
 	}
-	return math.Inf(1)
-}
-
-func TestRoadsAgreeWithDijkstra(t *testing.T) {
-	needData(t)
-	for name, r := range map[string]roads{
-		"Luxembourg": luxembourg(),
-		"Bremen":     loadDIMACS(dataPath("roads/bremen_time.gr"), 0),
-		"Rome":       loadDIMACS(dataPath("roads/rome99.gr"), 1),
-	} {
-		network, unreachable := r.network(), 0
-		heuristics := []astar.Heuristic[int]{nil, must(network.Landmarks(ctx, astar.LandmarkOptions{}))}
-		if r.places != nil {
-			heuristics = append(heuristics, astar.MetricOver(astar.Euclidean, r.position))
-		}
-		for _, pair := range r.randomPairs(1000) {
-			want := r.dijkstra(pair[0], pair[1])
-			if math.IsInf(want, 1) {
-				unreachable++
-			}
-			for i, h := range heuristics {
-				if got := costOf(astar.Search(network, pair[0], pair[1], h)); got != want && !(math.Abs(got-want) <= 1e-10*min(got, want)) {
-					t.Fatalf("%s %v, heuristic %d: cost %v, want %v", name, pair, i, got, want)
-				}
-			}
-		}
-		t.Logf("%s: 1000 pairs agree, %d of them unreachable", name, unreachable)
-	}
+	return costs
 }
 
 func TestWeightExpandsLessOnEverySuiteMap(t *testing.T) {
@@ -104,59 +75,6 @@ func TestWeightExpandsLessOnEverySuiteMap(t *testing.T) {
 	}
 }
 
-// A fifteen-puzzle board holds the tile at square i in bits 4i to 4i+3.
-const solvedBoard uint64 = 0xfedcba9876543210
-
-func squaresApart(a, b int) float64 {
-	return astar.Manhattan.Estimate(astar.Pt(a%4, a/4), astar.Pt(b%4, b/4))
-}
-
-func slides(dst []astar.Edge[uint64], board uint64) []astar.Edge[uint64] {
-	gap := bits.TrailingZeros64(^(board|board>>1|board>>2|board>>3)&0x1111111111111111) / 4
-	for square := range 16 {
-		if tile := board >> (4 * square) & 15; squaresApart(square, gap) == 1 {
-			dst = append(dst, astar.Edge[uint64]{To: board ^ tile<<(4*square) ^ tile<<(4*gap), Cost: 1})
-		}
-	}
-	return dst
-}
-
-func TestKorfBoards(t *testing.T) {
-	needData(t)
-	solved := 0
-	for _, row := range readRows(dataPath("puzzle/korf100.txt"), "#") {
-		if len(row) == 0 || !slices.Contains([]string{"79", "12", "42", "55", "97", "19"}, row[0]) {
-			continue
-		}
-		var board uint64
-		for square, tile := range row[1:17] {
-			board |= uint64(number(tile)) << (4 * square)
-		}
-		states := map[uint64]bool{}
-		displacement := astar.HeuristicFunc[uint64](func(board, _ uint64) (sum float64) {
-			states[board] = true
-			for square := range 16 {
-				if tile := int(board >> (4 * square) & 15); tile != 0 {
-					sum += squaresApart(square, tile)
-				}
-			}
-			return sum
-		})
-		moves := must(astar.Search(astar.GraphFunc[uint64](slides), board, solvedBoard, displacement)).Cost
-		perState := retained(func() *astar.Searcher[uint64] {
-			return warmed(astar.GraphFunc[uint64](slides), displacement, [][2]uint64{{board, solvedBoard}})
-		}) / float64(len(states))
-		if moves != number(row[17]) || perState > 80 {
-			t.Errorf("board %s: want %s moves in at most 80 bytes a state", row[0], row[17])
-		}
-		t.Logf("board %s: %v moves, %d states, %.1f bytes each", row[0], moves, len(states), perState)
-		solved++
-	}
-	if solved != 6 {
-		t.Errorf("found %d of the 6 boards", solved)
-	}
-}
-
 func TestPeersAgreeOnAGeneratedMap(t *testing.T) {
 	for _, moves := range []astar.Moves{astar.Four, astar.Eight} {
 		c := scattered(40, 0.2, moves, 30, 40)
@@ -167,6 +85,97 @@ func TestPeersAgreeOnAGeneratedMap(t *testing.T) {
 		for _, peer := range peers {
 			if got := answers(peer, 30); !slices.EqualFunc(got, want, func(a, b float64) bool { return a == b || math.Abs(a-b) < 1e-9 }) {
 				t.Errorf("%s on %v: %v, want %v", peer.name, moves, got, want)
+			}
+		}
+	}
+}
+
+func TestRoadsAgreeWithDijkstra(t *testing.T) {
+	needData(t)
+	for name, load := range map[string]func() roads{"Luxembourg": luxembourg, "Bremen": bremen, "Rome": rome, "Moscow": loadMoscow} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := load()
+			network, random := r.network(), rand.New(rand.NewPCG(1, 1))
+			ready, heuristics := prepared(network), []astar.Heuristic[int]{nil, must(network.Landmarks(ctx, astar.LandmarkOptions{}))}
+			if r.places != nil {
+				heuristics = append(heuristics, astar.MetricOver(astar.Euclidean, r.position))
+			}
+			var edges []*astar.Edge[int] // by number
+			for _, list := range r.edges {
+				for i := range list {
+					edges = append(edges, &list[i])
+				}
+			}
+			// After 1,000 pairs the traffic starts: everywhere at once, then a little at a time.
+			for i, pair := range r.randomPairs(200) {
+				for changes := map[bool]int{true: len(edges), false: 5}[i == 100]; i >= 100 && changes > 0; changes-- {
+					edge := random.IntN(len(edges))
+					if edges[edge].Cost *= 0.5 + 2*random.Float64(); random.IntN(2000) == 0 {
+						edges[edge].Cost = math.Inf(1)
+					}
+					check(errors.Join(network.SetEdgeCost(edge, edges[edge].Cost), ready.SetEdgeCost(edge, edges[edge].Cost)))
+				}
+				truth := r.dijkstra(pair[0])
+				for j := range 10 {
+					goal := random.IntN(len(truth))
+					for _, got := range []float64{costOf(astar.Search(ready, pair[0], goal, nil)), costOf(astar.Search(network, pair[0], goal, heuristics[j%len(heuristics)]))} {
+						if want := truth[goal]; got != want && !(math.Abs(got-want) <= 1e-12*min(got, want)) {
+							t.Fatalf("%d to %d, query %d: cost %v, want %v", pair[0], goal, i, got, want)
+						}
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestTenBestAgreeWithGonum(t *testing.T) {
+	needData(t)
+	r := rome()
+	if ours, theirs := tenBest(r, r.randomPairs(5)); !slices.Equal(answers(ours, 5), answers(theirs, 5)) {
+		t.Errorf("the costs come to %v, want %v", answers(ours, 5), answers(theirs, 5))
+	}
+}
+
+func TestKorfBoards(t *testing.T) {
+	needData(t)
+	s, boards := astar.Searcher[uint64]{Graph: astar.GraphFunc[uint64](slides), Heuristic: astar.HeuristicFunc[uint64](displacement)}, loadBoards(easiestBoards)
+	for _, p := range boards {
+		if moves := must(s.Deepen(ctx, p.board, solvedBoard)).Cost; moves != p.moves || len(boards) != 20 {
+			t.Errorf("board %s of %d: %v moves, want %v", p.number, len(boards), moves, p.moves)
+		}
+	}
+	for _, p := range loadBoards(easiestBoards[:6]) {
+		states := map[uint64]bool{}
+		moves := must(astar.Search(s.Graph, p.board, solvedBoard, astar.HeuristicFunc[uint64](func(board, goal uint64) float64 {
+			states[board] = true
+			return displacement(board, goal)
+		}))).Cost
+		perState := retained(func() *astar.Searcher[uint64] {
+			return warmed(s.Graph, s.Heuristic, [][2]uint64{{p.board, solvedBoard}})
+		}) / float64(len(states))
+		if t.Logf("board %s: %d states, %.1f bytes each", p.number, len(states), perState); moves != p.moves || perState > 80 {
+			t.Errorf("board %s: want %v moves in at most 80 bytes a state", p.number, p.moves)
+		}
+	}
+}
+
+func TestRobotMapsHaveTheirFreeCells(t *testing.T) {
+	needData(t)
+	for name, want := range map[string]int{"depot": 179_481, "warehouse": 1_422_292, "100by100_10": 3_586_940} {
+		if free := strings.Count(loadRobot(name).Draw(nil), "."); free != want {
+			t.Errorf("%s has %d free cells, want %d", name, free, want)
+		}
+	}
+}
+
+func TestTerrainPairs(t *testing.T) {
+	needData(t)
+	for _, c := range loadTerrain() {
+		for i, got := range answers(search("", c.grid, nil, c.queries), len(c.queries)) {
+			if math.Abs(got-c.lengths[i]) > 1e-6 {
+				t.Errorf("%s %v: cost %v, want %v", c.name, c.queries[i], got, c.lengths[i])
 			}
 		}
 	}

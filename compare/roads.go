@@ -3,12 +3,11 @@ package main
 import (
 	"context"
 	"fmt"
+	"log"
 	"math"
 
 	"github.com/astar/astar"
 )
-
-func luxembourg() roads { return loadMETIS(dataPath("roads/luxembourg.osm")) }
 
 func compareRoads() {
 	r := luxembourg()
@@ -18,7 +17,7 @@ func compareRoads() {
 	t := table{title: "Roads, 100 random pairs"}
 	t.race("Luxembourg", answers(peer, len(pairs)), peer,
 		search("Euclidean", network, astar.MetricOver(astar.Euclidean, r.position), pairs),
-		search("landmarks", network, landmarks, pairs))
+		search("landmarks", network, landmarks, pairs), search("prepared", prepared(network), nil, pairs))
 	t.finish()
 }
 
@@ -28,23 +27,28 @@ func comparePreparation() {
 		size := c.grid.Bounds().Size()
 		reportPreparation(c.name, c.grid, c.queries[len(c.queries)-1][0], size.X*size.Y)
 	}
-	lux, bremen := luxembourg(), loadDIMACS(dataPath("roads/bremen_time.gr"), 0)
+	lux, city := luxembourg(), bremen()
 	reportPreparation("Luxembourg", lux.network(), 0, len(lux.edges))
-	reportPreparation("Bremen", bremen.network(), 0, len(bremen.edges))
+	reportPreparation("Bremen", city.network(), 0, len(city.edges))
 }
 
 func reportPreparation[N comparable](name string, g landmarkable[N], start N, nodes int) {
 	prepare := func() *astar.Landmarks[N] { return must(g.Landmarks(ctx, astar.LandmarkOptions{})) }
-	s := astar.Searcher[N]{Graph: g}
-	times := timeInTurns(func() { prepare() }, func() {
-		if cost := costOf(s.Find(ctx, astar.Query[N]{Starts: []N{start}, IsGoal: func(N) bool { return false }})); !math.IsInf(cost, 1) {
-			check(fmt.Errorf("%s: a flood found a goal", name))
-		}
-	})
+	times := timeInTurns(func() { prepare() }, flood(g, start))
 	printRow(name, "%14.1f", []float64{times[0] / 1000, times[0] / times[1], retained(prepare) / float64(nodes)})
 }
 
 type landmarkable[N comparable] interface {
 	astar.Graph[N]
 	Landmarks(context.Context, astar.LandmarkOptions) (*astar.Landmarks[N], error)
+}
+
+// flood returns a search of all that start can reach, the unit of long jobs.
+func flood[N comparable](g astar.Graph[N], start N) func() {
+	s := astar.Searcher[N]{Graph: g, Plain: true}
+	return func() {
+		if cost := costOf(s.Find(ctx, astar.Query[N]{Starts: []N{start}, IsGoal: func(N) bool { return false }})); !math.IsInf(cost, 1) {
+			log.Fatal("a flood found a goal")
+		}
+	}
 }

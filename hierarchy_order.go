@@ -1,0 +1,244 @@
+package astar
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+)
+
+// orderNodes ranks the nodes so that the hierarchy stays small. Bends and dead
+// ends go lowest. The rest is split again and again at small separators, each of
+// which ranks above the parts that it separates (nested dissection).
+func orderNodes(ctx context.Context, nodes int, edges []edgeSite, progress func(placed int)) ([]int32, error) {
+	g := simpleGraph(nodes, edges)
+	order, core, names, err := peel(ctx, &g)
+	if err != nil {
+		return nil, err
+	}
+	working, stop := context.WithCancelCause(ctx)
+	d := dissection{
+		ctx: working, fail: stop, spare: make(chan struct{}, runtime.GOMAXPROCS(0)-1), advanced: make(chan struct{}, 1),
+		widest: int(math.Sqrt(2 * float64(budgetFor(nodes, len(edges)).rungs))),
+	}
+	finished := make(chan struct{})
+	defer func() { <-finished }() // if progress panics, no worker may outlive the call
+	defer stop(nil)
+	go func() {
+		defer close(finished)
+		d.orderParts(&core, names, make([]bool, len(names)), order[nodes-len(names):])
+	}()
+	for {
+		select {
+		case <-d.advanced:
+			progress(nodes - len(names) + int(d.placed.Load()))
+		case <-finished:
+			if working.Err() != nil {
+				return nil, cmp.Or(ctx.Err(), context.Cause(working))
+			}
+			return inPostorder(&g, order), nil
+		}
+	}
+}
+
+// simpleGraph drops directions, loops and parallel edges.
+func simpleGraph(nodes int, edges []edgeSite) neighbourLists {
+	g := listsOf(nodes, func(yield func(v, w int32)) {
+		for _, e := range edges {
+			if e.from != e.to {
+				yield(e.from, e.to)
+				yield(e.to, e.from)
+			}
+		}
+	})
+	simple := neighbourLists{first: make([]int32, 1, nodes+1), all: g.all[:0]}
+	for v := range int32(nodes) {
+		slices.Sort(g.of(v))
+		simple.all = append(simple.all, slices.Compact(g.of(v))...)
+		simple.first = append(simple.first, int32(len(simple.all)))
+	}
+	return simple
+}
+
+// tallestPeel bounds how many peeled nodes lie one above another, and so how
+// far a query climbs before it reaches the core.
+const tallestPeel = 32
+
+// peel orders the nodes that have at most two neighbours left, joining those
+// two. It returns that much of the order, and what is left with its nodes' names.
+func peel(ctx context.Context, g *neighbourLists) (order []int32, core neighbourLists, names []int32, err error) {
+	n := g.size()
+	degree, height, gone := make([]int32, n), make([]int32, n), make([]bool, n)
+	for v := range int32(n) {
+		degree[v] = int32(len(g.of(v)))
+	}
+	// A join takes the place of a peeled node in its neighbour's list.
+	lists, joined := neighbourLists{g.first, slices.Clone(g.all)}, map[[2]int32]bool{}
+	placeOf := make([]int32, len(g.all)) // for each entry, that of its twin
+	next := slices.Clone(g.first)
+	for i, w := range g.all {
+		placeOf[i], next[w] = next[w], next[w]+1
+	}
+	var stack []int32
+	for first := range int32(n) {
+		if first%1024 == 0 && ctx.Err() != nil {
+			return nil, core, nil, ctx.Err()
+		}
+		for stack = append(stack, first); len(stack) > 0; {
+			v := stack[len(stack)-1]
+			if stack = stack[:len(stack)-1]; gone[v] || degree[v] > 2 || height[v] >= tallestPeel {
+				continue
+			}
+			gone[v], order = true, append(order, v)
+			entries := make([]int32, 0, 2)
+			for i := lists.first[v]; i < lists.first[v+1]; i++ {
+				if w := lists.all[i]; !gone[w] {
+					entries, stack = append(entries, i), append(stack, w)
+					degree[w], height[w] = degree[w]-1, max(height[w], height[v]+1)
+				}
+			}
+			if len(entries) < 2 {
+				continue
+			}
+			a, b, atA, atB := lists.all[entries[0]], lists.all[entries[1]], placeOf[entries[0]], placeOf[entries[1]]
+			pair := [2]int32{min(a, b), max(a, b)}
+			if _, adjacent := slices.BinarySearch(g.of(a), b); !adjacent && !joined[pair] {
+				lists.all[atA], lists.all[atB], placeOf[atA], placeOf[atB] = b, a, atB, atA
+				degree[a], degree[b], joined[pair] = degree[a]+1, degree[b]+1, true
+			}
+		}
+	}
+	for v := range int32(n) {
+		if !gone[v] {
+			names = append(names, v)
+		}
+	}
+	return append(order, names...), lists.within(names, gone, degree), names, nil
+}
+
+// within returns the graph on some nodes, renumbered in their order, whose other
+// neighbours are all gone. It uses numbers as scratch.
+func (g *neighbourLists) within(members []int32, gone []bool, numbers []int32) neighbourLists {
+	entries := 0
+	for i, v := range members {
+		numbers[v], entries = int32(i), entries+len(g.of(v))
+	}
+	part := neighbourLists{make([]int32, 1, len(members)+1), make([]int32, 0, entries)}
+	for _, v := range members {
+		for _, w := range g.of(v) {
+			if !gone[w] {
+				part.all = append(part.all, numbers[w])
+			}
+		}
+		part.first = append(part.first, int32(len(part.all)))
+	}
+	return part
+}
+
+// A dissection shares the work among the cores. The result does not depend on
+// which does what.
+type dissection struct {
+	ctx      context.Context
+	fail     context.CancelCauseFunc
+	widest   int           // a wider separator alone would pass the budget
+	spare    chan struct{} // holds a token for each extra goroutine at work
+	placed   atomic.Int64
+	advanced chan struct{}
+}
+
+// share does a job on a spare core if there is one and the job is big enough.
+func (d *dissection) share(group *sync.WaitGroup, size int, job func()) {
+	const worthSharing = 200
+	if size >= worthSharing {
+		select {
+		case d.spare <- struct{}{}:
+			group.Go(func() {
+				job()
+				<-d.spare
+			})
+			return
+		default:
+		}
+	}
+	job()
+}
+
+// orderParts fills order with the names of g's nodes: each connected part in
+// turn, and then the separator.
+func (d *dissection) orderParts(g *neighbourLists, names []int32, separator []bool, order []int32) {
+	var group sync.WaitGroup
+	numbers, seen, members := make([]int32, g.size()), slices.Clone(separator), make([]int32, 0, g.size())
+	for first := range int32(g.size()) {
+		if seen[first] || d.ctx.Err() != nil {
+			continue
+		}
+		members, seen[first] = append(members[:0], first), true
+		for i := 0; i < len(members); i++ {
+			for _, w := range g.of(members[i]) {
+				if !seen[w] {
+					members, seen[w] = append(members, w), true
+				}
+			}
+		}
+		place, part := order[:len(members)], g.within(members, separator, numbers)
+		for i, v := range members {
+			place[i] = names[v]
+		}
+		order = order[len(members):]
+		d.share(&group, len(place), func() { d.orderConnected(&part, place) })
+	}
+	placed := 0
+	for v, cut := range separator {
+		if cut {
+			order[placed], placed = names[v], placed+1
+		}
+	}
+	d.placed.Add(int64(placed))
+	select {
+	case d.advanced <- struct{}{}:
+	default:
+	}
+	group.Wait()
+}
+
+// orderConnected reorders the names of a connected graph's nodes.
+func (d *dissection) orderConnected(g *neighbourLists, order []int32) {
+	if len(order) <= 2 {
+		d.placed.Add(int64(len(order)))
+	} else if separator := d.separate(g); separator != nil {
+		d.orderParts(g, slices.Clone(order), separator, order)
+	}
+}
+
+// inPostorder returns an order with the same shortcuts in which every node
+// follows its descendants, so that a road's nodes lie side by side in memory.
+func inPostorder(g *neighbourLists, order []int32) []int32 {
+	n, rankOf := len(order), inverse(order)
+	parent, highest, sizes := slices.Repeat([]int32{none}, n), slices.Repeat([]int32{none}, n), make([]int32, n)
+	for v := range int32(n) {
+		sizes[v]++
+		for _, neighbour := range g.of(order[v]) {
+			for w := rankOf[neighbour]; w < v; {
+				above := highest[w]
+				if highest[w] = v; above == none {
+					parent[w], sizes[v] = v, sizes[v]+sizes[w]
+					break
+				}
+				w = above
+			}
+		}
+	}
+	result, free, top := make([]int32, n), highest, int32(n) // free: by node, the end of the room left under it
+	for v := n - 1; v >= 0; v-- {
+		end := &top
+		if parent[v] != none {
+			end = &free[parent[v]]
+		}
+		result[*end-1], free[v] = order[v], *end-1
+		*end -= sizes[v]
+	}
+	return result
+}

@@ -1,0 +1,206 @@
+package astar
+
+import (
+	"slices"
+	"sort"
+)
+
+// A climb holds the cheapest way between a node and each of its ancestors, by
+// their depth. There is no open list, as they are met in the right order.
+type climb struct {
+	costs     []float64
+	via       []arrivalRung
+	ancestors []int32
+}
+
+type arrivalRung struct{ rung, fromDepth int32 }
+
+// climber is the scratch memory of a query.
+type climber struct {
+	sides  [2]climb // by way: up from the start, and down to the goal
+	kept   []*climb
+	pieces []piece
+	nodes  []int32
+	costs  []float64
+	seen   idSet
+}
+
+// A piece is a recipe, and the place in a path of its first edge.
+type piece struct {
+	recipe uint32
+	at     int32
+}
+
+func (h *hierarchy) beginClimb(c *climb, v int32, cost float64) {
+	count := int(h.depths[v]) + 1
+	c.costs, c.via = extend(c.costs, h.height)[:count], extend(c.via, h.height)
+	for i := range c.costs {
+		c.costs[i] = infinity
+	}
+	c.costs[count-1], c.via[count-1].rung = cost, none
+}
+
+// step offers the rungs of a node to its ancestors, unless its own way costs
+// more than bound, and returns its parent.
+func (h *hierarchy) step(c *climb, way int, v int32, bound float64) int32 {
+	first, end := h.rungsOf(v)
+	if first == end {
+		return none
+	}
+	depths, rungCosts := h.topDepths[first:end], h.costs[way][first:end]
+	costs, via, here := c.costs, c.via[:len(c.costs)], int32(depths[0])+1
+	if soFar := costs[here]; soFar < bound {
+		for i, depth := range depths {
+			if cost := soFar + rungCosts[i]; cost < costs[depth] {
+				costs[depth], via[depth] = cost, arrivalRung{first + int32(i), here}
+			}
+		}
+	}
+	return h.tops[first]
+}
+
+// negligible is a share of a path's cost that the rounding of its sum may hide.
+const negligible = 0x1p-44
+
+// route returns the nodes after start on a cheapest path, and the cost of each step.
+func (h *hierarchy) route(c *climber, start, goal end) (nodes []int32, steps []float64, found bool) {
+	a, b := h.rankOf[start.id], h.rankOf[goal.id]
+	h.beginClimb(&c.sides[up], a, 0)
+	h.beginClimb(&c.sides[down], b, 0)
+	for a != b && a != none && b != none {
+		if a < b {
+			a = h.step(&c.sides[up], up, a, infinity)
+		} else {
+			b = h.step(&c.sides[down], down, b, infinity)
+		}
+	}
+	best, summit := infinity, none
+	for v := a; a == b && v != none; {
+		depth := h.depths[v]
+		if cost := c.sides[up].costs[depth] + c.sides[down].costs[depth]; cost < best {
+			best, summit = cost, int32(depth)
+		}
+		h.step(&c.sides[up], up, v, best)
+		v = h.step(&c.sides[down], down, v, best)
+	}
+	if summit == none {
+		return nil, nil, false
+	}
+	h.unpack(c, summit)
+	// A way there and back that costs next to nothing may have crept in.
+	if slices.ContainsFunc(c.costs, func(step float64) bool { return step <= best*negligible }) {
+		c.removeLoops(start.id)
+	}
+	return c.nodes, c.costs, true
+}
+
+// unpack turns the rungs over a summit into edges. It goes breadth first and
+// without branching, so that the cache misses of all the shortcuts overlap.
+func (h *hierarchy) unpack(c *climber, summit int32) {
+	pieces := c.pieces[:0]
+	for way := range c.sides {
+		via := c.sides[way].via
+		for at := via[summit]; at.rung != none; at = via[at.fromDepth] {
+			pieces = append(pieces, piece{recipe: recipeOf(at.rung, way)})
+		}
+		if way == up {
+			slices.Reverse(pieces)
+		}
+	}
+	edges, count := int32(0), len(pieces)
+	for i, p := range pieces {
+		pieces[i].at, edges = edges, edges+h.recipes[p.recipe].edges
+	}
+	pieces = extend(pieces, 2*int(edges)+2)
+	nodes, costs := extend(c.nodes, int(edges))[:edges], extend(c.costs, int(edges))[:edges]
+	for i := 0; i < count; i++ {
+		p := pieces[i]
+		r := h.recipes[p.recipe]
+		nodes[p.at], costs[p.at] = r.detail, r.edgeCost() // a shortcut's are overwritten
+		pieces[count], pieces[count+1] = piece{r.first, p.at}, piece{r.second, p.at + r.detail}
+		count += 2 * oneIf(r.edges > 1)
+	}
+	c.pieces, c.nodes, c.costs = pieces, nodes, costs
+}
+
+func (c *climber) removeLoops(start int32) {
+	c.seen.reset()
+	c.seen.add(start)
+	kept := 0
+	for i, id := range c.nodes {
+		if !c.seen.add(id) {
+			if at := slices.Index(c.nodes[:kept], id); at >= 0 || id == start {
+				kept = at + 1
+				continue
+			}
+		}
+		c.nodes[kept], c.costs[kept], kept = id, c.costs[i], kept+1
+	}
+	c.nodes, c.costs = c.nodes[:kept], c.costs[:kept]
+}
+
+// climbAll fills in a climb to the very top.
+func (h *hierarchy) climbAll(c *climb, way int, from end) {
+	v := h.rankOf[from.id]
+	h.beginClimb(c, v, from.cost)
+	c.ancestors = extend(c.ancestors, len(c.costs))[:len(c.costs)]
+	for ; v != none; v = h.step(c, way, v, infinity) {
+		c.ancestors[h.depths[v]] = v
+	}
+}
+
+// meet returns the cost of the best path that two full climbs make.
+func meet(a, b *climb) float64 {
+	shared := sort.Search(min(len(a.ancestors), len(b.ancestors)), func(depth int) bool { return a.ancestors[depth] != b.ancestors[depth] })
+	best, others := rank(infinity), b.costs[:shared]
+	for depth, cost := range a.costs[:shared] {
+		best = min(best, rank(cost+others[depth]))
+	}
+	return costOfRank(best)
+}
+
+// eachPair gives visit the cost between every start and every goal.
+func (h *hierarchy) eachPair(p pace, c *climber, starts, goals []end, visit func(start, goal int, cost float64)) error {
+	// The climbs of the shorter list are kept, and the others made in turn.
+	lists, keptWay := [2][]end{up: starts, down: goals}, oneIf(len(goals) < len(starts))
+	c.kept = extend(c.kept, len(lists[keptWay]))
+	for i, e := range lists[keptWay] {
+		if c.kept[i] == nil {
+			c.kept[i] = new(climb)
+		}
+		if h.climbAll(c.kept[i], keptWay, e); p.err() != nil {
+			return p.err()
+		}
+	}
+	passing := &c.sides[0]
+	for j, e := range lists[1-keptWay] {
+		h.climbAll(passing, 1-keptWay, e)
+		for i, kept := range c.kept[:len(lists[keptWay])] {
+			if keptWay == up {
+				visit(i, j, meet(kept, passing))
+			} else {
+				visit(j, i, meet(kept, passing))
+			}
+		}
+		if p.err() != nil {
+			return p.err()
+		}
+	}
+	return nil
+}
+
+// bestPair returns the start and the goal of the cheapest path, if there is one.
+func (h *hierarchy) bestPair(p pace, c *climber, starts, goals []end) (start, goal end, err error) {
+	start, goal = starts[0], goals[0]
+	if best := infinity; len(starts)+len(goals) > 2 {
+		err = h.eachPair(p, c, starts, goals, func(i, j int, cost float64) {
+			if cost < best {
+				best, start, goal = cost, starts[i], goals[j]
+			}
+		})
+	}
+	return start, goal, err
+}
+
+func (h *hierarchy) shape() *hierarchyShape { return h.hierarchyShape }
+func (h *hierarchy) mayOverflow() bool      { return h.vast }
