@@ -55,12 +55,12 @@ func (s *graphSpace[N]) dropCutOff(_ pace, nodes []end) ([]end, error) { return 
 
 func (s *graphSpace[N]) screen(*ends) error { return nil }
 
-func (s *graphSpace[N]) survey(p pace, _ *ends, _ setback) (_ traits, err error) {
-	if g := s.guide; g.place != nil {
+func (s *graphSpace[N]) survey(p pace, e *ends, _ setback) (_ traits, err error) {
+	if g := s.guide; g.place != nil && len(e.starts) > 0 {
 		if g.kind == byMetric && g.host != nil {
 			err = g.host.fitMetric(p, g)
 		}
-		g.lightBeacons()
+		g.lightBeacons(s.node(e.starts[0].id))
 	}
 	return traits{basic: ownEdges}, err
 }

@@ -107,7 +107,7 @@ func (s *gridSpace) measureToGoals() {
 			s.closeness.add(t.moves.place(t.pullIn(p)), 0)
 		}
 	}
-	s.closeness.group()
+	s.closeness.group(place{})
 	r.guide.goals = s.clamped
 }
 

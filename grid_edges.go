@@ -204,7 +204,7 @@ func (t *terrain) shortcuts() []shortcut {
 		p, q, r, s := a.entry.low, b.entry.low, a.exit.low, b.exit.low
 		return slices.Compare([]float64{p.x, p.y, r.x, r.y}, []float64{q.x, q.y, s.x, s.y})
 	})
-	for _, members := range cluster(nil, all, mostShortcuts, func(s shortcut) [2]place { return [2]place{s.entry.low, s.exit.low} }) {
+	for _, members := range cluster(all) {
 		group := members[0]
 		for _, s := range members[1:] {
 			group = shortcut{group.entry.join(s.entry.low), group.exit.join(s.exit.low), min(group.cost, s.cost)}

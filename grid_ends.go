@@ -74,6 +74,9 @@ func (s *gridSpace) weighGoals(p pace, e *ends, must bool) (trial int, err error
 	}
 	s.listStartRegions()
 	outOfReach := func(goal end) bool { return !s.connected(goal.id) }
+	if !must && len(e.goals) > crowdOfGoals && !outOfReach(e.goals[0]) {
+		return trial, nil // one of them may well be found sooner than all are looked up
+	}
 	if len(e.goals) > 0 && !slices.ContainsFunc(e.goals, outOfReach) {
 		return 0, nil
 	}

@@ -44,7 +44,8 @@ func (s *gridSpace) aim(chosen *plan) {
 	for _, goal := range goals {
 		b.add(g.place(t.point(goal.id)), goal.cost)
 	}
-	if b.group(); len(goals) > 0 {
+	if len(goals) > 0 && len(s.ends.starts) > 0 {
+		b.group(g.place(t.point(s.ends.starts[0].id)))
 		b.addShortcuts(g.shortcuts)
 	}
 	// The user's heuristic knows nothing of stand-ins, but may still close cells.
@@ -122,7 +123,7 @@ func (s *gridSpace) estimateOtherwise(id int32, p Point) (h estimate) {
 	gap := best.gap(here)
 	x, y := int(gap.x), int(gap.y)
 	h.ground = uint32(straightGround*max(x, y, int(gap.z)) + s.shortGround*min(x, y))
-	if best.members == nil { // a portal
+	if best.first == none { // a portal
 		h.ground += uint32(min(best.beyond*s.groundPerCost, longest))
 	}
 	return h

@@ -53,6 +53,9 @@ func (s *gridSpace) cost(id int32) (float64, error) {
 	if s.ruled {
 		return s.memo.cost(id), s.memo.fault
 	}
+	if s.grid.view == nil {
+		return s.t.costs[id], nil
+	}
 	return s.grid.cost(s.t.point(id))
 }
 

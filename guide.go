@@ -133,7 +133,7 @@ type metricHost[N comparable] interface {
 }
 
 // lightBeacons aims the guide's metric at its goals.
-func (g *guide[N]) lightBeacons() {
+func (g *guide[N]) lightBeacons(start N) {
 	b := &g.beacons
 	b.reset(g.metric, g.scale)
 	for i, goal := range g.goals {
@@ -141,7 +141,7 @@ func (g *guide[N]) lightBeacons() {
 			b.add(g.placeOf(goal), cost)
 		}
 	}
-	b.group()
+	b.group(g.placeOf(start))
 	b.addShortcuts(g.shortcuts)
 }
 

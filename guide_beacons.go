@@ -23,56 +23,131 @@ func outside(x, low, high float64) float64 {
 	return costOfRank(max(rank(low-x), rank(x-high), 0)) // a negative float has a negative rank
 }
 
+// stretch is join for a hot loop, where a box seldom grows.
+func (b *box) stretch(p place) {
+	if p.x < b.low.x || p.x > b.high.x || p.y < b.low.y || p.y > b.high.y || p.z < b.low.z || p.z > b.high.z {
+		*b = b.join(p)
+	}
+}
+
 // A beacon is a box to head for, and the least that is left to pay from there.
 type beacon struct {
 	box
-	beyond  float64
-	members []target
+	beyond float64
+	first  int32 // of its targets; none for the way into a shortcut
+}
+
+func (b *beacon) absorb(other beacon) {
+	b.box, b.beyond = b.join(other.low).join(other.high), min(b.beyond, other.beyond)
 }
 
 type target struct {
 	place
 	cost float64
+	next int32 // in the same beacon, or none
 }
 
-// mostBeacons bounds the work of an estimate, however many goals there are.
-const mostBeacons = 16
+// Many goals are sorted into a square of this many bins each way, which bounds
+// the work of an estimate.
+const binsAcross, mostBeacons = 4, 4 * 4
 
 // beacons estimate the cost to the nearest of many goals by a metric.
 type beacons struct {
 	metric  Metric
 	scale   float64
 	targets []target
-	groups  [][]target
-	all     []beacon
+	bins    []beacon // the targets, grouped
+	all     []beacon // those, or fewer that serve as well, and then any shortcuts
 }
 
 func (b *beacons) reset(m Metric, scale float64) {
-	b.metric, b.scale, b.targets, b.all = m, scale, b.targets[:0], b.all[:0]
+	b.metric, b.scale, b.targets, b.bins, b.all = m, scale, b.targets[:0], b.bins[:0], b.all[:0]
 }
 
-func (b *beacons) add(p place, cost float64) { b.targets = append(b.targets, target{p, cost}) }
+func (b *beacons) add(p place, cost float64) {
+	b.targets = extend(b.targets, len(b.targets)+1)
+	t := &b.targets[len(b.targets)-1]
+	t.place, t.cost, t.next = p, cost, none
+}
 
-// group makes a beacon of each target or, if they are many, of each cluster.
-func (b *beacons) group() {
-	b.groups = cluster(b.groups[:0], b.targets, mostBeacons, func(t target) [2]place { return [2]place{t.place} })
-	for _, members := range b.groups {
-		lit := beacon{boxAt(members[0].place), members[0].cost, members}
-		for _, t := range members[1:] {
-			lit.box, lit.beyond = lit.join(t.place), min(lit.beyond, t.cost)
+// group makes a beacon of each target or, if they are many, of each bin. As every
+// estimate asks every beacon, it merges bins if that loses little at the start.
+func (b *beacons) group(start place) {
+	if len(b.targets) <= mostBeacons {
+		for i, t := range b.targets {
+			b.bins = append(b.bins, beacon{boxAt(t.place), t.cost, int32(i)})
 		}
-		b.all = append(b.all, lit)
+		b.all = append(b.all, b.bins...)
+		return
 	}
+	bins := b.sortIntoBins()
+	const goodEnough = 0.75
+	var finest float64
+	for _, across := range [...]int{binsAcross, 1, 2, binsAcross} {
+		var merged [mostBeacons]*beacon
+		b.all = slices.Grow(b.all[:0], mostBeacons)
+		for i, bin := range bins {
+			into := &merged[i/binsAcross*across/binsAcross*across+i%binsAcross*across/binsAcross]
+			if bin.first != none && *into == nil {
+				b.all = append(b.all, bin)
+				*into = &b.all[len(b.all)-1]
+			} else if bin.first != none {
+				(*into).absorb(bin)
+			}
+		}
+		h, _ := b.estimate(start)
+		if len(b.bins) == 0 {
+			b.bins, finest = append(b.bins, b.all...), h
+		} else if h >= goodEnough*finest {
+			return
+		}
+	}
+}
+
+func (b *beacons) sortIntoBins() (bins [mostBeacons]beacon) {
+	whole := boxAt(b.targets[0].place)
+	for i := range b.targets {
+		whole.stretch(b.targets[i].place)
+	}
+	for i := range bins {
+		bins[i].first = none
+	}
+	// Any two axes will do, but on the globe the widest two do best.
+	axes := func(p place) (u, v float64) { return p.x, p.y }
+	if x, y, z := whole.high.x-whole.low.x, whole.high.y-whole.low.y, whole.high.z-whole.low.z; z > x && y > x {
+		axes = func(p place) (u, v float64) { return p.z, p.y }
+	} else if z > y {
+		axes = func(p place) (u, v float64) { return p.x, p.z }
+	}
+	left, top := axes(whole.low)
+	right, bottom := axes(whole.high)
+	perU, perV := binsAcross/max(right-left, tiny), binsAcross/max(bottom-top, tiny)
+	for i := range b.targets {
+		t := &b.targets[i]
+		u, v := axes(t.place)
+		bin := &bins[min(int((v-top)*perV), binsAcross-1)*binsAcross+min(int((u-left)*perU), binsAcross-1)]
+		if bin.first == none {
+			bin.box, bin.beyond = boxAt(t.place), t.cost
+		} else if bin.stretch(t.place); t.cost < bin.beyond {
+			bin.beyond = t.cost
+		}
+		t.next, bin.first = bin.first, int32(i)
+	}
+	return bins
 }
 
 // estimate returns a cost that no path from p can beat, and the beacon that gives it.
 func (b *beacons) estimate(p place) (least float64, best *beacon) {
 	for i := range b.all {
 		lit := &b.all[i]
-		if h := float64(b.scale*b.metric.span(lit.gap(p))) + lit.beyond; best == nil || h < least {
-			if least, best = h, lit; h == 0 {
-				break
-			}
+		gap := place{x: outside(p.x, lit.low.x, lit.high.x), y: outside(p.y, lit.low.y, lit.high.y)}
+		// No metric but Zero is shorter than the longer side, which is quick to find.
+		if best != nil && b.metric != Zero && float64(b.scale*costOfRank(max(rank(gap.x), rank(gap.y))))+lit.beyond >= least {
+			continue
+		}
+		gap.z = outside(p.z, lit.low.z, lit.high.z)
+		if h := float64(b.scale*b.metric.span(gap)) + lit.beyond; best == nil || h < least {
+			least, best = h, lit
 		}
 	}
 	return shave(least), best
@@ -81,130 +156,12 @@ func (b *beacons) estimate(p place) (least float64, best *beacon) {
 // nearest returns the unscaled distance from p to the nearest target.
 func (b *beacons) nearest(p place) float64 {
 	least := infinity
-	for i := range b.all {
-		if lit := &b.all[i]; b.metric.span(lit.gap(p)) < least {
-			for _, t := range lit.members {
-				least = min(least, b.metric.between(p, t.place))
+	for i := range b.bins {
+		if bin := &b.bins[i]; b.metric.span(bin.gap(p)) < least {
+			for t := bin.first; t != none; t = b.targets[t].next {
+				least = min(least, b.metric.between(p, b.targets[t].place))
 			}
 		}
 	}
 	return least
-}
-
-// cluster reorders items into at most so many groups, and appends them to dst.
-// It keeps halving the group that is widest along any axis of either place.
-func cluster[T comparable](dst [][]T, items []T, most int, places func(T) [2]place) [][]T {
-	if len(items) <= most {
-		for i := range items {
-			dst = append(dst, items[i:i+1])
-		}
-		return dst
-	}
-	type cut struct {
-		axis          int
-		width, middle float64
-	}
-	axes := func(item T) [6]float64 {
-		p := places(item)
-		return [6]float64{p[0].x, p[0].y, p[0].z, p[1].x, p[1].y, p[1].z}
-	}
-	widest := func(group []T) (c cut) {
-		low := axes(group[0])
-		high := low
-		for _, item := range group {
-			for axis, x := range axes(item) {
-				if x < low[axis] {
-					low[axis] = x
-				} else if x > high[axis] {
-					high[axis] = x
-				}
-			}
-		}
-		for axis := range low {
-			if width := high[axis] - low[axis]; width > c.width {
-				c = cut{axis, width, low[axis] + float64(width/2)}
-			}
-		}
-		return c
-	}
-	dst, cuts := append(dst, items), append(make([]cut, 0, 2*mostBeacons), widest(items))
-	for len(dst) < most {
-		i := 0
-		for j := range cuts {
-			if cuts[j].width > cuts[i].width {
-				i = j
-			}
-		}
-		group, below := dst[i], 0
-		for j, item := range group {
-			if axes(item)[cuts[i].axis] < cuts[i].middle {
-				group[j], group[below] = group[below], item
-				below++
-			}
-		}
-		if below == 0 || below == len(group) {
-			break
-		}
-		dst[i], cuts[i] = group[:below], widest(group[:below])
-		dst, cuts = append(dst, group[below:]), append(cuts, widest(group[below:]))
-	}
-	return dst
-}
-
-// A shortcut stands for some edges that cost less than the distance they span.
-type shortcut struct {
-	entry, exit box
-	cost        float64
-}
-
-// mostShortcuts bounds the work that portals add to a search.
-const mostShortcuts = 32
-
-// apart returns the least distance along each axis between two boxes.
-func (b *box) apart(other box) place {
-	widened := box{
-		place{b.low.x - other.high.x, b.low.y - other.high.y, b.low.z - other.high.z},
-		place{b.high.x - other.low.x, b.high.y - other.low.y, b.high.z - other.low.z},
-	}
-	return widened.gap(place{})
-}
-
-// farthest returns the greatest gap along each axis from b to a place in other.
-func (b *box) farthest(other box) place {
-	p, q := b.gap(other.low), b.gap(other.high)
-	return place{max(p.x, q.x), max(p.y, q.y), max(p.z, q.z)}
-}
-
-// addShortcuts lights a beacon at the entry of each shortcut that might help,
-// cheapest first as in Dijkstra's algorithm.
-func (b *beacons) addShortcuts(shortcuts []shortcut) {
-	if len(shortcuts) == 0 {
-		return
-	}
-	var all [mostShortcuts]float64
-	beyond, done, lit := all[:len(shortcuts)], uint64(0), 0
-	for i := range beyond {
-		beyond[i] = infinity
-	}
-	for range shortcuts {
-		next := -1
-		for i, s := range shortcuts {
-			if done>>i&1 != 0 {
-				continue
-			}
-			for j := lit; j < len(b.all); j++ {
-				beyond[i] = min(beyond[i], s.cost+float64(b.scale*b.metric.span(b.all[j].apart(s.exit)))+b.all[j].beyond)
-			}
-			if next < 0 || beyond[i] < beyond[next] {
-				next = i
-			}
-		}
-		done, lit = done|1<<next, len(b.all)
-		entry := shortcuts[next].entry
-		if !slices.ContainsFunc(b.all, func(other beacon) bool {
-			return float64(b.scale*b.metric.span(other.farthest(entry)))+other.beyond <= beyond[next]
-		}) {
-			b.all = append(b.all, beacon{box: entry, beyond: beyond[next]})
-		}
-	}
 }

@@ -13,7 +13,11 @@ type climb struct {
 	ancestors []int32
 }
 
-type arrivalRung struct{ rung, fromDepth int32 }
+// An arrivalRung is a rung in its low half, and the depth of its foot in the high.
+type arrivalRung int64
+
+func (a arrivalRung) rung() int32      { return int32(a) }
+func (a arrivalRung) fromDepth() int32 { return int32(a >> 32) }
 
 // climber is the scratch memory of a query.
 type climber struct {
@@ -37,7 +41,7 @@ func (h *hierarchy) beginClimb(c *climb, v int32, cost float64) {
 	for i := range c.costs {
 		c.costs[i] = infinity
 	}
-	c.costs[count-1], c.via[count-1].rung = cost, none
+	c.costs[count-1], c.via[count-1] = cost, arrivalRung(none)
 }
 
 // step offers the rungs of a node to its ancestors, unless its own way costs
@@ -48,15 +52,24 @@ func (h *hierarchy) step(c *climb, way int, v int32, bound float64) int32 {
 		return none
 	}
 	depths, rungCosts := h.topDepths[first:end], h.costs[way][first:end]
-	costs, via, here := c.costs, c.via[:len(c.costs)], int32(depths[0])+1
-	if soFar := costs[here]; soFar < bound {
-		for i, depth := range depths {
-			if cost := soFar + rungCosts[i]; cost < costs[depth] {
-				costs[depth], via[depth] = cost, arrivalRung{first + int32(i), here}
-			}
-		}
+	here := int32(depths[0]) + 1
+	if soFar := c.costs[here]; soFar < bound {
+		offerRungs(c.costs, c.via[:len(c.costs)], depths, rungCosts, soFar, arrivalRung(here)<<32|arrivalRung(first))
 	}
 	return h.tops[first]
+}
+
+// offerRungs does not branch, as which rungs improve cannot be predicted.
+func offerRungs(costs []float64, via []arrivalRung, depths []uint16, rungCosts []float64, soFar float64, arrival arrivalRung) {
+	rungCosts = rungCosts[:len(depths)]
+	for i, depth := range depths {
+		best, by, offered := rank(costs[depth]), via[depth], rank(soFar+rungCosts[i])
+		if offered < best {
+			by = arrival
+		}
+		costs[depth], via[depth] = costOfRank(min(best, offered)), by
+		arrival++
+	}
 }
 
 // negligible is a share of a path's cost that the rounding of its sum may hide.
@@ -67,15 +80,18 @@ func (h *hierarchy) route(c *climber, start, goal end) (nodes []int32, steps []f
 	a, b := h.rankOf[start.id], h.rankOf[goal.id]
 	h.beginClimb(&c.sides[up], a, 0)
 	h.beginClimb(&c.sides[down], b, 0)
-	for a != b && a != none && b != none {
-		if a < b {
+	// The two climbs go abreast, so that their cache misses overlap.
+	depthA, depthB := int(h.depths[a]), int(h.depths[b])
+	for depth := max(depthA, depthB); a != b; depth-- {
+		if depth <= depthA {
 			a = h.step(&c.sides[up], up, a, infinity)
-		} else {
+		}
+		if depth <= depthB {
 			b = h.step(&c.sides[down], down, b, infinity)
 		}
 	}
 	best, summit := infinity, none
-	for v := a; a == b && v != none; {
+	for v := a; v != none; {
 		depth := h.depths[v]
 		if cost := c.sides[up].costs[depth] + c.sides[down].costs[depth]; cost < best {
 			best, summit = cost, int32(depth)
@@ -87,8 +103,12 @@ func (h *hierarchy) route(c *climber, start, goal end) (nodes []int32, steps []f
 		return nil, nil, false
 	}
 	h.unpack(c, summit)
+	cheapest := infinity
+	for _, step := range c.costs {
+		cheapest = costOfRank(min(rank(cheapest), rank(step)))
+	}
 	// A way there and back that costs next to nothing may have crept in.
-	if slices.ContainsFunc(c.costs, func(step float64) bool { return step <= best*negligible }) {
+	if cheapest <= best*negligible {
 		c.removeLoops(start.id)
 	}
 	return c.nodes, c.costs, true
@@ -100,8 +120,8 @@ func (h *hierarchy) unpack(c *climber, summit int32) {
 	pieces := c.pieces[:0]
 	for way := range c.sides {
 		via := c.sides[way].via
-		for at := via[summit]; at.rung != none; at = via[at.fromDepth] {
-			pieces = append(pieces, piece{recipe: recipeOf(at.rung, way)})
+		for at := via[summit]; at.rung() != none; at = via[at.fromDepth()] {
+			pieces = append(pieces, piece{recipe: recipeOf(at.rung(), way)})
 		}
 		if way == up {
 			slices.Reverse(pieces)

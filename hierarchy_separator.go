@@ -12,7 +12,7 @@ import (
 // the difference of the hops from two far-apart nodes, so needs no coordinates.
 func (d *dissection) separate(g *neighbourLists) []bool {
 	n := g.size()
-	poles, queue := min(2+n/16, 5), make([]int32, 0, n)
+	poles, queue := min(3+n/16, 5), make([]int32, 0, n)
 	hops, nearest := make([][]int32, 0, poles), g.hopsFrom(0, queue)
 	for len(hops) < poles {
 		from := g.hopsFrom(int32(slices.Index(nearest, slices.Max(nearest))), queue)

@@ -86,7 +86,7 @@ func (s *networkSpace[N]) engine(work pace, p *plan, _ *frontier) (engine[N], er
 		s.landmarks.aim(g.landmarks, s.ends.goals, s.request.Closest)
 	}
 	if g.place != nil {
-		g.lightBeacons()
+		g.lightBeacons(s.request.Starts[0])
 	}
 	s.followRoads, s.probeAt, s.probed = p.engine == followingRoads, math.MaxInt, 0
 	if s.upstream.reset(); len(s.ends.goals) > 0 && !s.request.Closest {

@@ -150,22 +150,29 @@ func compareFields() {
 }
 
 func compareGoals() {
-	t := table{title: "5,000 goals, scattered over the far tenth of the map, on Plain"}
-	for _, c := range loadSuite(astar.Eight) {
-		random, q := rand.New(rand.NewPCG(4, 4)), astar.Query[astar.Point]{Starts: c.queries[len(c.queries)-1][:1]}
-		for range 50_000 {
-			q.Goals = append(q.Goals, c.randomOpenCell(random))
+	for _, share := range []int{10, 1} {
+		t := table{title: fmt.Sprintf("5,000 goals, scattered over the farthest 1/%d of the map", share)}
+		for _, c := range loadSuite(astar.Eight) {
+			random, q := rand.New(rand.NewPCG(4, 4)), astar.Query[astar.Point]{Starts: c.queries[len(c.queries)-1][:1]}
+			for range 5000 * share {
+				q.Goals = append(q.Goals, c.randomOpenCell(random))
+			}
+			slices.SortFunc(q.Goals, func(a, b astar.Point) int { return cmp.Compare(c.grid.Estimate(q.Starts[0], b), c.grid.Estimate(q.Starts[0], a)) })
+			q.Goals = q.Goals[:5000]
+			s, queries := &astar.Searcher[astar.Point]{Graph: c.grid}, []astar.Query[astar.Point]{q}
+			blind := contender{"IsGoal", func(int) float64 {
+				set := make(map[astar.Point]bool, len(q.Goals))
+				for _, p := range q.Goals {
+					set[p] = true
+				}
+				return costOf(s.Find(ctx, astar.Query[astar.Point]{Starts: q.Starts, IsGoal: func(p astar.Point) bool { return set[p] }}))
+			}}
+			t.race(c.name, answers(blind, 1), blind, find("Goals", s, queries),
+				find("Goals, Zero", &astar.Searcher[astar.Point]{Graph: c.grid, Heuristic: astar.Zero}, queries),
+				find("Goals, Plain", &astar.Searcher[astar.Point]{Graph: c.grid, Plain: true}, queries))
 		}
-		slices.SortFunc(q.Goals, func(a, b astar.Point) int {
-			return cmp.Compare(c.grid.Estimate(q.Starts[0], b), c.grid.Estimate(q.Starts[0], a))
-		})
-		q.Goals = q.Goals[:5000]
-		queries := []astar.Query[astar.Point]{q}
-		blind := find("Zero", &astar.Searcher[astar.Point]{Graph: c.grid, Heuristic: astar.Zero, Plain: true}, queries)
-		t.race(c.name, answers(blind, 1), blind, find("Plain", &astar.Searcher[astar.Point]{Graph: c.grid, Plain: true}, queries),
-			find("default", &astar.Searcher[astar.Point]{Graph: c.grid}, queries))
+		t.finish()
 	}
-	t.finish()
 }
 
 func compareWorlds() {

@@ -64,11 +64,12 @@ func compareTenfold() {
 		}},
 		{"Raise a cost, one hop by metric", func(_, streets int) func() {
 			r := lattice(streets)
+			hub := slices.IndexFunc(r.edges, func(edges []astar.Edge[int]) bool { return len(edges) == 4 })
 			network, metric, cost := r.network(), astar.MetricOver(astar.Euclidean, r.position), 2.0
 			return func() {
 				cost++
 				check(network.SetEdgeCost(5000, cost))
-				must(astar.Search(network, 0, r.edges[0][0].To, metric))
+				must(astar.Search(network, hub, r.edges[hub][0].To, metric))
 			}
 		}},
 		{"Close a door, a short query", func(side, _ int) func() {
@@ -97,9 +98,9 @@ func compareTenfold() {
 			}
 		}},
 		{"A goal on an island", func(_, streets int) func() {
-			network := lattice(streets).network()
-			check(network.AddEdge(-1, 0, 1))
-			return func() { costOf(astar.Search(network, 0, -1, nil)) }
+			network, middle := lattice(streets).network(), streets*streets/2+streets/2
+			check(network.AddEdge(-1, middle, 1))
+			return func() { costOf(astar.Search(network, middle, -1, nil)) }
 		}},
 		{"Ten doors on a view, 20 steps", func(side, _ int) func() {
 			g, cost := perfectMaze(side), 0.0
