@@ -67,7 +67,7 @@ const widestDrift = 0x1p-26
 // fits reports whether a way of so many steps is within a bound. The bound may
 // be the way's own cost as a plain running sum, so it is allowed that drift.
 func (w way) fits(bound float64, steps int) bool {
-	return w.g <= bound || !w.exact() && w.g-bound <= float64(steps+noise)*drift*bound
+	return !above(w.g, bound) || !w.exact() && w.g-bound <= float64(steps+noise)*drift*bound
 }
 
 // exceeds is [above] for figures that are plain running sums.

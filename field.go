@@ -33,7 +33,7 @@ type numbering[N comparable] interface {
 // flatSpace is a space whose nodes a field can number without hashing them anew.
 type flatSpace[N comparable] interface {
 	// flatten numbers some nodes below size, and gives the number of each id.
-	flatten(ids []int32) (n numbering[N], size int, number func(id int32) int32)
+	flatten(ctx context.Context, ids []int32) (n numbering[N], size int, number func(id int32) int32)
 }
 
 // FieldQuery describes a field for [Searcher.Field].
@@ -86,16 +86,22 @@ func (s *Searcher[N]) buildField(ctx context.Context, q FieldQuery[N], bound flo
 		return nil, err
 	}
 	f := &Field[N]{backward: q.Toward, shortOf: shortOf}
-	f.fill(s.search.space, &s.search.frontier, order)
+	if f.fill(ctx, s.search.space, &s.search.frontier, order); ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
 	return f, nil
 }
 
-func (f *Field[N]) fill(s space[N], flooded *frontier, order []int32) {
+// fill copies out the result of a flood, unless ctx ends first.
+func (f *Field[N]) fill(ctx context.Context, s space[N], flooded *frontier, order []int32) {
 	const mostWaste = 8 // flat arrays may be this many times the nodes covered
 	var number func(id int32) int32
 	size := 0
 	if flat, ok := s.(flatSpace[N]); ok && len(order) > 0 {
-		f.numbering, size, number = flat.flatten(order)
+		f.numbering, size, number = flat.flatten(ctx, order)
+	}
+	if ctx.Err() != nil {
+		return
 	}
 	if f.numbering == nil || size/mostWaste > len(order) {
 		table := &nodeTable[N]{nodes: nodesOf(s, order)}
@@ -120,6 +126,9 @@ func (f *Field[N]) fill(s space[N], flooded *frontier, order []int32) {
 	}
 	// Going through the records in turn saves a cache miss on each.
 	for id := range int32(s.size()) {
+		if id%stintCells == 0 && ctx.Err() != nil {
+			return
+		}
 		if flooded.settled(id) {
 			enter(id)
 		}

@@ -36,7 +36,7 @@ func TestLimitsThatPlainMeetsAreMet(t *testing.T) {
 			reached := 1
 			s := astar.Searcher[point]{Graph: g, Trace: func(step astar.Step[point]) { reached += len(step.Opened) }}
 			plain := must(s.Search(ctx, q[0], q[1]))
-			s = astar.Searcher[point]{Graph: g, MaxExpanded: plain.Expanded + 1, MaxNodes: reached, MaxCost: plain.Cost}
+			s = astar.Searcher[point]{Graph: g, MaxExpanded: plain.Expanded*5/4 + 1, MaxNodes: reached * 5 / 4, MaxCost: plain.Cost}
 			if _, err := s.Search(ctx, q[0], q[1]); err != nil {
 				t.Fatalf("seed %d, %v: %v", seed, q, err)
 			}

@@ -153,6 +153,10 @@ func (b *body) straddles(t *terrain, p Point) bool {
 	return false
 }
 
+// partlyByEdge, plus a direction, tags an edge that only some of a body's cells
+// take. The others pay for the ground, so the step costs no less than an ordinary one.
+const partlyByEdge = 16
+
 // edgesFrom returns the edges that the body has at p, where it fits. A step is
 // closed if it is for any cell of the body, and a portal goes by its position.
 func (b *body) edgesFrom(t *terrain, p Point, cellCost func(Point) (float64, error)) (edges []arc) {
@@ -179,17 +183,18 @@ func (b *body) edgesFrom(t *terrain, p Point, cellCost func(Point) (float64, err
 		}
 		// A body does not cut even the end of a fence.
 		for d := direction(4); d < 8 && t.nearEdge(t.id(cell)) && t.moves != Four && !t.moves.hex(); d++ {
-			if a, b := d.sides(); t.fenceAtCorner(t.id(cell), a, b) && t.edgeCost(t.id(cell), t.id(cell)+t.offsets[d]) == unset {
+			if a, b := d.sides(); t.fenceAtCorner(t.id(cell), a, b) && (!pays || t.edgeCost(t.id(cell), t.id(cell)+t.offsets[d]) == unset) {
 				set[d].dearest, set[d].count = infinity, set[d].count+1
 			}
 		}
 	}
 	for d, step := range set {
 		if to := p.Add(steps[d]); step.count > 0 && to.In(t.bounds()) {
+			edge := arc{step.dearest, t.id(to), int32(byEdge)}
 			if entered, _ := b.cost(t, to, cellCost); step.count < paying && entered < infinity {
-				step.dearest = max(step.dearest, t.stepCost(direction(d), entered))
+				edge.cost, edge.tag = max(edge.cost, t.stepCost(direction(d), entered)), partlyByEdge+int32(d)
 			}
-			edges = append(edges, arc{step.dearest, t.id(to), int32(byEdge)})
+			edges = append(edges, edge)
 		}
 	}
 	return edges

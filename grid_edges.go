@@ -53,7 +53,7 @@ func (g *Grid) editEdge(from, to Point, cost float64) error {
 			return cost < t.stepCost(d, w.originalOf(price{b, b}, t.costs[b]))
 		})
 	})
-	t.setEdge(a, b, cost)
+	t.setEdge(a, arc{cost, b, int32(byEdge)})
 	return nil
 }
 
@@ -118,14 +118,15 @@ func (t *terrain) edgeCost(from, to int32) float64 {
 }
 
 // setEdge sets or unsets an edge, and repairs what depends on it.
-func (t *terrain) setEdge(from, to int32, cost float64) {
+func (t *terrain) setEdge(from int32, a arc) {
+	to, cost := a.to, a.cost
 	if t.edges == nil {
 		t.edges = &edgeSet{out: map[int32][]arc{}, in: map[int32][]arc{}, cells: make([]edgeMarks, len(t.costs))}
 	}
 	e := t.edges
 	e.cheap.Store(nil)
-	e.file(e.out, from, to, cost, hasOut, hasOpenOut)
-	e.file(e.in, to, from, cost, hasIn, hasOpenIn)
+	e.file(e.out, from, a, hasOut, hasOpenOut)
+	e.file(e.in, to, arc{cost, from, a.tag}, hasIn, hasOpenIn)
 	if d := t.stepBetween(t.point(from), t.point(to)); d != anyDirection {
 		if e.cells[from].fenced &^= d.bit(); cost == infinity {
 			e.cells[from].fenced |= d.bit()
@@ -151,11 +152,12 @@ func (t *terrain) setEdge(from, to int32, cost float64) {
 }
 
 // file updates the list at one end of an edge, and that cell's flags.
-func (e *edgeSet) file(lists map[int32][]arc, id, far int32, cost float64, some, someOpen uint8) {
+func (e *edgeSet) file(lists map[int32][]arc, id int32, edge arc, some, someOpen uint8) {
+	far := edge.to
 	list := slices.DeleteFunc(slices.Clone(lists[id]), func(a arc) bool { return a.to == far }) // clones share lists
-	if cost != unset {
+	if edge.cost != unset {
 		at, _ := slices.BinarySearchFunc(list, far, func(a arc, far int32) int { return int(a.to - far) })
-		list = slices.Insert(list, at, arc{cost, far, int32(byEdge)})
+		list = slices.Insert(list, at, edge)
 	}
 	flags := &e.cells[id].flags
 	if *flags &^= some | someOpen; len(list) == 0 {

@@ -242,12 +242,12 @@ func (l *layer) refresh(area image.Rectangle) {
 		id := t.id(p)
 		for _, a := range t.edgesFrom(id) {
 			if !slices.ContainsFunc(edges[id], func(kept arc) bool { return kept.to == a.to }) {
-				t.setEdge(id, a.to, unset)
+				t.setEdge(id, arc{cost: unset, to: a.to})
 			}
 		}
 		for _, a := range edges[id] {
-			if t.edgeCost(id, a.to) != a.cost {
-				t.setEdge(id, a.to, a.cost)
+			if !slices.Contains(t.edgesFrom(id), a) {
+				t.setEdge(id, a)
 			}
 		}
 	})

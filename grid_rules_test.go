@@ -60,9 +60,6 @@ func TestViewsAndEdgesUnderEdits(t *testing.T) {
 			for edges && len(m.links) < random.IntN(30) {
 				m.linkAtRandom(random, g)
 			}
-			if edges && rules.Size > 1 {
-				rules.Fixed = true // a passing rule does not reprice a set edge
-			}
 			view, landmarks := must(g.With(rules)), must(g.Landmarks(ctx, astar.LandmarkOptions{Count: 2}))
 			t.Logf("%v under %+v", m.moves, rules)
 			for range 6 {

@@ -229,6 +229,12 @@ func (t *terrain) appendStepsOver(dst []arc, cost func(id int32) float64, id int
 	}
 	for _, a := range set {
 		if a.cost < infinity && cost(a.to) != infinity {
+			if entered := a.to; a.tag >= partlyByEdge {
+				if backward {
+					entered = id
+				}
+				a.cost, a.tag = max(a.cost, t.step(id, direction(a.tag-partlyByEdge), cost(entered)).cost), int32(byEdge)
+			}
 			dst = append(dst, a)
 		}
 	}

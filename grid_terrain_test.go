@@ -64,7 +64,7 @@ func TestBodiesAreSharedAndBounded(t *testing.T) {
 		t, _ := view.settled(pace{})
 		return t
 	}
-	if settled(Rules{Size: 2}) != settled(Rules{Size: 2}) || settled(Rules{Radius: 1}) != settled(Rules{Radius: 1.01}) {
+	if first := settled(Rules{Size: 2}); settled(Rules{Size: 2}) != first || settled(Rules{Radius: 1}) != settled(Rules{Radius: 1.01}) {
 		t.Error("two views of one shape do not share it")
 	}
 	for size := range 30 {

@@ -35,13 +35,15 @@ func (a *adjacency) add(from int32, added arc) uint32 {
 	return s.count - 1
 }
 
-// cheapest returns the first of the cheapest open arcs from one node to
-// another. If there is none, its cost is +Inf.
-func (a *adjacency) cheapest(from, to int32) arc {
+func (a *adjacency) cheapest(from, to int32) arc { return cheapestTo(a.of(from), to) }
+
+// cheapestTo returns the first of the cheapest open arcs to a node. If there is
+// none, its cost is +Inf.
+func cheapestTo(arcs []arc, to int32) arc {
 	best := arc{cost: infinity}
-	for _, e := range a.of(from) {
-		if e.to == to && e.cost < best.cost {
-			best = e
+	for _, a := range arcs {
+		if a.to == to && a.cost < best.cost {
+			best = a
 		}
 	}
 	return best

@@ -1,6 +1,7 @@
 package astar
 
 import (
+	"context"
 	"math"
 	"slices"
 )
@@ -204,7 +205,7 @@ func (s *networkSpace[N]) path(f *frontier, trail []int32) ([]N, float64, error)
 	return nodes, cost, nil
 }
 
-func (s *networkSpace[N]) flatten([]int32) (numbering[N], int, func(int32) int32) {
+func (s *networkSpace[N]) flatten(context.Context, []int32) (numbering[N], int, func(int32) int32) {
 	s.network.shared.Store(true)
 	table := s.network.table
 	return &table, len(table.nodes), func(id int32) int32 { return id }

@@ -271,7 +271,7 @@ func (m model) under(rules astar.Rules) model {
 			dearest, anySet, ordinary := 0.0, false, 0.0
 			for j, cell := range under[from] {
 				cost, set := m.links[[2]point{cell, under[to][j]}]
-				if strict := (model{m.costs, astar.Eight, m.links}); !set && (rules.Size > 1 || rules.Radius > 0) && !m.hex() && m.squaredApart(from, to) == 2 && !strict.passesFences(cell, under[to][j]) {
+				if strict := (model{m.costs, astar.Eight, m.links}); (!set || rules.Radius > 0 && j > 0) && (rules.Size > 1 || rules.Radius > 0) && !m.hex() && m.squaredApart(from, to) == 2 && !strict.passesFences(cell, under[to][j]) {
 					cost, set = inf, true
 				}
 				if pays := rules.Radius == 0 || j == 0; set && (pays || cost == inf) {

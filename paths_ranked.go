@@ -142,22 +142,12 @@ func (r *ranking[N]) next() (path Path[N], err error) {
 	}
 }
 
-func (r *ranking[N]) cheapestArc(to int32) float64 {
-	least := infinity
-	for _, a := range r.arcs {
-		if a.to == to {
-			least = min(least, a.cost)
-		}
-	}
-	return least
-}
-
 func (r *ranking[N]) pathOf(ids []int32, expanded int) (path Path[N], err error) {
 	path = Path[N]{Nodes: nodesOf(r.space, ids), Expanded: expanded}
 	var total way
 	for i := 1; i < len(ids) && err == nil; i++ {
 		r.arcs, err = r.space.appendArcs(r.arcs[:0], ids[i-1])
-		step := r.cheapestArc(ids[i])
+		step := cheapestTo(r.arcs, ids[i]).cost
 		path.Cost, total = path.Cost+step, total.plus(step)
 	}
 	if err == nil && path.Cost > r.bound && !total.fits(r.bound, len(ids)) {
@@ -191,7 +181,7 @@ func (r *ranking[N]) split() (err error) {
 			r.branches = append(r.branches, rest)
 			r.wait(len(r.branches)-1, bound)
 		}
-		b.soFar = b.soFar.plus(r.cheapestArc(b.ids[b.fork+1]))
+		b.soFar = b.soFar.plus(cheapestTo(r.arcs, b.ids[b.fork+1]).cost)
 	}
 	r.given = nil
 	return nil

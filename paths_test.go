@@ -249,3 +249,19 @@ func TestPathsSearchLittle(t *testing.T) {
 		t.Errorf("path %d has the wrong cost", count)
 	}
 }
+
+// The first path gives no evidence against the metric, but a later branch does.
+func TestPathsWhenAMetricFailsLate(t *testing.T) {
+	at := map[byte]int{'S': 0, 'G': 1, 'A': -1, 'B': -2, 'C': -9, 'D': 3}
+	s := astar.Searcher[byte]{
+		Graph:     graphsOf("S>G 1, S>A 1, A>B 1, B>C 0, C>G 0, S>D 3, D>G 4")["own"],
+		Heuristic: astar.MetricOver(astar.Manhattan, func(n byte) (x, y int) { return at[n], 0 }),
+	}
+	var got []string
+	for path, err := range s.Paths(ctx, 'S', 'G') {
+		got = append(got, string(must(path, err).Nodes))
+	}
+	if fmt.Sprint(got) != "[SG SABCG SDG]" {
+		t.Errorf("got %v", got)
+	}
+}

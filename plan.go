@@ -92,7 +92,8 @@ func choosePlan[N comparable](r *request[N], t traits, setbacks setback) plan {
 		trial(t.regionsAfter, regionsNeeded)
 	}
 	counted := r.MaxExpanded != 0 || r.MaxNodes != 0
-	if kind == byUser && len(r.Goals) > crowdOfGoals && !counted && !r.Closest && setbacks&guidanceNeeded == 0 {
+	asksEachGoal := kind == byUser || kind == byLandmarks && t.basic == ownEdges
+	if asksEachGoal && len(r.Goals) > crowdOfGoals && !counted && !r.Closest && setbacks&guidanceNeeded == 0 {
 		p.silent = true
 		if t.basic == ownEdges { // which may be endless
 			trial(min(len(r.Goals), defaultMaxNodes/unguidedShare)*unguidedShare, guidanceNeeded)

@@ -206,3 +206,45 @@ func TestRobot(t *testing.T) {
 		t.Errorf("past the deadline: %v", err)
 	}
 }
+
+// A strategy game has units of three sizes, half of them unable to swim, and
+// each tick a building goes up and another comes down.
+func TestStrategyGame(t *testing.T) {
+	const water = 4
+	random := seeded(5)
+	world := randomModel(random, 48, 48, astar.Eight, 0, []float64{1}).blobs(random, 60, 14, []float64{1.5, 2, water, water})
+	grid, dry := world.grid(), func(_ point, cost float64) float64 { return max(cost, map[float64]float64{water: inf}[cost]) }
+	var kinds []astar.Rules
+	var units []*astar.Grid
+	for i := range 6 {
+		kinds = append(kinds, astar.Rules{Size: 1 + i/2, Fixed: true, Cost: []func(point, float64) float64{nil, dry}[i%2]})
+		units = append(units, must(grid.With(kinds[i])))
+	}
+	var buildings []map[point]float64
+	found := 0
+	for tick := range 24 {
+		corner, ground := pt(random.IntN(45), random.IntN(45)), map[point]float64{}
+		for i := range 16 {
+			if p := corner.Add(pt(i%4, i/4)); world.cost(p) < inf {
+				ground[p] = world.cost(p)
+				world.set(grid, p, inf)
+			}
+		}
+		if buildings = append(buildings, ground); tick >= 8 {
+			for p, cost := range buildings[tick-8] {
+				world.set(grid, p, cost)
+			}
+		}
+		seen := world.under(kinds[tick%6])
+		oracle, open := seen.oracle(), seen.openCells()
+		start := pick(random, open)
+		truth := oracle.distances(start)
+		for range 10 {
+			goal := pick(random, open)
+			found += min(len(wantCheapest(t, oracle, &astar.Searcher[point]{Graph: units[tick%6]}, start, goal, costIn(truth, goal)).Nodes), 1)
+		}
+	}
+	if found < 100 || found == 240 {
+		t.Errorf("%d of 240 orders had a path; the game should have both kinds", found)
+	}
+}

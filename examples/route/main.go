@@ -1,16 +1,20 @@
-// Route finds a path on a built-in map, a text drawing or a Moving AI .map, or
-// checks every row of a .scen file against its published length.
+// Route finds a path on a built-in map, a text drawing, a Moving AI .map, or a
+// robot's .pgm, .png or ROS .yaml map; or it checks every row of a .scen file
+// against its published length.
 //
 //	go run ./examples/route [flags] [file ...]
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/astar/astar"
@@ -22,6 +26,10 @@ type options struct {
 	from, to   *astar.Point
 	plain      bool
 	png        string
+	costs      map[rune]float64
+	freeThresh *float64 // nil leaves it to the YAML file
+	negate     *bool
+	unit       astar.Rules
 }
 
 func main() {
@@ -33,12 +41,25 @@ func main() {
 
 func run(args []string, out io.Writer) error {
 	o := options{heuristics: []astar.Heuristic[astar.Point]{nil}}
-	flags := flag.NewFlagSet("route [flags] [drawing | file.map | file.scen] ...", flag.ContinueOnError)
-	flags.Func("moves", "four, eight, eightcutcorners or eightsqueeze; add +unitdiagonals for diagonals of 1\n"+
-		"(default four for a drawing, eight for a .map)", o.setMoves)
+	flags := flag.NewFlagSet("route [flags] [drawing | .map | .scen | .pgm | .png | .yaml] ...", flag.ContinueOnError)
+	flags.Func("moves", "four, eight, eightcutcorners or eightsqueeze, with +unitdiagonals for diagonals of 1;\n"+
+		"or hexoddrows, hexevenrows, hexoddcolumns or hexevencolumns (default four for a drawing, else eight)", o.setMoves)
 	flags.Func("heuristic", "zero, manhattan, chebyshev, euclidean, octile or all (default the best for the moves)", o.setHeuristic)
 	flags.Func("from", "the start, as `x,y` (default S, or a cell of a .map's largest region)", pointFlag(&o.from))
 	flags.Func("to", "the goal, as `x,y` (default G, or the cell farthest from the start)", pointFlag(&o.to))
+	flags.Func("costs", "what a .map's letters cost, as in `T=1.5,W=4,S=inf`", o.setCosts)
+	flags.Func("free-thresh", "the greatest `occupancy` of a free pixel (default the .yaml's, or 0.196)", func(text string) (err error) {
+		o.freeThresh = new(float64)
+		*o.freeThresh, err = strconv.ParseFloat(text, 64)
+		return err
+	})
+	flags.BoolFunc("negate", "dark pixels are the free ones (default the .yaml's)", func(text string) (err error) {
+		o.negate = new(bool)
+		*o.negate, err = strconv.ParseBool(text)
+		return err
+	})
+	flags.IntVar(&o.unit.Size, "size", 0, "the side of a square unit, in `cells`")
+	flags.Float64Var(&o.unit.Radius, "radius", 0, "the radius of a round unit, in `cells`")
 	flags.BoolVar(&o.plain, "plain", false, "expand cell by cell, never jump")
 	flags.StringVar(&o.png, "png", "", "draw what each heuristic explores, side by side, in this `file`; implies -plain")
 	if err := flags.Parse(args); err != nil {
@@ -60,17 +81,41 @@ func (o options) handle(file string, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	switch strings.ToLower(filepath.Ext(file)) {
+	var grid *astar.Grid
+	switch moves := cmp.Or(o.moves, astar.Eight); strings.ToLower(filepath.Ext(file)) {
 	case ".scen":
 		return o.checkScenarios(file, data, out)
 	case ".map":
-		return o.solveMap(data, out)
+		grid, err = astar.ReadMapWithCosts(bytes.NewReader(data), moves, o.costs)
+	case ".pgm", ".png":
+		grid, err = o.readOccupancy(file, data, moves)
+	case ".yaml", ".yml":
+		grid, err = o.readROS(file, data, moves)
+	default:
+		return o.solveDrawing(string(data), out)
 	}
-	return o.solveDrawing(string(data), out)
+	if err != nil {
+		return err
+	}
+	return o.solveMap(grid, out)
+}
+
+func (o *options) setCosts(list string) error {
+	o.costs = map[rune]float64{}
+	for item := range strings.SplitSeq(strings.ReplaceAll(list, " ", ""), ",") {
+		letter, number, _ := strings.Cut(item, "=")
+		cost, err := strconv.ParseFloat(number, 64)
+		if err != nil || len(letter) != 1 {
+			return fmt.Errorf("want a letter, = and a cost, not %q", item)
+		}
+		o.costs[rune(letter[0])] = cost
+	}
+	return nil
 }
 
 func (o *options) setMoves(name string) error {
-	for _, m := range []astar.Moves{astar.Four, astar.Eight, astar.EightCutCorners, astar.EightSqueeze} {
+	for _, m := range []astar.Moves{astar.Four, astar.Eight, astar.EightCutCorners, astar.EightSqueeze,
+		astar.HexOddRows, astar.HexEvenRows, astar.HexOddColumns, astar.HexEvenColumns} {
 		for _, m := range []astar.Moves{m, m | astar.UnitDiagonals} {
 			if strings.EqualFold(strings.ReplaceAll(name, "+", "|"), m.String()) {
 				o.moves = m

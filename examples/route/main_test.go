@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"image"
 	"image/png"
 	"os"
@@ -14,15 +15,21 @@ import (
 func TestRoute(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for name, text := range map[string]string{
-		"a.txt":      "S #\n. G\n",
-		"bare.txt":   "...\n",
-		"my a.map":   "type octile\r\nheight 2\r\nwidth 4\r\nmap\r\n.@..\r\n@@..",
-		"good.scen":  "version 1\n0 x/my a.map 4 2 2 0 3 1 1.41\n0 x/my a.map 4 2 0 0 3 1 0\n",
-		"wrong.scen": "version 1\n0 my a.map 4 2 2 0 3 1 2\n",
-		"size.scen":  "version 1\n0 my a.map 5 2 2 0 3 1 2\n",
-		"lost.scen":  "version 1\n0 lost.map 4 2 2 0 3 1 2\n",
+		"a.txt":       "S #\n. G\n",
+		"bare.txt":    "...\n",
+		"my a.map":    "type octile\r\nheight 2\r\nwidth 4\r\nmap\r\n.@..\r\n@@..",
+		"good.scen":   "version 1\n0 x/my a.map 4 2 2 0 3 1 1.41\n0 x/my a.map 4 2 0 0 3 1 0\n",
+		"wrong.scen":  "version 1\n0 my a.map 4 2 2 0 3 1 2\n",
+		"size.scen":   "version 1\n0 my a.map 5 2 2 0 3 1 2\n",
+		"maps/b.map":  "height 1\nwidth 3\nmap\n.W.\n",
+		"scen/b.scen": "version 1\n0 maps\\b.map 3 1 0 0 2 0 5\n0\t../maps/b.map\t3\t1\t1\t0\t2\t0\t1\n",
+		"spaces.txt":  "S  #\n#  G\n",
+		"dark.pgm":    "P2 4 1 255 0 0 60 255",
+		"dark.yaml":   "\ufeffimage: 'dark.pgm' # beside this\r\n\r\nnegate: 1\r\nFree_thresh: 0.25\r\n",
+		"bad.yaml":    "image: dark.pgm\nfree_thresh: 0,25\n",
+		"lost.scen":   "version 1\n0 lost.map 4 2 2 0 3 1 2\n",
 	} {
-		if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(text), 0o666)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -33,6 +40,16 @@ func TestRoute(t *testing.T) {
 		{"-from;2,0;-to;0,0;bare.txt", "G * S", ""},
 		{"my a.map", "from (2,0) to (3,1), cost 1.4142136", ""},
 		{"good.scen", "2 of 2 rows match", ""},
+		{"-costs;w=4, S=inf;scen/b.scen", "2 of 2 rows match", ""},
+		{"-costs;W", "", "want a letter"},
+		{"spaces.txt", "cost 4,", ""},
+		{"dark.yaml", "S * G #", ""},
+		{"-free-thresh;0.1;dark.yaml", "S G # #", ""},
+		{"-negate;dark.pgm", "S G # #", ""},
+		{"bad.yaml", "", "free_thresh"},
+		{"-size;2;my a.map", "cost 0,", ""},
+		{"-radius;-1", "", "Radius"},
+		{"-moves;hexoddrows;a.txt", "S #\n * G\n", ""},
 		{"wrong.scen", "0 of 1 rows match", "do not match"},
 		{"size.scen", "", "5×2"},
 		{"lost.scen", "", "lost.map"},

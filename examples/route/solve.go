@@ -1,17 +1,12 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"image"
-	"image/draw"
-	"image/png"
 	"io"
 	"math"
-	"os"
 
 	"github.com/astar/astar"
 )
@@ -33,50 +28,51 @@ func (o options) solveDrawing(drawing string, out io.Writer) error {
 	if err != nil {
 		return err
 	}
+	if grid, err = grid.With(o.unit); err != nil {
+		return err
+	}
 	if o.from == nil && start.X < 0 || o.to == nil && goal.X < 0 {
 		return errors.New("the drawing needs an S and a G, or give -from and -to")
 	}
 	return o.solve(grid, *cmp.Or(o.from, &start), *cmp.Or(o.to, &goal), out)
 }
 
-func (o options) solveMap(data []byte, out io.Writer) error {
-	grid, err := astar.ReadMap(bytes.NewReader(data), cmp.Or(o.moves, astar.Eight))
+func (o options) solveMap(grid *astar.Grid, out io.Writer) error {
+	grid, err := grid.With(o.unit)
 	if err != nil {
 		return err
 	}
+	s := astar.Searcher[astar.Point]{Graph: grid}
 	if o.from == nil {
 		o.from = new(cellOfLargestRegion(grid))
 	}
 	if o.to == nil {
-		region := regionOf(grid, *o.from)
-		o.to = &region[len(region)-1]
+		field, err := s.FieldFrom(context.Background(), math.Inf(1), *o.from)
+		if err != nil {
+			return err
+		}
+		o.to = new(astar.Point)
+		for *o.to = range field.All() {
+		}
 	}
 	return o.solve(grid, *o.from, *o.to, out)
 }
 
-// regionOf lists p and the cells it reaches, nearest first.
-func regionOf(grid *astar.Grid, p astar.Point) []astar.Point {
-	cells, seen := []astar.Point{p}, map[astar.Point]bool{p: true}
-	for i := 0; i < len(cells); i++ {
-		for _, e := range grid.AppendEdges(nil, cells[i]) {
-			if !seen[e.To] {
-				cells, seen[e.To] = append(cells, e.To), true
-			}
-		}
-	}
-	return cells
-}
-
 func cellOfLargestRegion(grid *astar.Grid) (best astar.Point) {
-	size, seen, most := grid.Bounds().Size(), map[astar.Point]bool{}, 0
-	for i := range size.X * size.Y {
-		if p := astar.Pt(i%size.X, i/size.X); !seen[p] && !math.IsInf(grid.Cost(p), 1) {
-			region := regionOf(grid, p)
-			for _, cell := range region {
-				seen[cell] = true
+	size, s, most := grid.Bounds().Size(), astar.Searcher[astar.Point]{Graph: grid}, 0
+	seen := make([]bool, size.X*size.Y)
+	for i := range seen {
+		if p := astar.Pt(i%size.X, i/size.X); !seen[i] && !math.IsInf(grid.Cost(p), 1) {
+			region, err := s.FieldFrom(context.Background(), math.Inf(1), p)
+			if err != nil {
+				return p // the search will say why
 			}
-			if len(region) > most {
-				best, most = p, len(region)
+			count := 0
+			for cell := range region.All() {
+				seen[cell.Y*size.X+cell.X], count = true, count+1
+			}
+			if count > most {
+				best, most = p, count
 			}
 		}
 	}
@@ -84,7 +80,7 @@ func cellOfLargestRegion(grid *astar.Grid) (best astar.Point) {
 }
 
 func (o options) solve(grid *astar.Grid, start, goal astar.Point, out io.Writer) error {
-	var panels []image.Image
+	var panels []panel
 	for i, h := range o.heuristics {
 		var explored []astar.Point
 		s := astar.Searcher[astar.Point]{Graph: grid, Heuristic: h, Plain: o.plain}
@@ -105,29 +101,19 @@ func (o options) solve(grid *astar.Grid, start, goal astar.Point, out io.Writer)
 		}
 		fmt.Fprintf(out, "from %v to %v, cost %.8g, %d steps, %d expanded\n", start, goal, path.Cost, len(path.Nodes)-1, path.Expanded)
 		if o.png != "" {
-			panel, err := grid.Image(path.Nodes, explored, max(320/max(grid.Bounds().Dx(), grid.Bounds().Dy()), 1))
+			picture, err := grid.Image(path.Nodes, explored, max(320/max(grid.Bounds().Dx(), grid.Bounds().Dy()), 1))
 			if err != nil {
 				return err
 			}
-			panels = append(panels, panel)
+			name := "default"
+			if h != nil {
+				name = fmt.Sprint(h)
+			}
+			panels = append(panels, panel{picture, fmt.Sprint(name, " ", path.Expanded)})
 		}
 	}
 	if o.png == "" {
 		return nil
 	}
 	return writeSideBySide(o.png, panels)
-}
-
-func writeSideBySide(file string, panels []image.Image) error {
-	const gap = 12
-	size := panels[0].Bounds().Size()
-	sheet := image.NewRGBA(image.Rect(0, 0, len(panels)*(size.X+gap)-gap, size.Y))
-	for i, panel := range panels {
-		draw.Draw(sheet, panel.Bounds().Add(image.Pt(i*(size.X+gap), 0)), panel, image.Point{}, draw.Src)
-	}
-	var encoded bytes.Buffer
-	if err := png.Encode(&encoded, sheet); err != nil {
-		return err
-	}
-	return os.WriteFile(file, encoded.Bytes(), 0o666)
 }

@@ -1,0 +1,18 @@
+module github.com/astar/astar/examples/osm
+
+go 1.26.0
+
+require (
+	github.com/paulmach/orb v0.1.3
+	github.com/paulmach/osm v0.8.0
+	github.com/astar/astar v0.0.0-00010101000000-000000000000
+)
+
+require (
+	github.com/datadog/czlib v0.0.0-20160811164712-4bc9a24e37f2 // indirect
+	github.com/paulmach/protoscan v0.2.1 // indirect
+	golang.org/x/exp v0.0.0-20261121134650-e1094eeca1b5 // indirect
+	google.golang.org/protobuf v1.27.1 // indirect
+)
+
+replace github.com/astar/astar => ../..
