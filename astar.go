@@ -15,7 +15,8 @@ type Path[N comparable] struct {
 
 // Search returns a cheapest path from start to goal, provided that h never
 // overestimates; it need not be consistent. A nil h picks the best heuristic
-// known to be safe: [Grid.Estimate] on a *Grid, zero elsewhere.
+// known to be safe: [Grid.Estimate] on a *Grid, and zero elsewhere, which is all
+// that a prepared [Network] needs.
 //
 // The error is [ErrNoPath] if there is no path, and [ErrLimit] after 2^24
 // nodes of a graph of unknown size. Search is safe for concurrent use and

@@ -2,9 +2,11 @@ package astar_test
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"hash"
 	"maps"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -16,17 +18,24 @@ import (
 // pinnedDigests hold each engine to its nodes, costs, errors and expansions, on
 // every platform. A change that means to alter them updates them.
 var pinnedDigests = map[string]string{
-	"cells":             "ad34ffa6a71d5e59",
-	"dense":             "464ae7851b2c46ae",
-	"edited":            "10cabdbc1246e11a",
-	"field":             "17da0ccda054e0bf",
-	"grid landmarks":    "da4df0bf9bf8af55",
-	"jump":              "d531910ed226e4df",
-	"network":           "f458206a83aadac9",
-	"network landmarks": "244bd2145a9c2013",
-	"own":               "464ae7851b2c46ae",
-	"smooth":            "75a5b552d201803c",
-	"view":              "ca36b9cf2f9a1ced",
+	"all cheapest":      "2dff6e65d2448cbf",
+	"bodies":            "edefab4f03e54bb5",
+	"cells":             "cb19ee425a7f0236",
+	"deepen":            "a0babffe42e8115b",
+	"dense":             "de9ba3e010046044",
+	"edges":             "f5487a35e8467b2d",
+	"edited":            "fb07f597681f7c5f",
+	"field":             "69b249f3f6247e87",
+	"grid landmarks":    "c1db7f02934aebc6",
+	"jump":              "ae59e098b6163061",
+	"matrix":            "e8cb53292a7fad6f",
+	"network":           "83057f4016bc9a25",
+	"network landmarks": "a7a75996ebef5056",
+	"own":               "de9ba3e010046044",
+	"prepared":          "8cb0b8a65541a919",
+	"ranked":            "1b415bbaa4696ae0",
+	"smooth":            "4a33bc98d71fc18d",
+	"view":              "aa2ac06492909c49",
 }
 
 type digests map[string]hash.Hash
@@ -42,7 +51,7 @@ func (d digests) of(name string) func(astar.Path[point], error) {
 
 func TestResultsArePinned(t *testing.T) {
 	all, random := digests{}, seeded(7)
-	for _, moves := range allMoves {
+	for _, moves := range everyMoves {
 		for _, palette := range [][]float64{{1}, {0.7}, {0.1, 0.7, 1.3, 3}} {
 			m := randomModel(random, 33, 29, moves, 0.2, palette)
 			open, searchers := m.openCells(), engines(m)
@@ -67,6 +76,7 @@ func TestResultsArePinned(t *testing.T) {
 			for p := range field.All() {
 				all.of("field")(field.Path(p))
 			}
+			all.addOtherEngines(random, m, searchers["network"].Graph.(*astar.Network[point]))
 			m.set(g, pick(random, open), inf)
 			all.of("edited")(astar.Search(g, open[0], last(open), nil))
 		}
@@ -77,5 +87,38 @@ func TestResultsArePinned(t *testing.T) {
 	}
 	if diff := cmp.Diff(pinnedDigests, got); diff != "" {
 		t.Errorf("%s\nall digests: %#v", diff, got)
+	}
+}
+
+// addOtherEngines covers views, edges, the hierarchy and the searches for several paths.
+func (d digests) addOtherEngines(random *rand.Rand, m model, network *astar.Network[point]) {
+	open, s := m.openCells(), astar.Searcher[point]{Graph: prepared(network)}
+	m.links = map[[2]point]float64{}
+	linked := m.grid()
+	for range 20 {
+		m.linkAtRandom(random, linked)
+	}
+	for range 4 {
+		a, b, view := pick(random, open), pick(random, open), must(linked.With(m.randomRules(random)))
+		d.of("edges")(astar.Search(linked, a, b, nil))
+		near, _ := view.Nearest(a)
+		path, err := (&astar.Searcher[point]{Graph: view, Closest: true}).Search(ctx, near, b)
+		route := must(view.Smooth(path.Nodes))
+		d.of("bodies")(astar.Path[point]{Nodes: route, Cost: view.LineCost(route), Expanded: path.Expanded}, err)
+
+		ok(network.SetEdgeCost(random.IntN(network.EdgeCount()), 0.3))
+		d.of("prepared")(s.Search(ctx, a, b))
+		d.of("matrix")(astar.Path[point]{Cost: must(s.Matrix(ctx, []point{a, b}, []point{b}))[0][0]}, nil)
+		count := 0
+		for path, err := range s.Paths(ctx, a, b) {
+			if d.of("ranked")(path, err); count == 3 {
+				break
+			}
+			count++
+		}
+		if set, err := s.AllCheapest(ctx, a, b); err == nil {
+			d.of("all cheapest")(astar.Path[point]{Nodes: must(set.Nodes()), Cost: set.Cost()}, errors.New(must(set.Count()).String()))
+		}
+		d.of("deepen")((&astar.Searcher[point]{Graph: linked, MaxExpanded: 300}).Deepen(ctx, open[0], open[1+random.IntN(3)]))
 	}
 }

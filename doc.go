@@ -12,11 +12,13 @@
 //
 // # Graphs
 //
-//   - [Grid] is a rectangle of cells with walls and costs, editable between
-//     searches. Make one with [NewGrid], [GridFromMatrix], [GridFromImage],
-//     [ParseGrid] or [ReadMap]. [Grid.With] adapts it to one unit.
-//   - [Network] stores edges between nodes of any comparable type.
-//   - [Graph] and [GraphFunc] generate edges on demand: puzzles, hex maps,
+//   - [Grid] is a rectangle of squares or hexagons with walls and costs, editable
+//     between searches. Make one with [NewGrid], [GridFromMatrix], [GridFromImage],
+//     [ParseGrid] or [ReadMap]. [Grid.With] adapts it to one unit, and
+//     [Grid.SetEdge] adds fences, ledges and portals.
+//   - [Network] stores numbered edges between nodes of any comparable type.
+//     [Network.Prepare] makes searches of a road map take microseconds.
+//   - [Graph] and [GraphFunc] generate edges on demand: puzzles, voxels,
 //     headings. [Dense] speeds up one whose nodes can be numbered.
 //
 // # Heuristics
@@ -25,22 +27,27 @@
 // [Manhattan] for [Four], [Octile] for [Eight], and [Chebyshev] with
 // [UnitDiagonals]. Any other Metric is scaled until it is safe, so it is
 // slower but never wrong. [Euclidean] fits movement at any angle, as on roads;
-// [MetricOver] applies a metric to nodes of your own. Where costs seldom fall,
+// [MetricOver] applies a metric to nodes of your own, and [GreatCircle] to
+// latitudes and longitudes. Where costs seldom fall,
 // [Landmarks] beat them all and need no coordinates. Write your own with
 // [HeuristicFunc], and test it with [Searcher.CheckHeuristic].
 //
-// # Beyond one path
+// # Beyond one search
 //
 // A [Searcher] adds cancellation, limits, partial paths and tracing.
-// [Searcher.Find] takes several starts or goals, [Searcher.Begin] spreads a
-// search over frames, and [Searcher.FieldFrom] and [Searcher.FieldTo] give the
-// cost to or from everywhere. [Grid.Smooth] straightens a path, and
-// [Grid.Draw] and [Grid.Image] show it.
+//
+//   - [Searcher.Find] takes several starts or goals, and [Searcher.Begin] spreads
+//     a search over frames.
+//   - [Searcher.FieldFrom] and [Searcher.FieldTo] give the cost to or from
+//     everywhere, and [Searcher.Matrix] that between many pairs.
+//   - [Searcher.AllCheapest] gives every cheapest path, and [Searcher.Paths] the
+//     next best in turn.
+//   - [Searcher.Deepen] solves puzzles too big for memory.
+//
+// [Grid.Smooth] straightens a path, and [Grid.Draw] and [Grid.Image] show it.
 //
 // # What it is not for
 //
 // It does not take negative costs, build navigation meshes, keep moving units
-// from colliding, or repair an old path after an edit. A search holds every
-// node it reaches, so a state space too large for memory needs another method,
-// such as IDA*.
+// from colliding, or repair an old path after an edit.
 package astar

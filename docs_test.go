@@ -13,8 +13,8 @@ import (
 // A fragment in the docs runs on the tutorial map, and may use these names
 // without declaring them.
 const fragmentFrame = `package main
-import ("context"; "errors"; "fmt"; "log"; "math"; "github.com/astar/astar")
-var _, _, _ = errors.Is, fmt.Println, math.Inf
+import ("context"; "errors"; "fmt"; "log"; "math"; "strings"; "github.com/astar/astar")
+var _, _, _, _ = errors.Is, fmt.Println, math.Inf, strings.NewReader
 func main() {
 grid, start, goal, _ := astar.ParseGrid("S..#......\n...#......\n...#..#...\n...#..#...\n......#...\n...#..###.\n...#......\n.........G", astar.Four)
 if err := fragment(context.Background(), grid, start, goal); err != nil {

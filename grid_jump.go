@@ -29,12 +29,11 @@ type jumpSetup struct {
 }
 
 const (
-	jumpBuckets       = 4 // queue buckets for each straight step
-	unevenJumpBuckets = 8
-	longestSweep      = 64 // bounds the work of one expansion on any size of grid
+	jumpBuckets  = 8  // queue buckets for each straight step
+	longestSweep = 64 // bounds the work of one expansion on any size of grid
 	// A sweep that leads away from the goals may never be needed, so it goes this
 	// fraction of the query's length at a time.
-	sweepShare = 1.0 / 16
+	sweepShare = 1.0 / 8
 )
 
 func (s *jumpEngine) prepare(p pace, f *frontier) error {
@@ -159,10 +158,8 @@ func (s *jumpEngine) sweep(f *frontier, p Point, d direction) {
 	a, b = a&3, b&3
 	flags := packed(d&3, sweepBits)
 	telling, dull := flags|packed(a, atJumpPoint)|packed(b, atJumpPoint), packed(d&3, sweepGoesOn)
-	if d < 4 {
-		dull = math.MaxUint64 // no cell is: many nodes share a row, and checking it is cheap
-	}
-	n := 0 // cells whose branches have been taken
+	records := d < 4 || !s.even // many nodes share a line there, so it pays to sweep it once
+	n := 0                      // cells whose branches have been taken
 	for ; ; id += offset {
 		for n+1 < limit && pack(&table[id])&telling == dull {
 			n, id = n+1, id+offset
@@ -172,10 +169,10 @@ func (s *jumpEngine) sweep(f *frontier, p Point, d direction) {
 			s.reach(f, id, d, swept, walked)
 			break
 		}
-		// Stop where another way is as good. Looking costs a cache miss on a
-		// diagonal, so there it waits for a cell that has a branch to queue.
-		if d < 4 || (jumps[a]|jumps[b])&atJumpPoint != 0 {
-			if !s.mightBeat(f, id, swept) || (d < 4 || !s.even) && !s.passThrough(f, id, d, swept, walked) {
+		// Stop where another way is as good. Looking costs a cache miss, so it
+		// waits for a cell that has a branch to queue.
+		if (jumps[a]|jumps[b])&atJumpPoint != 0 {
+			if !s.mightBeat(f, id, swept) || records && !s.passThrough(f, id, d, swept, walked) {
 				break
 			}
 			if m := jumps[a].steps(); jumps[a]&atJumpPoint != 0 {
@@ -208,9 +205,11 @@ func (s *jumpEngine) sweep(f *frontier, p Point, d direction) {
 // passThrough records a sweep's way to a cell, so that others can stop there. It
 // returns false if the way is no better than one already known.
 func (s *jumpEngine) passThrough(f *frontier, id int32, d direction, cost float64, ground int) bool {
-	w := s.soFar.then(d, cost, ground)
-	if f.tiesByGround && !f.betters(id, w) {
-		return false
+	w := way{g: s.soFar.g + cost, arrival: d}
+	if f.tiesByGround {
+		if w = s.soFar.then(d, cost, ground); !f.betters(id, w) {
+			return false
+		}
 	}
 	if !s.ends.isGoal.has(id) {
 		f.passThrough(id, s.from, w)

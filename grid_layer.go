@@ -29,6 +29,7 @@ type layer struct {
 	source *layer    // for a body on ground under rules
 	bodies bodyCache // for that ground
 
+	first    errand[*terrain] // its memory
 	updating sync.Mutex
 	upTo     atomic.Uint64 // one more than the edits that terrain reflects
 	terrain  *terrain
@@ -91,6 +92,9 @@ func (l *layer) need(p pace) (err error) {
 	if l.source != nil {
 		err = l.source.need(p)
 	}
+	if err == nil && !l.current() {
+		_, err = l.first.await(p, len(l.base.costs), func() *terrain { return blankTerrain(l.base.width, l.base.height, l.base.moves) })
+	}
 	for err == nil && !l.current() {
 		if l.advance(); !l.current() {
 			err = p.next()
@@ -151,7 +155,8 @@ func (l *layer) readJournal() {
 			return
 		}
 	}
-	l.terrain, l.laid, l.read = blankTerrain(base.width, base.height, base.moves), 0, base.history.edits
+	l.terrain, l.laid, l.read = l.first.result, 0, base.history.edits
+	l.terrain.startAfresh()
 	l.pending, l.faulty = l.pending[:0], nil
 	if base.edges != nil {
 		for _, id := range slices.Sorted(maps.Keys(base.edges.out)) {

@@ -101,9 +101,6 @@ func (s *gridSpace) engine(p pace, chosen *plan, f *frontier) (engine[Point], er
 	}
 	if chosen.engine == jumping {
 		f.queue.perCost = jumpBuckets / unit
-		if !s.t.even() {
-			f.queue.perCost = unevenJumpBuckets / unit
-		}
 		return (*jumpEngine)(s), (*jumpEngine)(s).prepare(p, f)
 	}
 	// One step raises f by less than this many cheapest steps.

@@ -66,7 +66,17 @@ func blankTerrain(width, height int, moves Moves) *terrain {
 	size := (height+2)*stride + 1
 	t := &terrain{width: width, height: height, stride: int32(stride), stepping: newStepping(moves, stride)}
 	t.costs, t.around, t.costRanges = make([]float64, size), make([]directions, size), emptyCostTree(size)
+	if t.regions.labels = make([]int32, size); !moves.hex() {
+		t.jumps.cells = make([][4]jump, size)
+	}
 	return t
+}
+
+// startAfresh lets the rows be laid again.
+func (t *terrain) startAfresh() {
+	t.texture, t.edges = texture{}, nil
+	t.regions.drop()
+	t.jumps.drop()
 }
 
 // layRow gives the next row its costs, and finishes the one above.

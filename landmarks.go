@@ -25,8 +25,8 @@ type Landmarks[N comparable] struct {
 type LandmarkOptions struct {
 	// Count is the number of landmarks, at most 64. Each takes 4 bytes a node
 	// if every edge costs the same both ways, and 8 if not; 0 means 16 in the
-	// first case and 12 in the second. Costs of vastly different sizes, such as
-	// tolls of 1e9, double the bytes.
+	// first case and 12 in the second. A line of tolls, such as 1e9 each, that
+	// cuts the map in two doubles the bytes.
 	Count int
 
 	// Progress, if set, is called on the caller's goroutine as the work

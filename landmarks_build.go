@@ -40,17 +40,30 @@ func buildLandmarks(ctx context.Context, g arcGraph, opts LandmarkOptions) (land
 		}
 	}
 	typical, dearest := edgeSizes(ctx, g)
+	if err := ctx.Err(); err != nil {
+		return t, err
+	}
 	landmarks, radius := chooseLandmarks(ctx, g, count, typical, advance)
 	if err := ctx.Err(); err != nil {
 		return t, err
 	}
 	const headroom = 16 // radii that a distance may reach
-	if t.unit = powerOfTwoOver(radius * headroom / farthestNarrow); dearest <= t.unit*farthestNarrow {
-		t.narrow = make([]int32, t.width*g.size)
-	} else {
+	t.unit = powerOfTwoOver(radius * headroom / farthestNarrow)
+	reach := t.unit * farthestNarrow
+	wide := dearest > reach && liesBeyond(ctx, g, landmarks[0], reach)
+	if wide {
 		t.unit = max(t.unit, powerOfTwoOver(min(dearest/farthestWide*headroom, typical/headroom)))
-		t.wide = make([]int64, t.width*g.size)
 	}
+	rows, err := new(errand[*landmarkTable]).await(pace{ctx: ctx}, g.size, func() *landmarkTable {
+		if wide {
+			return &landmarkTable{wide: make([]int64, columnsEach*count*g.size)}
+		}
+		return &landmarkTable{narrow: make([]int32, columnsEach*count*g.size)}
+	})
+	if err != nil {
+		return t, err
+	}
+	t.narrow, t.wide = rows.narrow, rows.wide
 
 	columns, finished := make(chan int, t.width), make(chan struct{}, t.width)
 	for column := range t.width {
@@ -63,7 +76,7 @@ func buildLandmarks(ctx context.Context, g arcGraph, opts LandmarkOptions) (land
 	defer stop()
 	for range min(runtime.GOMAXPROCS(0), t.width) {
 		workers.Go(func() {
-			f := newFlood(g)
+			f := newFlood(working, g)
 			for column := range columns {
 				t.fillColumn(working, f, column, landmarks[column%count], column >= count)
 				finished <- struct{}{}
@@ -75,6 +88,26 @@ func buildLandmarks(ctx context.Context, g arcGraph, opts LandmarkOptions) (land
 		advance()
 	}
 	return t, ctx.Err()
+}
+
+// liesBeyond reports whether more than a few nodes cost more than reach to get
+// to or from, as they do behind a toll that cannot be avoided.
+func liesBeyond(ctx context.Context, g arcGraph, sources []int32, reach float64) bool {
+	const few = 1.0 / 64
+	f, all, beyond := newFlood(ctx, g), 0.0, 0.0
+	if f == nil {
+		return false
+	}
+	for _, backward := range []bool{false, true} {
+		f.restart()
+		f.from(ctx, sources, func(dst []arc, id int32) []arc { return g.arcs(dst, id, backward) }, func(id int32) bool {
+			if all++; f.records[id].g > reach {
+				beyond++
+			}
+			return true
+		})
+	}
+	return beyond > few*all
 }
 
 // powerOfTwoOver returns a unit of at least x that divides costs exactly.
@@ -114,10 +147,10 @@ const tollFactor = 1 << 16
 // their distances can share a column. It also returns the radius within which
 // most nodes lie from the first node of their component.
 func chooseLandmarks(ctx context.Context, g arcGraph, count int, typical float64, advance func()) (landmarks [][]int32, radius float64) {
-	if ctx.Err() != nil {
+	f := newFlood(ctx, g)
+	if f == nil {
 		return nil, 0
 	}
-	f := newFlood(g)
 	either := func(dst []arc, id int32) []arc {
 		if dst = g.arcs(dst, id, false); !g.twoWay {
 			dst = g.arcs(dst, id, true)
@@ -204,9 +237,13 @@ type arcFlood struct {
 	arcs  []arc
 }
 
-func newFlood(g arcGraph) *arcFlood {
-	f := &arcFlood{graph: g, arcs: make([]arc, 0, 16)}
-	f.restart()
+// newFlood returns nil if ctx ends first.
+func newFlood(ctx context.Context, g arcGraph) *arcFlood {
+	f, _ := new(errand[*arcFlood]).await(pace{ctx: ctx}, g.size, func() *arcFlood {
+		f := &arcFlood{graph: g, arcs: make([]arc, 0, 16)}
+		f.restart()
+		return f
+	})
 	return f
 }
 

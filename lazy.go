@@ -44,3 +44,40 @@ func (l *lazy) drop() {
 	l.ready.Store(false)
 	l.progress = 0
 }
+
+// An errand is a large allocation. The runtime may take a good part of a second
+// to clear one, so it is made on the side while the caller minds its context.
+// A caller that gives up leaves the result for the next.
+type errand[T comparable] struct {
+	starting sync.Once
+	done     chan struct{}
+	result   T
+}
+
+// errandCells is the size from which an allocation is worth an errand.
+const errandCells = 1 << 19
+
+func (e *errand[T]) await(p pace, cells int, allocate func() T) (result T, err error) {
+	var ended <-chan struct{}
+	if p.ctx != nil && cells >= errandCells {
+		ended = p.ctx.Done()
+	}
+	e.starting.Do(func() {
+		e.done = make(chan struct{})
+		run := func() {
+			e.result = allocate()
+			close(e.done)
+		}
+		if ended == nil {
+			run()
+		} else {
+			go run()
+		}
+	})
+	select {
+	case <-e.done:
+		return e.result, nil
+	case <-ended:
+		return result, p.err()
+	}
+}

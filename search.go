@@ -39,6 +39,7 @@ type search[N comparable] struct {
 	goalCosts   map[int32]float64
 	closedNodes []int32
 	tied        []tiedStep
+	room        *errand[*frontier]
 	spaces      spaces[N]
 	tracer      tracer[N]
 }
@@ -143,10 +144,14 @@ func (s *search[N]) open(ctx context.Context) error {
 		return s.startEngine(pace)
 	}
 	s.noteGoals()
-	f.reset(s.plan.policy, s.space.size())
 	if e.hopeless != nil && !s.Closest {
+		f.reset(s.plan.policy, 0)
 		return errExhausted
 	}
+	if err := s.makeRoom(pace); err != nil {
+		return err
+	}
+	f.reset(s.plan.policy, s.space.size())
 	if err := s.startEngine(pace); err != nil {
 		return err
 	}
@@ -162,6 +167,25 @@ func (s *search[N]) open(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// makeRoom finds records for a large graph.
+func (s *search[N]) makeRoom(p pace) error {
+	f, size := &s.frontier, s.space.size()
+	if size < errandCells || size <= len(f.records) {
+		return nil
+	}
+	s.room = cmp.Or(s.room, new(errand[*frontier]))
+	policy := s.plan.policy
+	room, err := s.room.await(p, size, func() *frontier {
+		room := new(frontier)
+		room.reset(policy, size)
+		return room
+	})
+	if err == nil {
+		f.records, f.carries, f.grounds, f.queue, s.room = room.records, room.carries, room.grounds, room.queue, nil
+	}
+	return err
 }
 
 func (s *search[N]) startEngine(p pace) error {

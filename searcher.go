@@ -18,7 +18,7 @@ type Searcher[N comparable] struct {
 	Graph     Graph[N]
 	Heuristic Heuristic[N] // nil picks the best one known to be safe
 
-	// Plain expands node by node and never jumps. The cost is the same.
+	// Plain expands node by node, with no jumps or hierarchy. The cost is the same.
 	Plain bool
 
 	// Weight, if above 1, trades cost for speed: the path costs at most Weight
@@ -48,7 +48,7 @@ type Searcher[N comparable] struct {
 type Query[N comparable] struct {
 	Starts []N
 
-	// Goals are guided by the least of the heuristic's estimates to each. On a
+	// Goals may be many; the search is guided towards the nearest. On a
 	// Grid, a goal on a wall is ignored unless all are.
 	Goals []N
 

@@ -34,7 +34,7 @@ var sections = []section{
 	{"growth", compareGrowth}, {"memory", reportMemory}, {"variations", compareVariations}, {"terrain", compareTerrain},
 	{"king", compareKingsMoves}, {"rule", compareRule}, {"noise", compareNoise}, {"robot", compareRobot}, {"field", compareFields},
 	{"game", playStrategyGame}, {"worlds", compareWorlds}, {"goals", compareGoals}, {"tenfold", compareTenfold}, {"deadline", compareDeadlines},
-	{"hierarchy", compareHierarchy}, {"paths", comparePaths}, {"puzzle", compareDeepening},
+	{"hierarchy", compareHierarchy}, {"paths", comparePaths}, {"puzzle", compareDeepening}, {"features", compareFeatureGrowth},
 }
 
 func main() {

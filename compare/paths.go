@@ -12,15 +12,7 @@ import (
 // tenBest returns, for astar and for gonum, the sum of the ten best paths' costs.
 func tenBest(r roads, pairs [][2]int) (ours, theirs contender) {
 	s, peer := astar.Searcher[int]{Graph: r.network()}, r.gonumGraph()
-	ours = contender{"Paths", func(i int) (total float64) {
-		count := 0
-		for p, err := range s.Paths(ctx, pairs[i][0], pairs[i][1]) {
-			if total, count = total+costOf(p, err), count+1; count == 10 {
-				break
-			}
-		}
-		return total
-	}}
+	ours = contender{"Paths", func(i int) float64 { return sumOfTen(&s, pairs[i][0], pairs[i][1]) }}
 	return ours, contender{"gonum Yen", func(i int) (total float64) {
 		for _, nodes := range path.YenKShortestPaths(peer, 10, math.Inf(1), simple.Node(pairs[i][0]), simple.Node(pairs[i][1])) {
 			for j := range nodes[1:] {
@@ -51,4 +43,14 @@ func comparePaths() {
 	all("as a GraphFunc", &astar.Searcher[astar.Point]{Graph: astar.GraphFunc[astar.Point](empty.AppendEdges)}, corners)
 	all(c.name, &astar.Searcher[astar.Point]{Graph: c.grid, Heuristic: astar.Zero, Plain: true}, c.queries)
 	t.finish()
+}
+
+func sumOfTen(s *astar.Searcher[int], start, goal int) (total float64) {
+	count := 0
+	for p, err := range s.Paths(ctx, start, goal) {
+		if total, count = total+costOf(p, err), count+1; count == 10 {
+			break
+		}
+	}
+	return total
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"math/bits"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -96,9 +95,5 @@ func compareDeepening() {
 	t := table{title: "The fifteen-puzzle", slowdown: true}
 	t.race("20 boards", moves, contender{"by hand", func(i int) float64 { return solveByHand(boards[i].board) }}, deepen)
 	t.finish()
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	answers(deepen, len(boards))
-	runtime.ReadMemStats(&after)
-	fmt.Printf("Deepen allocates %d bytes a board in all\n", (after.TotalAlloc-before.TotalAlloc)/uint64(len(boards)))
+	fmt.Printf("Deepen allocates %.0f bytes a board in all\n", allocated(func() { answers(deepen, len(boards)) })/float64(len(boards)))
 }

@@ -157,7 +157,9 @@ func compareGoals() {
 			for range 5000 * share {
 				q.Goals = append(q.Goals, c.randomOpenCell(random))
 			}
-			slices.SortFunc(q.Goals, func(a, b astar.Point) int { return cmp.Compare(c.grid.Estimate(q.Starts[0], b), c.grid.Estimate(q.Starts[0], a)) })
+			slices.SortFunc(q.Goals, func(a, b astar.Point) int {
+				return cmp.Compare(c.grid.Estimate(q.Starts[0], b), c.grid.Estimate(q.Starts[0], a))
+			})
 			q.Goals = q.Goals[:5000]
 			s, queries := &astar.Searcher[astar.Point]{Graph: c.grid}, []astar.Query[astar.Point]{q}
 			blind := contender{"IsGoal", func(int) float64 {

@@ -128,3 +128,74 @@ func reportMemory() {
 	fmt.Printf("On terrain: %.1f for a grid, %.1f for each searcher\n", retained(func() *astar.Grid { return loadTerrain()[0].grid })/cells,
 		retained(func() *astar.Searcher[astar.Point] { return warmed(terrain[0].grid, nil, terrain[0].queries) })/cells)
 }
+
+// compareFeatureGrowth does each job at two sizes, and gives the ratios of its
+// time and memory for each cell, node or step.
+func compareFeatureGrowth() {
+	fmt.Printf("\nTen times the job: time and bytes allocated for each part, as multiples\n%-34s%14s%14s\n", "", "time", "memory")
+	muddy := func(side int) *astar.Grid {
+		return scattered(side, 0.01, astar.Eight, 0, 0).repriced(func(p astar.Point) float64 { return float64(1 + blockRandom(p).IntN(3)) }).grid
+	}
+	line := astar.GraphFunc[int](func(dst []astar.Edge[int], n int) []astar.Edge[int] {
+		return append(dst, astar.Edge[int]{To: n + 1, Cost: 1}, astar.Edge[int]{To: -n, Cost: 1})
+	})
+	for _, job := range []struct {
+		name    string
+		prepare func(side int) func()
+	}{
+		{"Load weighted ground, by cell", func(side int) func() {
+			saved := must(muddy(side).MarshalBinary())
+			return func() { check(new(astar.Grid).UnmarshalBinary(saved)) }
+		}},
+		{"Save, by cell", func(side int) func() {
+			g := muddy(side)
+			return func() { must(g.MarshalBinary()) }
+		}},
+		{"Clone, first use of a Radius", func(side int) func() {
+			g := muddy(side)
+			return func() {
+				robot := must(g.Clone().With(astar.Rules{Radius: 2}))
+				p, _ := robot.Nearest(astar.Point{})
+				must(astar.Search(robot, p, p, nil))
+			}
+		}},
+		{"A full field, by cell", func(side int) func() {
+			s := astar.Searcher[astar.Point]{Graph: muddy(side)}
+			return func() { must(s.FieldTo(ctx, math.Inf(1), astar.Pt(0, 0), astar.Pt(9, 9))) }
+		}},
+		{"A field on hexagons, by cell", func(side int) func() {
+			s := astar.Searcher[astar.Point]{Graph: must(astar.NewGrid(side, side, astar.HexOddRows))}
+			return func() { must(s.FieldTo(ctx, math.Inf(1), astar.Pt(0, 0))) }
+		}},
+		{"AllCheapest, by cell", func(side int) func() {
+			s := astar.Searcher[astar.Point]{Graph: must(astar.NewGrid(side, side, astar.Four))}
+			return func() { must(s.AllCheapest(ctx, astar.Pt(0, 0), astar.Pt(side-1, side-1))) }
+		}},
+		{"Ten Paths, by node", func(side int) func() {
+			s := astar.Searcher[int]{Graph: lattice(side).network()}
+			return func() { sumOfTen(&s, side*side/2+side/2, side*side-side-5) }
+		}},
+		{"Deepen, by step", func(side int) func() {
+			s := astar.Searcher[int]{Graph: line, Heuristic: astar.HeuristicFunc[int](func(n, goal int) float64 { return float64(goal - n) })}
+			return func() { must(s.Deepen(ctx, 1, side*side)) }
+		}},
+		{"Prepare a street plan, by node", func(side int) func() {
+			network := lattice(side / 2).network()
+			return func() { prepared(network) }
+		}},
+	} {
+		small, large := job.prepare(250), job.prepare(790)
+		times := timeInTurns(small, large)
+		fmt.Printf("%-34s%14.2f%14.2f\n", job.name, times[1]/times[0]/10, allocated(large)/allocated(small)/10)
+	}
+}
+
+// allocated returns the bytes that a job allocates once it is warm.
+func allocated(job func()) float64 {
+	var before, after runtime.MemStats
+	job()
+	runtime.ReadMemStats(&before)
+	job()
+	runtime.ReadMemStats(&after)
+	return float64(after.TotalAlloc - before.TotalAlloc)
+}
