@@ -62,6 +62,9 @@ type edgeSet struct {
 	out, in map[int32][]arc // each list in order of the far end
 	cells   []edgeMarks
 	cheap   atomic.Pointer[shortcutSet]
+
+	// Only setEdge names this, so a program with no edges does not link it.
+	findCheap func(*terrain) *shortcutSet
 }
 
 // edgeMarks spare most cells a look in the maps.
@@ -121,7 +124,7 @@ func (t *terrain) edgeCost(from, to int32) float64 {
 func (t *terrain) setEdge(from int32, a arc) {
 	to, cost := a.to, a.cost
 	if t.edges == nil {
-		t.edges = &edgeSet{out: map[int32][]arc{}, in: map[int32][]arc{}, cells: make([]edgeMarks, len(t.costs))}
+		t.edges = &edgeSet{out: map[int32][]arc{}, in: map[int32][]arc{}, cells: make([]edgeMarks, len(t.costs)), findCheap: (*terrain).findShortcuts}
 	}
 	e := t.edges
 	e.cheap.Store(nil)
@@ -174,7 +177,7 @@ func (e *edgeSet) clone() *edgeSet {
 	if e == nil {
 		return nil
 	}
-	return &edgeSet{out: maps.Clone(e.out), in: maps.Clone(e.in), cells: slices.Clone(e.cells)}
+	return &edgeSet{out: maps.Clone(e.out), in: maps.Clone(e.in), cells: slices.Clone(e.cells), findCheap: e.findCheap}
 }
 
 // shortcutSet is the edges that undercut the grid's metric at a given scale.
@@ -188,24 +191,25 @@ func (t *terrain) shortcuts() []shortcut {
 	if t.edges == nil {
 		return nil
 	}
-	metric := t.moves.metric()
 	set := t.edges.cheap.Load()
-	if set != nil && set.scale == t.scale(metric) {
-		return set.groups
+	if set == nil || set.scale != t.scale(t.moves.metric()) {
+		set = t.edges.findCheap(t)
+		t.edges.cheap.Store(set) // searches that race here store equal sets
 	}
-	set = &shortcutSet{scale: t.scale(metric)}
+	return set.groups
+}
+
+func (t *terrain) findShortcuts() *shortcutSet {
+	metric := t.moves.metric()
+	set := &shortcutSet{scale: t.scale(metric)}
 	var all []shortcut
-	for from, arcs := range t.edges.out {
-		for _, a := range arcs {
+	for _, from := range slices.Sorted(maps.Keys(t.edges.out)) {
+		for _, a := range t.edges.out[from] {
 			if entry, exit := t.placer(t.point(from)), t.placer(t.point(a.to)); a.cost < set.scale*metric.between(entry, exit) {
 				all = append(all, shortcut{boxAt(entry), boxAt(exit), a.cost})
 			}
 		}
 	}
-	slices.SortFunc(all, func(a, b shortcut) int {
-		p, q, r, s := a.entry.low, b.entry.low, a.exit.low, b.exit.low
-		return slices.Compare([]float64{p.x, p.y, r.x, r.y}, []float64{q.x, q.y, s.x, s.y})
-	})
 	for _, members := range cluster(all) {
 		group := members[0]
 		for _, s := range members[1:] {
@@ -213,6 +217,5 @@ func (t *terrain) shortcuts() []shortcut {
 		}
 		set.groups = append(set.groups, group)
 	}
-	t.edges.cheap.Store(set) // searches that race here store equal sets
-	return set.groups
+	return set
 }

@@ -79,13 +79,20 @@ type view struct {
 	shape  shape
 	shaped atomic.Pointer[layer] // 2: where the unit fits on that
 	// 3: the rules that are not Fixed
+
+	// Only newView names these, so a program with no views links no layers.
+	bodyLayer func(*bodyCache, *view) *layer
+	update    func(*layer, pace) error
 }
 
 func newView(base *terrain, costed *layer, rules []rule, fixed int, unit shape) *view {
 	if costed == nil && fixed > 0 {
 		costed = &layer{base: base, rules: rules[:fixed]}
 	}
-	return &view{base: base, rules: rules, fixed: fixed, costed: costed, shape: unit}
+	return &view{
+		base: base, rules: rules, fixed: fixed, costed: costed, shape: unit,
+		bodyLayer: (*bodyCache).layerFor, update: (*layer).need,
+	}
 }
 
 // ruled reports whether some rule is not Fixed.
@@ -102,7 +109,7 @@ func (v *view) top() *layer {
 		if v.costed != nil {
 			cache = &v.costed.bodies
 		}
-		v.shaped.CompareAndSwap(nil, cache.layerFor(v))
+		v.shaped.CompareAndSwap(nil, v.bodyLayer(cache, v))
 		l = v.shaped.Load()
 	}
 	return l
@@ -114,7 +121,7 @@ func (g *Grid) settled(p pace) (*terrain, error) {
 		return g.terrain, nil
 	}
 	l := g.view.top()
-	if err := l.need(p); err != nil {
+	if err := g.view.update(l, p); err != nil {
 		return nil, err
 	}
 	return l.terrain, g.view.costed.fault()

@@ -127,5 +127,8 @@ func (s *gridSpace) stepsAt(id int32) []arc {
 }
 
 func (s *gridSpace) appendArcs(dst []arc, id int32) ([]arc, error) {
+	if !s.ruled {
+		return s.t.appendSteps(dst, id, s.request.backward), s.fault()
+	}
 	return append(dst, s.stepsAt(id)...), s.fault()
 }

@@ -44,11 +44,13 @@ func (s *Searcher[N]) CheckHeuristic(ctx context.Context, start, goal N) error {
 		return err
 	}
 
-	var copied Network[N]
+	into := map[N][]Edge[N]{}
 	var inconsistent error
 	var edges []Edge[N]
-	_ = copied.AddNode(goal) // known even if out of reach
 	for n := range reachable.All() {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		edges = s.Graph.AppendEdges(edges[:0], n)
 		if search.plan.engine == ownEdges && search.guide.kind == byMetric {
 			if e, refuted := search.guide.refutation(n, edges); refuted {
@@ -57,16 +59,15 @@ func (s *Searcher[N]) CheckHeuristic(ctx context.Context, start, goal N) error {
 			}
 		}
 		for _, e := range edges {
-			if err := cmp.Or(copied.AddEdge(n, e.To, e.Cost), ctx.Err()); err != nil {
-				return err
-			}
+			into[e.To] = append(into[e.To], Edge[N]{n, e.Cost})
 			if there, ok := estimates[e.To]; inconsistent == nil && ok && exceeds(estimates[n], e.Cost+there) {
 				inconsistent = fmt.Errorf("%w: it falls from %v at %v to %v at %v, over an edge that costs %v",
 					ErrInconsistent, estimates[n], n, there, e.To, e.Cost)
 			}
 		}
 	}
-	truth, err := (&Searcher[N]{Graph: &copied}).FieldTo(ctx, infinity, goal)
+	flood.Graph = GraphFunc[N](func(dst []Edge[N], n N) []Edge[N] { return append(dst, into[n]...) })
+	truth, err := flood.FieldFrom(ctx, infinity, goal)
 	if err != nil {
 		return err
 	}

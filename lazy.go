@@ -1,6 +1,7 @@
 package astar
 
 import (
+	"runtime"
 	"sync"
 	"sync/atomic"
 )
@@ -58,6 +59,10 @@ type errand[T comparable] struct {
 const errandCells = 1 << 19
 
 func (e *errand[T]) await(p pace, cells int, allocate func() T) (result T, err error) {
+	if runtime.GOARCH == "wasm" { // which has no other thread to send
+		e.starting.Do(func() { e.result = allocate() })
+		return e.result, nil
+	}
 	var ended <-chan struct{}
 	if p.ctx != nil && cells >= errandCells {
 		ended = p.ctx.Done()

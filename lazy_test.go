@@ -2,10 +2,14 @@ package astar
 
 import (
 	"context"
+	"runtime"
 	"testing"
 )
 
 func TestErrandOutlivesACallerThatGivesUp(t *testing.T) {
+	if runtime.GOARCH == "wasm" {
+		t.Skip("one thread")
+	}
 	var e errand[int]
 	release := make(chan int)
 	ended, cancel := context.WithCancel(t.Context())

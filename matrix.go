@@ -28,7 +28,7 @@ func (s *Searcher[N]) Matrix(ctx context.Context, starts, goals []N) ([][]float6
 	}
 	done := len(cells) == 0
 	var err error
-	if n, ok := s.Graph.(*Network[N]); ok && !done && !s.Plain && s.Trace == nil {
+	if n, ok := asBuiltin(s.Graph).(matrixFiller[N]); ok && !done && !s.Plain && s.Trace == nil {
 		done, err = n.fillMatrix(ctx, costs, starts, goals)
 		for i, cost := range cells {
 			// A sum over rungs does not say how many steps it has, so allow the most.
@@ -44,6 +44,12 @@ func (s *Searcher[N]) Matrix(ctx context.Context, starts, goals []N) ([][]float6
 		return nil, err
 	}
 	return costs, nil
+}
+
+// A matrixFiller is a graph that may have a faster way than floods.
+type matrixFiller[N comparable] interface {
+	size() int
+	fillMatrix(ctx context.Context, costs [][]float64, starts, goals []N) (done bool, err error)
 }
 
 // checkNodes refuses bad settings, and nodes that the graph cannot have.

@@ -266,7 +266,11 @@ func (n *Network[N]) reversible() bool { return true }
 func (n *Network[N]) size() int        { return len(n.table.nodes) }
 
 func (n *Network[N]) space(scratch *spaces[N], r *request[N]) (space[N], error) {
-	return &scratch.network, scratch.network.bind(r, n)
+	if scratch.network == nil {
+		scratch.network = new(networkSpace[N])
+	}
+	s := scratch.network.(*networkSpace[N])
+	return s, s.bind(r, n)
 }
 
 func (n *Network[N]) edits() *history {

@@ -35,6 +35,8 @@ func (s *networkSpace[N]) bind(r *request[N], n *Network[N]) error {
 	return r.needMeasure()
 }
 
+func (s *networkSpace[N]) release() { s.networkSetup, s.landmarks.table = networkSetup[N]{}, nil }
+
 func (s *networkSpace[N]) locate(n N, role string) (int32, error) {
 	id := s.network.number(n)
 	if id == none {

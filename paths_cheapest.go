@@ -58,8 +58,7 @@ func (s *search[N]) allCheapest(ctx context.Context) (*PathSet[N], error) {
 // closeAllTies is A* that goes on past the goal until f exceeds its cost.
 func (s *search[N]) closeAllTies(ctx context.Context) (goals []end, stop error) {
 	f := &s.frontier
-	closedNodes := s.closedNodes[:0]
-	defer func() { s.closedNodes = closedNodes }()
+	s.closedNodes.reset()
 	for stop = s.open(ctx); stop == nil; {
 		var id int32
 		if id, stop = f.takeBest(ctx); stop != nil {
@@ -75,7 +74,7 @@ func (s *search[N]) closeAllTies(ctx context.Context) (goals []end, stop error) 
 				f.queue.keepUpTo(total.g)
 			}
 		}
-		if closedNodes = append(closedNodes, id); s.isOnlyGoal(id) {
+		if s.closedNodes.add(id); s.isOnlyGoal(id) {
 			f.records[id].mark |= closed
 		} else if stop = f.close(id); stop == nil {
 			stop = s.engine.expand(f, id)
@@ -89,117 +88,133 @@ func (s *search[N]) isOnlyGoal(id int32) bool {
 	return len(s.ends.goals) == 1 && id == s.ends.goals[0].id
 }
 
-// A tiedStep joins two closed nodes, and loses no more than rounding.
-type tiedStep struct {
-	from, to int32
-	cost     float64
-	loss     float64
-}
-
-// tiedSteps numbers the closed nodes, then a source and a sink, and returns the
-// steps among them that lose nothing.
-func (s *search[N]) tiedSteps(ctx context.Context, goals []end) (ids []int32, steps []tiedStep, err error) {
-	f := &s.frontier
-	var listed idSet
-	for _, id := range s.closedNodes {
-		if listed.add(id) {
-			f.records[id].parent = int32(len(listed.members) - 1) // the search has no more use for it
-		}
-	}
-	ids, steps = listed.members, s.tied[:0]
-	fraction := 0.0 // the dearest step that may itself have been rounded
-	consider := func(from, to int32, soFar way, cost float64, best way) {
-		if w := soFar.plus(cost); !above(w.g, best.g) {
-			steps = append(steps, tiedStep{from, to, cost, float64(oneIf(w.g > best.g)) * (w.g - best.g + (w.carry - best.carry))})
-			if cost > fraction && cost != math.Trunc(cost) {
-				fraction = cost
-			}
-		}
-	}
-	var arcs []arc
-	for from, id := range ids {
-		if s.isOnlyGoal(id) {
-			continue
-		}
-		if arcs, err = s.space.appendArcs(arcs[:0], id); err != nil || ctx.Err() != nil {
-			return nil, nil, cmp.Or(err, ctx.Err())
-		}
-		soFar := f.wayTo(id)
-		for _, a := range arcs {
-			if a.to != id && listed.has(a.to) && rank(soFar.g+a.cost)-rank(f.records[a.to].g) <= 2*noise {
-				consider(int32(from), f.records[a.to].parent, soFar, a.cost, f.wayTo(a.to))
-			}
-		}
-	}
-	for _, start := range s.ends.starts {
-		if listed.has(start.id) {
-			consider(int32(len(ids)), f.records[start.id].parent, way{}, start.cost, f.wayTo(start.id))
-		}
-	}
-	for _, goal := range goals {
-		consider(f.records[goal.id].parent, int32(len(ids)+1), f.wayTo(goal.id), goal.cost, s.arrival.total)
-	}
-	// A whole-number toll is exact, so it earns later steps no allowance.
-	allowance := float64(drift/2*s.arrival.total.g) + float64(noise*drift*fraction*float64(len(ids)))
-	s.tied = steps
-	return ids, slices.DeleteFunc(steps, func(step tiedStep) bool { return step.loss > allowance }), nil
-}
-
-// gather keeps the tied steps that lead to a goal.
+// gather makes a set of the steps among the closed nodes that lose nothing and
+// lead to a goal.
 func (s *search[N]) gather(ctx context.Context, goals []end) (*PathSet[N], error) {
-	ids, steps, err := s.tiedSteps(ctx, goals)
+	listed, records := &s.closedNodes, s.frontier.records
+	for number, id := range listed.members {
+		records[id].parent = int32(number) // the search has no more use for it
+	}
+	slices.SortFunc(goals, func(a, b end) int { return int(records[a.id].parent - records[b.id].parent) })
+
+	p := &PathSet[N]{}
+	worst, fraction, err := s.linkTies(ctx, p, goals, infinity)
+	// A whole-number toll is exact, so it earns later steps no allowance.
+	allowance := float64(drift/2*s.arrival.total.g) + float64(noise*drift*fraction*float64(len(listed.members)))
+	if err == nil && worst > allowance {
+		_, _, err = s.linkTies(ctx, p, goals, allowance)
+	}
 	if err != nil {
 		return nil, err
 	}
-	source, sink := len(ids), int32(len(ids)+1)
-	into := listsOf(len(ids)+2, func(yield func(to, i int32)) {
-		for i, st := range steps {
-			yield(st.to, int32(i))
-		}
-	})
-	useful, queue := make([]bool, len(ids)+2), []int32{sink}
-	for useful[sink] = true; len(queue) > 0; queue = queue[1:] {
-		for _, i := range into.of(queue[0]) {
-			if from := steps[i].from; !useful[from] {
-				useful[from], queue = true, append(queue, from)
-			}
-		}
-	}
-	p, numbers, count := &PathSet[N]{}, make([]int32, len(useful)), int32(0)
-	for v, kept := range useful {
-		if numbers[v] = count; kept {
-			if count++; v < len(ids) {
-				p.nodes = append(p.nodes, s.space.node(ids[v]))
-			}
-		}
-	}
-	out := listsOf(int(count), func(yield func(from, i int32)) {
-		for i, st := range steps {
-			if useful[st.to] {
-				yield(numbers[st.from], int32(i))
-			}
-		}
-	})
-	if !useful[source] {
+	kept := p.dropDeadEnds()
+	if len(kept) == 0 {
 		return nil, fmt.Errorf("%w: a step of the paths found is gone", ErrChanged)
 	}
-	p.next.first = make([]int32, 1, count+1)
-	p.next.all, p.costs = make([]int32, 0, len(out.all)), make([]float64, 0, len(out.all))
-	placeOf := slices.Repeat([]int32{none}, int(count)) // of the last step into each node
-	for v := range count {
-		for _, i := range out.of(v) {
-			if to := numbers[steps[i].to]; placeOf[to] >= p.next.first[v] { // a parallel edge
-				p.costs[placeOf[to]] = min(p.costs[placeOf[to]], steps[i].cost)
-			} else {
-				placeOf[to], p.next.all, p.costs = int32(len(p.costs)), append(p.next.all, to), append(p.costs, steps[i].cost)
-			}
-		}
-		p.next.first = append(p.next.first, int32(len(p.costs)))
+	p.nodes = make([]N, len(kept)-2)
+	for i := range p.nodes {
+		p.nodes[i] = s.space.node(listed.members[kept[i]])
 	}
-	p.findKnots()
 	for first := range p.All() {
 		p.cost = first.Cost
 		break
 	}
 	return p, ctx.Err()
+}
+
+// linkTies gives p the steps that lose no more than rounding and the allowance.
+// It returns the worst loss, and the dearest step that may itself have been rounded.
+func (s *search[N]) linkTies(ctx context.Context, p *PathSet[N], goals []end, allowance float64) (worst, fraction float64, err error) {
+	f, listed := &s.frontier, &s.closedNodes
+	n := len(listed.members)
+	first, all, costs := make([]int32, 1, n+3), make([]int32, 0, 2*n), make([]float64, 0, 2*n)
+	stepsUpTo := make([]int32, n+2) // the last one into each node
+	link := func(to int32, soFar way, cost float64, best way) {
+		w := soFar.plus(cost)
+		if w.g > best.g {
+			loss := w.g - best.g + (w.carry - best.carry)
+			if above(w.g, best.g) || loss > allowance {
+				return
+			}
+			worst = max(worst, loss)
+		}
+		if cost > fraction && cost != math.Trunc(cost) {
+			fraction = cost
+		}
+		if parallel := stepsUpTo[to] - 1; parallel >= first[len(first)-1] {
+			costs[parallel] = min(costs[parallel], cost)
+		} else {
+			all, costs = append(all, to), append(costs, cost)
+			stepsUpTo[to] = int32(len(all))
+		}
+	}
+	const pollSteps = 64
+	var arcs []arc
+	for i, id := range listed.members {
+		if i%pollSteps == 0 && ctx.Err() != nil {
+			return 0, 0, ctx.Err()
+		}
+		if arcs = arcs[:0]; !s.isOnlyGoal(id) {
+			if arcs, err = s.space.appendArcs(arcs, id); err != nil {
+				return 0, 0, err
+			}
+		}
+		soFar := f.wayTo(id)
+		for _, a := range arcs {
+			if a.to != id && listed.has(a.to) && rank(soFar.g+a.cost)-rank(f.records[a.to].g) <= 2*noise {
+				link(f.records[a.to].parent, soFar, a.cost, f.wayTo(a.to))
+			}
+		}
+		for ; len(goals) > 0 && goals[0].id == id; goals = goals[1:] {
+			link(int32(n+1), soFar, goals[0].cost, s.arrival.total)
+		}
+		first = append(first, int32(len(all)))
+	}
+	for _, start := range s.ends.starts {
+		if listed.has(start.id) {
+			link(f.records[start.id].parent, way{}, start.cost, f.wayTo(start.id))
+		}
+	}
+	p.next, p.costs = neighbourLists{first: append(first, int32(len(all)), int32(len(all))), all: all}, costs
+	return worst, fraction, nil
+}
+
+// dropDeadEnds keeps the nodes between the source and the sink, finds their
+// knots, and returns their former numbers.
+func (p *PathSet[N]) dropDeadEnds() (kept []int32) {
+	p.findKnots()
+	n := p.next.size()
+	useful := make([]bool, p.knots.size())
+	for _, v := range p.knots.all { // each after those it leads to
+		found := useful[p.knotOf[v]] || int(v) == n-1
+		for _, to := range p.next.of(v) {
+			found = found || useful[p.knotOf[to]]
+		}
+		useful[p.knotOf[v]] = found
+	}
+	kept = make([]int32, 0, len(p.knots.all))
+	for v, knot := range p.knotOf {
+		if knot != none && useful[knot] {
+			kept = append(kept, int32(v))
+		}
+	}
+	if len(kept) == n || len(kept) == 0 {
+		return kept
+	}
+	numbers := slices.Repeat([]int32{none}, n)
+	for number, v := range kept {
+		numbers[v] = int32(number)
+	}
+	next, costs := neighbourLists{first: make([]int32, 1, len(kept)+1)}, []float64(nil)
+	for _, v := range kept {
+		for step := p.next.first[v]; step < p.next.first[v+1]; step++ {
+			if to := numbers[p.next.all[step]]; to != none {
+				next.all, costs = append(next.all, to), append(costs, p.costs[step])
+			}
+		}
+		next.first = append(next.first, int32(len(costs)))
+	}
+	p.next, p.costs = next, costs
+	p.findKnots()
+	return kept
 }

@@ -5,8 +5,39 @@ import "slices"
 // mostKnotWork bounds the steps spent on listing ways through knots.
 const mostKnotWork = 1 << 24
 
+// sortWithoutKnots is Kahn's topological sort, which does for findKnots in the
+// usual case and is kinder to the cache. It reports whether it placed every node.
+func (p *PathSet[N]) sortWithoutKnots() bool {
+	n := int32(p.next.size())
+	stepsIn, order := make([]int32, n+1), make([]int32, n)
+	for _, to := range p.next.all {
+		stepsIn[to]++
+	}
+	last := n - 1
+	order[last] = n - 2 // the source
+	for i := last; i >= last; i-- {
+		for _, to := range p.next.of(order[i]) {
+			if stepsIn[to]--; stepsIn[to] == 0 {
+				last--
+				order[last] = to
+			}
+		}
+	}
+	if last > 0 {
+		return false
+	}
+	p.knotOf, p.knots = inverse(order), neighbourLists{first: stepsIn, all: order}
+	for i := range p.knots.first {
+		p.knots.first[i] = int32(i)
+	}
+	return true
+}
+
 // findKnots is Tarjan's algorithm for strongly connected components.
 func (p *PathSet[N]) findKnots() {
+	if p.sortWithoutKnots() {
+		return
+	}
 	n := p.next.size()
 	p.knotOf, p.knots = slices.Repeat([]int32{none}, n), neighbourLists{first: make([]int32, 1, n+1), all: make([]int32, 0, n)}
 	type call struct{ v, step, lowest int32 }
@@ -17,7 +48,7 @@ func (p *PathSet[N]) findKnots() {
 		waiting = append(waiting, v)
 		places[v], calls = int32(len(waiting)), append(calls, call{v, p.next.first[v], int32(len(waiting))})
 	}
-	for enter(int32(max(n-2, 0))); len(calls) > 0; {
+	for enter(int32(n - 2)); len(calls) > 0; {
 		c := &calls[len(calls)-1]
 		if c.step < p.next.first[c.v+1] {
 			to := p.next.all[c.step]

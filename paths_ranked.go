@@ -137,7 +137,7 @@ func (r *ranking[N]) next() (path Path[N], err error) {
 			r.given, r.branches[i] = r.branches[i], nil
 			return r.pathOf(r.given.ids, path.Expanded)
 		}
-		err = r.solve(i)
+		err = r.explore(i)
 		path.Expanded += r.frontier.expanded
 	}
 }
@@ -194,9 +194,9 @@ func (r *ranking[N]) bar(b *branch) {
 	}
 }
 
-// solve searches a branch for a while. If that is not enough, the branch waits
+// explore searches a branch for a while. If that is not enough, the branch waits
 // again under a better bound, so a hopeless one cannot hold up the rest.
-func (r *ranking[N]) solve(i int) error {
+func (r *ranking[N]) explore(i int) error {
 	b, f := r.branches[i], &r.frontier
 	b.allowance = 2*b.allowance + 2*len(b.ids)
 	p := unlimited

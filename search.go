@@ -37,8 +37,7 @@ type search[N comparable] struct {
 	copied      []N       // the request's starts and goals
 	copiedCost  []float64 // and their costs
 	goalCosts   map[int32]float64
-	closedNodes []int32
-	tied        []tiedStep
+	closedNodes idSet
 	room        *errand[*frontier]
 	spaces      spaces[N]
 	tracer      tracer[N]

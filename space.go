@@ -47,14 +47,16 @@ type solver[N comparable] interface {
 type spaces[N comparable] struct {
 	graph   graphSpace[N]
 	grid    gridSpace
-	network networkSpace[N]
+	network interface{ release() } // a *networkSpace, which only a Network links
 }
 
 // release lets go of the caller's data.
 func (s *spaces[N]) release() {
 	s.graph.release()
 	s.grid.release()
-	s.network.networkSetup, s.network.landmarks.table = networkSetup[N]{}, nil
+	if s.network != nil {
+		s.network.release()
+	}
 }
 
 // builtin is a graph of this package, which has a space of its own.
