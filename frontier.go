@@ -151,8 +151,11 @@ func (f *frontier) passThrough(id, parent int32, w way) {
 	if r := &f.records[id]; r.mark >= f.generation && r.state() == overBudget {
 		f.cut--
 	}
-	f.store(id, parent, w)
-	f.records[id].mark |= closed
+	// The carry is spared its cache miss, as no way will be resumed from here.
+	f.records[id] = record{w.g, parent, f.generation | uint32(w.arrival)<<stateBits | closed}
+	if f.tiesByGround {
+		f.grounds[id] = w.ground
+	}
 }
 
 // shutOut keeps a node whose f is over budget from opening, where that is right.

@@ -124,23 +124,30 @@ func (s *networkSpace[N]) expand(f *frontier, id int32) error {
 	}
 	soFar, allowance := f.wayTo(id), longestRoad*oneIf(s.followRoads)
 	for _, a := range s.edges.of(id) {
-		from, to, w := id, a.to, soFar.plus(a.cost)
-		// Pass through nodes for as long as each has a single way on. Most nodes
-		// of a road map are only bends, and so are spared the estimate and the queue.
-		for a.cost < infinity && f.improves(to, w.g) {
-			var single bool
-			if allowance > 0 && w.g <= f.budget && !s.ends.isGoal.has(to) {
-				a, single = s.onlyWayOn(from, to)
-			}
-			if !single {
-				f.relax(to, from, w, s.estimate(to))
-				break
-			}
-			f.passThrough(to, from, w)
-			from, to, w, allowance = to, a.to, w.plus(a.cost), allowance-1
+		if w := soFar.plus(a.cost); a.cost < infinity && f.improves(a.to, w.g) {
+			allowance = s.follow(f, id, a.to, w, allowance)
 		}
 	}
 	return s.request.guide.fault
+}
+
+// follow passes through nodes for as long as each has a single way on, and
+// returns what is left of the allowance. Most nodes of a road map are only bends,
+// and so are spared the estimate and the queue.
+func (s *networkSpace[N]) follow(f *frontier, from, to int32, w way, allowance int) int {
+	edges, goals := s.edges, &s.ends.isGoal
+	for ; allowance > 0 && w.g <= f.budget && !goals.has(to); allowance-- {
+		onward := onlyWayOn(edges.of(to), from)
+		if onward == nil {
+			break
+		}
+		f.passThrough(to, from, w)
+		if from, to, w = to, onward.to, w.plus(onward.cost); onward.cost == infinity || !f.improves(to, w.g) {
+			return allowance - 1
+		}
+	}
+	f.relax(to, from, w, s.estimate(to))
+	return allowance
 }
 
 func (s *networkSpace[N]) appendArcs(dst []arc, id int32) ([]arc, error) {
@@ -155,20 +162,20 @@ func (s *networkSpace[N]) appendArcs(dst []arc, id int32) ([]arc, error) {
 	return dst, nil
 }
 
-// onlyWayOn returns the arc out of a node that does not go back, if it has just one.
-func (s *networkSpace[N]) onlyWayOn(from, id int32) (arc, bool) {
-	switch arcs := s.edges.of(id); {
+// onlyWayOn returns the arc of a node that does not go back, if it has just one.
+func onlyWayOn(arcs []arc, from int32) *arc {
+	switch {
 	case len(arcs) == 1, len(arcs) == 2 && arcs[1].to == from:
-		return arcs[0], true
+		return &arcs[0]
 	case len(arcs) == 2 && arcs[0].to == from:
-		return arcs[1], true
+		return &arcs[1]
 	}
-	return arc{}, false
+	return nil
 }
 
 // Every probeInterval expansions, the search looks back from the goals for
 // probeLength nodes.
-const probeInterval, probeLength = 64, 8
+const probeInterval, probeLength = 64, 4
 
 // goalsAreCutOff spreads backward from the goals a little further. If that dries
 // up, closures or one-way streets have made an island, and no flood is needed.
