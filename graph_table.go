@@ -75,14 +75,14 @@ func (t *nodeTable[N]) add(n N, slot, tag uint32) int32 {
 	return id
 }
 
-// roomyBelow is the number of slots up to which a table grows early and fast,
-// since fewer collisions and rebuilds are worth more than the memory.
-const roomyBelow = 1 << 19
+// Up to these numbers of slots a table grows early, and fourfold, since fewer
+// collisions and rebuilds are worth more than the memory.
+const roomyBelow, fourfoldBelow = 1 << 19, 1 << 17
 
 func (t *nodeTable[N]) makeRoom(more int) {
 	count, size := len(t.nodes)+more, len(t.slots)
 	if size < roomyBelow && count > size/4 {
-		t.reserve(max(count, min(max(2*size, 64), roomyBelow/2)))
+		t.reserve(max(count, size, min(max(2*size, 64), fourfoldBelow/2)))
 	} else if count > size/2+size/32 { // just past half spares a doubling at the default MaxNodes
 		t.reserve(count)
 	}

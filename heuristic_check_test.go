@@ -16,7 +16,7 @@ func TestCheckHeuristic(t *testing.T) {
 		g := randomLists(random)
 		for _, edges := range g {
 			for i := range edges {
-				edges[i].Cost = map[bool]float64{true: 1e4, false: edges[i].Cost}[edges[i].Cost > 1e4 && edges[i].Cost < inf] // beyond what near can judge
+				edges[i].Cost = map[bool]float64{true: 100, false: edges[i].Cost}[edges[i].Cost > 100 && edges[i].Cost < inf] // so that the least cost is more than rounding
 			}
 		}
 		start, goal := random.IntN(len(g)), random.IntN(len(g))
@@ -30,7 +30,7 @@ func TestCheckHeuristic(t *testing.T) {
 		var want error
 		for n := range g.oracle().distances(start) {
 			for _, e := range g[n] {
-				if bound := e.Cost + estimates[e.To]; want == nil && estimates[n] > bound && !near(estimates[n], bound) {
+				if bound := e.Cost + estimates[e.To]; want == nil && estimates[n] > bound*(1+1e-13) {
 					want = astar.ErrInconsistent
 				}
 			}

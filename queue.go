@@ -6,11 +6,12 @@ import (
 )
 
 const (
-	ringSize   = 1024
-	frontDepth = 8       // most entries that one insertion into the front may move
-	mostInRing = 1 << 18 // beyond this, buckets are too full to save anything
-	lastBucket = 1 << 62
-	firstCrowd = 64 // open nodes at which the ring starts to pay
+	ringSize    = 1024
+	frontDepth  = 8       // most entries that one insertion into the front may move
+	mostInRing  = 1 << 18 // beyond this, buckets are too full to save anything
+	mostUnasked = 1 << 13 // the same where the ring starts itself, as f may have few values there
+	lastBucket  = 1 << 62
+	firstCrowd  = 64 // open nodes at which the ring starts to pay
 )
 
 // An entry is an open node under the rank of its f.
@@ -41,10 +42,10 @@ type queueState struct {
 	watchFrom int64 // from this rank on, the ceiling or a narrower slack may apply
 	crowd     int   // heap size at which to try starting the ring
 
-	perCost float64 // buckets for each unit of f; 0 leaves all to the heap
-	due     int64   // buckets up to this one have left the ring
-	waiting int
-	free    int32
+	perCost       float64 // buckets for each unit of f; 0 leaves all to the heap
+	due           int64   // buckets up to this one have left the ring
+	waiting, most int
+	free          int32
 }
 
 type link struct {
@@ -62,7 +63,7 @@ func (q *queue) reset(indexed, exact bool) {
 	}
 	clear(q.occupied[:])
 	q.links, q.front = append(q.links[:0], link{}), q.front[:0]
-	q.queueState = queueState{exact: exact, ceiling: entry{priority: math.MaxInt64}, watchFrom: rank(coarse), crowd: firstCrowd}
+	q.queueState = queueState{exact: exact, ceiling: entry{priority: math.MaxInt64}, watchFrom: rank(coarse), crowd: firstCrowd, most: mostInRing}
 	if !exact {
 		q.slack = noise
 	}
@@ -106,7 +107,7 @@ func (q *queue) pushAside(e entry) {
 		}
 	case bucket <= q.due:
 		q.admit(e)
-	case bucket > q.due+ringSize || q.waiting > mostInRing:
+	case bucket > q.due+ringSize || q.waiting > q.most && q.free == 0:
 		q.heap.offer(e)
 	default:
 		if q.free == 0 {
@@ -132,7 +133,7 @@ func (q *queue) startRing() {
 	q.crowd *= 2
 	least, middle := q.heap.least().priority, q.heap.middle().priority
 	if spread := costOfRank(middle) - costOfRank(least); middle-least > noise && spread > tiny {
-		q.perCost = ringSize / share / spread
+		q.perCost, q.most = ringSize/share/spread, mostUnasked
 		q.due = q.bucket(least)
 	}
 }
