@@ -31,7 +31,6 @@ type hierarchy struct {
 	*hierarchyShape
 	costs   [2][]float64 // by way and rung
 	recipes []recipe
-	vast    bool // some cost has been so great that a sum might overflow
 
 	lazy             // progress counts through a full pass
 	stale    bool    // a full pass is due
@@ -51,7 +50,7 @@ func (h *hierarchy) clone() preparation {
 	h.building.Lock()
 	defer h.building.Unlock()
 	return &hierarchy{
-		hierarchyShape: h.hierarchyShape, vast: h.vast, stale: h.stale || h.changed.Len() > 0, edited: slices.Clone(h.edited),
+		hierarchyShape: h.hierarchyShape, stale: h.stale || h.changed.Len() > 0, edited: slices.Clone(h.edited),
 		costs: [2][]float64{slices.Clone(h.costs[up]), slices.Clone(h.costs[down])}, recipes: slices.Clone(h.recipes),
 	}
 }
@@ -82,7 +81,6 @@ func (h *hierarchy) offerEdge(rung int32, way int, a arc) {
 	if a.cost < h.costs[way][rung] {
 		bits := math.Float64bits(a.cost)
 		h.costs[way][rung], h.recipes[recipeOf(rung, way)] = a.cost, recipe{1, uint32(bits >> 32), uint32(bits), a.to}
-		h.vast = h.vast || a.cost > vast
 	}
 }
 
@@ -170,7 +168,10 @@ func (h *hierarchy) repairSome(edges []edgeSite, out *adjacency) (done bool) {
 	h.edited = h.edited[:0]
 	for stop := h.repairs + 4*stintCells; h.changed.Len() > 0 && h.repairs < stop; {
 		foot, rung, _ := h.changed.Pop()
-		if h.inDoubt.has(rung) && h.rework(int32(foot), rung, out) || h.improved.has(rung) {
+		// An edit may queue the rung again before this repair is over.
+		inDoubt := h.inDoubt.remove(rung)
+		improved := h.improved.remove(rung)
+		if inDoubt && h.rework(int32(foot), rung, out) || improved {
 			h.passOn(int32(foot), rung)
 		}
 	}

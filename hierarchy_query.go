@@ -223,4 +223,3 @@ func (h *hierarchy) bestPair(p pace, c *climber, starts, goals []end) (start, go
 }
 
 func (h *hierarchy) shape() *hierarchyShape { return h.hierarchyShape }
-func (h *hierarchy) mayOverflow() bool      { return h.vast }

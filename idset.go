@@ -33,6 +33,15 @@ func (s *idSet) add(id int32) bool {
 	return true
 }
 
+// remove takes id out of the set and reports whether it was in. It stays among the members.
+func (s *idSet) remove(id int32) bool {
+	if !s.has(id) {
+		return false
+	}
+	s.words[id/64] &^= 1 << (uint(id) % 64)
+	return true
+}
+
 func (s *idSet) reset() {
 	for _, id := range s.members {
 		s.words[id/64] = 0

@@ -19,11 +19,12 @@ import (
 // exclusive access, like a write to a map.
 type Network[N comparable] struct {
 	networkShape[N]
-	shared   atomic.Bool // a clone or a field holds the shape too, so copy before changing it
-	out, in  adjacency
-	history  history
-	metrics  metricCache[N]
-	prepared preparation // or nil
+	shared    atomic.Bool // a clone or a field holds the shape too, so copy before changing it
+	out, in   adjacency
+	vastEdges int // open ones so dear that a sum might overflow
+	history   history
+	metrics   metricCache[N]
+	prepared  preparation // or nil
 }
 
 // networkShape is what a change of cost leaves alone, besides the spans.
@@ -149,6 +150,7 @@ func (n *Network[N]) reprice(edge int32, cost float64) {
 	if len(n.history.watchers) > 0 {
 		old = n.out.cheapest(site.from, site.to).cost
 	}
+	n.vastEdges += oneIf(cost > vast && cost < infinity) - oneIf(out.cost > vast && out.cost < infinity)
 	out.cost = math.Abs(cost) // not -0
 	n.in.of(site.to)[site.inAt].cost = out.cost
 	n.history.note(func(w *watcher) {
@@ -229,6 +231,7 @@ func (n *Network[N]) Clone() *Network[N] {
 	}
 	c := &Network[N]{
 		networkShape: n.networkShape,
+		vastEdges:    n.vastEdges,
 		out:          adjacency{n.out.spans, slices.Clone(n.out.arcs)},
 		in:           adjacency{n.in.spans, slices.Clone(n.in.arcs)},
 	}

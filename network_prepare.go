@@ -16,7 +16,6 @@ type PrepareOptions struct {
 // prepares a network does not carry the code.
 type preparation interface {
 	shape() *hierarchyShape
-	mayOverflow() bool
 	note(edge int32)
 	clone() preparation
 	catchUp(p pace, edges []edgeSite, out *adjacency) error
@@ -110,7 +109,7 @@ func (s *networkSpace[N]) solve(p pace) (Path[N], error) {
 		cost += step
 	}
 	switch cost += goal.cost; {
-	case cost == infinity || !found && (n.prepared.mayOverflow() || start.cost+goal.cost > vast):
+	case cost == infinity || !found && (n.vastEdges > 0 || start.cost+goal.cost > vast):
 		return path, shortCutFailed
 	case !found:
 		return path, ErrNoPath
@@ -144,7 +143,7 @@ func (n *Network[N]) fillMatrix(ctx context.Context, costs [][]float64, starts, 
 		return false, nil
 	}
 	p := pace{ctx: ctx}
-	if err := n.prepared.catchUp(p, n.edges, &n.out); err != nil || n.prepared.mayOverflow() {
+	if err := n.prepared.catchUp(p, n.edges, &n.out); err != nil || n.vastEdges > 0 {
 		return false, err
 	}
 	return true, n.prepared.eachPair(p, new(climber), lists[0], lists[1], func(i, j int, cost float64) { costs[i][j] = cost })

@@ -189,3 +189,44 @@ func TestConcurrentSearchesRepairAndClone(t *testing.T) {
 		searches.Wait()
 	}
 }
+
+// A repair is stopped at each point where it can be, and then more edits come.
+func TestEditsAfterAnInterruptedRepair(t *testing.T) {
+	const side = 100
+	random := seeded(1)
+	g := make(lists, side*side)
+	for a := range g {
+		for _, b := range []int{a - side, a - 1, a + 1, a + side} {
+			if b >= 0 && b < len(g) && (a/side == b/side || a%side == b%side) {
+				g[a] = append(g[a], astar.Edge[int]{To: b, Cost: float64(10 + random.IntN(10))})
+			}
+		}
+	}
+	network, interrupted := prepared(g.network()), 0
+	s := astar.Searcher[int]{Graph: network}
+	for round := range trials(12) {
+		edges := random.Perm(network.EdgeCount())[:5]
+		for _, edge := range edges {
+			g.reprice(network, edge, 1)
+		}
+		if round%2 == 0 {
+			ok(s.Begin(astar.Query[int]{Starts: []int{0}, Goals: []int{1}}))
+			if _, done, _ := s.Resume(ctx, 1); !done {
+				interrupted++
+			}
+		} else if _, err := s.Search(endsAfter(1), 0, 1); err != nil {
+			interrupted++
+		}
+		for _, edge := range edges {
+			g.reprice(network, edge, 1000)
+		}
+		for _, edge := range edges {
+			from, e, _ := network.Edge(edge)
+			plain := must((&astar.Searcher[int]{Graph: g.oracle()}).Search(ctx, from, e.To))
+			wantCheapest(t, g.oracle(), &s, from, e.To, plain.Cost)
+		}
+	}
+	if interrupted == 0 {
+		t.Error("no repair was interrupted")
+	}
+}
