@@ -1,6 +1,7 @@
 package astar_test
 
 import (
+	"bytes"
 	"math"
 	"slices"
 	"strconv"
@@ -94,10 +95,7 @@ func TestEndlessGraph(t *testing.T) {
 // orientations returns a drawing in all eight rotations and reflections, each
 // also set into a larger field of walls.
 func orientations(drawing string) (all [][][]byte) {
-	var rows [][]byte
-	for row := range strings.SplitSeq(drawing, "/") {
-		rows = append(rows, []byte(row))
-	}
+	rows := rowsOf(drawing)
 	for i := range 8 {
 		turned := make([][]byte, len(rows[0]))
 		for x := range turned {
@@ -116,6 +114,8 @@ func orientations(drawing string) (all [][][]byte) {
 	}
 	return all
 }
+
+func rowsOf(drawing string) [][]byte { return bytes.Split([]byte(drawing), []byte("/")) }
 
 func modelOf(rows [][]byte, moves astar.Moves, scale float64) (m model, marks map[byte]point) {
 	m, marks = model{make([][]float64, len(rows)), moves, map[[2]point]float64{}}, map[byte]point{}

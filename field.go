@@ -12,7 +12,8 @@ import (
 // Field holds the cheapest cost between a set of origins and every node within
 // a bound of them: a movement range, or a flow field that steers any number of
 // units. It is a snapshot that later edits and searches do not touch, its size
-// is that of the area it covers, and any number of goroutines may read it.
+// is that of the area it covers, and any number of goroutines may read it. A nil
+// Field is empty.
 type Field[N comparable] struct {
 	numbering numbering[N]
 	costs     []float64 // +Inf for a number that is not covered
@@ -50,7 +51,8 @@ type FieldQuery[N comparable] struct {
 	// MaxCost leaves out the nodes that cost more; 0 is no limit.
 	MaxCost float64
 
-	// Until, if set, ends the field as soon as it covers all of these nodes.
+	// Until, if set, ends the field as soon as it covers all of these nodes. If
+	// one is out of reach, the field is whole.
 	Until []N
 }
 
@@ -81,7 +83,7 @@ func (s *Searcher[N]) buildField(ctx context.Context, q FieldQuery[N], bound flo
 		return nil, err
 	}
 	defer s.release()
-	order, shortOf, err := s.search.flood(ctx, q.Until)
+	order, shortOf, err := s.search.flood(ctx, q.Until, false)
 	if err != nil {
 		return nil, err
 	}
@@ -137,7 +139,7 @@ func (f *Field[N]) fill(ctx context.Context, s space[N], flooded *frontier, orde
 
 // find returns the place of n in the arrays, or none if it is not covered.
 func (f *Field[N]) find(n N) int32 {
-	if f.numbering != nil {
+	if f != nil && f.numbering != nil {
 		if i := f.numbering.find(n); i != none && f.costs[i] < infinity {
 			return i
 		}
@@ -170,7 +172,7 @@ func (f *Field[N]) Next(n N) (next N, ok bool) {
 func (f *Field[N]) Path(n N) (Path[N], error) {
 	i := f.find(n)
 	switch {
-	case i == none && f.shortOf != "":
+	case i == none && f != nil && f.shortOf != "":
 		return Path[N]{}, fmt.Errorf("%w: %v is not within the field's %s", ErrLimit, n, f.shortOf)
 	case i == none:
 		return Path[N]{}, ErrNoPath
@@ -188,6 +190,9 @@ func (f *Field[N]) Path(n N) (Path[N], error) {
 // All yields every node in the field with its cost, cheapest first.
 func (f *Field[N]) All() iter.Seq2[N, float64] {
 	return func(yield func(N, float64) bool) {
+		if f == nil {
+			return
+		}
 		f.sorting.Do(func() {
 			for i, cost := range f.costs {
 				if cost < infinity {

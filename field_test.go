@@ -1,7 +1,9 @@
 package astar_test
 
 import (
+	"maps"
 	"runtime"
+	"slices"
 	"testing"
 
 	"github.com/astar/astar"
@@ -54,4 +56,35 @@ func TestFieldSizeFollowsItsArea(t *testing.T) {
 		}
 	}
 	runtime.KeepAlive(&s)
+}
+
+func TestUntilANodeOutOfReach(t *testing.T) {
+	m, marks := modelOf(rowsOf("S..#G/...#."), astar.Four, 1)
+	for name, s := range engines(m) {
+		for _, toward := range []bool{false, true} {
+			for _, far := range []point{marks['G'], pt(3, 0)} {
+				field, err := s.Field(ctx, astar.FieldQuery[point]{Origins: []point{marks['S']}, Until: []point{far, pt(1, 0)}, Toward: toward})
+				if toward && (name == "own" || name == "dense") {
+					continue // not Reversible
+				}
+				if wantError(t, errorOf(must(field, err).Path(far)), astar.ErrNoPath); field.Cost(pt(2, 1)) != 3 {
+					t.Errorf("%s, until %v: the field is not whole", name, far)
+				}
+			}
+		}
+	}
+}
+
+func TestResultsThatCameWithAnErrorAreEmpty(t *testing.T) {
+	g, start, goal := parse("S#G", astar.Four)
+	s := astar.Searcher[point]{Graph: g}
+	field, _ := s.FieldFrom(ctx, inf, pt(1, 0))
+	wantError(t, errorOf(field.Path(start)), astar.ErrNoPath)
+	if next, found := field.Next(start); field != nil || field.Cost(start) != inf || found || next != start || len(maps.Collect(field.All())) != 0 {
+		t.Error("a nil field is not empty")
+	}
+	set, _ := s.AllCheapest(ctx, start, goal)
+	if set != nil || set.Cost() != 0 || must(set.Count()).Sign() != 0 || must(set.Nodes()) != nil || slices.Collect(set.All()) != nil {
+		t.Error("a nil set is not empty")
+	}
 }

@@ -54,8 +54,9 @@ func (s *Searcher[N]) beginFlood(ctx context.Context, q FieldQuery[N], bound flo
 }
 
 // flood closes every node within the bound, or stops once it has closed all of
-// until. It returns them cheapest first, and what left others out if anything did.
-func (s *search[N]) flood(ctx context.Context, until []N) (order []int32, shortOf string, err error) {
+// until, or with skipCutOff all that may be in reach. It returns them cheapest
+// first, and what left others out if anything did.
+func (s *search[N]) flood(ctx context.Context, until []N, skipCutOff bool) (order []int32, shortOf string, err error) {
 	s.busy, s.underWay = true, false
 	defer func() { s.busy = false }()
 
@@ -64,7 +65,7 @@ func (s *search[N]) flood(ctx context.Context, until []N) (order []int32, shortO
 	if f.allow(math.MaxInt); err == nil {
 		err = s.open(ctx)
 	}
-	if err == nil && len(wanted) > 0 {
+	if err == nil && skipCutOff {
 		wanted, err = s.space.dropCutOff(pace{ctx: ctx}, wanted)
 	}
 	if err == errExhausted {

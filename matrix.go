@@ -101,7 +101,7 @@ func (s *Searcher[N]) floodLine(ctx context.Context, origin N, others []N, backw
 		return nil, err
 	}
 	defer s.release()
-	if _, _, err := s.search.flood(ctx, others); err != nil {
+	if _, _, err := s.search.flood(ctx, others, true); err != nil {
 		return nil, err
 	}
 	f := &s.search.frontier

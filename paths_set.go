@@ -11,7 +11,7 @@ import (
 // and edges on them, however many paths there are. Later edits do not touch it,
 // and any number of goroutines may read it.
 //
-// Paths differ by their nodes, and never visit one twice.
+// Paths differ by their nodes, and never visit one twice. A nil PathSet is empty.
 type PathSet[N comparable] struct {
 	nodes []N
 	// Node i is nodes[i]. After them come one that leads to every start, and one
@@ -30,13 +30,23 @@ func (p *PathSet[N]) source() int32 { return int32(len(p.nodes)) }
 func (p *PathSet[N]) sink() int32   { return int32(len(p.nodes) + 1) }
 
 // Cost returns the cost of the first path; the others differ only by rounding.
-func (p *PathSet[N]) Cost() float64 { return p.cost }
+func (p *PathSet[N]) Cost() float64 {
+	if p.empty() {
+		return 0
+	}
+	return p.cost
+}
+
+func (p *PathSet[N]) empty() bool { return p == nil || p.nodes == nil }
 
 // Nodes returns each node that lies on any of the paths, once. Where one-way
 // cycles cost nothing, the ways through them must be searched, and if they are
 // too many the error is [ErrLimit].
 func (p *PathSet[N]) Nodes() ([]N, error) {
-	if p.knots.size() >= len(p.nodes)+2 || p.nodes == nil {
+	if p.empty() {
+		return nil, nil
+	}
+	if p.knots.size() >= len(p.nodes)+2 {
 		return slices.Clone(p.nodes), nil
 	}
 	w, entered := p.newWalker(), make([]bool, p.next.size())
@@ -68,7 +78,7 @@ func (p *PathSet[N]) tooKnotted(v int32) error {
 // unless there are cycles that cost nothing.
 func (p *PathSet[N]) All() iter.Seq[Path[N]] {
 	return func(yield func(Path[N]) bool) {
-		if p.nodes == nil {
+		if p.empty() {
 			return
 		}
 		w := p.newWalker()
@@ -87,7 +97,7 @@ func (p *PathSet[N]) All() iter.Seq[Path[N]] {
 // Count returns the exact number of paths. Where cycles cost nothing, the ways
 // through them must be listed, and if they are too many the error is [ErrLimit].
 func (p *PathSet[N]) Count() (*big.Int, error) {
-	if p.nodes == nil {
+	if p.empty() {
 		return new(big.Int), nil
 	}
 	// Going from the source, each node's count is let go once it is passed on.
