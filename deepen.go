@@ -13,15 +13,16 @@ import (
 // nodes explored.
 //
 // Prefer it where [Searcher.Search] runs out of memory and few paths lead to
-// the same node, as in the fifteen-puzzle. A grid or a road map is not such a
-// case: Deepen explores a node once for every path to it, and on those would
-// take all but forever.
+// the same node, as in the fifteen-puzzle: it explores a node once for every
+// path to it. A [Grid] or [Network] already fits in memory, so there it is
+// Search with Plain.
 //
 // The heuristic and the limits apply, MaxNodes to the nodes held at once. Trace
-// is told of each node but not its neighbours. Weight and Closest do not apply.
+// is told of each node, but on a graph of your own not of its neighbours. Weight
+// and Closest do not apply.
 func (s *Searcher[N]) Deepen(ctx context.Context, start, goal N) (Path[N], error) {
 	own := *s
-	if d, ok := own.Graph.(*dense[N]); ok {
+	for d, ok := own.Graph.(*dense[N]); ok; d, ok = own.Graph.(*dense[N]) {
 		own.Graph = d.Graph // its arrays would be of no use
 	}
 	own.search, own.last = nil, nil
@@ -33,7 +34,11 @@ func (s *Searcher[N]) Deepen(ctx context.Context, start, goal N) (Path[N], error
 		return Path[N]{}, err
 	}
 	defer own.release()
-	d := deepening[N]{search: own.search, ctx: ctx, goal: goal}
+	if asBuiltin(own.Graph) != nil {
+		path, _, err := own.search.resume(ctx, math.MaxInt)
+		return path, err
+	}
+	d := deepening[N]{search: own.search, ctx: ctx, goal: goal, own: &own.search.spaces.graph}
 	if err = d.setUp(); err == nil {
 		err = d.rounds(start)
 	}
@@ -51,7 +56,7 @@ type deepening[N comparable] struct {
 	*search[N]
 	ctx      context.Context
 	goal     N
-	own      *graphSpace[N] // if the graph is the user's
+	own      *graphSpace[N]
 	expanded int
 
 	// The path so far, and the edges still to try from each of its nodes.
@@ -80,17 +85,7 @@ func (d *deepening[N]) setUp() error {
 		return err
 	}
 	d.plan, d.deep = choosePlan(&d.request, traits, regionsNeeded), map[N]bool{}
-	d.own, _ = d.space.(*graphSpace[N])
-	_, err = d.space.engine(p, &d.plan, &d.frontier)
-	return err
-}
-
-func (d *deepening[N]) estimate(n N) float64 {
-	if d.own != nil {
-		return d.guide.ask(n)
-	}
-	id, _ := d.space.locate(n, "node") // the graph itself named it
-	return d.space.estimate(id).cost
+	return nil
 }
 
 // rounds raises the limit until a round finds a path or leaves nothing out.
@@ -110,7 +105,7 @@ func (d *deepening[N]) rounds(start N) error {
 			return ErrNoPath
 		case d.leastBeyond == math.MaxFloat64:
 			return fmt.Errorf("%w: the total overflows on the way to %v", ErrInvalidCost, d.goal)
-		case d.leastBeyond > budget && (d.guide.kind != byMetric || d.own == nil || d.guide.silent):
+		case d.leastBeyond > budget && (d.guide.kind != byMetric || d.guide.silent):
 			return limitReached("MaxCost", d.MaxCost)
 		case d.leastBeyond > budget: // an unproven metric must not rule anything out
 			d.guide.silent, d.proven, d.limit = true, 0, 0
@@ -147,7 +142,7 @@ func (d *deepening[N]) round(start N) error {
 		if d.edges = d.edges[:last]; depth > 1 && n == d.nodes[depth-2] {
 			continue
 		}
-		h := d.estimate(n)
+		h := d.guide.ask(n)
 		switch f := g + h; {
 		case f > d.limit:
 			if h < infinity && f <= d.leastBeyond && !d.onPath(n) {
@@ -174,7 +169,7 @@ func (d *deepening[N]) onPath(n N) bool {
 }
 
 // enter adds a node to the path, and stacks its edges with the first on top.
-func (d *deepening[N]) enter(n N, g, h float64) (err error) {
+func (d *deepening[N]) enter(n N, g, h float64) error {
 	switch limits := &d.plan.policy; {
 	case d.guide.fault != nil || d.ctx.Err() != nil:
 		return cmp.Or(d.guide.fault, d.ctx.Err())
@@ -190,19 +185,9 @@ func (d *deepening[N]) enter(n N, g, h float64) (err error) {
 	}
 	d.expanded++
 	d.frames = append(d.frames, deepFrame{g, len(d.edges)})
-	if d.own != nil {
-		var edges []Edge[N]
-		edges, err = d.own.edgesOf(n)
-		for i := len(edges) - 1; i >= 0; i-- {
-			d.edges = append(d.edges, edges[i])
-		}
-	} else {
-		id, _ := d.space.locate(n, "node")
-		var arcs []arc
-		arcs, err = d.space.appendArcs(nil, id)
-		for _, a := range slices.Backward(arcs) {
-			d.edges = append(d.edges, Edge[N]{d.space.node(a.to), a.cost})
-		}
+	edges, err := d.own.edgesOf(n)
+	for i := len(edges) - 1; i >= 0; i-- {
+		d.edges = append(d.edges, edges[i])
 	}
 	if d.Trace != nil {
 		d.Trace(Step[N]{Node: n, G: g, H: h, F: g + h})

@@ -39,3 +39,18 @@ func TestDeepenOnLongPaths(t *testing.T) {
 		}
 	}
 }
+
+func TestDeepenOnAStoredGraph(t *testing.T) {
+	m, marks := modelOf(rowsOf("S....#...G/.....#..../.....#..../.....#..../.....#..../.....#..../.....#..../.........."), astar.Eight, 1)
+	start, goal := marks['S'], marks['G']
+	searchers := engines(m)
+	grid := searchers["jump"].Graph
+	searchers["dense"].Graph = astar.Dense(grid, 80, func(p point) int { return 10*p.Y + p.X })
+	delete(searchers, "own")
+	for name, s := range searchers {
+		s.MaxExpanded, s.Weight = 80, 5
+		if path, err := s.Deepen(ctx, start, goal); err != nil || !near(path.Cost, m.oracle().distances(start)[goal]) {
+			t.Errorf("%s: %v, %v", name, path, err)
+		}
+	}
+}

@@ -21,7 +21,7 @@ var pinnedDigests = map[string]string{
 	"all cheapest":      "2dff6e65d2448cbf",
 	"bodies":            "edefab4f03e54bb5",
 	"cells":             "cb19ee425a7f0236",
-	"deepen":            "a0babffe42e8115b",
+	"deepen":            "f86cc2ba55e59048",
 	"dense":             "de9ba3e010046044",
 	"edges":             "f5487a35e8467b2d",
 	"edited":            "fb07f597681f7c5f",
@@ -119,6 +119,6 @@ func (d digests) addOtherEngines(random *rand.Rand, m model, network *astar.Netw
 		if set, err := s.AllCheapest(ctx, a, b); err == nil {
 			d.of("all cheapest")(astar.Path[point]{Nodes: must(set.Nodes()), Cost: set.Cost()}, errors.New(must(set.Count()).String()))
 		}
-		d.of("deepen")((&astar.Searcher[point]{Graph: linked, MaxExpanded: 300}).Deepen(ctx, open[0], open[1+random.IntN(3)]))
+		d.of("deepen")((&astar.Searcher[point]{Graph: astar.GraphFunc[point](linked.AppendEdges), Heuristic: linked, MaxExpanded: 300}).Deepen(ctx, open[0], open[1+random.IntN(3)]))
 	}
 }
