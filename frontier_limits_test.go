@@ -102,3 +102,28 @@ func TestEditsFromCallbacksAndNaNNeighbours(t *testing.T) {
 		t.Errorf("%d expansions", path.Expanded)
 	}
 }
+
+func TestANetworkMeetsTheLimitsThatPlainMeets(t *testing.T) {
+	s := astar.Searcher[byte]{Graph: graphsOf("0>1 1, 0>2 1, 0>4 3, 4>4 2, 0>3 1")["network"], MaxExpanded: 2}
+	if path, err := s.Search(ctx, '0', '1'); err != nil || path.Cost != 1 {
+		t.Errorf("%v, %v; want cost 1", path, err)
+	}
+	for seed := range trials(600) {
+		random := seeded(seed)
+		g := randomLists(random)
+		network, start, goal := g.network(), random.IntN(len(g)), random.IntN(len(g))
+		if seed%2 == 0 {
+			prepared(network)
+		}
+		for limit := 1; limit < 12; limit++ {
+			s := astar.Searcher[int]{Graph: network, Plain: true, MaxExpanded: limit}
+			if seed%3 == 0 {
+				s.MaxExpanded, s.MaxNodes = 0, limit
+			}
+			if plain, err := s.Search(ctx, start, goal); err == nil {
+				s.Plain = false
+				wantCheapest(t, g.oracle(), &s, start, goal, plain.Cost)
+			}
+		}
+	}
+}

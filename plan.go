@@ -118,8 +118,11 @@ func choosePlan[N comparable](r *request[N], t traits, setbacks setback) plan {
 	case maySkip && t.prepared && kind != byUser && setbacks&shortCutFailed == 0 &&
 		len(r.Starts)+len(r.Goals) <= min(mostClimbs, policy.maxExpanded, policy.maxNodes):
 		p.engine = climbing
-	case maySkip && t.basic == nodeByNode && kind != byUser && !r.Closest && policy.weight == 1:
+	case maySkip && t.basic == nodeByNode && kind != byUser && !r.Closest && policy.weight == 1 && !(counted && setbacks&shortCutFailed != 0):
 		p.engine = followingRoads
+		if counted { // it breaks ties differently, so it may miss a limit that Plain meets
+			p.onFailure |= shortCutFailed
+		}
 	}
 
 	// With consistent estimates Weight keeps its bound without reopening, but a
@@ -135,7 +138,7 @@ func (p *plan) setbackAfter(stop error, f *frontier) setback {
 	if p.engine == jumping && stop == errExhausted && f.cut > 0 && f.budget == f.noisyBelow && p.onFailure&regionsNeeded == 0 {
 		return shortCutFailed
 	}
-	if p.onFailure == guidanceNeeded && stop == errExhausted {
+	if (p.onFailure == guidanceNeeded || p.engine == followingRoads) && stop == errExhausted {
 		return 0
 	}
 	return p.onFailure
