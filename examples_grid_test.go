@@ -61,19 +61,32 @@ func ExampleGrid_SetEdge_twoFloors() {
 	// [(0,0) (2,1) (6,1) (4,0)] 9
 }
 
+// An edge across the seam costs what the cell that it enters does, so set it again
+// when that cell changes. This suits units of one cell: a bigger one cannot
+// stand astride the seam.
 func ExampleGrid_SetEdge_wrappingWorld() {
 	grid, start, goal, _ := astar.ParseGrid(`
 		. S . . . . . . . .
-		. . . . . . . . G .`, astar.Four)
-	for y := range 2 {
-		grid.SetEdge(astar.Pt(0, y), astar.Pt(9, y), 1)
-		grid.SetEdge(astar.Pt(9, y), astar.Pt(0, y), 1)
+		. . . . . . . G . .`, astar.Four)
+	wrap := func(y int) {
+		west, east := astar.Pt(0, y), astar.Pt(9, y)
+		grid.SetEdge(west, east, grid.Cost(east))
+		grid.SetEdge(east, west, grid.Cost(west))
 	}
+	wrap(0)
+	wrap(1)
 	path, _ := astar.Search(grid, start, goal, nil)
-	fmt.Print(grid.Draw(path.Nodes))
+	fmt.Println(path.Nodes, path.Cost)
+
+	for y := range 2 {
+		grid.SetCost(astar.Pt(9, y), 9) // a swamp along the seam
+		wrap(y)
+	}
+	path, _ = astar.Search(grid, start, astar.Pt(7, 0), nil)
+	fmt.Println(path.Nodes, path.Cost)
 	// Output:
-	// * S . . . . . . * *
-	// . . . . . . . . G .
+	// [(1,0) (0,0) (9,0) (8,0) (7,0) (7,1)] 5
+	// [(1,0) (2,0) (3,0) (4,0) (5,0) (6,0) (7,0)] 6
 }
 
 func ExampleDense_voxels() {
