@@ -67,7 +67,9 @@ func (s *search[N]) loop(ctx context.Context) error {
 func (s *graphSpace[N]) expand(f *frontier, id int32) error {
 	from, soFar := s.node(id), f.wayTo(id)
 	edges, err := s.edgesOf(from)
-	if err != nil {
+	if err == metricRefuted {
+		s.dropMetric(f)
+	} else if err != nil {
 		return err
 	}
 	neighbours, err := s.numberEnds(edges)

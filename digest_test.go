@@ -19,10 +19,10 @@ import (
 // every platform. A change that means to alter them updates them.
 var pinnedDigests = map[string]string{
 	"all cheapest":      "2dff6e65d2448cbf",
-	"bodies":            "edefab4f03e54bb5",
+	"bodies":            "555fdabaf6e90546",
 	"cells":             "cb19ee425a7f0236",
 	"deepen":            "f86cc2ba55e59048",
-	"dense":             "de9ba3e010046044",
+	"dense":             "e6125783c9b9a832",
 	"edges":             "f5487a35e8467b2d",
 	"edited":            "fb07f597681f7c5f",
 	"field":             "69b249f3f6247e87",
@@ -31,7 +31,7 @@ var pinnedDigests = map[string]string{
 	"matrix":            "e8cb53292a7fad6f",
 	"network":           "83057f4016bc9a25",
 	"network landmarks": "a7a75996ebef5056",
-	"own":               "de9ba3e010046044",
+	"own":               "e6125783c9b9a832",
 	"prepared":          "8cb0b8a65541a919",
 	"ranked":            "1b415bbaa4696ae0",
 	"smooth":            "4a33bc98d71fc18d",

@@ -46,6 +46,7 @@ type policy struct {
 	weight                float64
 	budget                float64 // most that a path may cost, with room for drift
 	maxExpanded, maxNodes int
+	checkAt               int     // expansions after which to stop with errCheckpoint
 	pollEvery             int     // expansions between looks at the context
 	noisyBelow            float64 // ways cheaper than this are equal if within noise
 	spendBudget           bool    // open any node within budget, even if the goal is not
@@ -58,7 +59,7 @@ type policy struct {
 
 // unlimited is the policy of Dijkstra's algorithm.
 var unlimited = policy{
-	weight: 1, budget: math.MaxFloat64, maxExpanded: math.MaxInt, maxNodes: math.MaxInt, pollEvery: 256, unguided: true,
+	weight: 1, budget: math.MaxFloat64, maxExpanded: math.MaxInt, maxNodes: math.MaxInt, checkAt: math.MaxInt, pollEvery: 256, unguided: true,
 }
 
 type tally struct {

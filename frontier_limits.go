@@ -10,9 +10,10 @@ import (
 
 // These end a driver's loop, and never reach the user.
 var (
-	errPaused    = errors.New("paused")
-	errSpent     = fmt.Errorf("%w: MaxExpanded", ErrLimit) // reported with its value
-	errExhausted = errors.New("no open nodes")
+	errPaused     = errors.New("paused")
+	errCheckpoint = errors.New("checkpoint")
+	errSpent      = fmt.Errorf("%w: MaxExpanded", ErrLimit) // reported with its value
+	errExhausted  = errors.New("no open nodes")
 )
 
 // allow pauses the frontier after so many more expansions.
@@ -41,8 +42,10 @@ func (f *frontier) poll(ctx context.Context) error {
 		return errPaused
 	case f.reached > f.maxNodes:
 		return limitReached("MaxNodes", f.maxNodes)
+	case f.expanded >= f.checkAt:
+		return errCheckpoint
 	}
-	f.pollAt = min(f.expanded+f.pollEvery, f.pauseAt)
+	f.pollAt = min(f.expanded+f.pollEvery, f.pauseAt, f.checkAt)
 	return nil
 }
 

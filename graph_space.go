@@ -16,15 +16,15 @@ type graphSpace[N comparable] struct {
 
 	table      nodeTable[N]
 	indexed    []claim[N] // by index, when dense
-	search     uint64
+	claimed    []int32    // the indices taken
 	edges      []Edge[N]
 	neighbours []int32
 }
 
-// A claim is the node that took an index, and in which search.
+// A claim is the node that took an index.
 type claim[N comparable] struct {
-	node   N
-	search uint64
+	node  N
+	taken bool
 }
 
 func (s *graphSpace[N]) bind(r *request[N], g Graph[N], d *dense[N]) error {
@@ -32,7 +32,6 @@ func (s *graphSpace[N]) bind(r *request[N], g Graph[N], d *dense[N]) error {
 	s.guide, s.graph, s.dense = &r.guide, g, d
 	if d != nil {
 		s.indexed = extend(s.indexed, d.count)
-		s.search++
 	}
 	if r.backward {
 		var ok bool
@@ -49,6 +48,10 @@ func (s *graphSpace[N]) bind(r *request[N], g Graph[N], d *dense[N]) error {
 func (s *graphSpace[N]) release() {
 	s.guide, s.graph, s.back, s.dense = nil, nil, nil, nil
 	s.table.reset()
+	for _, id := range s.claimed {
+		s.indexed[id] = claim[N]{}
+	}
+	s.claimed, s.edges = s.claimed[:0], wipe(s.edges)
 }
 
 func (s *graphSpace[N]) dropCutOff(_ pace, nodes []end) ([]end, error) { return nodes, nil }
@@ -85,8 +88,9 @@ func (s *graphSpace[N]) locate(n N, role string) (int32, error) {
 	switch {
 	case i < 0 || i >= s.dense.count:
 		return none, fmt.Errorf("%w: %s %v has index %d, outside [0, %d)", ErrOutOfBounds, role, n, i, s.dense.count)
-	case s.indexed[i].search != s.search:
-		s.indexed[i] = claim[N]{n, s.search}
+	case !s.indexed[i].taken:
+		s.indexed[i] = claim[N]{n, true}
+		s.claimed = append(s.claimed, int32(i))
 	case s.indexed[i].node != n:
 		return none, fmt.Errorf("astar: nodes %v and %v share index %d", s.indexed[i].node, n, i)
 	}
@@ -120,13 +124,18 @@ func (s *graphSpace[N]) node(id int32) N {
 func (s *graphSpace[N]) estimate(id int32) estimate  { return estimate{cost: s.guide.ask(s.node(id))} }
 func (s *graphSpace[N]) remoteness(id int32) float64 { return s.guide.remoteness(s.node(id)) }
 
-func (s *graphSpace[N]) rawEdges(n N) []Edge[N] {
+// rawEdges asks the graph. The result may be the graph's own slice, so it is
+// neither changed nor kept.
+func (s *graphSpace[N]) rawEdges(n N) (edges []Edge[N]) {
 	if s.back != nil {
-		s.edges = s.back.AppendIncoming(s.edges[:0], n)
+		edges = s.back.AppendIncoming(s.edges, n)
 	} else {
-		s.edges = s.graph.AppendEdges(s.edges[:0], n)
+		edges = s.graph.AppendEdges(s.edges, n)
 	}
-	return s.edges
+	if len(edges) > cap(s.edges) {
+		s.edges = make([]Edge[N], 0, 2*len(edges))
+	}
+	return edges
 }
 
 // edgesOf returns the open edges to follow from a node, valid until the next
@@ -144,14 +153,31 @@ func (s *graphSpace[N]) edgesOf(n N) ([]Edge[N], error) {
 		}
 	}
 	if anyClosed {
-		edges = slices.DeleteFunc(edges, func(e Edge[N]) bool { return e.Cost == infinity })
+		edges = slices.DeleteFunc(append(s.edges, edges...), func(e Edge[N]) bool { return e.Cost == infinity })
 	}
 	if g := s.guide; g.kind == byMetric && !g.silent {
 		if _, refuted := g.refutation(n, edges); refuted {
-			return nil, metricRefuted
+			return edges, metricRefuted
 		}
 	}
 	return edges, nil
+}
+
+// dropMetric lets the search go on without a metric that an edge has refuted.
+func (s *graphSpace[N]) dropMetric(f *frontier) {
+	s.guide.silent = true
+	f.queue.drain()
+	requeue := func(id int32) {
+		if int(id) < len(f.records) && f.seen(id) && f.records[id].state() == open {
+			f.queue.push(id, f.records[id].g, 0)
+		}
+	}
+	for id := range s.table.nodes {
+		requeue(int32(id))
+	}
+	for _, id := range s.claimed {
+		requeue(id)
+	}
 }
 
 func (s *graphSpace[N]) appendArcs(dst []arc, id int32) ([]arc, error) {
@@ -181,13 +207,18 @@ func (s *graphSpace[N]) path(f *frontier, trail []int32) ([]N, float64, error) {
 	}
 	cost := f.records[trail[0]].g
 	for i, to := range nodes[1:] {
-		step := infinity
-		for _, e := range s.rawEdges(nodes[i]) {
-			if e.To == to {
-				step = min(step, e.Cost)
-			}
-		}
-		cost += step
+		cost += cheapestEdge(s.rawEdges(nodes[i]), to)
 	}
 	return nodes, cost, nil
+}
+
+// cheapestEdge returns the least cost among the edges to a node, or +Inf.
+func cheapestEdge[N comparable](edges []Edge[N], to N) float64 {
+	least := infinity
+	for _, e := range edges {
+		if e.To == to {
+			least = min(least, e.Cost)
+		}
+	}
+	return least
 }

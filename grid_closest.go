@@ -2,17 +2,23 @@ package astar
 
 import (
 	"cmp"
+	"context"
 	"image"
 	"math"
 	"slices"
 )
 
-// Nearest returns the open cell nearest to p in a straight line, which is p
-// itself if that is open; of equals, the first row by row. The point may be off
-// the grid. It returns false only if no cell is open.
+// Nearest returns the open cell nearest to p, which is p itself if that is open;
+// of equals, the first row by row. From a wall or off the grid, nearest means in
+// a straight line. From a cell that only a view closes, as where a robot is too
+// near a wall, it means by the cheapest walk over the bare grid, so never through
+// a wall. It returns false if there is no such cell.
 func (g *Grid) Nearest(p Point) (Point, bool) {
-	if g.Bounds().Empty() {
-		return p, false
+	if g.Bounds().Empty() || g.isOpen(p) {
+		return p, g.isOpen(p)
+	}
+	if bare := (&Grid{terrain: g.terrain}); bare.isOpen(p) {
+		return g.nearestByWalking(bare, p)
 	}
 	t := g.terrain
 	from := t.moves.place(t.pullIn(p))
@@ -24,6 +30,22 @@ func (g *Grid) Nearest(p Point) (Point, bool) {
 		return p, false
 	}
 	return t.point(slices.Min(scan.found)), true
+}
+
+func (g *Grid) nearestByWalking(bare *Grid, p Point) (Point, bool) {
+	s, ctx := Searcher[Point]{Graph: bare}, context.Background()
+	walk, err := s.Find(ctx, Query[Point]{Starts: []Point{p}, IsGoal: g.isOpen})
+	if err != nil {
+		return p, false
+	}
+	best := walk.Nodes[len(walk.Nodes)-1]
+	asNear, _ := s.FieldFrom(ctx, walk.Cost, p) // if this fails, the field is empty
+	for cell := range asNear.All() {
+		if g.terrain.id(cell) < g.terrain.id(best) && g.isOpen(cell) {
+			best = cell
+		}
+	}
+	return best, true
 }
 
 // pullIn brings a point that is absurdly far off the grid along the line to it,

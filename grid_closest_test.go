@@ -66,3 +66,18 @@ func TestNearestAndGoalsOffTheMap(t *testing.T) {
 		t.Error("found a cell of no grid")
 	}
 }
+
+func TestNearestDoesNotGoThroughAWall(t *testing.T) {
+	g, start, _ := parse("S#.../.#.../.#.../.#.../...../...../.....", astar.Eight)
+	robot := must(g.With(astar.Rules{Radius: 1}))
+	if got, found := robot.Nearest(start); !found || got != pt(1, 5) {
+		t.Errorf("from the corridor: %v, %v; want (1,5)", got, found)
+	}
+	if got, found := robot.Nearest(pt(1, 0)); !found || got != pt(3, 1) {
+		t.Errorf("from inside the wall: %v, %v; want (3,1)", got, found)
+	}
+	ok(g.SetCost(pt(0, 3), inf))
+	if got, found := robot.Nearest(start); found {
+		t.Errorf("from a closet: %v", got)
+	}
+}

@@ -54,43 +54,39 @@ func (s *gridSpace) screen(e *ends) (err error) {
 // A grid of fewer cells than this has its regions worked out without a second thought.
 const smallGrid = 1 << 14
 
-// weighGoals uses the regions to drop goals that are out of reach, but works
-// them out only if it must. If that leaves any doubt, it returns how long to
-// search before asking again. The goals that a search sees, and so its path,
-// never depend on whether the regions happened to be known.
-func (s *gridSpace) weighGoals(p pace, e *ends, must bool) (trial int, err error) {
+// weighGoals uses the regions to see whether any goal is in reach, but works them
+// out only if it must. If they are not known, it returns how long to search before
+// asking again. The goals that a search sees, and so its path, never depend on
+// whether the regions happened to be known.
+func (s *gridSpace) weighGoals(p pace, e *ends, must bool) (checkAt int, err error) {
 	t, closest := s.t, s.request.Closest
 	if len(s.request.Goals) == 0 || len(e.starts) == 0 || s.standIns || e.hopeless != nil && !closest {
 		return 0, nil
 	}
-	if must = must || e.hopeless != nil || len(t.costs) < smallGrid; must {
+	small := len(t.costs) < smallGrid
+	if must || small || e.hopeless != nil || s.request.Trace != nil {
 		if err := t.needRegions(p); err != nil {
 			return 0, err
 		}
 	}
-	trial = len(t.costs) / 16 // about as much work as the regions are
 	if !t.regions.ready.Load() {
-		return trial, nil
+		return len(t.costs) / 16, nil // about as much work as the regions are
 	}
 	s.listStartRegions()
-	outOfReach := func(goal end) bool { return !s.connected(goal.id) }
-	if !must && len(e.goals) > crowdOfGoals && !outOfReach(e.goals[0]) {
-		return trial, nil // one of them may well be found sooner than all are looked up
-	}
-	if len(e.goals) > 0 && !slices.ContainsFunc(e.goals, outOfReach) {
+	inReach := func(goal end) bool { return s.connected(goal.id) }
+	if (!small || len(e.goals) == 1) && slices.ContainsFunc(e.goals, inReach) {
 		return 0, nil
 	}
 	s.regions = t.appendReachable(s.regions, false)
-	if !must && slices.ContainsFunc(e.goals, func(goal end) bool { return s.connected(goal.id) }) {
-		if slices.ContainsFunc(e.goals, outOfReach) {
-			return trial, nil
-		}
+	if small || !slices.ContainsFunc(e.goals, inReach) {
+		e.goals = slices.DeleteFunc(e.goals, func(goal end) bool { return !inReach(goal) })
+	}
+	if len(e.goals) > 0 {
 		return 0, nil
 	}
-	if e.goals = slices.DeleteFunc(e.goals, outOfReach); len(e.goals) == 0 {
-		if e.hopeless = cmp.Or(e.hopeless, ErrNoPath); closest {
-			return 0, s.findStandIns(p, e)
-		}
+	e.hopeless = cmp.Or(e.hopeless, ErrNoPath)
+	if closest {
+		return 0, s.findStandIns(p, e)
 	}
 	return 0, nil
 }

@@ -239,3 +239,16 @@ func TestInfiniteEstimateClosesACell(t *testing.T) {
 		}
 	}
 }
+
+func TestWeightWalksNoLoop(t *testing.T) {
+	g := must(astar.NewGrid(8, 9, astar.Eight))
+	ok(g.SetCost(pt(2, 8), 2))
+	ok(g.SetCost(pt(3, 3), inf))
+	inflated := astar.HeuristicFunc[point](func(a, b point) float64 { return 5 * astar.Octile.Estimate(a, b) })
+	for _, s := range []*astar.Searcher[point]{{Graph: g, Weight: 5}, {Graph: g, Heuristic: inflated}} {
+		path := must(s.Search(ctx, pt(2, 8), pt(0, 0)))
+		if repeats(path.Nodes) || path.Cost != edgesOf[point](g).sum(path.Nodes) || !near(path.Cost, 6+2*math.Sqrt2) {
+			t.Errorf("Weight %v: %v", s.Weight, path)
+		}
+	}
+}

@@ -57,7 +57,33 @@ func (s *jumpEngine) path(f *frontier, trail []int32) ([]Point, float64, error) 
 	}) {
 		return nil, 0, cmp.Or((*gridSpace)(s).fault(), error(shortCutFailed))
 	}
+	if f.weight > 1 || s.asksUser {
+		cells, cost = s.withoutLoops(cells, f.records[trail[0]].g, cost)
+	}
 	return cells, cost, (*gridSpace)(s).fault()
+}
+
+// withoutLoops cuts out what lies between two visits to a cell. Jumps may cross
+// where an estimate is too high.
+func (s *jumpEngine) withoutLoops(cells []Point, startCost, cost float64) ([]Point, float64) {
+	t, visited, kept := s.t, &s.flooded, cells[:0]
+	visited.reset()
+	for _, p := range cells {
+		for visited.has(t.id(p)) {
+			visited.remove(t.id(kept[len(kept)-1]))
+			kept = kept[:len(kept)-1]
+		}
+		visited.add(t.id(p))
+		kept = append(kept, p)
+	}
+	if len(kept) == len(cells) {
+		return cells, cost
+	}
+	cost = startCost
+	for i, p := range kept[1:] {
+		cost += cheapestTo((*gridSpace)(s).stepsAt(t.id(kept[i])), t.id(p)).cost
+	}
+	return kept, cost
 }
 
 // fillLeg is not inlined, so that its loop has the registers to itself.

@@ -57,3 +57,30 @@ func TestResultsDoNotDependOnKnowingTheRegions(t *testing.T) {
 		}
 	}
 }
+
+// walledGrid is large enough to leave its regions for later, and has a wall down its middle.
+func walledGrid(side, wallLength int, moves astar.Moves) *astar.Grid {
+	g := must(astar.NewGrid(side, side, moves))
+	for y := range wallLength {
+		ok(g.SetCost(pt(side/2, y), inf))
+	}
+	return g
+}
+
+func TestTheFirstCallIsLikeTheSecond(t *testing.T) {
+	for seed := range trials(150) {
+		random := seeded(seed)
+		g := walledGrid(140, 139+seed%2, pick(random, allMoves))
+		anywhere := func() point { return pt(random.IntN(140), random.IntN(140)) }
+		for range 1000 {
+			if p := anywhere(); p.X != 70 {
+				ok(g.SetCost(p, pick(random, []float64{1e-6, 2})))
+			}
+		}
+		q := astar.Query[point]{Starts: []point{pt(30, 30)}, Goals: []point{pt(33, 40), anywhere(), anywhere()}, GoalCosts: []float64{1 << 31, 0, 5}}
+		s := astar.Searcher[point]{Graph: g, Closest: seed%3 == 0}
+		if first, second := fmt.Sprint(s.Find(ctx, q)), fmt.Sprint(s.Find(ctx, q)); first != second {
+			t.Fatalf("seed %d: first\n%s\nthen\n%s", seed, first, second)
+		}
+	}
+}

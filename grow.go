@@ -23,3 +23,14 @@ func regrow[T comparable](s []T, n int) []T {
 	}
 	return append(make([]T, 0, max(room, n)), s...)
 }
+
+// wipe empties a buffer and lets go of all that it has held. A large one is
+// dropped, so that later searches need not clear it again.
+func wipe[S ~[]T, T any](s S) S {
+	const large = 256
+	if cap(s) > large {
+		return nil
+	}
+	clear(s[:cap(s)])
+	return s[:0]
+}

@@ -27,7 +27,9 @@ func (f HeuristicFunc[N]) Estimate(from, goal N) float64 { return f(from, goal) 
 // A search on a [Grid] or [Network] scales it by the largest factor at which
 // it cannot overestimate there, so every Metric gives a cheapest path and they
 // differ only in speed. On a graph of your own, the search goes on without it
-// once an edge costs less than the distance it spans.
+// once an edge costs less than the distance it spans. It can see only the edges
+// that it meets: on a ring that wraps, it may go the long way round and never
+// meet the seam. For such a graph, write a [HeuristicFunc] or pass nil.
 type Metric uint8
 
 // The metrics, each with the moves it measures exactly.

@@ -121,6 +121,8 @@ func (s subject[N]) checkRandomQuery(t *testing.T, random *rand.Rand, searcher *
 	case path.Nodes == nil:
 	case !slices.Contains(starts, path.Nodes[0]) || path.Cost != statedCost() || !affordable(path.Cost):
 		fail("not a path at its stated cost, within MaxCost")
+	case repeats(path.Nodes):
+		fail("visits a node twice")
 	case err == nil && (!slices.Contains(goals, last(path.Nodes)) || path.Cost > best*max(searcher.Weight, 1)*(1+1e-14)):
 		fail("not a cheapest path to a goal")
 	case err != nil && !counted:

@@ -178,3 +178,15 @@ func (f edgesFunc[N]) exactDistances(start N) map[N]*big.Float {
 	}
 	return best
 }
+
+func repeats[N comparable](nodes []N) bool {
+	seen := map[N]bool{}
+	for _, n := range nodes {
+		seen[n] = true
+	}
+	return len(seen) < len(nodes)
+}
+
+func edgesOf[N comparable](g astar.Graph[N]) edgesFunc[N] {
+	return func(from N) []astar.Edge[N] { return g.AppendEdges(nil, from) }
+}

@@ -41,7 +41,12 @@ func (s *search[N]) allCheapest(ctx context.Context) (*PathSet[N], error) {
 	defer func() { s.busy = false }()
 
 	for s.frontier.allow(math.MaxInt); ; {
-		goals, stop := s.closeAllTies(ctx)
+		var goals []end
+		s.closedNodes.reset()
+		stop := s.open(ctx)
+		if stop == nil {
+			stop = s.runChecked(ctx, func(ctx context.Context) error { return s.closeAllTies(ctx, &goals) })
+		}
 		if s.edited() {
 			return nil, ErrChanged
 		} else if stop == errExhausted && len(goals) > 0 {
@@ -56,10 +61,9 @@ func (s *search[N]) allCheapest(ctx context.Context) (*PathSet[N], error) {
 }
 
 // closeAllTies is A* that goes on past the goal until f exceeds its cost.
-func (s *search[N]) closeAllTies(ctx context.Context) (goals []end, stop error) {
+func (s *search[N]) closeAllTies(ctx context.Context, goals *[]end) (stop error) {
 	f := &s.frontier
-	s.closedNodes.reset()
-	for stop = s.open(ctx); stop == nil; {
+	for stop == nil {
 		var id int32
 		if id, stop = f.takeBest(ctx); stop != nil {
 			break
@@ -69,7 +73,7 @@ func (s *search[N]) closeAllTies(ctx context.Context) (goals []end, stop error) 
 			total, best := f.wayTo(id).plus(goal.cost), &s.arrival
 			if total.g > s.bound && !s.affordable(goal, total) || total.g == infinity {
 				best.tooDear, f.lastCut = true, id
-			} else if goals = append(goals, goal); !best.found || total.g < best.total.g {
+			} else if *goals = append(*goals, goal); !best.found || total.g < best.total.g {
 				best.found, best.total = true, total
 				f.queue.keepUpTo(total.g)
 			}
@@ -80,7 +84,7 @@ func (s *search[N]) closeAllTies(ctx context.Context) (goals []end, stop error) 
 			stop = s.engine.expand(f, id)
 		}
 	}
-	return goals, stop
+	return stop
 }
 
 // isOnlyGoal reports whether a path must end at a node, if it gets there.

@@ -35,7 +35,7 @@ type traits struct {
 type setback uint8
 
 const (
-	regionsNeeded  setback = 1 << iota // the goals were not found quickly
+	regionsNeeded  setback = 1 << iota // they have shown that no goal is in reach
 	shortCutFailed                     // jumping or climbing could not settle the matter
 	metricRefuted                      // an edge costs less than the metric says
 	guidanceNeeded                     // a crowd of goals was not found unguided
@@ -78,25 +78,20 @@ func choosePlan[N comparable](r *request[N], t traits, setbacks setback) plan {
 	}
 	// An estimate that may yet be refuted must not rule anything out.
 	policy.spendBudget = r.Closest || t.basic == ownEdges && kind == byMetric
-	p.silent = setbacks&metricRefuted != 0
 	if t.basic == ownEdges || kind == byUser || r.Trace != nil || r.IsGoal != nil || r.Closest {
 		policy.pollEvery = 1 // an expansion may take any time
 	} else if t.ruled {
 		policy.pollEvery = 8
 	}
 
-	trial := func(expansions int, then setback) {
-		policy.maxExpanded, p.onFailure = min(policy.maxExpanded, expansions), p.onFailure|then
-	}
-	if t.regionsAfter != 0 {
-		trial(t.regionsAfter, regionsNeeded)
-	}
+	policy.checkAt = cmp.Or(t.regionsAfter, math.MaxInt)
 	counted := r.MaxExpanded != 0 || r.MaxNodes != 0
 	asksEachGoal := kind == byUser || kind == byLandmarks && t.basic == ownEdges
-	if asksEachGoal && len(r.Goals) > crowdOfGoals && !counted && !r.Closest && setbacks&guidanceNeeded == 0 {
+	if asksEachGoal && len(r.Goals) > crowdOfGoals && !counted && !r.Closest && r.Trace == nil && setbacks&guidanceNeeded == 0 {
 		p.silent = true
 		if t.basic == ownEdges { // which may be endless
-			trial(min(len(r.Goals), defaultMaxNodes/unguidedShare)*unguidedShare, guidanceNeeded)
+			policy.maxExpanded = min(len(r.Goals), defaultMaxNodes/unguidedShare) * unguidedShare
+			p.onFailure = guidanceNeeded
 		}
 	}
 
@@ -109,7 +104,7 @@ func choosePlan[N comparable](r *request[N], t traits, setbacks setback) plan {
 		p.engine, p.silent = jumping, p.silent || t.ruled && kind == byUser
 		// Jumps cannot weigh every cell for Closest, steer round what a rule closes,
 		// be sure of a limit that cells would meet, or tell steps apart once they are lost in the rounding of g.
-		if t.regionsAfter == 0 && (r.Closest || t.ruled || counted) {
+		if r.Closest || t.ruled || counted {
 			p.onFailure |= shortCutFailed
 		}
 		policy.budget, policy.uncarried = min(policy.budget, t.noisyBelow), !t.unequalTies
@@ -135,7 +130,7 @@ func choosePlan[N comparable](r *request[N], t traits, setbacks setback) plan {
 // setbackAfter says what to learn from a plan that stopped short of a goal, or
 // 0 if that is the answer.
 func (p *plan) setbackAfter(stop error, f *frontier) setback {
-	if p.engine == jumping && stop == errExhausted && f.cut > 0 && f.budget == f.noisyBelow && p.onFailure&regionsNeeded == 0 {
+	if p.engine == jumping && stop == errExhausted && f.cut > 0 && f.budget == f.noisyBelow {
 		return shortCutFailed
 	}
 	if (p.onFailure == guidanceNeeded || p.engine == followingRoads) && stop == errExhausted {

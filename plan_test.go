@@ -18,14 +18,13 @@ func TestChoosePlan(t *testing.T) {
 		silent    bool
 	}{
 		"own graph":           {&settings{}, traits{}, byMetric, 1, 0, ownEdges, 0, false},
-		"refuted metric":      {&settings{}, traits{}, byMetric, 1, metricRefuted, ownEdges, 0, true},
 		"crowd of goals":      {&settings{}, traits{}, byUser, 999, 0, ownEdges, guidanceNeeded, true},
 		"crowd under a limit": {&settings{MaxNodes: 5}, traits{}, byUser, 999, 0, ownEdges, 0, false},
 		"grid":                {&settings{}, grid, byDefault, 1, 0, jumping, 0, false},
 		"several goals":       {&settings{}, grid, byDefault, 4, 0, jumping, 0, false},
 		"IsGoal":              {&settings{}, grid, byUser, 0, 0, cellByCell, 0, false},
 		"rough grid":          {&settings{}, rough, byDefault, 1, 0, cellByCell, 0, false},
-		"unknown regions":     {&settings{}, unsure, byDefault, 1, 0, cellByCell, regionsNeeded, false},
+		"unknown regions":     {&settings{}, unsure, byDefault, 1, 0, cellByCell, 0, false},
 		"Plain":               {&settings{Plain: true}, grid, byDefault, 1, 0, cellByCell, 0, false},
 		"Trace":               {&settings{Trace: func(Step[Point]) {}}, grid, byDefault, 1, 0, cellByCell, 0, false},
 		"Closest":             {&settings{Closest: true, MaxCost: 3}, grid, byDefault, 1, 0, jumping, shortCutFailed, false},

@@ -69,6 +69,13 @@ func (q *queue) reset(indexed, exact bool) {
 	}
 }
 
+// drain empties the queue, but keeps its ceiling.
+func (q *queue) drain() {
+	ceiling, watchFrom := q.ceiling, q.watchFrom
+	q.reset(!q.heap.unindexed, q.exact)
+	q.ceiling, q.watchFrom = ceiling, watchFrom
+}
+
 func (q *queue) bucket(priority int64) int64 {
 	if position := costOfRank(priority) * q.perCost; position < lastBucket {
 		return int64(position)
@@ -191,15 +198,18 @@ func (q *queue) pop(records []record) entry {
 	}
 }
 
-// lowerCeiling discards from now on what cannot beat a path of this cost and
-// ground, and reports whether anything is left.
-func (q *queue) lowerCeiling(records []record, w way) bool {
+// lowerCeiling discards from now on what cannot beat a path of this cost and ground.
+func (q *queue) lowerCeiling(w way) {
 	q.ceiling, q.watchFrom = entry{priority: rank(w.g), tie: w.ground}, min(q.watchFrom, rank(w.g)-noise)
+}
+
+// spent reports whether nothing is left below the ceiling.
+func (q *queue) spent(records []record) bool {
 	top := q.pop(records)
 	if top.item != none {
 		q.push(top.item, costOfRank(top.priority), top.tie)
 	}
-	return top.item != none
+	return top.item == none
 }
 
 // keepUpTo discards from now on what is clearly dearer than a cost.

@@ -50,6 +50,7 @@ type progress[N comparable] struct {
 	editsSeen uint64
 	setbacks  setback
 	underWay  bool
+	paused    bool // at least once
 	attempt[N]
 }
 
@@ -59,12 +60,14 @@ type attempt[N comparable] struct {
 	engine  engine[N] // nil until the starts are open
 	arrival arrival
 	closest closest
+	stop    error // why the loop ended, while the regions are worked out
 }
 
 func (s *search[N]) begin(r request[N]) (err error) {
 	s.busy = true
 	defer func() { s.busy = false }()
 
+	clear(s.copied)
 	s.copied = append(append(s.copied[:0], r.Starts...), r.Goals...)
 	r.Starts, r.Goals = s.copied[:len(r.Starts)], s.copied[len(r.Starts):]
 	s.copiedCost = append(append(s.copiedCost[:0], r.StartCosts...), r.GoalCosts...)
@@ -210,12 +213,37 @@ func (s *search[N]) advance(ctx context.Context) (path Path[N], err error) {
 		return path, err
 	}
 	if err == nil {
-		err = s.loop(ctx)
+		err = s.runChecked(ctx, s.loop)
 	}
 	if err == errPaused || s.edited() {
 		return Path[N]{Expanded: s.frontier.expanded}, err
 	}
 	return s.conclude(ctx, err)
+}
+
+// runChecked runs a loop. If a grid's regions are not known, and no goal is found
+// soon or at all, it has them worked out, and goes on if a goal is in reach.
+func (s *search[N]) runChecked(ctx context.Context, loop func(context.Context) error) error {
+	f := &s.frontier
+	if s.stop == nil {
+		stop := loop(ctx)
+		if f.checkAt == math.MaxInt || stop == nil || stop == errPaused || stop == ctx.Err() || s.edited() {
+			return stop
+		}
+		s.stop = stop
+	}
+	if _, err := s.space.survey(pace{ctx, f}, &s.ends, regionsNeeded); err != nil {
+		return err
+	}
+	if s.ends.hopeless != nil {
+		return regionsNeeded
+	}
+	stop := s.stop
+	s.stop, f.checkAt = nil, math.MaxInt
+	if stop == errCheckpoint {
+		return loop(ctx)
+	}
+	return stop
 }
 
 // resume works for a while and, if the search ends, builds its result.
@@ -226,7 +254,7 @@ func (s *search[N]) resume(ctx context.Context, expansions int) (path Path[N], d
 	f := &s.frontier
 	for f.allow(expansions); !s.edited(); {
 		if path, err = s.advance(ctx); err == errPaused {
-			s.underWay = true
+			s.underWay, s.paused = true, true
 			return path, false, nil
 		}
 		if !s.replan(err) {
@@ -246,13 +274,12 @@ func (s *search[N]) replan(err error) bool {
 		return false
 	}
 	s.setbacks, s.engine = s.setbacks|learned, nil
-	if f := &s.frontier; learned != metricRefuted {
-		// A short cut that led nowhere does not count against the limits.
-		if f.pauseAt != math.MaxInt {
-			f.pauseAt -= f.expanded
-		}
-		f.expanded, f.pollAt = 0, 0
+	// A short cut that led nowhere does not count against the limits.
+	f := &s.frontier
+	if f.pauseAt != math.MaxInt {
+		f.pauseAt -= f.expanded
 	}
+	f.expanded, f.pollAt = 0, 0
 	return true
 }
 

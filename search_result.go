@@ -52,11 +52,11 @@ func (s *search[N]) arriveAt(id int32) bool {
 		return false
 	}
 	best.found, best.goal, best.total = true, goal, total
-	if goal.cost == 0 {
-		return !f.tiesByGround || !f.queue.lowerCeiling(f.records, total)
+	f.queue.lowerCeiling(total)
+	if goal.cost > 0 {
+		return false // a way on from here may reach another goal for less
 	}
-	f.queue.lowerCeiling(f.records, total)
-	return false // a way on from here may reach another goal for less
+	return !f.tiesByGround || f.queue.spent(f.records)
 }
 
 // affordable settles a way that is over MaxCost by no more than drift might be.
@@ -89,7 +89,7 @@ func (s *search[N]) conclude(ctx context.Context, stop error) (Path[N], error) {
 		return nothing, shortCutFailed // the heuristic closes cells, which jumps cannot go round
 	case s.plan.engine == jumping && best.found && best.total.g > f.noisyBelow:
 		return nothing, shortCutFailed // a better way may have been left out
-	case stop == nil, best.found && (stop == errExhausted || limited && best.goal.cost == 0 && s.plan.onFailure&regionsNeeded == 0):
+	case stop == nil, best.found && (stop == errExhausted || limited && best.goal.cost == 0):
 		return s.pathTo(best.goal, s.ends.hopeless) // if hopeless, the goal is a stand-in
 	case stop == errExhausted || limited:
 		if learned := s.plan.setbackAfter(stop, f); learned != 0 {
@@ -134,13 +134,24 @@ func (s *search[N]) explain(stop error) error {
 func (s *search[N]) pathTo(goal end, outcome error) (Path[N], error) {
 	f := &s.frontier
 	nodes, cost, err := s.engine.path(f, f.walkBack(goal.id))
-	if err = cmp.Or(s.guide.fault, err); err == nil && !(cost < infinity) {
-		err = fmt.Errorf("%w: a step of the path found is gone", ErrChanged)
+	if err = cmp.Or(s.guide.fault, err); err == nil && (!(cost < infinity) || s.paused && !s.stillCosts(nodes, cost)) {
+		err = fmt.Errorf("%w: a step of the path found is gone, or has another cost", ErrChanged)
 	}
 	if err != nil {
 		return Path[N]{Expanded: f.expanded}, err
 	}
 	return Path[N]{nodes, cost + goal.cost, f.expanded}, outcome
+}
+
+// stillCosts asks the graph anew about a path, as a rule or a graph of the user's
+// may have changed between slices.
+func (s *search[N]) stillCosts(nodes []N, cost float64) bool {
+	sum := s.frontier.records[s.frontier.trail[0]].g
+	buffer := make([]Edge[N], 0, 16)
+	for i, to := range nodes[1:] {
+		sum += cheapestEdge(s.Graph.AppendEdges(buffer, nodes[i]), to)
+	}
+	return sum == cost
 }
 
 func (s *search[N]) overflow() error {

@@ -93,7 +93,8 @@ func (s *Searcher[N]) Begin(q Query[N]) error {
 // would have returned; until then only path.Expanded is set.
 //
 // If the Grid or Network was edited since Begin, the error is [ErrChanged].
-// Changes to a graph or rule of your own cannot be seen: call Begin again.
+// So it is if a graph or rule of your own has changed a step of the path found.
+// Its other changes cannot be seen: call Begin again.
 func (s *Searcher[N]) Resume(ctx context.Context, expansions int) (path Path[N], done bool, err error) {
 	switch {
 	case s.search != nil && s.search.busy:

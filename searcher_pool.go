@@ -63,14 +63,16 @@ const hugeScratch = 1 << 19
 func (s *Searcher[N]) release() {
 	search := s.search
 	s.search, s.last = nil, nil
-	if room := len(search.frontier.records); room > hugeScratch && search.space != nil && search.space.size() < room/16 {
-		return
-	}
+	room := len(search.frontier.records)
+	wasteful := room > hugeScratch && search.space != nil && search.space.size() < room/16
 	clear(search.copied)
 	search.request = request[N]{guide: guide[N]{beacons: search.guide.beacons}}
 	search.pair, search.progress, search.goalCosts = [2]N{}, progress[N]{}, nil
-	search.tracer.wrap(nil, nil, nil)
+	search.tracer.release()
 	search.spaces.release()
+	if wasteful {
+		return
+	}
 	s.last = search
 	search.claimed.Store(false)
 	if search.pooled.CompareAndSwap(false, true) {

@@ -1,9 +1,11 @@
 package astar_test
 
 import (
+	"fmt"
 	"runtime"
 	"slices"
 	"testing"
+	"weak"
 
 	"github.com/astar/astar"
 )
@@ -94,5 +96,49 @@ func TestNewSearcherBorrowsItsMemory(t *testing.T) {
 		must((&astar.Searcher[point]{Graph: g, MaxExpanded: 99}).Search(ctx, pt(0, 0), pt(20, 7)))
 	}); allocations != 1 {
 		t.Errorf("%v allocations, want 1", allocations)
+	}
+}
+
+func TestScratchKeepsNoNodeAlive(t *testing.T) {
+	type node struct {
+		index int
+		next  []*node
+	}
+	edges := astar.GraphFunc[*node](func(dst []astar.Edge[*node], n *node) []astar.Edge[*node] {
+		for _, to := range n.next {
+			dst = append(dst, astar.Edge[*node]{To: to, Cost: float64(1 + 4*n.index%3)})
+		}
+		return dst
+	})
+	for name, s := range map[string]*astar.Searcher[*node]{
+		"hashed": {Graph: edges},
+		"dense":  {Graph: astar.Dense(edges, 9, func(n *node) int { return n.index })},
+		"traced": {Graph: edges, Trace: func(astar.Step[*node]) {}},
+	} {
+		var watched []weak.Pointer[node]
+		func() {
+			nodes := make([]*node, 9)
+			for i := len(nodes) - 1; i >= 0; i-- {
+				nodes[i] = &node{i, slices.Clone(nodes[i+1:])}
+				watched = append(watched, weak.Make(nodes[i]))
+			}
+			ok(s.Begin(astar.Query[*node]{Starts: nodes, Goals: nodes})) // abandoned
+			must(s.Search(ctx, nodes[0], nodes[8]))
+			must(s.FieldFrom(ctx, inf, nodes[0]))
+		}()
+		runtime.GC()
+		if slices.ContainsFunc(watched, func(p weak.Pointer[node]) bool { return p.Value() != nil }) {
+			t.Errorf("%s: a node is still held", name)
+		}
+		runtime.KeepAlive(s)
+	}
+}
+
+func TestAGraphsOwnSlicesAreLeftAlone(t *testing.T) {
+	own := [][]astar.Edge[int]{{{To: 2, Cost: inf}, {To: 1, Cost: 1}}, {{To: 2, Cost: 1}}, nil}
+	s := astar.Searcher[int]{Graph: astar.GraphFunc[int](func(_ []astar.Edge[int], n int) []astar.Edge[int] { return own[n] })}
+	before := fmt.Sprint(own)
+	if path := must(s.Search(ctx, 0, 2)); path.Cost != 2 || fmt.Sprint(own) != before {
+		t.Errorf("cost %v, and the edges are now %v", path.Cost, own)
 	}
 }

@@ -227,3 +227,29 @@ func TestManyGoalsAreGuided(t *testing.T) {
 		t.Errorf("cost %v after %d expansions, want 100 and 100", path.Cost, path.Expanded)
 	}
 }
+
+func TestRuleOrGraphChangesBetweenSlices(t *testing.T) {
+	g, start, goal := parse("S....G", astar.Four)
+	for _, later := range []float64{inf, 2} {
+		cost := 1.0
+		view := must(g.With(astar.Rules{Cost: func(p point, bare float64) float64 {
+			if p == pt(1, 0) {
+				return cost
+			}
+			return bare
+		}}))
+		own := astar.GraphFunc[point](view.AppendEdges)
+		for _, graph := range []astar.Graph[point]{view, own, astar.Dense(own, 6, func(p point) int { return p.X })} {
+			cost = 1
+			s := astar.Searcher[point]{Graph: graph, Plain: true}
+			ok(s.Begin(astar.Query[point]{Starts: []point{start}, Goals: []point{goal}}))
+			if _, done, err := s.Resume(ctx, 3); done {
+				t.Fatalf("%T: done at once, with %v", graph, err)
+			}
+			cost = later
+			if path, _, err := s.Resume(ctx, math.MaxInt); !errors.Is(err, astar.ErrChanged) || path.Nodes != nil {
+				t.Errorf("%T, cost %v: %v, %v", graph, later, path, err)
+			}
+		}
+	}
+}

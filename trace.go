@@ -25,6 +25,10 @@ func (t *tracer[N]) wrap(e engine[N], s space[N], trace func(Step[N])) engine[N]
 	return t
 }
 
+func (t *tracer[N]) release() {
+	*t = tracer[N]{opened: wipe(t.opened), improved: wipe(t.improved)}
+}
+
 func (t *tracer[N]) expand(f *frontier, id int32) error {
 	describe := func(id int32, g, h float64) Step[N] {
 		return Step[N]{Node: t.space.node(id), G: g, H: h, F: g + float64(f.weight*h)}

@@ -32,3 +32,36 @@ func TestTrace(t *testing.T) {
 		}
 	}
 }
+
+func TestTraceShowsEachExpansionOnce(t *testing.T) {
+	start, goal := pt(5, 5), pt(190, 5)
+	open := must(astar.NewGrid(200, 200, astar.Four))
+	refuting := astar.GraphFunc[point](func(dst []astar.Edge[point], p point) []astar.Edge[point] {
+		if p == pt(100, 5) {
+			dst = append(dst, astar.Edge[point]{To: pt(150, 5), Cost: 1})
+		}
+		return open.AppendEdges(dst, p)
+	})
+	var crowd []point
+	for i := range 300 {
+		crowd = append(crowd, pt(400+i, 400))
+	}
+	plane := astar.GraphFunc[point](func(dst []astar.Edge[point], p point) []astar.Edge[point] {
+		return append(dst, astar.Edge[point]{To: p.Add(pt(1, 0)), Cost: 1}, astar.Edge[point]{To: p.Add(pt(0, 1)), Cost: 1})
+	})
+	for name, c := range map[string]struct {
+		s     *astar.Searcher[point]
+		goals []point
+	}{
+		"a long wall":      {&astar.Searcher[point]{Graph: walledGrid(200, 199, astar.Four)}, []point{goal}},
+		"cut off":          {&astar.Searcher[point]{Graph: walledGrid(200, 200, astar.Eight), Closest: true}, []point{goal}},
+		"a refuted metric": {&astar.Searcher[point]{Graph: refuting, Heuristic: astar.Manhattan}, []point{goal}},
+		"a crowd of goals": {&astar.Searcher[point]{Graph: plane, Heuristic: astar.HeuristicFunc[point](astar.Manhattan.Estimate)}, crowd},
+	} {
+		var traced []point
+		c.s.Trace = func(step astar.Step[point]) { traced = append(traced, step.Node) }
+		if path, _ := c.s.Find(ctx, astar.Query[point]{Starts: []point{start}, Goals: c.goals}); path.Nodes == nil || len(traced) != path.Expanded || repeats(traced) {
+			t.Errorf("%s: %d nodes traced in %d expansions", name, len(traced), path.Expanded)
+		}
+	}
+}
