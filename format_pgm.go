@@ -15,6 +15,10 @@ import (
 // ReadPGM reads a greyscale image in the Netpbm PGM format, binary (P5) or text
 // (P2), as most robot maps are saved. Pass it to [GridFromImage]. An image too
 // large for a grid gives [ErrLimit]; memory follows the pixels actually read.
+//
+// A file with more or fewer pixels than its header says is refused. Blank space
+// may follow the last pixel, as may comments in a text file. Of a sequence of
+// Netpbm images, the first is read.
 func ReadPGM(r io.Reader) (image.Image, error) {
 	if r == nil {
 		r = strings.NewReader("")
@@ -72,11 +76,43 @@ func (r *pgmReader) image() (image.Image, error) {
 			pixels = binary.BigEndian.AppendUint16(pixels, uint16((uint32(grey)*math.MaxUint16+uint32(white)/2)/uint32(white)))
 		}
 	}
+	rest, err := r.rest(magic == "P2")
+	if err != nil && err != io.EOF {
+		return nil, err
+	}
+	if rest != "" && !startsNetpbm(rest) {
+		return nil, fmt.Errorf("more pixels than the header's %d×%d: %.8q follows the last", width, height, rest)
+	}
 	bounds := image.Rect(0, 0, width, height)
 	if white == math.MaxUint8 {
 		return &image.Gray{Pix: pixels, Stride: width, Rect: bounds}, nil
 	}
 	return &image.Gray16{Pix: pixels, Stride: 2 * width, Rect: bounds}, nil
+}
+
+// pgmBlanks are the bytes that Netpbm counts as blank space.
+const pgmBlanks = " \t\n\v\f\r"
+
+// rest returns the start of whatever follows the pixels and any blank space.
+func (r *pgmReader) rest(text bool) (string, error) {
+	if text {
+		return r.word()
+	}
+	// Here word would mistake dark pixels for spaces, and grey 35 for a comment.
+	for {
+		next, err := r.Peek(len("P5 "))
+		if len(next) == 0 || strings.IndexByte(pgmBlanks, next[0]) < 0 || err != nil && err != io.EOF {
+			return string(next), err
+		}
+		_, _ = r.Discard(1) // cannot fail after Peek
+	}
+}
+
+// startsNetpbm reports whether the first word of s is one of P1 to P7.
+func startsNetpbm(s string) bool {
+	s = strings.ToUpper(strings.TrimPrefix(s, "\ufeff"))
+	s = strings.TrimRight(s, pgmBlanks+"#")
+	return len(s) == 2 && s >= "P1" && s <= "P7"
 }
 
 func (r *pgmReader) pixel(text, twoBytes bool) (int, error) {

@@ -1,6 +1,7 @@
 package astar_test
 
 import (
+	"image"
 	"image/color"
 	"io"
 	"strings"
@@ -41,6 +42,51 @@ func TestReadPGM(t *testing.T) {
 	}
 	wantError(t, errorOf(astar.ReadPGM(nil)), nil, "truncated")
 	wantError(t, errorOf(astar.ReadPGM(iotest.ErrReader(io.ErrClosedPipe))), io.ErrClosedPipe)
+}
+
+func TestReadPGMRefusesExtraPixels(t *testing.T) {
+	for file, cause := range map[string]string{
+		"P2 4 2 255\n254 254 0 254 254\n254 254 0 254 254\n": `4×2: "254" follows`,
+		"P2 2 1 9\n1 2\n# another row\n3 4\n":                `2×1: "3" follows`,
+		"P2 2 1 9 1 2 0":                                     `2×1: "0" follows`,
+		"P2 2 1 9 1 2 P8":                                    `2×1: "P8" follows`,
+		"P5 2 1 255 abc":                                     `2×1: "c" follows`,
+		"P5 2 1 255 ab\x00":                                  `2×1: "\x00" follows`,
+		"P5 2 1 255 ab#":                                     `2×1: "#" follows`,
+		"P5 2 1 255 ab\n \xfe":                               `2×1: "\xfe" follows`,
+		"P5 2 1 255 abP5x":                                   `2×1: "P5x" follows`,
+		"P5 2 1 255 \xfe\xfe\x00\x00":                        `2×1: "\x00\x00" follows`,
+		"P5 1 1 65535 abcd":                                  `1×1: "cd" follows`,
+	} {
+		wantError(t, errorOf(astar.ReadPGM(strings.NewReader(file))), nil, "more pixels than the header's "+cause)
+	}
+}
+
+func TestReadPGMAllowsBlanksAndLaterImages(t *testing.T) {
+	const text, binary = "P2 2 1 255 97 98", "P5 2 1 255 ab"
+	for _, file := range []string{
+		text + " \t\r\n\r\n",
+		text + "# 99",
+		text + "\n# 99\n\n# 100\n",
+		text + "\nP2 1 1 9 0\n",
+		text + "\r\n\ufeffp2\r\n1 1 9 0",
+		binary + "\n",
+		binary + " \t\v\f\r\n",
+		binary + "P5\n1 1 255 c",
+		binary + "\nP6# in colour\n1 1 255 rgb",
+	} {
+		img, err := astar.ReadPGM(iotest.OneByteReader(strings.NewReader(file)))
+		if err != nil {
+			t.Errorf("%q: %v", file, err)
+		} else if got := string(img.(*image.Gray).Pix); got != "ab" {
+			t.Errorf("%q has the pixels %q, want ab", file, got)
+		}
+	}
+	// A failed read may hide more pixels.
+	for _, start := range []string{text + "\n", binary, binary + "\n"} {
+		broken := io.MultiReader(strings.NewReader(start), iotest.ErrReader(io.ErrClosedPipe))
+		wantError(t, errorOf(astar.ReadPGM(broken)), io.ErrClosedPipe)
+	}
 }
 
 func FuzzReadPGM(f *testing.F) {
