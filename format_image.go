@@ -27,7 +27,8 @@ func GridFromImage(img image.Image, moves Moves, cost func(color.Color) float64)
 // Occupancy returns a cost for [GridFromImage] from the free_thresh and negate
 // of a ROS map's YAML file. A pixel's occupancy runs from 0 for white to 1 for
 // black, or the other way with negate. It is open, at cost 1, if it is fully
-// opaque and its occupancy is at most freeThresh; all else is a wall.
+// opaque and its occupancy is at most freeThresh; all else is a wall. A colour
+// counts as the grey of its Rec. 601 luma, as in Nav2.
 //
 // ROS counts rows from the bottom, and a grid from the top.
 func Occupancy(freeThresh float64, negate bool) (func(color.Color) float64, error) {
@@ -35,11 +36,13 @@ func Occupancy(freeThresh float64, negate bool) (func(color.Color) float64, erro
 		return nil, fmt.Errorf("astar: free_thresh is %v; it must be from 0 to 1", freeThresh)
 	}
 	return func(c color.Color) float64 {
-		const white = 3 * 0xffff
+		// Whole-number weights keep greys exact, on every platform.
+		const white = 1000 * 0xffff
 		r, g, b, alpha := c.RGBA()
-		occupied := white - (r + g + b)
+		luma := 299*r + 587*g + 114*b
+		occupied := white - luma
 		if negate {
-			occupied = r + g + b
+			occupied = luma
 		}
 		if alpha == 0xffff && float64(occupied)/white <= freeThresh {
 			return 1

@@ -3,6 +3,7 @@ package astar_test
 import (
 	"image"
 	"image/color"
+	"math"
 	"testing"
 
 	"github.com/astar/astar"
@@ -45,5 +46,41 @@ func TestOccupancy(t *testing.T) {
 	veiled := image.NewNRGBA(image.Rect(0, 0, 1, 1))
 	if veiled.Set(0, 0, color.NRGBA{255, 255, 255, 230}); must(astar.GridFromImage(veiled, astar.Four, nil)).Cost(pt(0, 0)) != inf {
 		t.Error("a half-transparent pixel is open by default")
+	}
+}
+
+func TestOccupancyGoesByLuma(t *testing.T) {
+	pink := color.RGBA{255, 128, 255, 255}
+	yellow := color.RGBA{255, 255, 0, 255}
+	img := image.NewRGBA(image.Rect(0, 0, 2, 1))
+	img.Set(0, 0, pink)
+	img.Set(1, 0, yellow)
+	if got, want := must(astar.GridFromImage(img, astar.Four, nil)).Draw(nil), "# .\n"; got != want {
+		t.Errorf("pink and yellow are %q, want %q", got, want)
+	}
+	for pixel, luma := range map[color.RGBA]float64{
+		{255, 0, 0, 255}: 0.299,
+		{0, 255, 0, 255}: 0.587,
+		{0, 0, 255, 255}: 0.114,
+	} {
+		wantOccupancy(t, pixel, true, luma)
+	}
+}
+
+func TestOccupancyOfEveryGreyIsExact(t *testing.T) {
+	for grey := 1; grey < 0xffff; grey++ {
+		pixel := color.Gray16{Y: uint16(grey)}
+		wantOccupancy(t, pixel, false, float64(0xffff-grey)/0xffff)
+		wantOccupancy(t, pixel, true, float64(grey)/0xffff)
+	}
+}
+
+// wantOccupancy checks that want is the least threshold at which pixel is open.
+func wantOccupancy(t *testing.T, pixel color.Color, negate bool, want float64) {
+	t.Helper()
+	at := must(astar.Occupancy(want, negate))(pixel)
+	below := must(astar.Occupancy(math.Nextafter(want, 0), negate))(pixel)
+	if at != 1 || below != inf {
+		t.Fatalf("%v, negate %v: costs %v at a threshold of %v, and %v just below", pixel, negate, at, want, below)
 	}
 }
