@@ -1,0 +1,13 @@
+module github.com/astar/astar/examples/robot
+
+go 1.26.0
+
+require (
+	github.com/astar/astar v0.0.0-00010101000000-000000000000
+	go.yaml.in/yaml/v4 v4.0.0
+	golang.org/x/image v0.48.0
+)
+
+require golang.org/x/exp v0.0.0-20261121134650-e1094eeca1b5 // indirect
+
+replace github.com/astar/astar => ../..
