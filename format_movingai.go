@@ -12,6 +12,10 @@ import (
 // header lines "type octile", "height H", "width W" and "map", then H rows of
 // W letters. The letters . G S E are open, and @ O T W are walls.
 //
+// That is the map for a unit on land. The format lets a unit cross water (W),
+// but not enter it from land. For a scenario with both ends on water, use
+// [ReadMapWithCosts] with W at 1 and . G S E at +Inf.
+//
 // Line endings, a byte order mark, blank lines, spacing, case and the order of
 // the lines before "map" do not matter. Anything else is refused with its line.
 func ReadMap(r io.Reader, moves Moves) (*Grid, error) { return ReadMapWithCosts(r, moves, nil) }
@@ -89,7 +93,9 @@ type Scenario struct {
 	Start, Goal   Point
 
 	// Length is the published cost under [Eight], rounded to as few as two
-	// decimals. 0 with Start ≠ Goal means that there is no path.
+	// decimals. 0 with Start ≠ Goal means that there is no path, unless every
+	// row has 0: some multi-agent files give no lengths. Between two cells of
+	// water, it is the cost over water; see [ReadMap].
 	Length float64
 }
 

@@ -1,6 +1,6 @@
 // Route finds a path on a built-in map, a text drawing, a Moving AI .map, or a
-// robot's .pgm, .png or ROS .yaml map; or it checks every row of a .scen file
-// against its published length.
+// .pgm or .png occupancy map; or it checks every row of a .scen file against its
+// published length. For a ROS map's .yaml file, see examples/robot.
 //
 //	go run ./examples/route [flags] [file ...]
 package main
@@ -27,8 +27,8 @@ type options struct {
 	plain      bool
 	png        string
 	costs      map[rune]float64
-	freeThresh *float64 // nil leaves it to the YAML file
-	negate     *bool
+	freeThresh float64
+	negate     bool
 	unit       astar.Rules
 }
 
@@ -41,23 +41,15 @@ func main() {
 
 func run(args []string, out io.Writer) error {
 	o := options{heuristics: []astar.Heuristic[astar.Point]{nil}}
-	flags := flag.NewFlagSet("route [flags] [drawing | .map | .scen | .pgm | .png | .yaml] ...", flag.ContinueOnError)
+	flags := flag.NewFlagSet("route [flags] [drawing | .map | .scen | .pgm | .png] ...", flag.ContinueOnError)
 	flags.Func("moves", "four, eight, eightcutcorners or eightsqueeze, with +unitdiagonals for diagonals of 1;\n"+
 		"or hexoddrows, hexevenrows, hexoddcolumns or hexevencolumns (default four for a drawing, else eight)", o.setMoves)
 	flags.Func("heuristic", "zero, manhattan, chebyshev, euclidean, octile or all (default the best for the moves)", o.setHeuristic)
 	flags.Func("from", "the start, as `x,y` (default S, or a cell of a .map's largest region)", pointFlag(&o.from))
 	flags.Func("to", "the goal, as `x,y` (default G, or the cell farthest from the start)", pointFlag(&o.to))
 	flags.Func("costs", "what a .map's letters cost, as in `T=1.5,W=4,S=inf`", o.setCosts)
-	flags.Func("free-thresh", "the greatest `occupancy` of a free pixel (default the .yaml's, or 0.196)", func(text string) (err error) {
-		o.freeThresh = new(float64)
-		*o.freeThresh, err = strconv.ParseFloat(text, 64)
-		return err
-	})
-	flags.BoolFunc("negate", "dark pixels are the free ones (default the .yaml's)", func(text string) (err error) {
-		o.negate = new(bool)
-		*o.negate, err = strconv.ParseBool(text)
-		return err
-	})
+	flags.Float64Var(&o.freeThresh, "free-thresh", 0.196, "the greatest `occupancy` of a free pixel")
+	flags.BoolVar(&o.negate, "negate", false, "dark pixels are the free ones")
 	flags.IntVar(&o.unit.Size, "size", 0, "the side of a square unit, in `cells`")
 	flags.Float64Var(&o.unit.Radius, "radius", 0, "the radius of a round unit, in `cells`")
 	flags.BoolVar(&o.plain, "plain", false, "expand cell by cell, never jump")
@@ -90,7 +82,7 @@ func (o options) handle(file string, out io.Writer) error {
 	case ".pgm", ".png":
 		grid, err = o.readOccupancy(file, data, moves)
 	case ".yaml", ".yml":
-		grid, err = o.readROS(file, data, moves)
+		return errors.New("a ROS map has a command of its own: go run -C examples/robot . /path/to/map.yaml")
 	default:
 		return o.solveDrawing(string(data), out)
 	}

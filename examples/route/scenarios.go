@@ -10,6 +10,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -28,20 +29,18 @@ func (o options) checkScenarios(file string, data []byte, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	grids, matched := map[string]*astar.Grid{}, 0
-	s := astar.Searcher[astar.Point]{Plain: o.plain}
-	for i, path := range mapPaths(string(data)) {
-		row := rows[i]
-		if grids[path] == nil {
-			if grids[path], err = o.loadMap(filepath.Dir(file), path); err != nil {
-				return fmt.Errorf("row %d: %s: %w", i+1, row.Map, err)
-			}
-		}
-		if size := grids[path].Bounds().Size(); size != astar.Pt(row.Width, row.Height) {
-			return fmt.Errorf("row %d is for a %d×%d map, but %s is %d×%d", i+1, row.Width, row.Height, row.Map, size.X, size.Y)
-		}
-		s.Graph = grids[path]
-		if err := o.checkRow(&s, row); err != nil {
+	worlds, err := o.loadWorlds(filepath.Dir(file), mapPaths(string(data)), rows)
+	if err != nil {
+		return err
+	}
+	// Some multi-agent files have 0 for every length.
+	hasLengths := slices.ContainsFunc(rows, func(row astar.Scenario) bool { return row.Length != 0 })
+	if len(rows) > 0 && !hasLengths {
+		return o.solveRows(filepath.Base(file), rows, worlds, out)
+	}
+	matched := 0
+	for i, row := range rows {
+		if err := o.checkRow(worlds[i].gridFor(row), row); err != nil {
 			fmt.Fprintf(out, "row %d, from %v to %v, published length %v: %v\n", i+1, row.Start, row.Goal, row.Length, err)
 		} else {
 			matched++
@@ -54,12 +53,13 @@ func (o options) checkScenarios(file string, data []byte, out io.Writer) error {
 	return nil
 }
 
-func (o options) checkRow(s *astar.Searcher[astar.Point], row astar.Scenario) error {
+func (o options) checkRow(grid *astar.Grid, row astar.Scenario) error {
 	unreachable := row.Length == 0 && row.Start != row.Goal
-	for _, s.Heuristic = range o.heuristics {
+	for _, h := range o.heuristics {
+		s := astar.Searcher[astar.Point]{Graph: grid, Heuristic: h, Plain: o.plain}
 		path, err := s.Search(context.Background(), row.Start, row.Goal)
 		switch {
-		case unreachable && (errors.Is(err, astar.ErrNoPath) || errors.Is(err, astar.ErrBlocked)):
+		case unreachable && noRoute(err):
 		case err != nil:
 			return err
 		case math.Abs(path.Cost-row.Length) > lengthTolerance:
@@ -67,6 +67,92 @@ func (o options) checkRow(s *astar.Searcher[astar.Point], row astar.Scenario) er
 		}
 	}
 	return nil
+}
+
+// solveRows runs rows that have no lengths. One with no route is listed, but is
+// no failure: a length of 0 may mean just that.
+func (o options) solveRows(name string, rows []astar.Scenario, worlds []*world, out io.Writer) error {
+	solved := 0
+	total := 0.0
+	for i, row := range rows {
+		s := astar.Searcher[astar.Point]{Graph: worlds[i].gridFor(row), Heuristic: o.heuristics[0], Plain: o.plain}
+		path, err := s.Search(context.Background(), row.Start, row.Goal)
+		switch {
+		case noRoute(err):
+			fmt.Fprintf(out, "row %d, from %v to %v: %v\n", i+1, row.Start, row.Goal, err)
+		case err != nil:
+			return fmt.Errorf("row %d: %w", i+1, err)
+		default:
+			solved++
+			total += path.Cost
+		}
+	}
+	fmt.Fprintf(out, "%s: %d of %d rows solved, at a total cost of %.8g; every length is 0, so there is nothing to compare\n",
+		name, solved, len(rows), total)
+	return nil
+}
+
+func noRoute(err error) bool {
+	return errors.Is(err, astar.ErrNoPath) || errors.Is(err, astar.ErrBlocked)
+}
+
+// A world is a map, as units on land and on water see it. The format lets a
+// unit cross water, but not enter it from land.
+type world struct {
+	land  *astar.Grid
+	water *astar.Grid // nil if -costs prices W, which makes it land
+}
+
+func (w *world) gridFor(row astar.Scenario) *astar.Grid {
+	if w.water != nil && w.water.Cost(row.Start) == 1 && w.water.Cost(row.Goal) == 1 {
+		return w.water
+	}
+	return w.land
+}
+
+// loadWorlds returns the world of each row, reading each map once.
+func (o options) loadWorlds(folder string, paths []string, rows []astar.Scenario) ([]*world, error) {
+	loaded := map[string]*world{}
+	var worlds []*world
+	for i, row := range rows {
+		path := paths[i]
+		if loaded[path] == nil {
+			w, err := o.loadWorld(folder, path)
+			if err != nil {
+				return nil, fmt.Errorf("row %d: %s: %w", i+1, row.Map, err)
+			}
+			loaded[path] = w
+		}
+		if size := loaded[path].land.Bounds().Size(); size != astar.Pt(row.Width, row.Height) {
+			return nil, fmt.Errorf("row %d is for a %d×%d map, but %s is %d×%d", i+1, row.Width, row.Height, row.Map, size.X, size.Y)
+		}
+		worlds = append(worlds, loaded[path])
+	}
+	return worlds, nil
+}
+
+func (o options) loadWorld(folder, path string) (*world, error) {
+	data, err := findMap(folder, path)
+	if err != nil {
+		return nil, err
+	}
+	land, err := astar.ReadMapWithCosts(bytes.NewReader(data), astar.Eight, o.costs)
+	if err != nil {
+		return nil, err
+	}
+	wall := math.Inf(1)
+	afloat := map[rune]float64{'W': 1, '.': wall, 'G': wall, 'S': wall, 'E': wall}
+	for letter := range o.costs {
+		if unicode.ToUpper(letter) == 'W' {
+			return &world{land: land}, nil
+		}
+		afloat[letter] = wall
+	}
+	water, err := astar.ReadMapWithCosts(bytes.NewReader(data), astar.Eight, afloat)
+	if err != nil {
+		return nil, err
+	}
+	return &world{land: land, water: water}, nil
 }
 
 // mapPaths returns the map of each row of a valid file as it is written, folders and all.
@@ -87,9 +173,9 @@ func mapPaths(text string) (paths []string) {
 	return paths
 }
 
-// loadMap looks for a map by its path from the scenario's folder, then by its
+// findMap looks for a map by its path from the scenario's folder, then by its
 // name in that folder, and then by its path from each folder above.
-func (o options) loadMap(folder, path string) (*astar.Grid, error) {
+func findMap(folder, path string) ([]byte, error) {
 	folder, err := filepath.Abs(folder)
 	if err != nil {
 		return nil, err
@@ -100,7 +186,7 @@ func (o options) loadMap(folder, path string) (*astar.Grid, error) {
 	}
 	for _, file := range places {
 		if data, err := os.ReadFile(file); err == nil {
-			return astar.ReadMapWithCosts(bytes.NewReader(data), astar.Eight, o.costs)
+			return data, nil
 		} else if !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
