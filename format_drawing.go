@@ -52,7 +52,7 @@ func (g *Grid) Draw(path []Point) string {
 		return ""
 	}
 	_, _ = g.settled(pace{}) // for speed; a bad rule shows as open
-	width, moves, cells := bounds.Dx(), g.terrain.moves, make([]byte, 0, bounds.Dx()*bounds.Dy())
+	width, moves, cells := bounds.Dx(), g.terrain().moves, make([]byte, 0, bounds.Dx()*bounds.Dy())
 	eachCell(bounds, func(p Point) {
 		if cells = append(cells, '.'); g.Cost(p) == infinity {
 			cells[len(cells)-1] = '#'

@@ -22,7 +22,7 @@ func (g *Grid) MarshalBinary() ([]byte, error) {
 	if g.Bounds().Empty() {
 		return nil, errNilGraph
 	}
-	t, v := g.terrain, cmp.Or(g.view, &view{})
+	t, v := g.terrain(), cmp.Or(g.view(), &view{})
 	if v.rules != nil {
 		return nil, errors.New("astar: a view cannot save its Cost function; save the grid that it was made from")
 	}
@@ -72,8 +72,10 @@ func (g *Grid) MarshalBinary() ([]byte, error) {
 	return seal(append(binary.AppendUvarint(data, uint64(count)), edges...)), nil
 }
 
-// UnmarshalBinary loads what [Grid.MarshalBinary] returned, and is meant for a
-// zero Grid: views and landmarks of any grid that g held stay with that one.
+// UnmarshalBinary loads what [Grid.MarshalBinary] returned. It is an edit of every
+// cell: views follow it, landmarks go stale and a paused search ends. The rules
+// of g itself become those that were saved.
+//
 // Data that is truncated, damaged or of a later version is refused with its
 // cause, and g is left as it was.
 func (g *Grid) UnmarshalBinary(data []byte) error {
@@ -83,6 +85,13 @@ func (g *Grid) UnmarshalBinary(data []byte) error {
 	loaded, err := readGrid(data)
 	if err != nil {
 		return gridFrame.fault(err)
+	}
+	if g.level != nil {
+		history := g.edits()
+		history.note(func(w *watcher) { w.replaced = true })
+		loaded.terrain().history = history
+		*g.level = *loaded.level
+		loaded.level = g.level
 	}
 	*g = *loaded
 	return nil

@@ -110,3 +110,42 @@ func FuzzUnmarshalGrid(f *testing.F) {
 		}
 	})
 }
+
+func TestALoadIsAnEdit(t *testing.T) {
+	dearer := func(_ point, cost float64) float64 { return 2 * cost }
+	for _, next := range []string{"S.#.G/..#../...../.....", "S..G/....", "S.#......G/..#......./........../........../.........."} {
+		g, start, _ := parse("S...G/...../...../.....", astar.Four)
+		rules := []astar.Rules{{Size: 2}, {Radius: 0.4}, {Cost: dearer}, {Cost: dearer, Fixed: true}, {Cost: dearer, Fixed: true, Size: 2}}
+		var views []*astar.Grid
+		for _, r := range rules {
+			views = append(views, must(g.With(r)))
+			must(astar.Search(last(views), start, pt(3, 0), nil))
+		}
+		landmarks, paused := must(g.Landmarks(ctx, astar.LandmarkOptions{})), astar.Searcher[point]{Graph: views[0], Plain: true}
+		ok(paused.Begin(astar.Query[point]{Starts: []point{start}, Goals: []point{pt(3, 2)}}))
+		if _, done, err := paused.Resume(ctx, 1); done {
+			t.Fatalf("done at once, with %v", err)
+		}
+
+		m, marks := modelOf(rowsOf(next), astar.Eight, 0.5)
+		ok(g.UnmarshalBinary(must(m.grid().MarshalBinary())))
+		if _, _, err := paused.Resume(ctx, 99); err != astar.ErrChanged || !landmarks.Stale() {
+			t.Errorf("%s: Resume gives %v, and Stale %v", next, err, landmarks.Stale())
+		}
+		goal := marks['G'].Sub(pt(1, 0))
+		for i, view := range views {
+			oracle := m.under(rules[i]).oracle()
+			wantCheapest(t, oracle, &astar.Searcher[point]{Graph: view, Heuristic: landmarks}, start, goal, costIn(oracle.distances(start), goal))
+		}
+	}
+}
+
+func TestLoadsThatDoNotSuitWhatIsUnderWay(t *testing.T) {
+	g := must(astar.NewGrid(40, 40, astar.Eight))
+	tank, hexagons := must(g.With(astar.Rules{Size: 2})), must(must(astar.NewGrid(2, 2, astar.HexOddRows)).MarshalBinary())
+	s := astar.Searcher[point]{Graph: tank, Trace: func(astar.Step[point]) { ok(g.UnmarshalBinary(hexagons)) }}
+	wantError(t, errorOf(s.Search(ctx, pt(30, 30), pt(0, 0))), astar.ErrChanged)
+	if wantError(t, errorOf(astar.Search(tank, pt(0, 0), pt(0, 0), nil)), nil, "Size", "HexOddRows"); tank.Cost(pt(0, 0)) != inf {
+		t.Error("a square stands on hexagons")
+	}
+}

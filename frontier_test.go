@@ -37,7 +37,7 @@ func TestTwoFrontiersShareOneSpace(t *testing.T) {
 	space.bind(&request[Point]{}, g)
 	space.ends = &ends{}
 	space.aim(&plan{})
-	ends, sides := [2]int32{g.terrain.id(start), g.terrain.id(goal)}, [2]frontier{}
+	ends, sides := [2]int32{g.terrain().id(start), g.terrain().id(goal)}, [2]frontier{}
 	for i := range sides {
 		sides[i].reset(unlimited, g.size())
 		sides[i].allow(math.MaxInt)

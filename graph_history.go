@@ -21,6 +21,7 @@ type price [2]int32
 type watcher struct {
 	original map[price]float64 // of the costs that differ now
 	fallen   int
+	replaced bool // by a load
 }
 
 // watch may be called during searches. Watching ends when the result is garbage.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"sync/atomic"
 )
 
 // Point is a cell of a [Grid]: x runs right and y down from (0, 0).
@@ -19,8 +20,36 @@ func Pt(x, y int) Point { return Point{X: x, Y: y} }
 // Any number of goroutines may search a Grid at once. An edit needs exclusive
 // access, like a write to a map.
 type Grid struct {
-	terrain *terrain
-	view    *view // nil unless made by With
+	level *level
+	rules *atomic.Pointer[view] // nil unless made by With
+}
+
+// A level is what a grid shares with its views. A load replaces its terrain.
+type level struct{ terrain *terrain }
+
+// gridOf returns a level under a view, which may be nil.
+func gridOf(l *level, v *view) *Grid {
+	g := &Grid{level: l}
+	if v != nil {
+		g.rules = new(atomic.Pointer[view])
+		g.rules.Store(v)
+	}
+	return g
+}
+
+func (g *Grid) terrain() *terrain { return g.level.terrain }
+
+// view returns the grid's rules as they apply to its present terrain, or nil if it has none.
+func (g *Grid) view() *view {
+	if g.rules == nil {
+		return nil
+	}
+	v := g.rules.Load()
+	if v.base != g.terrain() {
+		g.rules.CompareAndSwap(v, v.over(g.terrain()))
+		return g.rules.Load()
+	}
+	return v
 }
 
 // NewGrid returns a grid of open cells that cost 1. It refuses with [ErrLimit]
@@ -49,27 +78,27 @@ func buildGrid(width, height int, moves Moves, cost func(Point) float64) (*Grid,
 	if err != nil {
 		return nil, err
 	}
-	return &Grid{terrain: t}, nil
+	return gridOf(&level{t}, nil), nil
 }
 
 // loadGrid builds a finished map, and does now what its first search would.
 func loadGrid(width, height int, moves Moves, cost func(Point) float64) (*Grid, error) {
 	g, err := buildGrid(width, height, moves, cost)
 	if err == nil {
-		err = g.terrain.needRegions(pace{})
+		err = g.terrain().needRegions(pace{})
 	}
-	if err == nil && g.terrain.canJump() {
-		err = g.terrain.needJumps(pace{})
+	if err == nil && g.terrain().canJump() {
+		err = g.terrain().needJumps(pace{})
 	}
 	return g, err
 }
 
 // Bounds returns the rectangle that holds the cells. Its Min is (0, 0).
 func (g *Grid) Bounds() image.Rectangle {
-	if g == nil || g.terrain == nil {
+	if g == nil || g.level == nil {
 		return image.Rectangle{}
 	}
-	return g.terrain.bounds()
+	return g.terrain().bounds()
 }
 
 // Cost returns the cost of entering p: +Inf for a wall or off the grid, and
@@ -83,10 +112,10 @@ func (g *Grid) cost(p Point) (float64, error) {
 	switch {
 	case !p.In(g.Bounds()):
 		return infinity, nil
-	case g.view != nil:
-		return g.view.cost(p)
+	case g.view() != nil:
+		return g.view().cost(p)
 	}
-	return g.terrain.costs[g.terrain.id(p)], nil
+	return g.terrain().costs[g.terrain().id(p)], nil
 }
 
 // SetCost sets the cost of entering p to zero or more; +Inf makes it a wall.
@@ -99,9 +128,9 @@ func (g *Grid) SetCost(p Point, cost float64) error {
 	if !(cost >= 0) {
 		return invalidCell(p, cost)
 	}
-	t := g.terrain
+	t := g.terrain()
 	if id, old := t.id(p), t.costs[t.id(p)]; cost != old {
-		t.journal.note(&t.history, id)
+		t.journal.note(t.history, id)
 		t.history.note(func(w *watcher) { w.change(price{id, id}, old, cost) })
 		t.set(id, math.Abs(cost)) // not -0
 		t.repairJumps(cellRect(p))
@@ -127,11 +156,8 @@ func (g *Grid) Clone() *Grid {
 	if g.Bounds().Empty() {
 		return nil
 	}
-	c := &Grid{terrain: g.terrain.clone()}
-	if g.view != nil {
-		c.view = newView(c.terrain, nil, g.view.rules, g.view.fixed, g.view.shape)
-	}
-	return c
+	t := g.terrain().clone()
+	return gridOf(&level{t}, g.view().over(t))
 }
 
 // Estimate is the tightest metric that cannot overestimate on g as it is now,
@@ -141,7 +167,7 @@ func (g *Grid) Estimate(from, goal Point) float64 {
 	if g.Bounds().Empty() {
 		return 0
 	}
-	t := g.terrain
+	t := g.terrain()
 	m, a, b := t.moves.metric(), t.moves.place(from), t.moves.place(goal)
 	scale, toEntry, fromEntry := t.scale(m), infinity, infinity
 	for _, s := range t.shortcuts() {
@@ -152,10 +178,10 @@ func (g *Grid) Estimate(from, goal Point) float64 {
 }
 
 func (g *Grid) fitMetric(_ pace, guide *guide[Point]) error {
-	g.terrain.fitMetric(guide)
+	g.terrain().fitMetric(guide)
 	if guide.shortcuts != nil {
 		guide.declared = func(from Point, e Edge[Point]) bool {
-			t := g.terrain
+			t := g.terrain()
 			if !from.In(t.bounds()) || !e.To.In(t.bounds()) {
 				return false
 			}
@@ -173,11 +199,11 @@ func (g *Grid) AppendEdges(dst []Edge[Point], from Point) []Edge[Point] {
 	}
 	var buffer [8]arc
 	var arcs []arc
-	t := g.terrain
-	if g.view == nil {
+	t := g.terrain()
+	if g.view() == nil {
 		arcs = t.appendSteps(buffer[:0], t.id(from), false)
 	} else {
-		arcs = g.view.appendSteps(buffer[:0], from)
+		arcs = g.view().appendSteps(buffer[:0], from)
 	}
 	for _, a := range arcs {
 		to := from.Add(steps[a.tag&7])
@@ -191,10 +217,13 @@ func (g *Grid) AppendEdges(dst []Edge[Point], from Point) []Edge[Point] {
 
 func (g *Grid) is(other Graph[Point]) bool { return other == Graph[Point](g) }
 func (g *Grid) reversible() bool           { return true }
-func (g *Grid) size() int                  { return len(g.terrain.costs) }
+func (g *Grid) size() int                  { return len(g.terrain().costs) }
 
 func (g *Grid) space(scratch *spaces[Point], r *request[Point]) (space[Point], error) {
 	scratch.grid.bind(r, g)
+	if v := g.view(); v != nil {
+		return &scratch.grid, v.shape.checkOn(v.base.moves) // a load may have changed the moves
+	}
 	return &scratch.grid, nil
 }
 
@@ -202,7 +231,7 @@ func (g *Grid) edits() *history {
 	if g.Bounds().Empty() {
 		return nil
 	}
-	return &g.terrain.history
+	return g.terrain().history
 }
 
 func cellRect(p Point) image.Rectangle { return image.Rectangle{Min: p, Max: p.Add(Pt(1, 1))} }

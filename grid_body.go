@@ -1,6 +1,7 @@
 package astar
 
 import (
+	"fmt"
 	"image"
 	"iter"
 	"slices"
@@ -13,6 +14,13 @@ type shape struct {
 }
 
 func (s shape) point() bool { return s.size <= 1 && s.radius == 0 }
+
+func (s shape) checkOn(moves Moves) error {
+	if s.size > 1 && moves.hex() {
+		return fmt.Errorf("astar: Rules.Size is %d, but a square has no place on %v; use Radius", s.size, moves)
+	}
+	return nil
+}
 
 // touch is the square of the least distance from a disc's centre at which
 // something merely touches it, with room for rounding.
@@ -33,7 +41,7 @@ type strip struct {
 
 func newBody(s shape, t *terrain) *body {
 	b := &body{shape: s}
-	if side := min(t.width, t.height); s.size > side || s.radius > float64(side) {
+	if side := min(t.width, t.height); s.size > side || s.radius > float64(side) || s.checkOn(t.moves) != nil {
 		return b
 	}
 	for _, at := range []Point{Pt(0, 0), Pt(1, 1)} {

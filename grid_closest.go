@@ -17,10 +17,10 @@ func (g *Grid) Nearest(p Point) (Point, bool) {
 	if g.Bounds().Empty() || g.isOpen(p) {
 		return p, g.isOpen(p)
 	}
-	if bare := (&Grid{terrain: g.terrain}); bare.isOpen(p) {
+	if bare := gridOf(g.level, nil); bare.isOpen(p) {
 		return g.nearestByWalking(bare, p)
 	}
-	t := g.terrain
+	t := g.terrain()
 	from := t.moves.place(t.pullIn(p))
 	scan := ringScan{t: t, centres: []Point{t.pullIn(p)}, best: infinity}
 	scan.measure = func(p Point) float64 { return spatial.between(from, t.moves.place(p)) }
@@ -41,7 +41,7 @@ func (g *Grid) nearestByWalking(bare *Grid, p Point) (Point, bool) {
 	best := walk.Nodes[len(walk.Nodes)-1]
 	asNear, _ := s.FieldFrom(ctx, walk.Cost, p) // if this fails, the field is empty
 	for cell := range asNear.All() {
-		if g.terrain.id(cell) < g.terrain.id(best) && g.isOpen(cell) {
+		if g.terrain().id(cell) < g.terrain().id(best) && g.isOpen(cell) {
 			best = cell
 		}
 	}

@@ -32,7 +32,7 @@ func (g *Grid) editEdge(from, to Point, cost float64) error {
 	if err := cmp.Or(g.checkBounds(from, "cell"), g.checkBounds(to, "cell")); err != nil {
 		return err
 	}
-	t := g.terrain
+	t := g.terrain()
 	a, b, d := t.id(from), t.id(to), t.stepBetween(from, to)
 	if a == b || d == anyDirection && cost == infinity {
 		cost = unset // it could be on no path
@@ -41,7 +41,7 @@ func (g *Grid) editEdge(from, to Point, cost float64) error {
 	if old == cost {
 		return nil
 	}
-	t.journal.note(&t.history, a)
+	t.journal.note(t.history, a)
 	t.history.note(func(w *watcher) {
 		w.changeBy(price{a, b}, old, cost, func(cost, original float64) bool {
 			switch {

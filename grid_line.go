@@ -37,8 +37,8 @@ func (g *Grid) isOpen(p Point) bool { return g.Cost(p) < infinity }
 
 // withEdges returns the terrain that holds the unit's own edges.
 func (g *Grid) withEdges() *terrain {
-	if !g.terrain.hasEdges() {
-		return g.terrain
+	if !g.terrain().hasEdges() {
+		return g.terrain()
 	}
 	t, _ := g.settled(pace{}) // a bad rule shows in the costs
 	return t
@@ -59,7 +59,7 @@ func (g *Grid) legCost(a, b Point) (cost float64, byEdge bool) {
 // lineCost is sweepCost, but lets by a run of steps that the move rule allows,
 // even one that cuts a corner with the body.
 func (g *Grid) lineCost(a, b Point) (cost float64, clear bool) {
-	if cost, clear = g.sweepCost(a, b); clear || !g.isOpen(a) || !g.isOpen(b) || g.view == nil || g.view.shape.point() {
+	if cost, clear = g.sweepCost(a, b); clear || !g.isOpen(a) || !g.isOpen(b) || g.view() == nil || g.view().shape.point() {
 		return cost, clear
 	}
 	t, dx, dy := g.withEdges(), abs(b.X-a.X), abs(b.Y-a.Y)
@@ -74,14 +74,14 @@ func (g *Grid) sweepCost(a, b Point) (cost float64, clear bool) {
 	if !g.isOpen(a) || !g.isOpen(b) {
 		return infinity, false
 	}
-	v := g.view
+	v := g.view()
 	switch {
 	case v == nil || v.shape.point():
-		return line{g.terrain, a, b, g.Cost}.walk()
+		return line{g.terrain(), a, b, g.Cost}.walk()
 	case v.shape.size > 1:
 		return line{g.withEdges(), a, b, g.Cost}.walkSquares(true)
 	}
-	l := line{g.terrain, a, b, func(p Point) float64 {
+	l := line{g.terrain(), a, b, func(p Point) float64 {
 		if !p.In(g.Bounds()) {
 			return infinity
 		}

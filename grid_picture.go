@@ -34,12 +34,12 @@ func (g *Grid) Image(path, explored []Point, scale int) (image.Image, error) {
 		return nil, fmt.Errorf("%w: at scale %d the image has more than %d pixels", ErrLimit, scale, maxCells)
 	}
 	canvas := squareCanvas
-	if g.terrain.moves.hex() {
-		canvas = g.terrain.moves.hexCanvas
+	if g.terrain().moves.hex() {
+		canvas = g.terrain().moves.hexCanvas
 	}
 	img, paint := canvas(b, scale)
 	_, _ = g.settled(pace{}) // for speed; a bad rule shows as a wall
-	costs := g.terrain.costRanges.all()
+	costs := g.terrain().costRanges.all()
 	ground := func(p Point) color.RGBA {
 		switch cost := g.Cost(p); {
 		case !(cost < infinity):
@@ -116,7 +116,7 @@ func (m Moves) hexCanvas(cells image.Rectangle, scale int) (*image.RGBA, func(Po
 
 // drawFences marks the inside of each side of a cell that cannot be left by.
 func (g *Grid) drawFences(img *image.RGBA, scale int) {
-	t, m := g.terrain, g.terrain.moves
+	t, m := g.terrain(), g.terrain().moves
 	if !t.hasEdges() || scale < outlinedFrom/2 {
 		return
 	}

@@ -43,7 +43,7 @@ func (g *Grid) With(r Rules) (*Grid, error) {
 	if g.Bounds().Empty() {
 		return nil, errNilGraph
 	}
-	old := cmp.Or(g.view, &view{})
+	old := cmp.Or(g.view(), &view{})
 	unit := shape{max(old.shape.size, r.Size, 1), max(old.shape.radius, r.Radius)}
 	switch {
 	case r.Size < 0:
@@ -52,8 +52,9 @@ func (g *Grid) With(r Rules) (*Grid, error) {
 		return nil, fmt.Errorf("astar: Rules.Radius is %v; it must be 0 or more", r.Radius)
 	case unit.size > 1 && unit.radius > 0:
 		return nil, fmt.Errorf("astar: a unit cannot have both a Size of %d and a Radius of %v", unit.size, unit.radius)
-	case unit.size > 1 && g.terrain.moves.hex():
-		return nil, fmt.Errorf("astar: Rules.Size is %d, but a square has no place on %v; use Radius", r.Size, g.terrain.moves)
+	}
+	if err := unit.checkOn(g.terrain().moves); err != nil {
+		return nil, err
 	}
 	rules, fixed, costed := old.rules, old.fixed, old.costed
 	if r.Cost != nil {
@@ -64,7 +65,7 @@ func (g *Grid) With(r Rules) (*Grid, error) {
 	if rules == nil && unit.point() {
 		return g, nil
 	}
-	return &Grid{g.terrain, newView(g.terrain, costed, rules, fixed, unit)}, nil
+	return gridOf(g.level, newView(g.terrain(), costed, rules, fixed, unit)), nil
 }
 
 type rule = func(p Point, cost float64) float64
@@ -95,6 +96,14 @@ func newView(base *terrain, costed *layer, rules []rule, fixed int, unit shape) 
 	}
 }
 
+// over returns the same rules over another terrain; nil stays nil.
+func (v *view) over(base *terrain) *view {
+	if v == nil {
+		return nil
+	}
+	return newView(base, nil, v.rules, v.fixed, v.shape)
+}
+
 // ruled reports whether some rule is not Fixed.
 func (v *view) ruled() bool { return v != nil && v.fixed < len(v.rules) }
 
@@ -117,14 +126,21 @@ func (v *view) top() *layer {
 
 // settled returns the terrain of g under all that is remembered, up to date.
 func (g *Grid) settled(p pace) (*terrain, error) {
-	if g.view == nil || g.view.top() == nil {
-		return g.terrain, nil
+	if v := g.view(); v != nil {
+		return v.settled(p)
 	}
-	l := g.view.top()
-	if err := g.view.update(l, p); err != nil {
+	return g.terrain(), nil
+}
+
+func (v *view) settled(p pace) (*terrain, error) {
+	l := v.top()
+	if l == nil {
+		return v.base, nil
+	}
+	if err := v.update(l, p); err != nil {
 		return nil, err
 	}
-	return l.terrain, g.view.costed.fault()
+	return l.terrain, v.costed.fault()
 }
 
 func applyRules(rules []rule, p Point, cost float64, kind string) (float64, error) {
@@ -166,8 +182,7 @@ func (v *view) cost(p Point) (float64, error) {
 
 // appendSteps appends the steps from a cell. A bad rule shows as a cost of NaN.
 func (v *view) appendSteps(dst []arc, from Point) []arc {
-	g := Grid{v.base, v}
-	t, fault := g.settled(pace{})
+	t, fault := v.settled(pace{})
 	id := t.id(from)
 	if fault == nil && !v.ruled() {
 		return t.appendSteps(dst, id, false)
@@ -183,8 +198,9 @@ func (v *view) appendSteps(dst []arc, from Point) []arc {
 				return a.cost
 			}
 		}
-		asked = append(asked, arc{cost: g.Cost(t.point(id)), to: id})
-		return asked[len(asked)-1].cost
+		cost, _ := v.cost(t.point(id))
+		asked = append(asked, arc{cost: cost, to: id})
+		return cost
 	}
 	if cost(id) == infinity {
 		return dst

@@ -32,10 +32,10 @@ type gridSetup struct {
 }
 
 func (s *gridSpace) bind(r *request[Point], g *Grid) {
-	s.gridSetup = gridSetup{request: r, grid: g, t: g.terrain, ruled: g.view.ruled()}
+	s.gridSetup = gridSetup{request: r, grid: g, t: g.terrain(), ruled: g.view().ruled()}
 	r.guide.measures = true
 	if s.ruled {
-		s.memo.reset(g.view)
+		s.memo.reset(g.view())
 	}
 }
 
@@ -51,7 +51,7 @@ func (s *gridSpace) cost(id int32) (float64, error) {
 	if s.ruled {
 		return s.memo.cost(id), s.memo.fault
 	}
-	if s.grid.view == nil {
+	if s.grid.view() == nil {
 		return s.t.costs[id], nil
 	}
 	return s.grid.cost(s.t.point(id))

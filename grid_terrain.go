@@ -33,7 +33,7 @@ type terrain struct {
 	regions regions
 	jumps   jumpTable
 
-	history history
+	history *history // nil in a layer
 	journal journal
 	bodies  bodyCache
 }
@@ -120,6 +120,7 @@ func newTerrain(width, height int, moves Moves, cost func(Point) float64) (*terr
 		return nil, err
 	}
 	t, row := blankTerrain(width, height, moves), make([]float64, width)
+	t.history = new(history)
 	for y := range height {
 		for x := range row {
 			c := cost(Pt(x, y))
@@ -199,6 +200,7 @@ func (t *terrain) clone() *terrain {
 		width: t.width, height: t.height, stride: t.stride, stepping: t.stepping, texture: t.texture, edges: t.edges.clone(),
 		costs: slices.Clone(t.costs), around: slices.Clone(t.around), costRanges: slices.Clone(t.costRanges),
 	}
+	c.history = new(history)
 	if r := &t.regions; r.ready.Load() {
 		c.regions.labels, c.regions.forest, c.regions.limit = slices.Clone(r.labels), slices.Clone(r.forest), r.limit
 		c.regions.ready.Store(true)

@@ -49,10 +49,10 @@ func TestSmallEditsDoNotForceARebuild(t *testing.T) {
 func TestDoorThatSplitsTheMapCostsNoRebuild(t *testing.T) {
 	g, _ := loadGrid(300, 300, Eight, func(p Point) float64 { return map[bool]float64{true: infinity, false: 1}[p.X == 150 && p.Y != 9] })
 	_ = g.SetCost(Pt(150, 9), infinity)
-	if _, err := Search(g, Pt(0, 0), Pt(20, 7), nil); err != nil || g.terrain.regions.ready.Load() {
+	if _, err := Search(g, Pt(0, 0), Pt(20, 7), nil); err != nil || g.terrain().regions.ready.Load() {
 		t.Errorf("a short query gave %v, or the regions were worked out for it", err)
 	}
-	if path, err := Search(g, Pt(0, 0), Pt(200, 7), nil); err != ErrNoPath || path.Expanded != 0 || !g.terrain.regions.ready.Load() {
+	if path, err := Search(g, Pt(0, 0), Pt(200, 7), nil); err != ErrNoPath || path.Expanded != 0 || !g.terrain().regions.ready.Load() {
 		t.Errorf("a query through the door gave %v, %v", path, err)
 	}
 }
@@ -70,7 +70,7 @@ func TestBodiesAreSharedAndBounded(t *testing.T) {
 	for size := range 30 {
 		settled(Rules{Size: size})
 	}
-	if kept := len(g.terrain.bodies.layers); kept != keptBodies {
+	if kept := len(g.terrain().bodies.layers); kept != keptBodies {
 		t.Errorf("%d shapes are kept, want %d", kept, keptBodies)
 	}
 }

@@ -104,7 +104,7 @@ func (grid *Grid) describe(g *guide[Point], searched *history) error {
 	case grid.edits() == nil:
 		g.kind, g.heuristic = byDefault, nil
 	default:
-		g.kind, g.metric, g.place, g.host = byMetric, grid.terrain.moves.metric(), grid.terrain.placer, grid
+		g.kind, g.metric, g.place, g.host = byMetric, grid.terrain().moves.metric(), grid.terrain().placer, grid
 	}
 	return nil
 }

@@ -41,7 +41,7 @@ func (g *Grid) Landmarks(ctx context.Context, opts LandmarkOptions) (*Landmarks[
 	if g.Bounds().Empty() {
 		return nil, errNilGraph
 	}
-	t := g.terrain
+	t := g.terrain()
 	costs := t.costRanges.all()
 	table, err := buildLandmarks(ctx, arcGraph{g.size(), costs.least >= costs.most && !t.hasEdges(), t.appendSteps}, opts)
 	if err != nil {
@@ -51,9 +51,9 @@ func (g *Grid) Landmarks(ctx context.Context, opts LandmarkOptions) (*Landmarks[
 		if !p.In(g.Bounds()) {
 			return none
 		}
-		return t.id(p)
+		return g.terrain().id(p)
 	}
-	return &Landmarks[Point]{table, &t.history, t.history.watch(), number, g}, nil
+	return &Landmarks[Point]{table, t.history, t.history.watch(), number, g}, nil
 }
 
 // Landmarks prepares a heuristic for n, using all cores, in the time of a few
@@ -93,9 +93,10 @@ func (n *Network[N]) twoWay(ctx context.Context) bool {
 // Stale reports whether some cost is now below what it was when l was made; a
 // wall or a missing edge costs +Inf. Searches with stale landmarks are still
 // right, but slower: Estimate falls back to [Grid.Estimate], or to zero on a
-// Network. They come back into use when the cost does.
+// Network. They come back into use when the cost does. After
+// [Grid.UnmarshalBinary] they are stale for good.
 func (l *Landmarks[N]) Stale() bool {
-	return l == nil || l.history == nil || l.watcher.fallen > 0
+	return l == nil || l.history == nil || l.watcher.fallen > 0 || l.watcher.replaced
 }
 
 // Estimate returns a cost that no path from from to goal can beat. It is
