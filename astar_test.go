@@ -118,7 +118,7 @@ func orientations(drawing string) (all [][][]byte) {
 func rowsOf(drawing string) [][]byte { return bytes.Split([]byte(drawing), []byte("/")) }
 
 func modelOf(rows [][]byte, moves astar.Moves, scale float64) (m model, marks map[byte]point) {
-	m, marks = model{make([][]float64, len(rows)), moves, map[[2]point]float64{}}, map[byte]point{}
+	m, marks = model{costs: make([][]float64, len(rows)), moves: moves, links: map[[2]point]float64{}}, map[byte]point{}
 	for y, row := range rows {
 		for x, letter := range row {
 			cost := map[byte]float64{'#': inf, 'X': inf, 'r': 0.1}[letter]

@@ -19,11 +19,11 @@ import (
 // every platform. A change that means to alter them updates them.
 var pinnedDigests = map[string]string{
 	"all cheapest":      "2dff6e65d2448cbf",
-	"bodies":            "555fdabaf6e90546",
+	"bodies":            "ec44b0c8cc941a11",
 	"cells":             "cb19ee425a7f0236",
 	"deepen":            "f86cc2ba55e59048",
 	"dense":             "e6125783c9b9a832",
-	"edges":             "f5487a35e8467b2d",
+	"edges":             "ef69f1c7036a46b8",
 	"edited":            "fb07f597681f7c5f",
 	"field":             "69b249f3f6247e87",
 	"grid landmarks":    "c1db7f02934aebc6",

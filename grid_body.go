@@ -1,9 +1,11 @@
 package astar
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"iter"
+	"math"
 	"slices"
 )
 
@@ -31,6 +33,9 @@ type body struct {
 	shape
 	strips [2][]strip // by the position's shift; none if it fits nowhere
 	extent image.Rectangle
+	// By shift and direction: the cells that a disc overlaps during a step, but at
+	// neither end. It is nil if the move rule keeps the disc clear of them anyway.
+	swept *[2][8][]Point
 }
 
 // A strip is a run of cells along a row.
@@ -57,7 +62,69 @@ func newBody(s shape, t *terrain) *body {
 			b.extent = b.extent.Union(image.Rectangle{Min: row.first, Max: row.first.Add(Pt(row.length, 1))})
 		}
 	}
+	if s.radius > 0 && t.moves.passes(true, false) {
+		b.findSwept(t)
+	}
 	return b
+}
+
+func (b *body) findSwept(t *terrain) {
+	m, outline := t.moves, t.moves.outline()
+	for _, from := range []Point{Pt(0, 0), Pt(1, 1)} {
+		var swept [8][]Point
+		eachCell(cellRect(from).Inset(-b.cellsAround()-1), func(cell Point) {
+			if math.Abs(Euclidean.between(m.centre(from), m.centre(cell))-b.radius) > 3 || b.covers(t, from, cell) {
+				return
+			}
+			for d, step := range steps {
+				to := from.Add(step)
+				overlaps := func(corner place) bool {
+					return squaredGap(m.centre(cell).plus(corner), m.centre(from), m.centre(to)) < b.touch()
+				}
+				if t.stepBetween(from, to) != anyDirection && slices.ContainsFunc(outline, overlaps) && !b.covers(t, to, cell) {
+					swept[d] = append(swept[d], cell.Sub(from))
+					b.swept = cmp.Or(b.swept, new([2][8][]Point))
+				}
+			}
+		})
+		if b.swept != nil {
+			b.swept[m.shift(from)] = swept
+		}
+	}
+}
+
+// grazing returns those of some steps from p on which a disc would overlap a
+// closed cell, the edge of the grid or the end of a fence.
+func (b *body) grazing(t *terrain, p Point, among directions, isOpen func(Point) bool) (grazing directions) {
+	for ; among != 0 && b.swept != nil; among &= among - 1 {
+		d := firstOf(among)
+		for _, offset := range b.swept[t.moves.shift(p)][d] {
+			if cell := p.Add(offset); !cell.In(t.bounds()) || !isOpen(cell) || b.sweepsFence(t, p, d, cell) {
+				grazing |= d.bit()
+				break
+			}
+		}
+	}
+	return grazing
+}
+
+// sweepsFence reports whether a fence parts a hexagon from another that a step
+// overlaps. On squares, edgesFrom sees to the ends of fences.
+func (b *body) sweepsFence(t *terrain, p Point, d direction, cell Point) bool {
+	return t.moves.hex() && t.hasEdges() && t.fencedFrom(cell, func(other Point) bool {
+		return b.covers(t, p, other) || b.covers(t, p.Add(steps[d]), other) || slices.Contains(b.swept[t.moves.shift(p)][d], other.Sub(p))
+	})
+}
+
+// fencedFrom reports whether a fence parts a cell from a neighbour that is among some.
+func (t *terrain) fencedFrom(cell Point, among func(Point) bool) bool {
+	for rest := t.edges.cells[t.id(cell)].fenced; rest != 0; rest &= rest - 1 {
+		d := firstOf(rest)
+		if other := cell.Add(steps[d]); (d < 4 || t.moves.hex()) && d.turn(2).in(t.edges.cells[t.id(other)].fenced) && among(other) {
+			return true
+		}
+	}
+	return false
 }
 
 func discStrips(s shape, moves Moves, at Point) (strips []strip) {
@@ -150,12 +217,8 @@ func (b *body) straddles(t *terrain, p Point) bool {
 		return false
 	}
 	for cell := range b.cells(t, p) {
-		rest := t.edges.cells[t.id(cell)].fenced
-		for ; rest != 0; rest &= rest - 1 {
-			d := firstOf(rest)
-			if other := cell.Add(steps[d]); (d < 4 || t.moves.hex()) && d.turn(2).in(t.edges.cells[t.id(other)].fenced) && b.covers(t, p, other) {
-				return true
-			}
+		if t.fencedFrom(cell, func(other Point) bool { return b.covers(t, p, other) }) {
+			return true
 		}
 	}
 	return false
@@ -193,11 +256,13 @@ func (b *body) edgesFrom(t *terrain, p Point, cellCost func(Point) (float64, err
 		for d := direction(4); d < 8 && t.nearEdge(t.id(cell)) && t.moves != Four && !t.moves.hex(); d++ {
 			if a, b := d.sides(); t.fenceAtCorner(t.id(cell), a, b) && (!pays || t.edgeCost(t.id(cell), t.id(cell)+t.offsets[d]) == unset) {
 				set[d].dearest, set[d].count = infinity, set[d].count+1
+			} else if id := t.id(cell); pays && t.toll(id, d) > 0 && t.edgeCost(id, id+t.offsets[d]) == unset {
+				set[d].dearest = max(set[d].dearest, t.withToll(id, d))
 			}
 		}
 	}
 	for d, step := range set {
-		if to := p.Add(steps[d]); step.count > 0 && to.In(t.bounds()) {
+		if to := p.Add(steps[d]); (step.count > 0 || step.dearest > 0) && to.In(t.bounds()) {
 			edge := arc{step.dearest, t.id(to), int32(byEdge)}
 			if entered, _ := b.cost(t, to, cellCost); step.count < paying && entered < infinity {
 				edge.cost, edge.tag = max(edge.cost, t.stepCost(direction(d), entered)), partlyByEdge+int32(d)

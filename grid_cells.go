@@ -4,7 +4,7 @@ package astar
 
 func (s *gridSpace) expand(f *frontier, id int32) error {
 	t := s.t
-	if t.nearEdge(id) {
+	if t.nearEdge(id) || s.sweeps {
 		return s.expandNearEdge(f, id)
 	}
 	around, costs, flat, here := t.around[id], t.costs, s.flat, s.unit

@@ -12,9 +12,10 @@ import (
 // that direction only. Both cells must be open for it to be used.
 //
 // Between neighbours it replaces the ordinary step: +Inf both ways is a fence,
-// +Inf one way a ledge, and a finite cost a door or a climb. A diagonal never
-// passes through a closed step, but is not charged for a dear one beside it.
-// Between other cells it adds a portal, stairs or a jump.
+// +Inf one way a ledge, and a finite cost a door or a climb. A diagonal that is
+// not itself set never passes through a closed step, and pays the excess of a dear
+// one wherever a closed one would stop it. Between other cells it adds a portal,
+// stairs or a jump.
 func (g *Grid) SetEdge(from, to Point, cost float64) error {
 	if !(cost >= 0) {
 		return invalidEdge(from, to, cost)
@@ -69,8 +70,10 @@ type edgeSet struct {
 
 // edgeMarks spare most cells a look in the maps.
 type edgeMarks struct {
-	fenced directions // the steps to neighbours that are closed
-	flags  uint8
+	fenced  directions // the steps to neighbours that are closed
+	grazing directions // those on which a disc would overlap a wall
+	tolled  directions // the diagonals that have an open edge on a way round their corner
+	flags   uint8
 }
 
 const (
@@ -78,7 +81,7 @@ const (
 	hasIn                  // any edge ends at it
 	hasOpenOut             // one that is not closed does
 	hasOpenIn
-	nearEnd // the cell or a neighbour is the end of an edge
+	nearEnd // the cell or a neighbour is the end of an edge, or has a grazing step
 )
 
 func (t *terrain) hasEdges() bool { return t.edges != nil && len(t.edges.out) > 0 }
@@ -87,8 +90,9 @@ func (t *terrain) nearEdge(id int32) bool {
 	return t.edges != nil && t.edges.cells[id].flags&nearEnd != 0
 }
 
+// hasOpenEdge reports whether an edge may set the cost of some step from a cell.
 func (t *terrain) hasOpenEdge(id int32) bool {
-	return t.edges != nil && t.edges.cells[id].flags&hasOpenOut != 0
+	return t.edges != nil && (t.edges.cells[id].flags&hasOpenOut != 0 || t.edges.cells[id].tolled != 0)
 }
 
 // at returns the edges from a cell or, if backward, into it; or nil if none is open.
@@ -123,10 +127,7 @@ func (t *terrain) edgeCost(from, to int32) float64 {
 // setEdge sets or unsets an edge, and repairs what depends on it.
 func (t *terrain) setEdge(from int32, a arc) {
 	to, cost := a.to, a.cost
-	if t.edges == nil {
-		t.edges = &edgeSet{out: map[int32][]arc{}, in: map[int32][]arc{}, cells: make([]edgeMarks, len(t.costs)), findCheap: (*terrain).findShortcuts}
-	}
-	e := t.edges
+	e := t.needEdges()
 	e.cheap.Store(nil)
 	e.file(e.out, from, a, hasOut, hasOpenOut)
 	e.file(e.in, to, arc{cost, from, a.tag}, hasIn, hasOpenIn)
@@ -135,23 +136,48 @@ func (t *terrain) setEdge(from int32, a arc) {
 			e.cells[from].fenced |= d.bit()
 		}
 	}
-	for _, end := range [2]int32{from, to} {
-		eachCell(cellRect(t.point(end)).Inset(-1).Intersect(t.bounds()), func(p Point) {
-			id := t.id(p)
-			flags := e.cells[id].flags &^ nearEnd
-			ends := flags
-			for _, offset := range &t.offsets {
-				ends |= e.cells[id+offset].flags
-			}
-			if ends&(hasOut|hasIn) != 0 {
-				flags |= nearEnd
-			}
-			e.cells[id].flags = flags
-		})
-	}
+	t.markAround(from)
+	t.markAround(to)
 	t.repairRegionsAround(from)
 	t.repairJumps(cellRect(t.point(from)))
 	t.repairJumps(cellRect(t.point(to)))
+}
+
+// setGrazing closes some steps from a cell to a disc, and opens the others.
+func (t *terrain) setGrazing(id int32, grazing directions) {
+	if grazing == t.grazing(id) {
+		return
+	}
+	t.needEdges().cells[id].grazing = grazing
+	t.markAround(id)
+	t.repairRegionsAround(id)
+	t.repairJumps(cellRect(t.point(id)))
+}
+
+func (t *terrain) grazing(id int32) directions {
+	if t.edges == nil {
+		return 0
+	}
+	return t.edges.cells[id].grazing
+}
+
+func (t *terrain) needEdges() *edgeSet {
+	if t.edges == nil {
+		t.edges = &edgeSet{out: map[int32][]arc{}, in: map[int32][]arc{}, cells: make([]edgeMarks, len(t.costs)), findCheap: (*terrain).findShortcuts}
+	}
+	return t.edges
+}
+
+// markAround renews the marks that a cell's edges leave on it and its neighbours.
+func (t *terrain) markAround(centre int32) {
+	cells := t.edges.cells
+	irregular := func(id int32) bool { return cells[id].flags&(hasOut|hasIn) != 0 || cells[id].grazing != 0 }
+	eachCell(cellRect(t.point(centre)).Inset(-1).Intersect(t.bounds()), func(p Point) {
+		id := t.id(p)
+		near := irregular(centre) || irregular(id) || slices.ContainsFunc(t.offsets[:], func(offset int32) bool { return irregular(id + offset) })
+		cells[id].flags = cells[id].flags&^nearEnd | uint8(nearEnd*oneIf(near))
+		cells[id].tolled = t.findTolled(id)
+	})
 }
 
 // file updates the list at one end of an edge, and that cell's flags.

@@ -84,3 +84,37 @@ func TestWrappedWorld(t *testing.T) {
 		}
 	}
 }
+
+func TestADearerEdgeOpensNoCorner(t *testing.T) {
+	g, _, _ := parse("#../.../..#", astar.Eight)
+	landmarks := must(g.Landmarks(ctx, astar.LandmarkOptions{}))
+	ok(g.SetEdge(pt(0, 2), pt(1, 1), 1.5))
+	tank := must(g.With(astar.Rules{Size: 2}))
+	wantError(t, errorOf(astar.Search(tank, pt(0, 1), pt(1, 0), landmarks)), astar.ErrNoPath)
+	wantError(t, errorOf(tank.Smooth([]point{pt(0, 1), pt(1, 0)})), astar.ErrBlocked)
+}
+
+func TestNoDiagonalDodgesAToll(t *testing.T) {
+	for _, moves := range allMoves {
+		g := must(astar.NewGrid(2, 3, moves))
+		for y := range 3 {
+			ok(g.SetEdge(pt(0, y), pt(1, y), 100))
+		}
+		if path := must(astar.Search(g, pt(0, 1), pt(1, 1), nil)); path.Cost != 100 {
+			t.Errorf("%v: %v, want cost 100", moves, path)
+		}
+		// Where two lines of tolls cross, both are paid.
+		g = must(astar.NewGrid(8, 8, moves))
+		for i := range 8 {
+			ok(g.SetEdge(pt(3, i), pt(4, i), 100))
+			ok(g.SetEdge(pt(i, 3), pt(i, 4), 100))
+		}
+		for _, rules := range []astar.Rules{{}, {Size: 2}, {Radius: 0.4}, {Radius: 1}} {
+			view := must(g.With(rules))
+			path := must(astar.Search(view, pt(1, 1), pt(6, 6), nil))
+			if line := view.LineCost(must(view.Smooth(path.Nodes))); path.Cost < 200 || line < 200 {
+				t.Errorf("%v, %+v: %v, and %v once smoothed", moves, rules, path, line)
+			}
+		}
+	}
+}

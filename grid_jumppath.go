@@ -47,7 +47,7 @@ func (s *jumpEngine) path(f *frontier, trail []int32) ([]Point, float64, error) 
 		next := t.id(p.Add(l.step))
 		each := t.stepCost(l.direction, s.costAt(next))
 		if l.direction == byEdge {
-			each = t.edgeCost(t.id(p), next)
+			each = s.unruledCost(t.id(p), next)
 		}
 		p, cost = fillLeg(rest[:l.count], p, l.step, cost, each)
 		rest = rest[l.count:]
@@ -61,6 +61,12 @@ func (s *jumpEngine) path(f *frontier, trail []int32) ([]Point, float64, error) 
 		cells, cost = s.withoutLoops(cells, f.records[trail[0]].g, cost)
 	}
 	return cells, cost, (*gridSpace)(s).fault()
+}
+
+// unruledCost returns the cost of a step as jumps see it.
+func (s *jumpEngine) unruledCost(from, to int32) float64 {
+	s.arcs = s.t.appendSteps(s.arcs[:0], from, false)
+	return cheapestTo(s.arcs, to).cost
 }
 
 // withoutLoops cuts out what lies between two visits to a cell. Jumps may cross
@@ -106,8 +112,8 @@ func (s *jumpEngine) untouchedByRules(cells []Point) bool {
 		if s.memo.cost(to) != s.costAt(to) {
 			return false
 		}
-		if t.nearEdge(from) {
-			if !slices.ContainsFunc((*gridSpace)(s).stepsAt(from), func(a arc) bool { return a.to == to }) {
+		if t.nearEdge(from) || s.sweeps {
+			if ruled := cheapestTo((*gridSpace)(s).stepsAt(from), to).cost; ruled != s.unruledCost(from, to) {
 				return false
 			}
 		} else if dx := int32(p.X - cells[i].X); dx != 0 && p.Y != cells[i].Y && !t.moves.passes(isOpen(from+dx), isOpen(to-dx)) {

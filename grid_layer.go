@@ -3,6 +3,7 @@ package astar
 import (
 	"image"
 	"maps"
+	"reflect"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -59,7 +60,7 @@ func (c *bodyCache) layerFor(v *view) *layer {
 		l = &layer{base: v.base, source: v.costed, body: newBody(v.shape, v.base)}
 		i = slices.IndexFunc(c.layers, func(other *layer) bool {
 			a, b := l.body.strips, other.body.strips
-			return l.body.size == other.body.size && slices.Equal(a[0], b[0]) && slices.Equal(a[1], b[1])
+			return l.body.size == other.body.size && slices.Equal(a[0], b[0]) && slices.Equal(a[1], b[1]) && reflect.DeepEqual(l.body.swept, other.body.swept)
 		})
 	}
 	if i >= 0 {
@@ -93,7 +94,12 @@ func (l *layer) need(p pace) (err error) {
 		err = l.source.need(p)
 	}
 	if err == nil && !l.current() {
-		_, err = l.first.await(p, len(l.base.costs), func() *terrain { return blankTerrain(l.base.width, l.base.height, l.base.moves) })
+		_, err = l.first.await(p, len(l.base.costs), func() *terrain {
+			t := blankTerrain(l.base.width, l.base.height, l.base.moves)
+			t.bare = l.base
+			t.forBody = l.body != nil
+			return t
+		})
 	}
 	for err == nil && !l.current() {
 		if l.advance(); !l.current() {
@@ -119,6 +125,7 @@ func (l *layer) advance() {
 			t.layRow(l.laid, row)
 			l.laid++
 		}
+		l.markGrazing(band.Inset(-1))
 		work = stintCells / 2
 	}
 	for l.laid == t.height && len(l.pending) > 0 && work < stintCells {
@@ -240,6 +247,7 @@ func (l *layer) refresh(area image.Rectangle) {
 		costs = costs[1:]
 	})
 	t.repairJumps(changed)
+	l.markGrazing(area.Inset(-1))
 	if l.base.edges == nil {
 		return
 	}
@@ -255,6 +263,27 @@ func (l *layer) refresh(area image.Rectangle) {
 				t.setEdge(id, a)
 			}
 		}
+	})
+}
+
+// markGrazing closes the steps from an area on which a disc would overlap a wall.
+func (l *layer) markGrazing(area image.Rectangle) {
+	if l.body == nil || l.body.swept == nil {
+		return
+	}
+	t, ground := l.terrain, l.ground()
+	finished := t.bounds()
+	if l.laid < t.height {
+		finished.Max.Y = l.laid - 1
+	}
+	isOpen := func(p Point) bool { return ground.isOpen(ground.id(p)) }
+	eachCell(area.Intersect(finished), func(p Point) {
+		id := t.id(p)
+		among := t.legal[t.around[id]]
+		if t.around[id] == t.neighbours[t.moves.shift(p)] && !ground.hasEdges() {
+			among = 0 // the positions beside a step cover all that it sweeps
+		}
+		t.setGrazing(id, l.body.grazing(ground, p, among, isOpen))
 	})
 }
 

@@ -50,23 +50,36 @@ func (g *Grid) legCost(a, b Point) (cost float64, byEdge bool) {
 	if g.isOpen(a) && g.isOpen(b) {
 		t := g.withEdges()
 		if set := t.edgeCost(t.id(a), t.id(b)); set != unset && (set <= cost || t.stepBetween(a, b) != anyDirection) {
+			if !g.hasStep(a, b) {
+				return infinity, true
+			}
 			return set, true
 		}
 	}
 	return cost, false
 }
 
+func (g *Grid) hasStep(from, to Point) bool {
+	return cheapestEdge(g.AppendEdges(nil, from), to) < infinity
+}
+
 // lineCost is sweepCost, but lets by a run of steps that the move rule allows,
-// even one that cuts a corner with the body.
+// even one that cuts a corner with a square body.
 func (g *Grid) lineCost(a, b Point) (cost float64, clear bool) {
 	if cost, clear = g.sweepCost(a, b); clear || !g.isOpen(a) || !g.isOpen(b) || g.view() == nil || g.view().shape.point() {
 		return cost, clear
 	}
 	t, dx, dy := g.withEdges(), abs(b.X-a.X), abs(b.Y-a.Y)
-	if t.stepBetween(a, b) != anyDirection || !t.moves.hex() && (dx == dy || dx == 0 || dy == 0) {
-		return line{t, a, b, g.Cost}.walk()
+	if t.stepBetween(a, b) == anyDirection && (t.moves.hex() || dx != dy && dx != 0 && dy != 0) {
+		return infinity, false
 	}
-	return infinity, false
+	step := Pt(cmp.Compare(b.X, a.X), cmp.Compare(b.Y, a.Y))
+	for p := a; p != b && g.view().shape.radius > 0; p = p.Add(step) {
+		if !g.hasStep(p, p.Add(step)) {
+			return infinity, false
+		}
+	}
+	return line{t: t, a: a, b: b, cost: g.Cost}.walk()
 }
 
 // sweepCost moves the whole unit along a line.
@@ -77,11 +90,11 @@ func (g *Grid) sweepCost(a, b Point) (cost float64, clear bool) {
 	v := g.view()
 	switch {
 	case v == nil || v.shape.point():
-		return line{g.terrain(), a, b, g.Cost}.walk()
+		return line{t: g.terrain(), a: a, b: b, cost: g.Cost}.walk()
 	case v.shape.size > 1:
-		return line{g.withEdges(), a, b, g.Cost}.walkSquares(true)
+		return line{t: g.withEdges(), a: a, b: b, cost: g.Cost}.walkSquares(true)
 	}
-	l := line{g.terrain(), a, b, func(p Point) float64 {
+	l := line{t: g.terrain(), a: a, b: b, disc: true, cost: func(p Point) float64 {
 		if !p.In(g.Bounds()) {
 			return infinity
 		}
@@ -99,6 +112,7 @@ type line struct {
 	t    *terrain
 	a, b Point
 	cost func(Point) float64
+	disc bool // which cannot cut the end of a dear step
 }
 
 func (l line) walk() (cost float64, clear bool) {
@@ -161,7 +175,7 @@ func (l line) walkSquares(between bool) (cost float64, clear bool) {
 		}
 		if between {
 			here = max(here, l.cost(p.Add(stepX)), l.cost(p.Add(stepY)), l.cost(p.Add(stepX).Add(stepY)))
-			excess = l.excessRound(p, stepX, stepY)
+			excess = max(l.excessRound(p, stepX, stepY), l.excess(p, to))
 		} else if excess = l.excess(p, to); to.X != p.X && to.Y != p.Y {
 			excess += l.cornerCost(p, stepX, stepY)
 		}
@@ -189,8 +203,12 @@ func (l line) cornerCost(p, stepX, stepY Point) float64 {
 		return infinity
 	case t.moves == Four:
 		return l.excessRound(p, stepX, stepY)
+	case t.edgeCost(t.id(p), t.id(p.Add(stepX).Add(stepY))) != unset:
+		return 0
+	case !l.disc && t.cutsCorner(t.id(p), directionOf(stepX), directionOf(stepY), openX, openY):
+		return 0
 	}
-	return 0
+	return t.toll(t.id(p), directionOf(stepX.Add(stepY)))
 }
 
 // within returns the part of the line, from 0 to 1, that lies in a hexagon.

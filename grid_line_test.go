@@ -39,17 +39,19 @@ func TestBodiesAreSwept(t *testing.T) {
 		rules := astar.Rules{Radius: pick(random, []float64{0.01, 0.3, 0.8, 1.2})}
 		if !m.hex() && seed%2 == 0 {
 			rules = astar.Rules{Size: 2 + random.IntN(2)}
+		} else if !m.hex() {
+			m.moves = pick(random, allMoves)
 		}
 		g, open := must(m.grid().With(rules)), m.under(rules).openCells()
 		for i := 0; i < 10 && len(open) > 0; i++ {
 			a, b := pick(random, open), pick(random, open)
-			if depth, clear := m.deepestOverlap(a, b, rules), g.LineOfSight(a, b); !m.adjacent(a, b) && (clear && depth > 1e-9 || !clear && depth < -0.03) {
+			if depth, clear := m.deepestOverlap(a, b, rules), g.LineOfSight(a, b); clear && depth > 1e-9 || !clear && depth < -0.03 {
 				t.Fatalf("%v, %+v, %v to %v: sight %v, overlap %v\n%s", m.moves, rules, a, b, clear, depth, m.grid().Draw(nil))
 			}
 			path, _ := astar.Search(g, a, b, nil)
 			route := must(g.Smooth(path.Nodes))
 			for i := 1; i < len(route); i++ {
-				if !m.adjacent(route[i-1], route[i]) && m.deepestOverlap(route[i-1], route[i], rules) > 1e-9 {
+				if m.deepestOverlap(route[i-1], route[i], rules) > 1e-9 {
 					t.Fatalf("%v, %+v: %v overlaps a wall\n%s", m.moves, rules, route, m.grid().Draw(nil))
 				}
 			}

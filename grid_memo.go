@@ -103,6 +103,7 @@ func (m *ruleMemo) cellCost(p Point) (cost float64, err error) {
 	id := m.view.base.id(p)
 	if !m.cells.known.has(id) {
 		if m.cells.costs[id], err = m.view.cellCost(p); err != nil {
+			m.fault = cmp.Or(m.fault, err)
 			return math.NaN(), err
 		}
 		m.cells.known.add(id)

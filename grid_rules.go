@@ -27,8 +27,8 @@ type Rules struct {
 	Size int
 
 	// Radius makes the unit a disc about the centre of its cell, in cells. It
-	// may touch but not overlap a closed cell or the edge of the grid, and pays
-	// for the cell under its centre.
+	// may touch but never overlap a closed cell or the edge of the grid, standing
+	// or moving, and pays for the cell under its centre.
 	Radius float64
 }
 
@@ -205,5 +205,20 @@ func (v *view) appendSteps(dst []arc, from Point) []arc {
 	if cost(id) == infinity {
 		return dst
 	}
-	return t.appendStepsOver(dst, cost, id, t.stillOpen(id, cost), false)
+	around := t.stillOpen(id, cost)
+	return t.appendStepsOver(dst, cost, id, around, v.grazing(from, t.legal[around], v.cellCost), false)
+}
+
+// sweeps reports whether the unit overlaps cells during a step that it does not at either end.
+func (v *view) sweeps() bool { return v.shape.radius > 0 && v.top().body.swept != nil }
+
+// grazing returns those of some steps on which a disc would overlap a cell that the rules close.
+func (v *view) grazing(from Point, among directions, cellCost func(Point) (float64, error)) directions {
+	if !v.sweeps() {
+		return 0
+	}
+	return v.top().body.grazing(v.base, from, among, func(p Point) bool {
+		cost, _ := cellCost(p)
+		return cost < infinity
+	})
 }

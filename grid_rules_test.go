@@ -178,3 +178,27 @@ func TestHeuristicThatKnowsTheRule(t *testing.T) {
 		wantCheapest(t, oracle, &astar.Searcher[point]{Graph: must(m.grid().With(rules)), Heuristic: exact}, start, goal, costIn(truth, start))
 	}
 }
+
+func TestADiscPassesThroughNoGap(t *testing.T) {
+	closes := func(p point, cost float64) float64 { return map[bool]float64{true: inf, false: cost}[p == pt(2, 1)] }
+	for _, c := range []struct {
+		drawing string
+		moves   astar.Moves
+		rule    func(point, float64) float64
+	}{
+		{"#S/G#", astar.EightSqueeze, nil},
+		{"####/#S##/#G##/####", astar.HexOddRows, nil},
+		{"####/#S.#/##G#/####", astar.HexOddRows, closes},
+		{"####/#S.#/##G#/####", astar.EightSqueeze, closes},
+		{"####/#S.#/##G#/####", astar.EightCutCorners | astar.UnitDiagonals, closes},
+	} {
+		g, start, goal := parse(c.drawing, c.moves)
+		must(astar.Search(g, start, goal, nil))
+		for _, fixed := range []bool{false, true} {
+			disc := must(g.With(astar.Rules{Radius: 0.5, Cost: c.rule, Fixed: fixed}))
+			if path, err := astar.Search(disc, start, goal, nil); err != astar.ErrNoPath || disc.LineOfSight(start, goal) {
+				t.Errorf("%s, %v: %v, %v, or line of sight", c.drawing, c.moves, path, err)
+			}
+		}
+	}
+}

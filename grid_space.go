@@ -20,6 +20,7 @@ type gridSetup struct {
 	grid     *Grid
 	t        *terrain // once surveyed, under all that the view remembers
 	ruled    bool     // costs come from memo
+	sweeps   bool     // and any step may graze a cell that a rule closes
 	standIns bool     // the goals have been replaced by the cells nearest to them
 	unit     float64  // the cost of the cheapest cell
 	flat     bool     // and of every other
@@ -36,6 +37,7 @@ func (s *gridSpace) bind(r *request[Point], g *Grid) {
 	r.guide.measures = true
 	if s.ruled {
 		s.memo.reset(g.view())
+		s.sweeps = g.view().sweeps()
 	}
 }
 
@@ -119,7 +121,9 @@ func (s *gridSpace) fault() error {
 // stepsAt returns the steps to follow from a cell, valid until the next call.
 func (s *gridSpace) stepsAt(id int32) []arc {
 	if t := s.t; s.ruled {
-		s.arcs = t.appendStepsOver(s.arcs[:0], s.memo.cost, id, t.stillOpen(id, s.memo.cost), s.request.backward)
+		around := t.stillOpen(id, s.memo.cost)
+		grazing := s.memo.view.grazing(t.point(id), t.legal[around], s.memo.cellCost)
+		s.arcs = t.appendStepsOver(s.arcs[:0], s.memo.cost, id, around, grazing, s.request.backward)
 	} else {
 		s.arcs = t.appendSteps(s.arcs[:0], id, s.request.backward)
 	}

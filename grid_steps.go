@@ -111,12 +111,15 @@ func (t *terrain) ordinaryExits(id int32) directions {
 			exits &^= d.bit()
 		}
 	}
+	if t.edges != nil {
+		exits &^= t.edges.cells[id].tolled
+	}
 	return exits
 }
 
 // exitsNearEdge is exits for a cell that may have fences about it.
 func (t *terrain) exitsNearEdge(id int32, around directions) directions {
-	allowed := t.legal[around] &^ t.edges.cells[id].fenced
+	allowed := t.legal[around] &^ (t.edges.cells[id].fenced | t.edges.cells[id].grazing)
 	for rest := allowed & diagonals; rest != 0 && !t.moves.hex(); rest &= rest - 1 {
 		d := firstOf(rest)
 		if a, b := d.sides(); !t.clearsFences(id, a, b, a.in(around), b.in(around)) {
@@ -130,14 +133,67 @@ func (t *terrain) exitsNearEdge(id int32, around directions) directions {
 // its corner: a then b, and b then a. It may cut the end of a fence on one of
 // them only if it may cut corners, and the other is plain open ground.
 func (t *terrain) clearsFences(id int32, a, b direction, openA, openB bool) bool {
+	return !t.fenceAtCorner(id, a, b) || t.cutsCorner(id, a, b, openA, openB)
+}
+
+func (t *terrain) cutsCorner(id int32, a, b direction, openA, openB bool) bool {
 	plain := func(first, second direction) bool {
 		side := id + t.offsets[first]
 		return t.edgeCost(id, side) == unset && t.edgeCost(side, side+t.offsets[second]) == unset
 	}
-	if !t.fenceAtCorner(id, a, b) {
-		return true
-	}
 	return t.moves.passes(true, false) && (openA && plain(a, b) || openB && plain(b, a))
+}
+
+// waysRound returns the two steps of each way round the corner of a diagonal.
+func (t *terrain) waysRound(id int32, d direction) [2][2][2]int32 {
+	a, b := d.sides()
+	sideA, sideB, far := id+t.offsets[a], id+t.offsets[b], id+t.offsets[d]
+	return [2][2][2]int32{{{id, sideA}, {sideA, far}}, {{id, sideB}, {sideB, far}}}
+}
+
+// findTolled returns the diagonals that have an open edge on a way round. A body
+// pays through edges of its own instead.
+func (t *terrain) findTolled(id int32) (tolled directions) {
+	if t.forBody || t.moves == Four || t.moves.hex() {
+		return 0
+	}
+	for d := direction(4); d < 8; d++ {
+		for _, way := range t.waysRound(id, d) {
+			for _, step := range way {
+				if cost := t.edgeCost(step[0], step[1]); cost != unset && cost < infinity {
+					tolled |= d.bit()
+				}
+			}
+		}
+	}
+	return tolled
+}
+
+// toll returns what the dearer way round a diagonal's corner costs beyond the
+// ordinary. That goes by the bare grid, so that no rule can lower it.
+func (t *terrain) toll(id int32, d direction) (toll float64) {
+	if !d.in(t.edges.cells[id].tolled) {
+		return 0
+	}
+	for _, way := range t.waysRound(id, d) {
+		excess := 0.0
+		for _, step := range way {
+			set, ordinary := t.edgeCost(step[0], step[1]), t.bare.costs[step[1]]
+			if ordinary == infinity { // the diagonal squeezes by a wall
+				ordinary = t.bare.costs[id+t.offsets[d]]
+			}
+			if set > ordinary && set < infinity {
+				excess += set - ordinary
+			}
+		}
+		toll = max(toll, min(excess, math.MaxFloat64))
+	}
+	return toll
+}
+
+// withToll returns the cost of a diagonal on the bare grid, with its toll.
+func (t *terrain) withToll(id int32, d direction) float64 {
+	return min(t.stepCost(d, t.bare.costs[id+t.offsets[d]])+t.toll(id, d), math.MaxFloat64)
 }
 
 func (t *terrain) fenceAtCorner(id int32, a, b direction) bool {
@@ -161,7 +217,7 @@ func (t *terrain) links(id int32) directions {
 // appendSteps appends the steps from a cell or, if backward, those into it.
 func (t *terrain) appendSteps(dst []arc, id int32, backward bool) []arc {
 	if t.nearEdge(id) {
-		return t.appendStepsOver(dst, func(id int32) float64 { return t.costs[id] }, id, t.around[id], backward)
+		return t.appendStepsOver(dst, func(id int32) float64 { return t.costs[id] }, id, t.around[id], 0, backward)
 	}
 	for rest := t.legal[t.around[id]]; rest != 0; rest &= rest - 1 {
 		d := firstOf(rest)
@@ -197,45 +253,73 @@ func (t *terrain) stillOpen(id int32, cost func(id int32) float64) directions {
 	return around
 }
 
-// appendStepsOver is appendSteps for any open cell, under any costs.
-func (t *terrain) appendStepsOver(dst []arc, cost func(id int32) float64, id int32, around directions, backward bool) []arc {
-	allowed := t.legal[around]
+// appendStepsOver is appendSteps for any open cell, under any costs, which may
+// make more steps graze a wall.
+func (t *terrain) appendStepsOver(dst []arc, cost func(id int32) float64, id int32, around, grazing directions, backward bool) []arc {
+	unwalled := t.legal[around] &^ (grazing | t.grazing(id))
+	nearEdge := t.nearEdge(id) && cost(id) != infinity
 	var set []arc
-	if t.nearEdge(id) && cost(id) != infinity {
+	if nearEdge {
 		set = t.edges.at(id, backward)
-		if !backward {
-			allowed = t.exitsNearEdge(id, around)
+	}
+	for rest := unwalled; rest != 0; rest &= rest - 1 {
+		d := firstOf(rest)
+		other := id + t.offsets[d]
+		from, to, heading := id, other, d
+		a, b := d.sides()
+		openA, openB := a.in(around), b.in(around)
+		if backward {
+			from, to, heading = other, id, d.turn(2)
+			a, b = heading.sides()
+			openA, openB = openB, openA
 		}
-		for rest := allowed; rest != 0 && backward; rest &= rest - 1 {
-			d := firstOf(rest)
-			from, back := id+t.offsets[d], d.turn(2)
-			a, b := back.sides()
-			if back.in(t.edges.cells[from].fenced) ||
-				d >= 4 && !t.moves.hex() && !t.clearsFences(from, a, b, b.turn(2).in(around), a.turn(2).in(around)) {
-				allowed &^= d.bit()
+		step := t.step(id, d, cost(to))
+		if nearEdge {
+			marks := t.edges.cells[from]
+			if heading.in(marks.fenced) || d >= 4 && !t.moves.hex() && !t.clearsFences(from, a, b, openA, openB) ||
+				slices.ContainsFunc(set, func(edge arc) bool { return edge.to == other }) {
+				continue
+			}
+			if heading.in(marks.tolled) {
+				step.tag = int32(byEdge)
+				if !t.cutsCorner(from, a, b, openA, openB) {
+					step.cost = max(step.cost, t.withToll(from, heading))
+				}
 			}
 		}
-	}
-	for ; allowed != 0; allowed &= allowed - 1 {
-		d := firstOf(allowed)
-		to := id + t.offsets[d]
-		entered := to
-		if backward {
-			entered = id
-		}
-		if set == nil || !slices.ContainsFunc(set, func(a arc) bool { return a.to == to }) {
-			dst = append(dst, t.step(id, d, cost(entered)))
-		}
+		dst = append(dst, step)
 	}
 	for _, a := range set {
-		if a.cost < infinity && cost(a.to) != infinity {
-			if entered := a.to; a.tag >= partlyByEdge {
-				if backward {
-					entered = id
-				}
-				a.cost, a.tag = max(a.cost, t.step(id, direction(a.tag-partlyByEdge), cost(entered)).cost), int32(byEdge)
+		if a.cost == infinity || cost(a.to) == infinity {
+			continue
+		}
+		// No edge takes a body past a wall that stops it otherwise.
+		if d := t.stepBetween(t.point(id), t.point(a.to)); t.forBody && d != anyDirection && !d.in(unwalled) {
+			continue
+		}
+		if entered := a.to; a.tag >= partlyByEdge {
+			if backward {
+				entered = id
 			}
-			dst = append(dst, a)
+			a.cost, a.tag = max(a.cost, t.step(id, direction(a.tag-partlyByEdge), cost(entered)).cost), int32(byEdge)
+		}
+		dst = append(dst, a)
+	}
+	return dst
+}
+
+// appendStepsWithoutTolls is appendSteps with no diagonal charged for the steps
+// beside it. A toll falls as a cell gets dearer, but none of these costs does.
+func (t *terrain) appendStepsWithoutTolls(dst []arc, id int32, backward bool) []arc {
+	first := len(dst)
+	dst = t.appendSteps(dst, id, backward)
+	for i := first; i < len(dst) && t.nearEdge(id); i++ {
+		from, to := id, dst[i].to
+		if backward {
+			from, to = to, from
+		}
+		if direction(dst[i].tag) == byEdge && t.edgeCost(from, to) == unset {
+			dst[i].cost = t.step(from, t.stepBetween(t.point(from), t.point(to)), t.costs[to]).cost
 		}
 	}
 	return dst

@@ -29,6 +29,8 @@ type terrain struct {
 	costRanges costTree
 	texture    texture
 	edges      *edgeSet // nil until there are any
+	bare       *terrain // under no rules: itself, unless it is a layer
+	forBody    bool     // its cells are the positions of a big or round unit
 
 	regions regions
 	jumps   jumpTable
@@ -121,6 +123,7 @@ func newTerrain(width, height int, moves Moves, cost func(Point) float64) (*terr
 	}
 	t, row := blankTerrain(width, height, moves), make([]float64, width)
 	t.history = new(history)
+	t.bare = t
 	for y := range height {
 		for x := range row {
 			c := cost(Pt(x, y))
@@ -201,6 +204,7 @@ func (t *terrain) clone() *terrain {
 		costs: slices.Clone(t.costs), around: slices.Clone(t.around), costRanges: slices.Clone(t.costRanges),
 	}
 	c.history = new(history)
+	c.bare = c
 	if r := &t.regions; r.ready.Load() {
 		c.regions.labels, c.regions.forest, c.regions.limit = slices.Clone(r.labels), slices.Clone(r.forest), r.limit
 		c.regions.ready.Store(true)

@@ -43,7 +43,7 @@ func (g *Grid) Landmarks(ctx context.Context, opts LandmarkOptions) (*Landmarks[
 	}
 	t := g.terrain()
 	costs := t.costRanges.all()
-	table, err := buildLandmarks(ctx, arcGraph{g.size(), costs.least >= costs.most && !t.hasEdges(), t.appendSteps}, opts)
+	table, err := buildLandmarks(ctx, arcGraph{g.size(), costs.least >= costs.most && !t.hasEdges(), t.appendStepsWithoutTolls}, opts)
 	if err != nil {
 		return nil, err
 	}

@@ -15,10 +15,12 @@ type model struct {
 	costs [][]float64
 	moves astar.Moves
 	links map[[2]point]float64 // the edges set
+
+	steps edgesFunc[point] // of a unit, if the model is of a view
 }
 
 func randomModel(random *rand.Rand, width, height int, moves astar.Moves, walls float64, palette []float64) model {
-	m := model{make([][]float64, height), moves, map[[2]point]float64{}}
+	m := model{costs: make([][]float64, height), moves: moves, links: map[[2]point]float64{}}
 	for y := range m.costs {
 		for range width {
 			cost := pick(random, palette)
@@ -93,47 +95,84 @@ func (m model) adjacent(a, b point) bool {
 
 func (m model) fenced(a, b point) bool { return m.links[[2]point{a, b}] == inf }
 
-// passesFences applies the rule for a diagonal and the two ways round its corner.
-func (m model) passesFences(from, to point) bool {
-	anyFenced, anyPlain := false, false
-	for _, via := range []point{pt(from.X, to.Y), pt(to.X, from.Y)} {
-		_, first := m.links[[2]point{from, via}]
-		_, second := m.links[[2]point{via, to}]
-		anyFenced = anyFenced || m.fenced(from, via) || m.fenced(via, to)
-		anyPlain = anyPlain || !first && !second && m.cost(via) < inf
+// ordinary returns what a step between neighbours costs with no edge set.
+func (m model) ordinary(from, to point, entered float64) float64 {
+	if m.moves&astar.UnitDiagonals != 0 || m.hex() {
+		return entered
 	}
-	return !anyFenced || anyPlain && m.moves&^astar.UnitDiagonals > astar.Eight
+	return float64(math.Sqrt(m.squaredApart(from, to)) * entered)
 }
 
-func (m model) edges(from point) (edges []astar.Edge[point]) {
-	if m.cost(from) == inf {
+func (m model) diagonal(from, to point) bool { return !m.hex() && m.squaredApart(from, to) == 2 }
+
+// cornerToll returns what the edges on the two ways round a diagonal's corner add
+// to it. If cuts, it adds nothing when one way is open and has no edge.
+func (m model) cornerToll(from, to point, cuts bool, open func(point) bool) (toll float64) {
+	for _, via := range []point{pt(from.X, to.Y), pt(to.X, from.Y)} {
+		excess, plain := 0.0, open(via)
+		for _, step := range [][2]point{{from, via}, {via, to}} {
+			cost, set := m.links[step]
+			usual := m.cost(step[1])
+			if usual == inf {
+				usual = m.cost(to)
+			}
+			if set {
+				excess, plain = excess+max(cost-usual, 0), false
+			}
+		}
+		if cuts && plain {
+			return 0
+		}
+		toll = max(toll, excess)
+	}
+	return toll
+}
+
+func (m model) cutsCorners() bool { return m.moves&^astar.UnitDiagonals > astar.Eight }
+
+func (m model) edges(from point) []astar.Edge[point] {
+	if m.steps != nil {
+		return m.steps(from)
+	}
+	return m.edgesWith(m, from, m.cellStep)
+}
+
+// edgesWith lists the steps to neighbours and the portals of a unit that can stand on the cells of unit.
+func (m model) edgesWith(unit model, from point, step func(unit model, from, to point) float64) (edges []astar.Edge[point]) {
+	if unit.cost(from) == inf {
 		return nil
 	}
 	for i := range 9 {
-		to, length := from.Add(pt(i%3-1, i/3-1)), 1.0
-		if m.cost(to) == inf || !m.adjacent(from, to) {
-			continue
-		}
-		if to.X != from.X && to.Y != from.Y && !m.hex() {
-			if !m.cornerOpen(pt(from.X, to.Y), pt(to.X, from.Y)) || len(m.links) > 0 && !m.passesFences(from, to) {
-				continue
+		if to := from.Add(pt(i%3-1, i/3-1)); unit.cost(to) < inf && m.adjacent(from, to) {
+			if cost := step(unit, from, to); cost < inf {
+				edges = append(edges, astar.Edge[point]{To: to, Cost: cost})
 			}
-			if m.moves&astar.UnitDiagonals == 0 {
-				length = math.Sqrt2
-			}
-		}
-		if _, set := m.links[[2]point{from, to}]; !set {
-			edges = append(edges, astar.Edge[point]{To: to, Cost: length * m.cost(to)})
 		}
 	}
-	ordinary := len(edges)
+	near := len(edges)
 	for link, cost := range m.links {
-		if link[0] == from && cost < inf && m.cost(link[1]) < inf {
+		if link[0] == from && !m.adjacent(from, link[1]) && unit.cost(link[1]) < inf {
 			edges = append(edges, astar.Edge[point]{To: link[1], Cost: cost})
 		}
 	}
-	slices.SortFunc(edges[ordinary:], func(a, b astar.Edge[point]) int { return cmp.Or(a.To.Y-b.To.Y, a.To.X-b.To.X) })
+	slices.SortFunc(edges[near:], func(a, b astar.Edge[point]) int { return cmp.Or(a.To.Y-b.To.Y, a.To.X-b.To.X) })
 	return edges
+}
+
+// cellStep returns the cost of a step for a unit of one cell, or +Inf.
+func (m model) cellStep(unit model, from, to point) float64 {
+	if cost, set := m.links[[2]point{from, to}]; set {
+		return cost
+	}
+	cost := m.ordinary(from, to, unit.cost(to))
+	if !m.diagonal(from, to) {
+		return cost
+	}
+	if !unit.cornerOpen(pt(from.X, to.Y), pt(to.X, from.Y)) {
+		return inf
+	}
+	toll := m.cornerToll(from, to, m.cutsCorners(), func(p point) bool { return unit.cost(p) < inf })
+	return max(cost, m.ordinary(from, to, m.cost(to))+toll)
 }
 
 // link sets an edge on the model and its grid alike; a negative cost clears it.
@@ -234,64 +273,124 @@ func (m model) covered(p point, rules astar.Rules) (cells []point) {
 	return cells
 }
 
-// under applies rules by copying, as the package must not.
+// swept lists the cells that a disc overlaps at some time during a step, found by
+// closing in on the moment when it is nearest to each.
+func (m model) swept(from, to point, radius float64) (cells []point) {
+	key := sweep{m.moves, pt(from.X&1, from.Y&1), to.Sub(from), radius}
+	offsets, known := sweeps[key]
+	ax, ay := m.centre(from)
+	bx, by := m.centre(to)
+	reach := int(radius) + 3
+	for i := 0; !known && i < (2*reach+1)*(2*reach+1); i++ {
+		offset := pt(i%(2*reach+1)-reach, i/(2*reach+1)-reach)
+		gapAt := func(share float64) float64 { return m.gapTo(from.Add(offset), ax+share*(bx-ax), ay+share*(by-ay)) }
+		early, late := 0.0, 1.0
+		for range 70 {
+			if a, b := (2*early+late)/3, (early+2*late)/3; gapAt(a) < gapAt(b) {
+				late = b
+			} else {
+				early = a
+			}
+		}
+		if gapAt(early) < radius-1e-9 {
+			offsets = append(offsets, offset)
+		}
+	}
+	sweeps[key] = offsets
+	for _, offset := range offsets {
+		cells = append(cells, from.Add(offset))
+	}
+	return cells
+}
+
+type sweep struct {
+	moves        astar.Moves
+	parity, step point
+	radius       float64
+}
+
+var sweeps = map[sweep][]point{}
+
+// fenceAmong reports whether a fence parts two of some cells.
+func (m model) fenceAmong(cells []point) bool {
+	for link := range m.links {
+		if a, b := link[0], link[1]; m.fenced(a, b) && m.fenced(b, a) && m.squaredApart(a, b) == 1 && slices.Contains(cells, a) && slices.Contains(cells, b) {
+			return true
+		}
+	}
+	return false
+}
+
+// under applies rules by copying, as the package must not. It does not follow later edits.
 func (m model) under(rules astar.Rules) model {
-	ruled, under := model{make([][]float64, len(m.costs)), m.moves, map[[2]point]float64{}}, map[point][]point{}
+	m = m.clone()
+	ground := func(cell point) float64 {
+		if cost := m.cost(cell); cost == inf || rules.Cost == nil {
+			return cost
+		}
+		return rules.Cost(cell, m.cost(cell))
+	}
+	closed := func(cell point) bool { return ground(cell) == inf }
+	unit, under := model{costs: make([][]float64, len(m.costs)), moves: m.moves}, map[point][]point{}
 	for _, p := range m.cells() {
 		dearest := 0.0
 		under[p] = m.covered(p, rules)
 		for _, cell := range under[p] {
-			cost := m.cost(cell)
-			if cost < inf && rules.Cost != nil {
-				cost = rules.Cost(cell, cost)
-			}
-			if cell == p || rules.Radius == 0 || cost == inf {
-				dearest = max(dearest, cost)
+			if cell == p || rules.Radius == 0 || closed(cell) {
+				dearest = max(dearest, ground(cell))
 			}
 		}
-		for link := range m.links {
-			if a, b := link[0], link[1]; m.fenced(a, b) && m.fenced(b, a) && m.squaredApart(a, b) == 1 &&
-				slices.Contains(under[p], a) && slices.Contains(under[p], b) {
-				dearest = inf
-			}
+		if m.fenceAmong(under[p]) {
+			dearest = inf
 		}
-		ruled.costs[p.Y] = append(ruled.costs[p.Y], dearest)
+		unit.costs[p.Y] = append(unit.costs[p.Y], dearest)
 	}
-	for link, cost := range m.links {
-		if !m.adjacent(link[0], link[1]) {
-			ruled.links[link] = cost
-		}
-	}
-	for from := range under {
-		for i := 0; i < 9 && len(m.links) > 0; i++ {
-			to := from.Add(pt(i%3-1, i/3-1))
-			if under[to] == nil || !m.adjacent(from, to) || ruled.cost(from) == inf && (rules.Size > 1 || rules.Radius > 0) {
-				continue
-			}
-			dearest, anySet, ordinary := 0.0, false, 0.0
-			for j, cell := range under[from] {
-				cost, set := m.links[[2]point{cell, under[to][j]}]
-				if strict := (model{m.costs, astar.Eight, m.links}); (!set || rules.Radius > 0 && j > 0) && (rules.Size > 1 || rules.Radius > 0) && !m.hex() && m.squaredApart(from, to) == 2 && !strict.passesFences(cell, under[to][j]) {
-					cost, set = inf, true
-				}
-				if pays := rules.Radius == 0 || j == 0; set && (pays || cost == inf) {
-					dearest, anySet = max(dearest, cost), true
-				} else if pays {
-					ordinary = math.Sqrt(m.squaredApart(from, to))
+	// ownStep returns what edges make of a body's step: each cell takes it, and cuts no corner.
+	ownStep := func(from, to point) (cost float64, anyOrdinary bool) {
+		for j, cell := range under[from] {
+			next, pays := under[to][j], rules.Radius == 0 || j == 0
+			each, set := m.links[[2]point{cell, next}]
+			if (!set || !pays) && m.diagonal(from, to) {
+				if toll := m.cornerToll(cell, next, false, closed); toll > 0 {
+					each = max(each, m.ordinary(from, to, m.cost(next))+toll)
 				}
 			}
-			if m.moves&astar.UnitDiagonals != 0 {
-				ordinary = min(ordinary, 1)
-			}
-			if anySet && ordinary > 0 && ruled.cost(to) < inf {
-				dearest = max(dearest, ordinary*ruled.cost(to))
-			}
-			if anySet {
-				ruled.links[[2]point{from, to}] = dearest
+			if pays || each == inf {
+				cost, anyOrdinary = max(cost, each), anyOrdinary || !set
 			}
 		}
+		return cost, anyOrdinary
 	}
-	return ruled
+	bodyStep := func(unit model, from, to point) float64 {
+		if m.diagonal(from, to) && !unit.cornerOpen(pt(from.X, to.Y), pt(to.X, from.Y)) {
+			return inf
+		}
+		if rules.Radius > 0 {
+			if swept := m.swept(from, to, rules.Radius); slices.ContainsFunc(swept, closed) || m.hex() && m.fenceAmong(swept) {
+				return inf
+			}
+		}
+		cost, anyOrdinary := ownStep(from, to)
+		if anyOrdinary {
+			cost = max(cost, m.ordinary(from, to, unit.cost(to)))
+		}
+		return cost
+	}
+	step := m.cellStep
+	if rules.Size > 1 || rules.Radius > 0 {
+		step = bodyStep
+	}
+	positions := unit
+	unit.steps = func(from point) []astar.Edge[point] { return m.edgesWith(positions, from, step) }
+	return unit
+}
+
+func (m model) clone() model {
+	m.costs, m.links = slices.Clone(m.costs), maps.Clone(m.links)
+	for y, row := range m.costs {
+		m.costs[y] = slices.Clone(row)
+	}
+	return m
 }
 
 // blobs paints rectangles of other costs over a model.
