@@ -48,6 +48,19 @@ func randomStreets(random *rand.Rand, side int, palette []float64) lists {
 	return g
 }
 
+// randomLattice is a square of two-way streets that cost from 10 to 19.
+func randomLattice(random *rand.Rand, side int) lists {
+	g := make(lists, side*side)
+	for a := range g {
+		for _, b := range []int{a - side, a - 1, a + 1, a + side} {
+			if b >= 0 && b < len(g) && (a/side == b/side || a%side == b%side) {
+				g[a] = append(g[a], astar.Edge[int]{To: b, Cost: float64(10 + random.IntN(10))})
+			}
+		}
+	}
+	return g
+}
+
 // reprice edits a graph and its network alike. Edges are numbered list by list.
 func (g lists) reprice(network *astar.Network[int], edge int, cost float64) {
 	ok(network.SetEdgeCost(edge, cost))
@@ -192,16 +205,8 @@ func TestConcurrentSearchesRepairAndClone(t *testing.T) {
 
 // A repair is stopped at each point where it can be, and then more edits come.
 func TestEditsAfterAnInterruptedRepair(t *testing.T) {
-	const side = 100
 	random := seeded(1)
-	g := make(lists, side*side)
-	for a := range g {
-		for _, b := range []int{a - side, a - 1, a + 1, a + side} {
-			if b >= 0 && b < len(g) && (a/side == b/side || a%side == b%side) {
-				g[a] = append(g[a], astar.Edge[int]{To: b, Cost: float64(10 + random.IntN(10))})
-			}
-		}
-	}
+	g := randomLattice(random, 100)
 	network, interrupted := prepared(g.network()), 0
 	s := astar.Searcher[int]{Graph: network}
 	for round := range trials(12) {

@@ -19,6 +19,9 @@ type subject[N comparable] struct {
 	starts []N // the nodes a search may start at
 	nodes  []N // and those it may aim for, walls included
 
+	twin    astar.Graph[N] // rebuilt from nothing, if the graph has a history
+	changed []N            // the ends of an edge that has just changed, or nil
+
 	heuristics []astar.Heuristic[N] // safe ones, besides nil
 	// remoteness is what Closest minimises on a grid; nil means the estimate.
 	remoteness func(n, goal N) float64
@@ -146,6 +149,16 @@ func (s subject[N]) checkRandomQuery(t *testing.T, random *rand.Rand, searcher *
 	}
 	if !slices.Equal(path.Nodes, again.Nodes) || path.Cost != again.Cost || path.Expanded != again.Expanded || fmt.Sprint(err) != fmt.Sprint(errAgain) {
 		fail(fmt.Sprint("in slices it gave ", errAgain, " and ", cmp.Diff(path, again)))
+	}
+	if _, ofOneGraph := fresh.Heuristic.(*astar.Landmarks[N]); s.twin != nil && !ofOneGraph {
+		fresh.Graph = s.twin
+		if rebuilt, errRebuilt := fresh.Find(ctx, query); !slices.Equal(path.Nodes, rebuilt.Nodes) || fmt.Sprint(err) != fmt.Sprint(errRebuilt) {
+			fail(fmt.Sprint("a graph rebuilt from nothing gave ", rebuilt, errRebuilt))
+		}
+	}
+	fresh.Graph, fresh.Plain = s.graph, true
+	if gaveUp && errorOf(fresh.Find(ctx, query)) == nil {
+		fail("missed a limit that Plain meets")
 	}
 }
 
