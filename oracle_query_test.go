@@ -19,8 +19,8 @@ type subject[N comparable] struct {
 	starts []N // the nodes a search may start at
 	nodes  []N // and those it may aim for, walls included
 
-	twin    astar.Graph[N] // rebuilt from nothing, if the graph has a history
-	changed []N            // the ends of an edge that has just changed, or nil
+	twin    func() astar.Graph[N] // rebuilt from nothing, if the graph has a history
+	changed []N                   // the ends of an edge that has just changed, or nil
 
 	heuristics []astar.Heuristic[N] // safe ones, besides nil
 	// remoteness is what Closest minimises on a grid; nil means the estimate.
@@ -151,7 +151,7 @@ func (s subject[N]) checkRandomQuery(t *testing.T, random *rand.Rand, searcher *
 		fail(fmt.Sprint("in slices it gave ", errAgain, " and ", cmp.Diff(path, again)))
 	}
 	if _, ofOneGraph := fresh.Heuristic.(*astar.Landmarks[N]); s.twin != nil && !ofOneGraph {
-		fresh.Graph = s.twin
+		fresh.Graph = s.twin()
 		if rebuilt, errRebuilt := fresh.Find(ctx, query); !slices.Equal(path.Nodes, rebuilt.Nodes) || fmt.Sprint(err) != fmt.Sprint(errRebuilt) {
 			fail(fmt.Sprint("a graph rebuilt from nothing gave ", rebuilt, errRebuilt))
 		}

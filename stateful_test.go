@@ -31,14 +31,14 @@ func TestLongLivesOfGrids(t *testing.T) {
 	for seed := range trials(60) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			random := seeded(seed)
-			live(t, random, newGridWorld(random, 3, 9), 60)
+			live(t, random, newGridWorld(random, 3, 9), 40)
 		})
 	}
 	// These are large enough for their set-up to be put off and cut short.
 	for seed := range trials(10) / 3 {
 		t.Run(fmt.Sprint("large ", seed), func(t *testing.T) {
 			random := seeded(seed)
-			live(t, random, newGridWorld(random, 128, 8), 12)
+			live(t, random, newGridWorld(random, 128, 8), 6)
 		})
 	}
 }
@@ -57,7 +57,7 @@ func TestLongLivesOfNetworks(t *testing.T) {
 	for seed := range trials(10) / 3 {
 		t.Run(fmt.Sprint("large ", seed), func(t *testing.T) {
 			random := seeded(seed)
-			live(t, random, newNetworkWorld(randomLattice(random, 60), []float64{1, 1000}, true), 40)
+			live(t, random, newNetworkWorld(randomLattice(random, 80), []float64{1, 1000, 5}, true), 30)
 		})
 	}
 }
@@ -69,7 +69,7 @@ func live[N comparable](t *testing.T, random *rand.Rand, w world[N], steps int) 
 	for range steps {
 		t.Log(w.change(random))
 		s := w.look(random)
-		for len(s.starts) > 0 && random.IntN(2) == 0 {
+		for len(s.starts) > 0 && random.IntN(4) > 0 {
 			s.cutShort(t, random)
 			t.Log(w.change(random))
 			s = w.look(random)
@@ -98,7 +98,7 @@ func (s subject[N]) cutShort(t *testing.T, random *rand.Rand) {
 	t.Helper()
 	start, goal := pick(random, s.starts), pick(random, s.starts)
 	searcher := astar.Searcher[N]{Graph: s.graph, Heuristic: pick(random, append(s.heuristics, nil))}
-	deadline := endsAfter(random.IntN(4))
+	deadline := endsAfter(1 + random.IntN(3))
 	var err error
 	switch random.IntN(7) {
 	case 0, 1:
@@ -127,7 +127,7 @@ func (s subject[N]) checkOnePair(t *testing.T, random *rand.Rand) {
 	}
 	want, searcher := costIn(s.oracle.distances(start), goal), astar.Searcher[N]{Graph: s.graph}
 	path := wantCheapest(t, s.oracle, &searcher, start, goal, want)
-	if rebuilt, _ := astar.Search(s.twin, start, goal, nil); !slices.Equal(path.Nodes, rebuilt.Nodes) {
+	if rebuilt, _ := astar.Search(s.twin(), start, goal, nil); !slices.Equal(path.Nodes, rebuilt.Nodes) {
 		t.Fatalf("the path is %v, but on a graph rebuilt from nothing %v", path, rebuilt)
 	}
 	searcher.Heuristic = pick(random, append(s.heuristics, nil))
@@ -312,7 +312,7 @@ func (w *gridWorld) look(random *rand.Rand) subject[point] {
 	i := random.IntN(len(w.views))
 	view, unit := w.views[i], w.under(w.rules[i])
 	s := unit.subject(view, w.landmarks...)
-	s.twin = must(w.model.grid().With(w.rules[i]))
+	s.twin = func() astar.Graph[point] { return must(w.model.grid().With(w.rules[i])) }
 	return s
 }
 
@@ -383,8 +383,8 @@ func (w *networkWorld) change(random *rand.Rand) string {
 	cost, large := pick(random, append(w.palette, w.palette[0], inf)), w.nodes > 1000
 	switch choice := random.IntN(16); {
 	case choice < 9 && len(w.edges) > 0:
-		if w.hot == nil || random.IntN(4) == 0 {
-			w.hot = random.Perm(len(w.edges))[:min(pick(random, []int{1, 8, 20, 200}), 1+len(w.edges)/4)]
+		if w.hot == nil || random.IntN(6) == 0 {
+			w.hot = random.Perm(len(w.edges))[:min(pick(random, []int{1, 2, 3, 3, 400}), 1+len(w.edges)/4)]
 		}
 		for _, edge := range w.hot {
 			if w.edges[edge].Cost != cost {
@@ -427,7 +427,7 @@ func (w *networkWorld) look(random *rand.Rand) subject[int] {
 		}
 	}
 	s := g.subject(w.network, w.heuristics...)
-	s.twin = w.rebuild()
+	s.twin = func() astar.Graph[int] { return w.rebuild() }
 	if len(w.hot) > 0 && random.IntN(4) > 0 {
 		edge := pick(random, w.hot)
 		s.changed = []int{w.from[edge], w.edges[edge].To}
