@@ -84,7 +84,7 @@ func (s *graphSpace[N]) expand(f *frontier, id int32) error {
 }
 
 // relax records a better way to a node, and opens it with priority g + h.
-func (f *frontier) relax(id, parent int32, w way, h estimate) {
+func (f *frontier) relax(id, parent int32, w label, h estimate) {
 	priority := w.g + float64(f.weight*h.cost) // weight is 1 unless Searcher.Weight is set
 	r := &f.records[id]
 	seen := r.mark >= f.generation

@@ -14,14 +14,14 @@ const tiny, vast = 0x1p-900, 0x1p900
 // A way is the cost of getting somewhere. It carries forward what rounding left
 // out of g, so g does not drift: the same steps in any order give the same g,
 // and ways can be compared with no allowance.
-type way struct {
+type label struct {
 	g, carry float64
-	ground   uint32    // on a grid, the length walked, which settles ties
-	arrival  direction // on a grid, the last step
+	length   uint32    // on a grid, the length walked, which settles ties
+	tag  direction // on a grid, the last step
 }
 
 // plus adds a cost, by Knuth's error-free sum.
-func (w way) plus(cost float64) way {
+func (w label) plus(cost float64) label {
 	cost += w.carry
 	g := w.g + cost
 	added := g - w.g
@@ -30,13 +30,13 @@ func (w way) plus(cost float64) way {
 }
 
 // exact reports whether w is a whole number that no rounding has touched.
-func (w way) exact() bool { return w.carry == 0 && w.g == math.Trunc(w.g) }
+func (w label) exact() bool { return w.carry == 0 && w.g == math.Trunc(w.g) }
 
 // rank maps a cost to an integer that sorts as it does. Neighbouring floats
 // have neighbouring ranks.
-func rank(cost float64) int64 { return int64(math.Float64bits(cost)) }
+func orderedBits(cost float64) int64 { return int64(math.Float64bits(cost)) }
 
-func costOfRank(r int64) float64 { return math.Float64frombits(uint64(r)) }
+func fromOrderedBits(r int64) float64 { return math.Float64frombits(uint64(r)) }
 
 // noise is how many ranks apart rounding can leave two costs that are equal on
 // paper, such as 0.1 + 0.2 and 0.3.
@@ -49,14 +49,14 @@ const coarse, inexact = 0x1p48, 0x1p54
 // noiseAt is noise, narrowed among huge costs so that whole numbers never tie.
 func noiseAt(r int64) int64 {
 	const mantissaBits = 52
-	if r < rank(coarse) || r >= rank(inexact) {
+	if r < orderedBits(coarse) || r >= orderedBits(inexact) {
 		return noise
 	}
-	return noise >> ((r-rank(coarse))>>mantissaBits + 1)
+	return noise >> ((r-orderedBits(coarse))>>mantissaBits + 1)
 }
 
 // above reports whether a is more than b by more than noise.
-func above(a, b float64) bool { return rank(a)-rank(b) > noiseAt(rank(b)) }
+func above(a, b float64) bool { return orderedBits(a)-orderedBits(b) > noiseAt(orderedBits(b)) }
 
 // drift is the share of a plain running sum that one addition can get wrong.
 const drift = 0x1p-53
@@ -66,7 +66,7 @@ const widestDrift = 0x1p-26
 
 // fits reports whether a way of so many steps is within a bound. The bound may
 // be the way's own cost as a plain running sum, so it is allowed that drift.
-func (w way) fits(bound float64, steps int) bool {
+func (w label) fits(bound float64, steps int) bool {
 	return !above(w.g, bound) || !w.exact() && w.g-bound <= float64(steps+noise)*drift*bound
 }
 
@@ -87,7 +87,7 @@ func shave(h float64) float64 {
 	case h < coarse:
 		return h
 	case h < inexact:
-		return costOfRank(rank(h) - noise)
+		return fromOrderedBits(orderedBits(h) - noise)
 	}
 	return min(h, math.MaxFloat64)
 }

@@ -79,7 +79,7 @@ type deepFrame struct {
 const shallow = 96
 
 func (d *deepening[N]) setUp() error {
-	p := pace{ctx: d.ctx}
+	p := checkpoint{ctx: d.ctx}
 	traits, err := d.space.survey(p, &d.ends, regionsNeeded)
 	if err = cmp.Or(d.ctx.Err(), err, d.ends.hopeless); err != nil {
 		return err
@@ -148,7 +148,7 @@ func (d *deepening[N]) round(start N) error {
 			if h < infinity && f <= d.leastBeyond && !d.onPath(n) {
 				d.leastBeyond = min(f, math.MaxFloat64)
 			}
-		case n == d.goal && (g <= d.bound || way{g: g}.fits(d.bound, depth)):
+		case n == d.goal && (g <= d.bound || label{g: g}.fits(d.bound, depth)):
 			d.best = Path[N]{Nodes: append(slices.Clone(d.nodes), n), Cost: g}
 			if d.limit = math.Nextafter(g, -1); !above(g, d.proven) {
 				return d.guide.fault

@@ -128,7 +128,7 @@ func (f *Field[N]) fill(ctx context.Context, s space[N], flooded *frontier, orde
 	}
 	// Going through the records in turn saves a cache miss on each.
 	for id := range int32(s.size()) {
-		if id%stintCells == 0 && ctx.Err() != nil {
+		if id%chunkCells == 0 && ctx.Err() != nil {
 			return
 		}
 		if flooded.settled(id) {

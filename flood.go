@@ -66,7 +66,7 @@ func (s *search[N]) flood(ctx context.Context, until []N, skipCutOff bool) (orde
 		err = s.open(ctx)
 	}
 	if err == nil && skipCutOff {
-		wanted, err = s.space.dropCutOff(pace{ctx: ctx}, wanted)
+		wanted, err = s.space.dropCutOff(checkpoint{ctx: ctx}, wanted)
 	}
 	if err == errExhausted {
 		return nil, "", nil

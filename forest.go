@@ -2,22 +2,22 @@ package astar
 
 // A forest tracks which of some numbered things are joined (union-find). It
 // holds the parent of each; at a root, minus the size of its tree.
-type forest []int32
+type unionFind []int32
 
-func (f *forest) add() int32 {
+func (f *unionFind) add() int32 {
 	*f = append(*f, -1)
 	return int32(len(*f) - 1)
 }
 
 // root does not shorten paths, as concurrent searches call it.
-func (f forest) root(i int32) int32 {
+func (f unionFind) root(i int32) int32 {
 	for f[i] >= 0 {
 		i = f[i]
 	}
 	return i
 }
 
-func (f forest) merge(a, b int32) int32 {
+func (f unionFind) merge(a, b int32) int32 {
 	if a, b = f.root(a), f.root(b); a != b {
 		if f[a] > f[b] {
 			a, b = b, a

@@ -51,7 +51,7 @@ func (g *Grid) Draw(path []Point) string {
 	if bounds.Empty() {
 		return ""
 	}
-	_, _ = g.settled(pace{}) // for speed; a bad rule shows as open
+	_, _ = g.settled(checkpoint{}) // for speed; a bad rule shows as open
 	width, moves, cells := bounds.Dx(), g.terrain().moves, make([]byte, 0, bounds.Dx()*bounds.Dy())
 	eachCell(bounds, func(p Point) {
 		if cells = append(cells, '.'); g.Cost(p) == infinity {

@@ -89,7 +89,7 @@ func (g *Grid) UnmarshalBinary(data []byte) error {
 	if g.level != nil {
 		history := g.edits()
 		history.note(func(w *watcher) { w.replaced = true })
-		loaded.terrain().history = history
+		loaded.terrain().log = history
 		*g.level = *loaded.level
 		loaded.level = g.level
 	}

@@ -63,7 +63,7 @@ func (n *Network[N]) ReadPrepared(r io.Reader) error {
 	if err == io.EOF || err == io.ErrUnexpectedEOF {
 		err = errTruncated
 	} else if err == nil {
-		err = n.adopt(pace{}, order)
+		err = n.adopt(checkpoint{}, order)
 	}
 	if err != nil {
 		return preparedFrame.fault(err)

@@ -30,7 +30,7 @@ func (r *record) arrival() direction { return direction(r.mark >> stateBits & 15
 type frontier struct {
 	records    []record
 	carries    []uint32 // by node: the high half of its way's carry
-	grounds    []uint32 // by node, if tiesByGround
+	lengths    []uint32 // by node, if tiesByGround
 	generation uint32   // a record with a lower mark is left from an earlier search
 	queue      queue
 	policy
@@ -50,7 +50,7 @@ type policy struct {
 	pollEvery             int     // expansions between looks at the context
 	noisyBelow            float64 // ways cheaper than this are equal if within noise
 	spendBudget           bool    // open any node within budget, even if the goal is not
-	tiesByGround          bool    // of equal ways, keep the shorter
+	tiesByLength          bool    // of equal ways, keep the shorter
 	uncarried             bool    // ways take so few additions that they cannot drift far
 	unguided, unindexed   bool
 	neverReopen           bool
@@ -98,8 +98,8 @@ func (f *frontier) cover(size int) {
 
 func (f *frontier) reserve(size int) {
 	f.records, f.carries = extend(f.records, size), extend(f.carries, size)
-	if f.tiesByGround {
-		f.grounds = extend(f.grounds, size)
+	if f.tiesByLength {
+		f.lengths = extend(f.lengths, size)
 	}
 	if !f.unindexed {
 		f.queue.heap.reserve(len(f.records))
@@ -109,13 +109,13 @@ func (f *frontier) reserve(size int) {
 func (f *frontier) seen(id int32) bool { return f.records[id].mark >= f.generation }
 
 // wayTo returns the best known way to a node that has been seen.
-func (f *frontier) wayTo(id int32) way {
-	w := way{g: f.records[id].g, arrival: anyDirection}
+func (f *frontier) wayTo(id int32) label {
+	w := label{g: f.records[id].g, tag: anyDirection}
 	if !f.uncarried {
 		w.carry = math.Float64frombits(uint64(f.carries[id]) << 32)
 	}
-	if f.tiesByGround {
-		w.ground = f.grounds[id]
+	if f.tiesByLength {
+		w.length = f.lengths[id]
 	}
 	return w
 }
@@ -127,35 +127,35 @@ func (f *frontier) improves(id int32, g float64) bool {
 }
 
 // betters is improves for a grid, where a way may tie and yet be shorter.
-func (f *frontier) betters(id int32, w way) bool {
+func (f *frontier) betters(id int32, w label) bool {
 	r := &f.records[id]
 	if r.mark < f.generation {
 		return true
 	}
-	gain, slack := rank(r.g)-rank(w.g), noise*int64(oneIf(w.g < f.noisyBelow))
-	return gain > slack || gain >= -slack && f.tiesByGround && w.ground < f.grounds[id]
+	gain, slack := orderedBits(r.g)-orderedBits(w.g), noise*int64(oneIf(w.g < f.noisyBelow))
+	return gain > slack || gain >= -slack && f.tiesByLength && w.length < f.lengths[id]
 }
 
-func (f *frontier) store(id, parent int32, w way) {
-	f.records[id] = record{w.g, parent, f.generation | uint32(w.arrival)<<stateBits}
+func (f *frontier) store(id, parent int32, w label) {
+	f.records[id] = record{w.g, parent, f.generation | uint32(w.tag)<<stateBits}
 	if !f.uncarried {
 		f.carries[id] = uint32(math.Float64bits(w.carry) >> 32)
 	}
-	if f.tiesByGround {
-		f.grounds[id] = w.ground
+	if f.tiesByLength {
+		f.lengths[id] = w.length
 	}
 }
 
 // passThrough records a better way to a node that the caller expands at once.
 // It counts against no limit, as guided search might never have come there.
-func (f *frontier) passThrough(id, parent int32, w way) {
+func (f *frontier) passThrough(id, parent int32, w label) {
 	if r := &f.records[id]; r.mark >= f.generation && r.state() == overBudget {
 		f.cut--
 	}
 	// The carry is spared its cache miss, as no way will be resumed from here.
-	f.records[id] = record{w.g, parent, f.generation | uint32(w.arrival)<<stateBits | closed}
-	if f.tiesByGround {
-		f.grounds[id] = w.ground
+	f.records[id] = record{w.g, parent, f.generation | uint32(w.tag)<<stateBits | closed}
+	if f.tiesByLength {
+		f.lengths[id] = w.length
 	}
 }
 
@@ -179,9 +179,9 @@ func (f *frontier) overflowed() bool { return f.cut > 0 && f.budget == math.MaxF
 
 // tie orders nodes of equal f. The one nearer the goal goes first, so that the
 // search follows one of many equal paths to its end.
-func (f *frontier) tie(w way, h estimate) uint32 {
-	if f.tiesByGround {
-		return w.ground + h.ground
+func (f *frontier) tie(w label, h estimate) uint32 {
+	if f.tiesByLength {
+		return w.length + h.length
 	}
-	return uint32(rank(h.cost) >> 32)
+	return uint32(orderedBits(h.cost) >> 32)
 }

@@ -61,25 +61,25 @@ func (f *frontier) close(id int32) error {
 
 // A pace lets set-up work stop for the context, or at the end of a slice. The
 // zero pace never stops.
-type pace struct {
+type checkpoint struct {
 	ctx      context.Context
 	frontier *frontier
 }
 
 // A stint of set-up covers about stintCells cells, and counts as stintExpansions.
-const stintCells, stintExpansions = 1 << 13, 1 << 10
+const chunkCells, chunkExpansions = 1 << 13, 1 << 10
 
 // next is called between stints.
-func (p pace) next() error {
+func (p checkpoint) next() error {
 	if f := p.frontier; f != nil && f.pauseAt != math.MaxInt {
-		if f.pauseAt -= stintExpansions; f.pauseAt <= f.expanded {
+		if f.pauseAt -= chunkExpansions; f.pauseAt <= f.expanded {
 			return cmp.Or(p.err(), errPaused)
 		}
 	}
 	return p.err()
 }
 
-func (p pace) err() error {
+func (p checkpoint) err() error {
 	if p.ctx == nil {
 		return nil
 	}

@@ -41,7 +41,7 @@ func TestTwoFrontiersShareOneSpace(t *testing.T) {
 	for i := range sides {
 		sides[i].reset(unlimited, g.size())
 		sides[i].allow(math.MaxInt)
-		sides[i].relax(ends[i], none, way{}, estimate{})
+		sides[i].relax(ends[i], none, label{}, estimate{})
 	}
 	for turn := range 2 * g.size() {
 		f := &sides[turn%2]

@@ -41,5 +41,5 @@ func isNil[N comparable](g Graph[N]) bool {
 	case *dense[N]:
 		return isNil(g.Graph)
 	}
-	return asBuiltin(g) != nil && historyOf(g) == nil
+	return asBuiltin(g) != nil && logOf(g) == nil
 }

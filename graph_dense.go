@@ -17,7 +17,7 @@ type dense[N comparable] struct {
 
 func (d *dense[N]) is(g Graph[N]) bool { return g == Graph[N](d) }
 
-func (d *dense[N]) edits() *history { return historyOf(d.Graph) }
+func (d *dense[N]) edits() *editLog { return logOf(d.Graph) }
 
 func (d *dense[N]) space(scratch *spaces[N], r *request[N]) (space[N], error) {
 	if d.index == nil || d.size() == 0 {

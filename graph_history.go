@@ -7,7 +7,7 @@ import (
 )
 
 // history counts the edits of a Grid or Network. Its address identifies them.
-type history struct {
+type editLog struct {
 	edits    uint64
 	adding   sync.Mutex
 	watchers []weak.Pointer[watcher]
@@ -25,7 +25,7 @@ type watcher struct {
 }
 
 // watch may be called during searches. Watching ends when the result is garbage.
-func (h *history) watch() *watcher {
+func (h *editLog) watch() *watcher {
 	w := &watcher{original: map[price]float64{}}
 	h.adding.Lock()
 	defer h.adding.Unlock()
@@ -34,7 +34,7 @@ func (h *history) watch() *watcher {
 }
 
 // note counts an edit, and lets every watcher know of it.
-func (h *history) note(tell func(*watcher)) {
+func (h *editLog) note(tell func(*watcher)) {
 	h.edits++
 	h.watchers = slices.DeleteFunc(h.watchers, func(p weak.Pointer[watcher]) bool {
 		w := p.Value()
@@ -72,8 +72,8 @@ func (w *watcher) changeBy(p price, old, now float64, fallen func(cost, original
 }
 
 // historyOf returns the history of a Grid or Network, or of one that g embeds.
-func historyOf[N comparable](g Graph[N]) *history {
-	if editable, ok := g.(interface{ edits() *history }); ok {
+func logOf[N comparable](g Graph[N]) *editLog {
+	if editable, ok := g.(interface{ edits() *editLog }); ok {
 		return editable.edits()
 	}
 	return nil

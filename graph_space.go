@@ -39,7 +39,7 @@ func (s *graphSpace[N]) bind(r *request[N], g Graph[N], d *dense[N]) error {
 			return errors.New("astar: FieldTo needs a Grid, a Network or a Reversible graph")
 		}
 	}
-	if host, ok := g.(metricHost[N]); ok && r.guide.host == nil && historyOf(g) != nil {
+	if host, ok := g.(metricHost[N]); ok && r.guide.host == nil && logOf(g) != nil {
 		r.guide.host = host
 	}
 	return r.needMeasure()
@@ -54,11 +54,11 @@ func (s *graphSpace[N]) release() {
 	s.claimed, s.edges = s.claimed[:0], wipe(s.edges)
 }
 
-func (s *graphSpace[N]) dropCutOff(_ pace, nodes []end) ([]end, error) { return nodes, nil }
+func (s *graphSpace[N]) dropCutOff(_ checkpoint, nodes []end) ([]end, error) { return nodes, nil }
 
 func (s *graphSpace[N]) screen(*ends) error { return nil }
 
-func (s *graphSpace[N]) survey(p pace, e *ends, _ setback) (_ traits, err error) {
+func (s *graphSpace[N]) survey(p checkpoint, e *ends, _ setback) (_ traits, err error) {
 	if g := s.guide; g.place != nil && len(e.starts) > 0 {
 		if g.kind == byMetric && g.host != nil {
 			err = g.host.fitMetric(p, g)
@@ -68,7 +68,7 @@ func (s *graphSpace[N]) survey(p pace, e *ends, _ setback) (_ traits, err error)
 	return traits{basic: ownEdges}, err
 }
 
-func (s *graphSpace[N]) engine(pace, *plan, *frontier) (engine[N], error) { return s, nil }
+func (s *graphSpace[N]) engine(checkpoint, *plan, *frontier) (engine[N], error) { return s, nil }
 
 func (s *graphSpace[N]) size() int {
 	if s.dense != nil {
@@ -143,7 +143,7 @@ func (s *graphSpace[N]) rawEdges(n N) (edges []Edge[N]) {
 func (s *graphSpace[N]) edgesOf(n N) ([]Edge[N], error) {
 	edges, anyClosed := s.rawEdges(n), false
 	for i := range edges {
-		if cost := edges[i].Cost; uint64(rank(cost)) >= uint64(rank(infinity)) { // rare
+		if cost := edges[i].Cost; uint64(orderedBits(cost)) >= uint64(orderedBits(infinity)) { // rare
 			if !(cost >= 0) && s.back != nil {
 				return nil, invalidEdge(edges[i].To, n, cost)
 			} else if !(cost >= 0) {

@@ -85,10 +85,10 @@ func buildGrid(width, height int, moves Moves, cost func(Point) float64) (*Grid,
 func loadGrid(width, height int, moves Moves, cost func(Point) float64) (*Grid, error) {
 	g, err := buildGrid(width, height, moves, cost)
 	if err == nil {
-		err = g.terrain().needRegions(pace{})
+		err = g.terrain().needRegions(checkpoint{})
 	}
 	if err == nil && g.terrain().canJump() {
-		err = g.terrain().needJumps(pace{})
+		err = g.terrain().needJumps(checkpoint{})
 	}
 	return g, err
 }
@@ -130,8 +130,8 @@ func (g *Grid) SetCost(p Point, cost float64) error {
 	}
 	t := g.terrain()
 	if id, old := t.id(p), t.costs[t.id(p)]; cost != old {
-		t.journal.note(t.history, id)
-		t.history.note(func(w *watcher) { w.change(price{id, id}, old, cost) })
+		t.journal.note(t.log, id)
+		t.log.note(func(w *watcher) { w.change(price{id, id}, old, cost) })
 		t.set(id, math.Abs(cost)) // not -0
 		t.repairJumps(cellRect(p))
 	}
@@ -168,16 +168,16 @@ func (g *Grid) Estimate(from, goal Point) float64 {
 		return 0
 	}
 	t := g.terrain()
-	m, a, b := t.moves.metric(), t.moves.place(from), t.moves.place(goal)
+	m, a, b := t.moves.metric(), t.moves.positionOf(from), t.moves.positionOf(goal)
 	scale, toEntry, fromEntry := t.scale(m), infinity, infinity
-	for _, s := range t.shortcuts() {
+	for _, s := range t.portals() {
 		toEntry = min(toEntry, float64(scale*m.span(s.entry.gap(a))))
 		fromEntry = min(fromEntry, s.cost+float64(scale*m.span(s.exit.gap(b))))
 	}
 	return min(scale*m.between(a, b), toEntry+fromEntry)
 }
 
-func (g *Grid) fitMetric(_ pace, guide *guide[Point]) error {
+func (g *Grid) fitMetric(_ checkpoint, guide *guide[Point]) error {
 	g.terrain().fitMetric(guide)
 	if guide.shortcuts != nil {
 		guide.declared = func(from Point, e Edge[Point]) bool {
@@ -227,11 +227,11 @@ func (g *Grid) space(scratch *spaces[Point], r *request[Point]) (space[Point], e
 	return &scratch.grid, nil
 }
 
-func (g *Grid) edits() *history {
+func (g *Grid) edits() *editLog {
 	if g.Bounds().Empty() {
 		return nil
 	}
-	return g.terrain().history
+	return g.terrain().log
 }
 
 func cellRect(p Point) image.Rectangle { return image.Rectangle{Min: p, Max: p.Add(Pt(1, 1))} }

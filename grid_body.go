@@ -78,7 +78,7 @@ func (b *body) findSwept(t *terrain) {
 			}
 			for d, step := range steps {
 				to := from.Add(step)
-				overlaps := func(corner place) bool {
+				overlaps := func(corner position) bool {
 					return squaredGap(m.centre(cell).plus(corner), m.centre(from), m.centre(to)) < b.touch()
 				}
 				if t.stepBetween(from, to) != anyDirection && slices.ContainsFunc(outline, overlaps) && !b.covers(t, to, cell) {
@@ -148,10 +148,10 @@ func discStrips(s shape, moves Moves, at Point) (strips []strip) {
 // cellsAround bounds how far a disc reaches, in rows or columns of any layout.
 func (s shape) cellsAround() int { return int(s.radius/linePitch) + 2 }
 
-func (p place) plus(q place) place { return place{x: p.x + q.x, y: p.y + q.y} }
+func (p position) plus(q position) position { return position{x: p.x + q.x, y: p.y + q.y} }
 
 // squaredGap returns the square of the distance from p to the line from a to b.
-func squaredGap(p, a, b place) float64 {
+func squaredGap(p, a, b position) float64 {
 	dot := func(x, y, u, v float64) float64 { return float64(x*u) + float64(y*v) }
 	x, y, u, v := p.x-a.x, p.y-a.y, b.x-a.x, b.y-a.y
 	along, length := dot(x, y, u, v), dot(u, v, u, v)
@@ -287,26 +287,26 @@ func (b *body) costsOver(t *terrain, area image.Rectangle, costs []float64, scra
 	*scratch = extend(*scratch, width*under.Dy())
 	cells := (*scratch)[:width*under.Dy()]
 	for i := range cells {
-		cells[i] = rank(infinity)
+		cells[i] = orderedBits(infinity)
 	}
 	for y := on.Min.Y; y < on.Max.Y; y++ {
 		row := cells[(y-under.Min.Y)*width+on.Min.X-under.Min.X:]
 		for i, cost := range t.costs[t.id(Pt(on.Min.X, y)):][:on.Dx()] {
-			row[i] = rank(cost)
+			row[i] = orderedBits(cost)
 		}
 	}
 	if b.size > 1 {
 		spreadDearest(cells, b.size, 1)
 		spreadDearest(cells, b.size, width)
 		for i := range costs {
-			costs[i] = costOfRank(cells[i/area.Dx()*width+i%area.Dx()])
+			costs[i] = fromOrderedBits(cells[i/area.Dx()*width+i%area.Dx()])
 		}
 		return
 	}
 	// For a disc, count the open cells from each to the next wall on its right.
 	run := int64(0)
 	for i := len(cells) - 1; i >= 0; i-- {
-		run = (run + 1) * int64(oneIf(cells[i] != rank(infinity)))
+		run = (run + 1) * int64(oneIf(cells[i] != orderedBits(infinity)))
 		cells[i] = run
 	}
 	i := 0

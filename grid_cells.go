@@ -20,13 +20,13 @@ func (s *gridSpace) expand(f *frontier, id int32) error {
 	case s.pruning != nil && arrival < anyDirection && soFar.g < s.prunesBelow && (flat || t.evenAround(costs, id, around)):
 		s.relaxFlat(f, id, soFar, s.pruning.onward[around][arrival&7], here, false)
 	case flat || s.request.backward:
-		s.relaxFlat(f, id, soFar, worth&s.siftFlat(f, id, soFar, here), here, !f.tiesByGround)
+		s.relaxFlat(f, id, soFar, worth&s.siftFlat(f, id, soFar, here), here, !f.tiesByLength)
 	default:
 		p := t.point(id)
 		for worth &= s.sift(f, id, soFar, costs); worth != 0; worth &= worth - 1 {
 			d := firstOf(worth)
 			to := id + t.offsets[d]
-			if w := soFar.then(d, t.stepCost(d, costs[to]), int(t.grounds[d])); f.betters(to, w) {
+			if w := soFar.then(d, t.stepCost(d, costs[to]), int(t.wholeLengths[d])); f.betters(to, w) {
 				f.relax(to, id, w, s.estimateAt(to, p.Add(steps[d])))
 			}
 		}
@@ -36,13 +36,13 @@ func (s *gridSpace) expand(f *frontier, id int32) error {
 
 // relaxFlat takes some steps that all pay for the same cost. If sure, each is
 // known to be an improvement.
-func (s *gridSpace) relaxFlat(f *frontier, id int32, soFar way, worth directions, cost float64, sure bool) {
+func (s *gridSpace) relaxFlat(f *frontier, id int32, soFar label, worth directions, cost float64, sure bool) {
 	t := s.t
-	p, ways := t.point(id), [2]way{soFar.then(0, cost, straightGround), soFar.then(0, t.stepCost(4, cost), int(t.grounds[4]))}
+	p, ways := t.point(id), [2]label{soFar.then(0, cost, straightLength), soFar.then(0, t.stepCost(4, cost), int(t.wholeLengths[4]))}
 	for ; worth != 0; worth &= worth - 1 {
 		d := firstOf(worth)
 		to, w := id+t.offsets[d], ways[d>>2]
-		if w.arrival = d; !sure && f.seen(to) && !f.betters(to, w) {
+		if w.tag = d; !sure && f.seen(to) && !f.betters(to, w) {
 			continue
 		}
 		if q := p.Add(steps[d]); s.simple {
@@ -56,17 +56,17 @@ func (s *gridSpace) relaxFlat(f *frontier, id int32, soFar way, worth directions
 // mightImprove returns 1 unless a way of this rank is sure to be no better than
 // the record's. It does not branch, so that answers can be packed into a mask.
 func (r *record) mightImprove(rankOfWay int64, generation uint32) int {
-	return oneIf(r.mark < generation) | oneIf(rankOfWay < rank(r.g))
+	return oneIf(r.mark < generation) | oneIf(rankOfWay < orderedBits(r.g))
 }
 
 // sift returns the neighbours that a step might improve. Testing them all before
 // acting on any lets their cache misses overlap, and saves mispredicted branches.
-func (s *gridSpace) sift(f *frontier, id int32, soFar way, costs []float64) directions {
+func (s *gridSpace) sift(f *frontier, id int32, soFar label, costs []float64) directions {
 	above, left, below := int(id-s.t.stride-1), int(id-1), int(id+s.t.stride-1)
 	r0, r1, r2 := f.records[above:above+3], f.records[left:left+3], f.records[below:below+3]
 	c0, c1, c2 := costs[above:above+3], costs[left:left+3], costs[below:below+3]
 	generation, diagonal, tie := f.generation, s.t.lengths[4], s.tieRanks
-	might := func(r *record, step float64) int { return r.mightImprove(rank(soFar.g+step)-tie, generation) }
+	might := func(r *record, step float64) int { return r.mightImprove(orderedBits(soFar.g+step)-tie, generation) }
 	likely := might(&r1[2], c1[2]) | might(&r2[1], c2[1])<<1 | might(&r1[0], c1[0])<<2 | might(&r0[1], c0[1])<<3
 	if s.t.moves != Four {
 		likely |= might(&r2[2], float64(diagonal*c2[2]))<<4 | might(&r2[0], float64(diagonal*c2[0]))<<5 |
@@ -76,14 +76,14 @@ func (s *gridSpace) sift(f *frontier, id int32, soFar way, costs []float64) dire
 }
 
 // siftFlat is sift where every step pays for the same cost.
-func (s *gridSpace) siftFlat(f *frontier, id int32, soFar way, cost float64) directions {
+func (s *gridSpace) siftFlat(f *frontier, id int32, soFar label, cost float64) directions {
 	above, left, below := int(id-s.t.stride-1), int(id-1), int(id+s.t.stride-1)
 	r0, r1, r2 := f.records[above:above+3], f.records[left:left+3], f.records[below:below+3]
-	g, generation := rank(soFar.g+(cost+soFar.carry))-s.tieRanks, f.generation
+	g, generation := orderedBits(soFar.g+(cost+soFar.carry))-s.tieRanks, f.generation
 	likely := r1[2].mightImprove(g, generation) | r2[1].mightImprove(g, generation)<<1 |
 		r1[0].mightImprove(g, generation)<<2 | r0[1].mightImprove(g, generation)<<3
 	if s.t.moves != Four {
-		g = rank(soFar.g+(s.t.stepCost(4, cost)+soFar.carry)) - s.tieRanks
+		g = orderedBits(soFar.g+(s.t.stepCost(4, cost)+soFar.carry)) - s.tieRanks
 		likely |= r2[2].mightImprove(g, generation)<<4 | r2[0].mightImprove(g, generation)<<5 |
 			r0[0].mightImprove(g, generation)<<6 | r0[2].mightImprove(g, generation)<<7
 	}
@@ -100,7 +100,7 @@ func (s *gridSpace) relaxAll(f *frontier, id int32, arcs []arc) {
 	for _, a := range arcs {
 		w := soFar.plus(a.cost)
 		// A portal counts as one step.
-		w.arrival, w.ground = direction(a.tag), w.ground+s.t.grounds[a.tag&7]
+		w.tag, w.length = direction(a.tag), w.length+s.t.wholeLengths[a.tag&7]
 		if f.betters(a.to, w) {
 			f.relax(a.to, id, w, s.estimate(a.to))
 		}

@@ -21,9 +21,9 @@ func (g *Grid) Nearest(p Point) (Point, bool) {
 		return g.nearestByWalking(bare, p)
 	}
 	t := g.terrain()
-	from := t.moves.place(t.pullIn(p))
+	from := t.moves.positionOf(t.pullIn(p))
 	scan := ringScan{t: t, centres: []Point{t.pullIn(p)}, best: infinity}
-	scan.measure = func(p Point) float64 { return spatial.between(from, t.moves.place(p)) }
+	scan.measure = func(p Point) float64 { return spatial.between(from, t.moves.positionOf(p)) }
 	for scan.widen(func(id int32) bool { return g.Cost(t.point(id)) < infinity }) {
 	}
 	if len(scan.found) == 0 {
@@ -126,10 +126,10 @@ func (s *gridSpace) measureToGoals() {
 	s.clamped = s.clamped[:0]
 	for i, p := range r.Goals {
 		if s.clamped = append(s.clamped, t.clamp(p)); costAt(r.GoalCosts, i) < infinity {
-			s.closeness.add(t.moves.place(t.pullIn(p)), 0)
+			s.closeness.add(t.moves.positionOf(t.pullIn(p)), 0)
 		}
 	}
-	s.closeness.group(place{})
+	s.closeness.group(position{})
 	r.guide.goals = s.clamped
 }
 
@@ -137,15 +137,15 @@ func (s *gridSpace) remoteness(id int32) float64 {
 	if s.request.IsGoal != nil {
 		return s.request.guide.ask(s.t.point(id))
 	}
-	return s.closeness.nearest(s.t.moves.place(s.t.point(id)))
+	return s.closeness.nearest(s.t.moves.positionOf(s.t.point(id)))
 }
 
 // findStandIns aims the search at the nearest cells that might be reached, so
 // that it need not flood the map to prove which is closest. It looks outward
 // from the goals and from the starts in turn, and so costs the less of the two.
-func (s *gridSpace) findStandIns(p pace, e *ends) error {
+func (s *gridSpace) findStandIns(p checkpoint, e *ends) error {
 	t := s.t
-	measure := func(p Point) float64 { return s.closeness.nearest(t.moves.place(p)) }
+	measure := func(p Point) float64 { return s.closeness.nearest(t.moves.positionOf(p)) }
 	fromGoals, fromStarts := &ringScan{t: t, measure: measure, best: infinity}, &ringScan{t: t, measure: measure, best: infinity}
 	for _, goal := range s.request.Goals {
 		fromGoals.centres = append(fromGoals.centres, t.pullIn(goal))

@@ -42,8 +42,8 @@ func (g *Grid) editEdge(from, to Point, cost float64) error {
 	if old == cost {
 		return nil
 	}
-	t.journal.note(t.history, a)
-	t.history.note(func(w *watcher) {
+	t.journal.note(t.log, a)
+	t.log.note(func(w *watcher) {
 		w.changeBy(price{a, b}, old, cost, func(cost, original float64) bool {
 			switch {
 			case cost == unset || original != unset:
@@ -62,10 +62,10 @@ func (g *Grid) editEdge(from, to Point, cost float64) error {
 type edgeSet struct {
 	out, in map[int32][]arc // each list in order of the far end
 	cells   []edgeMarks
-	cheap   atomic.Pointer[shortcutSet]
+	cheap   atomic.Pointer[portalSet]
 
 	// Only setEdge names this, so a program with no edges does not link it.
-	findCheap func(*terrain) *shortcutSet
+	findCheap func(*terrain) *portalSet
 }
 
 // edgeMarks spare most cells a look in the maps.
@@ -163,7 +163,7 @@ func (t *terrain) grazing(id int32) directions {
 
 func (t *terrain) needEdges() *edgeSet {
 	if t.edges == nil {
-		t.edges = &edgeSet{out: map[int32][]arc{}, in: map[int32][]arc{}, cells: make([]edgeMarks, len(t.costs)), findCheap: (*terrain).findShortcuts}
+		t.edges = &edgeSet{out: map[int32][]arc{}, in: map[int32][]arc{}, cells: make([]edgeMarks, len(t.costs)), findCheap: (*terrain).findPortals}
 	}
 	return t.edges
 }
@@ -207,13 +207,13 @@ func (e *edgeSet) clone() *edgeSet {
 }
 
 // shortcutSet is the edges that undercut the grid's metric at a given scale.
-type shortcutSet struct {
+type portalSet struct {
 	scale  float64
-	groups []shortcut
+	groups []portal
 }
 
 // shortcuts returns those edges, grouped if they are many.
-func (t *terrain) shortcuts() []shortcut {
+func (t *terrain) portals() []portal {
 	if t.edges == nil {
 		return nil
 	}
@@ -225,21 +225,21 @@ func (t *terrain) shortcuts() []shortcut {
 	return set.groups
 }
 
-func (t *terrain) findShortcuts() *shortcutSet {
+func (t *terrain) findPortals() *portalSet {
 	metric := t.moves.metric()
-	set := &shortcutSet{scale: t.scale(metric)}
-	var all []shortcut
+	set := &portalSet{scale: t.scale(metric)}
+	var all []portal
 	for _, from := range slices.Sorted(maps.Keys(t.edges.out)) {
 		for _, a := range t.edges.out[from] {
-			if entry, exit := t.placer(t.point(from)), t.placer(t.point(a.to)); a.cost < set.scale*metric.between(entry, exit) {
-				all = append(all, shortcut{boxAt(entry), boxAt(exit), a.cost})
+			if entry, exit := t.positionOf(t.point(from)), t.positionOf(t.point(a.to)); a.cost < set.scale*metric.between(entry, exit) {
+				all = append(all, portal{boxAt(entry), boxAt(exit), a.cost})
 			}
 		}
 	}
 	for _, members := range cluster(all) {
 		group := members[0]
 		for _, s := range members[1:] {
-			group = shortcut{group.entry.join(s.entry.low), group.exit.join(s.exit.low), min(group.cost, s.cost)}
+			group = portal{group.entry.join(s.entry.low), group.exit.join(s.exit.low), min(group.cost, s.cost)}
 		}
 		set.groups = append(set.groups, group)
 	}

@@ -58,7 +58,7 @@ const smallGrid = 1 << 14
 // out only if it must. If they are not known, it returns how long to search before
 // asking again. The goals that a search sees, and so its path, never depend on
 // whether the regions happened to be known.
-func (s *gridSpace) weighGoals(p pace, e *ends, must bool) (checkAt int, err error) {
+func (s *gridSpace) weighGoals(p checkpoint, e *ends, must bool) (checkAt int, err error) {
 	t, closest := s.t, s.request.Closest
 	if len(s.request.Goals) == 0 || len(e.starts) == 0 || s.standIns || e.hopeless != nil && !closest {
 		return 0, nil
@@ -99,7 +99,7 @@ func (s *gridSpace) listStartRegions() {
 	slices.Sort(s.regions)
 }
 
-func (s *gridSpace) dropCutOff(p pace, nodes []end) ([]end, error) {
+func (s *gridSpace) dropCutOff(p checkpoint, nodes []end) ([]end, error) {
 	if err := s.t.needRegions(p); err != nil {
 		return nil, err
 	}

@@ -4,7 +4,7 @@ package astar
 // landmarks, unless the user's heuristic is asked.
 type gridAim struct {
 	asksUser, barred, byLandmarks bool
-	placer                        func(Point) place
+	placer                        func(Point) position
 	groundPerCost                 float64 // stands in where there is no goal to measure to
 
 	// With one beacon, at one cell, and a metric that is long·max(dx,dy) +
@@ -23,13 +23,13 @@ func (t *terrain) fitMetric(g *guide[Point]) {
 	if g.metric == spatial {
 		g.metric = Euclidean
 	}
-	if g.shortcuts = t.shortcuts(); g.metric == Zero {
+	if g.shortcuts = t.portals(); g.metric == Zero {
 		g.shortcuts = nil
 	} else if g.metric == cubic || g.shortcuts != nil && t.moves.hex() {
 		g.metric = t.moves.metric()
 	}
-	if g.place, g.scale = placeOfPoint, t.scale(g.metric); g.metric == cubic {
-		g.place = t.placer
+	if g.place, g.scale = positionOfPoint, t.scale(g.metric); g.metric == cubic {
+		g.place = t.positionOf
 	}
 }
 
@@ -49,22 +49,22 @@ func (s *gridSpace) aim(chosen *plan) {
 		b.addShortcuts(g.shortcuts)
 	}
 	// The user's heuristic knows nothing of stand-ins, but may still close cells.
-	s.gridAim = gridAim{placer: g.place, longGround: straightGround, shortGround: diagonalGround - straightGround}
+	s.gridAim = gridAim{placer: g.place, longGround: straightLength, shortGround: diagonalLength - straightLength}
 	s.barred = g.kind == byUser && g.toAnyGoal == nil && (s.standIns || chosen.silent)
 	s.asksUser = g.kind == byUser && !s.barred
 	if s.byLandmarks = g.kind == byLandmarks && len(goals) > 0; s.byLandmarks {
 		s.landmarks.aim(g.landmarks, goals, s.request.Closest)
 	}
 	if t.moves == Four {
-		s.shortGround = straightGround
+		s.shortGround = straightLength
 	} else if t.moves.hex() {
 		s.shortGround = 0
 	}
 	// Short of the truth, this would flood ties; beyond it, it may miss the
 	// shortest of them, which shows only with UnitDiagonals.
-	s.groundPerCost = (diagonalGround + 1) / min(max(t.costRanges.all().least, tiny), vast)
+	s.groundPerCost = (diagonalLength + 1) / min(max(t.costRanges.all().least, tiny), vast)
 	if t.moves&UnitDiagonals != 0 {
-		s.groundPerCost *= straightGround / (diagonalGround + 1.0)
+		s.groundPerCost *= straightLength / (diagonalLength + 1.0)
 	}
 	single := len(goals) == 1 && len(b.all) == 1 && goals[0].cost == 0 && g.kind != byUser
 	if g.kind == noGoal {
@@ -87,7 +87,7 @@ func (s *gridSpace) estimateAt(id int32, p Point) estimate {
 	}
 	h := s.linearEstimate(p)
 	if s.byLandmarks {
-		h.cost = costOfRank(max(rank(h.cost), rank(s.landmarks.bound(id))))
+		h.cost = fromOrderedBits(max(orderedBits(h.cost), orderedBits(s.landmarks.bound(id))))
 	}
 	return h
 }
@@ -102,10 +102,10 @@ func (s *gridSpace) estimateOtherwise(id int32, p Point) (h estimate) {
 	if s.hexagonal && !s.byLandmarks {
 		gap := s.t.moves.doubled(p).Sub(s.goal)
 		steps := max(abs(gap.Y), (abs(gap.X)+abs(gap.Y))/2)
-		return estimate{s.long * float64(steps), uint32(straightGround * steps)}
+		return estimate{s.long * float64(steps), uint32(straightLength * steps)}
 	}
 	g, here := &s.request.guide, s.placer(p)
-	var best *beacon
+	var best *goalBox
 	h.cost, best = g.beacons.estimate(here)
 	switch {
 	case s.asksUser:
@@ -117,14 +117,14 @@ func (s *gridSpace) estimateOtherwise(id int32, p Point) (h estimate) {
 	}
 	const longest = 1 << 31
 	if best == nil {
-		h.ground = uint32(min(h.cost*s.groundPerCost, longest))
+		h.length = uint32(min(h.cost*s.groundPerCost, longest))
 		return h
 	}
 	gap := best.gap(here)
 	x, y := int(gap.x), int(gap.y)
-	h.ground = uint32(straightGround*max(x, y, int(gap.z)) + s.shortGround*min(x, y))
+	h.length = uint32(straightLength*max(x, y, int(gap.z)) + s.shortGround*min(x, y))
 	if best.first == none { // a portal
-		h.ground += uint32(min(best.beyond*s.groundPerCost, longest))
+		h.length += uint32(min(best.beyond*s.groundPerCost, longest))
 	}
 	return h
 }

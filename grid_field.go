@@ -25,7 +25,7 @@ func (s *gridSpace) flatten(ctx context.Context, ids []int32) (numbering[Point],
 	low := t.point(ids[0])
 	high := low
 	for i, id := range ids {
-		if i%stintCells == 0 && ctx.Err() != nil {
+		if i%chunkCells == 0 && ctx.Err() != nil {
 			break
 		}
 		p := t.point(id)

@@ -46,44 +46,44 @@ func (m Moves) translate(p, from, to Point) Point {
 
 // place puts a cell where the move rule's own metric measures it. Hexagons lie
 // on a plane in three dimensions, where a step changes two coordinates by 1.
-func (m Moves) place(p Point) place {
+func (m Moves) positionOf(p Point) position {
 	if !m.hex() {
-		return placeOfPoint(p)
+		return positionOfPoint(p)
 	}
 	along, across := float64(p.X), float64(p.Y)
 	if m.hexColumns() {
 		along, across = across, along
 	}
 	q := along + float64((float64(m.shift(p))-across)/2)
-	return place{q, across, -q - across}
+	return position{q, across, -q - across}
 }
 
 // linePitch is the distance between lines of hexagons whose centres are 1 apart.
 const linePitch = 0.8660254037844386 // √3/2
 
 // centre returns where a cell lies on a drawing of the grid.
-func (m Moves) centre(p Point) place {
+func (m Moves) centre(p Point) position {
 	if !m.hex() {
-		return placeOfPoint(p)
+		return positionOfPoint(p)
 	}
 	d := m.doubled(p)
 	return m.upright(float64(float64(d.X)/2), float64(float64(d.Y)*linePitch))
 }
 
-func (m Moves) upright(along, across float64) place {
+func (m Moves) upright(along, across float64) position {
 	if m.hexColumns() {
-		return place{x: across, y: along}
+		return position{x: across, y: along}
 	}
-	return place{x: along, y: across}
+	return position{x: along, y: across}
 }
 
 // outline returns the corners of a cell in order, about its centre.
-func (m Moves) outline() []place {
+func (m Moves) outline() []position {
 	if !m.hex() {
-		return []place{{x: 0.5, y: 0.5}, {x: -0.5, y: 0.5}, {x: -0.5, y: -0.5}, {x: 0.5, y: -0.5}}
+		return []position{{x: 0.5, y: 0.5}, {x: -0.5, y: 0.5}, {x: -0.5, y: -0.5}, {x: 0.5, y: -0.5}}
 	}
 	const near, far = linePitch / 3, 2 * linePitch / 3
-	return []place{
+	return []position{
 		m.upright(0.5, near), m.upright(0, far), m.upright(-0.5, near),
 		m.upright(-0.5, -near), m.upright(0, -far), m.upright(0.5, -near),
 	}

@@ -25,7 +25,7 @@ type jumpSetup struct {
 
 	// The node being expanded.
 	from  int32
-	soFar way
+	soFar label
 }
 
 const (
@@ -36,10 +36,10 @@ const (
 	sweepShare = 1.0 / 8
 )
 
-func (s *jumpEngine) prepare(p pace, f *frontier) error {
+func (s *jumpEngine) prepare(p checkpoint, f *frontier) error {
 	costs := s.t.costRanges.all()
 	s.jumpSetup = jumpSetup{even: s.t.even(), perSweep: sweepShare / costs.leastPositive}
-	if s.doubt = 1 + noise*drift; f.tiesByGround {
+	if s.doubt = 1 + noise*drift; f.tiesByLength {
 		s.doubt = 1 - 4*noise*drift
 	}
 	s.goalLines[0].reset()
@@ -73,7 +73,7 @@ func (s *jumpEngine) expand(f *frontier, id int32) error {
 		d := firstOf(rest) & 3
 		j, unit := t.jumps.cells[id][d], s.costAt(id+t.offsets[d])
 		if n := j.steps(); j&atJumpPoint != 0 {
-			s.reach(f, id+int32(n)*t.offsets[d], d, float64(float64(n)*unit), n*straightGround)
+			s.reach(f, id+int32(n)*t.offsets[d], d, float64(float64(n)*unit), n*straightLength)
 		}
 		if inLine {
 			s.runToGoals(f, p, d, 0, 0, unit)
@@ -94,9 +94,9 @@ func (s *jumpEngine) costAt(id int32) float64 {
 }
 
 // then extends a way by some steps, the last in direction d.
-func (w way) then(d direction, cost float64, ground int) way {
+func (w label) then(d direction, cost float64, ground int) label {
 	w = w.plus(cost)
-	w.arrival, w.ground = d, w.ground+uint32(ground)
+	w.tag, w.length = d, w.length+uint32(ground)
 	return w
 }
 
@@ -112,8 +112,8 @@ func (s *jumpEngine) reach(f *frontier, id int32, arrival direction, cost float6
 	if !s.mightBeat(f, id, cost) {
 		return
 	}
-	w := way{g: s.soFar.g + cost, arrival: arrival}
-	if f.tiesByGround {
+	w := label{g: s.soFar.g + cost, tag: arrival}
+	if f.tiesByLength {
 		if w = s.soFar.then(arrival, cost, ground); !f.betters(id, w) {
 			return
 		}
@@ -139,7 +139,7 @@ func (s *jumpEngine) sweep(f *frontier, p Point, d direction) {
 	table, offset := t.jumps.cells, t.offsets[d&7]
 	id := s.from + offset
 	unit := s.costAt(id)
-	step, ground := t.stepCost(d, unit), int(t.grounds[d&7])
+	step, ground := t.stepCost(d, unit), int(t.wholeLengths[d&7])
 	if table[id][d&3]&sweepStops != 0 {
 		s.reach(f, id, d, step, ground)
 		return
@@ -151,7 +151,7 @@ func (s *jumpEngine) sweep(f *frontier, p Point, d direction) {
 	}
 	limit := min(firstColumn, firstRow, longestSweep) // as far as level with the goals
 	if limit <= 0 {
-		limit = 2 + int(costOfRank(min(rank(costOfRank(f.queue.current)*s.perSweep), rank(longestSweep))))
+		limit = 2 + int(fromOrderedBits(min(orderedBits(fromOrderedBits(f.queue.current)*s.perSweep), orderedBits(longestSweep))))
 	}
 
 	a, b := d.branches()
@@ -176,10 +176,10 @@ func (s *jumpEngine) sweep(f *frontier, p Point, d direction) {
 				break
 			}
 			if m := jumps[a].steps(); jumps[a]&atJumpPoint != 0 {
-				s.reach(f, id+int32(m)*t.offsets[a], a, swept+float64(float64(m)*unit), walked+m*straightGround)
+				s.reach(f, id+int32(m)*t.offsets[a], a, swept+float64(float64(m)*unit), walked+m*straightLength)
 			}
 			if m := jumps[b].steps(); jumps[b]&atJumpPoint != 0 {
-				s.reach(f, id+int32(m)*t.offsets[b], b, swept+float64(float64(m)*unit), walked+m*straightGround)
+				s.reach(f, id+int32(m)*t.offsets[b], b, swept+float64(float64(m)*unit), walked+m*straightLength)
 			}
 		}
 		if n++; jumps[d&3]&sweepGoesOn == 0 {
@@ -205,8 +205,8 @@ func (s *jumpEngine) sweep(f *frontier, p Point, d direction) {
 // passThrough records a sweep's way to a cell, so that others can stop there. It
 // returns false if the way is no better than one already known.
 func (s *jumpEngine) passThrough(f *frontier, id int32, d direction, cost float64, ground int) bool {
-	w := way{g: s.soFar.g + cost, arrival: d}
-	if f.tiesByGround {
+	w := label{g: s.soFar.g + cost, tag: d}
+	if f.tiesByLength {
 		if w = s.soFar.then(d, cost, ground); !f.betters(id, w) {
 			return false
 		}
@@ -227,7 +227,7 @@ func packed(d direction, bits jump) uint64 { return uint64(bits) << (16 * (d & 3
 // branchToGoals reaches a goal at step k of a sweep, or on one of its branches.
 func (s *jumpEngine) branchToGoals(f *frontier, p Point, d direction, k int, branch direction, unit float64) {
 	t := s.t
-	swept, walked := float64(float64(k)*t.stepCost(d, unit)), k*int(t.grounds[d])
+	swept, walked := float64(float64(k)*t.stepCost(d, unit)), k*int(t.wholeLengths[d])
 	if id := s.from + int32(k)*t.offsets[d]; s.ends.isGoal.has(id) {
 		s.reach(f, id, d, swept, walked)
 	}
@@ -249,7 +249,7 @@ func (s *jumpEngine) runToGoals(f *frontier, p Point, d direction, swept float64
 	start := t.id(p)
 	for n := max(first, 1); n <= min(last, t.jumps.cells[start][d&3].steps()); n++ {
 		if id := start + int32(n)*t.offsets[d]; s.ends.isGoal.has(id) {
-			s.reach(f, id, d, swept+float64(float64(n)*unit), walked+n*straightGround)
+			s.reach(f, id, d, swept+float64(float64(n)*unit), walked+n*straightLength)
 			return
 		}
 	}

@@ -48,7 +48,7 @@ func (t *terrain) canJump() bool {
 	return !t.moves.hex() && costs.leastPositive > tiny && costs.most < vast && t.texture.uneven < t.texture.open/2+smallGrid/4
 }
 
-func (t *terrain) needJumps(p pace) error {
+func (t *terrain) needJumps(p checkpoint) error {
 	if t.jumps.spent.Load() != 0 {
 		t.jumps.spent.Store(0)
 	}
@@ -63,7 +63,7 @@ func (t *terrain) buildSomeJumps() (bool, error) {
 		j.cells, j.even, j.seen = extend(j.cells, size), evenGroundFor(t.moves), map[window]onward{}
 	}
 	const pruneCost = 32 // in cells
-	for work := 0; work < 4*stintCells && j.progress < 2*size; work, j.progress = work+1, j.progress+1 {
+	for work := 0; work < 4*chunkCells && j.progress < 2*size; work, j.progress = work+1, j.progress+1 {
 		id, d := int32(j.progress), west
 		if j.progress >= size {
 			id, d = int32(2*size-1-j.progress), east

@@ -15,7 +15,7 @@ type journal struct {
 	cells    []int32 // a ring, indexed by the count of edits
 }
 
-func (j *journal) note(h *history, id int32) {
+func (j *journal) note(h *editLog, id int32) {
 	if j.cells != nil {
 		j.cells[h.edits%uint64(len(j.cells))] = id
 	}
@@ -30,7 +30,7 @@ type layer struct {
 	source *layer    // for a body on ground under rules
 	bodies bodyCache // for that ground
 
-	first    errand[*terrain] // its memory
+	first    backgroundAllocation[*terrain] // its memory
 	updating sync.Mutex
 	upTo     atomic.Uint64 // one more than the edits that terrain reflects
 	terrain  *terrain
@@ -71,7 +71,7 @@ func (c *bodyCache) layerFor(v *view) *layer {
 	return l
 }
 
-func (l *layer) current() bool { return l.upTo.Load() == l.base.history.edits+1 }
+func (l *layer) current() bool { return l.upTo.Load() == l.base.log.edits+1 }
 
 // sound reports whether the layer's costs can be read as they stand.
 func (l *layer) sound() bool {
@@ -89,7 +89,7 @@ func (l *layer) fault() error {
 }
 
 // need brings the layer up to date. Concurrent searches may call it.
-func (l *layer) need(p pace) (err error) {
+func (l *layer) need(p checkpoint) (err error) {
 	if l.source != nil {
 		err = l.source.need(p)
 	}
@@ -119,16 +119,16 @@ func (l *layer) advance() {
 	l.readJournal()
 	t, work := l.terrain, 0
 	if l.laid < t.height {
-		rows := max(stintCells/t.width, 1, l.extent().Dy())
+		rows := max(chunkCells/t.width, 1, l.extent().Dy())
 		band := image.Rect(0, l.laid, t.width, min(l.laid+rows, t.height))
 		for row := range slices.Chunk(l.derive(band), t.width) {
 			t.layRow(l.laid, row)
 			l.laid++
 		}
 		l.markGrazing(band.Inset(-1))
-		work = stintCells / 2
+		work = chunkCells / 2
 	}
-	for l.laid == t.height && len(l.pending) > 0 && work < stintCells {
+	for l.laid == t.height && len(l.pending) > 0 && work < chunkCells {
 		area := l.affectedBy(l.pending[len(l.pending)-1])
 		l.refresh(area)
 		l.pending, work = l.pending[:len(l.pending)-1], work+area.Dx()*area.Dy()
@@ -144,25 +144,25 @@ func (l *layer) readJournal() {
 	base, j := l.base, &l.base.journal
 	j.starting.Do(func() { j.cells = make([]int32, len(base.costs)/16+64) })
 	size := uint64(len(j.cells))
-	if l.terrain != nil && l.read == base.history.edits {
+	if l.terrain != nil && l.read == base.log.edits {
 		return
 	}
-	if l.terrain != nil && base.history.edits-l.read <= size {
-		for ; l.read < base.history.edits; l.read++ {
+	if l.terrain != nil && base.log.edits-l.read <= size {
+		for ; l.read < base.log.edits; l.read++ {
 			l.notePending(base.point(j.cells[l.read%size]))
 		}
 		work := 0
 		for _, edited := range l.pending {
 			area := l.affectedBy(edited)
-			if work += area.Dx() * area.Dy(); work > len(base.costs)+stintCells {
+			if work += area.Dx() * area.Dy(); work > len(base.costs)+chunkCells {
 				break
 			}
 		}
-		if work <= len(base.costs)+stintCells {
+		if work <= len(base.costs)+chunkCells {
 			return
 		}
 	}
-	l.terrain, l.laid, l.read = l.first.result, 0, base.history.edits
+	l.terrain, l.laid, l.read = l.first.result, 0, base.log.edits
 	l.terrain.startAfresh()
 	l.pending, l.faulty = l.pending[:0], nil
 	if base.edges != nil {

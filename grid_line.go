@@ -40,7 +40,7 @@ func (g *Grid) withEdges() *terrain {
 	if !g.terrain().hasEdges() {
 		return g.terrain()
 	}
-	t, _ := g.settled(pace{}) // a bad rule shows in the costs
+	t, _ := g.settled(checkpoint{}) // a bad rule shows in the costs
 	return t
 }
 
@@ -163,7 +163,7 @@ func (l line) walkSquares(between bool) (cost float64, clear bool) {
 		nextY = end + 1
 	}
 	perTick := Euclidean.Estimate(a, b) / float64(end)
-	var total way
+	var total label
 	for p, tick := a, int64(0); tick < end; {
 		here, leave, excess := l.cost(p), min(nextX, nextY, end), 0.0
 		to := p
@@ -286,7 +286,7 @@ func (l line) clearsDisc(disc shape) bool {
 
 // endsFence reports whether a corner of a cell is the end of a fence, or of a
 // ledge that faces the line.
-func (l line) endsFence(p Point, corner place) bool {
+func (l line) endsFence(p Point, corner position) bool {
 	const cornerReach = 0.75 // a cell's corners, and no others, lie this near its centre
 	t, m := l.t, l.t.moves
 	for rest := t.edges.cells[t.id(p)].fenced; rest != 0; rest &= rest - 1 {

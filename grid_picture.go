@@ -38,7 +38,7 @@ func (g *Grid) Image(path, explored []Point, scale int) (image.Image, error) {
 		canvas = g.terrain().moves.hexCanvas
 	}
 	img, paint := canvas(b, scale)
-	_, _ = g.settled(pace{}) // for speed; a bad rule shows as a wall
+	_, _ = g.settled(checkpoint{}) // for speed; a bad rule shows as a wall
 	costs := g.terrain().costRanges.all()
 	ground := func(p Point) color.RGBA {
 		switch cost := g.Cost(p); {
@@ -78,8 +78,8 @@ func squareCanvas(cells image.Rectangle, scale int) (*image.RGBA, func(Point, co
 }
 
 // pixelOf returns where a place falls on a picture.
-func (m Moves) pixelOf(p place, scale int) (x, y float64) {
-	margin := place{x: 0.5, y: 0.5}
+func (m Moves) pixelOf(p position, scale int) (x, y float64) {
+	margin := position{x: 0.5, y: 0.5}
 	if m.hex() {
 		margin = m.upright(0.5, 2*linePitch/3)
 	}

@@ -36,12 +36,12 @@ var ring = [8]direction{0, 4, 1, 5, 2, 6, 3, 7}
 // A detour is a way round the ring.
 type detour struct {
 	cost   float64
-	ground uint32
+	length uint32
 	swept  bool // its last step is in a direction of sweeping
 }
 
 func (a detour) beatsEqual(b detour) bool {
-	return a.ground < b.ground || a.ground == b.ground && !a.swept && b.swept
+	return a.length < b.length || a.length == b.length && !a.swept && b.swept
 }
 
 // clearGain is the share of the cheapest cell that a detour must save to count
@@ -60,7 +60,7 @@ func (s *stepping) prune(w *window, barred *[9]directions) (result onward) {
 	}
 	exits := s.legal[around]
 	then := func(from detour, d direction, entered float64) detour {
-		return detour{from.cost + s.stepCost(d, entered), from.ground + s.grounds[d], d.in(sweeps(s.moves))}
+		return detour{from.cost + s.stepCost(d, entered), from.length + s.wholeLengths[d], d.in(sweeps(s.moves))}
 	}
 	for parent, back := range ring {
 		arrival := back.turn(2)
@@ -95,7 +95,7 @@ func (s *stepping) prune(w *window, barred *[9]directions) (result onward) {
 			gain := through.cost - best[i].cost
 			telling := through.cost < costs.leastPositive/finestStep
 			cheaper := gain > costs.leastPositive*clearGain && above(through.cost, best[i].cost)
-			tied := telling && abs(rank(through.cost)-rank(best[i].cost)) <= 2
+			tied := telling && abs(orderedBits(through.cost)-orderedBits(best[i].cost)) <= 2
 			if d.in(exits&^barred[8]) && i != parent && !cheaper && !(tied && best[i].beatsEqual(through)) {
 				result[arrival] |= d.bit()
 			}

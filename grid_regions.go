@@ -10,22 +10,22 @@ import (
 type regions struct {
 	lazy
 	labels []int32 // by cell; 0 for a wall
-	forest
+	unionFind
 	limit int // most labels before they are worth renumbering
 }
 
 func (r *regions) of(id int32) int32 { return r.root(r.labels[id]) }
 
-func (t *terrain) needRegions(p pace) error { return t.regions.need(p, t.labelSomeCells) }
+func (t *terrain) needRegions(p checkpoint) error { return t.regions.need(p, t.labelSomeCells) }
 
 // labelSomeCells gives the next cells the labels of those they are linked to.
 func (t *terrain) labelSomeCells() (bool, error) {
 	const earlier = 1<<west | 1<<north | 1<<(4+west) | 1<<(4+north)
 	r := &t.regions
 	if r.progress == 0 {
-		r.labels, r.forest = extend(r.labels, len(t.costs)), append(r.forest[:0], -1)
+		r.labels, r.unionFind = extend(r.labels, len(t.costs)), append(r.unionFind[:0], -1)
 	}
-	stop := min(r.progress+4*stintCells, len(r.labels))
+	stop := min(r.progress+4*chunkCells, len(r.labels))
 	var joined [2]int32 // the last labels merged
 	for id := int32(r.progress); int(id) < stop; id++ {
 		var label int32
@@ -42,7 +42,7 @@ func (t *terrain) labelSomeCells() (bool, error) {
 		}
 		r.labels[id] = label
 	}
-	r.progress, r.limit = stop, len(r.forest)+len(r.labels)/16+64
+	r.progress, r.limit = stop, len(r.unionFind)+len(r.labels)/16+64
 	return stop == len(r.labels), nil
 }
 
@@ -50,7 +50,7 @@ func (t *terrain) labelSomeCells() (bool, error) {
 // given open neighbours before.
 func (t *terrain) repairRegions(id int32, before directions) {
 	r := &t.regions
-	if !r.ready.Load() || len(r.forest) > r.limit {
+	if !r.ready.Load() || len(r.unionFind) > r.limit {
 		r.drop()
 		return
 	}
@@ -86,7 +86,7 @@ func (t *terrain) mergeLinks(id int32) {
 // repairRegionsAround follows any change to the links among a cell and its neighbours.
 func (t *terrain) repairRegionsAround(id int32) {
 	r := &t.regions
-	if !r.ready.Load() || len(r.forest) > r.limit {
+	if !r.ready.Load() || len(r.unionFind) > r.limit {
 		r.drop()
 		return
 	}
@@ -122,7 +122,7 @@ func (t *terrain) splitRegion(seeds []int32) {
 		return
 	}
 	r := &t.regions
-	old, first := r.labels[seeds[0]], int32(len(r.forest))
+	old, first := r.labels[seeds[0]], int32(len(r.unionFind))
 	queue := append(make([]int32, 0, 2*longestRepair), seeds...)
 	var pending [9]int // by root label minus first: cells in the queue
 	for i, id := range seeds {

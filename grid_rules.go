@@ -83,7 +83,7 @@ type view struct {
 
 	// Only newView names these, so a program with no views links no layers.
 	bodyLayer func(*bodyCache, *view) *layer
-	update    func(*layer, pace) error
+	update    func(*layer, checkpoint) error
 }
 
 func newView(base *terrain, costed *layer, rules []rule, fixed int, unit shape) *view {
@@ -105,7 +105,7 @@ func (v *view) over(base *terrain) *view {
 }
 
 // ruled reports whether some rule is not Fixed.
-func (v *view) ruled() bool { return v != nil && v.fixed < len(v.rules) }
+func (v *view) dynamic() bool { return v != nil && v.fixed < len(v.rules) }
 
 // top returns the last layer, or nil if there is none.
 func (v *view) top() *layer {
@@ -125,14 +125,14 @@ func (v *view) top() *layer {
 }
 
 // settled returns the terrain of g under all that is remembered, up to date.
-func (g *Grid) settled(p pace) (*terrain, error) {
+func (g *Grid) settled(p checkpoint) (*terrain, error) {
 	if v := g.view(); v != nil {
 		return v.settled(p)
 	}
 	return g.terrain(), nil
 }
 
-func (v *view) settled(p pace) (*terrain, error) {
+func (v *view) settled(p checkpoint) (*terrain, error) {
 	l := v.top()
 	if l == nil {
 		return v.base, nil
@@ -174,7 +174,7 @@ func (v *view) cost(p Point) (float64, error) {
 		return v.cellCost(p)
 	}
 	l := v.top()
-	if !v.ruled() && l.sound() {
+	if !v.dynamic() && l.sound() {
 		return l.terrain.costs[v.base.id(p)], nil
 	}
 	return l.body.cost(v.base, p, v.cellCost)
@@ -182,9 +182,9 @@ func (v *view) cost(p Point) (float64, error) {
 
 // appendSteps appends the steps from a cell. A bad rule shows as a cost of NaN.
 func (v *view) appendSteps(dst []arc, from Point) []arc {
-	t, fault := v.settled(pace{})
+	t, fault := v.settled(checkpoint{})
 	id := t.id(from)
-	if fault == nil && !v.ruled() {
+	if fault == nil && !v.dynamic() {
 		return t.appendSteps(dst, id, false)
 	}
 	if fault != nil {

@@ -38,7 +38,7 @@ func (g *Grid) appendStraightened(route, points []Point, legs []float64) []Point
 		return route
 	}
 	shortcut := func(from, to Point, legs ...float64) (cost float64, serves bool) {
-		var along way
+		var along label
 		for _, leg := range legs {
 			along = along.plus(leg)
 		}

@@ -5,9 +5,9 @@ type gridSpace struct {
 	gridSetup
 	memo      ruleMemo
 	landmarks landmarkAim
-	closeness beacons  // the goals as asked for, by straight-line distance
-	regions   []int32  // those that the starts can reach, sorted
-	goalLines [2]idSet // the columns and the rows that hold a goal
+	closeness goalBoxes // the goals as asked for, by straight-line distance
+	regions   []int32   // those that the starts can reach, sorted
+	goalLines [2]idSet  // the columns and the rows that hold a goal
 	flooded   idSet
 	clamped   []Point
 	arcs      []arc
@@ -33,7 +33,7 @@ type gridSetup struct {
 }
 
 func (s *gridSpace) bind(r *request[Point], g *Grid) {
-	s.gridSetup = gridSetup{request: r, grid: g, t: g.terrain(), ruled: g.view().ruled()}
+	s.gridSetup = gridSetup{request: r, grid: g, t: g.terrain(), ruled: g.view().dynamic()}
 	r.guide.measures = true
 	if s.ruled {
 		s.memo.reset(g.view())
@@ -68,7 +68,7 @@ func (s *gridSpace) canEnter(id int32) bool {
 // apart through their noise.
 const finestStep = 0x1p-30
 
-func (s *gridSpace) survey(p pace, e *ends, setbacks setback) (traits, error) {
+func (s *gridSpace) survey(p checkpoint, e *ends, setbacks setback) (traits, error) {
 	t, err := s.grid.settled(p)
 	if err != nil {
 		return traits{}, err
@@ -90,12 +90,12 @@ func (s *gridSpace) survey(p pace, e *ends, setbacks setback) (traits, error) {
 // widestRise bounds the span of f that the ring covers, in cheapest steps.
 const widestRise = 64
 
-func (s *gridSpace) engine(p pace, chosen *plan, f *frontier) (engine[Point], error) {
+func (s *gridSpace) engine(p checkpoint, chosen *plan, f *frontier) (engine[Point], error) {
 	s.aim(chosen)
 	costs := s.t.costRanges.all()
 	unit := min(max(costs.leastPositive, tiny), vast)
 	s.unit, s.flat, s.pruning, s.tieRanks = costs.least, s.t.even(), nil, 0
-	if f.tiesByGround {
+	if f.tiesByLength {
 		s.tieRanks = 2 * noise
 	}
 	if chosen.engine == pruning && s.t.moves != Four { // four steps are sifted faster than pruned

@@ -8,26 +8,26 @@ import (
 // This file alone says which steps a grid allows and what they cost.
 
 // The length of a step on the ground, in whole numbers. 99/70 is close to √2.
-const straightGround, diagonalGround = 70, 99
+const straightLength, diagonalLength = 70, 99
 
 // stepping is the part of a terrain that follows from its width and move rule.
 type stepping struct {
-	moves      Moves
-	offsets    [8]int32        // by direction: the change in cell number
-	lengths    [8]float64      // by direction
-	grounds    [8]uint32       // by direction
-	neighbours [2]directions   // by shift: the cells that touch a cell
-	legal      [256]directions // by open neighbours
-	joining    directions      // the steps that connect cells where no others do
-	placer     func(Point) place
+	moves        Moves
+	offsets      [8]int32        // by direction: the change in cell number
+	lengths      [8]float64      // by direction
+	wholeLengths [8]uint32       // by direction
+	neighbours   [2]directions   // by shift: the cells that touch a cell
+	legal        [256]directions // by open neighbours
+	joining      directions      // the steps that connect cells where no others do
+	positionOf   func(Point) position
 }
 
 func newStepping(moves Moves, stride int) (s stepping) {
-	s = stepping{moves: moves, neighbours: [2]directions{255, 255}, joining: straights, placer: moves.place}
+	s = stepping{moves: moves, neighbours: [2]directions{255, 255}, joining: straights, positionOf: moves.positionOf}
 	for d, step := range steps {
-		s.offsets[d], s.lengths[d], s.grounds[d] = int32(step.Y*stride+step.X), 1, straightGround
+		s.offsets[d], s.lengths[d], s.wholeLengths[d] = int32(step.Y*stride+step.X), 1, straightLength
 		if d >= 4 && !moves.hex() {
-			s.lengths[d], s.grounds[d] = moves.diagonal(), diagonalGround
+			s.lengths[d], s.wholeLengths[d] = moves.diagonal(), diagonalLength
 		}
 	}
 	for around := range s.legal {
@@ -328,7 +328,7 @@ func (t *terrain) appendStepsWithoutTolls(dst []arc, id int32, backward bool) []
 // evenAround reports whether a cell and its open neighbours all cost the same.
 func (t *terrain) evenAround(costs []float64, id int32, around directions) bool {
 	above, level, below := costs[id-t.stride-1:][:3], costs[id-1:][:3], costs[id+t.stride-1:][:3]
-	other := func(cost float64) int { return oneIf(rank(cost) != rank(level[1])) }
+	other := func(cost float64) int { return oneIf(orderedBits(cost) != orderedBits(level[1])) }
 	return around&directions(other(level[2])|other(below[1])<<1|other(level[0])<<2|other(above[1])<<3|
 		other(below[2])<<4|other(below[0])<<5|other(above[0])<<6|other(above[2])<<7) == 0
 }

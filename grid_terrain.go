@@ -35,7 +35,7 @@ type terrain struct {
 	regions regions
 	jumps   jumpTable
 
-	history *history // nil in a layer
+	log     *editLog // nil in a layer
 	journal journal
 	bodies  bodyCache
 }
@@ -122,7 +122,7 @@ func newTerrain(width, height int, moves Moves, cost func(Point) float64) (*terr
 		return nil, err
 	}
 	t, row := blankTerrain(width, height, moves), make([]float64, width)
-	t.history = new(history)
+	t.log = new(editLog)
 	t.bare = t
 	for y := range height {
 		for x := range row {
@@ -191,7 +191,7 @@ func (t *terrain) set(id int32, cost float64) {
 // aside. It is capped so that no estimate overflows.
 func (t *terrain) scale(m Metric) float64 {
 	scale := min(t.costRanges.all().least, vast)
-	if span := m.span(place{x: 1, y: 1}); t.moves != Four && span > t.moves.diagonal() {
+	if span := m.span(position{x: 1, y: 1}); t.moves != Four && span > t.moves.diagonal() {
 		scale *= t.moves.diagonal() / span
 	}
 	return scale
@@ -203,10 +203,10 @@ func (t *terrain) clone() *terrain {
 		width: t.width, height: t.height, stride: t.stride, stepping: t.stepping, texture: t.texture, edges: t.edges.clone(),
 		costs: slices.Clone(t.costs), around: slices.Clone(t.around), costRanges: slices.Clone(t.costRanges),
 	}
-	c.history = new(history)
+	c.log = new(editLog)
 	c.bare = c
 	if r := &t.regions; r.ready.Load() {
-		c.regions.labels, c.regions.forest, c.regions.limit = slices.Clone(r.labels), slices.Clone(r.forest), r.limit
+		c.regions.labels, c.regions.unionFind, c.regions.limit = slices.Clone(r.labels), slices.Clone(r.unionFind), r.limit
 		c.regions.ready.Store(true)
 	}
 	if j := &t.jumps; j.ready.Load() {

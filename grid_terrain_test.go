@@ -15,9 +15,9 @@ func TestRepairsMatchARebuild(t *testing.T) {
 		view, _ := g.With([]Rules{{}, {Size: 3}, {Radius: 1.2}}[round%3])
 		for range 40 {
 			_ = g.SetCost(Pt(random.IntN(width), random.IntN(height)), []float64{infinity, 1, infinity, 0.5, 7}[random.IntN(5)])
-			edited, _ := view.settled(pace{})
+			edited, _ := view.settled(checkpoint{})
 			fresh, _ := newTerrain(width, height, moves, view.Cost)
-			_, _ = edited.needJumps(pace{}), fresh.needJumps(pace{})
+			_, _ = edited.needJumps(checkpoint{}), fresh.needJumps(checkpoint{})
 			if !slices.Equal(edited.jumps.cells, fresh.jumps.cells) || !slices.Equal(edited.costRanges, fresh.costRanges) ||
 				!slices.Equal(edited.around, fresh.around) || edited.texture != fresh.texture {
 				t.Fatalf("round %d: the repair differs from a rebuild\n%s", round, view.Draw(nil))
@@ -30,8 +30,8 @@ func TestSmallEditsDoNotForceARebuild(t *testing.T) {
 	g, _ := NewGrid(200, 200, Eight)
 	view, _ := g.With(Rules{Size: 2})
 	for i, g := range []*Grid{g, view} {
-		terrain, _ := g.settled(pace{})
-		_, _ = terrain.needRegions(pace{}), terrain.needJumps(pace{})
+		terrain, _ := g.settled(checkpoint{})
+		_, _ = terrain.needRegions(checkpoint{}), terrain.needJumps(checkpoint{})
 		corner := Pt(50+50*i, 50)
 		eachCell(image.Rect(-1, -1, 3, 3), func(p Point) {
 			if !p.In(image.Rect(0, 0, 2, 2)) {
@@ -39,7 +39,7 @@ func TestSmallEditsDoNotForceARebuild(t *testing.T) {
 			}
 		})
 		_ = g.SetCost(Pt(7, 7+i), 3)
-		if now, _ := g.settled(pace{}); now != terrain || !terrain.regions.ready.Load() || !terrain.jumps.ready.Load() ||
+		if now, _ := g.settled(checkpoint{}); now != terrain || !terrain.regions.ready.Load() || !terrain.jumps.ready.Load() ||
 			terrain.regions.of(terrain.id(corner)) == terrain.regions.of(terrain.id(Pt(0, 0))) {
 			t.Errorf("grid %d: walling in a pocket was not repaired in place", i)
 		}
@@ -61,7 +61,7 @@ func TestBodiesAreSharedAndBounded(t *testing.T) {
 	g, _ := NewGrid(40, 40, Eight)
 	settled := func(r Rules) *terrain {
 		view, _ := g.With(r)
-		t, _ := view.settled(pace{})
+		t, _ := view.settled(checkpoint{})
 		return t
 	}
 	if first := settled(Rules{Size: 2}); settled(Rules{Size: 2}) != first || settled(Rules{Radius: 1}) != settled(Rules{Radius: 1.01}) {

@@ -28,14 +28,14 @@ type guide[N comparable] struct {
 	// A metric over places guides the search if kind is byMetric. Otherwise it
 	// may still measure closeness.
 	metric   Metric
-	place    func(N) place
+	place    func(N) position
 	scale    float64
 	host     metricHost[N] // whose scale it starts from on a graph of the user's
-	beacons  beacons
+	beacons  goalBoxes
 	measures bool // closeness, for Closest
 
 	// A grid's edges that undercut the metric, and a test for one of them.
-	shortcuts []shortcut
+	shortcuts []portal
 	declared  func(from N, e Edge[N]) bool
 
 	goals     []N
@@ -50,11 +50,11 @@ type guide[N comparable] struct {
 type ownHeuristic[N comparable] interface {
 	// describe fills in g, if g.heuristic is the receiver itself. The history
 	// is that of the graph to be searched, if it has one.
-	describe(g *guide[N], searched *history) error
+	describe(g *guide[N], searched *editLog) error
 }
 
 // classify is the only place that asks what kind a heuristic is.
-func (g *guide[N]) classify(r *request[N], searched *history) (err error) {
+func (g *guide[N]) classify(r *request[N], searched *editLog) (err error) {
 	*g = guide[N]{kind: byDefault, scale: 1, beacons: g.beacons, goals: r.Goals, goalCosts: r.GoalCosts, toAnyGoal: r.Estimate}
 	function, isFunction := r.Heuristic.(HeuristicFunc[N])
 	switch {
@@ -69,7 +69,7 @@ func (g *guide[N]) classify(r *request[N], searched *history) (err error) {
 	return err
 }
 
-func (g *guide[N]) identify(h Heuristic[N], searched *history) error {
+func (g *guide[N]) identify(h Heuristic[N], searched *editLog) error {
 	g.kind, g.heuristic = byUser, h
 	own, ok := h.(ownHeuristic[N])
 	if !ok {
@@ -81,35 +81,35 @@ func (g *guide[N]) identify(h Heuristic[N], searched *history) error {
 	return own.describe(g, searched)
 }
 
-func (m Metric) describe(g *guide[Point], _ *history) error {
+func (m Metric) describe(g *guide[Point], _ *editLog) error {
 	switch g.heuristic.(type) {
 	case Metric, *Metric:
 		if m.valid() {
-			g.kind, g.heuristic, g.metric, g.place = byMetric, m, m, placeOfPoint
+			g.kind, g.heuristic, g.metric, g.place = byMetric, m, m, positionOfPoint
 		}
 	}
 	return nil
 }
 
-func (p *placedMetric[N]) describe(g *guide[N], _ *history) error {
+func (p *planeMetric[N]) describe(g *guide[N], _ *editLog) error {
 	if p.metric.valid() {
-		g.kind, g.metric, g.place = byMetric, p.metric, p.place
+		g.kind, g.metric, g.place = byMetric, p.metric, p.positionOf
 	}
 	return nil
 }
 
-func (grid *Grid) describe(g *guide[Point], searched *history) error {
+func (grid *Grid) describe(g *guide[Point], searched *editLog) error {
 	switch {
 	case g.heuristic != Heuristic[Point](grid):
 	case grid.edits() == nil:
 		g.kind, g.heuristic = byDefault, nil
 	default:
-		g.kind, g.metric, g.place, g.host = byMetric, grid.terrain().moves.metric(), grid.terrain().placer, grid
+		g.kind, g.metric, g.place, g.host = byMetric, grid.terrain().moves.metric(), grid.terrain().positionOf, grid
 	}
 	return nil
 }
 
-func (l *Landmarks[N]) describe(g *guide[N], searched *history) error {
+func (l *Landmarks[N]) describe(g *guide[N], searched *editLog) error {
 	switch {
 	case g.heuristic != Heuristic[N](l):
 		return nil
@@ -129,7 +129,7 @@ func (l *Landmarks[N]) describe(g *guide[N], searched *history) error {
 // metricHost is a Grid or Network, or a user's type that embeds one.
 type metricHost[N comparable] interface {
 	// fitMetric scales a guide's metric so that it is safe on the host's edges.
-	fitMetric(p pace, g *guide[N]) error
+	fitMetric(p checkpoint, g *guide[N]) error
 }
 
 // lightBeacons aims the guide's metric at its goals.
@@ -145,11 +145,11 @@ func (g *guide[N]) lightBeacons(start N) {
 	b.addShortcuts(g.shortcuts)
 }
 
-func (g *guide[N]) placeOf(n N) place {
+func (g *guide[N]) placeOf(n N) position {
 	p := g.place(n)
 	if !p.valid() {
-		g.fault = cmp.Or(g.fault, invalidPlace(n, p, g.metric))
-		return place{}
+		g.fault = cmp.Or(g.fault, invalidPosition(n, p, g.metric))
+		return position{}
 	}
 	return p
 }

@@ -3,79 +3,79 @@ package astar
 import "slices"
 
 // A box bounds some places.
-type box struct{ low, high place }
+type box struct{ low, high position }
 
-func boxAt(p place) box { return box{p, p} }
+func boxAt(p position) box { return box{p, p} }
 
-func (b box) join(p place) box {
+func (b box) join(p position) box {
 	return box{
-		place{min(b.low.x, p.x), min(b.low.y, p.y), min(b.low.z, p.z)},
-		place{max(b.high.x, p.x), max(b.high.y, p.y), max(b.high.z, p.z)},
+		position{min(b.low.x, p.x), min(b.low.y, p.y), min(b.low.z, p.z)},
+		position{max(b.high.x, p.x), max(b.high.y, p.y), max(b.high.z, p.z)},
 	}
 }
 
 // gap returns how far p lies outside the box along each axis.
-func (b *box) gap(p place) place {
-	return place{outside(p.x, b.low.x, b.high.x), outside(p.y, b.low.y, b.high.y), outside(p.z, b.low.z, b.high.z)}
+func (b *box) gap(p position) position {
+	return position{outside(p.x, b.low.x, b.high.x), outside(p.y, b.low.y, b.high.y), outside(p.z, b.low.z, b.high.z)}
 }
 
 func outside(x, low, high float64) float64 {
-	return costOfRank(max(rank(low-x), rank(x-high), 0)) // a negative float has a negative rank
+	return fromOrderedBits(max(orderedBits(low-x), orderedBits(x-high), 0)) // a negative float has a negative rank
 }
 
 // stretch is join for a hot loop, where a box seldom grows.
-func (b *box) stretch(p place) {
+func (b *box) stretch(p position) {
 	if p.x < b.low.x || p.x > b.high.x || p.y < b.low.y || p.y > b.high.y || p.z < b.low.z || p.z > b.high.z {
 		*b = b.join(p)
 	}
 }
 
 // A beacon is a box to head for, and the least that is left to pay from there.
-type beacon struct {
+type goalBox struct {
 	box
 	beyond float64
 	first  int32 // of its targets; none for the way into a shortcut
 }
 
-func (b *beacon) absorb(other beacon) {
+func (b *goalBox) absorb(other goalBox) {
 	b.box, b.beyond = b.join(other.low).join(other.high), min(b.beyond, other.beyond)
 }
 
 type target struct {
-	place
+	position
 	cost float64
 	next int32 // in the same beacon, or none
 }
 
 // Many goals are sorted into a square of this many bins each way, which bounds
 // the work of an estimate.
-const binsAcross, mostBeacons = 4, 4 * 4
+const binsAcross, mostGoalBoxes = 4, 4 * 4
 
 // beacons estimate the cost to the nearest of many goals by a metric.
-type beacons struct {
+type goalBoxes struct {
 	metric  Metric
 	scale   float64
 	targets []target
-	bins    []beacon // the targets, grouped
-	all     []beacon // those, or fewer that serve as well, and then any shortcuts
+	bins    []goalBox // the targets, grouped
+	all     []goalBox // those, or fewer that serve as well, and then any shortcuts
 }
 
-func (b *beacons) reset(m Metric, scale float64) {
+func (b *goalBoxes) reset(m Metric, scale float64) {
 	b.metric, b.scale, b.targets, b.bins, b.all = m, scale, b.targets[:0], b.bins[:0], b.all[:0]
 }
 
-func (b *beacons) add(p place, cost float64) {
+func (b *goalBoxes) add(p position, cost float64) {
 	b.targets = extend(b.targets, len(b.targets)+1)
 	t := &b.targets[len(b.targets)-1]
-	t.place, t.cost, t.next = p, cost, none
+	t.position, t.cost, t.next = p, cost, none
 }
 
 // group makes a beacon of each target or, if they are many, of each bin. As every
 // estimate asks every beacon, it merges bins if that loses little at the start.
-func (b *beacons) group(start place) {
-	if len(b.targets) <= mostBeacons {
+func (b *goalBoxes) group(start position) {
+	if len(b.targets) <= mostGoalBoxes {
 		for i, t := range b.targets {
-			b.bins = append(b.bins, beacon{boxAt(t.place), t.cost, int32(i)})
+			b.bins = append(b.bins, goalBox{boxAt(t.position), t.cost, int32(i)})
 		}
 		b.all = append(b.all, b.bins...)
 		return
@@ -84,8 +84,8 @@ func (b *beacons) group(start place) {
 	const goodEnough = 0.75
 	var finest float64
 	for _, across := range [...]int{binsAcross, 1, 2, binsAcross} {
-		var merged [mostBeacons]*beacon
-		b.all = slices.Grow(b.all[:0], mostBeacons)
+		var merged [mostGoalBoxes]*goalBox
+		b.all = slices.Grow(b.all[:0], mostGoalBoxes)
 		for i, bin := range bins {
 			into := &merged[i/binsAcross*across/binsAcross*across+i%binsAcross*across/binsAcross]
 			if bin.first != none && *into == nil {
@@ -104,31 +104,31 @@ func (b *beacons) group(start place) {
 	}
 }
 
-func (b *beacons) sortIntoBins() (bins [mostBeacons]beacon) {
-	whole := boxAt(b.targets[0].place)
+func (b *goalBoxes) sortIntoBins() (bins [mostGoalBoxes]goalBox) {
+	whole := boxAt(b.targets[0].position)
 	for i := range b.targets {
-		whole.stretch(b.targets[i].place)
+		whole.stretch(b.targets[i].position)
 	}
 	for i := range bins {
 		bins[i].first = none
 	}
 	// Any two axes will do, but on the globe the widest two do best.
-	axes := func(p place) (u, v float64) { return p.x, p.y }
+	axes := func(p position) (u, v float64) { return p.x, p.y }
 	if x, y, z := whole.high.x-whole.low.x, whole.high.y-whole.low.y, whole.high.z-whole.low.z; z > x && y > x {
-		axes = func(p place) (u, v float64) { return p.z, p.y }
+		axes = func(p position) (u, v float64) { return p.z, p.y }
 	} else if z > y {
-		axes = func(p place) (u, v float64) { return p.x, p.z }
+		axes = func(p position) (u, v float64) { return p.x, p.z }
 	}
 	left, top := axes(whole.low)
 	right, bottom := axes(whole.high)
 	perU, perV := binsAcross/max(right-left, tiny), binsAcross/max(bottom-top, tiny)
 	for i := range b.targets {
 		t := &b.targets[i]
-		u, v := axes(t.place)
+		u, v := axes(t.position)
 		bin := &bins[min(int((v-top)*perV), binsAcross-1)*binsAcross+min(int((u-left)*perU), binsAcross-1)]
 		if bin.first == none {
-			bin.box, bin.beyond = boxAt(t.place), t.cost
-		} else if bin.stretch(t.place); t.cost < bin.beyond {
+			bin.box, bin.beyond = boxAt(t.position), t.cost
+		} else if bin.stretch(t.position); t.cost < bin.beyond {
 			bin.beyond = t.cost
 		}
 		t.next, bin.first = bin.first, int32(i)
@@ -137,12 +137,12 @@ func (b *beacons) sortIntoBins() (bins [mostBeacons]beacon) {
 }
 
 // estimate returns a cost that no path from p can beat, and the beacon that gives it.
-func (b *beacons) estimate(p place) (least float64, best *beacon) {
+func (b *goalBoxes) estimate(p position) (least float64, best *goalBox) {
 	for i := range b.all {
 		lit := &b.all[i]
-		gap := place{x: outside(p.x, lit.low.x, lit.high.x), y: outside(p.y, lit.low.y, lit.high.y)}
+		gap := position{x: outside(p.x, lit.low.x, lit.high.x), y: outside(p.y, lit.low.y, lit.high.y)}
 		// No metric but Zero is shorter than the longer side, which is quick to find.
-		if best != nil && b.metric != Zero && float64(b.scale*costOfRank(max(rank(gap.x), rank(gap.y))))+lit.beyond >= least {
+		if best != nil && b.metric != Zero && float64(b.scale*fromOrderedBits(max(orderedBits(gap.x), orderedBits(gap.y))))+lit.beyond >= least {
 			continue
 		}
 		gap.z = outside(p.z, lit.low.z, lit.high.z)
@@ -154,12 +154,12 @@ func (b *beacons) estimate(p place) (least float64, best *beacon) {
 }
 
 // nearest returns the unscaled distance from p to the nearest target.
-func (b *beacons) nearest(p place) float64 {
+func (b *goalBoxes) nearest(p position) float64 {
 	least := infinity
 	for i := range b.bins {
 		if bin := &b.bins[i]; b.metric.span(bin.gap(p)) < least {
 			for t := bin.first; t != none; t = b.targets[t].next {
-				least = min(least, b.metric.between(p, b.targets[t].place))
+				least = min(least, b.metric.between(p, b.targets[t].position))
 			}
 		}
 	}

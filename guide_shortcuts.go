@@ -3,36 +3,36 @@ package astar
 import "slices"
 
 // A shortcut stands for some edges that cost less than the distance they span.
-type shortcut struct {
+type portal struct {
 	entry, exit box
 	cost        float64
 }
 
 // mostShortcuts bounds the work that portals add to a search.
-const mostShortcuts = 32
+const mostPortalGroups = 32
 
 // apart returns the least distance along each axis between two boxes.
-func (b *box) apart(other box) place {
+func (b *box) apart(other box) position {
 	widened := box{
-		place{b.low.x - other.high.x, b.low.y - other.high.y, b.low.z - other.high.z},
-		place{b.high.x - other.low.x, b.high.y - other.low.y, b.high.z - other.low.z},
+		position{b.low.x - other.high.x, b.low.y - other.high.y, b.low.z - other.high.z},
+		position{b.high.x - other.low.x, b.high.y - other.low.y, b.high.z - other.low.z},
 	}
-	return widened.gap(place{})
+	return widened.gap(position{})
 }
 
 // farthest returns the greatest gap along each axis from b to a place in other.
-func (b *box) farthest(other box) place {
+func (b *box) farthest(other box) position {
 	p, q := b.gap(other.low), b.gap(other.high)
-	return place{max(p.x, q.x), max(p.y, q.y), max(p.z, q.z)}
+	return position{max(p.x, q.x), max(p.y, q.y), max(p.z, q.z)}
 }
 
 // addShortcuts lights a beacon at the entry of each shortcut that might help,
 // cheapest first as in Dijkstra's algorithm.
-func (b *beacons) addShortcuts(shortcuts []shortcut) {
+func (b *goalBoxes) addShortcuts(shortcuts []portal) {
 	if len(shortcuts) == 0 {
 		return
 	}
-	var all [mostShortcuts]float64
+	var all [mostPortalGroups]float64
 	beyond, done, lit := all[:len(shortcuts)], uint64(0), 0
 	for i := range beyond {
 		beyond[i] = infinity
@@ -52,18 +52,18 @@ func (b *beacons) addShortcuts(shortcuts []shortcut) {
 		}
 		done, lit = done|1<<next, len(b.all)
 		entry := shortcuts[next].entry
-		if !slices.ContainsFunc(b.all, func(other beacon) bool {
+		if !slices.ContainsFunc(b.all, func(other goalBox) bool {
 			return float64(b.scale*b.metric.span(other.farthest(entry)))+other.beyond <= beyond[next]
 		}) {
-			b.all = append(b.all, beacon{entry, beyond[next], none})
+			b.all = append(b.all, goalBox{entry, beyond[next], none})
 		}
 	}
 }
 
 // cluster reorders single edges into groups that are few enough. It keeps halving
 // the group that is widest along any axis of either end.
-func cluster(items []shortcut) (dst [][]shortcut) {
-	if len(items) <= mostShortcuts {
+func cluster(items []portal) (dst [][]portal) {
+	if len(items) <= mostPortalGroups {
 		for i := range items {
 			dst = append(dst, items[i:i+1])
 		}
@@ -73,10 +73,10 @@ func cluster(items []shortcut) (dst [][]shortcut) {
 		axis          int
 		width, middle float64
 	}
-	axes := func(s shortcut) [4]float64 {
+	axes := func(s portal) [4]float64 {
 		return [4]float64{s.entry.low.x, s.entry.low.y, s.exit.low.x, s.exit.low.y}
 	}
-	widest := func(group []shortcut) (c cut) {
+	widest := func(group []portal) (c cut) {
 		low := axes(group[0])
 		high := low
 		for _, item := range group {
@@ -96,7 +96,7 @@ func cluster(items []shortcut) (dst [][]shortcut) {
 		return c
 	}
 	dst, cuts := append(dst, items), []cut{widest(items)}
-	for len(dst) < mostShortcuts {
+	for len(dst) < mostPortalGroups {
 		i := 0
 		for j := range cuts {
 			if cuts[j].width > cuts[i].width {

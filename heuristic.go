@@ -66,21 +66,21 @@ func (m Metric) length(dx, dy float64) float64 {
 	if !m.valid() {
 		return math.NaN()
 	}
-	return m.span(place{x: math.Abs(dx), y: math.Abs(dy)})
+	return m.span(position{x: math.Abs(dx), y: math.Abs(dy)})
 }
 
 // span measures a gap, no side of which is negative.
-func (m Metric) span(gap place) float64 {
+func (m Metric) span(gap position) float64 {
 	switch m {
 	case Manhattan:
 		return gap.x + gap.y
 	case Euclidean:
 		return hypot(gap.x, gap.y)
 	case Chebyshev, cubic:
-		return costOfRank(max(rank(gap.x), rank(gap.y), rank(gap.z)))
+		return fromOrderedBits(max(orderedBits(gap.x), orderedBits(gap.y), orderedBits(gap.z)))
 	case Octile:
-		x, y := rank(gap.x), rank(gap.y)
-		return costOfRank(max(x, y)) + float64((math.Sqrt2-1)*costOfRank(min(x, y)))
+		x, y := orderedBits(gap.x), orderedBits(gap.y)
+		return fromOrderedBits(max(x, y)) + float64((math.Sqrt2-1)*fromOrderedBits(min(x, y)))
 	case spatial:
 		return math.Sqrt(float64(gap.x*gap.x) + float64(gap.y*gap.y) + float64(gap.z*gap.z))
 	}
@@ -106,39 +106,39 @@ func hypot(dx, dy float64) float64 {
 // in any unit. That takes one pass over the network at first use, so keep the
 // result rather than make one for each search. A [Grid] uses m over its own
 // cells instead. On a graph of your own it is checked like any [Metric].
-func MetricOver[N comparable, C constraints.Integer | constraints.Float](m Metric, position func(N) (x, y C)) Heuristic[N] {
-	return &placedMetric[N]{m, func(n N) place {
-		if position == nil {
-			return place{x: math.NaN(), y: math.NaN()}
+func MetricOver[N comparable, C constraints.Integer | constraints.Float](m Metric, xy func(N) (x, y C)) Heuristic[N] {
+	return &planeMetric[N]{m, func(n N) position {
+		if xy == nil {
+			return position{x: math.NaN(), y: math.NaN()}
 		}
-		x, y := position(n)
-		return place{x: float64(x), y: float64(y)}
+		x, y := xy(n)
+		return position{x: float64(x), y: float64(y)}
 	}}
 }
 
-type place struct{ x, y, z float64 }
+type position struct{ x, y, z float64 }
 
-func (p place) valid() bool { return math.Abs(p.x)+math.Abs(p.y)+math.Abs(p.z) < math.MaxFloat64/4 }
+func (p position) valid() bool { return math.Abs(p.x)+math.Abs(p.y)+math.Abs(p.z) < math.MaxFloat64/4 }
 
-func invalidPlace[N comparable](n N, p place, m Metric) error {
+func invalidPosition[N comparable](n N, p position, m Metric) error {
 	if m == spatial {
 		return fmt.Errorf("%w: %v has latitude %v and longitude %v; a latitude must be within ±90°", ErrInvalidCost, n, p.x, p.y)
 	}
 	return fmt.Errorf("%w: the position of %v is (%v, %v)", ErrInvalidCost, n, p.x, p.y)
 }
 
-func (m Metric) between(a, b place) float64 {
-	return m.span(place{math.Abs(a.x - b.x), math.Abs(a.y - b.y), math.Abs(a.z - b.z)})
+func (m Metric) between(a, b position) float64 {
+	return m.span(position{math.Abs(a.x - b.x), math.Abs(a.y - b.y), math.Abs(a.z - b.z)})
 }
 
-type placedMetric[N comparable] struct {
-	metric Metric
-	place  func(N) place
+type planeMetric[N comparable] struct {
+	metric     Metric
+	positionOf func(N) position
 }
 
-func (p *placedMetric[N]) Estimate(from, goal N) float64 {
-	a, b := p.place(from), p.place(goal)
+func (p *planeMetric[N]) Estimate(from, goal N) float64 {
+	a, b := p.positionOf(from), p.positionOf(goal)
 	return p.metric.length(a.x-b.x, a.y-b.y)
 }
 
-func placeOfPoint(p Point) place { return place{x: float64(p.X), y: float64(p.Y)} }
+func positionOfPoint(p Point) position { return position{x: float64(p.X), y: float64(p.Y)} }

@@ -15,14 +15,14 @@ func GreatCircle[N comparable](position func(N) (lat, lon float64)) Heuristic[N]
 }
 
 type sphereMetric[N comparable] struct {
-	position func(N) (lat, lon float64)
+	latLon func(N) (lat, lon float64)
 }
 
 func (s *sphereMetric[N]) degrees(n N) (lat, lon float64, valid bool) {
-	if s.position == nil {
+	if s.latLon == nil {
 		return math.NaN(), math.NaN(), false
 	}
-	lat, lon = s.position(n)
+	lat, lon = s.latLon(n)
 	return lat, lon, math.Abs(lat) <= 90 && math.Abs(lon) < infinity
 }
 
@@ -43,20 +43,20 @@ func (s *sphereMetric[N]) Estimate(from, goal N) float64 {
 
 // place puts a node in space, where the straight line through the Earth stands
 // in for the arc: it is quicker, hardly shorter, and blind to the date line.
-func (s *sphereMetric[N]) place(n N) place {
+func (s *sphereMetric[N]) positionOf(n N) position {
 	lat, lon, valid := s.degrees(n)
 	if !valid {
-		return place{lat, lon, math.NaN()}
+		return position{lat, lon, math.NaN()}
 	}
 	// A shade less, so that rounding never makes a short edge's own length refute it.
 	const radius = earthRadius * (1 - 0x1p-20)
 	sinLat, cosLat := sinCos(lat)
 	sinLon, cosLon := sinCos(lon)
-	return place{float64(radius * cosLat * cosLon), float64(radius * cosLat * sinLon), float64(radius * sinLat)}
+	return position{float64(radius * cosLat * cosLon), float64(radius * cosLat * sinLon), float64(radius * sinLat)}
 }
 
-func (s *sphereMetric[N]) describe(g *guide[N], _ *history) error {
-	g.kind, g.metric, g.place = byMetric, spatial, s.place
+func (s *sphereMetric[N]) describe(g *guide[N], _ *editLog) error {
+	g.kind, g.metric, g.place = byMetric, spatial, s.positionOf
 	return nil
 }
 

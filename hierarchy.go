@@ -61,14 +61,14 @@ func budgetFor(nodes, edges int) hierarchyBudget {
 var errNoSeparators = fmt.Errorf("%w: the network has no small separators, so its hierarchy would be too large", ErrLimit)
 
 // neighbourLists is an undirected graph with each node's neighbours side by side.
-type neighbourLists struct{ first, all []int32 }
+type adjacencyLists struct{ first, all []int32 }
 
-func (g *neighbourLists) size() int          { return len(g.first) - 1 }
-func (g *neighbourLists) of(v int32) []int32 { return g.all[g.first[v]:g.first[v+1]] }
+func (g *adjacencyLists) size() int          { return len(g.first) - 1 }
+func (g *adjacencyLists) of(v int32) []int32 { return g.all[g.first[v]:g.first[v+1]] }
 
 // listsOf groups the pairs that each yields by their first, keeping their order.
-func listsOf(size int, each func(yield func(v, w int32))) neighbourLists {
-	g := neighbourLists{first: make([]int32, size+2)}
+func listsOf(size int, each func(yield func(v, w int32))) adjacencyLists {
+	g := adjacencyLists{first: make([]int32, size+2)}
 	each(func(v, _ int32) { g.first[v+2]++ })
 	for v := range size {
 		g.first[v+2] += g.first[v+1]
@@ -92,7 +92,7 @@ func inverse(order []int32) []int32 {
 
 // newHierarchyShape adds the shortcuts for an order of the nodes. Any order gives
 // right answers.
-func newHierarchyShape(p pace, edges []edgeSite, order []int32) (*hierarchyShape, error) {
+func newHierarchyShape(p checkpoint, edges []edgeRecord, order []int32) (*hierarchyShape, error) {
 	n, budget := len(order), budgetFor(len(order), len(edges))
 	s := &hierarchyShape{nodeAt: order, rankOf: inverse(order), depths: make([]uint16, n), firstRung: make([]int32, n+1)}
 	higher := listsOf(n, func(yield func(v, w int32)) {

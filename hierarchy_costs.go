@@ -67,7 +67,7 @@ func (h *hierarchy) note(edge int32) {
 }
 
 // catchUp brings the costs up to date. Concurrent searches may call it.
-func (h *hierarchy) catchUp(p pace, edges []edgeSite, out *adjacency) error {
+func (h *hierarchy) catchUp(p checkpoint, edges []edgeRecord, out *adjacency) error {
 	return h.need(p, func() (bool, error) {
 		if h.stale {
 			return h.passSome(out), nil
@@ -111,7 +111,7 @@ func (h *hierarchy) clear(first, end int32) {
 // edge, and then offers the shortcuts through each node from the lowest up.
 func (h *hierarchy) passSome(out *adjacency) (done bool) {
 	n := len(h.nodeAt)
-	for work := 0; work < 16*stintCells && h.progress < 3*n; h.progress++ {
+	for work := 0; work < 16*chunkCells && h.progress < 3*n; h.progress++ {
 		stage, v := h.progress/n, int32(h.progress%n)
 		first, end := h.rungsOf(v)
 		switch work += 4 + int(end-first); stage {
@@ -158,7 +158,7 @@ func (h *hierarchy) offerShortcutsThrough(first, end int32) {
 }
 
 // repairSome does one stint of following a few changes upward, lowest rung first.
-func (h *hierarchy) repairSome(edges []edgeSite, out *adjacency) (done bool) {
+func (h *hierarchy) repairSome(edges []edgeRecord, out *adjacency) (done bool) {
 	h.changed.unindexed = true
 	for _, edge := range h.edited {
 		if a, b := h.rankOf[edges[edge].from], h.rankOf[edges[edge].to]; a != b {
@@ -166,7 +166,7 @@ func (h *hierarchy) repairSome(edges []edgeSite, out *adjacency) (done bool) {
 		}
 	}
 	h.edited = h.edited[:0]
-	for stop := h.repairs + 4*stintCells; h.changed.Len() > 0 && h.repairs < stop; {
+	for stop := h.repairs + 4*chunkCells; h.changed.Len() > 0 && h.repairs < stop; {
 		foot, rung, _ := h.changed.Pop()
 		// An edit may queue the rung again before this repair is over.
 		inDoubt := h.inDoubt.remove(rung)

@@ -13,7 +13,7 @@ import (
 // orderNodes ranks the nodes so that the hierarchy stays small. Bends and dead
 // ends go lowest. The rest is split again and again at small separators, each of
 // which ranks above the parts that it separates (nested dissection).
-func orderNodes(ctx context.Context, nodes int, edges []edgeSite, progress func(placed int)) ([]int32, error) {
+func orderNodes(ctx context.Context, nodes int, edges []edgeRecord, progress func(placed int)) ([]int32, error) {
 	g := simpleGraph(nodes, edges)
 	order, core, names, err := peel(ctx, &g)
 	if err != nil {
@@ -45,7 +45,7 @@ func orderNodes(ctx context.Context, nodes int, edges []edgeSite, progress func(
 }
 
 // simpleGraph drops directions, loops and parallel edges.
-func simpleGraph(nodes int, edges []edgeSite) neighbourLists {
+func simpleGraph(nodes int, edges []edgeRecord) adjacencyLists {
 	g := listsOf(nodes, func(yield func(v, w int32)) {
 		for _, e := range edges {
 			if e.from != e.to {
@@ -54,7 +54,7 @@ func simpleGraph(nodes int, edges []edgeSite) neighbourLists {
 			}
 		}
 	})
-	simple := neighbourLists{first: make([]int32, 1, nodes+1), all: g.all[:0]}
+	simple := adjacencyLists{first: make([]int32, 1, nodes+1), all: g.all[:0]}
 	for v := range int32(nodes) {
 		slices.Sort(g.of(v))
 		simple.all = append(simple.all, slices.Compact(g.of(v))...)
@@ -69,14 +69,14 @@ const tallestPeel = 32
 
 // peel orders the nodes that have at most two neighbours left, joining those
 // two. It returns that much of the order, and what is left with its nodes' names.
-func peel(ctx context.Context, g *neighbourLists) (order []int32, core neighbourLists, names []int32, err error) {
+func peel(ctx context.Context, g *adjacencyLists) (order []int32, core adjacencyLists, names []int32, err error) {
 	n := g.size()
 	degree, height, gone := make([]int32, n), make([]int32, n), make([]bool, n)
 	for v := range int32(n) {
 		degree[v] = int32(len(g.of(v)))
 	}
 	// A join takes the place of a peeled node in its neighbour's list.
-	lists, joined := neighbourLists{g.first, slices.Clone(g.all)}, map[[2]int32]bool{}
+	lists, joined := adjacencyLists{g.first, slices.Clone(g.all)}, map[[2]int32]bool{}
 	placeOf := make([]int32, len(g.all)) // for each entry, that of its twin
 	next := slices.Clone(g.first)
 	for i, w := range g.all {
@@ -121,12 +121,12 @@ func peel(ctx context.Context, g *neighbourLists) (order []int32, core neighbour
 
 // within returns the graph on some nodes, renumbered in their order, whose other
 // neighbours are all gone. It uses numbers as scratch.
-func (g *neighbourLists) within(members []int32, gone []bool, numbers []int32) neighbourLists {
+func (g *adjacencyLists) within(members []int32, gone []bool, numbers []int32) adjacencyLists {
 	entries := 0
 	for i, v := range members {
 		numbers[v], entries = int32(i), entries+len(g.of(v))
 	}
-	part := neighbourLists{make([]int32, 1, len(members)+1), make([]int32, 0, entries)}
+	part := adjacencyLists{make([]int32, 1, len(members)+1), make([]int32, 0, entries)}
 	for _, v := range members {
 		for _, w := range g.of(v) {
 			if !gone[w] {
@@ -168,7 +168,7 @@ func (d *dissection) share(group *sync.WaitGroup, size int, job func()) {
 
 // orderParts fills order with the names of g's nodes: each connected part in
 // turn, and then the separator.
-func (d *dissection) orderParts(g *neighbourLists, names []int32, separator []bool, order []int32) {
+func (d *dissection) orderParts(g *adjacencyLists, names []int32, separator []bool, order []int32) {
 	var group sync.WaitGroup
 	numbers, seen, members := make([]int32, g.size()), slices.Clone(separator), make([]int32, 0, g.size())
 	for first := range int32(g.size()) {
@@ -205,7 +205,7 @@ func (d *dissection) orderParts(g *neighbourLists, names []int32, separator []bo
 }
 
 // orderConnected reorders the names of a connected graph's nodes.
-func (d *dissection) orderConnected(g *neighbourLists, order []int32) {
+func (d *dissection) orderConnected(g *adjacencyLists, order []int32) {
 	if len(order) <= 2 {
 		d.placed.Add(int64(len(order)))
 	} else if separator := d.separate(g); separator != nil {
@@ -215,7 +215,7 @@ func (d *dissection) orderConnected(g *neighbourLists, order []int32) {
 
 // inPostorder returns an order with the same shortcuts in which every node
 // follows its descendants, so that a road's nodes lie side by side in memory.
-func inPostorder(g *neighbourLists, order []int32) []int32 {
+func inPostorder(g *adjacencyLists, order []int32) []int32 {
 	n, rankOf := len(order), inverse(order)
 	parent, highest, sizes := slices.Repeat([]int32{none}, n), slices.Repeat([]int32{none}, n), make([]int32, n)
 	for v := range int32(n) {

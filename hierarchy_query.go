@@ -7,7 +7,7 @@ import (
 
 // A climb holds the cheapest way between a node and each of its ancestors, by
 // their depth. There is no open list, as they are met in the right order.
-type climb struct {
+type upwardSearch struct {
 	costs     []float64
 	via       []arrivalRung
 	ancestors []int32
@@ -20,9 +20,9 @@ func (a arrivalRung) rung() int32      { return int32(a) }
 func (a arrivalRung) fromDepth() int32 { return int32(a >> 32) }
 
 // climber is the scratch memory of a query.
-type climber struct {
-	sides  [2]climb // by way: up from the start, and down to the goal
-	kept   []*climb
+type upwardSearcher struct {
+	sides  [2]upwardSearch // by way: up from the start, and down to the goal
+	kept   []*upwardSearch
 	pieces []piece
 	nodes  []int32
 	costs  []float64
@@ -35,7 +35,7 @@ type piece struct {
 	at     int32
 }
 
-func (h *hierarchy) beginClimb(c *climb, v int32, cost float64) {
+func (h *hierarchy) beginClimb(c *upwardSearch, v int32, cost float64) {
 	count := int(h.depths[v]) + 1
 	c.costs, c.via = extend(c.costs, h.height)[:count], extend(c.via, h.height)
 	for i := range c.costs {
@@ -46,7 +46,7 @@ func (h *hierarchy) beginClimb(c *climb, v int32, cost float64) {
 
 // step offers the rungs of a node to its ancestors, unless its own way costs
 // more than bound, and returns its parent.
-func (h *hierarchy) step(c *climb, way int, v int32, bound float64) int32 {
+func (h *hierarchy) step(c *upwardSearch, way int, v int32, bound float64) int32 {
 	first, end := h.rungsOf(v)
 	if first == end {
 		return none
@@ -63,11 +63,11 @@ func (h *hierarchy) step(c *climb, way int, v int32, bound float64) int32 {
 func offerRungs(costs []float64, via []arrivalRung, depths []uint16, rungCosts []float64, soFar float64, arrival arrivalRung) {
 	rungCosts = rungCosts[:len(depths)]
 	for i, depth := range depths {
-		best, by, offered := rank(costs[depth]), via[depth], rank(soFar+rungCosts[i])
+		best, by, offered := orderedBits(costs[depth]), via[depth], orderedBits(soFar+rungCosts[i])
 		if offered < best {
 			by = arrival
 		}
-		costs[depth], via[depth] = costOfRank(min(best, offered)), by
+		costs[depth], via[depth] = fromOrderedBits(min(best, offered)), by
 		arrival++
 	}
 }
@@ -76,7 +76,7 @@ func offerRungs(costs []float64, via []arrivalRung, depths []uint16, rungCosts [
 const negligible = 0x1p-44
 
 // route returns the nodes after start on a cheapest path, and the cost of each step.
-func (h *hierarchy) route(c *climber, start, goal end) (nodes []int32, steps []float64, found bool) {
+func (h *hierarchy) route(c *upwardSearcher, start, goal end) (nodes []int32, steps []float64, found bool) {
 	a, b := h.rankOf[start.id], h.rankOf[goal.id]
 	h.beginClimb(&c.sides[up], a, 0)
 	h.beginClimb(&c.sides[down], b, 0)
@@ -105,7 +105,7 @@ func (h *hierarchy) route(c *climber, start, goal end) (nodes []int32, steps []f
 	h.unpack(c, summit)
 	cheapest := infinity
 	for _, step := range c.costs {
-		cheapest = costOfRank(min(rank(cheapest), rank(step)))
+		cheapest = fromOrderedBits(min(orderedBits(cheapest), orderedBits(step)))
 	}
 	// A way there and back that costs next to nothing may have crept in.
 	if cheapest <= best*negligible {
@@ -116,7 +116,7 @@ func (h *hierarchy) route(c *climber, start, goal end) (nodes []int32, steps []f
 
 // unpack turns the rungs over a summit into edges. It goes breadth first and
 // without branching, so that the cache misses of all the shortcuts overlap.
-func (h *hierarchy) unpack(c *climber, summit int32) {
+func (h *hierarchy) unpack(c *upwardSearcher, summit int32) {
 	pieces := c.pieces[:0]
 	for way := range c.sides {
 		via := c.sides[way].via
@@ -143,7 +143,7 @@ func (h *hierarchy) unpack(c *climber, summit int32) {
 	c.pieces, c.nodes, c.costs = pieces, nodes, costs
 }
 
-func (c *climber) removeLoops(start int32) {
+func (c *upwardSearcher) removeLoops(start int32) {
 	c.seen.reset()
 	c.seen.add(start)
 	kept := 0
@@ -160,7 +160,7 @@ func (c *climber) removeLoops(start int32) {
 }
 
 // climbAll fills in a climb to the very top.
-func (h *hierarchy) climbAll(c *climb, way int, from end) {
+func (h *hierarchy) climbAll(c *upwardSearch, way int, from end) {
 	v := h.rankOf[from.id]
 	h.beginClimb(c, v, from.cost)
 	c.ancestors = extend(c.ancestors, len(c.costs))[:len(c.costs)]
@@ -170,23 +170,23 @@ func (h *hierarchy) climbAll(c *climb, way int, from end) {
 }
 
 // meet returns the cost of the best path that two full climbs make.
-func meet(a, b *climb) float64 {
+func meet(a, b *upwardSearch) float64 {
 	shared := sort.Search(min(len(a.ancestors), len(b.ancestors)), func(depth int) bool { return a.ancestors[depth] != b.ancestors[depth] })
-	best, others := rank(infinity), b.costs[:shared]
+	best, others := orderedBits(infinity), b.costs[:shared]
 	for depth, cost := range a.costs[:shared] {
-		best = min(best, rank(cost+others[depth]))
+		best = min(best, orderedBits(cost+others[depth]))
 	}
-	return costOfRank(best)
+	return fromOrderedBits(best)
 }
 
 // eachPair gives visit the cost between every start and every goal.
-func (h *hierarchy) eachPair(p pace, c *climber, starts, goals []end, visit func(start, goal int, cost float64)) error {
+func (h *hierarchy) eachPair(p checkpoint, c *upwardSearcher, starts, goals []end, visit func(start, goal int, cost float64)) error {
 	// The climbs of the shorter list are kept, and the others made in turn.
 	lists, keptWay := [2][]end{up: starts, down: goals}, oneIf(len(goals) < len(starts))
 	c.kept = extend(c.kept, len(lists[keptWay]))
 	for i, e := range lists[keptWay] {
 		if c.kept[i] == nil {
-			c.kept[i] = new(climb)
+			c.kept[i] = new(upwardSearch)
 		}
 		if h.climbAll(c.kept[i], keptWay, e); p.err() != nil {
 			return p.err()
@@ -210,7 +210,7 @@ func (h *hierarchy) eachPair(p pace, c *climber, starts, goals []end, visit func
 }
 
 // bestPair returns the start and the goal of the cheapest path, if there is one.
-func (h *hierarchy) bestPair(p pace, c *climber, starts, goals []end) (start, goal end, err error) {
+func (h *hierarchy) bestPair(p checkpoint, c *upwardSearcher, starts, goals []end) (start, goal end, err error) {
 	start, goal = starts[0], goals[0]
 	if best := infinity; len(starts)+len(goals) > 2 {
 		err = h.eachPair(p, c, starts, goals, func(i, j int, cost float64) {

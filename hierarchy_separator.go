@@ -10,7 +10,7 @@ import (
 // evenly, or nil if the work has been stopped. Along each of several axes it
 // finds the fewest nodes that part the two ends, and takes the best. An axis is
 // the difference of the hops from two far-apart nodes, so needs no coordinates.
-func (d *dissection) separate(g *neighbourLists) []bool {
+func (d *dissection) separate(g *adjacencyLists) []bool {
 	n := g.size()
 	poles, queue := min(3+n/16, 5), make([]int32, 0, n)
 	hops, nearest := make([][]int32, 0, poles), g.hopsFrom(0, queue)
@@ -41,7 +41,7 @@ func (d *dissection) separate(g *neighbourLists) []bool {
 	return best.nodes
 }
 
-func (g *neighbourLists) hopsFrom(start int32, queue []int32) []int32 {
+func (g *adjacencyLists) hopsFrom(start int32, queue []int32) []int32 {
 	hops := make([]int32, g.size())
 	hops[start], queue = 1, append(queue, start)
 	for i := 0; i < len(queue); i++ {
@@ -73,7 +73,7 @@ type cut struct {
 // A flow is some paths from one end of a graph to the other that share no node.
 // Each node has an entrance, 2v, and an exit, 2v+1, which lets one path by.
 type flow struct {
-	*neighbourLists
+	*adjacencyLists
 	fedBy  []int32 // by node: where its path comes from, or none
 	isSink []bool
 	paths  int
@@ -85,9 +85,9 @@ type flow struct {
 const outsideGraph int32 = -2
 
 // cutAlong returns the best cut between ever larger shares of an axis's ends.
-func (d *dissection) cutAlong(g *neighbourLists, axis []int32) cut {
+func (d *dissection) cutAlong(g *adjacencyLists, axis []int32) cut {
 	n := len(axis)
-	f := flow{neighbourLists: g, fedBy: slices.Repeat([]int32{none}, n), isSink: make([]bool, n), cameFrom: make([]int32, 2*n), queue: make([]int32, 0, 2*n)}
+	f := flow{adjacencyLists: g, fedBy: slices.Repeat([]int32{none}, n), isSink: make([]bool, n), cameFrom: make([]int32, 2*n), queue: make([]int32, 0, 2*n)}
 	best := cut{price: infinity}
 	for _, percent := range [...]int64{20, 30, 40} {
 		ends := max(int(int64(n)*percent/100), 1)

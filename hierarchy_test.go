@@ -47,7 +47,7 @@ func TestOneChangeIsRepairedLocally(t *testing.T) {
 		t.Error("one change took a full pass")
 	}
 	whole := newHierarchy(h.hierarchyShape)
-	if _ = whole.catchUp(pace{}, n.edges, &n.out); !slices.Equal(h.recipes, whole.recipes) {
+	if _ = whole.catchUp(checkpoint{}, n.edges, &n.out); !slices.Equal(h.recipes, whole.recipes) {
 		t.Error("the repairs differ from a full pass")
 	}
 }

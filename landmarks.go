@@ -15,7 +15,7 @@ import (
 // share it.
 type Landmarks[N comparable] struct {
 	table    landmarkTable
-	history  *history
+	history  *editLog
 	watcher  *watcher
 	number   func(N) int32 // none for an unknown node
 	fallback Heuristic[N]  // nil for zero
@@ -53,7 +53,7 @@ func (g *Grid) Landmarks(ctx context.Context, opts LandmarkOptions) (*Landmarks[
 		}
 		return g.terrain().id(p)
 	}
-	return &Landmarks[Point]{table, t.history, t.history.watch(), number, g}, nil
+	return &Landmarks[Point]{table, t.log, t.log.watch(), number, g}, nil
 }
 
 // Landmarks prepares a heuristic for n, using all cores, in the time of a few
@@ -72,7 +72,7 @@ func (n *Network[N]) Landmarks(ctx context.Context, opts LandmarkOptions) (*Land
 	if err != nil {
 		return nil, err
 	}
-	return &Landmarks[N]{table, &n.history, n.history.watch(), n.number, nil}, nil
+	return &Landmarks[N]{table, &n.log, n.log.watch(), n.number, nil}, nil
 }
 
 // twoWay reports whether every edge has a twin of equal cost going back.

@@ -54,7 +54,7 @@ func buildLandmarks(ctx context.Context, g arcGraph, opts LandmarkOptions) (land
 	if wide {
 		t.unit = max(t.unit, powerOfTwoOver(min(dearest/farthestWide*headroom, typical/headroom)))
 	}
-	rows, err := new(errand[*landmarkTable]).await(pace{ctx: ctx}, g.size, func() *landmarkTable {
+	rows, err := new(backgroundAllocation[*landmarkTable]).await(checkpoint{ctx: ctx}, g.size, func() *landmarkTable {
 		if wide {
 			return &landmarkTable{wide: make([]int64, columnsEach*count*g.size)}
 		}
@@ -127,8 +127,8 @@ func edgeSizes(ctx context.Context, g arcGraph) (typical, dearest float64) {
 		arcs = g.arcs(arcs[:0], id, false)
 		for _, a := range arcs {
 			if a.cost > 0 && a.cost < infinity {
-				byExponent[rank(a.cost)>>mantissaBits]++
-				count, dearest = count+1, costOfRank(max(rank(dearest), rank(a.cost)))
+				byExponent[orderedBits(a.cost)>>mantissaBits]++
+				count, dearest = count+1, fromOrderedBits(max(orderedBits(dearest), orderedBits(a.cost)))
 			}
 		}
 	}
@@ -136,7 +136,7 @@ func edgeSizes(ctx context.Context, g arcGraph) (typical, dearest float64) {
 	for below := byExponent[0]; 2*below < count; below += byExponent[exponent] {
 		exponent++
 	}
-	return costOfRank(int64(exponent) << mantissaBits), dearest
+	return fromOrderedBits(int64(exponent) << mantissaBits), dearest
 }
 
 // An edge that costs more than tollFactor typical ones is a toll, not a distance.
@@ -185,7 +185,7 @@ func chooseLandmarks(ctx context.Context, g arcGraph, count int, typical float64
 		picked := make([]int32, len(members))
 		for i, nodes := range members {
 			picked[i] = nodes[0]
-			for stint := range slices.Chunk(nodes, stintCells) {
+			for stint := range slices.Chunk(nodes, chunkCells) {
 				if ctx.Err() != nil {
 					return nil, 0
 				}
@@ -224,7 +224,7 @@ func (t *landmarkTable) fillColumn(ctx context.Context, f *arcFlood, column int,
 		}
 		return dst
 	}, visitAll)
-	for id := 0; id < t.nodes && (id%stintCells != 0 || ctx.Err() == nil); id++ {
+	for id := 0; id < t.nodes && (id%chunkCells != 0 || ctx.Err() == nil); id++ {
 		t.set(id, column, f.distance(int32(id)), backward)
 	}
 }
@@ -239,7 +239,7 @@ type arcFlood struct {
 
 // newFlood returns nil if ctx ends first.
 func newFlood(ctx context.Context, g arcGraph) *arcFlood {
-	f, _ := new(errand[*arcFlood]).await(pace{ctx: ctx}, g.size, func() *arcFlood {
+	f, _ := new(backgroundAllocation[*arcFlood]).await(checkpoint{ctx: ctx}, g.size, func() *arcFlood {
 		f := &arcFlood{graph: g, arcs: make([]arc, 0, 16)}
 		f.restart()
 		return f
@@ -250,14 +250,14 @@ func newFlood(ctx context.Context, g arcGraph) *arcFlood {
 func (f *arcFlood) from(ctx context.Context, sources []int32, arcs func([]arc, int32) []arc, visit func(int32) bool) {
 	f.queue.reset(true, true) // f starts again from 0
 	for _, id := range sources {
-		f.relax(id, none, way{}, estimate{})
+		f.relax(id, none, label{}, estimate{})
 	}
 	// The only error is the context's, which the caller sees for itself.
 	_ = f.flood(ctx, func(_ *frontier, id int32) error {
 		f.arcs = arcs(f.arcs[:0], id)
 		for _, a := range f.arcs {
 			if g := f.records[id].g + a.cost; a.cost < infinity && f.improves(a.to, g) {
-				f.relax(a.to, id, way{g: g}, estimate{})
+				f.relax(a.to, id, label{g: g}, estimate{})
 			}
 		}
 		return nil

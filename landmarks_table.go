@@ -100,7 +100,7 @@ type landmarkAim struct {
 
 func (a *landmarkAim) aim(t *landmarkTable, goals []end, keepOpen bool) {
 	*a = landmarkAim{t, goals, a.low[:0], a.high[:0], infinity, keepOpen}
-	if len(goals) <= mostBeacons {
+	if len(goals) <= mostGoalBoxes {
 		return
 	}
 	for range t.width {

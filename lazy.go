@@ -17,7 +17,7 @@ type lazy struct {
 
 // need makes the data ready, by calling stint until it reports that it is done.
 // Concurrent searches may call it.
-func (l *lazy) need(p pace, stint func() (done bool, err error)) error {
+func (l *lazy) need(p checkpoint, stint func() (done bool, err error)) error {
 	for !l.ready.Load() {
 		if err := l.advance(stint); err != nil || l.ready.Load() {
 			return err
@@ -49,22 +49,22 @@ func (l *lazy) drop() {
 // An errand is a large allocation. The runtime may take a good part of a second
 // to clear one, so it is made on the side while the caller minds its context.
 // A caller that gives up leaves the result for the next.
-type errand[T comparable] struct {
+type backgroundAllocation[T comparable] struct {
 	starting sync.Once
 	done     chan struct{}
 	result   T
 }
 
 // errandCells is the size from which an allocation is worth an errand.
-const errandCells = 1 << 19
+const backgroundFrom = 1 << 19
 
-func (e *errand[T]) await(p pace, cells int, allocate func() T) (result T, err error) {
+func (e *backgroundAllocation[T]) await(p checkpoint, cells int, allocate func() T) (result T, err error) {
 	if runtime.GOARCH == "wasm" { // which has no other thread to send
 		e.starting.Do(func() { e.result = allocate() })
 		return e.result, nil
 	}
 	var ended <-chan struct{}
-	if p.ctx != nil && cells >= errandCells {
+	if p.ctx != nil && cells >= backgroundFrom {
 		ended = p.ctx.Done()
 	}
 	e.starting.Do(func() {

@@ -32,7 +32,7 @@ func (s *Searcher[N]) Matrix(ctx context.Context, starts, goals []N) ([][]float6
 		done, err = n.fillMatrix(ctx, costs, starts, goals)
 		for i, cost := range cells {
 			// A sum over rungs does not say how many steps it has, so allow the most.
-			if s.MaxCost != 0 && !(way{g: cost}).fits(s.MaxCost, n.size()) {
+			if s.MaxCost != 0 && !(label{g: cost}).fits(s.MaxCost, n.size()) {
 				cells[i] = infinity
 			}
 		}

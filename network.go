@@ -22,20 +22,20 @@ type Network[N comparable] struct {
 	shared    atomic.Bool // a clone or a field holds the shape too, so copy before changing it
 	out, in   adjacency
 	vastEdges int // open ones so dear that a sum might overflow
-	history   history
+	log       editLog
 	metrics   metricCache[N]
 	prepared  preparation // or nil
 }
 
 // networkShape is what a change of cost leaves alone, besides the spans.
 type networkShape[N comparable] struct {
-	table   nodeTable[N]
-	edges   []edgeSite
-	islands forest // the nodes joined by any edge, open or closed, either way
+	table      nodeTable[N]
+	edges      []edgeRecord
+	components unionFind // the nodes joined by any edge, open or closed, either way
 }
 
 // An edgeSite is an edge's ends, and its place among the arcs of each.
-type edgeSite struct {
+type edgeRecord struct {
 	from, to    int32
 	outAt, inAt uint32
 }
@@ -50,7 +50,7 @@ func (n *Network[N]) AddNode(node N) error {
 	case n.number(node) == none:
 		n.reshape()
 		n.metrics.note(n.intern(node))
-		n.history.edits++
+		n.log.edits++
 	}
 	return nil
 }
@@ -71,10 +71,10 @@ func (n *Network[N]) AddEdge(from, to N, cost float64) error {
 	n.prepared = nil
 	a, b, edge := n.intern(from), n.intern(to), int32(len(n.edges))
 	n.edges = extend(n.edges, len(n.edges)+1)
-	n.edges[edge] = edgeSite{a, b, n.out.add(a, arc{infinity, b, edge}), n.in.add(b, arc{infinity, a, edge})}
-	n.islands.merge(a, b)
+	n.edges[edge] = edgeRecord{a, b, n.out.add(a, arc{infinity, b, edge}), n.in.add(b, arc{infinity, a, edge})}
+	n.components.merge(a, b)
 	n.metrics.note(a)
-	n.history.edits++
+	n.log.edits++
 	n.reprice(edge, cost)
 	return nil
 }
@@ -82,7 +82,7 @@ func (n *Network[N]) AddEdge(from, to N, cost float64) error {
 // reshape prepares for a new node or edge.
 func (n *Network[N]) reshape() {
 	if n.shared.Load() {
-		n.networkShape = networkShape[N]{n.table.clone(), slices.Clone(n.edges), slices.Clone(n.islands)}
+		n.networkShape = networkShape[N]{n.table.clone(), slices.Clone(n.edges), slices.Clone(n.components)}
 		n.out.spans, n.in.spans = slices.Clone(n.out.spans), slices.Clone(n.in.spans)
 		n.shared.Store(false)
 	}
@@ -90,8 +90,8 @@ func (n *Network[N]) reshape() {
 
 func (n *Network[N]) intern(node N) int32 {
 	id := n.table.intern(node)
-	if int(id) == len(n.islands) {
-		n.islands.add()
+	if int(id) == len(n.components) {
+		n.components.add()
 		n.out.spans, n.in.spans = extend(n.out.spans, n.size()), extend(n.in.spans, n.size())
 	}
 	return id
@@ -147,13 +147,13 @@ func (n *Network[N]) reprice(edge int32, cost float64) {
 		return
 	}
 	var old float64
-	if len(n.history.watchers) > 0 {
+	if len(n.log.watchers) > 0 {
 		old = n.out.cheapest(site.from, site.to).cost
 	}
 	n.vastEdges += oneIf(cost > vast && cost < infinity) - oneIf(out.cost > vast && out.cost < infinity)
 	out.cost = math.Abs(cost) // not -0
 	n.in.of(site.to)[site.inAt].cost = out.cost
-	n.history.note(func(w *watcher) {
+	n.log.note(func(w *watcher) {
 		if site.from != site.to { // a loop shortens no path
 			w.change(price{site.from, site.to}, old, n.out.cheapest(site.from, site.to).cost)
 		}
@@ -276,9 +276,9 @@ func (n *Network[N]) space(scratch *spaces[N], r *request[N]) (space[N], error) 
 	return s, s.bind(r, n)
 }
 
-func (n *Network[N]) edits() *history {
+func (n *Network[N]) edits() *editLog {
 	if n == nil {
 		return nil
 	}
-	return &n.history
+	return &n.log
 }

@@ -12,16 +12,16 @@ import (
 // triangle inequality, no path costs less for its length than the edge that
 // costs least for its own.
 type scaledMetric[N comparable] struct {
-	source Heuristic[N]
-	metric Metric
-	place  func(N) place
+	source     Heuristic[N]
+	metric     Metric
+	positionOf func(N) position
 
 	lazy
-	places  []place   // by node
-	ratios  []float64 // by node: the least cost for a unit of distance among its edges
-	least   costTree  // over ratios
-	rated   int       // nodes whose ratio has been worked out
-	changed []int32   // of those, the ones edited since
+	positions []position // by node
+	ratios    []float64  // by node: the least cost for a unit of distance among its edges
+	least     costTree   // over ratios
+	rated     int        // nodes whose ratio has been worked out
+	changed   []int32    // of those, the ones edited since
 }
 
 // metricCache holds the metrics that a network has seen lately, newest first.
@@ -55,7 +55,7 @@ func (c *metricCache[N]) copyFrom(other *metricCache[N]) {
 	for _, m := range other.all() {
 		m.building.Lock()
 		kept = append(kept, &scaledMetric[N]{
-			source: m.source, metric: m.metric, place: m.place, places: slices.Clip(m.places), rated: m.rated,
+			source: m.source, metric: m.metric, positionOf: m.positionOf, positions: slices.Clip(m.positions), rated: m.rated,
 			ratios: slices.Clone(m.ratios), least: slices.Clone(m.least), changed: slices.Clone(m.changed),
 		})
 		m.building.Unlock()
@@ -73,13 +73,13 @@ func (c *metricCache[N]) find(source Heuristic[N]) *scaledMetric[N] {
 }
 
 // scaleMetric returns a guide's metric, fitted to the network as it is now.
-func (n *Network[N]) scaleMetric(p pace, g *guide[N]) (*scaledMetric[N], error) {
+func (n *Network[N]) scaleMetric(p checkpoint, g *guide[N]) (*scaledMetric[N], error) {
 	c := &n.metrics
 	m := c.find(g.heuristic)
 	if m == nil {
 		c.adding.Lock()
 		if m = c.find(g.heuristic); m == nil {
-			m = &scaledMetric[N]{source: g.heuristic, metric: g.metric, place: g.place}
+			m = &scaledMetric[N]{source: g.heuristic, metric: g.metric, positionOf: g.place}
 			kept := append([]*scaledMetric[N]{m}, c.all()[:min(len(c.all()), keptMetrics-1)]...)
 			c.kept.Store(&kept)
 		}
@@ -90,22 +90,22 @@ func (n *Network[N]) scaleMetric(p pace, g *guide[N]) (*scaledMetric[N], error) 
 
 // catchUp does one stint of the work outstanding, and reports whether that was all.
 func (m *scaledMetric[N]) catchUp(n *Network[N]) (bool, error) {
-	for work := 0; len(m.places) < n.size(); work++ {
-		if work == stintCells {
+	for work := 0; len(m.positions) < n.size(); work++ {
+		if work == chunkCells {
 			return false, nil
 		}
-		node := n.table.nodes[len(m.places)]
-		p := m.place(node)
+		node := n.table.nodes[len(m.positions)]
+		p := m.positionOf(node)
 		if !p.valid() {
-			return false, invalidPlace(node, p, m.metric)
+			return false, invalidPosition(node, p, m.metric)
 		}
-		m.places = append(m.places, p)
+		m.positions = append(m.positions, p)
 	}
 	if len(m.ratios) <= n.size() {
 		m.ratios, m.rated, m.changed = slices.Repeat([]float64{infinity}, n.size()+n.size()/4+1), 0, m.changed[:0]
 		m.least = emptyCostTree(len(m.ratios))
 	}
-	for range stintCells {
+	for range chunkCells {
 		var id int32
 		if last := len(m.changed) - 1; last >= 0 {
 			id, m.changed = m.changed[last], m.changed[:last]
@@ -116,7 +116,7 @@ func (m *scaledMetric[N]) catchUp(n *Network[N]) (bool, error) {
 		}
 		least := infinity
 		for _, a := range n.out.of(id) {
-			if ratio := a.cost / m.metric.between(m.places[id], m.places[a.to]); ratio < least { // 0/0 is no bound
+			if ratio := a.cost / m.metric.between(m.positions[id], m.positions[a.to]); ratio < least { // 0/0 is no bound
 				least = ratio
 			}
 		}
@@ -134,7 +134,7 @@ func (m *scaledMetric[N]) scale() float64 {
 	return 1 // no open edge covers any ground
 }
 
-func (n *Network[N]) fitMetric(p pace, g *guide[N]) error {
+func (n *Network[N]) fitMetric(p checkpoint, g *guide[N]) error {
 	m, err := n.scaleMetric(p, g)
 	if err == nil {
 		g.scale = m.scale()
@@ -157,7 +157,7 @@ func (n *Network[N]) Scaled(metric Heuristic[N]) (Heuristic[N], error) {
 	if s.guide.kind != byMetric {
 		return nil, fmt.Errorf("astar: only a Metric, MetricOver or GreatCircle can be scaled, not %T", metric)
 	}
-	if _, err := n.scaleMetric(pace{}, &s.guide); err != nil {
+	if _, err := n.scaleMetric(checkpoint{}, &s.guide); err != nil {
 		return nil, err
 	}
 	return s, nil
@@ -169,14 +169,14 @@ type networkHeuristic[N comparable] struct {
 }
 
 func (h *networkHeuristic[N]) Estimate(from, goal N) float64 {
-	m, err := h.network.scaleMetric(pace{}, &h.guide)
+	m, err := h.network.scaleMetric(checkpoint{}, &h.guide)
 	if err != nil {
 		return math.NaN()
 	}
-	return shave(m.scale() * m.metric.between(m.place(from), m.place(goal)))
+	return shave(m.scale() * m.metric.between(m.positionOf(from), m.positionOf(goal)))
 }
 
-func (h *networkHeuristic[N]) describe(g *guide[N], _ *history) error {
+func (h *networkHeuristic[N]) describe(g *guide[N], _ *editLog) error {
 	g.kind, g.heuristic, g.metric, g.place, g.host = byMetric, h.guide.heuristic, h.guide.metric, h.guide.place, h.network
 	return nil
 }

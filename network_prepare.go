@@ -18,10 +18,10 @@ type preparation interface {
 	shape() *hierarchyShape
 	note(edge int32)
 	clone() preparation
-	catchUp(p pace, edges []edgeSite, out *adjacency) error
-	route(c *climber, start, goal end) (nodes []int32, steps []float64, found bool)
-	bestPair(p pace, c *climber, starts, goals []end) (start, goal end, err error)
-	eachPair(p pace, c *climber, starts, goals []end, visit func(start, goal int, cost float64)) error
+	catchUp(p checkpoint, edges []edgeRecord, out *adjacency) error
+	route(c *upwardSearcher, start, goal end) (nodes []int32, steps []float64, found bool)
+	bestPair(p checkpoint, c *upwardSearcher, starts, goals []end) (start, goal end, err error)
+	eachPair(p checkpoint, c *upwardSearcher, starts, goals []end, visit func(start, goal int, cost float64)) error
 }
 
 // Prepare makes searches of a road network take microseconds, by building a
@@ -55,12 +55,12 @@ func (n *Network[N]) Prepare(ctx context.Context, opts PrepareOptions) error {
 	}
 	var err error
 	if n.prepared != nil {
-		err = n.prepared.catchUp(pace{ctx: ctx}, n.edges, &n.out)
+		err = n.prepared.catchUp(checkpoint{ctx: ctx}, n.edges, &n.out)
 	} else if order, failure := orderNodes(ctx, n.size(), n.edges, report); failure != nil {
 		err = failure
 	} else {
 		report(total - 1)
-		err = n.adopt(pace{ctx: ctx}, order)
+		err = n.adopt(checkpoint{ctx: ctx}, order)
 	}
 	if err == nil {
 		report(total)
@@ -69,7 +69,7 @@ func (n *Network[N]) Prepare(ctx context.Context, opts PrepareOptions) error {
 }
 
 // adopt prepares the network with its nodes in a given order.
-func (n *Network[N]) adopt(p pace, order []int32) error {
+func (n *Network[N]) adopt(p checkpoint, order []int32) error {
 	shape, err := newHierarchyShape(p, n.edges, order)
 	if err != nil {
 		return err
@@ -77,7 +77,7 @@ func (n *Network[N]) adopt(p pace, order []int32) error {
 	h := newHierarchy(shape)
 	if err = h.catchUp(p, n.edges, &n.out); err == nil {
 		n.prepared = h
-		n.history.edits++
+		n.log.edits++
 	}
 	return err
 }
@@ -96,7 +96,7 @@ func (n *Network[N]) ranks(lists ...[]end) bool {
 }
 
 // solve answers a search from the hierarchy.
-func (s *networkSpace[N]) solve(p pace) (Path[N], error) {
+func (s *networkSpace[N]) solve(p checkpoint) (Path[N], error) {
 	n, e := s.network, s.ends
 	path := Path[N]{Expanded: len(e.starts) + len(e.goals)}
 	start, goal, err := n.prepared.bestPair(p, &s.climber, e.starts, e.goals)
@@ -114,7 +114,7 @@ func (s *networkSpace[N]) solve(p pace) (Path[N], error) {
 	case !found:
 		return path, ErrNoPath
 	case cost > s.request.bound:
-		total := way{g: start.cost}
+		total := label{g: start.cost}
 		for _, step := range steps {
 			total = total.plus(step)
 		}
@@ -142,9 +142,9 @@ func (n *Network[N]) fillMatrix(ctx context.Context, costs [][]float64, starts, 
 	if !n.ranks(lists[:]...) {
 		return false, nil
 	}
-	p := pace{ctx: ctx}
+	p := checkpoint{ctx: ctx}
 	if err := n.prepared.catchUp(p, n.edges, &n.out); err != nil || n.vastEdges > 0 {
 		return false, err
 	}
-	return true, n.prepared.eachPair(p, new(climber), lists[0], lists[1], func(i, j int, cost float64) { costs[i][j] = cost })
+	return true, n.prepared.eachPair(p, new(upwardSearcher), lists[0], lists[1], func(i, j int, cost float64) { costs[i][j] = cost })
 }

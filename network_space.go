@@ -11,7 +11,7 @@ type networkSpace[N comparable] struct {
 	networkSetup[N]
 	landmarks landmarkAim
 	islands   []int32
-	climber   climber
+	climber   upwardSearcher
 	upstream  idSet // nodes known to lead to a goal
 }
 
@@ -21,14 +21,14 @@ type networkSetup[N comparable] struct {
 	network *Network[N]
 	edges   *adjacency
 	edits   uint64
-	places  []place // by node, if a metric guides
+	places  []position // by node, if a metric guides
 
 	followRoads     bool
 	probeAt, probed int
 }
 
 func (s *networkSpace[N]) bind(r *request[N], n *Network[N]) error {
-	s.networkSetup = networkSetup[N]{request: r, network: n, edges: &n.out, edits: n.history.edits}
+	s.networkSetup = networkSetup[N]{request: r, network: n, edges: &n.out, edits: n.log.edits}
 	if r.backward {
 		s.edges = &n.in
 	}
@@ -52,7 +52,7 @@ func (s *networkSpace[N]) size() int       { return s.network.size() }
 func (s *networkSpace[N]) screen(e *ends) error {
 	s.ends, s.islands = e, s.islands[:0]
 	for _, start := range e.starts {
-		s.islands = append(s.islands, s.network.islands.root(start.id))
+		s.islands = append(s.islands, s.network.components.root(start.id))
 	}
 	slices.Sort(s.islands)
 	if len(e.goals) > 0 && !slices.ContainsFunc(e.goals, s.joined) {
@@ -62,19 +62,19 @@ func (s *networkSpace[N]) screen(e *ends) error {
 }
 
 func (s *networkSpace[N]) joined(node end) bool {
-	_, found := slices.BinarySearch(s.islands, s.network.islands.root(node.id))
+	_, found := slices.BinarySearch(s.islands, s.network.components.root(node.id))
 	return found
 }
 
-func (s *networkSpace[N]) dropCutOff(_ pace, nodes []end) ([]end, error) {
+func (s *networkSpace[N]) dropCutOff(_ checkpoint, nodes []end) ([]end, error) {
 	return slices.DeleteFunc(nodes, func(node end) bool { return !s.joined(node) }), nil
 }
 
-func (s *networkSpace[N]) survey(_ pace, e *ends, _ setback) (traits, error) {
+func (s *networkSpace[N]) survey(_ checkpoint, e *ends, _ setback) (traits, error) {
 	return traits{basic: nodeByNode, prepared: e.hopeless == nil && s.network.ranks(e.starts, e.goals)}, nil
 }
 
-func (s *networkSpace[N]) engine(work pace, p *plan, _ *frontier) (engine[N], error) {
+func (s *networkSpace[N]) engine(work checkpoint, p *plan, _ *frontier) (engine[N], error) {
 	g, n := &s.request.guide, s.network
 	switch {
 	case p.engine == climbing:
@@ -84,7 +84,7 @@ func (s *networkSpace[N]) engine(work pace, p *plan, _ *frontier) (engine[N], er
 		if err != nil {
 			return nil, err
 		}
-		g.scale, s.places = m.scale(), m.places
+		g.scale, s.places = m.scale(), m.positions
 	case g.kind == byLandmarks:
 		s.landmarks.aim(g.landmarks, s.ends.goals, s.request.Closest)
 	}
@@ -116,7 +116,7 @@ func (s *networkSpace[N]) estimate(id int32) (h estimate) {
 const longestRoad = 64
 
 func (s *networkSpace[N]) expand(f *frontier, id int32) error {
-	if s.network.history.edits != s.edits {
+	if s.network.log.edits != s.edits {
 		return ErrChanged // by a callback
 	}
 	if f.expanded >= s.probeAt && s.goalsAreCutOff(f) {
@@ -134,7 +134,7 @@ func (s *networkSpace[N]) expand(f *frontier, id int32) error {
 // follow passes through nodes for as long as each has a single way on, and
 // returns what is left of the allowance. Most nodes of a road map are only bends,
 // and so are spared the estimate and the queue.
-func (s *networkSpace[N]) follow(f *frontier, from, to int32, w way, allowance int) int {
+func (s *networkSpace[N]) follow(f *frontier, from, to int32, w label, allowance int) int {
 	edges, goals := s.edges, &s.ends.isGoal
 	for ; allowance > 0 && w.g <= f.budget && !goals.has(to); allowance-- {
 		onward := onlyWayOn(edges.of(to), from)
@@ -151,7 +151,7 @@ func (s *networkSpace[N]) follow(f *frontier, from, to int32, w way, allowance i
 }
 
 func (s *networkSpace[N]) appendArcs(dst []arc, id int32) ([]arc, error) {
-	if s.network.history.edits != s.edits {
+	if s.network.log.edits != s.edits {
 		return dst, ErrChanged
 	}
 	for _, a := range s.edges.of(id) {

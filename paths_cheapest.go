@@ -133,7 +133,7 @@ func (s *search[N]) linkTies(ctx context.Context, p *PathSet[N], goals []end, al
 	n := len(listed.members)
 	first, all, costs := make([]int32, 1, n+3), make([]int32, 0, 2*n), make([]float64, 0, 2*n)
 	stepsUpTo := make([]int32, n+2) // the last one into each node
-	link := func(to int32, soFar way, cost float64, best way) {
+	link := func(to int32, soFar label, cost float64, best label) {
 		w := soFar.plus(cost)
 		if w.g > best.g {
 			loss := w.g - best.g + (w.carry - best.carry)
@@ -165,7 +165,7 @@ func (s *search[N]) linkTies(ctx context.Context, p *PathSet[N], goals []end, al
 		}
 		soFar := f.wayTo(id)
 		for _, a := range arcs {
-			if a.to != id && listed.has(a.to) && rank(soFar.g+a.cost)-rank(f.records[a.to].g) <= 2*noise {
+			if a.to != id && listed.has(a.to) && orderedBits(soFar.g+a.cost)-orderedBits(f.records[a.to].g) <= 2*noise {
 				link(f.records[a.to].parent, soFar, a.cost, f.wayTo(a.to))
 			}
 		}
@@ -176,10 +176,10 @@ func (s *search[N]) linkTies(ctx context.Context, p *PathSet[N], goals []end, al
 	}
 	for _, start := range s.ends.starts {
 		if listed.has(start.id) {
-			link(f.records[start.id].parent, way{}, start.cost, f.wayTo(start.id))
+			link(f.records[start.id].parent, label{}, start.cost, f.wayTo(start.id))
 		}
 	}
-	p.next, p.costs = neighbourLists{first: append(first, int32(len(all)), int32(len(all))), all: all}, costs
+	p.next, p.costs = adjacencyLists{first: append(first, int32(len(all)), int32(len(all))), all: all}, costs
 	return worst, fraction, nil
 }
 
@@ -209,7 +209,7 @@ func (p *PathSet[N]) dropDeadEnds() (kept []int32) {
 	for number, v := range kept {
 		numbers[v] = int32(number)
 	}
-	next, costs := neighbourLists{first: make([]int32, 1, len(kept)+1)}, []float64(nil)
+	next, costs := adjacencyLists{first: make([]int32, 1, len(kept)+1)}, []float64(nil)
 	for _, v := range kept {
 		for step := p.next.first[v]; step < p.next.first[v+1]; step++ {
 			if to := numbers[p.next.all[step]]; to != none {

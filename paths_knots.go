@@ -26,7 +26,7 @@ func (p *PathSet[N]) sortWithoutKnots() bool {
 	if last > 0 {
 		return false
 	}
-	p.knotOf, p.knots = inverse(order), neighbourLists{first: stepsIn, all: order}
+	p.knotOf, p.knots = inverse(order), adjacencyLists{first: stepsIn, all: order}
 	for i := range p.knots.first {
 		p.knots.first[i] = int32(i)
 	}
@@ -39,7 +39,7 @@ func (p *PathSet[N]) findKnots() {
 		return
 	}
 	n := p.next.size()
-	p.knotOf, p.knots = slices.Repeat([]int32{none}, n), neighbourLists{first: make([]int32, 1, n+1), all: make([]int32, 0, n)}
+	p.knotOf, p.knots = slices.Repeat([]int32{none}, n), adjacencyLists{first: make([]int32, 1, n+1), all: make([]int32, 0, n)}
 	type call struct{ v, step, lowest int32 }
 	var calls []call
 	var waiting []int32
@@ -72,7 +72,7 @@ func (p *PathSet[N]) findKnots() {
 
 // A walker lists ways through a set that visit no node twice.
 type walker struct {
-	next    *neighbourLists
+	next    *adjacencyLists
 	knotOf  []int32
 	visited []bool
 	probed  idSet

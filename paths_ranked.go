@@ -69,7 +69,7 @@ type ranking[N comparable] struct {
 type branch struct {
 	ids       []int32 // a whole path if solved, else one that starts as the branch's do
 	fork      int     // they share ids[:fork+1]
-	soFar     way     // the cost of that much
+	soFar     label   // the cost of that much
 	avoid     []int32 // and do not go next to any of these
 	solved    bool
 	allowance int // expansions for the next try
@@ -100,7 +100,7 @@ func (r *ranking[N]) estimate(id int32) float64 {
 
 // wait queues a branch. One that is not solved yields to one that is and ties.
 func (r *ranking[N]) wait(i int, bound float64) {
-	priority := rank(bound)
+	priority := orderedBits(bound)
 	if !r.branches[i].solved {
 		priority += noiseAt(priority)
 	}
@@ -131,7 +131,7 @@ func (r *ranking[N]) next() (path Path[N], err error) {
 		switch {
 		case !found:
 			return path, errExhausted
-		case costOfRank(priority) > r.bound*(1+widestDrift):
+		case fromOrderedBits(priority) > r.bound*(1+widestDrift):
 			return path, limitReached("MaxCost", r.MaxCost)
 		case r.branches[i].solved:
 			r.given, r.branches[i] = r.branches[i], nil
@@ -144,7 +144,7 @@ func (r *ranking[N]) next() (path Path[N], err error) {
 
 func (r *ranking[N]) pathOf(ids []int32, expanded int) (path Path[N], err error) {
 	path = Path[N]{Nodes: nodesOf(r.space, ids), Expanded: expanded}
-	var total way
+	var total label
 	for i := 1; i < len(ids) && err == nil; i++ {
 		r.arcs, err = r.space.appendArcs(r.arcs[:0], ids[i-1])
 		step := cheapestTo(r.arcs, ids[i]).cost
@@ -223,7 +223,7 @@ func (r *ranking[N]) explore(i int) error {
 		}
 		switch {
 		case err == errPaused:
-			r.wait(i, costOfRank(f.queue.current))
+			r.wait(i, fromOrderedBits(f.queue.current))
 			return nil
 		case err == errExhausted && f.overflowed():
 			return r.overflow()

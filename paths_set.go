@@ -16,14 +16,14 @@ type PathSet[N comparable] struct {
 	nodes []N
 	// Node i is nodes[i]. After them come one that leads to every start, and one
 	// that every goal leads to.
-	next  neighbourLists
+	next  adjacencyLists
 	costs []float64 // of the steps in next
 	cost  float64
 
 	// A knot is a largest set of nodes that all lead to one another, which they
 	// can only do for nothing. Steps between knots go to lower numbers.
 	knotOf []int32
-	knots  neighbourLists
+	knots  adjacencyLists
 }
 
 func (p *PathSet[N]) source() int32 { return int32(len(p.nodes)) }

@@ -72,9 +72,9 @@ func choosePlan[N comparable](r *request[N], t traits, setbacks setback) plan {
 	if asBuiltin(r.Graph) == nil {
 		policy.maxNodes = min(cmp.Or(r.MaxNodes, defaultMaxNodes), maxTableNodes)
 	}
-	policy.unindexed, policy.tiesByGround, policy.noisyBelow = t.basic == cellByCell, t.unequalTies, t.noisyBelow
+	policy.unindexed, policy.tiesByLength, policy.noisyBelow = t.basic == cellByCell, t.unequalTies, t.noisyBelow
 	if r.everyWay {
-		policy.tiesByGround, policy.noisyBelow = false, 0
+		policy.tiesByLength, policy.noisyBelow = false, 0
 	}
 	// An estimate that may yet be refuted must not rule anything out.
 	policy.spendBudget = r.Closest || t.basic == ownEdges && kind == byMetric

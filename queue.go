@@ -63,7 +63,7 @@ func (q *queue) reset(indexed, exact bool) {
 	}
 	clear(q.occupied[:])
 	q.links, q.front = append(q.links[:0], link{}), q.front[:0]
-	q.queueState = queueState{exact: exact, ceiling: entry{priority: math.MaxInt64}, watchFrom: rank(coarse), crowd: firstCrowd, most: mostInRing}
+	q.queueState = queueState{exact: exact, ceiling: entry{priority: math.MaxInt64}, watchFrom: orderedBits(coarse), crowd: firstCrowd, most: mostInRing}
 	if !exact {
 		q.slack = noise
 	}
@@ -77,14 +77,14 @@ func (q *queue) drain() {
 }
 
 func (q *queue) bucket(priority int64) int64 {
-	if position := costOfRank(priority) * q.perCost; position < lastBucket {
+	if position := fromOrderedBits(priority) * q.perCost; position < lastBucket {
 		return int64(position)
 	}
 	return lastBucket
 }
 
 func (q *queue) push(id int32, f float64, tie uint32) {
-	e := entry{rank(f), tie, id}
+	e := entry{orderedBits(f), tie, id}
 	if uint64(e.priority-q.current+q.slack) <= uint64(2*q.slack) {
 		e.priority = q.current
 	}
@@ -139,7 +139,7 @@ func (q *queue) startRing() {
 	const share = 8 // of the ring, for the nearer half of the nodes
 	q.crowd *= 2
 	least, middle := q.heap.least().priority, q.heap.middle().priority
-	if spread := costOfRank(middle) - costOfRank(least); middle-least > noise && spread > tiny {
+	if spread := fromOrderedBits(middle) - fromOrderedBits(least); middle-least > noise && spread > tiny {
 		q.perCost, q.most = ringSize/share/spread, mostUnasked
 		q.due = q.bucket(least)
 	}
@@ -199,22 +199,22 @@ func (q *queue) pop(records []record) entry {
 }
 
 // lowerCeiling discards from now on what cannot beat a path of this cost and ground.
-func (q *queue) lowerCeiling(w way) {
-	q.ceiling, q.watchFrom = entry{priority: rank(w.g), tie: w.ground}, min(q.watchFrom, rank(w.g)-noise)
+func (q *queue) lowerCeiling(w label) {
+	q.ceiling, q.watchFrom = entry{priority: orderedBits(w.g), tie: w.length}, min(q.watchFrom, orderedBits(w.g)-noise)
 }
 
 // spent reports whether nothing is left below the ceiling.
 func (q *queue) spent(records []record) bool {
 	top := q.pop(records)
 	if top.item != none {
-		q.push(top.item, costOfRank(top.priority), top.tie)
+		q.push(top.item, fromOrderedBits(top.priority), top.tie)
 	}
 	return top.item == none
 }
 
 // keepUpTo discards from now on what is clearly dearer than a cost.
 func (q *queue) keepUpTo(cost float64) {
-	q.ceiling = entry{priority: rank(min(cost*(1+1024*drift), math.MaxFloat64)), tie: math.MaxUint32}
+	q.ceiling = entry{priority: orderedBits(min(cost*(1+1024*drift), math.MaxFloat64)), tie: math.MaxUint32}
 	q.watchFrom = min(q.watchFrom, q.ceiling.priority-noise)
 }
 

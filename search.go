@@ -31,14 +31,14 @@ type search[N comparable] struct {
 	ends     ends
 	frontier frontier
 
-	loan
+	lease
 	busy        bool // inside a call that may reach the user's callbacks
 	pair        [2]N
 	copied      []N       // the request's starts and goals
 	copiedCost  []float64 // and their costs
 	goalCosts   map[int32]float64
 	closedNodes idSet
-	room        *errand[*frontier]
+	room        *backgroundAllocation[*frontier]
 	spaces      spaces[N]
 	tracer      tracer[N]
 }
@@ -46,7 +46,7 @@ type search[N comparable] struct {
 // progress is how far a search has got.
 type progress[N comparable] struct {
 	space     space[N]
-	history   *history
+	history   *editLog
 	editsSeen uint64
 	setbacks  setback
 	underWay  bool
@@ -73,7 +73,7 @@ func (s *search[N]) begin(r request[N]) (err error) {
 	s.copiedCost = append(append(s.copiedCost[:0], r.StartCosts...), r.GoalCosts...)
 	r.StartCosts, r.GoalCosts = s.copiedCost[:len(r.StartCosts)], s.copiedCost[len(r.StartCosts):]
 	r.guide.beacons = s.guide.beacons // for its memory
-	s.request, s.progress, s.frontier.expanded = r, progress[N]{history: historyOf(r.Graph)}, 0
+	s.request, s.progress, s.frontier.expanded = r, progress[N]{history: logOf(r.Graph)}, 0
 	if s.history != nil {
 		s.editsSeen = s.history.edits
 	}
@@ -131,7 +131,7 @@ func costAt(costs []float64, i int) float64 {
 // open makes a plan, and opens the start nodes under it.
 func (s *search[N]) open(ctx context.Context) error {
 	f, e := &s.frontier, &s.ends
-	pace := pace{ctx, f}
+	pace := checkpoint{ctx, f}
 	s.attempt = attempt[N]{}
 	if err := ctx.Err(); err != nil {
 		return err
@@ -158,7 +158,7 @@ func (s *search[N]) open(ctx context.Context) error {
 		return err
 	}
 	for _, start := range e.starts {
-		if w := (way{g: start.cost, arrival: anyDirection}); f.improves(start.id, w.g) {
+		if w := (label{g: start.cost, tag: anyDirection}); f.improves(start.id, w.g) {
 			f.relax(start.id, none, w, s.space.estimate(start.id))
 			if s.Closest {
 				s.considerClosest(start.id)
@@ -172,12 +172,12 @@ func (s *search[N]) open(ctx context.Context) error {
 }
 
 // makeRoom finds records for a large graph.
-func (s *search[N]) makeRoom(p pace) error {
+func (s *search[N]) makeRoom(p checkpoint) error {
 	f, size := &s.frontier, s.space.size()
-	if size < errandCells || size <= len(f.records) {
+	if size < backgroundFrom || size <= len(f.records) {
 		return nil
 	}
-	s.room = cmp.Or(s.room, new(errand[*frontier]))
+	s.room = cmp.Or(s.room, new(backgroundAllocation[*frontier]))
 	policy := s.plan.policy
 	room, err := s.room.await(p, size, func() *frontier {
 		room := new(frontier)
@@ -185,12 +185,12 @@ func (s *search[N]) makeRoom(p pace) error {
 		return room
 	})
 	if err == nil {
-		f.records, f.carries, f.grounds, f.queue, s.room = room.records, room.carries, room.grounds, room.queue, nil
+		f.records, f.carries, f.lengths, f.queue, s.room = room.records, room.carries, room.lengths, room.queue, nil
 	}
 	return err
 }
 
-func (s *search[N]) startEngine(p pace) error {
+func (s *search[N]) startEngine(p checkpoint) error {
 	engine, err := s.space.engine(p, &s.plan, &s.frontier)
 	if err != nil {
 		return err
@@ -207,7 +207,7 @@ func (s *search[N]) advance(ctx context.Context) (path Path[N], err error) {
 		err = s.open(ctx)
 	}
 	if err == nil && s.plan.engine == climbing {
-		if path, err = s.engine.(solver[N]).solve(pace{ctx: ctx}); err != nil && s.Closest {
+		if path, err = s.engine.(solver[N]).solve(checkpoint{ctx: ctx}); err != nil && s.Closest {
 			err = shortCutFailed
 		}
 		return path, err
@@ -232,7 +232,7 @@ func (s *search[N]) runChecked(ctx context.Context, loop func(context.Context) e
 		}
 		s.stop = stop
 	}
-	if _, err := s.space.survey(pace{ctx, f}, &s.ends, regionsNeeded); err != nil {
+	if _, err := s.space.survey(checkpoint{ctx, f}, &s.ends, regionsNeeded); err != nil {
 		return err
 	}
 	if s.ends.hopeless != nil {

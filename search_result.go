@@ -12,8 +12,8 @@ import (
 type arrival struct {
 	found   bool
 	goal    end
-	total   way  // with the goal's own cost
-	tooDear bool // some goal was reached just beyond MaxCost
+	total   label // with the goal's own cost
+	tooDear bool  // some goal was reached just beyond MaxCost
 }
 
 // closest is the best stand-in for a goal so far.
@@ -48,7 +48,7 @@ func (s *search[N]) arriveAt(id int32) bool {
 		best.tooDear, f.lastCut = true, id
 		return false
 	}
-	if best.found && (above(total.g, best.total.g) || !above(best.total.g, total.g) && total.ground >= best.total.ground && total.g >= best.total.g) {
+	if best.found && (above(total.g, best.total.g) || !above(best.total.g, total.g) && total.length >= best.total.length && total.g >= best.total.g) {
 		return false
 	}
 	best.found, best.goal, best.total = true, goal, total
@@ -56,11 +56,11 @@ func (s *search[N]) arriveAt(id int32) bool {
 	if goal.cost > 0 {
 		return false // a way on from here may reach another goal for less
 	}
-	return !f.tiesByGround || f.queue.spent(f.records)
+	return !f.tiesByLength || f.queue.spent(f.records)
 }
 
 // affordable settles a way that is over MaxCost by no more than drift might be.
-func (s *search[N]) affordable(goal end, total way) bool {
+func (s *search[N]) affordable(goal end, total label) bool {
 	nodes, cost, _ := s.engine.path(&s.frontier, s.frontier.walkBack(goal.id))
 	return nodes == nil || cost+goal.cost <= s.bound || total.fits(s.bound, len(nodes))
 }

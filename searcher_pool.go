@@ -16,7 +16,7 @@ type poolKey[N comparable] struct{ sizeClass uint8 }
 // A loan says who may use a search. Between queries it sits in a pool, for new
 // Searchers, and is also held by its last user, which keeps it from the garbage
 // collector. Whoever claims it first has it.
-type loan struct {
+type lease struct {
 	claimed, pooled atomic.Bool
 	pool            *sync.Pool
 	sizeClass       uint8
@@ -47,7 +47,7 @@ func borrow[N comparable](key poolKey[N]) *search[N] {
 	for pool := stored.(*sync.Pool); ; {
 		s, ok := pool.Get().(*search[N])
 		if !ok {
-			s = &search[N]{loan: loan{pool: pool, sizeClass: key.sizeClass}}
+			s = &search[N]{lease: lease{pool: pool, sizeClass: key.sizeClass}}
 		}
 		if s.pooled.Store(false); s.claimed.CompareAndSwap(false, true) {
 			return s

@@ -7,15 +7,15 @@ type space[N comparable] interface {
 	locate(n N, role string) (int32, error)
 	node(id int32) N
 	// dropCutOff drops the nodes that are plainly out of reach of the starts.
-	dropCutOff(p pace, nodes []end) ([]end, error)
+	dropCutOff(p checkpoint, nodes []end) ([]end, error)
 	// size bounds the numbers given out so far.
 	size() int
 	// screen makes the quick checks on the numbered ends.
 	screen(e *ends) error
 	// survey does the slow part of set-up. It may be stopped and called again.
-	survey(p pace, e *ends, setbacks setback) (traits, error)
+	survey(p checkpoint, e *ends, setbacks setback) (traits, error)
 	// engine returns the one that a plan names, ready to work on f.
-	engine(p pace, chosen *plan, f *frontier) (engine[N], error)
+	engine(p checkpoint, chosen *plan, f *frontier) (engine[N], error)
 	// appendArcs appends the open edges from a node, for a driver that relaxes them itself.
 	appendArcs(dst []arc, id int32) ([]arc, error)
 	estimate(id int32) estimate
@@ -26,7 +26,7 @@ type space[N comparable] interface {
 // An estimate is h, with the length still to walk where that settles ties.
 type estimate struct {
 	cost   float64
-	ground uint32
+	length uint32
 }
 
 // An engine is a way to find the successors of a node in a space.
@@ -40,7 +40,7 @@ type engine[N comparable] interface {
 
 // A solver is an engine that needs no loop.
 type solver[N comparable] interface {
-	solve(p pace) (Path[N], error)
+	solve(p checkpoint) (Path[N], error)
 }
 
 // spaces is the scratch memory of each kind of space.
