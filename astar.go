@@ -13,19 +13,6 @@ type Path[N comparable] struct {
 	Expanded int     // nodes taken from the open list; set on failure too
 }
 
-// Search returns a cheapest path from start to goal, provided that h never
-// overestimates; it need not be consistent. A nil h picks the best heuristic
-// known to be safe: [Grid.Estimate] on a *Grid, and zero elsewhere, which is all
-// that a prepared [Network] needs.
-//
-// The error is [ErrNoPath] if there is no path, and [ErrLimit] after 2^24
-// nodes of a graph of unknown size. Search is safe for concurrent use and
-// recycles its memory. For limits and other settings, use a [Searcher].
-func Search[N comparable](g Graph[N], start, goal N, h Heuristic[N]) (Path[N], error) {
-	s := Searcher[N]{Graph: g, Heuristic: h}
-	return s.Search(context.Background(), start, goal)
-}
-
 // The rest of this file is the algorithm. Every node that the search has
 // reached has three numbers:
 //

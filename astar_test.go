@@ -2,14 +2,15 @@ package astar_test
 
 import (
 	"bytes"
+	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-
 	"github.com/astar/astar"
 )
 
@@ -240,6 +241,153 @@ func TestHeadingIsPartOfTheState(t *testing.T) {
 		path := must(s.Find(ctx, astar.Query[pose]{Starts: []pose{{at: marks['S']}}, IsGoal: func(p pose) bool { return p.at == marks['G'] }}))
 		if path.Cost != 13 {
 			t.Errorf("cost %v, want 13", path.Cost)
+		}
+	}
+}
+
+// lists is a graph on the nodes 0 to len-1.
+type lists [][]astar.Edge[int]
+
+// randomLists has loops, parallel edges, zero-cost cycles and long roads.
+func randomLists(random *rand.Rand) lists {
+	g := make(lists, 1+random.IntN(40))
+	twoWay := random.IntN(2) == 0
+	palette := pick(random, [][]float64{{0, 1}, {1}, {0, 0.1, 0.2, 0.3, 2, 7, inf}, {1e-3, 1, math.Pi, 1e4}, {1e-9, 0.1, 1, 7, 1e12, 1e15}})
+	add := func(a, b int) {
+		cost := pick(random, palette)
+		g[a] = append(g[a], astar.Edge[int]{To: b, Cost: cost})
+		if twoWay || random.IntN(3) == 0 {
+			g[b] = append(g[b], astar.Edge[int]{To: a, Cost: cost})
+		}
+	}
+	for n := range len(g) - 1 {
+		if random.IntN(8) > 0 {
+			add(n, n+1)
+		}
+	}
+	for range random.IntN(1 + len(g)*pick(random, []int{1, 8})/3) {
+		add(random.IntN(len(g)), random.IntN(len(g)))
+	}
+	return g
+}
+
+func (g lists) oracle() edgesFunc[int] { return func(n int) []astar.Edge[int] { return g[n] } }
+
+func (g lists) nodes() (nodes []int) {
+	for n := range g {
+		nodes = append(nodes, n)
+	}
+	return nodes
+}
+
+func (g lists) network() *astar.Network[int] {
+	network := new(astar.Network[int])
+	for from, edges := range g {
+		if len(edges) == 0 {
+			ok(network.AddNode(from))
+		}
+		for _, e := range edges {
+			ok(network.AddEdge(from, e.To, e.Cost))
+		}
+	}
+	return network
+}
+
+func (g lists) subject(graph astar.Graph[int], heuristics ...astar.Heuristic[int]) subject[int] {
+	return subject[int]{graph: graph, oracle: g.oracle(), starts: g.nodes(), nodes: g.nodes(), heuristics: heuristics}
+}
+
+type reversible[N comparable] struct {
+	edgesFunc[N]
+	back edgesFunc[N]
+}
+
+func (r reversible[N]) AppendIncoming(dst []astar.Edge[N], to N) []astar.Edge[N] {
+	return append(dst, r.back(to)...)
+}
+
+func identity(n int) int { return n }
+
+func TestRandomGraphs(t *testing.T) {
+	var searcher astar.Searcher[int]
+	for seed := range trials(1500) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			random := seeded(seed)
+			g := randomLists(random)
+			own, network := reversible[int]{g.oracle(), g.oracle().reversed(g.nodes())}, g.network()
+			landmarks := must(network.Landmarks(ctx, astar.LandmarkOptions{Count: random.IntN(4)}))
+			// These positions have nothing to do with the costs.
+			metric := astar.MetricOver(pick(random, metrics), func(n int) (x, y int) { return 100 * n, n * n % 7 })
+			for _, s := range []subject[int]{
+				g.subject(own, landmarks, must(network.Scaled(metric))), g.subject(astar.Dense(own, len(g), identity)), g.subject(network, landmarks, metric),
+			} {
+				for range 6 {
+					s.checkRandomQuery(t, random, &searcher)
+				}
+				s.checkRandomField(t, random, &searcher)
+				s.checkRandomMatrix(t, random)
+			}
+		})
+	}
+}
+
+var endless = astar.GraphFunc[int](func(dst []astar.Edge[int], n int) []astar.Edge[int] {
+	return append(dst, astar.Edge[int]{To: n + 1, Cost: 1})
+})
+
+func TestTrace(t *testing.T) {
+	type step = astar.Step[byte]
+	want := []step{
+		{Node: 'S', Opened: []step{{Node: 'A', G: 5, F: 5}, {Node: 'B', G: 2, H: 7, F: 9}}},
+		{Node: 'A', G: 5, F: 5, Opened: []step{{Node: 'G', G: 11, F: 11}}},
+		{Node: 'B', G: 2, H: 7, F: 9, Improved: []step{{Node: 'A', G: 3, F: 3}}},
+		{Node: 'A', G: 3, F: 3, Improved: []step{{Node: 'G', G: 9, F: 9}}},
+	}
+	for kind, g := range graphsOf("S>A 5, S>B 2, B>A 1, A>G 6") {
+		var got []step
+		s := astar.Searcher[byte]{Graph: g, Trace: func(s step) {
+			s.Opened, s.Improved = slices.Concat(s.Opened), slices.Concat(s.Improved)
+			got = append(got, s)
+		}}
+		s.Heuristic = astar.HeuristicFunc[byte](func(n, _ byte) float64 { return map[byte]float64{'B': 7}[n] })
+		if path := must(s.Search(ctx, 'S', 'G')); path.Expanded != len(want) {
+			t.Errorf("%s: %d expansions, want %d", kind, path.Expanded, len(want))
+		}
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Error(kind, diff)
+		}
+	}
+}
+
+func TestTraceShowsEachExpansionOnce(t *testing.T) {
+	start, goal := pt(5, 5), pt(190, 5)
+	open := must(astar.NewGrid(200, 200, astar.Four))
+	refuting := astar.GraphFunc[point](func(dst []astar.Edge[point], p point) []astar.Edge[point] {
+		if p == pt(100, 5) {
+			dst = append(dst, astar.Edge[point]{To: pt(150, 5), Cost: 1})
+		}
+		return open.AppendEdges(dst, p)
+	})
+	var crowd []point
+	for i := range 300 {
+		crowd = append(crowd, pt(400+i, 400))
+	}
+	plane := astar.GraphFunc[point](func(dst []astar.Edge[point], p point) []astar.Edge[point] {
+		return append(dst, astar.Edge[point]{To: p.Add(pt(1, 0)), Cost: 1}, astar.Edge[point]{To: p.Add(pt(0, 1)), Cost: 1})
+	})
+	for name, c := range map[string]struct {
+		s     *astar.Searcher[point]
+		goals []point
+	}{
+		"a long wall":      {&astar.Searcher[point]{Graph: walledGrid(200, 199, astar.Four)}, []point{goal}},
+		"cut off":          {&astar.Searcher[point]{Graph: walledGrid(200, 200, astar.Eight), Closest: true}, []point{goal}},
+		"a refuted metric": {&astar.Searcher[point]{Graph: refuting, Heuristic: astar.Manhattan}, []point{goal}},
+		"a crowd of goals": {&astar.Searcher[point]{Graph: plane, Heuristic: astar.HeuristicFunc[point](astar.Manhattan.Estimate)}, crowd},
+	} {
+		var traced []point
+		c.s.Trace = func(step astar.Step[point]) { traced = append(traced, step.Node) }
+		if path, _ := c.s.Find(ctx, astar.Query[point]{Starts: []point{start}, Goals: c.goals}); path.Nodes == nil || len(traced) != path.Expanded || repeats(traced) {
+			t.Errorf("%s: %d nodes traced in %d expansions", name, len(traced), path.Expanded)
 		}
 	}
 }

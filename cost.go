@@ -1,6 +1,9 @@
 package astar
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Throughout the package, a product that feeds a sum is wrapped in float64().
 // That forbids a fused multiply-add, which would change costs on arm64.
@@ -17,7 +20,7 @@ const tiny, vast = 0x1p-900, 0x1p900
 type label struct {
 	g, carry float64
 	length   uint32    // on a grid, the length walked, which settles ties
-	tag  direction // on a grid, the last step
+	tag      direction // on a grid, the last step
 }
 
 // plus adds a cost, by Knuth's error-free sum.
@@ -101,3 +104,85 @@ func oneIf(condition bool) int {
 }
 
 func abs[T int | int64](x T) T { return max(x, -x) }
+
+// costRange is the least and greatest of some finite costs.
+type costRange struct{ least, leastPositive, most float64 }
+
+var noCosts = costRange{infinity, infinity, 0}
+
+func (a costRange) join(b costRange) costRange {
+	return costRange{min(a.least, b.least), min(a.leastPositive, b.leastPositive), max(a.most, b.most)}
+}
+
+func (a *costRange) add(cost float64) {
+	if cost < a.leastPositive {
+		if a.least = min(a.least, cost); cost > 0 {
+			a.leastPositive = cost
+		}
+	}
+	if cost > a.most && cost <= math.MaxFloat64 {
+		a.most = cost
+	}
+}
+
+// costTree tracks the range of a list of costs under edits. It is a binary tree
+// rooted at index 1, whose second half holds one leaf for each block of costs.
+type costTree []costRange
+
+const costBlock = 256
+
+func (t costTree) all() costRange { return t[1] }
+
+// emptyCostTree is the tree of so many costs that are all +Inf.
+func emptyCostTree(costs int) costTree {
+	return slices.Repeat(costTree{noCosts}, 2*((costs+costBlock-1)/costBlock))
+}
+
+// update follows one cost that has changed from old.
+func (t costTree) update(costs []float64, changed int, old float64) {
+	block := changed / costBlock
+	r := t[len(t)/2+block]
+	if r.add(costs[changed]); old < infinity {
+		r = blockRange(costs, block, r)
+	}
+	t.setBlock(block, r)
+}
+
+// rescan follows any changes to the costs from first up to last.
+func (t costTree) rescan(costs []float64, first, last int) {
+	for block := first / costBlock; block <= last/costBlock; block++ {
+		t.setBlock(block, blockRange(costs, block, costRange{-1, 0, 0}))
+	}
+}
+
+func (t costTree) setBlock(block int, r costRange) {
+	for i := len(t)/2 + block; i > 0 && t[i] != r; i /= 2 {
+		t[i] = r
+		r = r.join(t[i^1])
+	}
+}
+
+// blockRange scans a block, but stops once it spans the widest range possible.
+func blockRange(costs []float64, block int, widest costRange) costRange {
+	r, previous := noCosts, infinity
+	for _, cost := range costs[block*costBlock : min((block+1)*costBlock, len(costs))] {
+		if cost != previous {
+			if r.add(cost); r == widest {
+				break
+			}
+			previous = cost
+		}
+	}
+	return r
+}
+
+// finestStep is the least share of g that a cell may cost for sums to be told
+// apart through their noise.
+const finestStep = 0x1p-30
+
+// clearGain is the share of the cheapest cell that a detour must save to count
+// as cheaper, so that the search's own sums are sure to agree.
+const clearGain = 0x1p-12
+
+// negligible is a share of a path's cost that the rounding of its sum may hide.
+const negligible = 0x1p-44

@@ -1,12 +1,14 @@
 package astar_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"image"
 	"image/color"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/astar/astar"
@@ -446,4 +448,356 @@ func ExampleLandmarks_maze() {
 	// Output:
 	// cost 11 metric 5 landmarks 11
 	// cost 5 stale true
+}
+
+func ExampleGrid_hexMovementRange() {
+	grid, _ := astar.NewGrid(7, 5, astar.HexOddRows)
+	grid.SetCost(astar.Pt(4, 2), math.Inf(1)) // a mountain
+	s := astar.Searcher[astar.Point]{Graph: grid}
+	inRange, _ := s.FieldFrom(context.Background(), 2, astar.Pt(3, 2))
+
+	var cells []astar.Point
+	for cell := range inRange.All() {
+		cells = append(cells, cell)
+	}
+	fmt.Print(grid.Draw(append(cells, astar.Pt(-1, -1)))) // no cell is the goal
+	// Output:
+	// . . * * * . .
+	//  . * * * * . .
+	// . * * S # . .
+	//  . * * * * . .
+	// . . * * * . .
+}
+
+func ExampleGrid_SetEdge_fenceAndLedge() {
+	grid, _ := astar.NewGrid(2, 3, astar.Eight)
+	left, right := astar.Pt(0, 0), astar.Pt(1, 0)
+	closed := math.Inf(1)
+	for y := range 3 {
+		grid.SetEdge(astar.Pt(0, y), astar.Pt(1, y), closed)
+		grid.SetEdge(astar.Pt(1, y), astar.Pt(0, y), closed)
+	}
+	grid.ClearEdge(astar.Pt(0, 2), astar.Pt(1, 2)) // here one can jump down
+
+	down, _ := astar.Search(grid, left, right, nil)
+	_, err := astar.Search(grid, right, left, nil)
+	fmt.Println(down.Nodes, err, grid.LineOfSight(left, right))
+	// Output:
+	// [(0,0) (0,1) (0,2) (1,2) (1,1) (1,0)] astar: no path false
+}
+
+func ExampleGrid_SetEdge_twoFloors() {
+	// The floors lie side by side, with a wall between.
+	grid, start, goal, _ := astar.ParseGrid(`
+		S . . # G . .
+		. . . # . . .`, astar.Four)
+	foot, landing := astar.Pt(2, 1), astar.Pt(6, 1)
+	grid.SetEdge(foot, landing, 3) // up the stairs
+	grid.SetEdge(landing, foot, 2)
+
+	path, _ := astar.Search(grid, start, goal, nil)
+	route, _ := grid.Smooth(path.Nodes)
+	fmt.Println(route, path.Cost)
+	// Output:
+	// [(0,0) (2,1) (6,1) (4,0)] 9
+}
+
+// An edge across the seam costs what the cell that it enters does, so set it again
+// when that cell changes. This suits units of one cell: a bigger one cannot
+// stand astride the seam.
+func ExampleGrid_SetEdge_wrappingWorld() {
+	grid, start, goal, _ := astar.ParseGrid(`
+		. S . . . . . . . .
+		. . . . . . . G . .`, astar.Four)
+	wrap := func(y int) {
+		west, east := astar.Pt(0, y), astar.Pt(9, y)
+		grid.SetEdge(west, east, grid.Cost(east))
+		grid.SetEdge(east, west, grid.Cost(west))
+	}
+	wrap(0)
+	wrap(1)
+	path, _ := astar.Search(grid, start, goal, nil)
+	fmt.Println(path.Nodes, path.Cost)
+
+	for y := range 2 {
+		grid.SetCost(astar.Pt(9, y), 9) // a swamp along the seam
+		wrap(y)
+	}
+	path, _ = astar.Search(grid, start, astar.Pt(7, 0), nil)
+	fmt.Println(path.Nodes, path.Cost)
+	// Output:
+	// [(1,0) (0,0) (9,0) (8,0) (7,0) (7,1)] 5
+	// [(1,0) (2,0) (3,0) (4,0) (5,0) (6,0) (7,0)] 6
+}
+
+func ExampleDense_voxels() {
+	const side = 16
+	type voxel struct{ x, y, z int }
+	solid := func(v voxel) bool { return v.x == 8 && v.z < 12 } // a wall to fly over
+	air := astar.GraphFunc[voxel](func(dst []astar.Edge[voxel], v voxel) []astar.Edge[voxel] {
+		for _, d := range [6]voxel{{x: 1}, {x: -1}, {y: 1}, {y: -1}, {z: 1}, {z: -1}} {
+			to := voxel{v.x + d.x, v.y + d.y, v.z + d.z}
+			if min(to.x, to.y, to.z) >= 0 && max(to.x, to.y, to.z) < side && !solid(to) {
+				dst = append(dst, astar.Edge[voxel]{To: to, Cost: 1})
+			}
+		}
+		return dst
+	})
+	world := astar.Dense(air, side*side*side, func(v voxel) int { return (v.z*side+v.y)*side + v.x })
+	steps := astar.HeuristicFunc[voxel](func(a, b voxel) float64 {
+		return math.Abs(float64(a.x-b.x)) + math.Abs(float64(a.y-b.y)) + math.Abs(float64(a.z-b.z))
+	})
+	path, _ := astar.Search(world, voxel{0, 0, 0}, voxel{15, 15, 0}, steps)
+	fmt.Println(path.Cost)
+	// Output:
+	// 54
+}
+
+func ExampleGrid_MarshalBinary() {
+	grid, _, _, _ := astar.ParseGrid(". # .\n. . .", astar.Eight)
+	saved, _ := grid.MarshalBinary()
+
+	var loaded astar.Grid
+	fmt.Println(loaded.UnmarshalBinary(saved))
+	fmt.Print(loaded.Draw(nil))
+	// Output:
+	// <nil>
+	// . # .
+	// . . .
+}
+
+func ExampleGrid_Nearest() {
+	grid, _, _, _ := astar.ParseGrid("# # .\n# # .", astar.Four)
+	fmt.Println(grid.Nearest(astar.Pt(0, 1)))
+	// Output:
+	// (2,1) true
+}
+
+func ExampleReadPGM_robot() {
+	scan, _ := astar.ReadPGM(strings.NewReader(`P2 7 5 255
+		254 254 254 254 254 254 254
+		254 254 254 254 254 254 254
+		254 254 254 254 254 254 254
+		254 254 254   0 254 254 254
+		254 254 254 205 254 254 254`))
+	cost, _ := astar.Occupancy(0.196, false) // free_thresh and negate, from the map's YAML
+	floor, _ := astar.GridFromImage(scan, astar.Eight, cost)
+	robot, _ := floor.With(astar.Rules{Radius: 1.5})
+
+	path, _ := astar.Search(robot, astar.Pt(1, 3), astar.Pt(5, 3), nil)
+	fmt.Print(floor.Draw(path.Nodes))
+	// Output:
+	// . . . . . . .
+	// . * * * * * .
+	// . * . . . * .
+	// . S . # . G .
+	// . . . # . . .
+}
+
+func ExampleReadMapWithCosts() {
+	const river = "type octile\nheight 1\nwidth 4\nmap\n.SW.\n"
+	grid, _ := astar.ReadMapWithCosts(strings.NewReader(river), astar.Eight, map[rune]float64{'S': 2, 'W': 4})
+	path, _ := astar.Search(grid, astar.Pt(0, 0), astar.Pt(3, 0), nil)
+	fmt.Println(path.Cost)
+	// Output:
+	// 7
+}
+
+func ExampleSearcher_Field_flee() {
+	ctx := context.Background()
+	grid, _ := astar.NewGrid(12, 1, astar.Four)
+	s := astar.Searcher[astar.Point]{Graph: grid}
+	danger, _ := s.FieldFrom(ctx, math.Inf(1), astar.Pt(3, 0))
+
+	// Every cell is a place to stop, and the farther from the monster the better.
+	q := astar.FieldQuery[astar.Point]{Toward: true}
+	for cell, distance := range danger.All() {
+		q.Origins, q.OriginCosts = append(q.Origins, cell), append(q.OriginCosts, 100-2*distance)
+	}
+	safety, _ := s.Field(ctx, q)
+	for _, cornered := range []astar.Point{astar.Pt(2, 0), astar.Pt(5, 0)} {
+		path, _ := safety.Path(cornered)
+		fmt.Println(cornered, "runs to", path.Nodes[len(path.Nodes)-1])
+	}
+	// Output:
+	// (2,0) runs to (11,0)
+	// (5,0) runs to (11,0)
+}
+
+func ExampleNetwork_Prepare() {
+	var roads astar.Network[string]
+	var streets []string // by edge number
+	add := func(street, from, to string, minutes float64) {
+		roads.AddEdge(from, to, minutes)
+		streets = append(streets, street)
+	}
+	add("Ring Road", "Home", "Bridge", 4)
+	add("Mill Lane", "Home", "Bridge", 7)
+	add("Quay", "Bridge", "Port", 2)
+	roads.Prepare(context.Background(), astar.PrepareOptions{})
+
+	directions := func(n *astar.Network[string]) {
+		path, _ := astar.Search(n, "Home", "Port", nil)
+		edges, _ := n.EdgesAlong(path.Nodes)
+		fmt.Println(streets[edges[0]], "and", streets[edges[1]], path.Cost)
+	}
+	rushHour := roads.Clone()
+	rushHour.SetEdgeCost(0, 15)
+	directions(&roads)
+	directions(rushHour)
+	// Output:
+	// Ring Road and Quay 6
+	// Mill Lane and Quay 9
+}
+
+func ExampleNetwork_ReadPrepared() {
+	build := func(minutes float64) *astar.Network[int] {
+		roads := new(astar.Network[int])
+		for i := range 100 {
+			roads.AddTwoWay(i, i+1, minutes)
+		}
+		return roads
+	}
+	var file bytes.Buffer
+	yesterday := build(1)
+	yesterday.Prepare(context.Background(), astar.PrepareOptions{})
+	yesterday.WritePrepared(&file)
+
+	today := build(2)
+	fmt.Println(today.ReadPrepared(&file), today.Prepared())
+	// Output:
+	// <nil> true
+}
+
+func ExampleGreatCircle() {
+	places := map[string][2]float64{"Suva": {-18.14, 178.44}, "Apia": {-13.83, -171.77}}
+	crow := astar.GreatCircle(func(name string) (lat, lon float64) { return places[name][0], places[name][1] })
+	fmt.Printf("%.0f km\n", crow.Estimate("Suva", "Apia")/1000)
+	// Output:
+	// 1151 km
+}
+
+func ExampleNetwork_Scaled() {
+	var roads astar.Network[astar.Point] // metres, and costs in seconds
+	roads.AddTwoWay(astar.Pt(0, 0), astar.Pt(500, 0), 25)
+	roads.AddTwoWay(astar.Pt(500, 0), astar.Pt(500, 100), 10)
+	seconds, _ := roads.Scaled(astar.Euclidean)
+	fmt.Println(seconds.Estimate(astar.Pt(0, 0), astar.Pt(300, 400)))
+	// Output:
+	// 25
+}
+
+func ExampleSearcher_Find_partwayAlongARoad() {
+	var roads astar.Network[string]
+	roads.AddTwoWay("A", "B", 10)
+	roads.AddTwoWay("A", "Shop", 9)
+	roads.AddTwoWay("B", "Shop", 2)
+	s := astar.Searcher[string]{Graph: &roads}
+	// The car is nearer to A, but that is not the way to go.
+	path, _ := s.Find(context.Background(), astar.Query[string]{
+		Starts: []string{"A", "B"}, StartCosts: []float64{4, 6}, Goals: []string{"Shop"},
+	})
+	fmt.Println(path.Nodes, path.Cost)
+	// Output:
+	// [B Shop] 8
+}
+
+func ExampleSearcher_Matrix() {
+	var roads astar.Network[string]
+	roads.AddTwoWay("Depot", "Mill", 3)
+	roads.AddEdge("Mill", "Farm", 4)
+	stops := []string{"Depot", "Mill", "Farm"}
+	costs, _ := (&astar.Searcher[string]{Graph: &roads}).Matrix(context.Background(), stops, stops)
+	fmt.Println(costs)
+	// Output:
+	// [[0 3 7] [3 0 4] [+Inf +Inf 0]]
+}
+
+func ExampleSearcher_FindAllCheapest_tilesOnAnyBestRoute() {
+	maze, start, goal, _ := astar.ParseGrid(`
+		S . . . .
+		. # . # .
+		. . . . G`, astar.Four)
+	// A turn costs extra, so a node is a tile and a heading.
+	type pose struct{ at, heading astar.Point }
+	poses := astar.GraphFunc[pose](func(dst []astar.Edge[pose], from pose) []astar.Edge[pose] {
+		for _, e := range maze.AppendEdges(nil, from.at) {
+			to := pose{e.To, e.To.Sub(from.at)}
+			if from.at != start && to.heading != from.heading {
+				e.Cost += 10
+			}
+			dst = append(dst, astar.Edge[pose]{To: to, Cost: e.Cost})
+		}
+		return dst
+	})
+	s := astar.Searcher[pose]{Graph: poses}
+	best, _ := s.FindAllCheapest(context.Background(), astar.Query[pose]{
+		Starts: []pose{{at: start}},
+		IsGoal: func(p pose) bool { return p.at == goal },
+	})
+
+	count, _ := best.Count()
+	visited, _ := best.Nodes()
+	tiles := []astar.Point{start}
+	for _, p := range visited {
+		tiles = append(tiles, p.at)
+	}
+	fmt.Println(count, "routes cost", best.Cost())
+	fmt.Print(maze.Draw(append(tiles, goal)))
+	// Output:
+	// 2 routes cost 16
+	// S * * * *
+	// * # . # *
+	// * * * * G
+}
+
+func ExampleSearcher_Paths_threeBestRoutes() {
+	var trains astar.Network[string]
+	trains.AddTwoWay("Paris", "Lyon", 2)
+	trains.AddTwoWay("Paris", "Basel", 3)
+	trains.AddTwoWay("Lyon", "Basel", 3.5)
+	trains.AddTwoWay("Lyon", "Milan", 5.5)
+	trains.AddTwoWay("Basel", "Milan", 4)
+
+	s, wanted := astar.Searcher[string]{Graph: &trains}, 3
+	for path, err := range s.Paths(context.Background(), "Paris", "Milan") {
+		fmt.Println(path.Nodes, path.Cost, err)
+		if wanted--; wanted == 0 {
+			break
+		}
+	}
+	// Output:
+	// [Paris Basel Milan] 7 <nil>
+	// [Paris Lyon Milan] 7.5 <nil>
+	// [Paris Lyon Basel Milan] 9.5 <nil>
+}
+
+func ExampleSearcher_Deepen_fifteenPuzzle() {
+	type board [16]uint8 // the tile on each square, with 0 for the gap
+	apart := func(a, b int) float64 { return astar.Manhattan.Estimate(astar.Pt(a%4, a/4), astar.Pt(b%4, b/4)) }
+	slides := astar.GraphFunc[board](func(dst []astar.Edge[board], b board) []astar.Edge[board] {
+		gap := slices.Index(b[:], 0)
+		for square := range b {
+			if next := b; apart(square, gap) == 1 {
+				next[gap], next[square] = b[square], 0
+				dst = append(dst, astar.Edge[board]{To: next, Cost: 1})
+			}
+		}
+		return dst
+	})
+	displacement := astar.HeuristicFunc[board](func(b, _ board) (sum float64) {
+		for square, tile := range b {
+			if tile != 0 {
+				sum += apart(square, int(tile))
+			}
+		}
+		return sum
+	})
+
+	s := astar.Searcher[board]{Graph: slides, Heuristic: displacement}
+	shuffled := board{1, 5, 0, 3, 8, 6, 2, 7, 13, 12, 4, 11, 9, 10, 14, 15}
+	path, err := s.Deepen(context.Background(), shuffled, board{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})
+	fmt.Println(path.Cost, "moves", err)
+	// Output:
+	// 24 moves <nil>
 }

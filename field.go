@@ -3,8 +3,11 @@ package astar
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"image"
 	"iter"
+	"math"
 	"slices"
 	"sync"
 )
@@ -207,4 +210,166 @@ func (f *Field[N]) All() iter.Seq2[N, float64] {
 			}
 		}
 	}
+}
+
+// flood is Dijkstra's algorithm: the loop of A* with no goal and no estimate.
+// It visits each node cheapest first, until none is open or visit says to stop.
+func (f *frontier) flood(ctx context.Context, expand func(*frontier, int32) error, visit func(id int32) bool) error {
+	for f.allow(math.MaxInt); ; {
+		id, err := f.takeBest(ctx)
+		if err == errExhausted {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if !visit(id) {
+			return nil
+		}
+		if err := f.close(id); err != nil {
+			return err
+		}
+		if err := expand(f, id); err != nil {
+			return err
+		}
+	}
+}
+
+// beginFlood sets up a search with no goal.
+func (s *Searcher[N]) beginFlood(ctx context.Context, q FieldQuery[N], bound float64) error {
+	r := request[N]{Query: Query[N]{Starts: q.Origins, StartCosts: q.OriginCosts}, bound: bound, backward: q.Toward}
+	r.Searcher = Searcher[N]{Graph: s.Graph, MaxExpanded: s.MaxExpanded, MaxNodes: s.MaxNodes, Trace: s.Trace}
+	refusal := checkEndCosts("OriginCosts", q.OriginCosts, q.Origins)
+	switch {
+	case ctx == nil:
+		refusal = errNilContext
+	case !(bound >= 0):
+		refusal = fmt.Errorf("astar: the bound of a field is %v; it must be 0 or more", bound)
+	case len(q.Origins) == 0:
+		refusal = errors.New("astar: the field has no " + r.startRole() + "s")
+	}
+	return s.begin(r, refusal)
+}
+
+// flood closes every node within the bound, or stops once it has closed all of
+// until, or with skipCutOff all that may be in reach. It returns them cheapest
+// first, and what left others out if anything did.
+func (s *search[N]) flood(ctx context.Context, until []N, skipCutOff bool) (order []int32, shortOf string, err error) {
+	s.busy, s.underWay = true, false
+	defer func() { s.busy = false }()
+
+	f, e := &s.frontier, &s.ends
+	wanted, err := s.locateAll(nil, until, nil, "node")
+	if f.allow(math.MaxInt); err == nil {
+		err = s.open(ctx)
+	}
+	if err == nil && skipCutOff {
+		wanted, err = s.space.dropCutOff(checkpoint{ctx: ctx}, wanted)
+	}
+	if err == errExhausted {
+		return nil, "", nil
+	} else if err != nil {
+		return nil, "", err
+	}
+	for _, node := range wanted {
+		e.isGoal.add(node.id)
+	}
+	left, overBound := len(e.isGoal.members), false
+	f.trail = f.trail[:0]
+	err = f.flood(ctx, s.engine.expand, func(id int32) bool {
+		if f.records[id].g > s.bound && !f.wayTo(id).fits(s.bound, f.depth(id)) {
+			overBound = true
+			return false
+		}
+		f.trail = append(f.trail, id)
+		if left -= oneIf(e.isGoal.has(id)); left == 0 && len(until) > 0 {
+			shortOf = "reach, as it stopped early"
+			f.records[id].mark |= closed
+		}
+		return shortOf == ""
+	})
+	switch {
+	case s.edited():
+		err = ErrChanged
+	case err == errSpent:
+		err = limitReached("MaxExpanded", s.MaxExpanded)
+	case err != nil || shortOf != "":
+	case f.overflowed():
+		err = s.overflow()
+	case overBound || f.cut > 0:
+		shortOf = fmt.Sprint("bound of ", s.bound)
+	}
+	return f.trail, shortOf, err
+}
+
+// cellNumbering numbers the cells of a rectangle row by row.
+type cellNumbering image.Rectangle
+
+func (n cellNumbering) find(p Point) int32 {
+	if !p.In(image.Rectangle(n)) {
+		return none
+	}
+	return int32((p.Y-n.Min.Y)*(n.Max.X-n.Min.X) + p.X - n.Min.X)
+}
+
+func (n cellNumbering) node(i int32) Point {
+	width := n.Max.X - n.Min.X
+	return n.Min.Add(Pt(int(i)%width, int(i)/width))
+}
+
+func (s *gridSpace) flatten(ctx context.Context, ids []int32) (numbering[Point], int, func(int32) int32) {
+	t := s.t
+	low := t.point(ids[0])
+	high := low
+	for i, id := range ids {
+		if i%chunkCells == 0 && ctx.Err() != nil {
+			break
+		}
+		p := t.point(id)
+		low, high = Pt(min(low.X, p.X), min(low.Y, p.Y)), Pt(max(high.X, p.X), max(high.Y, p.Y))
+	}
+	area := image.Rectangle{Min: low, Max: high.Add(Pt(1, 1))}
+	first, skipped := t.id(low), t.stride-int32(area.Dx())
+	return cellNumbering(area), area.Dx() * area.Dy(), func(id int32) int32 {
+		return id - first - int32(uint32(id-first)/uint32(t.stride))*skipped
+	}
+}
+
+// Nearest returns the open cell nearest to p, which is p itself if that is open;
+// of equals, the first row by row. From a wall or off the grid, nearest means in
+// a straight line. From a cell that only a view closes, as where a robot is too
+// near a wall, it means by the cheapest walk over the bare grid, so never through
+// a wall. It returns false if there is no such cell.
+func (g *Grid) Nearest(p Point) (Point, bool) {
+	if g.Bounds().Empty() || g.isOpen(p) {
+		return p, g.isOpen(p)
+	}
+	if bare := gridOf(g.level, nil); bare.isOpen(p) {
+		return g.nearestByWalking(bare, p)
+	}
+	t := g.terrain()
+	from := t.moves.positionOf(t.pullIn(p))
+	scan := ringScan{t: t, centres: []Point{t.pullIn(p)}, best: infinity}
+	scan.measure = func(p Point) float64 { return spatial.between(from, t.moves.positionOf(p)) }
+	for scan.widen(func(id int32) bool { return g.Cost(t.point(id)) < infinity }) {
+	}
+	if len(scan.found) == 0 {
+		return p, false
+	}
+	return t.point(slices.Min(scan.found)), true
+}
+
+func (g *Grid) nearestByWalking(bare *Grid, p Point) (Point, bool) {
+	s, ctx := Searcher[Point]{Graph: bare}, context.Background()
+	walk, err := s.Find(ctx, Query[Point]{Starts: []Point{p}, IsGoal: g.isOpen})
+	if err != nil {
+		return p, false
+	}
+	best := walk.Nodes[len(walk.Nodes)-1]
+	asNear, _ := s.FieldFrom(ctx, walk.Cost, p) // if this fails, the field is empty
+	for cell := range asNear.All() {
+		if g.terrain().id(cell) < g.terrain().id(best) && g.isOpen(cell) {
+			best = cell
+		}
+	}
+	return best, true
 }

@@ -1,6 +1,11 @@
 package astar
 
-import "math"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+)
 
 // none stands for no node.
 const none int32 = -1
@@ -185,3 +190,71 @@ func (f *frontier) tie(w label, h estimate) uint32 {
 	}
 	return uint32(orderedBits(h.cost) >> 32)
 }
+
+// These end a driver's loop, and never reach the user.
+var (
+	errPaused     = errors.New("paused")
+	errCheckpoint = errors.New("checkpoint")
+	errSpent      = fmt.Errorf("%w: MaxExpanded", ErrLimit) // reported with its value
+	errExhausted  = errors.New("no open nodes")
+)
+
+// allow pauses the frontier after so many more expansions.
+func (f *frontier) allow(expansions int) {
+	f.pollAt, f.pauseAt = f.expanded, f.expanded+min(expansions, math.MaxInt-f.expanded)
+}
+
+// takeBest removes the open node of least f, unless it is time to stop.
+func (f *frontier) takeBest(ctx context.Context) (int32, error) {
+	if f.expanded >= f.pollAt || f.reached > f.maxNodes {
+		if err := f.poll(ctx); err != nil {
+			return none, err
+		}
+	}
+	if top := f.queue.pop(f.records); top.item != none {
+		return top.item, nil
+	}
+	return none, errExhausted
+}
+
+func (f *frontier) poll(ctx context.Context) error {
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case f.expanded >= f.pauseAt:
+		return errPaused
+	case f.reached > f.maxNodes:
+		return limitReached("MaxNodes", f.maxNodes)
+	case f.expanded >= f.checkAt:
+		return errCheckpoint
+	}
+	f.pollAt = min(f.expanded+f.pollEvery, f.pauseAt, f.checkAt)
+	return nil
+}
+
+// close counts an expansion of a node, if the limit allows one.
+func (f *frontier) close(id int32) error {
+	if f.expanded >= f.maxExpanded {
+		return errSpent
+	}
+	f.expanded++
+	f.records[id].mark |= closed
+	return nil
+}
+
+// distance returns the cost of the best known way to a node, or +Inf.
+func (f *frontier) distance(id int32) float64 {
+	if r := &f.records[id]; r.mark >= f.generation {
+		return r.g
+	}
+	return infinity
+}
+
+func (f *frontier) depth(id int32) (steps int) {
+	for ; id != none; id = f.records[id].parent {
+		steps++
+	}
+	return steps
+}
+
+func (f *frontier) settled(id int32) bool { return f.seen(id) && f.records[id].state() == closed }

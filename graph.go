@@ -1,5 +1,10 @@
 package astar
 
+import (
+	"errors"
+	"fmt"
+)
+
 // Edge is a way out of a node. Its cost is zero or more; +Inf means that the
 // edge is absent, and a negative or NaN cost stops a search with
 // [ErrInvalidCost].
@@ -32,14 +37,77 @@ type Reversible[N comparable] interface {
 	AppendIncoming(dst []Edge[N], to N) []Edge[N]
 }
 
-func isNil[N comparable](g Graph[N]) bool {
-	switch g := g.(type) {
-	case nil:
-		return true
-	case GraphFunc[N]:
-		return g == nil
-	case *dense[N]:
-		return isNil(g.Graph)
+// Errors are often wrapped with the node, cell or setting at fault: match them
+// with [errors.Is].
+var (
+	// ErrNoPath means that no path exists, however long one searches.
+	ErrNoPath = errors.New("astar: no path")
+	// ErrLimit means that a limit cut the work short. A path may still exist.
+	ErrLimit = errors.New("astar: limit reached")
+	// ErrInvalidCost reports a negative or NaN cost or estimate, a total that
+	// overflows, or a rule that lowers a cost.
+	ErrInvalidCost = errors.New("astar: invalid cost")
+	// ErrBlocked reports a wall where an open cell is needed.
+	ErrBlocked = errors.New("astar: blocked")
+	// ErrOutOfBounds reports a cell, node or edge that the graph does not have.
+	ErrOutOfBounds = errors.New("astar: out of bounds")
+	// ErrChanged reports that the graph was edited while a search was under way.
+	ErrChanged = errors.New("astar: graph changed during the search")
+
+	// ErrOverestimate reports an estimate above the true cost. See
+	// [Searcher.CheckHeuristic].
+	ErrOverestimate = errors.New("astar: heuristic overestimates")
+	// ErrInconsistent reports an estimate that falls along an edge by more
+	// than the edge costs. See [Searcher.CheckHeuristic].
+	ErrInconsistent = errors.New("astar: heuristic is inconsistent")
+)
+
+var (
+	errNilGraph   = errors.New("astar: graph is nil or was not made by a constructor")
+	errNilContext = errors.New("astar: context is nil")
+	errNilCost    = errors.New("astar: cost function is nil")
+)
+
+func limitReached[T int | float64](setting string, value T) error {
+	return fmt.Errorf("%w: %s is %v", ErrLimit, setting, value)
+}
+
+// An arc is an edge between numbered nodes.
+type arc struct {
+	cost float64
+	to   int32
+	tag  int32 // on a network, the edge's number; on a grid, the step's direction
+}
+
+// cheapestTo returns the first of the cheapest open arcs to a node. If there is
+// none, its cost is +Inf.
+func cheapestTo(arcs []arc, to int32) arc {
+	best := arc{cost: infinity}
+	for _, a := range arcs {
+		if a.to == to && a.cost < best.cost {
+			best = a
+		}
 	}
-	return asBuiltin(g) != nil && logOf(g) == nil
+	return best
+}
+
+// cheapestEdge returns the least cost among the edges to a node, or +Inf.
+func cheapestEdge[N comparable](edges []Edge[N], to N) float64 {
+	least := infinity
+	for _, e := range edges {
+		if e.To == to {
+			least = min(least, e.Cost)
+		}
+	}
+	return least
+}
+
+func invalidEdge[N comparable](from, to N, cost float64) error {
+	return fmt.Errorf("%w: the edge from %v to %v costs %v", ErrInvalidCost, from, to, cost)
+}
+
+// An end is a start or a goal, with what it costs to set out or finish there.
+type end struct {
+	id   int32
+	cost float64
 }

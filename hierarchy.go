@@ -1,10 +1,91 @@
 package astar
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
 )
+
+// PrepareOptions tunes [Network.Prepare]. The zero value is good.
+type PrepareOptions struct {
+	// Progress, if set, is called on the caller's goroutine as the work
+	// advances, the last time with done equal to total.
+	Progress func(done, total int)
+}
+
+// preparation is a hierarchy. It is an interface so that a program that never
+// prepares a network does not carry the code.
+type preparation interface {
+	shape() *hierarchyShape
+	note(edge int32)
+	clone() preparation
+	catchUp(p checkpoint, edges []edgeRecord, out *adjacency) error
+	route(c *upwardSearcher, start, goal end) (nodes []int32, steps []float64, found bool)
+	bestPair(p checkpoint, c *upwardSearcher, starts, goals []end) (start, goal end, err error)
+	eachPair(p checkpoint, c *upwardSearcher, starts, goals []end, visit func(start, goal int, cost float64)) error
+}
+
+// Prepare makes searches of a road network take microseconds, by building a
+// customizable contraction hierarchy on all cores. It needs no coordinates and
+// no heuristic, and the costs found are the same. Like an edit, it needs
+// exclusive access.
+//
+// Costs may then rise, fall, close and reopen: the next search repairs the
+// hierarchy, or calling Prepare again does so at once. A new edge ends the
+// preparation. A search with Plain, Trace, IsGoal or a heuristic of your own
+// goes on as if there were none.
+//
+// A graph with no small separators, such as a random one, gives [ErrLimit].
+// After any error the network is as it was.
+func (n *Network[N]) Prepare(ctx context.Context, opts PrepareOptions) error {
+	switch {
+	case n == nil:
+		return errNilGraph
+	case ctx == nil:
+		return errNilContext
+	case ctx.Err() != nil:
+		return ctx.Err()
+	}
+	// Ordering the nodes is most of the work, and the last step is the rest.
+	total, reported := n.size()+1, 0
+	report := func(done int) {
+		if done > reported && opts.Progress != nil {
+			opts.Progress(done, total)
+			reported = done
+		}
+	}
+	var err error
+	if n.prepared != nil {
+		err = n.prepared.catchUp(checkpoint{ctx: ctx}, n.edges, &n.out)
+	} else if order, failure := orderNodes(ctx, n.size(), n.edges, report); failure != nil {
+		err = failure
+	} else {
+		report(total - 1)
+		err = n.adopt(checkpoint{ctx: ctx}, order)
+	}
+	if err == nil {
+		report(total)
+	}
+	return err
+}
+
+// adopt prepares the network with its nodes in a given order.
+func (n *Network[N]) adopt(p checkpoint, order []int32) error {
+	shape, err := newHierarchyShape(p, n.edges, order)
+	if err != nil {
+		return err
+	}
+	h := newHierarchy(shape)
+	if err = h.catchUp(p, n.edges, &n.out); err == nil {
+		n.prepared = h
+		n.log.edits++
+	}
+	return err
+}
+
+// Prepared reports whether the network has been prepared, and has had no new edge since.
+func (n *Network[N]) Prepared() bool { return n != nil && n.prepared != nil }
 
 // A customizable contraction hierarchy (Dibbelt, Strasser and Wagner) ranks the
 // nodes, and joins the higher neighbours of each node to one another by
@@ -59,36 +140,6 @@ func budgetFor(nodes, edges int) hierarchyBudget {
 }
 
 var errNoSeparators = fmt.Errorf("%w: the network has no small separators, so its hierarchy would be too large", ErrLimit)
-
-// neighbourLists is an undirected graph with each node's neighbours side by side.
-type adjacencyLists struct{ first, all []int32 }
-
-func (g *adjacencyLists) size() int          { return len(g.first) - 1 }
-func (g *adjacencyLists) of(v int32) []int32 { return g.all[g.first[v]:g.first[v+1]] }
-
-// listsOf groups the pairs that each yields by their first, keeping their order.
-func listsOf(size int, each func(yield func(v, w int32))) adjacencyLists {
-	g := adjacencyLists{first: make([]int32, size+2)}
-	each(func(v, _ int32) { g.first[v+2]++ })
-	for v := range size {
-		g.first[v+2] += g.first[v+1]
-	}
-	g.all = make([]int32, g.first[size+1])
-	each(func(v, w int32) {
-		g.all[g.first[v+1]] = w
-		g.first[v+1]++
-	})
-	g.first = g.first[:size+1]
-	return g
-}
-
-func inverse(order []int32) []int32 {
-	places := make([]int32, len(order))
-	for i, v := range order {
-		places[v] = int32(i)
-	}
-	return places
-}
 
 // newHierarchyShape adds the shortcuts for an order of the nodes. Any order gives
 // right answers.
@@ -150,4 +201,241 @@ func newHierarchyShape(p checkpoint, edges []edgeRecord, order []int32) (*hierar
 	})
 	s.firstBelow, s.below = lower.first, lower.all
 	return s, p.err()
+}
+
+// The two ways along a rung.
+const up, down = 0, 1
+
+// A recipe says what one way along a rung stands for: an edge of the network, or
+// down one rung to a lower node and up another.
+type recipe struct {
+	edges int32 // how many it comes to; 0 if the way is closed
+	// For a shortcut: its two recipes, and the edges that the first comes to.
+	// For an edge: the two halves of its cost, and the node where it ends.
+	first, second uint32
+	detail        int32
+}
+
+func recipeOf(rung int32, way int) uint32 { return uint32(2*rung) + uint32(way) }
+
+func (r recipe) edgeCost() float64 {
+	return math.Float64frombits(uint64(r.first)<<32 | uint64(r.second))
+}
+
+// hierarchy is a shape with a network's costs on it. Each way along a rung is
+// the cheapest through lower nodes; of equals, the one of fewest edges, and then
+// the one through the lowest node. So it depends only on the costs as they are.
+type hierarchy struct {
+	*hierarchyShape
+	costs   [2][]float64 // by way and rung
+	recipes []recipe
+
+	lazy             // progress counts through a full pass
+	stale    bool    // a full pass is due
+	edited   []int32 // else the edges whose cost has changed
+	changed  Heap[int32]
+	inDoubt  idSet // of the changed rungs, those that may have become dearer
+	improved idSet // and those that are known to differ
+	repairs  int
+}
+
+func newHierarchy(s *hierarchyShape) *hierarchy {
+	n := len(s.tops)
+	return &hierarchy{hierarchyShape: s, costs: [2][]float64{make([]float64, n), make([]float64, n)}, recipes: make([]recipe, 2*n), stale: true}
+}
+
+func (h *hierarchy) clone() preparation {
+	h.building.Lock()
+	defer h.building.Unlock()
+	return &hierarchy{
+		hierarchyShape: h.hierarchyShape, stale: h.stale || h.changed.Len() > 0, edited: slices.Clone(h.edited),
+		costs: [2][]float64{slices.Clone(h.costs[up]), slices.Clone(h.costs[down])}, recipes: slices.Clone(h.recipes),
+	}
+}
+
+// note follows a change to the cost of an edge.
+func (h *hierarchy) note(edge int32) {
+	const shareForFullPass = 256 // of the rungs
+	if h.stale = h.stale || len(h.edited) > len(h.tops)/shareForFullPass+8; !h.stale {
+		h.edited = append(h.edited, edge)
+	}
+	if h.progress = 0; h.ready.Load() {
+		h.ready.Store(false)
+	}
+}
+
+// catchUp brings the costs up to date. Concurrent searches may call it.
+func (h *hierarchy) catchUp(p checkpoint, edges []edgeRecord, out *adjacency) error {
+	return h.need(p, func() (bool, error) {
+		if h.stale {
+			return h.passSome(out), nil
+		}
+		return h.repairSome(edges, out), nil
+	})
+}
+
+// offerEdge lets an edge stand for its way along a rung, if it is the cheapest.
+func (h *hierarchy) offerEdge(rung int32, way int, a arc) {
+	if a.cost < h.costs[way][rung] {
+		bits := math.Float64bits(a.cost)
+		h.costs[way][rung], h.recipes[recipeOf(rung, way)] = a.cost, recipe{1, uint32(bits >> 32), uint32(bits), a.to}
+	}
+}
+
+// offerShortcut lets two rungs stand for a way along a third, if they are best.
+func (h *hierarchy) offerShortcut(rung int32, way int, descent, ascent int32) bool {
+	cost, held := h.costs[down][descent]+h.costs[up][ascent], &h.recipes[recipeOf(rung, way)]
+	first, second := recipeOf(descent, down), recipeOf(ascent, up)
+	if cost > h.costs[way][rung] || cost == infinity {
+		return false
+	}
+	leading := h.recipes[first].edges
+	offered := recipe{leading + h.recipes[second].edges, first, second, leading}
+	if cost == h.costs[way][rung] && (offered.edges > held.edges || offered.edges == held.edges && first >= held.first) {
+		return false
+	}
+	h.costs[way][rung], *held = cost, offered
+	return true
+}
+
+func (h *hierarchy) clear(first, end int32) {
+	for rung := first; rung < end; rung++ {
+		h.costs[up][rung], h.costs[down][rung] = infinity, infinity
+	}
+	clear(h.recipes[2*first : 2*end])
+}
+
+// passSome does one stint of a full pass: it closes every rung, offers every
+// edge, and then offers the shortcuts through each node from the lowest up.
+func (h *hierarchy) passSome(out *adjacency) (done bool) {
+	n := len(h.nodeAt)
+	for work := 0; work < 16*chunkCells && h.progress < 3*n; h.progress++ {
+		stage, v := h.progress/n, int32(h.progress%n)
+		first, end := h.rungsOf(v)
+		switch work += 4 + int(end-first); stage {
+		case 0:
+			h.clear(first, end)
+		case 1:
+			for _, a := range out.of(h.nodeAt[v]) {
+				if w := h.rankOf[a.to]; w > v {
+					h.offerEdge(h.rung(v, w), up, a)
+				} else if w < v {
+					h.offerEdge(h.rung(w, v), down, a)
+				}
+			}
+		default:
+			h.offerShortcutsThrough(first, end)
+			work += int(end-first) * int(end-first) / 2
+		}
+	}
+	if h.progress < 3*n {
+		return false
+	}
+	h.stale, h.edited = false, h.edited[:0]
+	h.endRepair()
+	return true
+}
+
+// offerShortcutsThrough joins the tops of each two rungs of one node.
+func (h *hierarchy) offerShortcutsThrough(first, end int32) {
+	tops, ups, downs := h.tops, h.costs[up], h.costs[down]
+	for low := first; low < end-1; low++ {
+		across, descent, ascent := h.firstRung[tops[low]], downs[low], ups[low]
+		for high := low + 1; high < end; high++ {
+			for tops[across] != tops[high] {
+				across++
+			}
+			if descent+ups[high] <= ups[across] {
+				h.offerShortcut(across, up, low, high)
+			}
+			if downs[high]+ascent <= downs[across] {
+				h.offerShortcut(across, down, high, low)
+			}
+		}
+	}
+}
+
+// repairSome does one stint of following a few changes upward, lowest rung first.
+func (h *hierarchy) repairSome(edges []edgeRecord, out *adjacency) (done bool) {
+	h.changed.unindexed = true
+	for _, edge := range h.edited {
+		if a, b := h.rankOf[edges[edge].from], h.rankOf[edges[edge].to]; a != b {
+			h.mark(&h.inDoubt, min(a, b), h.rung(min(a, b), max(a, b)))
+		}
+	}
+	h.edited = h.edited[:0]
+	for stop := h.repairs + 4*chunkCells; h.changed.Len() > 0 && h.repairs < stop; {
+		foot, rung, _ := h.changed.Pop()
+		// An edit may queue the rung again before this repair is over.
+		inDoubt := h.inDoubt.remove(rung)
+		improved := h.improved.remove(rung)
+		if inDoubt && h.rework(int32(foot), rung, out) || improved {
+			h.passOn(int32(foot), rung)
+		}
+	}
+	// A step of repair costs several of a full pass, so by now one is cheaper.
+	const repairCost = 16
+	if h.stale = h.changed.Len() > 0 && h.repairs > h.triangles/repairCost; h.changed.Len() > 0 {
+		return false
+	}
+	h.endRepair()
+	return true
+}
+
+func (h *hierarchy) endRepair() {
+	h.changed.Clear()
+	h.inDoubt.reset()
+	h.improved.reset()
+	h.repairs = 0
+}
+
+func (h *hierarchy) mark(set *idSet, foot, rung int32) {
+	if !h.inDoubt.has(rung) && !h.improved.has(rung) {
+		h.changed.offer(heapEntry[int32]{priority: rung, item: foot})
+	}
+	set.add(rung)
+}
+
+// rework finds both ways along a rung afresh, and reports whether they changed.
+func (h *hierarchy) rework(foot, rung int32, out *adjacency) bool {
+	state := func() [4]float64 {
+		return [4]float64{h.costs[up][rung], h.costs[down][rung], float64(h.recipes[2*rung].edges), float64(h.recipes[2*rung+1].edges)}
+	}
+	top, before := h.tops[rung], state()
+	h.clear(rung, rung+1)
+	h.offerEdge(rung, up, out.cheapest(h.nodeAt[foot], h.nodeAt[top]))
+	h.offerEdge(rung, down, out.cheapest(h.nodeAt[top], h.nodeAt[foot]))
+	for _, v := range h.below[h.firstBelow[foot]:h.firstBelow[foot+1]] {
+		if high := h.rung(v, top); h.tops[high] == top {
+			low := h.rung(v, foot)
+			h.offerShortcut(rung, up, low, high)
+			h.offerShortcut(rung, down, high, low)
+		}
+		h.repairs++
+	}
+	return state() != before
+}
+
+// passOn tells the rungs that a changed one may be part of.
+func (h *hierarchy) passOn(foot, rung int32) {
+	first, end := h.rungsOf(foot)
+	for other := first; other < end; other++ {
+		if other == rung {
+			continue
+		}
+		low, high := min(rung, other), max(rung, other)
+		across := h.rung(h.tops[low], h.tops[high])
+		for way, via := range [2][2]int32{up: {low, high}, down: {high, low}} {
+			descent, ascent := via[0], via[1]
+			held := &h.recipes[recipeOf(across, way)]
+			used := held.edges > 1 && held.first == recipeOf(descent, down)
+			if h.offerShortcut(across, way, descent, ascent) {
+				h.mark(&h.improved, h.tops[low], across)
+			} else if used && (h.costs[down][descent]+h.costs[up][ascent] != h.costs[way][across] ||
+				held.detail != h.recipes[held.first].edges || held.edges != held.detail+h.recipes[held.second].edges) {
+				h.mark(&h.inDoubt, h.tops[low], across)
+			}
+		}
+	}
+	h.repairs += int(end - first)
 }

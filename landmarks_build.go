@@ -267,3 +267,72 @@ func (f *arcFlood) from(ctx context.Context, sources []int32, arcs func([]arc, i
 func (f *arcFlood) restart() { f.reset(unlimited, f.graph.size) }
 
 func visitAll(int32) bool { return true }
+
+// LandmarkOptions tunes the preparation of [Landmarks]. The zero value is good.
+type LandmarkOptions struct {
+	// Count is the number of landmarks, at most 64. Each takes 4 bytes a node
+	// if every edge costs the same both ways, and 8 if not; 0 means 16 in the
+	// first case and 12 in the second. A line of tolls, such as 1e9 each, that
+	// cuts the map in two doubles the bytes.
+	Count int
+
+	// Progress, if set, is called on the caller's goroutine as the work
+	// advances, the last time with done equal to total.
+	Progress func(done, total int)
+}
+
+// Landmarks prepares a heuristic for g, using all cores, in the time of a few
+// dozen searches of the whole grid. It is never weaker than [Grid.Estimate].
+// The [Rules] of a view play no part in it.
+func (g *Grid) Landmarks(ctx context.Context, opts LandmarkOptions) (*Landmarks[Point], error) {
+	if g.Bounds().Empty() {
+		return nil, errNilGraph
+	}
+	t := g.terrain()
+	costs := t.costRanges.all()
+	table, err := buildLandmarks(ctx, arcGraph{g.size(), costs.least >= costs.most && !t.hasEdges(), t.appendStepsWithoutTolls}, opts)
+	if err != nil {
+		return nil, err
+	}
+	number := func(p Point) int32 {
+		if !p.In(g.Bounds()) {
+			return none
+		}
+		return g.terrain().id(p)
+	}
+	return &Landmarks[Point]{table, t.log, t.log.watch(), number, g}, nil
+}
+
+// Landmarks prepares a heuristic for n, using all cores, in the time of a few
+// dozen searches of the whole network. It needs no coordinates.
+func (n *Network[N]) Landmarks(ctx context.Context, opts LandmarkOptions) (*Landmarks[N], error) {
+	if n == nil {
+		return nil, errNilGraph
+	}
+	arcs := func(dst []arc, id int32, backward bool) []arc {
+		if backward {
+			return append(dst, n.in.of(id)...)
+		}
+		return append(dst, n.out.of(id)...)
+	}
+	table, err := buildLandmarks(ctx, arcGraph{n.size(), n.twoWay(ctx), arcs}, opts)
+	if err != nil {
+		return nil, err
+	}
+	return &Landmarks[N]{table, &n.log, n.log.watch(), n.number, nil}, nil
+}
+
+// twoWay reports whether every edge has a twin of equal cost going back.
+func (n *Network[N]) twoWay(ctx context.Context) bool {
+	compareArcs := func(a, b arc) int { return cmp.Or(cmp.Compare(a.to, b.to), cmp.Compare(a.cost, b.cost)) }
+	var out, in []arc
+	for id := range int32(n.size()) {
+		out, in = append(out[:0], n.out.of(id)...), append(in[:0], n.in.of(id)...)
+		slices.SortFunc(out, compareArcs)
+		slices.SortFunc(in, compareArcs)
+		if slices.CompareFunc(out, in, compareArcs) != 0 || ctx == nil || ctx.Err() != nil {
+			return false
+		}
+	}
+	return true
+}

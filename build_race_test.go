@@ -1,5 +1,0 @@
-//go:build race
-
-package astar_test
-
-const raceDetector = true

@@ -1,0 +1,357 @@
+package astar
+
+import (
+	"hash/maphash"
+	"math/bits"
+	"runtime"
+	"slices"
+
+	"golang.org/x/exp/constraints"
+)
+
+// extend lengthens s to at least n. What it adds is zero, unless s was once
+// longer.
+func extend[T comparable](s []T, n int) []T {
+	if n > cap(s) {
+		s = regrow(s, n)
+	}
+	return s[:max(n, len(s))]
+}
+
+// regrow steps through capacities of 12 and 17 times a power of two, one of
+// which just holds the default MaxNodes. The smaller steps of append leave so
+// much garbage that such a search nears 4 GiB.
+func regrow[T comparable](s []T, n int) []T {
+	step := 1
+	for 17*step <= cap(s) {
+		step *= 2
+	}
+	room := 12 * step
+	if room <= cap(s) {
+		room = 17 * step
+	}
+	return append(make([]T, 0, max(room, n)), s...)
+}
+
+// wipe empties a buffer and lets go of all that it has held. A large one is
+// dropped, so that later searches need not clear it again.
+func wipe[S ~[]T, T any](s S) S {
+	const large = 256
+	if cap(s) > large {
+		return nil
+	}
+	clear(s[:cap(s)])
+	return s[:0]
+}
+
+// idSet is a set of node numbers that is emptied in the time of its members.
+type idSet struct {
+	words   []uint64
+	members []int32 // in the order added
+}
+
+func (s *idSet) has(id int32) bool {
+	word := uint(id) / 64
+	return word < uint(len(s.words)) && s.words[word]>>(uint(id)%64)&1 != 0
+}
+
+// reserve makes room for the numbers below size.
+func (s *idSet) reserve(size int) { s.words = extend(s.words, size/64+2) }
+
+// three returns a bit for each of id, id+1 and id+2, which must have room.
+func (s *idSet) three(id int32) uint8 {
+	pair, shift := s.words[uint(id)/64:][:2], uint(id)%64
+	return uint8(pair[0]>>shift|pair[1]<<1<<(63-shift)) & 7
+}
+
+// add reports whether id is new.
+func (s *idSet) add(id int32) bool {
+	if s.has(id) {
+		return false
+	}
+	if int(id)/64 >= len(s.words) {
+		s.reserve(int(id))
+	}
+	s.words[id/64] |= 1 << (uint(id) % 64)
+	s.members = append(s.members, id)
+	return true
+}
+
+// remove takes id out of the set and reports whether it was in. It stays among the members.
+func (s *idSet) remove(id int32) bool {
+	if !s.has(id) {
+		return false
+	}
+	s.words[id/64] &^= 1 << (uint(id) % 64)
+	return true
+}
+
+func (s *idSet) reset() {
+	for _, id := range s.members {
+		s.words[id/64] = 0
+	}
+	s.members = s.members[:0]
+}
+
+// A forest tracks which of some numbered things are joined (union-find). It
+// holds the parent of each; at a root, minus the size of its tree.
+type unionFind []int32
+
+func (f *unionFind) add() int32 {
+	*f = append(*f, -1)
+	return int32(len(*f) - 1)
+}
+
+// root does not shorten paths, as concurrent searches call it.
+func (f unionFind) root(i int32) int32 {
+	for f[i] >= 0 {
+		i = f[i]
+	}
+	return i
+}
+
+func (f unionFind) merge(a, b int32) int32 {
+	if a, b = f.root(a), f.root(b); a != b {
+		if f[a] > f[b] {
+			a, b = b, a
+		}
+		f[a] += f[b]
+		f[b] = a
+	}
+	return a
+}
+
+// maxTableNodes keeps a node's number within an int32, with room to spare.
+const maxTableNodes = 1 << 29
+
+// probeStep clears a tile of points (see pointHasher), and being odd visits
+// every slot.
+const probeStep = 17
+
+// nodeTable numbers nodes in the order they are added, so nothing depends on
+// the hash. It is smaller and faster than a map, and a small search after a
+// large one clears only the slots that it needs.
+type nodeTable[N comparable] struct {
+	nodes []N
+	// A slot holds a node's number plus one in the bits that index slots, and
+	// the rest of its hash above them. 0 is free.
+	slots  []uint32
+	hasher hasher[N]
+}
+
+func (t *nodeTable[N]) reset() {
+	clear(t.nodes)
+	t.nodes, t.slots = t.nodes[:0], t.slots[:0]
+}
+
+// find returns the number of n, or none.
+func (t *nodeTable[N]) find(n N) int32 {
+	if len(t.slots) == 0 {
+		return none
+	}
+	id, _, _ := t.probe(n, t.hasher.hash(n))
+	return id
+}
+
+// intern returns the number of n, adding it if it is new.
+func (t *nodeTable[N]) intern(n N) int32 {
+	t.makeRoom(1)
+	id, slot, tag := t.probe(n, t.hasher.hash(n))
+	if id == none {
+		id = t.add(n, slot, tag)
+	}
+	return id
+}
+
+// internAll interns the end of each edge into ids, and returns how many it did:
+// it stops at a node that does not equal itself.
+func (t *nodeTable[N]) internAll(edges []Edge[N], ids []int32) int {
+	t.makeRoom(len(edges))
+	t.hasher.hashAll(edges, ids)
+	slots, mask := t.slots, uint32(len(t.slots)-1)
+	for i := range edges {
+		n, hash := &edges[i].To, uint32(ids[i])
+		if number := slots[hash&mask] ^ hash&^mask; number-1 < mask && t.nodes[number-1] == *n {
+			ids[i] = int32(number - 1)
+			continue
+		}
+		id, slot, tag := t.probe(*n, hash)
+		if id == none {
+			if *n != edges[i].To {
+				return i
+			}
+			id = t.add(*n, slot, tag)
+		}
+		ids[i] = id
+	}
+	return len(edges)
+}
+
+func (t *nodeTable[N]) add(n N, slot, tag uint32) int32 {
+	id := int32(len(t.nodes))
+	t.nodes = extend(t.nodes, int(id)+1)
+	t.nodes[id], t.slots[slot] = n, tag|uint32(id+1)
+	return id
+}
+
+// Up to these numbers of slots a table grows early, and fourfold, since fewer
+// collisions and rebuilds are worth more than the memory.
+const roomyBelow, fourfoldBelow = 1 << 19, 1 << 17
+
+func (t *nodeTable[N]) makeRoom(more int) {
+	count, size := len(t.nodes)+more, len(t.slots)
+	if size < roomyBelow && count > size/4 {
+		t.reserve(max(count, size, min(max(2*size, 64), fourfoldBelow/2)))
+	} else if count > size/2+size/32 { // just past half spares a doubling at the default MaxNodes
+		t.reserve(count)
+	}
+}
+
+func (t *nodeTable[N]) clone() nodeTable[N] {
+	return nodeTable[N]{slices.Clone(t.nodes), slices.Clone(t.slots), t.hasher}
+}
+
+// probe finds n, or the free slot where it belongs and the tag to put there.
+func (t *nodeTable[N]) probe(n N, hash uint32) (id int32, slot, tag uint32) {
+	mask := uint32(len(t.slots) - 1)
+	tag = hash &^ mask
+	for slot = hash & mask; t.slots[slot] != 0; slot = (slot + probeStep) & mask {
+		if number := t.slots[slot] ^ tag; number <= mask && t.nodes[number-1] == n {
+			return int32(number - 1), slot, tag
+		}
+	}
+	return none, slot, tag
+}
+
+// reserve rebuilds the slots with room for count nodes at half load.
+func (t *nodeTable[N]) reserve(count int) {
+	t.hasher = hasherFor[N]()
+	size := 2
+	for size < 2*count {
+		size *= 2
+	}
+	if size > cap(t.slots) {
+		t.slots = make([]uint32, size)
+	} else {
+		t.slots = t.slots[:size]
+		clear(t.slots)
+	}
+	mask := uint32(size - 1)
+	for id, n := range t.nodes {
+		hash := t.hasher.hash(n)
+		slot := hash & mask
+		for t.slots[slot] != 0 {
+			slot = (slot + probeStep) & mask
+		}
+		t.slots[slot] = hash&^mask | uint32(id+1)
+	}
+}
+
+func (t *nodeTable[N]) node(id int32) N { return t.nodes[id] }
+
+type hasher[N comparable] interface {
+	hash(n N) uint32
+	// hashAll hashes the end of each edge, with no call through an interface.
+	hashAll(edges []Edge[N], hashes []int32)
+}
+
+var (
+	hashSeed = maphash.MakeSeed()
+	hashSalt = maphash.String(hashSeed, "salt")
+)
+
+type generalHasher[N comparable] struct{}
+
+func (generalHasher[N]) hash(n N) uint32 { return uint32(maphash.Comparable(hashSeed, n)) }
+
+func (generalHasher[N]) hashAll(edges []Edge[N], hashes []int32) {
+	for i := range edges {
+		hashes[i] = int32(maphash.Comparable(hashSeed, edges[i].To))
+	}
+}
+
+// mix spreads every bit of x over the result.
+func mix(x uint64) uint32 {
+	x = (x + hashSalt) * 0x9e3779b97f4a7c15
+	return uint32((x ^ x>>32) * 0xd6e8feb86659fd93 >> 32)
+}
+
+// pointHasher keeps each 4×4 tile of points in one cache line of a nodeTable,
+// since a search looks up neighbours together.
+type pointHasher struct{}
+
+func (pointHasher) special() {}
+
+func (pointHasher) hash(p Point) uint32 {
+	return mix(uint64(p.X>>2)+bits.RotateLeft64(uint64(p.Y>>2), 32)) ^ uint32(p.X&3|p.Y&3<<2)
+}
+
+func (h pointHasher) hashAll(edges []Edge[Point], hashes []int32) {
+	for i := range edges {
+		hashes[i] = int32(h.hash(edges[i].To))
+	}
+}
+
+// integerHasher does the same for each run of 16 integers.
+type integerHasher[N constraints.Integer] struct{}
+
+func (integerHasher[N]) special() {}
+
+func (integerHasher[N]) hash(n N) uint32 { return mix(uint64(n>>4)) ^ uint32(n&15) }
+
+func (h integerHasher[N]) hashAll(edges []Edge[N], hashes []int32) {
+	for i := range edges {
+		hashes[i] = int32(h.hash(edges[i].To))
+	}
+}
+
+var specialHashers = [...]interface{ special() }{
+	pointHasher{}, integerHasher[int]{}, integerHasher[int32]{}, integerHasher[int64]{}, integerHasher[uint32]{}, integerHasher[uint64]{},
+}
+
+func hasherFor[N comparable]() hasher[N] {
+	for _, special := range specialHashers {
+		if h, ok := special.(hasher[N]); ok {
+			return h
+		}
+	}
+	return generalHasher[N]{}
+}
+
+// neighbourLists is an undirected graph with each node's neighbours side by side.
+type adjacencyLists struct{ first, all []int32 }
+
+func (g *adjacencyLists) size() int { return len(g.first) - 1 }
+
+func (g *adjacencyLists) of(v int32) []int32 { return g.all[g.first[v]:g.first[v+1]] }
+
+// listsOf groups the pairs that each yields by their first, keeping their order.
+func listsOf(size int, each func(yield func(v, w int32))) adjacencyLists {
+	g := adjacencyLists{first: make([]int32, size+2)}
+	each(func(v, _ int32) { g.first[v+2]++ })
+	for v := range size {
+		g.first[v+2] += g.first[v+1]
+	}
+	g.all = make([]int32, g.first[size+1])
+	each(func(v, w int32) {
+		g.all[g.first[v+1]] = w
+		g.first[v+1]++
+	})
+	g.first = g.first[:size+1]
+	return g
+}
+
+func inverse(order []int32) []int32 {
+	places := make([]int32, len(order))
+	for i, v := range order {
+		places[v] = int32(i)
+	}
+	return places
+}
+
+var maxCells = func() int {
+	if bits.UintSize == 32 || runtime.GOARCH == "wasm" {
+		return 1 << 24
+	}
+	return 1 << 28
+}()
