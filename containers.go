@@ -2,6 +2,7 @@ package astar
 
 import (
 	"hash/maphash"
+	"iter"
 	"math/bits"
 	"runtime"
 	"slices"
@@ -355,3 +356,39 @@ var maxCells = func() int {
 	}
 	return 1 << 28
 }()
+
+// breadthFirst is a breadth-first search over numbered nodes: the set of those
+// found, which are visited in the order added. It may be left and taken up again.
+type breadthFirst struct {
+	idSet
+	visited int
+}
+
+func (b *breadthFirst) reset() {
+	b.idSet.reset()
+	b.visited = 0
+}
+
+// next returns the first node not yet visited, or false if there is none.
+func (b *breadthFirst) next() (int32, bool) {
+	if b.visited == len(b.members) {
+		return none, false
+	}
+	b.visited++
+	return b.members[b.visited-1], true
+}
+
+// all yields the nodes not yet visited, and those added meanwhile.
+func (b *breadthFirst) all() iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		for b.visited < len(b.members) {
+			b.visited++
+			if !yield(b.members[b.visited-1]) {
+				return
+			}
+		}
+	}
+}
+
+// none stands for no node.
+const none int32 = -1

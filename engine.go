@@ -47,16 +47,14 @@ type solver[N comparable] interface {
 type spaces[N comparable] struct {
 	graph   graphSpace[N]
 	grid    gridSpace
-	network interface{ release() } // a *networkSpace, which only a Network links
+	network networkSpace[N]
 }
 
 // release lets go of the caller's data.
 func (s *spaces[N]) release() {
 	s.graph.release()
 	s.grid.release()
-	if s.network != nil {
-		s.network.release()
-	}
+	s.network.release()
 }
 
 // builtin is a graph of this package, which has a space of its own.

@@ -13,9 +13,9 @@ type gridSpace struct {
 	gridSetup
 	memo      ruleMemo
 	landmarks landmarkAim
-	closeness goalBoxes // the goals as asked for, by straight-line distance
-	regions   []int32   // those that the starts can reach, sorted
-	goalLines [2]idSet  // the columns and the rows that hold a goal
+	closeness goalBoxes    // the goals as asked for, by straight-line distance
+	regions   breadthFirst // those that the starts can reach
+	goalLines [2]idSet     // the columns and the rows that hold a goal
 	flooded   idSet
 	clamped   []Point
 	arcs      []arc
@@ -201,7 +201,7 @@ func (s *gridSpace) weighGoals(p checkpoint, e *ends, must bool) (checkAt int, e
 			return 0, err
 		}
 	}
-	if !t.regions.ready.Load() {
+	if !t.knowsRegions() {
 		return len(t.costs) / 16, nil // about as much work as the regions are
 	}
 	s.listStartRegions()
@@ -209,7 +209,7 @@ func (s *gridSpace) weighGoals(p checkpoint, e *ends, must bool) (checkAt int, e
 	if (!small || len(e.goals) == 1) && slices.ContainsFunc(e.goals, inReach) {
 		return 0, nil
 	}
-	s.regions = t.appendReachable(s.regions, false)
+	t.addReachable(&s.regions, false)
 	if small || !slices.ContainsFunc(e.goals, inReach) {
 		e.goals = slices.DeleteFunc(e.goals, func(goal end) bool { return !inReach(goal) })
 	}
@@ -224,11 +224,10 @@ func (s *gridSpace) weighGoals(p checkpoint, e *ends, must bool) (checkAt int, e
 }
 
 func (s *gridSpace) listStartRegions() {
-	s.regions = s.regions[:0]
+	s.regions.reset()
 	for _, start := range s.ends.starts {
-		s.regions = append(s.regions, s.t.regions.of(start.id))
+		s.regions.add(s.t.regions.of(start.id))
 	}
-	slices.Sort(s.regions)
 }
 
 func (s *gridSpace) dropCutOff(p checkpoint, nodes []end) ([]end, error) {
@@ -236,15 +235,14 @@ func (s *gridSpace) dropCutOff(p checkpoint, nodes []end) ([]end, error) {
 		return nil, err
 	}
 	s.listStartRegions()
-	s.regions = s.t.appendReachable(s.regions, s.request.backward)
+	s.t.addReachable(&s.regions, s.request.backward)
 	return slices.DeleteFunc(nodes, func(node end) bool { return !s.connected(node.id) || !s.canEnter(node.id) }), nil
 }
 
 // connected reports whether a cell is in a region that a start can reach. Rules
 // and ledges may still bar the way.
 func (s *gridSpace) connected(id int32) bool {
-	_, found := slices.BinarySearch(s.regions, s.t.regions.of(id))
-	return found
+	return s.regions.has(s.t.regions.of(id))
 }
 
 // pullIn brings a point that is absurdly far off the grid along the line to it,
@@ -407,7 +405,7 @@ func (t *terrain) fitMetric(g *guide[Point]) {
 	if g.metric == spatial {
 		g.metric = Euclidean
 	}
-	if g.shortcuts = t.portals(); g.metric == Zero {
+	if g.shortcuts = t.portalGroups(); g.metric == Zero {
 		g.shortcuts = nil
 	} else if g.metric == cubic || g.shortcuts != nil && t.moves.hex() {
 		g.metric = t.moves.metric()

@@ -47,7 +47,7 @@ func (h *hierarchy) beginClimb(c *upwardSearch, v int32, cost float64) {
 
 // step offers the rungs of a node to its ancestors, unless its own way costs
 // more than bound, and returns its parent.
-func (h *hierarchy) step(c *upwardSearch, way int, v int32, bound float64) int32 {
+func (h *hierarchy) relaxArcs(c *upwardSearch, way int, v int32, bound float64) int32 {
 	first, end := h.rungsOf(v)
 	if first == end {
 		return none
@@ -82,10 +82,10 @@ func (h *hierarchy) route(c *upwardSearcher, start, goal end) (nodes []int32, st
 	depthA, depthB := int(h.depths[a]), int(h.depths[b])
 	for depth := max(depthA, depthB); a != b; depth-- {
 		if depth <= depthA {
-			a = h.step(&c.sides[up], up, a, infinity)
+			a = h.relaxArcs(&c.sides[up], up, a, infinity)
 		}
 		if depth <= depthB {
-			b = h.step(&c.sides[down], down, b, infinity)
+			b = h.relaxArcs(&c.sides[down], down, b, infinity)
 		}
 	}
 	best, summit := infinity, none
@@ -94,8 +94,8 @@ func (h *hierarchy) route(c *upwardSearcher, start, goal end) (nodes []int32, st
 		if cost := c.sides[up].costs[depth] + c.sides[down].costs[depth]; cost < best {
 			best, summit = cost, int32(depth)
 		}
-		h.step(&c.sides[up], up, v, best)
-		v = h.step(&c.sides[down], down, v, best)
+		h.relaxArcs(&c.sides[up], up, v, best)
+		v = h.relaxArcs(&c.sides[down], down, v, best)
 	}
 	if summit == none {
 		return nil, nil, false
@@ -162,7 +162,7 @@ func (h *hierarchy) climbAll(c *upwardSearch, way int, from end) {
 	v := h.rankOf[from.id]
 	h.beginClimb(c, v, from.cost)
 	c.ancestors = extend(c.ancestors, len(c.costs))[:len(c.costs)]
-	for ; v != none; v = h.step(c, way, v, infinity) {
+	for ; v != none; v = h.relaxArcs(c, way, v, infinity) {
 		c.ancestors[h.depths[v]] = v
 	}
 }
@@ -220,8 +220,6 @@ func (h *hierarchy) bestPair(p checkpoint, c *upwardSearcher, starts, goals []en
 	return start, goal, err
 }
 
-func (h *hierarchy) shape() *hierarchyShape { return h.hierarchyShape }
-
 // solve answers a search from the hierarchy.
 func (s *networkSpace[N]) solve(p checkpoint) (Path[N], error) {
 	n, e := s.network, s.ends
@@ -270,7 +268,7 @@ func (n *Network[N]) fillMatrix(ctx context.Context, costs [][]float64, starts, 
 		return false, nil
 	}
 	p := checkpoint{ctx: ctx}
-	if err := n.prepared.catchUp(p, n.edges, &n.out); err != nil || n.vastEdges > 0 {
+	if err := n.needHierarchy(p); err != nil || n.vastEdges > 0 {
 		return false, err
 	}
 	return true, n.prepared.eachPair(p, new(upwardSearcher), lists[0], lists[1], func(i, j int, cost float64) { costs[i][j] = cost })
@@ -279,7 +277,7 @@ func (n *Network[N]) fillMatrix(ctx context.Context, costs [][]float64, starts, 
 // ranks reports whether the hierarchy knows some ends; AddNode may have come later.
 func (n *Network[N]) ranks(lists ...[]end) bool {
 	for _, list := range lists {
-		if n.prepared == nil || slices.ContainsFunc(list, func(e end) bool { return int(e.id) >= len(n.prepared.shape().rankOf) }) {
+		if n.prepared == nil || slices.ContainsFunc(list, func(e end) bool { return int(e.id) >= len(n.prepared.rankOf) }) {
 			return false
 		}
 	}

@@ -29,7 +29,7 @@ type networkSetup[N comparable] struct {
 }
 
 func (s *networkSpace[N]) bind(r *request[N], n *Network[N]) error {
-	s.networkSetup = networkSetup[N]{request: r, network: n, edges: &n.out, edits: n.log.edits}
+	s.networkSetup = networkSetup[N]{request: r, network: n, edges: &n.out, edits: n.log.count}
 	if r.backward {
 		s.edges = &n.in
 	}
@@ -79,9 +79,9 @@ func (s *networkSpace[N]) engine(work checkpoint, p *plan, _ *frontier) (engine[
 	g, n := &s.request.guide, s.network
 	switch {
 	case p.engine == climbing:
-		return s, n.prepared.catchUp(work, n.edges, &n.out)
+		return s, n.needHierarchy(work)
 	case g.kind == byMetric:
-		m, err := n.scaleMetric(work, g)
+		m, err := n.scaleMetric(work, g.heuristic, g.metric, g.place)
 		if err != nil {
 			return nil, err
 		}
@@ -117,7 +117,7 @@ func (s *networkSpace[N]) estimate(id int32) (h estimate) {
 const longestRoad = 64
 
 func (s *networkSpace[N]) expand(f *frontier, id int32) error {
-	if s.network.log.edits != s.edits {
+	if s.network.log.count != s.edits {
 		return ErrChanged // by a callback
 	}
 	if f.expanded >= s.probeAt && s.goalsAreCutOff(f) {
@@ -152,7 +152,7 @@ func (s *networkSpace[N]) follow(f *frontier, from, to int32, w label, allowance
 }
 
 func (s *networkSpace[N]) appendArcs(dst []arc, id int32) ([]arc, error) {
-	if s.network.log.edits != s.edits {
+	if s.network.log.count != s.edits {
 		return dst, ErrChanged
 	}
 	for _, a := range s.edges.of(id) {
@@ -226,15 +226,12 @@ func (n *Network[N]) is(g Graph[N]) bool { return g == Graph[N](n) }
 func (n *Network[N]) reversible() bool { return true }
 
 func (n *Network[N]) space(scratch *spaces[N], r *request[N]) (space[N], error) {
-	if scratch.network == nil {
-		scratch.network = new(networkSpace[N])
-	}
-	s := scratch.network.(*networkSpace[N])
+	s := &scratch.network
 	return s, s.bind(r, n)
 }
 
 func (n *Network[N]) fitMetric(p checkpoint, g *guide[N]) error {
-	m, err := n.scaleMetric(p, g)
+	m, err := n.scaleMetric(p, g.heuristic, g.metric, g.place)
 	if err == nil {
 		g.scale = m.scale()
 	}
@@ -256,7 +253,7 @@ func (n *Network[N]) Scaled(metric Heuristic[N]) (Heuristic[N], error) {
 	if s.guide.kind != byMetric {
 		return nil, fmt.Errorf("astar: only a Metric, MetricOver or GreatCircle can be scaled, not %T", metric)
 	}
-	if _, err := n.scaleMetric(checkpoint{}, &s.guide); err != nil {
+	if _, err := n.scaleMetric(checkpoint{}, s.guide.heuristic, s.guide.metric, s.guide.place); err != nil {
 		return nil, err
 	}
 	return s, nil
@@ -268,7 +265,7 @@ type networkHeuristic[N comparable] struct {
 }
 
 func (h *networkHeuristic[N]) Estimate(from, goal N) float64 {
-	m, err := h.network.scaleMetric(checkpoint{}, &h.guide)
+	m, err := h.network.scaleMetric(checkpoint{}, h.guide.heuristic, h.guide.metric, h.guide.place)
 	if err != nil {
 		return math.NaN()
 	}

@@ -114,7 +114,7 @@ func (l *Landmarks[N]) describe(g *guide[N], searched *editLog) error {
 	switch {
 	case g.heuristic != Heuristic[N](l):
 		return nil
-	case l == nil || l.history == nil || searched != nil && searched != l.history:
+	case l == nil || l.watch == nil || searched != nil && searched.identity() != l.watch.log.identity():
 		return errors.New("astar: the landmarks are nil or were made for another graph")
 	}
 	var err error

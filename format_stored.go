@@ -188,9 +188,8 @@ func (g *Grid) UnmarshalBinary(data []byte) error {
 		return gridFrame.fault(err)
 	}
 	if g.level != nil {
-		history := g.edits()
-		history.note(func(w *watcher) { w.replaced = true })
-		loaded.terrain().log = history
+		g.edits().recordEverything()
+		loaded.edits().first = g.edits().identity()
 		*g.level = *loaded.level
 		loaded.level = g.level
 	}
@@ -268,7 +267,7 @@ func (n *Network[N]) WritePrepared(w io.Writer) error {
 	} else if w == nil {
 		return errors.New("astar: the writer is nil")
 	}
-	data, order := n.appendIdentity(preparedFrame.begin()), n.prepared.shape().nodeAt
+	data, order := n.appendIdentity(preparedFrame.begin()), n.prepared.nodeAt
 	for rank := range int32(n.size()) {
 		id := rank // a node added since has no edges, so may go anywhere
 		if int(rank) < len(order) {

@@ -7,9 +7,6 @@ import (
 	"math"
 )
 
-// none stands for no node.
-const none int32 = -1
-
 // A record is what a search knows about one node.
 type record struct {
 	g      float64
@@ -40,7 +37,8 @@ type frontier struct {
 	queue      queue
 	policy
 	tally
-	expanded, pollAt, pauseAt int
+	meter
+	pollAt int
 
 	trail   []int32  // scratch for a list of nodes
 	changes []change // made by the current expansion, when tracing
@@ -193,7 +191,6 @@ func (f *frontier) tie(w label, h estimate) uint32 {
 
 // These end a driver's loop, and never reach the user.
 var (
-	errPaused     = errors.New("paused")
 	errCheckpoint = errors.New("checkpoint")
 	errSpent      = fmt.Errorf("%w: MaxExpanded", ErrLimit) // reported with its value
 	errExhausted  = errors.New("no open nodes")

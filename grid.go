@@ -120,8 +120,8 @@ func (g *Grid) cost(p Point) (float64, error) {
 }
 
 // SetCost sets the cost of entering p to zero or more; +Inf makes it a wall.
-// What the grid has precomputed is repaired around p: there is no rebuild to
-// call.
+// The next search repairs what the grid has precomputed around p: there is no
+// rebuild to call.
 func (g *Grid) SetCost(p Point, cost float64) error {
 	if err := g.checkBounds(p, "cell"); err != nil {
 		return err
@@ -130,12 +130,7 @@ func (g *Grid) SetCost(p Point, cost float64) error {
 		return invalidCell(p, cost)
 	}
 	t := g.terrain()
-	if id, old := t.id(p), t.costs[t.id(p)]; cost != old {
-		t.journal.note(t.log, id)
-		t.log.note(func(w *watcher) { w.change(price{id, id}, old, cost) })
-		t.set(id, math.Abs(cost)) // not -0
-		t.repairJumps(cellRect(p))
-	}
+	t.set(t.id(p), math.Abs(cost)) // not -0
 	return nil
 }
 
@@ -171,7 +166,7 @@ func (g *Grid) Estimate(from, goal Point) float64 {
 	t := g.terrain()
 	m, a, b := t.moves.metric(), t.moves.positionOf(from), t.moves.positionOf(goal)
 	scale, toEntry, fromEntry := t.scale(m), infinity, infinity
-	for _, s := range t.portals() {
+	for _, s := range t.portalGroups() {
 		toEntry = min(toEntry, float64(scale*m.span(s.entry.gap(a))))
 		fromEntry = min(fromEntry, s.cost+float64(scale*m.span(s.exit.gap(b))))
 	}
@@ -236,11 +231,10 @@ type terrain struct {
 	bare       *terrain // under no rules: itself, unless it is a layer
 	forBody    bool     // its cells are the positions of a big or round unit
 
+	log     *editLog
 	regions regions
 	jumps   jumpTable
-
-	log     *editLog // nil in a layer
-	journal journal
+	portals portalTable
 	bodies  bodyCache
 }
 
@@ -270,19 +264,38 @@ func blankTerrain(width, height int, moves Moves) *terrain {
 		stride++
 	}
 	size := (height+2)*stride + 1
-	t := &terrain{width: width, height: height, stride: int32(stride), stepping: newStepping(moves, stride)}
-	t.costs, t.around, t.costRanges = make([]float64, size), make([]directions, size), emptyCostTree(size)
-	if t.regions.labels = make([]int32, size); !moves.hex() {
+	t := &terrain{
+		width:      width,
+		height:     height,
+		stride:     int32(stride),
+		stepping:   newStepping(moves, stride),
+		costs:      make([]float64, size),
+		around:     make([]directions, size),
+		costRanges: emptyCostTree(size),
+	}
+	t.attach()
+	// These are large, so they are made now, where a context may be minded.
+	t.regions.labels = make([]int32, size)
+	if !moves.hex() {
 		t.jumps.cells = make([][4]jump, size)
 	}
 	return t
 }
 
+// attach gives a new terrain its log, and points what is derived from it back at it.
+func (t *terrain) attach() {
+	t.log = new(editLog)
+	t.bare = t
+	t.regions.terrain = t
+	t.jumps.terrain = t
+	t.portals.terrain = t
+}
+
 // startAfresh lets the rows be laid again.
 func (t *terrain) startAfresh() {
-	t.texture, t.edges = texture{}, nil
-	t.regions.drop()
-	t.jumps.drop()
+	t.texture = texture{}
+	t.edges = nil
+	t.log.recordEverything()
 }
 
 // layRow gives the next row its costs, and finishes the one above.
@@ -326,8 +339,6 @@ func newTerrain(width, height int, moves Moves, cost func(Point) float64) (*terr
 		return nil, err
 	}
 	t, row := blankTerrain(width, height, moves), make([]float64, width)
-	t.log = new(editLog)
-	t.bare = t
 	for y := range height {
 		for x := range row {
 			c := cost(Pt(x, y))
@@ -372,9 +383,13 @@ func (t *terrain) tally(id int32, sign int) {
 	}
 }
 
-// set changes the cost of a cell, and repairs all but the jumps.
+// set changes the cost of a cell.
 func (t *terrain) set(id int32, cost float64) {
 	old := t.costs[id]
+	if cost == old {
+		return
+	}
+	t.record(id, id, old)
 	t.tally(id, -1)
 	t.costs[id] = cost
 	t.tally(id, 1)
@@ -388,7 +403,46 @@ func (t *terrain) set(id int32, cost float64) {
 		d := firstOf(rest)
 		t.around[id+t.offsets[d]] ^= d.turn(2).bit()
 	}
-	t.repairRegions(id, before)
+}
+
+// record logs an edit that is about to be made to a cell, or to the step between two.
+func (t *terrain) record(from, to int32, old float64) {
+	t.log.record(edit{costKey{from, to}, old}, len(t.costs))
+}
+
+// editedAreas is a list of rectangles that cover some edited cells.
+type editedAreas []image.Rectangle
+
+// addEdits covers the cells of each edit.
+func (areas *editedAreas) addEdits(t *terrain, edits []edit) {
+	for _, e := range edits {
+		areas.add(t.point(e.node))
+		if e.detail != e.node {
+			areas.add(t.point(e.detail))
+		}
+	}
+}
+
+// add joins a cell to a recent area close by, as edits come in blocks.
+func (areas *editedAreas) add(p Point) {
+	const recent, closeBy, longestSide = 16, 4, 64
+	list := *areas
+	for i := len(list) - 1; i >= max(len(list)-recent, 0); i-- {
+		joined := list[i].Union(cellRect(p))
+		if p.In(list[i].Inset(-closeBy)) && max(joined.Dx(), joined.Dy()) <= longestSide {
+			list[i] = joined
+			return
+		}
+	}
+	*areas = append(list, cellRect(p))
+}
+
+// pop removes the last area.
+func (areas *editedAreas) pop() image.Rectangle {
+	last := len(*areas) - 1
+	area := (*areas)[last]
+	*areas = (*areas)[:last]
+	return area
 }
 
 // scale returns the largest factor at which m cannot overestimate, shortcuts
@@ -404,18 +458,24 @@ func (t *terrain) scale(m Metric) float64 {
 // clone copies the cells and what has been worked out about them.
 func (t *terrain) clone() *terrain {
 	c := &terrain{
-		width: t.width, height: t.height, stride: t.stride, stepping: t.stepping, texture: t.texture, edges: t.edges.clone(),
-		costs: slices.Clone(t.costs), around: slices.Clone(t.around), costRanges: slices.Clone(t.costRanges),
+		width:      t.width,
+		height:     t.height,
+		stride:     t.stride,
+		stepping:   t.stepping,
+		costs:      slices.Clone(t.costs),
+		around:     slices.Clone(t.around),
+		costRanges: slices.Clone(t.costRanges),
+		texture:    t.texture,
+		edges:      t.edges.clone(),
 	}
-	c.log = new(editLog)
-	c.bare = c
-	if r := &t.regions; r.ready.Load() {
-		c.regions.labels, c.regions.unionFind, c.regions.limit = slices.Clone(r.labels), slices.Clone(r.unionFind), r.limit
-		c.regions.ready.Store(true)
+	c.attach()
+	if t.knowsRegions() {
+		c.regions.copyFrom(&t.regions)
 	}
-	if j := &t.jumps; j.ready.Load() {
-		c.jumps.cells, c.jumps.onward, c.jumps.even = slices.Clone(j.cells), slices.Clone(j.onward), j.even
-		c.jumps.ready.Store(true)
+	// Repairing the original spares each later clone the same work.
+	if t.jumps.everFinished() && t.canJump() {
+		_ = t.needJumps(checkpoint{}) // which cannot fail
+		c.jumps.copyFrom(&t.jumps)
 	}
 	return c
 }

@@ -2,8 +2,8 @@ package astar
 
 import (
 	"image"
+	"slices"
 	"sync"
-	"sync/atomic"
 )
 
 // A jump says how far a straight run goes from a cell, over cells of one cost,
@@ -33,11 +33,17 @@ func (j jump) extended() jump { return min(j.run(), longestJump-oneStep) + oneSt
 // depends only on its own row or column and the two beside it.
 type jumpTable struct {
 	lazy
-	spent  atomic.Int64 // on repairs since the last search
-	cells  [][4]jump
-	even   *evenGround
-	onward []onward          // for cells that are mixed or near an edge; nil until there are any
-	seen   map[window]onward // during a build
+	terrain *terrain
+	cells   [][4]jump
+	even    *evenGround
+	onward  []onward // for cells that are mixed or near an edge; nil until there are any
+
+	built int               // a build goes down the cells and then up them, to twice their number
+	seen  map[window]onward // during a build
+
+	// A repair classifies every edited area before it renews the runs of any.
+	unclassified, unrenewed editedAreas
+	repairWork              int // in jumps written
 }
 
 func (j *jumpTable) mixed(id int32) bool { return j.cells[id][0]&sweepBits == sweepMixed }
@@ -49,35 +55,91 @@ func (t *terrain) canJump() bool {
 	return !t.moves.hex() && costs.leastPositive > tiny && costs.most < vast && t.texture.uneven < t.texture.open/2+smallGrid/4
 }
 
-func (t *terrain) needJumps(p checkpoint) error {
-	if t.jumps.spent.Load() != 0 {
-		t.jumps.spent.Store(0)
-	}
-	return t.jumps.need(p, t.buildSomeJumps)
+func (t *terrain) needJumps(c checkpoint) error { return t.jumps.need(c, t.log, &t.jumps) }
+
+func (j *jumpTable) complete() bool { return j.built == 2*len(j.terrain.costs) }
+
+func (j *jumpTable) restart() {
+	j.built = 0
+	j.unclassified = nil
+	j.unrenewed = nil
+	j.repairWork = 0
 }
 
-// buildSomeJumps goes down the grid for the runs west and north, and then up
-// it for the others.
-func (t *terrain) buildSomeJumps() (bool, error) {
-	j, size, even := &t.jumps, len(t.costs), t.even()
-	if j.progress == 0 {
-		j.cells, j.even, j.seen = extend(j.cells, size), evenGroundFor(t.moves), map[window]onward{}
+func (j *jumpTable) follow(edits []edit) bool {
+	if !j.complete() {
+		return false
 	}
+	j.unclassified.addEdits(j.terrain, edits)
+	return true
+}
+
+func (j *jumpTable) advance() (bool, error) {
+	if j.complete() {
+		return j.repairSome(), nil
+	}
+	j.buildSome()
+	return j.complete(), nil
+}
+
+// buildSome goes down the grid for the runs west and north, and then up it for
+// the others.
+func (j *jumpTable) buildSome() {
 	const pruneCost = 32 // in cells
-	for work := 0; work < 4*chunkCells && j.progress < 2*size; work, j.progress = work+1, j.progress+1 {
-		id, d := int32(j.progress), west
-		if j.progress >= size {
-			id, d = int32(2*size-1-j.progress), east
+	t := j.terrain
+	size, even := len(t.costs), t.even()
+	if j.built == 0 {
+		j.cells = extend(j.cells, size)
+		j.even = evenGroundFor(t.moves)
+		j.seen = map[window]onward{}
+	}
+	for work := 0; work < 4*chunkCells && !j.complete(); work++ {
+		id, d := int32(j.built), west
+		if j.built >= size {
+			id, d = int32(2*size-1-j.built), east
 		} else if t.classify(id, even) {
 			work += pruneCost
 		}
 		t.setRun(id, d, t.runFrom(id, d))
 		t.setRun(id, d+1, t.runFrom(id, d+1))
+		j.built++
 	}
-	if j.progress == 2*size {
+	if j.complete() {
 		j.seen = nil
 	}
-	return j.progress == 2*size, nil
+}
+
+// repairSome works on the edited areas, and reports whether all are done. Once
+// that has cost as much as a build, it turns to one instead.
+func (j *jumpTable) repairSome() bool {
+	const pruneCost = 128 // in jumps written
+	t := j.terrain
+	for stop := j.repairWork + 16*chunkCells; j.repairWork < stop; {
+		switch {
+		case len(j.unclassified) > 0:
+			area := j.unclassified.pop().Inset(-1).Intersect(t.bounds())
+			eachCell(area, func(p Point) { j.repairWork += 4 + pruneCost*oneIf(t.classify(t.id(p), false)) })
+			j.unrenewed = append(j.unrenewed, area)
+		case len(j.unrenewed) > 0:
+			j.repairWork += t.renewRuns(j.unrenewed.pop())
+		default:
+			j.repairWork = 0
+			return true
+		}
+	}
+	if j.repairWork > 4*len(j.cells) {
+		j.restart()
+	}
+	return false
+}
+
+// copyFrom takes over jumps that are up to date, for a clone.
+func (j *jumpTable) copyFrom(other *jumpTable) {
+	j.cells = slices.Clone(other.cells)
+	j.onward = slices.Clone(other.onward)
+	j.even = other.even
+	j.built = other.built
+	j.markCurrent(j.terrain.log)
 }
 
 func (t *terrain) setRun(id int32, d direction, run jump) {
@@ -115,7 +177,7 @@ func (t *terrain) pruneAt(id int32) onward {
 	}
 	var barred [9]directions
 	if t.nearEdge(id) {
-		for d, offset := range append(t.offsets[:8:8], 0) {
+		for d, offset := range &t.window {
 			barred[d] = ^t.ordinaryExits(id + offset)
 		}
 		return t.prune(&w, &barred)
@@ -152,21 +214,10 @@ func (t *terrain) runFrom(id int32, d direction) jump {
 	return t.jumps.cells[next][d].extended()
 }
 
-// repairJumps follows changes to the cells of an area. Once the repairs between
-// two searches have cost as much as a build, it drops the table instead, so that
-// a flood of edits costs at most one rebuild.
-func (t *terrain) repairJumps(changed image.Rectangle) {
+// renewRuns rewrites the runs that start in an area or pass through it, and
+// returns how many lay outside.
+func (t *terrain) renewRuns(area image.Rectangle) (work int) {
 	j := &t.jumps
-	if changed.Empty() {
-		return
-	}
-	if !j.ready.Load() || j.spent.Load() > 4*int64(len(j.cells)) {
-		j.drop()
-		return
-	}
-	const pruneCost = 128 // in jumps written
-	area, work := changed.Inset(-1).Intersect(t.bounds()), 0
-	eachCell(area, func(p Point) { work += 4 + pruneCost*oneIf(t.classify(t.id(p), false)) })
 	last := area.Max.Sub(Pt(1, 1))
 	for d := east; d <= north; d++ {
 		// In each lane, start from the far side of the area and work back.
@@ -193,7 +244,7 @@ func (t *terrain) repairJumps(changed image.Rectangle) {
 			}
 		}
 	}
-	j.spent.Add(int64(work))
+	return work
 }
 
 // Jump search rests on one rule. Having stepped from a parent to a cell, it

@@ -1,6 +1,7 @@
 package astar
 
 import (
+	"cmp"
 	"image"
 	"math/rand/v2"
 	"slices"
@@ -14,7 +15,9 @@ func TestRepairsMatchARebuild(t *testing.T) {
 		g, _ := NewGrid(width, height, moves)
 		view, _ := g.With([]Rules{{}, {Size: 3}, {Radius: 1.2}}[round%3])
 		for range 40 {
-			_ = g.SetCost(Pt(random.IntN(width), random.IntN(height)), []float64{infinity, 1, infinity, 0.5, 7}[random.IntN(5)])
+			for range 1 + random.IntN(5) {
+				_ = g.SetCost(Pt(random.IntN(width), random.IntN(height)), []float64{infinity, 1, infinity, 0.5, 7}[random.IntN(5)])
+			}
 			edited, _ := view.settled(checkpoint{})
 			fresh, _ := newTerrain(width, height, moves, view.Cost)
 			_, _ = edited.needJumps(checkpoint{}), fresh.needJumps(checkpoint{})
@@ -39,7 +42,7 @@ func TestSmallEditsDoNotForceARebuild(t *testing.T) {
 			}
 		})
 		_ = g.SetCost(Pt(7, 7+i), 3)
-		if now, _ := g.settled(checkpoint{}); now != terrain || !terrain.regions.ready.Load() || !terrain.jumps.ready.Load() ||
+		if now, _ := g.settled(checkpoint{}); now != terrain || !terrain.knowsRegions() || !repairs(terrain) ||
 			terrain.regions.of(terrain.id(corner)) == terrain.regions.of(terrain.id(Pt(0, 0))) {
 			t.Errorf("grid %d: walling in a pocket was not repaired in place", i)
 		}
@@ -49,10 +52,10 @@ func TestSmallEditsDoNotForceARebuild(t *testing.T) {
 func TestDoorThatSplitsTheMapCostsNoRebuild(t *testing.T) {
 	g, _ := loadGrid(300, 300, Eight, func(p Point) float64 { return map[bool]float64{true: infinity, false: 1}[p.X == 150 && p.Y != 9] })
 	_ = g.SetCost(Pt(150, 9), infinity)
-	if _, err := Search(g, Pt(0, 0), Pt(20, 7), nil); err != nil || g.terrain().regions.ready.Load() {
+	if _, err := Search(g, Pt(0, 0), Pt(20, 7), nil); err != nil || g.terrain().knowsRegions() {
 		t.Errorf("a short query gave %v, or the regions were worked out for it", err)
 	}
-	if path, err := Search(g, Pt(0, 0), Pt(200, 7), nil); err != ErrNoPath || path.Expanded != 0 || !g.terrain().regions.ready.Load() {
+	if path, err := Search(g, Pt(0, 0), Pt(200, 7), nil); err != ErrNoPath || path.Expanded != 0 || !g.terrain().knowsRegions() {
 		t.Errorf("a query through the door gave %v, %v", path, err)
 	}
 }
@@ -72,5 +75,52 @@ func TestBodiesAreSharedAndBounded(t *testing.T) {
 	}
 	if kept := len(g.terrain().bodies.layers); kept != keptBodies {
 		t.Errorf("%d shapes are kept, want %d", kept, keptBodies)
+	}
+}
+
+// repairs brings the jumps up to date, and reports whether that took no new build.
+func repairs(t *terrain) bool {
+	for !t.jumps.current(t.log) {
+		if _ = t.jumps.step(t.log, &t.jumps); !t.jumps.complete() {
+			return false
+		}
+	}
+	return true
+}
+
+// Edits come in batches, so that walls touch and pockets have several doors.
+func TestRepairedRegionsMatchFreshOnes(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 3))
+	repaired := 0
+	for round := range 400 {
+		moves := []Moves{Four, Eight, EightCutCorners, EightSqueeze, HexOddRows}[round%5]
+		g, _ := NewGrid(4+random.IntN(9), 4+random.IntN(9), moves)
+		view, _ := g.With(Rules{Radius: 0.4 * float64(round%2)})
+		anywhere := func() Point { return Pt(random.IntN(g.Bounds().Dx()), random.IntN(g.Bounds().Dy())) }
+		for range 25 {
+			for range 1 + random.IntN(6) {
+				p := anywhere()
+				_ = g.SetCost(p, []float64{1, 1, infinity}[random.IntN(3)])
+				if q := p.Add(steps[random.IntN(8)]); round%3 == 0 {
+					_, _ = g.SetEdge(p, q, infinity), g.SetEdge(q, p, infinity)
+				}
+			}
+			edited, _ := view.settled(checkpoint{})
+			fresh := edited.clone()
+			fresh.regions = regions{terrain: fresh}
+			repaired += oneIf(edited.knowsRegions())
+			_, _ = edited.needRegions(checkpoint{}), fresh.needRegions(checkpoint{})
+			there, back := map[int32]int32{}, map[int32]int32{}
+			for id := range int32(len(fresh.costs)) {
+				a, b := edited.regions.of(id), fresh.regions.of(id)
+				there[a], back[b] = cmp.Or(there[a], b), cmp.Or(back[b], a)
+				if there[a] != b || back[b] != a {
+					t.Fatalf("round %d: the region of %v differs\n%s", round, fresh.point(id), view.Draw(nil))
+				}
+			}
+		}
+	}
+	if repaired < 400*25/2 {
+		t.Errorf("only %d batches were repaired", repaired)
 	}
 }

@@ -1,183 +1,266 @@
 package astar
 
-import (
-	"math/bits"
-	"slices"
-)
+import "slices"
 
-// regions labels the parts of a grid that steps between neighbours connect. Two
-// cells are in one region if their labels have the same root.
+// regions labels the connected components of a grid, by its steps between
+// neighbours. Two cells are in one region if their labels have the same root.
+//
+// An edit is repaired where that is quick. Otherwise the labels are unknown until
+// a search that fails to find its goal needs them.
 type regions struct {
 	lazy
-	labels []int32 // by cell; 0 for a wall
-	unionFind
-	limit int // most labels before they are worth renumbering
+	terrain *terrain
+	labels  []int32 // by cell; 0 for a wall
+	sets    unionFind
+
+	labelled   int // cells, so far
+	mostLabels int // before they are worth renumbering
+
+	changed        idSet
+	cluster, flood breadthFirst
+	seeds          []int32
+	floods         unionFind
+	waiting        []int // by flood: its cells still in the queue
 }
 
-func (r *regions) of(id int32) int32 { return r.root(r.labels[id]) }
+func (r *regions) of(id int32) int32 { return r.sets.root(r.labels[id]) }
 
-func (t *terrain) needRegions(p checkpoint) error { return t.regions.need(p, t.labelSomeCells) }
+func (t *terrain) needRegions(c checkpoint) error { return t.regions.need(c, t.log, &t.regions) }
 
-// labelSomeCells gives the next cells the labels of those they are linked to.
-func (t *terrain) labelSomeCells() (bool, error) {
-	const earlier = 1<<west | 1<<north | 1<<(4+west) | 1<<(4+north)
+// knowsRegions repairs the labels if that is quick, and reports whether they can be read.
+func (t *terrain) knowsRegions() bool {
 	r := &t.regions
-	if r.progress == 0 {
-		r.labels, r.unionFind = extend(r.labels, len(t.costs)), append(r.unionFind[:0], -1)
+	if !r.current(t.log) && r.everFinished() {
+		_ = r.step(t.log, repairsOnly{r}) // which cannot fail
 	}
-	stop := min(r.progress+4*chunkCells, len(r.labels))
-	var joined [2]int32 // the last labels merged
-	for id := int32(r.progress); int(id) < stop; id++ {
+	return r.current(t.log)
+}
+
+// repairsOnly follows edits, but leaves any relabelling undone.
+type repairsOnly struct{ *regions }
+
+func (r repairsOnly) advance() (bool, error) { return r.complete(), nil }
+
+func (r *regions) complete() bool { return r.labelled == len(r.terrain.costs) }
+
+func (r *regions) restart() {
+	r.labelled = 0
+	r.sets = r.sets[:0]
+	r.sets.add() // for walls
+}
+
+// advance gives the next cells the labels of the earlier ones that they are linked to.
+func (r *regions) advance() (bool, error) {
+	const earlier = 1<<west | 1<<north | 1<<(4+west) | 1<<(4+north)
+	t := r.terrain
+	if r.complete() {
+		return true, nil
+	}
+	r.labels = extend(r.labels, len(t.costs))
+	stop := min(r.labelled+4*chunkCells, len(r.labels))
+	var lastMerged [2]int32
+	for id := int32(r.labelled); int(id) < stop; id++ {
 		var label int32
 		for rest := t.links(id) & earlier; rest != 0; rest &= rest - 1 {
-			if other := r.labels[id+t.offsets[firstOf(rest)]]; label == 0 {
+			other := r.labels[id+t.offsets[firstOf(rest)]]
+			if label == 0 {
 				label = other
-			} else if pair := [2]int32{label, other}; label != other && pair != joined {
-				r.merge(label, other)
-				joined = pair
+			} else if pair := [2]int32{label, other}; label != other && pair != lastMerged {
+				r.sets.merge(label, other)
+				lastMerged = pair
 			}
 		}
 		if label == 0 && t.isOpen(id) {
-			label = r.add()
+			label = r.sets.add()
 		}
 		r.labels[id] = label
 	}
-	r.progress, r.limit = stop, len(r.unionFind)+len(r.labels)/16+64
-	return stop == len(r.labels), nil
+	r.labelled = stop
+	r.mostLabels = len(r.sets) + len(r.labels)/16 + 64
+	return r.complete(), nil
 }
 
-// repairRegions follows a cell that has just opened or closed, and had the
-// given open neighbours before.
-func (t *terrain) repairRegions(id int32, before directions) {
-	r := &t.regions
-	if !r.ready.Load() || len(r.unionFind) > r.limit {
-		r.drop()
-		return
-	}
-	if r.labels[id] = 0; t.isOpen(id) {
-		r.labels[id] = r.add()
-	}
-	if t.nearEdge(id) {
-		t.repairRegionsAround(id)
-	} else if t.isOpen(id) {
-		t.mergeLinks(id)
-	} else if t.joining != straights || sides(before) > 1 {
-		seeds := make([]int32, 0, 8)
-		for rest := before & t.joining; rest != 0; rest &= rest - 1 {
-			seeds = append(seeds, id+t.offsets[firstOf(rest)])
+// follow first merges what the edits have joined, and then splits what they have parted.
+func (r *regions) follow(edits []edit) bool {
+	t := r.terrain
+	r.changed.reset()
+	for _, e := range edits {
+		if t.mayRelink(e) {
+			r.changed.add(e.node)
 		}
-		t.splitRegion(seeds)
-	}
-}
-
-// sides counts the straight neighbours that no corner joins to the next.
-func sides(around directions) int {
-	straight := around & straights
-	return bits.OnesCount8(straight &^ (around >> 4 & (straight>>1 | straight<<3)))
-}
-
-func (t *terrain) mergeLinks(id int32) {
-	r := &t.regions
-	for rest := t.links(id); rest != 0; rest &= rest - 1 {
-		r.merge(r.labels[id+t.offsets[firstOf(rest)]], r.labels[id])
-	}
-}
-
-// repairRegionsAround follows any change to the links among a cell and its neighbours.
-func (t *terrain) repairRegionsAround(id int32) {
-	r := &t.regions
-	if !r.ready.Load() || len(r.unionFind) > r.limit {
-		r.drop()
-		return
-	}
-	var cells []int32
-	for _, offset := range append(t.offsets[:8:8], 0) {
-		if t.isOpen(id + offset) {
-			cells = append(cells, id+offset)
-			t.mergeLinks(id + offset)
+		if len(r.changed.members) > chunkCells {
+			return false
 		}
 	}
-	for len(cells) > 0 && r.ready.Load() {
-		var seeds []int32
-		region := r.of(cells[0])
-		cells = slices.DeleteFunc(cells, func(cell int32) bool {
-			if r.of(cell) == region {
-				seeds = append(seeds, cell)
+	if len(r.changed.members) == 0 {
+		return true
+	}
+	if !r.complete() || len(r.sets) > r.mostLabels {
+		return false
+	}
+	for _, id := range r.changed.members {
+		if !t.isOpen(id) {
+			r.labels[id] = 0
+		} else if r.labels[id] == 0 {
+			r.labels[id] = r.sets.add()
+		}
+	}
+	for _, id := range r.openAround(r.changed.members) {
+		for rest := t.links(id); rest != 0; rest &= rest - 1 {
+			r.sets.merge(r.labels[id+t.offsets[firstOf(rest)]], r.labels[id])
+		}
+	}
+	firstPocket := int32(len(r.sets))
+	for _, id := range r.changed.members {
+		if r.changed.has(id) && !r.splitAround(r.takeCluster(id), firstPocket) {
+			return false
+		}
+	}
+	return true
+}
+
+// mayRelink reports whether an edit may have changed a link beside its cell.
+func (t *terrain) mayRelink(e edit) bool {
+	if e.node == e.detail {
+		return (e.old < infinity) != t.isOpen(e.node)
+	}
+	return t.stepBetween(t.point(e.node), t.point(e.detail)) != anyDirection
+}
+
+// openAround returns the open cells among some cells and their neighbours, valid
+// until the next call.
+func (r *regions) openAround(cells []int32) []int32 {
+	t := r.terrain
+	r.flood.reset()
+	for _, id := range cells {
+		for _, offset := range t.window {
+			if t.isOpen(id + offset) {
+				r.flood.add(id + offset)
 			}
-			return r.of(cell) == region
-		})
-		t.splitRegion(seeds)
+		}
 	}
+	r.seeds = append(r.seeds[:0], r.flood.members...)
+	return r.seeds
 }
 
-// longestRepair bounds the cells that one edit floods. Past it the labels are
-// dropped, and only a search that fails to find its goal has them rebuilt.
+// takeCluster removes the changed cells that touch one another, from a first one on.
+func (r *regions) takeCluster(first int32) []int32 {
+	r.cluster.reset()
+	r.cluster.add(first)
+	r.changed.remove(first)
+	for id := range r.cluster.all() {
+		for _, offset := range &r.terrain.offsets {
+			if r.changed.remove(id + offset) {
+				r.cluster.add(id + offset)
+			}
+		}
+	}
+	return r.cluster.members
+}
+
+// splitAround checks that the cells around a cluster of edits are still joined
+// wherever they share a region, and reports whether it could tell. Labels from
+// firstPocket on are those of parts that other clusters have just cut off.
+func (r *regions) splitAround(cluster []int32, firstPocket int32) bool {
+	seeds := r.openAround(cluster)
+	slices.SortStableFunc(seeds, func(a, b int32) int { return int(r.of(a) - r.of(b)) })
+	for len(seeds) > 0 {
+		region, count := r.of(seeds[0]), 1
+		for count < len(seeds) && r.of(seeds[count]) == region {
+			count++
+		}
+		// A pocket between two clusters may have been all that joined their far sides.
+		if region >= firstPocket || !r.split(seeds[:count], region) {
+			return false
+		}
+		seeds = seeds[count:]
+	}
+	return true
+}
+
+// longestRepair bounds the cells that a split visits beyond its seeds.
 const longestRepair = 512
 
-// splitRegion floods from some cells of one region at once, each under a new
-// label. Floods that meet merge, and one that dries up is a region of its own.
-// The last one running is the rest of the old region, and need not go on.
-func (t *terrain) splitRegion(seeds []int32) {
-	if len(seeds) < 2 {
-		return
+// split floods from some cells of one region at once. Floods that meet merge, and
+// one that dries up is a region of its own. The last one running is the rest of
+// the old region, and need not go on. Meanwhile a cell's label is ^its flood.
+func (r *regions) split(seeds []int32, region int32) bool {
+	t := r.terrain
+	r.flood.reset()
+	r.floods = r.floods[:0]
+	r.waiting = r.waiting[:0]
+	for _, id := range seeds {
+		r.flood.add(id)
+		r.labels[id] = ^r.floods.add()
+		r.waiting = append(r.waiting, 1)
 	}
-	r := &t.regions
-	old, first := r.labels[seeds[0]], int32(len(r.unionFind))
-	queue := append(make([]int32, 0, 2*longestRepair), seeds...)
-	var pending [9]int // by root label minus first: cells in the queue
-	for i, id := range seeds {
-		pending[i], r.labels[id] = 1, r.add()
-	}
-	visited := 0
-	for running := len(seeds); running > 1; visited++ {
-		if visited == longestRepair {
-			r.drop()
-			return
+	for running := len(seeds); running > 1; {
+		if r.flood.visited > len(seeds)+longestRepair {
+			return false
 		}
-		id := queue[visited]
-		flood := r.of(id)
+		id, _ := r.flood.next()
+		flood := r.floods.root(^r.labels[id])
 		for rest := t.links(id); rest != 0; rest &= rest - 1 {
-			switch next := id + t.offsets[firstOf(rest)]; {
-			case r.labels[next] < first:
-				r.labels[next], queue = flood, append(queue, next)
-				pending[flood-first]++
-			case r.of(next) != flood:
-				total := pending[flood-first] + pending[r.of(next)-first]
-				flood = r.merge(flood, r.labels[next])
-				pending[flood-first] = total
+			next := id + t.offsets[firstOf(rest)]
+			if r.flood.add(next) {
+				r.labels[next] = ^flood
+				r.waiting[flood]++
+			} else if other := r.floods.root(^r.labels[next]); other != flood {
+				both := r.waiting[flood] + r.waiting[other]
+				flood = r.floods.merge(flood, other)
+				r.waiting[flood] = both
 				running--
 			}
 		}
-		if pending[flood-first]--; pending[flood-first] == 0 {
+		r.waiting[flood]--
+		if r.waiting[flood] == 0 {
 			running--
 		}
 	}
-	if visited < len(queue) {
-		r.merge(old, r.labels[queue[visited]])
+
+	labelOf := make([]int32, len(seeds)) // by flood
+	for _, id := range r.flood.members {
+		flood := r.floods.root(^r.labels[id])
+		if r.waiting[flood] > 0 {
+			labelOf[flood] = region
+		} else if labelOf[flood] == 0 {
+			labelOf[flood] = r.sets.add()
+		}
+		r.labels[id] = labelOf[flood]
 	}
+	return true
 }
 
-// appendReachable adds to a sorted list of regions those that edges lead on to.
-func (t *terrain) appendReachable(regions []int32, backward bool) []int32 {
-	if t.edges == nil {
-		return regions
+// copyFrom takes over labels that are up to date, for a clone.
+func (r *regions) copyFrom(other *regions) {
+	r.labels = slices.Clone(other.labels)
+	r.sets = slices.Clone(other.sets)
+	r.labelled = other.labelled
+	r.mostLabels = other.mostLabels
+	r.markCurrent(r.terrain.log)
+}
+
+// addReachable adds to a set of regions those that edges lead on to.
+func (t *terrain) addReachable(reached *breadthFirst, backward bool) {
+	if !t.hasEdges() {
+		return
 	}
-	onward := map[int32][]int32{}
 	lists := t.edges.out
 	if backward {
 		lists = t.edges.in
 	}
+	onward := map[int32][]int32{}
 	for from, arcs := range lists {
 		for _, a := range arcs {
-			if here, there := t.regions.of(from), t.regions.of(a.to); a.cost < infinity && here != there && there != 0 {
+			here, there := t.regions.of(from), t.regions.of(a.to)
+			if a.cost < infinity && here != there && there != 0 {
 				onward[here] = append(onward[here], there)
 			}
 		}
 	}
-	for i := 0; i < len(regions); i++ {
-		regions = append(regions, onward[regions[i]]...)
-		delete(onward, regions[i])
+	for region := range reached.all() {
+		for _, next := range onward[region] {
+			reached.add(next)
+		}
 	}
-	slices.Sort(regions)
-	return slices.Compact(regions)
 }

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"sync/atomic"
 )
 
 // This file alone says which steps a grid allows and what they cost.
@@ -17,6 +16,7 @@ const straightLength, diagonalLength = 70, 99
 type stepping struct {
 	moves        Moves
 	offsets      [8]int32        // by direction: the change in cell number
+	window       [9]int32        // the same, and then 0 for the cell itself
 	lengths      [8]float64      // by direction
 	wholeLengths [8]uint32       // by direction
 	neighbours   [2]directions   // by shift: the cells that touch a cell
@@ -33,6 +33,7 @@ func newStepping(moves Moves, stride int) (s stepping) {
 			s.lengths[d], s.wholeLengths[d] = moves.diagonal(), diagonalLength
 		}
 	}
+	copy(s.window[:], s.offsets[:])
 	for around := range s.legal {
 		s.legal[around] = moves.legal(directions(around))
 	}
@@ -366,23 +367,9 @@ func (g *Grid) editEdge(from, to Point, cost float64) error {
 	if a == b || d == anyDirection && cost == infinity {
 		cost = unset // it could be on no path
 	}
-	old := t.edgeCost(a, b)
-	if old == cost {
-		return nil
+	if cost != t.edgeCost(a, b) {
+		t.setEdge(a, arc{cost, b, int32(byEdge)})
 	}
-	t.journal.note(t.log, a)
-	t.log.note(func(w *watcher) {
-		w.changeBy(price{a, b}, old, cost, func(cost, original float64) bool {
-			switch {
-			case cost == unset || original != unset:
-				return cost < original
-			case d == anyDirection || d >= 4 && !t.moves.hex():
-				return cost < infinity // there may have been no step here
-			}
-			return cost < t.stepCost(d, w.originalOf(price{b, b}, t.costs[b]))
-		})
-	})
-	t.setEdge(a, arc{cost, b, int32(byEdge)})
 	return nil
 }
 
@@ -390,10 +377,6 @@ func (g *Grid) editEdge(from, to Point, cost float64) error {
 type edgeSet struct {
 	out, in map[int32][]arc // each list in order of the far end
 	cells   []edgeMarks
-	cheap   atomic.Pointer[portalSet]
-
-	// Only setEdge names this, so a program with no edges does not link it.
-	findCheap func(*terrain) *portalSet
 }
 
 // edgeMarks spare most cells a look in the maps.
@@ -452,11 +435,11 @@ func (t *terrain) edgeCost(from, to int32) float64 {
 	return unset
 }
 
-// setEdge sets or unsets an edge, and repairs what depends on it.
+// setEdge sets or unsets an edge.
 func (t *terrain) setEdge(from int32, a arc) {
 	to, cost := a.to, a.cost
+	t.record(from, to, t.edgeCost(from, to))
 	e := t.needEdges()
-	e.cheap.Store(nil)
 	e.file(e.out, from, a, hasOut, hasOpenOut)
 	e.file(e.in, to, arc{cost, from, a.tag}, hasIn, hasOpenIn)
 	if d := t.stepBetween(t.point(from), t.point(to)); d != anyDirection {
@@ -466,9 +449,6 @@ func (t *terrain) setEdge(from int32, a arc) {
 	}
 	t.markAround(from)
 	t.markAround(to)
-	t.repairRegionsAround(from)
-	t.repairJumps(cellRect(t.point(from)))
-	t.repairJumps(cellRect(t.point(to)))
 }
 
 // setGrazing closes some steps from a cell to a disc, and opens the others.
@@ -476,10 +456,9 @@ func (t *terrain) setGrazing(id int32, grazing directions) {
 	if grazing == t.grazing(id) {
 		return
 	}
+	t.record(id, id+t.offsets[firstOf(grazing^t.grazing(id))], unset)
 	t.needEdges().cells[id].grazing = grazing
 	t.markAround(id)
-	t.repairRegionsAround(id)
-	t.repairJumps(cellRect(t.point(id)))
 }
 
 func (t *terrain) grazing(id int32) directions {
@@ -491,7 +470,7 @@ func (t *terrain) grazing(id int32) directions {
 
 func (t *terrain) needEdges() *edgeSet {
 	if t.edges == nil {
-		t.edges = &edgeSet{out: map[int32][]arc{}, in: map[int32][]arc{}, cells: make([]edgeMarks, len(t.costs)), findCheap: (*terrain).findPortals}
+		t.edges = &edgeSet{out: map[int32][]arc{}, in: map[int32][]arc{}, cells: make([]edgeMarks, len(t.costs))}
 	}
 	return t.edges
 }
@@ -531,35 +510,54 @@ func (e *edgeSet) clone() *edgeSet {
 	if e == nil {
 		return nil
 	}
-	return &edgeSet{out: maps.Clone(e.out), in: maps.Clone(e.in), cells: slices.Clone(e.cells), findCheap: e.findCheap}
+	return &edgeSet{out: maps.Clone(e.out), in: maps.Clone(e.in), cells: slices.Clone(e.cells)}
 }
 
-// shortcutSet is the edges that undercut the grid's metric at a given scale.
-type portalSet struct {
-	scale  float64
-	groups []portal
+// portalTable holds the edges that undercut the grid's metric, grouped if they are many.
+type portalTable struct {
+	lazy
+	terrain *terrain
+	scale   float64 // of the metric
+	groups  []portal
+	built   bool
 }
 
-// shortcuts returns those edges, grouped if they are many.
-func (t *terrain) portals() []portal {
-	if t.edges == nil {
+func (t *terrain) portalGroups() []portal {
+	if !t.hasEdges() {
 		return nil
 	}
-	set := t.edges.cheap.Load()
-	if set == nil || set.scale != t.scale(t.moves.metric()) {
-		set = t.edges.findCheap(t)
-		t.edges.cheap.Store(set) // searches that race here store equal sets
-	}
-	return set.groups
+	_ = t.portals.need(checkpoint{}, t.log, &t.portals) // which cannot fail
+	return t.portals.groups
 }
 
-func (t *terrain) findPortals() *portalSet {
-	metric := t.moves.metric()
-	set := &portalSet{scale: t.scale(metric)}
+func (p *portalTable) restart() { p.built = false }
+
+func (p *portalTable) follow(edits []edit) bool {
+	t := p.terrain
+	return p.scale == t.scale(t.moves.metric()) && !slices.ContainsFunc(edits, func(e edit) bool {
+		return e.node != e.detail && (p.undercuts(e.node, e.detail, e.old) || p.undercuts(e.node, e.detail, t.edgeCost(e.node, e.detail)))
+	})
+}
+
+// undercuts reports whether an edge of this cost is cheaper than the metric says.
+func (p *portalTable) undercuts(from, to int32, cost float64) bool {
+	t := p.terrain
+	return cost != unset && cost < p.scale*t.moves.metric().between(t.positionOf(t.point(from)), t.positionOf(t.point(to)))
+}
+
+func (p *portalTable) advance() (bool, error) {
+	if p.built {
+		return true, nil
+	}
+	t := p.terrain
+	p.scale = t.scale(t.moves.metric())
+	p.groups = nil
+	p.built = true
 	var all []portal
 	for _, from := range slices.Sorted(maps.Keys(t.edges.out)) {
 		for _, a := range t.edges.out[from] {
-			if entry, exit := t.positionOf(t.point(from)), t.positionOf(t.point(a.to)); a.cost < set.scale*metric.between(entry, exit) {
+			if p.undercuts(from, a.to, a.cost) {
+				entry, exit := t.positionOf(t.point(from)), t.positionOf(t.point(a.to))
 				all = append(all, portal{boxAt(entry), boxAt(exit), a.cost})
 			}
 		}
@@ -569,9 +567,9 @@ func (t *terrain) findPortals() *portalSet {
 		for _, s := range members[1:] {
 			group = portal{group.entry.join(s.entry.low), group.exit.join(s.exit.low), min(group.cost, s.cost)}
 		}
-		set.groups = append(set.groups, group)
+		p.groups = append(p.groups, group)
 	}
-	return set
+	return true, nil
 }
 
 // A shortcut stands for some edges that cost less than the distance they span.

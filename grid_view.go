@@ -85,10 +85,6 @@ type view struct {
 	shape  shape
 	shaped atomic.Pointer[layer] // 2: where the unit fits on that
 	// 3: the rules that are not Fixed
-
-	// Only newView names these, so a program with no views links no layers.
-	bodyLayer func(*bodyCache, *view) *layer
-	update    func(*layer, checkpoint) error
 }
 
 func newView(base *terrain, costed *layer, rules []rule, fixed int, unit shape) *view {
@@ -97,7 +93,6 @@ func newView(base *terrain, costed *layer, rules []rule, fixed int, unit shape) 
 	}
 	return &view{
 		base: base, rules: rules, fixed: fixed, costed: costed, shape: unit,
-		bodyLayer: (*bodyCache).layerFor, update: (*layer).need,
 	}
 }
 
@@ -123,7 +118,7 @@ func (v *view) top() *layer {
 		if v.costed != nil {
 			cache = &v.costed.bodies
 		}
-		v.shaped.CompareAndSwap(nil, v.bodyLayer(cache, v))
+		v.shaped.CompareAndSwap(nil, cache.layerFor(v))
 		l = v.shaped.Load()
 	}
 	return l
@@ -142,7 +137,7 @@ func (v *view) settled(p checkpoint) (*terrain, error) {
 	if l == nil {
 		return v.base, nil
 	}
-	if err := v.update(l, p); err != nil {
+	if err := l.need(p); err != nil {
 		return nil, err
 	}
 	return l.terrain, v.costed.fault()
@@ -228,18 +223,6 @@ func (v *view) grazing(from Point, among directions, cellCost func(Point) (float
 	})
 }
 
-// A journal lists the cells edited lately, once there is a layer to read it.
-type journal struct {
-	starting sync.Once
-	cells    []int32 // a ring, indexed by the count of edits
-}
-
-func (j *journal) note(h *editLog, id int32) {
-	if j.cells != nil {
-		j.cells[h.edits%uint64(len(j.cells))] = id
-	}
-}
-
 // A layer is a terrain derived from a grid's: under Fixed rules, or as a body
 // finds it. The grid does not know of it; it catches up with edits when used.
 type layer struct {
@@ -249,14 +232,12 @@ type layer struct {
 	source *layer    // for a body on ground under rules
 	bodies bodyCache // for that ground
 
-	first    backgroundAllocation[*terrain] // its memory
-	updating sync.Mutex
-	upTo     atomic.Uint64 // one more than the edits that terrain reflects
-	terrain  *terrain
-	laid     int    // rows
-	read     uint64 // edits taken from the journal
-	pending  []image.Rectangle
-	faulty   map[int32]bool // cells where a rule gave an invalid cost
+	lazy
+	memory  backgroundAllocation[*terrain]
+	terrain *terrain
+	laid    int // rows
+	pending editedAreas
+	faulty  map[int32]bool // cells where a rule gave an invalid cost
 
 	costs   []float64
 	scratch []int64
@@ -290,11 +271,9 @@ func (c *bodyCache) layerFor(v *view) *layer {
 	return l
 }
 
-func (l *layer) current() bool { return l.upTo.Load() == l.base.log.edits+1 }
-
 // sound reports whether the layer's costs can be read as they stand.
 func (l *layer) sound() bool {
-	return l != nil && l.current() && len(l.faulty) == 0 && (l.source == nil || l.source.sound())
+	return l != nil && l.current(l.base.log) && len(l.faulty) == 0 && (l.source == nil || l.source.sound())
 }
 
 // fault returns the error of the first cell whose rule gave an invalid cost.
@@ -308,34 +287,57 @@ func (l *layer) fault() error {
 }
 
 // need brings the layer up to date. Concurrent searches may call it.
-func (l *layer) need(p checkpoint) (err error) {
+func (l *layer) need(c checkpoint) error {
+	if l.current(l.base.log) {
+		return nil
+	}
 	if l.source != nil {
-		err = l.source.need(p)
-	}
-	if err == nil && !l.current() {
-		_, err = l.first.await(p, len(l.base.costs), func() *terrain {
-			t := blankTerrain(l.base.width, l.base.height, l.base.moves)
-			t.bare = l.base
-			t.forBody = l.body != nil
-			return t
-		})
-	}
-	for err == nil && !l.current() {
-		if l.advance(); !l.current() {
-			err = p.next()
+		if err := l.source.need(c); err != nil {
+			return err
 		}
 	}
-	return err
+	if _, err := l.memory.await(c, len(l.base.costs), l.allocate); err != nil {
+		return err
+	}
+	return l.lazy.need(c, l.base.log, l)
 }
 
-// advance does one stint of the work outstanding.
-func (l *layer) advance() {
-	l.updating.Lock()
-	defer l.updating.Unlock()
-	if l.current() {
-		return
+func (l *layer) allocate() *terrain {
+	t := blankTerrain(l.base.width, l.base.height, l.base.moves)
+	t.bare = l.base
+	t.forBody = l.body != nil
+	return t
+}
+
+func (l *layer) restart() {
+	l.terrain = l.memory.result
+	l.terrain.startAfresh()
+	l.laid = 0
+	l.pending = nil
+	l.faulty = nil
+	if l.base.edges != nil {
+		for _, id := range slices.Sorted(maps.Keys(l.base.edges.out)) {
+			l.pending.add(l.base.point(id))
+		}
 	}
-	l.readJournal()
+}
+
+// follow notes the areas edited, unless starting afresh is less work.
+func (l *layer) follow(edits []edit) bool {
+	l.pending.addEdits(l.base, edits)
+	work := 0
+	for _, edited := range l.pending {
+		area := l.affectedBy(edited)
+		work += area.Dx() * area.Dy()
+		if work > len(l.base.costs)+chunkCells {
+			return false
+		}
+	}
+	return true
+}
+
+// advance lays some rows or, once all are laid, refreshes some edited areas.
+func (l *layer) advance() (bool, error) {
 	t, work := l.terrain, 0
 	if l.laid < t.height {
 		rows := max(chunkCells/t.width, 1, l.extent().Dy())
@@ -348,59 +350,16 @@ func (l *layer) advance() {
 		work = chunkCells / 2
 	}
 	for l.laid == t.height && len(l.pending) > 0 && work < chunkCells {
-		area := l.affectedBy(l.pending[len(l.pending)-1])
+		area := l.affectedBy(l.pending.pop())
 		l.refresh(area)
-		l.pending, work = l.pending[:len(l.pending)-1], work+area.Dx()*area.Dy()
+		work += area.Dx() * area.Dy()
 	}
-	if l.laid == t.height && len(l.pending) == 0 {
-		l.upTo.Store(l.read + 1)
-		l.costs, l.scratch = nil, nil
+	if l.laid < t.height || len(l.pending) > 0 {
+		return false, nil
 	}
-}
-
-// readJournal notes the areas edited, or starts afresh if that is less work.
-func (l *layer) readJournal() {
-	base, j := l.base, &l.base.journal
-	j.starting.Do(func() { j.cells = make([]int32, len(base.costs)/16+64) })
-	size := uint64(len(j.cells))
-	if l.terrain != nil && l.read == base.log.edits {
-		return
-	}
-	if l.terrain != nil && base.log.edits-l.read <= size {
-		for ; l.read < base.log.edits; l.read++ {
-			l.notePending(base.point(j.cells[l.read%size]))
-		}
-		work := 0
-		for _, edited := range l.pending {
-			area := l.affectedBy(edited)
-			if work += area.Dx() * area.Dy(); work > len(base.costs)+chunkCells {
-				break
-			}
-		}
-		if work <= len(base.costs)+chunkCells {
-			return
-		}
-	}
-	l.terrain, l.laid, l.read = l.first.result, 0, base.log.edits
-	l.terrain.startAfresh()
-	l.pending, l.faulty = l.pending[:0], nil
-	if base.edges != nil {
-		for _, id := range slices.Sorted(maps.Keys(base.edges.out)) {
-			l.notePending(base.point(id))
-		}
-	}
-}
-
-// notePending joins a cell to a recent area close by, as edits come in blocks.
-func (l *layer) notePending(p Point) {
-	const recent, closeBy, longestSide = 16, 4, 64
-	for i := len(l.pending) - 1; i >= max(len(l.pending)-recent, 0); i-- {
-		if joined := l.pending[i].Union(cellRect(p)); p.In(l.pending[i].Inset(-closeBy)) && max(joined.Dx(), joined.Dy()) <= longestSide {
-			l.pending[i] = joined
-			return
-		}
-	}
-	l.pending = append(l.pending, cellRect(p))
+	l.costs = nil
+	l.scratch = nil
+	return true, nil
 }
 
 func (l *layer) extent() image.Rectangle {
@@ -453,19 +412,14 @@ func (l *layer) derive(area image.Rectangle) []float64 {
 // refresh makes an area agree with the grid again.
 func (l *layer) refresh(area image.Rectangle) {
 	t, costs := l.terrain, l.derive(area)
-	var changed image.Rectangle
 	var edges map[int32][]arc
 	if l.base.edges != nil {
 		edges = l.deriveEdges(area, costs)
 	}
 	eachCell(area, func(p Point) {
-		if id := t.id(p); t.costs[id] != costs[0] {
-			t.set(id, costs[0])
-			changed = changed.Union(cellRect(p))
-		}
+		t.set(t.id(p), costs[0])
 		costs = costs[1:]
 	})
-	t.repairJumps(changed)
 	l.markGrazing(area.Inset(-1))
 	if l.base.edges == nil {
 		return

@@ -14,18 +14,6 @@ type PrepareOptions struct {
 	Progress func(done, total int)
 }
 
-// preparation is a hierarchy. It is an interface so that a program that never
-// prepares a network does not carry the code.
-type preparation interface {
-	shape() *hierarchyShape
-	note(edge int32)
-	clone() preparation
-	catchUp(p checkpoint, edges []edgeRecord, out *adjacency) error
-	route(c *upwardSearcher, start, goal end) (nodes []int32, steps []float64, found bool)
-	bestPair(p checkpoint, c *upwardSearcher, starts, goals []end) (start, goal end, err error)
-	eachPair(p checkpoint, c *upwardSearcher, starts, goals []end, visit func(start, goal int, cost float64)) error
-}
-
 // Prepare makes searches of a road network take microseconds, by building a
 // customizable contraction hierarchy on all cores. It needs no coordinates and
 // no heuristic, and the costs found are the same. Like an edit, it needs
@@ -57,7 +45,7 @@ func (n *Network[N]) Prepare(ctx context.Context, opts PrepareOptions) error {
 	}
 	var err error
 	if n.prepared != nil {
-		err = n.prepared.catchUp(checkpoint{ctx: ctx}, n.edges, &n.out)
+		err = n.needHierarchy(checkpoint{ctx: ctx})
 	} else if order, failure := orderNodes(ctx, n.size(), n.edges, report); failure != nil {
 		err = failure
 	} else {
@@ -76,13 +64,17 @@ func (n *Network[N]) adopt(p checkpoint, order []int32) error {
 	if err != nil {
 		return err
 	}
-	h := newHierarchy(shape)
-	if err = h.catchUp(p, n.edges, &n.out); err == nil {
-		n.prepared = h
-		n.log.edits++
+	h := newHierarchy(shape, &n.edgeStore)
+	if err := h.need(p, &n.log, h); err != nil {
+		return err
 	}
-	return err
+	n.recordOther() // a paused search chose its engine without the hierarchy
+	n.prepared = h
+	return n.needHierarchy(checkpoint{})
 }
+
+// needHierarchy brings the costs of a prepared network's hierarchy up to date.
+func (n *Network[N]) needHierarchy(c checkpoint) error { return n.prepared.need(c, &n.log, n.prepared) }
 
 // Prepared reports whether the network has been prepared, and has had no new edge since.
 func (n *Network[N]) Prepared() bool { return n != nil && n.prepared != nil }
@@ -230,48 +222,71 @@ type hierarchy struct {
 	costs   [2][]float64 // by way and rung
 	recipes []recipe
 
-	lazy             // progress counts through a full pass
-	stale    bool    // a full pass is due
-	edited   []int32 // else the edges whose cost has changed
+	lazy
+	network *edgeStore
+	passed  int // a full pass goes over the nodes three times
+
 	changed  Heap[int32]
 	inDoubt  idSet // of the changed rungs, those that may have become dearer
 	improved idSet // and those that are known to differ
 	repairs  int
 }
 
-func newHierarchy(s *hierarchyShape) *hierarchy {
+func newHierarchy(s *hierarchyShape, network *edgeStore) *hierarchy {
 	n := len(s.tops)
-	return &hierarchy{hierarchyShape: s, costs: [2][]float64{make([]float64, n), make([]float64, n)}, recipes: make([]recipe, 2*n), stale: true}
-}
-
-func (h *hierarchy) clone() preparation {
-	h.building.Lock()
-	defer h.building.Unlock()
 	return &hierarchy{
-		hierarchyShape: h.hierarchyShape, stale: h.stale || h.changed.Len() > 0, edited: slices.Clone(h.edited),
-		costs: [2][]float64{slices.Clone(h.costs[up]), slices.Clone(h.costs[down])}, recipes: slices.Clone(h.recipes),
+		hierarchyShape: s,
+		network:        network,
+		costs:          [2][]float64{make([]float64, n), make([]float64, n)},
+		recipes:        make([]recipe, 2*n),
 	}
 }
 
-// note follows a change to the cost of an edge.
-func (h *hierarchy) note(edge int32) {
+// cloneFor copies costs that are up to date, for a clone of the network.
+func (h *hierarchy) cloneFor(network *edgeStore) *hierarchy {
+	c := &hierarchy{
+		hierarchyShape: h.hierarchyShape,
+		network:        network,
+		costs:          [2][]float64{slices.Clone(h.costs[up]), slices.Clone(h.costs[down])},
+		recipes:        slices.Clone(h.recipes),
+		passed:         h.passed,
+	}
+	c.markCurrent(&network.log)
+	return c
+}
+
+func (h *hierarchy) complete() bool { return h.passed == 3*len(h.nodeAt) }
+
+func (h *hierarchy) restart() {
+	h.passed = 0
+	h.endRepair()
+}
+
+// follow queues the rung of each edited edge, unless a full pass is less work.
+func (h *hierarchy) follow(edits []edit) bool {
 	const shareForFullPass = 256 // of the rungs
-	if h.stale = h.stale || len(h.edited) > len(h.tops)/shareForFullPass+8; !h.stale {
-		h.edited = append(h.edited, edge)
+	if !h.complete() || len(edits) > len(h.tops)/shareForFullPass+8 {
+		return false
 	}
-	if h.progress = 0; h.ready.Load() {
-		h.ready.Store(false)
+	h.changed.unindexed = true
+	for _, e := range edits {
+		if e.detail == none {
+			continue
+		}
+		edge := h.network.edges[e.detail]
+		if a, b := h.rankOf[edge.from], h.rankOf[edge.to]; a != b {
+			h.mark(&h.inDoubt, min(a, b), h.rung(min(a, b), max(a, b)))
+		}
 	}
+	return true
 }
 
-// catchUp brings the costs up to date. Concurrent searches may call it.
-func (h *hierarchy) catchUp(p checkpoint, edges []edgeRecord, out *adjacency) error {
-	return h.need(p, func() (bool, error) {
-		if h.stale {
-			return h.passSome(out), nil
-		}
-		return h.repairSome(edges, out), nil
-	})
+func (h *hierarchy) advance() (bool, error) {
+	if h.complete() {
+		return h.repairSome(&h.network.out), nil
+	}
+	h.passSome(&h.network.out)
+	return h.complete(), nil
 }
 
 // offerEdge lets an edge stand for its way along a rung, if it is the cheapest.
@@ -307,10 +322,10 @@ func (h *hierarchy) clear(first, end int32) {
 
 // passSome does one stint of a full pass: it closes every rung, offers every
 // edge, and then offers the shortcuts through each node from the lowest up.
-func (h *hierarchy) passSome(out *adjacency) (done bool) {
+func (h *hierarchy) passSome(out *adjacency) {
 	n := len(h.nodeAt)
-	for work := 0; work < 16*chunkCells && h.progress < 3*n; h.progress++ {
-		stage, v := h.progress/n, int32(h.progress%n)
+	for work := 0; work < 16*chunkCells && h.passed < 3*n; h.passed++ {
+		stage, v := h.passed/n, int32(h.passed%n)
 		first, end := h.rungsOf(v)
 		switch work += 4 + int(end-first); stage {
 		case 0:
@@ -328,12 +343,6 @@ func (h *hierarchy) passSome(out *adjacency) (done bool) {
 			work += int(end-first) * int(end-first) / 2
 		}
 	}
-	if h.progress < 3*n {
-		return false
-	}
-	h.stale, h.edited = false, h.edited[:0]
-	h.endRepair()
-	return true
 }
 
 // offerShortcutsThrough joins the tops of each two rungs of one node.
@@ -356,14 +365,7 @@ func (h *hierarchy) offerShortcutsThrough(first, end int32) {
 }
 
 // repairSome does one stint of following a few changes upward, lowest rung first.
-func (h *hierarchy) repairSome(edges []edgeRecord, out *adjacency) (done bool) {
-	h.changed.unindexed = true
-	for _, edge := range h.edited {
-		if a, b := h.rankOf[edges[edge].from], h.rankOf[edges[edge].to]; a != b {
-			h.mark(&h.inDoubt, min(a, b), h.rung(min(a, b), max(a, b)))
-		}
-	}
-	h.edited = h.edited[:0]
+func (h *hierarchy) repairSome(out *adjacency) (done bool) {
 	for stop := h.repairs + 4*chunkCells; h.changed.Len() > 0 && h.repairs < stop; {
 		foot, rung, _ := h.changed.Pop()
 		// An edit may queue the rung again before this repair is over.
@@ -373,13 +375,16 @@ func (h *hierarchy) repairSome(edges []edgeRecord, out *adjacency) (done bool) {
 			h.passOn(int32(foot), rung)
 		}
 	}
-	// A step of repair costs several of a full pass, so by now one is cheaper.
-	const repairCost = 16
-	if h.stale = h.changed.Len() > 0 && h.repairs > h.triangles/repairCost; h.changed.Len() > 0 {
-		return false
+	if h.changed.Len() == 0 {
+		h.endRepair()
+		return true
 	}
-	h.endRepair()
-	return true
+	// A step of repair costs several of a full pass, so by now one may be cheaper.
+	const repairCost = 16
+	if h.repairs > h.triangles/repairCost {
+		h.restart()
+	}
+	return false
 }
 
 func (h *hierarchy) endRepair() {

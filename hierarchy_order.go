@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 )
 
 // orderNodes ranks the nodes so that the hierarchy stays small. Bends and dead
@@ -19,29 +17,16 @@ func orderNodes(ctx context.Context, nodes int, edges []edgeRecord, progress fun
 	if err != nil {
 		return nil, err
 	}
-	working, stop := context.WithCancelCause(ctx)
-	d := dissection{
-		ctx: working, fail: stop, spare: make(chan struct{}, runtime.GOMAXPROCS(0)-1), advanced: make(chan struct{}, 1),
-		widest: int(math.Sqrt(2 * float64(budgetFor(nodes, len(edges)).rungs))),
+	peeled := nodes - len(names)
+	widest := int(math.Sqrt(2 * float64(budgetFor(nodes, len(edges)).rungs)))
+	err = inParallel(ctx, func(placed int) { progress(peeled + placed) }, func(pool *workerPool) {
+		d := dissection{pool, widest}
+		d.orderParts(&core, names, make([]bool, len(names)), order[peeled:])
+	})
+	if err != nil {
+		return nil, err
 	}
-	finished := make(chan struct{})
-	defer func() { <-finished }() // if progress panics, no worker may outlive the call
-	defer stop(nil)
-	go func() {
-		defer close(finished)
-		d.orderParts(&core, names, make([]bool, len(names)), order[nodes-len(names):])
-	}()
-	for {
-		select {
-		case <-d.advanced:
-			progress(nodes - len(names) + int(d.placed.Load()))
-		case <-finished:
-			if working.Err() != nil {
-				return nil, cmp.Or(ctx.Err(), context.Cause(working))
-			}
-			return inPostorder(&g, order), nil
-		}
-	}
+	return inPostorder(&g, order), nil
 }
 
 // simpleGraph drops directions, loops and parallel edges.
@@ -138,32 +123,20 @@ func (g *adjacencyLists) within(members []int32, gone []bool, numbers []int32) a
 	return part
 }
 
-// A dissection shares the work among the cores. The result does not depend on
-// which does what.
+// A dissection splits a graph again and again, on all cores.
 type dissection struct {
-	ctx      context.Context
-	fail     context.CancelCauseFunc
-	widest   int           // a wider separator alone would pass the budget
-	spare    chan struct{} // holds a token for each extra goroutine at work
-	placed   atomic.Int64
-	advanced chan struct{}
+	*workerPool
+	widest int // a wider separator alone would pass the budget
 }
 
-// share does a job on a spare core if there is one and the job is big enough.
+// share leaves a job to the pool if it is big enough.
 func (d *dissection) share(group *sync.WaitGroup, size int, job func()) {
 	const worthSharing = 200
-	if size >= worthSharing {
-		select {
-		case d.spare <- struct{}{}:
-			group.Go(func() {
-				job()
-				<-d.spare
-			})
-			return
-		default:
-		}
+	if size < worthSharing {
+		job()
+	} else {
+		d.workerPool.share(group, job)
 	}
-	job()
 }
 
 // orderParts fills order with the names of g's nodes: each connected part in
@@ -196,18 +169,14 @@ func (d *dissection) orderParts(g *adjacencyLists, names []int32, separator []bo
 			order[placed], placed = names[v], placed+1
 		}
 	}
-	d.placed.Add(int64(placed))
-	select {
-	case d.advanced <- struct{}{}:
-	default:
-	}
+	d.report(placed)
 	group.Wait()
 }
 
 // orderConnected reorders the names of a connected graph's nodes.
 func (d *dissection) orderConnected(g *adjacencyLists, order []int32) {
 	if len(order) <= 2 {
-		d.placed.Add(int64(len(order)))
+		d.report(len(order))
 	} else if separator := d.separate(g); separator != nil {
 		d.orderParts(g, slices.Clone(order), separator, order)
 	}

@@ -26,7 +26,7 @@ func TestHierarchyIsSmallAndShallow(t *testing.T) {
 		rungs, height int
 	}{"streets": {lattice(40, 1), 18, 150}, "bends": {lattice(20, 8), 3, 90}, "line": {&line, 3, 60}} {
 		_ = c.network.Prepare(t.Context(), PrepareOptions{})
-		if s := c.network.prepared.shape(); len(s.tops) > c.rungs*len(s.rankOf) || s.height > c.height {
+		if s := c.network.prepared; len(s.tops) > c.rungs*len(s.rankOf) || s.height > c.height {
 			t.Errorf("%s: %d rungs for %d nodes, %d high", name, len(s.tops), len(s.rankOf), s.height)
 		}
 	}
@@ -35,7 +35,7 @@ func TestHierarchyIsSmallAndShallow(t *testing.T) {
 func TestOneChangeIsRepairedLocally(t *testing.T) {
 	n := lattice(20, 4)
 	_ = n.Prepare(t.Context(), PrepareOptions{})
-	h := n.prepared.(*hierarchy)
+	h := n.prepared
 	for edge := 0; edge < n.EdgeCount(); edge += 97 {
 		_ = n.SetEdgeCost(edge, float64(edge%9))
 		if _, err := Search(n, Pt(0, 0), Pt(80, 80), nil); err != nil {
@@ -43,11 +43,11 @@ func TestOneChangeIsRepairedLocally(t *testing.T) {
 		}
 	}
 	_ = n.SetEdgeCost(5, 77)
-	if _, _ = Search(n, Pt(0, 0), Pt(80, 80), nil); h.progress != 0 {
+	if edits, _ := n.log.since(h.cursor); !h.follow(edits) || !h.repairSome(&n.out) {
 		t.Error("one change took a full pass")
 	}
-	whole := newHierarchy(h.hierarchyShape)
-	if _ = whole.catchUp(checkpoint{}, n.edges, &n.out); !slices.Equal(h.recipes, whole.recipes) {
+	whole := newHierarchy(h.hierarchyShape, &n.edgeStore)
+	if _ = whole.need(checkpoint{}, &n.log, whole); !slices.Equal(h.recipes, whole.recipes) {
 		t.Error("the repairs differ from a full pass")
 	}
 }

@@ -2,6 +2,7 @@ package astar
 
 import (
 	"math"
+	"slices"
 )
 
 // Landmarks is a [Heuristic] that knows the cost between every node and a few
@@ -13,8 +14,7 @@ import (
 // share it.
 type Landmarks[N comparable] struct {
 	table    landmarkTable
-	history  *editLog
-	watcher  *watcher
+	watch    *costWatch
 	number   func(N) int32 // none for an unknown node
 	fallback Heuristic[N]  // nil for zero
 }
@@ -25,7 +25,7 @@ type Landmarks[N comparable] struct {
 // Network. They come back into use when the cost does. After
 // [Grid.UnmarshalBinary] they are stale for good.
 func (l *Landmarks[N]) Stale() bool {
-	return l == nil || l.history == nil || l.watcher.fallen > 0 || l.watcher.replaced
+	return l == nil || l.watch == nil || l.watch.anyFallen()
 }
 
 // Estimate returns a cost that no path from from to goal can beat. It is
@@ -38,6 +38,110 @@ func (l *Landmarks[N]) Estimate(from, goal N) (h float64) {
 		return h
 	}
 	return max(h, l.table.bound(l.number(from), l.number(goal)))
+}
+
+// A costWatch knows whether any cost of a graph is below what it was when the
+// watch began.
+type costWatch struct {
+	lazy
+	subscriber
+	log    *editLog
+	judge  costJudge
+	lost   bool                // the graph was replaced by a load
+	before map[costKey]float64 // the original of each cost that differs now
+	fallen map[costKey]bool
+}
+
+// A costJudge is a graph as a watch sees it.
+type costJudge interface {
+	costNow(key costKey) float64
+	// hasFallen compares a step with what it was. Parallel edges make one step,
+	// so it also returns a key that they share.
+	hasFallen(key costKey, before func(costKey) float64) (step costKey, fallen bool)
+}
+
+func watchCosts(log *editLog, judge costJudge) *costWatch {
+	w := &costWatch{log: log, judge: judge, before: map[costKey]float64{}, fallen: map[costKey]bool{}}
+	w.markCurrent(log)
+	w.catchUp = func() { _ = w.need(checkpoint{}, log, w) } // which cannot fail
+	log.subscribe(&w.subscriber)
+	return w
+}
+
+func (w *costWatch) anyFallen() bool {
+	if !w.current(w.log) {
+		w.catchUp()
+	}
+	return w.lost || len(w.fallen) > 0
+}
+
+func (w *costWatch) restart() {
+	w.lost = true
+	w.judge = nil
+}
+
+func (w *costWatch) advance() (bool, error) { return true, nil }
+
+func (w *costWatch) follow(edits []edit) bool {
+	edits = slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return e.node == none })
+	for _, e := range edits {
+		if _, known := w.before[e.costKey]; !known {
+			w.before[e.costKey] = e.old
+		}
+	}
+	for _, e := range edits {
+		if w.original(e.costKey) == w.judge.costNow(e.costKey) {
+			delete(w.before, e.costKey)
+		}
+		if step, fallen := w.judge.hasFallen(e.costKey, w.original); fallen {
+			w.fallen[step] = true
+		} else {
+			delete(w.fallen, step)
+		}
+	}
+	return true
+}
+
+func (w *costWatch) original(key costKey) float64 {
+	if cost, differs := w.before[key]; differs {
+		return cost
+	}
+	return w.judge.costNow(key)
+}
+
+func (t *terrain) costNow(key costKey) float64 {
+	if key.node == key.detail {
+		return t.costs[key.node]
+	}
+	return t.edgeCost(key.node, key.detail)
+}
+
+func (t *terrain) hasFallen(key costKey, before func(costKey) float64) (costKey, bool) {
+	now, original := t.costNow(key), before(key)
+	if now == unset || original != unset {
+		return key, now < original
+	}
+	// An edge has been set where there was none.
+	d := t.stepBetween(t.point(key.node), t.point(key.detail))
+	if d == anyDirection || d >= 4 && !t.moves.hex() {
+		return key, now < infinity // there may have been no step here
+	}
+	return key, now < t.stepCost(d, before(costKey{key.detail, key.detail}))
+}
+
+func (s *edgeStore) costNow(key costKey) float64 {
+	return s.out.of(key.node)[s.edges[key.detail].outAt].cost
+}
+
+func (s *edgeStore) hasFallen(key costKey, before func(costKey) float64) (costKey, bool) {
+	from, to := key.node, s.edges[key.detail].to
+	original := infinity
+	for _, a := range s.out.of(from) {
+		if a.to == to {
+			original = min(original, before(costKey{from, a.tag}))
+		}
+	}
+	return costKey{from, to}, from != to && s.out.cheapest(from, to).cost < original // a loop shortens no path
 }
 
 // landmarkTable holds a row of distances for each node, in whole units. They

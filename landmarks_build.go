@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 // arcGraph is a Grid or Network as the preparation of landmarks sees it.
@@ -65,29 +66,25 @@ func buildLandmarks(ctx context.Context, g arcGraph, opts LandmarkOptions) (land
 	}
 	t.narrow, t.wide = rows.narrow, rows.wide
 
-	columns, finished := make(chan int, t.width), make(chan struct{}, t.width)
-	for column := range t.width {
-		columns <- column
-	}
-	close(columns)
-	working, stop := context.WithCancel(ctx)
-	var workers sync.WaitGroup
-	defer workers.Wait() // if Progress panics, no worker may outlive the call
-	defer stop()
-	for range min(runtime.GOMAXPROCS(0), t.width) {
-		workers.Go(func() {
-			f := newFlood(working, g)
-			for column := range columns {
-				t.fillColumn(working, f, column, landmarks[column%count], column >= count)
-				finished <- struct{}{}
-			}
-		})
-	}
-	for range t.width {
-		<-finished
-		advance()
-	}
-	return t, ctx.Err()
+	var claimed atomic.Int64 // columns
+	err = inParallel(ctx, func(columns int) {
+		for done < count+columns {
+			advance()
+		}
+	}, func(pool *workerPool) {
+		var group sync.WaitGroup
+		for range min(runtime.GOMAXPROCS(0), t.width) {
+			pool.share(&group, func() {
+				f := newFlood(pool.ctx, g)
+				for column := int(claimed.Add(1) - 1); column < t.width; column = int(claimed.Add(1) - 1) {
+					t.fillColumn(pool.ctx, f, column, landmarks[column%count], column >= count)
+					pool.report(1)
+				}
+			})
+		}
+		group.Wait()
+	})
+	return t, err
 }
 
 // liesBeyond reports whether more than a few nodes cost more than reach to get
@@ -300,7 +297,7 @@ func (g *Grid) Landmarks(ctx context.Context, opts LandmarkOptions) (*Landmarks[
 		}
 		return g.terrain().id(p)
 	}
-	return &Landmarks[Point]{table, t.log, t.log.watch(), number, g}, nil
+	return &Landmarks[Point]{table, watchCosts(t.log, t), number, g}, nil
 }
 
 // Landmarks prepares a heuristic for n, using all cores, in the time of a few
@@ -319,7 +316,7 @@ func (n *Network[N]) Landmarks(ctx context.Context, opts LandmarkOptions) (*Land
 	if err != nil {
 		return nil, err
 	}
-	return &Landmarks[N]{table, &n.log, n.log.watch(), n.number, nil}, nil
+	return &Landmarks[N]{table, watchCosts(&n.log, &n.edgeStore), n.number, nil}, nil
 }
 
 // twoWay reports whether every edge has a twin of equal cost going back.

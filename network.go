@@ -19,20 +19,20 @@ import (
 // Any number of goroutines may search a Network at once. An edit needs
 // exclusive access, like a write to a map.
 type Network[N comparable] struct {
-	networkShape[N]
-	shared    atomic.Bool // a clone or a field holds the shape too, so copy before changing it
-	out, in   adjacency
-	vastEdges int // open ones so dear that a sum might overflow
-	log       editLog
-	metrics   metricCache[N]
-	prepared  preparation // or nil
+	edgeStore
+	table    nodeTable[N]
+	shared   atomic.Bool // a clone or a field holds the nodes and edges too, so copy before adding any
+	metrics  metricCache[N]
+	prepared *hierarchy // or nil
 }
 
-// networkShape is what a change of cost leaves alone, besides the spans.
-type networkShape[N comparable] struct {
-	table      nodeTable[N]
+// edgeStore is the part of a Network that knows its nodes only by number.
+type edgeStore struct {
 	edges      []edgeRecord
+	out, in    adjacency
 	components unionFind // the nodes joined by any edge, open or closed, either way
+	vastEdges  int       // open ones so dear that a sum might overflow
+	log        editLog
 }
 
 // An edgeSite is an edge's ends, and its place among the arcs of each.
@@ -50,8 +50,8 @@ func (n *Network[N]) AddNode(node N) error {
 		return fmt.Errorf("%w: node %v holds a NaN", ErrOutOfBounds, node)
 	case n.number(node) == none:
 		n.reshape()
-		n.metrics.note(n.intern(node))
-		n.log.edits++
+		n.recordOther()
+		n.intern(node)
 	}
 	return nil
 }
@@ -70,12 +70,11 @@ func (n *Network[N]) AddEdge(from, to N, cost float64) error {
 	}
 	n.reshape()
 	n.prepared = nil
+	n.recordOther()
 	a, b, edge := n.intern(from), n.intern(to), int32(len(n.edges))
 	n.edges = extend(n.edges, len(n.edges)+1)
 	n.edges[edge] = edgeRecord{a, b, n.out.add(a, arc{infinity, b, edge}), n.in.add(b, arc{infinity, a, edge})}
 	n.components.merge(a, b)
-	n.metrics.note(a)
-	n.log.edits++
 	n.reprice(edge, cost)
 	return nil
 }
@@ -83,7 +82,9 @@ func (n *Network[N]) AddEdge(from, to N, cost float64) error {
 // reshape prepares for a new node or edge.
 func (n *Network[N]) reshape() {
 	if n.shared.Load() {
-		n.networkShape = networkShape[N]{n.table.clone(), slices.Clone(n.edges), slices.Clone(n.components)}
+		n.table = n.table.clone()
+		n.edges = slices.Clone(n.edges)
+		n.components = slices.Clone(n.components)
 		n.out.spans, n.in.spans = slices.Clone(n.out.spans), slices.Clone(n.in.spans)
 		n.shared.Store(false)
 	}
@@ -147,22 +148,14 @@ func (n *Network[N]) reprice(edge int32, cost float64) {
 	if out.cost == cost {
 		return
 	}
-	var old float64
-	if len(n.log.watchers) > 0 {
-		old = n.out.cheapest(site.from, site.to).cost
-	}
+	n.log.record(edit{costKey{site.from, edge}, out.cost}, len(n.edges))
 	n.vastEdges += oneIf(cost > vast && cost < infinity) - oneIf(out.cost > vast && out.cost < infinity)
 	out.cost = math.Abs(cost) // not -0
 	n.in.of(site.to)[site.inAt].cost = out.cost
-	n.log.note(func(w *watcher) {
-		if site.from != site.to { // a loop shortens no path
-			w.change(price{site.from, site.to}, old, n.out.cheapest(site.from, site.to).cost)
-		}
-	})
-	if n.metrics.note(site.from); n.prepared != nil {
-		n.prepared.note(edge)
-	}
 }
+
+// recordOther logs an edit that changes no cost.
+func (n *Network[N]) recordOther() { n.log.record(edit{costKey: costKey{none, none}}, len(n.edges)) }
 
 // NodeCount returns the number of nodes.
 func (n *Network[N]) NodeCount() int {
@@ -231,15 +224,22 @@ func (n *Network[N]) Clone() *Network[N] {
 		return nil
 	}
 	c := &Network[N]{
-		networkShape: n.networkShape,
-		vastEdges:    n.vastEdges,
-		out:          adjacency{n.out.spans, slices.Clone(n.out.arcs)},
-		in:           adjacency{n.in.spans, slices.Clone(n.in.arcs)},
+		table: n.table,
+		edgeStore: edgeStore{
+			edges:      n.edges,
+			out:        adjacency{n.out.spans, slices.Clone(n.out.arcs)},
+			in:         adjacency{n.in.spans, slices.Clone(n.in.arcs)},
+			components: n.components,
+			vastEdges:  n.vastEdges,
+		},
 	}
 	n.shared.Store(true)
 	c.shared.Store(true)
-	if c.metrics.copyFrom(&n.metrics); n.prepared != nil {
-		c.prepared = n.prepared.clone()
+	// Catching up on the original spares each later clone the same work.
+	c.metrics.copyFrom(&n.metrics, c)
+	if n.prepared != nil {
+		_ = n.needHierarchy(checkpoint{}) // which cannot fail
+		c.prepared = n.prepared.cloneFor(&c.edgeStore)
 	}
 	return c
 }
@@ -312,6 +312,7 @@ type scaledMetric[N comparable] struct {
 	positionOf func(N) position
 
 	lazy
+	network   *Network[N]
 	positions []position // by node
 	ratios    []float64  // by node: the least cost for a unit of distance among its edges
 	least     costTree   // over ratios
@@ -334,26 +335,25 @@ func (c *metricCache[N]) all() []*scaledMetric[N] {
 	return nil
 }
 
-// note follows a change to the edges that leave a node.
-func (c *metricCache[N]) note(from int32) {
-	for _, m := range c.all() {
-		if m.ready.Store(false); len(m.changed) > m.rated/4 {
-			m.rated, m.changed = 0, m.changed[:0]
-		} else if int(from) < m.rated {
-			m.changed = append(m.changed, from)
-		}
-	}
-}
-
-func (c *metricCache[N]) copyFrom(other *metricCache[N]) {
+// copyFrom takes over the metrics of another network, for its clone.
+func (c *metricCache[N]) copyFrom(other *metricCache[N], clone *Network[N]) {
 	var kept []*scaledMetric[N]
 	for _, m := range other.all() {
-		m.building.Lock()
-		kept = append(kept, &scaledMetric[N]{
-			source: m.source, metric: m.metric, positionOf: m.positionOf, positions: slices.Clip(m.positions), rated: m.rated,
-			ratios: slices.Clone(m.ratios), least: slices.Clone(m.least), changed: slices.Clone(m.changed),
-		})
-		m.building.Unlock()
+		if m.catchUp(checkpoint{}) != nil {
+			continue // a search of the clone will meet the same fault
+		}
+		copied := &scaledMetric[N]{
+			source:     m.source,
+			metric:     m.metric,
+			positionOf: m.positionOf,
+			network:    clone,
+			positions:  slices.Clip(m.positions),
+			ratios:     slices.Clone(m.ratios),
+			least:      slices.Clone(m.least),
+			rated:      m.rated,
+		}
+		copied.markCurrent(&clone.log)
+		kept = append(kept, copied)
 	}
 	c.kept.Store(&kept)
 }
@@ -367,24 +367,48 @@ func (c *metricCache[N]) find(source Heuristic[N]) *scaledMetric[N] {
 	return nil
 }
 
-// scaleMetric returns a guide's metric, fitted to the network as it is now.
-func (n *Network[N]) scaleMetric(p checkpoint, g *guide[N]) (*scaledMetric[N], error) {
-	c := &n.metrics
-	m := c.find(g.heuristic)
+// scaleMetric returns a metric, fitted to the network as it is now.
+func (n *Network[N]) scaleMetric(c checkpoint, source Heuristic[N], metric Metric, positionOf func(N) position) (*scaledMetric[N], error) {
+	cache := &n.metrics
+	m := cache.find(source)
 	if m == nil {
-		c.adding.Lock()
-		if m = c.find(g.heuristic); m == nil {
-			m = &scaledMetric[N]{source: g.heuristic, metric: g.metric, positionOf: g.place}
-			kept := append([]*scaledMetric[N]{m}, c.all()[:min(len(c.all()), keptMetrics-1)]...)
-			c.kept.Store(&kept)
-		}
-		c.adding.Unlock()
+		m = cache.add(&scaledMetric[N]{source: source, metric: metric, positionOf: positionOf, network: n})
 	}
-	return m, m.need(p, func() (bool, error) { return m.catchUp(n) })
+	return m, m.catchUp(c)
 }
 
-// catchUp does one stint of the work outstanding, and reports whether that was all.
-func (m *scaledMetric[N]) catchUp(n *Network[N]) (bool, error) {
+// add keeps m, unless another search has just added its like.
+func (c *metricCache[N]) add(m *scaledMetric[N]) *scaledMetric[N] {
+	c.adding.Lock()
+	defer c.adding.Unlock()
+	if other := c.find(m.source); other != nil {
+		return other
+	}
+	older := c.all()[:min(len(c.all()), keptMetrics-1)]
+	kept := append([]*scaledMetric[N]{m}, older...)
+	c.kept.Store(&kept)
+	return m
+}
+
+func (m *scaledMetric[N]) catchUp(c checkpoint) error { return m.need(c, &m.network.log, m) }
+
+// restart keeps the positions, which never change.
+func (m *scaledMetric[N]) restart() {
+	m.rated = 0
+	m.changed = m.changed[:0]
+}
+
+func (m *scaledMetric[N]) follow(edits []edit) bool {
+	for _, e := range edits {
+		if e.node != none && int(e.node) < m.rated {
+			m.changed = append(m.changed, e.node)
+		}
+	}
+	return true
+}
+
+func (m *scaledMetric[N]) advance() (bool, error) {
+	n := m.network
 	for work := 0; len(m.positions) < n.size(); work++ {
 		if work == chunkCells {
 			return false, nil

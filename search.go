@@ -77,7 +77,7 @@ func (s *search[N]) begin(r request[N]) (err error) {
 	r.guide.beacons = s.guide.beacons // for its memory
 	s.request, s.progress, s.frontier.expanded = r, progress[N]{history: logOf(r.Graph)}, 0
 	if s.history != nil {
-		s.editsSeen = s.history.edits
+		s.editsSeen = s.history.count
 	}
 	if err = s.guide.classify(&s.request, s.history); err != nil {
 		return err
@@ -133,7 +133,7 @@ func costAt(costs []float64, i int) float64 {
 // open makes a plan, and opens the start nodes under it.
 func (s *search[N]) open(ctx context.Context) error {
 	f, e := &s.frontier, &s.ends
-	pace := checkpoint{ctx, f}
+	pace := checkpoint{ctx, &f.meter}
 	s.attempt = attempt[N]{}
 	if err := ctx.Err(); err != nil {
 		return err
@@ -234,7 +234,7 @@ func (s *search[N]) runChecked(ctx context.Context, loop func(context.Context) e
 		}
 		s.stop = stop
 	}
-	if _, err := s.space.survey(checkpoint{ctx, f}, &s.ends, regionsNeeded); err != nil {
+	if _, err := s.space.survey(checkpoint{ctx, &f.meter}, &s.ends, regionsNeeded); err != nil {
 		return err
 	}
 	if s.ends.hopeless != nil {
@@ -285,7 +285,7 @@ func (s *search[N]) replan(err error) bool {
 	return true
 }
 
-func (s *search[N]) edited() bool { return s.history != nil && s.history.edits != s.editsSeen }
+func (s *search[N]) edited() bool { return s.history != nil && s.history.count != s.editsSeen }
 
 // arrival is the best goal reached so far.
 type arrival struct {

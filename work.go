@@ -1,118 +1,164 @@
 package astar
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"math"
 	"runtime"
 	"sync"
 	"sync/atomic"
 )
 
-// lazy guards data that searches build when they first need it. The work goes
-// in stints and keeps its progress, so a search can stop between them and the
-// next one carries on.
-type lazy struct {
-	building sync.Mutex
-	ready    atomic.Bool
-	progress int // the builder's own count; 0 is not begun
+// This file lets long work stop for a context or at the end of a slice, and
+// spreads it over the cores.
+
+// errPaused ends a slice of a search. It never reaches the user.
+var errPaused = errors.New("paused")
+
+// A meter counts the expansions of a search, and says when its slice is over.
+type meter struct {
+	expanded int
+	pauseAt  int // math.MaxInt if the search is not in slices
 }
 
-// need makes the data ready, by calling stint until it reports that it is done.
-// Concurrent searches may call it.
-func (l *lazy) need(p checkpoint, stint func() (done bool, err error)) error {
-	for !l.ready.Load() {
-		if err := l.advance(stint); err != nil || l.ready.Load() {
-			return err
-		}
-		if err := p.next(); err != nil {
-			return err
-		}
+// charge shortens the slice by some expansions, and reports whether it is over.
+func (m *meter) charge(expansions int) bool {
+	if m.pauseAt == math.MaxInt {
+		return false
+	}
+	m.pauseAt -= expansions
+	return m.pauseAt <= m.expanded
+}
+
+// Set-up goes in chunks of about chunkCells cells, each of which counts as
+// chunkExpansions against a slice.
+const (
+	chunkCells      = 1 << 13
+	chunkExpansions = 1 << 10
+)
+
+// A checkpoint is passed between the chunks of set-up. The zero value never stops it.
+type checkpoint struct {
+	ctx   context.Context
+	meter *meter // nil if only ctx can stop the work
+}
+
+// pass charges for one chunk, and returns any reason to stop.
+func (c checkpoint) pass() error {
+	if err := c.err(); err != nil {
+		return err
+	}
+	if c.meter != nil && c.meter.charge(chunkExpansions) {
+		return errPaused
 	}
 	return nil
 }
 
-func (l *lazy) advance(stint func() (bool, error)) error {
-	l.building.Lock()
-	defer l.building.Unlock()
-	if l.ready.Load() {
+// err returns the context's error, without charging for any work.
+func (c checkpoint) err() error {
+	if c.ctx == nil {
 		return nil
 	}
-	done, err := stint()
-	l.ready.Store(done)
-	return err
+	return c.ctx.Err()
 }
 
-// drop makes the next search build the data afresh.
-func (l *lazy) drop() {
-	l.ready.Store(false)
-	l.progress = 0
-}
-
-// An errand is a large allocation. The runtime may take a good part of a second
-// to clear one, so it is made on the side while the caller minds its context.
-// A caller that gives up leaves the result for the next.
+// A backgroundAllocation is a large one. The runtime may take a good part of a
+// second to clear the memory, so another goroutine waits for that while the caller
+// minds its context. A caller that gives up leaves the result for the next.
 type backgroundAllocation[T comparable] struct {
 	starting sync.Once
 	done     chan struct{}
 	result   T
 }
 
-// errandCells is the size from which an allocation is worth an errand.
+// backgroundFrom is the number of cells from which that is worth a goroutine.
 const backgroundFrom = 1 << 19
 
-func (e *backgroundAllocation[T]) await(p checkpoint, cells int, allocate func() T) (result T, err error) {
-	if runtime.GOARCH == "wasm" { // which has no other thread to send
-		e.starting.Do(func() { e.result = allocate() })
-		return e.result, nil
+func (b *backgroundAllocation[T]) await(c checkpoint, cells int, allocate func() T) (T, error) {
+	var cancelled <-chan struct{}
+	if c.ctx != nil && cells >= backgroundFrom && runtime.GOARCH != "wasm" { // which has one thread
+		cancelled = c.ctx.Done()
 	}
-	var ended <-chan struct{}
-	if p.ctx != nil && cells >= backgroundFrom {
-		ended = p.ctx.Done()
-	}
-	e.starting.Do(func() {
-		e.done = make(chan struct{})
+	b.starting.Do(func() {
+		b.done = make(chan struct{})
 		run := func() {
-			e.result = allocate()
-			close(e.done)
+			b.result = allocate()
+			close(b.done)
 		}
-		if ended == nil {
+		if cancelled == nil {
 			run()
 		} else {
 			go run()
 		}
 	})
 	select {
-	case <-e.done:
-		return e.result, nil
-	case <-ended:
-		return result, p.err()
+	case <-b.done:
+		return b.result, nil
+	case <-cancelled:
+		var nothing T
+		return nothing, c.err()
 	}
 }
 
-// A pace lets set-up work stop for the context, or at the end of a slice. The
-// zero pace never stops.
-type checkpoint struct {
-	ctx      context.Context
-	frontier *frontier
+// A workerPool shares jobs among the cores. No result may depend on which does what.
+type workerPool struct {
+	ctx  context.Context         // ends with the caller's, or on a failure
+	fail context.CancelCauseFunc // stops all jobs, and gives the error of the whole
+
+	busy     chan struct{} // holds a token for each extra goroutine at work
+	done     atomic.Int64
+	advanced chan struct{}
 }
 
-// A stint of set-up covers about stintCells cells, and counts as stintExpansions.
-const chunkCells, chunkExpansions = 1 << 13, 1 << 10
-
-// next is called between stints.
-func (p checkpoint) next() error {
-	if f := p.frontier; f != nil && f.pauseAt != math.MaxInt {
-		if f.pauseAt -= chunkExpansions; f.pauseAt <= f.expanded {
-			return cmp.Or(p.err(), errPaused)
+// inParallel runs work with a pool, and meanwhile tells progress, on the caller's
+// goroutine, how many units have been done.
+func inParallel(ctx context.Context, progress func(done int), work func(*workerPool)) error {
+	pool := &workerPool{
+		busy:     make(chan struct{}, runtime.GOMAXPROCS(0)-1),
+		advanced: make(chan struct{}, 1),
+	}
+	pool.ctx, pool.fail = context.WithCancelCause(ctx)
+	finished := make(chan struct{})
+	defer func() { // even if progress panics, no worker outlives the call
+		pool.fail(nil)
+		<-finished
+	}()
+	go func() {
+		defer close(finished)
+		work(pool)
+	}()
+	for running := true; running; {
+		select {
+		case <-pool.advanced:
+		case <-finished:
+			running = false
 		}
+		progress(int(pool.done.Load()))
 	}
-	return p.err()
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return context.Cause(pool.ctx)
 }
 
-func (p checkpoint) err() error {
-	if p.ctx == nil {
-		return nil
+// share does a job as part of group on a spare core, or at once if there is none.
+func (p *workerPool) share(group *sync.WaitGroup, job func()) {
+	select {
+	case p.busy <- struct{}{}:
+		group.Go(func() {
+			job()
+			<-p.busy
+		})
+	default:
+		job()
 	}
-	return p.ctx.Err()
+}
+
+// report counts some units of work as done.
+func (p *workerPool) report(units int) {
+	p.done.Add(int64(units))
+	select {
+	case p.advanced <- struct{}{}:
+	default: // a report is already waiting
+	}
 }
