@@ -184,5 +184,5 @@ const finestStep = 0x1p-30
 // as cheaper, so that the search's own sums are sure to agree.
 const clearGain = 0x1p-12
 
-// negligible is a share of a path's cost that the rounding of its sum may hide.
+// negligible is a share of a cost or a distance that rounding may hide.
 const negligible = 0x1p-44

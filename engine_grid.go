@@ -125,9 +125,7 @@ func (s *gridSpace) fault() error {
 // stepsAt returns the steps to follow from a cell, valid until the next call.
 func (s *gridSpace) stepsAt(id int32) []arc {
 	if t := s.t; s.ruled {
-		around := t.stillOpen(id, s.memo.cost)
-		grazing := s.memo.view.grazing(t.point(id), t.legal[around], s.memo.cellCost)
-		s.arcs = t.appendStepsOver(s.arcs[:0], s.memo.cost, id, around, grazing, s.request.backward)
+		s.arcs = s.memo.view.appendDynamicSteps(s.arcs[:0], t, id, s.memo.cost, s.memo.cellCost, s.request.backward)
 	} else {
 		s.arcs = t.appendSteps(s.arcs[:0], id, s.request.backward)
 	}

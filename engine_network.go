@@ -276,3 +276,67 @@ func (h *networkHeuristic[N]) describe(g *guide[N], _ *editLog) error {
 	g.kind, g.heuristic, g.metric, g.place, g.host = byMetric, h.guide.heuristic, h.guide.metric, h.guide.place, h.network
 	return nil
 }
+
+// solve answers a search from the hierarchy.
+func (s *networkSpace[N]) solve(p checkpoint) (Path[N], error) {
+	n, e := s.network, s.ends
+	path := Path[N]{Expanded: len(e.starts) + len(e.goals)}
+	start, goal, err := n.prepared.bestPair(p, &s.climber, e.starts, e.goals)
+	if err != nil {
+		return path, err
+	}
+	ids, steps, found := n.prepared.route(&s.climber, start, goal)
+	cost := start.cost
+	for _, step := range steps {
+		cost += step
+	}
+	switch cost += goal.cost; {
+	case cost == infinity || !found && (n.vastEdges > 0 || start.cost+goal.cost > vast):
+		return path, shortCutFailed
+	case !found:
+		return path, ErrNoPath
+	case cost > s.request.bound:
+		total := label{g: start.cost}
+		for _, step := range steps {
+			total = total.plus(step)
+		}
+		if !total.plus(goal.cost).fits(s.request.bound, len(steps)) {
+			return path, limitReached("MaxCost", s.request.MaxCost)
+		}
+	}
+	nodes, names := make([]N, len(ids)+1), n.table.nodes
+	nodes[0] = names[start.id]
+	for i, id := range ids {
+		nodes[i+1] = names[id]
+	}
+	path.Nodes, path.Cost = nodes, cost
+	return path, nil
+}
+
+// fillMatrix fills in costs from the hierarchy, and reports whether it could.
+func (n *Network[N]) fillMatrix(ctx context.Context, costs [][]float64, starts, goals []N) (bool, error) {
+	var lists [2][]end
+	for i, nodes := range [2][]N{starts, goals} {
+		for _, node := range nodes {
+			lists[i] = append(lists[i], end{id: n.number(node)})
+		}
+	}
+	if !n.ranks(lists[:]...) {
+		return false, nil
+	}
+	p := checkpoint{ctx: ctx}
+	if err := n.needHierarchy(p); err != nil || n.vastEdges > 0 {
+		return false, err
+	}
+	return true, n.prepared.eachPair(p, new(upwardSearcher), lists[0], lists[1], func(i, j int, cost float64) { costs[i][j] = cost })
+}
+
+// ranks reports whether the hierarchy knows some ends; AddNode may have come later.
+func (n *Network[N]) ranks(lists ...[]end) bool {
+	for _, list := range lists {
+		if n.prepared == nil || slices.ContainsFunc(list, func(e end) bool { return int(e.id) >= len(n.prepared.rankOf) }) {
+			return false
+		}
+	}
+	return true
+}

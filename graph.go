@@ -3,6 +3,7 @@ package astar
 import (
 	"errors"
 	"fmt"
+	"image"
 )
 
 // Edge is a way out of a node. Its cost is zero or more; +Inf means that the
@@ -111,3 +112,9 @@ type end struct {
 	id   int32
 	cost float64
 }
+
+// Point is a cell of a [Grid]: x runs right and y down from (0, 0).
+type Point = image.Point
+
+// Pt is short for Point{X: x, Y: y}.
+func Pt(x, y int) Point { return Point{X: x, Y: y} }

@@ -8,12 +8,6 @@ import (
 	"sync/atomic"
 )
 
-// Point is a cell of a [Grid]: x runs right and y down from (0, 0).
-type Point = image.Point
-
-// Pt is short for Point{X: x, Y: y}.
-func Pt(x, y int) Point { return Point{X: x, Y: y} }
-
 // Grid is a rectangle of cells, each a wall or open at some cost. A step costs
 // its length times the cost of the cell it enters, unless [Grid.SetEdge] says
 // otherwise.

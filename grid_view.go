@@ -180,49 +180,6 @@ func (v *view) cost(p Point) (float64, error) {
 	return l.body.cost(v.base, p, v.cellCost)
 }
 
-// appendSteps appends the steps from a cell. A bad rule shows as a cost of NaN.
-func (v *view) appendSteps(dst []arc, from Point) []arc {
-	t, fault := v.settled(checkpoint{})
-	id := t.id(from)
-	if fault == nil && !v.dynamic() {
-		return t.appendSteps(dst, id, false)
-	}
-	if fault != nil {
-		t = v.base // in the layers, a cell at fault is a wall
-	}
-	var known [9]arc
-	asked := known[:0]
-	cost := func(id int32) float64 {
-		for _, a := range asked {
-			if a.to == id {
-				return a.cost
-			}
-		}
-		cost, _ := v.cost(t.point(id))
-		asked = append(asked, arc{cost: cost, to: id})
-		return cost
-	}
-	if cost(id) == infinity {
-		return dst
-	}
-	around := t.stillOpen(id, cost)
-	return t.appendStepsOver(dst, cost, id, around, v.grazing(from, t.legal[around], v.cellCost), false)
-}
-
-// sweeps reports whether the unit overlaps cells during a step that it does not at either end.
-func (v *view) sweeps() bool { return v.shape.radius > 0 && v.top().body.swept != nil }
-
-// grazing returns those of some steps on which a disc would overlap a cell that the rules close.
-func (v *view) grazing(from Point, among directions, cellCost func(Point) (float64, error)) directions {
-	if !v.sweeps() {
-		return 0
-	}
-	return v.top().body.grazing(v.base, from, among, func(p Point) bool {
-		cost, _ := cellCost(p)
-		return cost < infinity
-	})
-}
-
 // A layer is a terrain derived from a grid's: under Fixed rules, or as a body
 // finds it. The grid does not know of it; it catches up with edits when used.
 type layer struct {
@@ -504,7 +461,7 @@ func (s shape) checkOn(moves Moves) error {
 
 // touch is the square of the least distance from a disc's centre at which
 // something merely touches it, with room for rounding.
-func (s shape) touch() float64 { return s.radius * s.radius * (1 - 0x1p-44) }
+func (s shape) touch() float64 { return s.radius * s.radius * (1 - negligible) }
 
 // A body is the cells that a shape covers, as offsets from its position.
 type body struct {
@@ -569,40 +526,6 @@ func (b *body) findSwept(t *terrain) {
 			b.swept[m.shift(from)] = swept
 		}
 	}
-}
-
-// grazing returns those of some steps from p on which a disc would overlap a
-// closed cell, the edge of the grid or the end of a fence.
-func (b *body) grazing(t *terrain, p Point, among directions, isOpen func(Point) bool) (grazing directions) {
-	for ; among != 0 && b.swept != nil; among &= among - 1 {
-		d := firstOf(among)
-		for _, offset := range b.swept[t.moves.shift(p)][d] {
-			if cell := p.Add(offset); !cell.In(t.bounds()) || !isOpen(cell) || b.sweepsFence(t, p, d, cell) {
-				grazing |= d.bit()
-				break
-			}
-		}
-	}
-	return grazing
-}
-
-// sweepsFence reports whether a fence parts a hexagon from another that a step
-// overlaps. On squares, edgesFrom sees to the ends of fences.
-func (b *body) sweepsFence(t *terrain, p Point, d direction, cell Point) bool {
-	return t.moves.hex() && t.hasEdges() && t.fencedFrom(cell, func(other Point) bool {
-		return b.covers(t, p, other) || b.covers(t, p.Add(steps[d]), other) || slices.Contains(b.swept[t.moves.shift(p)][d], other.Sub(p))
-	})
-}
-
-// fencedFrom reports whether a fence parts a cell from a neighbour that is among some.
-func (t *terrain) fencedFrom(cell Point, among func(Point) bool) bool {
-	for rest := t.edges.cells[t.id(cell)].fenced; rest != 0; rest &= rest - 1 {
-		d := firstOf(rest)
-		if other := cell.Add(steps[d]); (d < 4 || t.moves.hex()) && d.turn(2).in(t.edges.cells[t.id(other)].fenced) && among(other) {
-			return true
-		}
-	}
-	return false
 }
 
 func discStrips(s shape, moves Moves, at Point) (strips []strip) {
@@ -687,68 +610,6 @@ func (b *body) cost(t *terrain, p Point, cellCost func(Point) (float64, error)) 
 		}
 	}
 	return paid, nil
-}
-
-// straddles reports whether a fence runs through the body at p, where it fits.
-func (b *body) straddles(t *terrain, p Point) bool {
-	if !t.hasEdges() {
-		return false
-	}
-	for cell := range b.cells(t, p) {
-		if t.fencedFrom(cell, func(other Point) bool { return b.covers(t, p, other) }) {
-			return true
-		}
-	}
-	return false
-}
-
-// partlyByEdge, plus a direction, tags an edge that only some of a body's cells
-// take. The others pay for the ground, so the step costs no less than an ordinary one.
-const partlyByEdge = 16
-
-// edgesFrom returns the edges that the body has at p, where it fits. A step is
-// closed if it is for any cell of the body, and a portal goes by its position.
-func (b *body) edgesFrom(t *terrain, p Point, cellCost func(Point) (float64, error)) (edges []arc) {
-	for _, a := range t.edgesFrom(t.id(p)) {
-		if t.stepBetween(p, t.point(a.to)) == anyDirection {
-			edges = append(edges, a)
-		}
-	}
-	var set [8]struct {
-		dearest float64
-		count   int
-	}
-	paying := 0
-	for cell := range b.cells(t, p) {
-		pays := b.size > 1 || cell == p
-		if pays {
-			paying++
-		}
-		for _, a := range t.edgesFrom(t.id(cell)) {
-			if to := t.point(a.to); t.stepBetween(cell, to) != anyDirection && (pays || a.cost == infinity) {
-				step := &set[directionOf(t.moves.translate(p, cell, to).Sub(p))]
-				step.dearest, step.count = max(step.dearest, a.cost), step.count+1
-			}
-		}
-		// A body does not cut even the end of a fence.
-		for d := direction(4); d < 8 && t.nearEdge(t.id(cell)) && t.moves != Four && !t.moves.hex(); d++ {
-			if a, b := d.sides(); t.fenceAtCorner(t.id(cell), a, b) && (!pays || t.edgeCost(t.id(cell), t.id(cell)+t.offsets[d]) == unset) {
-				set[d].dearest, set[d].count = infinity, set[d].count+1
-			} else if id := t.id(cell); pays && t.toll(id, d) > 0 && t.edgeCost(id, id+t.offsets[d]) == unset {
-				set[d].dearest = max(set[d].dearest, t.withToll(id, d))
-			}
-		}
-	}
-	for d, step := range set {
-		if to := p.Add(steps[d]); (step.count > 0 || step.dearest > 0) && to.In(t.bounds()) {
-			edge := arc{step.dearest, t.id(to), int32(byEdge)}
-			if entered, _ := b.cost(t, to, cellCost); step.count < paying && entered < infinity {
-				edge.cost, edge.tag = max(edge.cost, t.stepCost(direction(d), entered)), partlyByEdge+int32(d)
-			}
-			edges = append(edges, edge)
-		}
-	}
-	return edges
 }
 
 // costsOver fills costs, row by row, with what the body pays on an area of t,

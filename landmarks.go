@@ -1,7 +1,6 @@
 package astar
 
 import (
-	"math"
 	"slices"
 )
 
@@ -229,57 +228,4 @@ func (t *landmarkTable) costOf(ahead, behind int64) float64 {
 		return infinity
 	}
 	return float64(ahead) * t.unit
-}
-
-// landmarkAim bounds the cost to the nearest of a search's goals.
-type landmarkAim struct {
-	table     *landmarkTable
-	goals     []end
-	low, high []int64 // with many goals: the range of each column among them
-	beyond    float64 // and the least of their own costs
-	keepOpen  bool    // a node that cannot reach a goal is still of interest
-}
-
-func (a *landmarkAim) aim(t *landmarkTable, goals []end, keepOpen bool) {
-	*a = landmarkAim{t, goals, a.low[:0], a.high[:0], infinity, keepOpen}
-	if len(goals) <= mostGoalBoxes {
-		return
-	}
-	for range t.width {
-		a.low, a.high = append(a.low, math.MaxInt64/2), append(a.high, math.MinInt64/2)
-	}
-	for _, goal := range goals {
-		if a.beyond = min(a.beyond, goal.cost); !t.knows(goal.id) {
-			a.goals, a.low = []end{{id: none}}, a.low[:0]
-			return
-		}
-		for column := range a.low {
-			d := t.entry(goal.id, column)
-			a.low[column], a.high[column] = min(a.low[column], d), max(a.high[column], d)
-		}
-	}
-}
-
-func (a *landmarkAim) bound(id int32) float64 {
-	least := infinity
-	if t := a.table; len(a.goals) == 1 && t.narrow != nil && t.knows(id) && t.knows(a.goals[0].id) {
-		least = t.costOf(widestGaps(t.narrow, t.width, id, a.goals[0].id)) + a.goals[0].cost
-	} else if len(a.low) == 0 {
-		for _, goal := range a.goals {
-			if h := a.table.bound(id, goal.id) + goal.cost; h < least {
-				least = h
-			}
-		}
-	} else if least = 0; a.table.knows(id) {
-		var ahead, behind int64
-		for column := range a.low {
-			d := a.table.entry(id, column)
-			ahead, behind = max(ahead, a.low[column]-d), max(behind, d-a.high[column])
-		}
-		least = a.table.costOf(ahead, behind) + a.beyond
-	}
-	if a.keepOpen && least == infinity {
-		return 0
-	}
-	return least
 }
