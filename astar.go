@@ -1,107 +1,76 @@
 package astar
 
 import (
-	"cmp"
 	"context"
 	"slices"
 )
 
-// Path is the result of a search. It is the caller's to keep or change.
-type Path[N comparable] struct {
-	Nodes    []N     // start first, goal last; on a Grid, every cell
-	Cost     float64 // the sum of the steps along Nodes
-	Expanded int     // nodes taken from the open list; set on failure too
-}
-
-// The rest of this file is the algorithm. Every node that the search has
+// This file is A*, and it is the code that runs. Every node that a search has
 // reached has three numbers:
 //
-//	g  the cost of the best way to it found so far
+//	g  the cost of the best path to it found so far
 //	h  an estimate of the cost from it to the goal
-//	f  g + h, which no path through it by that way can beat
+//	f  g + h, which no path that goes on from there can beat
 //
 // A node is open until its neighbours have been looked at, and then closed.
 
-// loop is A*. It returns nil once it has arrived, or else why it stopped.
-func (s *search[N]) loop(ctx context.Context) error {
-	f := &s.frontier
+// open begins a search at a node.
+func (tree *searchTree) open(start int32, cost float64, h estimate) {
+	tree.relax(start, none, startLabel(cost), h)
+}
+
+// run is the loop. It returns nil once it has arrived, or else why it stopped.
+func (tree *searchTree) run(ctx context.Context, graph expander, goal goalTest) error {
 	for {
-		// 1. Take the open node of least f.
-		id, err := f.takeBest(ctx)
+		// Take the open node of least f.
+		node, err := tree.takeBest(ctx)
 		if err != nil {
 			return err
 		}
-		// 2. Test for the goal now, not when it is first seen: only now is it
+		// Test for the goal now, not when it is first seen: only now is it
 		// certain that no open node leads there more cheaply.
-		if isGoal := s.ends.isGoal.has(id) || s.IsGoal != nil && s.accepts(id); isGoal && s.arriveAt(id) {
+		if tree.mayBeGoal(node) && goal.arrive(node) {
 			return nil
 		}
-		if s.Closest {
-			s.considerClosest(id)
-		}
-		// 3. Close the node, and relax its neighbours.
-		if err := f.close(id); err != nil {
+		// Close the node, and relax the edges that leave it.
+		if err := tree.close(node); err != nil {
 			return err
 		}
-		if err := s.engine.expand(f, id); err != nil {
+		if err := graph.expand(tree, node); err != nil {
 			return err
 		}
 	}
 }
 
-// expand relaxes the neighbours of a node on any [Graph]. The engines for grids
-// and networks do the same from flat arrays.
-func (s *graphSpace[N]) expand(f *frontier, id int32) error {
-	from, soFar := s.node(id), f.wayTo(id)
-	edges, err := s.edgesOf(from)
-	if err == metricRefuted {
-		s.dropMetric(f)
-	} else if err != nil {
-		return err
-	}
-	neighbours, err := s.numberEnds(edges)
-	f.cover(s.size())
-	for i, to := range neighbours {
-		if w := soFar.plus(edges[i].Cost); f.improves(to, w.g) {
-			f.unsettled = f.unsettled || w.carry != 0
-			f.relax(to, id, w, estimate{cost: s.guide.ask(edges[i].To)})
+// relaxAll offers each neighbour the path through a node. It is the plain way to
+// expand; the engines do the same faster, each for its own kind of graph.
+func (tree *searchTree) relaxAll(node int32, edges []arc, h func(node int32) estimate) {
+	here := tree.labelOf(node)
+	for _, edge := range edges {
+		there := here.plus(edge.cost)
+		if tree.improves(edge.to, there.g) {
+			tree.relax(edge.to, node, there, h(edge.to))
 		}
 	}
-	return cmp.Or(err, s.guide.fault)
 }
 
-// relax records a better way to a node, and opens it with priority g + h.
-func (f *frontier) relax(id, parent int32, w label, h estimate) {
-	priority := w.g + float64(f.weight*h.cost) // weight is 1 unless Searcher.Weight is set
-	r := &f.records[id]
-	seen := r.mark >= f.generation
-	f.reached += oneIf(!seen)
-	if seen && r.state() == closed {
-		// An inconsistent estimate can close a node too early, so open it again.
-		if f.neverReopen {
-			return
-		}
-		f.unsettled = true
-		priority = f.weight * (w.g + h.cost) // the latest turn that keeps Weight's bound
-	} else if seen && r.state() == overBudget {
-		f.cut, seen = f.cut-1, false
-	}
-	f.store(id, parent, w)
-	if w.g+h.cost > f.budget && f.shutOut(id, h.cost) {
+// relax records a better path to a node, and opens the node under its new f.
+func (tree *searchTree) relax(node, parent int32, path label, h estimate) {
+	f := path.g + h.cost
+	if tree.isUnusual(node, f) {
+		tree.relaxUnusual(node, parent, path, h)
 		return
 	}
-	if f.trackChanges {
-		f.changes = append(f.changes, change{id, w.g, h.cost, seen})
-	}
-	f.queue.push(id, priority, f.tie(w, h)) // or decrease its key
+	tree.setLabel(node, parent, path)
+	tree.queue.push(node, f, tree.tieBreak(path, h))
 }
 
-// 4. walkBack follows the parents from the goal, and returns them start first.
-func (f *frontier) walkBack(goal int32) []int32 {
-	f.trail = f.trail[:0]
-	for id := goal; id != none; id = f.records[id].parent {
-		f.trail = append(f.trail, id)
+// walkBack follows the parents from the goal, and returns the nodes start first.
+func (tree *searchTree) walkBack(goal int32) []int32 {
+	tree.trail = tree.trail[:0]
+	for node := goal; node != none; node = tree.records[node].parent {
+		tree.trail = append(tree.trail, node)
 	}
-	slices.Reverse(f.trail)
-	return f.trail
+	slices.Reverse(tree.trail)
+	return tree.trail
 }

@@ -1,7 +1,6 @@
 package astar
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -19,105 +18,108 @@ func (s *Searcher[N]) AllCheapest(ctx context.Context, start, goal N) (*PathSet[
 
 // FindAllCheapest is [Searcher.AllCheapest] from any start to any goal of q.
 func (s *Searcher[N]) FindAllCheapest(ctx context.Context, q Query[N]) (*PathSet[N], error) {
-	if err := s.beginNodeByNode(ctx, q, true); err != nil {
+	search, err := s.acquireExact(ctx)
+	if err != nil {
 		return nil, err
 	}
 	defer s.release()
-	return s.search.allCheapest(ctx)
-}
-
-// beginNodeByNode sets up an exact search for a driver of its own.
-func (s *Searcher[N]) beginNodeByNode(ctx context.Context, q Query[N], everyWay bool) error {
-	r := request[N]{Searcher: *s, Query: q, bound: cmp.Or(s.MaxCost, infinity), everyWay: everyWay}
-	r.Plain, r.Weight, r.Closest = true, 0, false
-	if ctx == nil {
-		return errNilContext
+	search.everyTie = true
+	if err := search.setQuery(q); err != nil {
+		return nil, err
 	}
-	return s.begin(r, r.validateQuery(q))
-}
-
-func (s *search[N]) allCheapest(ctx context.Context) (*PathSet[N], error) {
-	s.busy, s.underWay = true, false
-	defer func() { s.busy = false }()
-
-	for s.frontier.allow(math.MaxInt); ; {
-		var goals []end
-		s.closedNodes.reset()
-		stop := s.open(ctx)
-		if stop == nil {
-			stop = s.runChecked(ctx, func(ctx context.Context) error { return s.closeAllTies(ctx, &goals) })
-		}
-		if s.edited() {
+	if err := search.begin(); err != nil {
+		return nil, err
+	}
+	for {
+		ties := tieSearch[N]{search: search, closed: &search.listed}
+		stop := ties.closeAll(ctx)
+		if search.edited() {
 			return nil, ErrChanged
-		} else if stop == errExhausted && len(goals) > 0 {
-			return s.gather(ctx, goals)
 		}
-		s.arrival.found = false // some paths are not all paths
-		_, err := s.conclude(ctx, stop)
-		if !s.replan(err) {
+		if stop == errExhausted && len(ties.goals) > 0 {
+			return ties.gather(ctx)
+		}
+		search.best.found = false // some paths are not all paths
+		if _, err := search.conclude(ctx, stop); !search.dropPlan(err) {
 			return nil, err
 		}
 	}
 }
 
-// closeAllTies is A* that goes on past the goal until f exceeds its cost.
-func (s *search[N]) closeAllTies(ctx context.Context, goals *[]end) (stop error) {
-	f := &s.frontier
+// A tieSearch is A* that goes on past the goal until f exceeds its cost.
+type tieSearch[N comparable] struct {
+	*search[N]
+	closed *idSet
+	goals  []end // those reached
+}
+
+func (s *tieSearch[N]) closeAll(ctx context.Context) error {
+	s.closed.reset()
+	stop := s.prepare(ctx)
+	s.tree.testsEvery = true
 	for stop == nil {
-		var id int32
-		if id, stop = f.takeBest(ctx); stop != nil {
-			break
-		}
-		if s.ends.isGoal.has(id) || s.IsGoal != nil && s.accepts(id) {
-			goal := end{id, s.goalCosts[id]}
-			total, best := f.wayTo(id).plus(goal.cost), &s.arrival
-			if total.g > s.bound && !s.affordable(goal, total) || total.g == infinity {
-				best.tooDear, f.lastCut = true, id
-			} else if *goals = append(*goals, goal); !best.found || total.g < best.total.g {
-				best.found, best.total = true, total
-				f.queue.keepUpTo(total.g)
-			}
-		}
-		if s.closedNodes.add(id); s.isOnlyGoal(id) {
-			f.records[id].mark |= closed
-		} else if stop = f.close(id); stop == nil {
-			stop = s.engine.expand(f, id)
-		}
+		stop = s.run(ctx, s.expander, s)
 	}
 	return stop
 }
 
-// isOnlyGoal reports whether a path must end at a node, if it gets there.
-func (s *search[N]) isOnlyGoal(id int32) bool {
+// arrive lists a node. It interrupts the loop only to spare it the one goal of a
+// query, beyond which no path goes.
+func (s *tieSearch[N]) arrive(id int32) bool {
+	s.closed.add(id)
+	if !s.isGoal(id) {
+		return false
+	}
+	if goal, total, affordable := s.totalAt(id); affordable {
+		s.goals = append(s.goals, goal)
+		if !s.best.found || total.g < s.best.total.g {
+			s.best.found = true
+			s.best.total = total
+			s.tree.queue.keepUpTo(total.g)
+		}
+	}
+	if !s.isOnlyGoal(id) {
+		return false
+	}
+	s.tree.markClosed(id)
+	return true
+}
+
+func (s *tieSearch[N]) isOnlyGoal(id int32) bool {
 	return len(s.ends.goals) == 1 && id == s.ends.goals[0].id
 }
 
+// numberOf returns a closed node's index among them, once gather has begun.
+func (s *tieSearch[N]) numberOf(id int32) int32 { return s.tree.records[id].parent }
+
 // gather makes a set of the steps among the closed nodes that lose nothing and
 // lead to a goal.
-func (s *search[N]) gather(ctx context.Context, goals []end) (*PathSet[N], error) {
-	listed, records := &s.closedNodes, s.frontier.records
-	for number, id := range listed.members {
-		records[id].parent = int32(number) // the search has no more use for it
+func (s *tieSearch[N]) gather(ctx context.Context) (*PathSet[N], error) {
+	closed := s.closed.members
+	for number, id := range closed {
+		s.tree.records[id].parent = int32(number) // the search has no more use for it
 	}
-	slices.SortFunc(goals, func(a, b end) int { return int(records[a.id].parent - records[b.id].parent) })
+	slices.SortFunc(s.goals, func(a, b end) int { return int(s.numberOf(a.id) - s.numberOf(b.id)) })
 
-	p := &PathSet[N]{}
-	worst, fraction, err := s.linkTies(ctx, p, goals, infinity)
-	// A whole-number toll is exact, so it earns later steps no allowance.
-	allowance := float64(drift/2*s.arrival.total.g) + float64(noise*drift*fraction*float64(len(listed.members)))
-	if err == nil && worst > allowance {
-		_, _, err = s.linkTies(ctx, p, goals, allowance)
-	}
+	// What counts as a tie depends on the steps, so they may have to be listed twice.
+	links, err := s.linkTies(ctx, infinity)
 	if err != nil {
 		return nil, err
 	}
+	if allowance := tieAllowance(s.best.total.g, links.dearestFraction, len(closed)); links.worstLoss > allowance {
+		links, err = s.linkTies(ctx, allowance)
+		if err != nil {
+			return nil, err
+		}
+	}
+	p := &PathSet[N]{next: links.next, costs: links.costs}
 	kept := p.dropDeadEnds()
 	if len(kept) == 0 {
 		return nil, fmt.Errorf("%w: a step of the paths found is gone", ErrChanged)
 	}
 	p.nodes = make([]N, len(kept)-2)
 	for i := range p.nodes {
-		p.nodes[i] = s.space.node(listed.members[kept[i]])
+		p.nodes[i] = s.space.node(closed[kept[i]])
 	}
 	for first := range p.All() {
 		p.cost = first.Cost
@@ -126,59 +128,84 @@ func (s *search[N]) gather(ctx context.Context, goals []end) (*PathSet[N], error
 	return p, ctx.Err()
 }
 
-// linkTies gives p the steps that lose no more than rounding and the allowance.
-// It returns the worst loss, and the dearest step that may itself have been rounded.
-func (s *search[N]) linkTies(ctx context.Context, p *PathSet[N], goals []end, allowance float64) (worst, fraction float64, err error) {
-	f, listed := &s.frontier, &s.closedNodes
-	n := len(listed.members)
-	first, all, costs := make([]int32, 1, n+3), make([]int32, 0, 2*n), make([]float64, 0, 2*n)
-	stepsUpTo := make([]int32, n+2) // the last one into each node
-	link := func(to int32, soFar label, cost float64, best label) {
-		w := soFar.plus(cost)
-		if w.g > best.g {
-			loss := w.g - best.g + (w.carry - best.carry)
-			if above(w.g, best.g) || loss > allowance {
-				return
-			}
-			worst = max(worst, loss)
+// tieLinks are the steps of a PathSet, as they are listed node by node.
+type tieLinks struct {
+	next      adjacencyLists
+	costs     []float64
+	lastInto  []int32 // by node: one more than the number of the latest step into it
+	allowance float64
+
+	worstLoss       float64
+	dearestFraction float64 // of the steps that are not whole numbers
+}
+
+// link adds a step from the node being listed, if it loses no more than rounding
+// and the allowance against the best path to its end.
+func (l *tieLinks) link(to int32, here label, cost float64, best label) {
+	if there := here.plus(cost); there.g > best.g {
+		loss := there.g - best.g + (there.carry - best.carry)
+		if above(there.g, best.g) || loss > l.allowance {
+			return
 		}
-		if cost > fraction && cost != math.Trunc(cost) {
-			fraction = cost
-		}
-		if parallel := stepsUpTo[to] - 1; parallel >= first[len(first)-1] {
-			costs[parallel] = min(costs[parallel], cost)
-		} else {
-			all, costs = append(all, to), append(costs, cost)
-			stepsUpTo[to] = int32(len(all))
-		}
+		l.worstLoss = max(l.worstLoss, loss)
 	}
-	const pollSteps = 64
+	if cost > l.dearestFraction && cost != math.Trunc(cost) {
+		l.dearestFraction = cost
+	}
+	if parallel := l.lastInto[to] - 1; parallel >= l.next.first[len(l.next.first)-1] {
+		l.costs[parallel] = min(l.costs[parallel], cost)
+		return
+	}
+	l.next.all = append(l.next.all, to)
+	l.costs = append(l.costs, cost)
+	l.lastInto[to] = int32(len(l.costs))
+}
+
+func (l *tieLinks) endNode() { l.next.first = append(l.next.first, int32(len(l.costs))) }
+
+// linkTies lists the steps from each closed node, and then from a source that leads
+// to every start. Every goal leads to a sink, which is numbered last.
+func (s *tieSearch[N]) linkTies(ctx context.Context, allowance float64) (*tieLinks, error) {
+	const pollEvery = 64
+	tree, goals := &s.tree, s.goals
+	n := len(s.closed.members)
+	sink := int32(n + 1)
+	links := &tieLinks{
+		next:      adjacencyLists{first: make([]int32, 1, n+3), all: make([]int32, 0, 2*n)},
+		costs:     make([]float64, 0, 2*n),
+		lastInto:  make([]int32, n+2),
+		allowance: allowance,
+	}
 	var arcs []arc
-	for i, id := range listed.members {
-		if i%pollSteps == 0 && ctx.Err() != nil {
-			return 0, 0, ctx.Err()
+	for i, id := range s.closed.members {
+		if i%pollEvery == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
 		}
-		if arcs = arcs[:0]; !s.isOnlyGoal(id) {
-			if arcs, err = s.space.appendArcs(arcs, id); err != nil {
-				return 0, 0, err
+		arcs = arcs[:0]
+		if !s.isOnlyGoal(id) {
+			var err error
+			arcs, err = s.space.appendArcs(arcs, id)
+			if err != nil {
+				return nil, err
 			}
 		}
-		soFar := f.wayTo(id)
+		here := tree.labelOf(id)
 		for _, a := range arcs {
-			if a.to != id && listed.has(a.to) && orderedBits(soFar.g+a.cost)-orderedBits(f.records[a.to].g) <= 2*noise {
-				link(f.records[a.to].parent, soFar, a.cost, f.wayTo(a.to))
+			if a.to != id && s.closed.has(a.to) && orderedBits(here.g+a.cost)-orderedBits(tree.records[a.to].g) <= 2*noise {
+				links.link(s.numberOf(a.to), here, a.cost, tree.labelOf(a.to))
 			}
 		}
 		for ; len(goals) > 0 && goals[0].id == id; goals = goals[1:] {
-			link(int32(n+1), soFar, goals[0].cost, s.arrival.total)
+			links.link(sink, here, goals[0].cost, s.best.total)
 		}
-		first = append(first, int32(len(all)))
+		links.endNode()
 	}
 	for _, start := range s.ends.starts {
-		if listed.has(start.id) {
-			link(f.records[start.id].parent, label{}, start.cost, f.wayTo(start.id))
+		if s.closed.has(start.id) {
+			links.link(s.numberOf(start.id), label{}, start.cost, tree.labelOf(start.id))
 		}
 	}
-	p.next, p.costs = adjacencyLists{first: append(first, int32(len(all)), int32(len(all))), all: all}, costs
-	return worst, fraction, nil
+	links.endNode() // the source
+	links.endNode() // the sink
+	return links, nil
 }

@@ -369,9 +369,11 @@ func (b *breadthFirst) reset() {
 	b.visited = 0
 }
 
+func (b *breadthFirst) done() bool { return b.visited == len(b.members) }
+
 // next returns the first node not yet visited, or false if there is none.
 func (b *breadthFirst) next() (int32, bool) {
-	if b.visited == len(b.members) {
+	if b.done() {
 		return none, false
 	}
 	b.visited++
@@ -381,7 +383,7 @@ func (b *breadthFirst) next() (int32, bool) {
 // all yields the nodes not yet visited, and those added meanwhile.
 func (b *breadthFirst) all() iter.Seq[int32] {
 	return func(yield func(int32) bool) {
-		for b.visited < len(b.members) {
+		for !b.done() {
 			b.visited++
 			if !yield(b.members[b.visited-1]) {
 				return

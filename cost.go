@@ -5,6 +5,8 @@ import (
 	"slices"
 )
 
+// This file is the arithmetic of costs: exact sums, every tolerance, and ranges.
+//
 // Throughout the package, a product that feeds a sum is wrapped in float64().
 // That forbids a fused multiply-add, which would change costs on arm64.
 
@@ -14,73 +16,110 @@ var infinity = math.Inf(1)
 // grid, and neither overflow nor lose bits to underflow.
 const tiny, vast = 0x1p-900, 0x1p900
 
-// A way is the cost of getting somewhere. It carries forward what rounding left
-// out of g, so g does not drift: the same steps in any order give the same g,
-// and ways can be compared with no allowance.
+// A label is the cost of a path. It carries forward what rounding left out of g,
+// so g does not drift: the same steps in any order give the same g, and labels can
+// be compared with no allowance.
 type label struct {
 	g, carry float64
-	length   uint32    // on a grid, the length walked, which settles ties
-	tag      direction // on a grid, the last step
+	length   uint32 // of the path, where an engine breaks ties by it
+	tag      uint8  // an engine's own note on the last step
 }
+
+const (
+	tagBits  = 4
+	untagged = 1<<tagBits - 1
+)
+
+func startLabel(cost float64) label { return label{g: cost, tag: untagged} }
 
 // plus adds a cost, by Knuth's error-free sum.
-func (w label) plus(cost float64) label {
-	cost += w.carry
-	g := w.g + cost
-	added := g - w.g
-	w.g, w.carry = g, (w.g-(g-added))+(cost-added)
-	return w
+func (l label) plus(cost float64) label {
+	cost += l.carry
+	g := l.g + cost
+	added := g - l.g
+	l.carry = (l.g - (g - added)) + (cost - added)
+	l.g = g
+	return l
 }
 
-// exact reports whether w is a whole number that no rounding has touched.
-func (w label) exact() bool { return w.carry == 0 && w.g == math.Trunc(w.g) }
+// exact reports whether l is a whole number that no rounding has touched.
+func (l label) exact() bool { return l.carry == 0 && l.g == math.Trunc(l.g) }
 
-// rank maps a cost to an integer that sorts as it does. Neighbouring floats
-// have neighbouring ranks.
+// orderedBits maps a cost to an integer that sorts as it does. Neighbouring floats
+// map to neighbouring integers, so a difference counts units in the last place.
 func orderedBits(cost float64) int64 { return int64(math.Float64bits(cost)) }
 
-func fromOrderedBits(r int64) float64 { return math.Float64frombits(uint64(r)) }
+func fromOrderedBits(b int64) float64 { return math.Float64frombits(uint64(b)) }
 
-// noise is how many ranks apart rounding can leave two costs that are equal on
-// paper, such as 0.1 + 0.2 and 0.3.
-const noise = 8
+const mantissaBits = 52
 
-// From coarse, noise spans more than a quarter, and so could hide a difference
-// between whole numbers. From inexact, floats do not hold them all anyway.
-const coarse, inexact = 0x1p48, 0x1p54
+// The tolerances.
+const (
+	// noise is how many units in the last place rounding can leave between two costs
+	// that are equal on paper, such as 0.1 + 0.2 and 0.3.
+	noise = 8
+
+	// From coarse, noise spans more than a quarter, and so could hide a difference
+	// between whole numbers. From inexact, floats do not hold them all anyway.
+	coarse, inexact = 0x1p48, 0x1p54
+
+	// drift is the share of a plain running sum that one addition can get wrong, and
+	// widestDrift covers a path of a hundred million steps.
+	drift, widestDrift = 0x1p-53, 0x1p-26
+
+	// A plain sum times noisyBound is beyond what noise could make of it. Times
+	// tiedBound it is below any cost that could tie with it.
+	noisyBound, tiedBound = 1 + noise*drift, 1 - 4*noise*drift
+
+	// negligible is a share of a cost or a distance that rounding may hide.
+	negligible = 0x1p-44
+
+	// finestStep is the least share of g that a step may cost for sums to be told
+	// apart through their noise.
+	finestStep = 0x1p-30
+
+	// clearGain is the share of the cheapest cell that a detour must save to count
+	// as cheaper, so that the search's own sums are sure to agree.
+	clearGain = 0x1p-12
+)
 
 // noiseAt is noise, narrowed among huge costs so that whole numbers never tie.
-func noiseAt(r int64) int64 {
-	const mantissaBits = 52
-	if r < orderedBits(coarse) || r >= orderedBits(inexact) {
+func noiseAt(b int64) int64 {
+	if b < orderedBits(coarse) || b >= orderedBits(inexact) {
 		return noise
 	}
-	return noise >> ((r-orderedBits(coarse))>>mantissaBits + 1)
+	return noise >> ((b-orderedBits(coarse))>>mantissaBits + 1)
 }
 
 // above reports whether a is more than b by more than noise.
 func above(a, b float64) bool { return orderedBits(a)-orderedBits(b) > noiseAt(orderedBits(b)) }
 
-// drift is the share of a plain running sum that one addition can get wrong.
-const drift = 0x1p-53
+// clearlyAbove returns a cost beyond any f that could tie with a given one.
+func clearlyAbove(cost float64) float64 { return min(cost*(1+1024*drift), math.MaxFloat64) }
 
-// widestDrift covers a path of a hundred million steps.
-const widestDrift = 0x1p-26
+// withDrift widens a bound by all that a plain sum might drift.
+func withDrift(bound float64) float64 { return min(bound*(1+widestDrift), math.MaxFloat64) }
 
-// fits reports whether a way of so many steps is within a bound. The bound may
-// be the way's own cost as a plain running sum, so it is allowed that drift.
-func (w label) fits(bound float64, steps int) bool {
-	return !above(w.g, bound) || !w.exact() && w.g-bound <= float64(steps+noise)*drift*bound
+// fits reports whether a path of so many steps is within a bound. The bound may
+// be the path's own cost as a plain running sum, so it is allowed that drift.
+func (l label) fits(bound float64, steps int) bool {
+	return !above(l.g, bound) || !l.exact() && l.g-bound <= float64(steps+noise)*drift*bound
 }
 
-// exceeds is [above] for figures that are plain running sums.
+// exceeds is above for figures that are plain running sums.
 func exceeds(a, b float64) bool {
 	const steps = 512
-	allowance := float64(steps * drift * b)
 	if a == math.Trunc(a) && b == math.Trunc(b) && a <= 1/drift {
-		allowance = 0
+		return a > b
 	}
-	return a > b+allowance
+	return a > b+float64(steps*drift*b)
+}
+
+// tieAllowance returns how much dearer than the best a path may be and still tie.
+// Only the total, and each step up to the dearest that is not a whole number, can
+// have been rounded: a whole-number toll earns later steps no allowance.
+func tieAllowance(total, dearestFraction float64, steps int) float64 {
+	return float64(drift/2*total) + float64(noise*drift*dearestFraction*float64(steps))
 }
 
 // shave lowers a huge estimate by its own rounding, which could otherwise hide
@@ -116,7 +155,8 @@ func (a costRange) join(b costRange) costRange {
 
 func (a *costRange) add(cost float64) {
 	if cost < a.leastPositive {
-		if a.least = min(a.least, cost); cost > 0 {
+		a.least = min(a.least, cost)
+		if cost > 0 {
 			a.leastPositive = cost
 		}
 	}
@@ -125,24 +165,25 @@ func (a *costRange) add(cost float64) {
 	}
 }
 
-// costTree tracks the range of a list of costs under edits. It is a binary tree
+// costTree tracks the range of a list of costs under edits. It is a segment tree
 // rooted at index 1, whose second half holds one leaf for each block of costs.
 type costTree []costRange
 
 const costBlock = 256
-
-func (t costTree) all() costRange { return t[1] }
 
 // emptyCostTree is the tree of so many costs that are all +Inf.
 func emptyCostTree(costs int) costTree {
 	return slices.Repeat(costTree{noCosts}, 2*((costs+costBlock-1)/costBlock))
 }
 
+func (t costTree) all() costRange { return t[1] }
+
 // update follows one cost that has changed from old.
 func (t costTree) update(costs []float64, changed int, old float64) {
 	block := changed / costBlock
 	r := t[len(t)/2+block]
-	if r.add(costs[changed]); old < infinity {
+	r.add(costs[changed])
+	if old < infinity { // it may have been an end of the range
 		r = blockRange(costs, block, r)
 	}
 	t.setBlock(block, r)
@@ -150,8 +191,9 @@ func (t costTree) update(costs []float64, changed int, old float64) {
 
 // rescan follows any changes to the costs from first up to last.
 func (t costTree) rescan(costs []float64, first, last int) {
+	impossible := costRange{least: -1}
 	for block := first / costBlock; block <= last/costBlock; block++ {
-		t.setBlock(block, blockRange(costs, block, costRange{-1, 0, 0}))
+		t.setBlock(block, blockRange(costs, block, impossible))
 	}
 }
 
@@ -164,25 +206,17 @@ func (t costTree) setBlock(block int, r costRange) {
 
 // blockRange scans a block, but stops once it spans the widest range possible.
 func blockRange(costs []float64, block int, widest costRange) costRange {
-	r, previous := noCosts, infinity
+	r := noCosts
+	previous := infinity
 	for _, cost := range costs[block*costBlock : min((block+1)*costBlock, len(costs))] {
-		if cost != previous {
-			if r.add(cost); r == widest {
-				break
-			}
-			previous = cost
+		if cost == previous {
+			continue
 		}
+		r.add(cost)
+		if r == widest {
+			break
+		}
+		previous = cost
 	}
 	return r
 }
-
-// finestStep is the least share of g that a cell may cost for sums to be told
-// apart through their noise.
-const finestStep = 0x1p-30
-
-// clearGain is the share of the cheapest cell that a detour must save to count
-// as cheaper, so that the search's own sums are sure to agree.
-const clearGain = 0x1p-12
-
-// negligible is a share of a cost or a distance that rounding may hide.
-const negligible = 0x1p-44

@@ -1,91 +1,143 @@
 package astar
 
-// A space presents one kind of graph to a search as numbered nodes. It reads
-// the request and is handed a frontier, but knows nothing of who drives it.
+import "errors"
+
+// This file says what a search asks of each kind of graph. A space numbers the
+// graph's nodes and estimates them; an engine is one way to expand them.
+
+// Query describes a search with several starts, several goals or a test for
+// the goal. Set Starts, and either Goals or IsGoal.
+type Query[N comparable] struct {
+	Starts []N
+
+	// Goals may be many; the search is guided towards the nearest. On a
+	// Grid, a goal on a wall is ignored unless all are.
+	Goals []N
+
+	// IsGoal accepts any node as a goal. As there is no node for the Searcher's
+	// heuristic to aim at, Estimate guides the search instead. It must never
+	// exceed the cost to the nearest accepted node; nil means zero.
+	IsGoal   func(N) bool
+	Estimate func(N) float64
+
+	// StartCosts and GoalCosts, if set, hold what it costs to set out from each
+	// of Starts and to finish at each of Goals, such as the rest of a road from
+	// a position partway along it. They count in the Cost of the path.
+	StartCosts, GoalCosts []float64
+}
+
+// costAt reads a list of start or goal costs, which may be empty for all zero.
+func costAt(costs []float64, i int) float64 {
+	if len(costs) == 0 {
+		return 0
+	}
+	return max(costs[i], 0) // not -0
+}
+
+// A request is what one search was asked. Spaces only read it.
+type request[N comparable] struct {
+	Query[N]
+	guide    guide[N]
+	bound    float64 // most that a path may cost; +Inf is no limit
+	closest  bool
+	backward bool // against the edges, from the goals
+	watched  bool // each expansion is shown to the caller, so none may be in vain
+}
+
+// startRole says what the user calls the nodes that the search starts from.
+func (r *request[N]) startRole() string {
+	if r.backward {
+		return "goal"
+	}
+	return "start"
+}
+
+// ends are the starts and goals of a search, numbered.
+type ends struct {
+	starts, goals []end
+	hopeless      error // why no goal can be reached, if that is known
+}
+
+// A space presents one kind of graph to a search as numbered nodes.
 type space[N comparable] interface {
 	// locate numbers a node; role says what the node is, for the error.
 	locate(n N, role string) (int32, error)
 	node(id int32) N
-	// dropCutOff drops the nodes that are plainly out of reach of the starts.
-	dropCutOff(p checkpoint, nodes []end) ([]end, error)
 	// size bounds the numbers given out so far.
 	size() int
-	// screen makes the quick checks on the numbered ends.
-	screen(e *ends) error
+
+	// screen makes the quick checks on the ends, once they are numbered.
+	screen() error
 	// survey does the slow part of set-up. It may be stopped and called again.
-	survey(p checkpoint, e *ends, setbacks setback) (traits, error)
-	// engine returns the one that a plan names, ready to work on f.
-	engine(p checkpoint, chosen *plan, f *frontier) (engine[N], error)
+	survey(c checkpoint) (traits, error)
+	// dropCutOff drops the nodes that are plainly out of reach of the starts.
+	dropCutOff(c checkpoint, nodes []end) ([]end, error)
+	// engine returns the one that a plan names, ready to work on a tree.
+	engine(c checkpoint, p *plan, tree *searchTree) (engine[N], error)
+
 	// appendArcs appends the open edges from a node, for a driver that relaxes them itself.
 	appendArcs(dst []arc, id int32) ([]arc, error)
 	estimate(id int32) estimate
-	// remoteness is the measure that Closest minimises.
+	// remoteness is the measure that Closest minimises, if the space has one.
 	remoteness(id int32) float64
+	hasRemoteness() bool
+	// fault returns the first bad value that a callback has given.
+	fault() error
+
+	// release lets go of the caller's data.
+	release()
 }
 
-// An estimate is h, with the length still to walk where that settles ties.
-type estimate struct {
-	cost   float64
-	length uint32
+// traits are what the choice of an engine needs to know about a graph and the ends on it.
+type traits struct {
+	basic    engineKind // the engine that is always right
+	prepared bool
+
+	// On a grid:
+	jumpable    bool
+	dynamic     bool    // a rule must be asked about each cell
+	unequalTies bool    // paths of equal cost may differ in length
+	noisyBelow  float64 // see policy
+	checkAt     int     // if not 0, the goals may be out of reach: check after so many expansions
 }
 
-// An engine is a way to find the successors of a node in a space.
+// An engineKind names a way to find the successors of a node.
+type engineKind uint8
+
+const (
+	ownEdges       engineKind = iota // ask the user's graph
+	cellByCell                       // step to each neighbouring cell
+	prunedCells                      // the same, but only to the cells that jump point search would go on to
+	jumpPoints                       // jump point search
+	nodeByNode                       // step along each edge of a network
+	followingRoads                   // pass through a network's nodes that offer no choice
+	byHierarchy                      // read the answer off a prepared network's hierarchy
+)
+
+// A plan is how a request will be answered.
+type plan struct {
+	engine   engineKind
+	unguided bool // do without the heuristic, except where it closes a node
+	policy   policy
+}
+
+// errFallBack says that a fast path could not settle the matter, so that the
+// basic engine must. It never reaches the user.
+var errFallBack = errors.New("fall back")
+
+// An engine expands the nodes of a space.
 type engine[N comparable] interface {
-	// expand relaxes the successors of a node.
-	expand(f *frontier, id int32) error
+	expander
 	// path turns a chain of parents, start first, into nodes, and adds each
 	// step in turn to the cost of the start.
-	path(f *frontier, trail []int32) ([]N, float64, error)
+	path(tree *searchTree, trail []int32) ([]N, float64, error)
 }
 
-// A solver is an engine that needs no loop.
+// A solver is a space that can answer by its hierarchy, with no search tree.
 type solver[N comparable] interface {
-	solve(p checkpoint) (Path[N], error)
-}
-
-// spaces is the scratch memory of each kind of space.
-type spaces[N comparable] struct {
-	graph   graphSpace[N]
-	grid    gridSpace
-	network networkSpace[N]
-}
-
-// release lets go of the caller's data.
-func (s *spaces[N]) release() {
-	s.graph.release()
-	s.grid.release()
-	s.network.release()
-}
-
-// builtin is a graph of this package, which has a space of its own.
-type builtin[N comparable] interface {
-	// is tells the graph itself from a user's type that embeds it, which must
-	// be searched by its own edges.
-	is(g Graph[N]) bool
-	size() int
-	reversible() bool
-	space(scratch *spaces[N], r *request[N]) (space[N], error)
-}
-
-func asBuiltin[N comparable](g Graph[N]) builtin[N] {
-	if b, ok := g.(builtin[N]); ok && b.is(g) {
-		return b
-	}
-	return nil
-}
-
-// ends are the starts and goals of a search.
-type ends struct {
-	starts, goals []end
-	isGoal        idSet
-	hopeless      error // why no goal can be reached, if that is known
-}
-
-func (e *ends) markGoals() {
-	e.isGoal.reset()
-	for _, goal := range e.goals {
-		e.isGoal.add(goal.id)
-	}
+	solve(c checkpoint) (Path[N], error)
+	// solveAll gives the cost from each start to each goal.
+	solveAll(c checkpoint, costs [][]float64) error
 }
 
 // nodesOf lists the nodes of a trail in a new slice.
@@ -95,16 +147,4 @@ func nodesOf[N comparable](s space[N], trail []int32) []N {
 		nodes[i] = s.node(id)
 	}
 	return nodes
-}
-
-func isNil[N comparable](g Graph[N]) bool {
-	switch g := g.(type) {
-	case nil:
-		return true
-	case GraphFunc[N]:
-		return g == nil
-	case *dense[N]:
-		return isNil(g.Graph)
-	}
-	return asBuiltin(g) != nil && logOf(g) == nil
 }

@@ -8,63 +8,82 @@ import (
 	"slices"
 )
 
-// gridSpace searches a Grid on its flat arrays. As an engine it goes cell by cell.
+// This file is what the two engines for a Grid share: its ends, its estimates,
+// and what a view's rules say during one search.
+
+// gridSpace searches a Grid on its flat arrays.
 type gridSpace struct {
-	gridSetup
-	memo      ruleMemo
-	landmarks landmarkAim
-	closeness goalBoxes    // the goals as asked for, by straight-line distance
-	regions   breadthFirst // those that the starts can reach
-	goalLines [2]idSet     // the columns and the rows that hold a goal
-	flooded   idSet
-	clamped   []Point
-	arcs      []arc
-	legs      []leg
-}
-
-type gridSetup struct {
-	request  *request[Point]
-	ends     *ends
-	grid     *Grid
-	t        *terrain // once surveyed, under all that the view remembers
-	ruled    bool     // costs come from memo
-	sweeps   bool     // and any step may graze a cell that a rule closes
-	standIns bool     // the goals have been replaced by the cells nearest to them
-	unit     float64  // the cost of the cheapest cell
-	flat     bool     // and of every other
-	tieRanks int64    // how much dearer a way may look and still be worth a closer look
-
-	pruning     *evenGround // if steps on even ground are to be pruned
-	prunesBelow float64
+	estimator[Point]
 	gridAim
-	jumpSetup
+	t    *terrain // once surveyed, under all that the view remembers
+	view *view    // or nil
+	ends *ends
+
+	dynamic bool // some rule is not Fixed, so costs come from memo
+	sweeps  bool // and any step may graze a cell that such a rule closes
+	memo    ruleMemo
+
+	standIns  bool         // the goals have been replaced by the cells nearest to them
+	regions   breadthFirst // those that the starts can reach
+	closeness goalBoxes    // the goals as asked for, by straight-line distance
+	clamped   []Point      // and each brought onto the grid
+	landmarks landmarkAim
+
+	visited breadthFirst // scratch
+	arcs    []arc
+	cells   cellEngine
+	jumps   jumpEngine
 }
 
-func (s *gridSpace) bind(r *request[Point], g *Grid) {
-	s.gridSetup = gridSetup{request: r, grid: g, t: g.terrain(), ruled: g.view().dynamic()}
-	r.guide.measures = true
-	if s.ruled {
-		s.memo.reset(g.view())
-		s.sweeps = g.view().sweeps()
+func (s *gridSpace) bind(r *request[Point], e *ends, g *Grid) error {
+	s.estimator.bind(r)
+	s.ends = e
+	s.t = g.terrain()
+	s.view = g.view()
+	s.dynamic = s.view.dynamic()
+	s.sweeps = s.dynamic && s.view.sweeps()
+	s.standIns = false
+	if s.dynamic {
+		s.memo.reset(s.view)
 	}
+	if s.view == nil {
+		return nil
+	}
+	return s.view.shape.checkOn(s.t.moves) // a load may have changed the moves
 }
 
 func (s *gridSpace) release() {
-	s.gridSetup, s.memo.view, s.memo.settled, s.landmarks.table = gridSetup{}, nil, nil, nil
+	s.estimator.bind(nil)
+	s.t = nil
+	s.view = nil
+	s.memo.view = nil
+	s.memo.settled = nil
+	s.landmarks.table = nil
 }
 
 func (s *gridSpace) node(id int32) Point { return s.t.point(id) }
 func (s *gridSpace) size() int           { return len(s.t.costs) }
 
+// locate lets a goal lie off the grid under Closest, and numbers it none.
+func (s *gridSpace) locate(p Point, role string) (int32, error) {
+	if p.In(s.t.bounds()) {
+		return s.t.id(p), nil
+	}
+	if s.request.closest && role == "goal" {
+		return none, nil
+	}
+	return none, offTheGrid(p, role, s.t.bounds())
+}
+
 // cost returns what it costs the unit to stand on a cell.
 func (s *gridSpace) cost(id int32) (float64, error) {
-	if s.ruled {
+	switch {
+	case s.dynamic:
 		return s.memo.cost(id), s.memo.fault
+	case s.view != nil:
+		return s.view.cost(s.t.point(id))
 	}
-	if s.grid.view() == nil {
-		return s.t.costs[id], nil
-	}
-	return s.grid.cost(s.t.point(id))
+	return s.t.costs[id], nil
 }
 
 func (s *gridSpace) canEnter(id int32) bool {
@@ -72,175 +91,403 @@ func (s *gridSpace) canEnter(id int32) bool {
 	return cost < infinity
 }
 
-func (s *gridSpace) survey(p checkpoint, e *ends, setbacks setback) (traits, error) {
-	t, err := s.grid.settled(p)
-	if err != nil {
-		return traits{}, err
-	}
-	s.t, s.memo.settled = t, t
-	costs := t.costRanges.all()
-	found := traits{
-		basic: cellByCell, jumpable: t.canJump(), ruled: s.ruled,
-		unequalTies: t.moves&UnitDiagonals != 0 || !t.even() || costs.least == 0 || s.ruled || t.hasEdges(),
-		noisyBelow:  min(costs.leastPositive/finestStep, coarse),
-	}
-	if t.even() && !s.ruled && !t.hasEdges() && len(s.request.StartCosts) == 0 {
-		found.noisyBelow = max(found.noisyBelow, min(costs.leastPositive/finestStep, vast))
-	}
-	found.regionsAfter, err = s.weighGoals(p, e, setbacks&regionsNeeded != 0)
-	return found, err
-}
-
-// widestRise bounds the span of f that the ring covers, in cheapest steps.
-const widestRise = 64
-
-func (s *gridSpace) engine(p checkpoint, chosen *plan, f *frontier) (engine[Point], error) {
-	s.aim(chosen)
-	costs := s.t.costRanges.all()
-	unit := min(max(costs.leastPositive, tiny), vast)
-	s.unit, s.flat, s.pruning, s.tieRanks = costs.least, s.t.even(), nil, 0
-	if f.tiesByLength {
-		s.tieRanks = 2 * noise
-	}
-	if chosen.engine == pruning && s.t.moves != Four { // four steps are sifted faster than pruned
-		s.pruning, s.prunesBelow = evenGroundFor(s.t.moves), f.noisyBelow/2
-	}
-	if chosen.engine == jumping {
-		f.queue.perCost = jumpBuckets / unit
-		return (*jumpEngine)(s), (*jumpEngine)(s).prepare(p, f)
-	}
-	// One step raises f by less than this many cheapest steps.
-	rise := min(2*(costs.most/unit+f.weight), widestRise)
-	f.queue.perCost = ringSize / rise / unit
-	return s, nil
-}
-
-func (s *gridSpace) fault() error {
-	if s.ruled && s.memo.fault != nil {
-		return s.memo.fault
-	}
-	return s.request.guide.fault
-}
-
 // stepsAt returns the steps to follow from a cell, valid until the next call.
 func (s *gridSpace) stepsAt(id int32) []arc {
-	if t := s.t; s.ruled {
-		s.arcs = s.memo.view.appendDynamicSteps(s.arcs[:0], t, id, s.memo.cost, s.memo.cellCost, s.request.backward)
-	} else {
-		s.arcs = t.appendSteps(s.arcs[:0], id, s.request.backward)
-	}
+	s.arcs, _ = s.appendArcs(s.arcs[:0], id)
 	return s.arcs
 }
 
 func (s *gridSpace) appendArcs(dst []arc, id int32) ([]arc, error) {
-	if !s.ruled {
-		return s.t.appendSteps(dst, id, s.request.backward), s.fault()
+	if s.dynamic {
+		dst = s.view.appendDynamicSteps(dst, s.t, id, s.memo.cost, s.memo.cellCost, s.request.backward)
+	} else {
+		dst = s.t.appendSteps(dst, id, s.request.backward)
 	}
-	return append(dst, s.stepsAt(id)...), s.fault()
+	return dst, s.fault()
 }
 
-// locate lets a goal lie off the grid under Closest, and numbers it none.
-func (s *gridSpace) locate(p Point, role string) (int32, error) {
-	if p.In(s.t.bounds()) {
-		return s.t.id(p), nil
-	} else if role == "goal" && s.request.Closest {
-		return none, nil
+func (s *gridSpace) fault() error {
+	if s.dynamic && s.memo.fault != nil {
+		return s.memo.fault
 	}
-	return none, s.grid.checkBounds(p, role)
+	return s.invalid
 }
 
-// screen refuses a start on a wall, and drops the goals on walls.
-func (s *gridSpace) screen(e *ends) (err error) {
+// screen refuses a start on a wall, and drops the goals on walls. The origins of a
+// backward search are goals.
+func (s *gridSpace) screen() error {
+	e := s.ends
 	r := s.request
-	s.ends = e
-	var wall error
-	closed := func(role string) func(end) bool {
-		return func(cell end) bool {
-			if cell.id == none || err != nil {
-				return true
-			}
-			var cost float64
-			if cost, err = s.cost(cell.id); cost == infinity && wall == nil {
-				wall = fmt.Errorf("%w: %s %v is not open", ErrBlocked, role, s.t.point(cell.id))
-			}
-			return cost == infinity
-		}
+	wall, err := s.dropWalls(&e.starts, r.startRole())
+	if err != nil {
+		return err
 	}
-	e.starts = slices.DeleteFunc(e.starts, closed(r.startRole()))
-	if err != nil || wall != nil && (!r.backward || len(e.starts) == 0) {
-		return cmp.Or(err, wall)
+	if wall != nil && (!r.backward || len(e.starts) == 0) {
+		return wall
 	}
-	wall = nil
-	e.goals = slices.DeleteFunc(e.goals, closed("goal"))
+	wall, err = s.dropWalls(&e.goals, "goal")
+	if err != nil {
+		return err
+	}
 	if len(e.goals) == 0 && len(r.Goals) > 0 && e.hopeless == nil {
-		if e.hopeless = wall; wall == nil {
-			off := r.Goals[slices.IndexFunc(r.Goals, func(p Point) bool { return !p.In(s.t.bounds()) })]
-			e.hopeless = fmt.Errorf("%w; %w", s.grid.checkBounds(off, "goal"), ErrBlocked)
+		e.hopeless = wall
+		if wall == nil {
+			off := slices.IndexFunc(r.Goals, func(p Point) bool { return !p.In(s.t.bounds()) })
+			e.hopeless = fmt.Errorf("%w; %w", offTheGrid(r.Goals[off], "goal", s.t.bounds()), ErrBlocked)
 		}
 	}
-	if r.Closest {
+	if r.closest {
 		s.measureToGoals()
 	}
-	return err
+	return nil
 }
 
-// weighGoals uses the regions to see whether any goal is in reach, but works them
-// out only if it must. If they are not known, it returns how long to search before
-// asking again. The goals that a search sees, and so its path, never depend on
-// whether the regions happened to be known.
-func (s *gridSpace) weighGoals(p checkpoint, e *ends, must bool) (checkAt int, err error) {
-	t, closest := s.t, s.request.Closest
-	if len(s.request.Goals) == 0 || len(e.starts) == 0 || s.standIns || e.hopeless != nil && !closest {
-		return 0, nil
+// dropWalls keeps the cells that are on the grid and open. It returns an error
+// that names the first wall, and any that a rule gives.
+func (s *gridSpace) dropWalls(cells *[]end, role string) (wall, err error) {
+	kept := (*cells)[:0]
+	for _, cell := range *cells {
+		if cell.id == none {
+			continue
+		}
+		cost, err := s.cost(cell.id)
+		switch {
+		case err != nil:
+			return nil, err
+		case cost < infinity:
+			kept = append(kept, cell)
+		case wall == nil:
+			wall = fmt.Errorf("%w: %s %v is not open", ErrBlocked, role, s.t.point(cell.id))
+		}
+	}
+	*cells = kept
+	return wall, nil
+}
+
+func (s *gridSpace) survey(c checkpoint) (traits, error) {
+	if s.view != nil {
+		settled, err := s.view.settled(c)
+		if err != nil {
+			return traits{}, err
+		}
+		s.t = settled
+		s.memo.settled = settled
+	}
+	t := s.t
+	costs := t.costRanges.all()
+	uniform := t.even() && !s.dynamic && !t.hasEdges()
+	found := traits{
+		basic:       cellByCell,
+		jumpable:    t.canJump(),
+		dynamic:     s.dynamic,
+		unequalTies: !uniform || costs.least == 0 || t.moves&UnitDiagonals != 0,
+		noisyBelow:  min(costs.leastPositive/finestStep, coarse),
+	}
+	if uniform && len(s.request.StartCosts) == 0 { // no two sums are a mere whole number apart
+		found.noisyBelow = min(costs.leastPositive/finestStep, vast)
+	}
+	sure, err := s.weighGoals(c)
+	if !sure {
+		found.checkAt = len(t.costs) / 16 // about as much work as the regions are
+	}
+	return found, err
+}
+
+// weighGoals sees by the regions whether any goal is in reach, and reports whether
+// it could tell. It leaves a large grid's regions unknown if it can. The goals that
+// a search sees, and so its path, never depend on whether they were known.
+func (s *gridSpace) weighGoals(c checkpoint) (sure bool, err error) {
+	t, e, r := s.t, s.ends, s.request
+	if len(r.Goals) == 0 || len(e.starts) == 0 || s.standIns || e.hopeless != nil && !r.closest {
+		return true, nil
 	}
 	small := len(t.costs) < smallGrid
-	if must || small || e.hopeless != nil || s.request.Trace != nil {
-		if err := t.needRegions(p); err != nil {
-			return 0, err
+	if small || r.watched || e.hopeless != nil {
+		if err := t.needRegions(c); err != nil {
+			return false, err
 		}
 	}
 	if !t.knowsRegions() {
-		return len(t.costs) / 16, nil // about as much work as the regions are
+		return false, nil
 	}
-	s.listStartRegions()
-	inReach := func(goal end) bool { return s.connected(goal.id) }
-	if (!small || len(e.goals) == 1) && slices.ContainsFunc(e.goals, inReach) {
-		return 0, nil
+	s.findStartRegions()
+	dropsSome := small && len(e.goals) > 1
+	if !dropsSome && slices.ContainsFunc(e.goals, s.inReach) {
+		return true, nil
 	}
 	t.addReachable(&s.regions, false)
-	if small || !slices.ContainsFunc(e.goals, inReach) {
-		e.goals = slices.DeleteFunc(e.goals, func(goal end) bool { return !inReach(goal) })
+	if dropsSome || !slices.ContainsFunc(e.goals, s.inReach) {
+		e.goals = slices.DeleteFunc(e.goals, func(goal end) bool { return !s.inReach(goal) })
 	}
 	if len(e.goals) > 0 {
-		return 0, nil
+		return true, nil
 	}
 	e.hopeless = cmp.Or(e.hopeless, ErrNoPath)
-	if closest {
-		return 0, s.findStandIns(p, e)
+	if r.closest {
+		return true, s.findStandIns(c)
 	}
-	return 0, nil
+	return true, nil
 }
 
-func (s *gridSpace) listStartRegions() {
+func (s *gridSpace) findStartRegions() {
 	s.regions.reset()
 	for _, start := range s.ends.starts {
 		s.regions.add(s.t.regions.of(start.id))
 	}
 }
 
-func (s *gridSpace) dropCutOff(p checkpoint, nodes []end) ([]end, error) {
-	if err := s.t.needRegions(p); err != nil {
+// inReach reports whether a cell is in a region that a start can reach. Rules
+// and ledges may still bar the way.
+func (s *gridSpace) inReach(cell end) bool { return s.regions.has(s.t.regions.of(cell.id)) }
+
+func (s *gridSpace) dropCutOff(c checkpoint, nodes []end) ([]end, error) {
+	if err := s.t.needRegions(c); err != nil {
 		return nil, err
 	}
-	s.listStartRegions()
+	s.findStartRegions()
 	s.t.addReachable(&s.regions, s.request.backward)
-	return slices.DeleteFunc(nodes, func(node end) bool { return !s.connected(node.id) || !s.canEnter(node.id) }), nil
+	return slices.DeleteFunc(nodes, func(node end) bool { return !s.inReach(node) || !s.canEnter(node.id) }), nil
 }
 
-// connected reports whether a cell is in a region that a start can reach. Rules
-// and ledges may still bar the way.
-func (s *gridSpace) connected(id int32) bool {
-	return s.regions.has(s.t.regions.of(id))
+func (s *gridSpace) engine(c checkpoint, p *plan, tree *searchTree) (engine[Point], error) {
+	s.aim(p)
+	if p.engine == jumpPoints {
+		return &s.jumps, s.jumps.prepare(c, s, tree)
+	}
+	s.cells.prepare(s, p, tree)
+	return &s.cells, nil
+}
+
+// cheapestStep returns a cost by which to size the queue's buckets.
+func (t *terrain) cheapestStep() float64 {
+	return min(max(t.costRanges.all().leastPositive, tiny), vast)
+}
+
+// then extends a path by some steps, the last in direction d.
+func (l label) then(d direction, cost float64, length int) label {
+	l = l.plus(cost)
+	l.tag = uint8(d)
+	l.length += uint32(length)
+	return l
+}
+
+// arrival returns the direction of the last step to a cell.
+func (r *record) arrival() direction { return direction(r.tag()) }
+
+// relaxSteps is relaxAll for a cell that may have edges. A portal counts as one step.
+func (s *gridSpace) relaxSteps(tree *searchTree, id int32, steps []arc) {
+	here := tree.labelOf(id)
+	for _, a := range steps {
+		there := here.then(direction(a.tag), a.cost, int(s.t.wholeLengths[a.tag&7]))
+		if tree.improvesOrShortens(a.to, there) {
+			tree.relax(a.to, id, there, s.estimate(a.to))
+		}
+	}
+}
+
+// gridAim is how a search estimates cells: by the goal boxes, raised by any
+// landmarks, unless the user's heuristic is asked.
+type gridAim struct {
+	asksUser    bool
+	asksBarrier bool // only whether the user's heuristic closes a cell
+	byLandmarks bool
+
+	// With one goal, most metrics come to long·max(dx,dy) + short·min(dx,dy).
+	linear      bool
+	simple      bool // linear, with no landmarks
+	hexagonal   bool // the like on hexagons, with the goal in doubled coordinates
+	goal        Point
+	long, short float64
+
+	longLength, shortLength int     // the same for the length still to walk
+	lengthPerCost           float64 // stands in where there is no goal to measure to
+}
+
+func (s *gridSpace) aim(p *plan) {
+	t, r, goals := s.t, s.request, s.ends.goals
+	g := &r.guide
+	metric := t.moves.metric()
+	if g.kind == byMetric && !s.standIns {
+		metric = g.metric
+	}
+	s.unguided = p.unguided
+	s.aimBoxes(t.fit(metric))
+
+	s.gridAim = gridAim{longLength: straightLength, shortLength: diagonalLength - straightLength}
+	// The user's heuristic knows nothing of stand-ins, but may still close cells.
+	s.asksBarrier = g.kind == byUser && r.Estimate == nil && (s.standIns || p.unguided)
+	s.asksUser = g.kind == byUser && !s.asksBarrier
+	s.byLandmarks = g.kind == byLandmarks && len(goals) > 0
+	if s.byLandmarks {
+		s.landmarks.aim(g.landmarks, goals, r.closest)
+	}
+	if t.moves == Four {
+		s.shortLength = straightLength
+	} else if t.moves.hex() {
+		s.shortLength = 0
+	}
+	// Short of the truth, this would let ties spread; beyond it, it may miss the
+	// shortest of them, which shows only with UnitDiagonals.
+	s.lengthPerCost = (diagonalLength + 1) / min(max(t.costRanges.all().least, tiny), vast)
+	if t.moves&UnitDiagonals != 0 {
+		s.lengthPerCost *= straightLength / (diagonalLength + 1.0)
+	}
+	if g.kind == noGoal {
+		s.gridAim = gridAim{linear: true}
+	} else if len(goals) == 1 && len(s.boxes.all) == 1 && goals[0].cost == 0 && g.kind != byUser {
+		s.aimAtOneCell(t.point(goals[0].id))
+	}
+	s.simple = s.linear && !s.byLandmarks
+}
+
+func (s *gridSpace) aimBoxes(fitted fittedMetric[Point]) {
+	t, e := s.t, s.ends
+	s.fitted = fitted
+	s.boxes.reset(fitted.metric, fitted.scale)
+	for _, goal := range e.goals {
+		s.boxes.add(fitted.positionOf(t.point(goal.id)), goal.cost)
+	}
+	if len(e.goals) > 0 && len(e.starts) > 0 {
+		s.boxes.group(fitted.positionOf(t.point(e.starts[0].id)))
+		s.boxes.addPortals(fitted.portals)
+	}
+}
+
+func (s *gridSpace) aimAtOneCell(goal Point) {
+	t, metric, scale := s.t, s.fitted.metric, s.fitted.scale
+	switch metric {
+	case Euclidean:
+	case cubic:
+		s.hexagonal = true
+		s.goal = t.moves.doubled(goal)
+		s.long = scale
+	default:
+		s.goal = goal
+		s.long = float64(scale * metric.span(position{x: 1}))
+		s.short = float64(scale*metric.span(position{x: 1, y: 1})) - s.long
+		s.linear = metric == t.moves.metric() || s.long*float64(t.width+t.height) < coarse // see shave
+	}
+}
+
+func (s *gridSpace) estimate(id int32) estimate { return s.estimateAt(id, s.t.point(id)) }
+
+func (s *gridSpace) estimateAt(id int32, p Point) estimate {
+	if !s.linear {
+		return s.estimateOtherwise(id, p)
+	}
+	h := s.linearEstimate(p)
+	if s.byLandmarks {
+		h.cost = fromOrderedBits(max(orderedBits(h.cost), orderedBits(s.landmarks.bound(id))))
+	}
+	return h
+}
+
+func (a *gridAim) linearEstimate(p Point) estimate {
+	dx, dy := max(p.X-a.goal.X, a.goal.X-p.X), max(p.Y-a.goal.Y, a.goal.Y-p.Y)
+	far, near := max(dx, dy), min(dx, dy)
+	return estimate{float64(a.long*float64(far)) + float64(a.short*float64(near)), uint32(a.longLength*far + a.shortLength*near)}
+}
+
+func (s *gridSpace) estimateOtherwise(id int32, p Point) estimate {
+	if s.hexagonal && !s.byLandmarks {
+		gap := s.t.moves.doubled(p).Sub(s.goal)
+		steps := max(abs(gap.Y), (abs(gap.X)+abs(gap.Y))/2)
+		return estimate{s.long * float64(steps), uint32(straightLength * steps)}
+	}
+	here := s.fitted.positionOf(p)
+	cost, best := s.boxes.estimate(here)
+	switch {
+	case s.asksUser:
+		cost = s.ask(p)
+	case s.asksBarrier:
+		cost += s.barrier(p)
+	case s.byLandmarks:
+		cost = max(cost, s.landmarks.bound(id))
+	}
+	const longest = 1 << 31
+	if best == nil {
+		return estimate{cost, uint32(min(cost*s.lengthPerCost, longest))}
+	}
+	gap := best.gap(here)
+	x, y := int(gap.x), int(gap.y)
+	length := uint32(straightLength*max(x, y, int(gap.z)) + s.shortLength*min(x, y))
+	if best.first == none { // a portal
+		length += uint32(min(best.beyond*s.lengthPerCost, longest))
+	}
+	return estimate{cost, length}
+}
+
+// measureToGoals prepares remoteness, and keeps goals that are off the grid from
+// the user's heuristic.
+func (s *gridSpace) measureToGoals() {
+	r, t := s.request, s.t
+	s.closeness.reset(spatial, 1)
+	s.clamped = s.clamped[:0]
+	for i, p := range r.Goals {
+		s.clamped = append(s.clamped, t.clamp(p))
+		if costAt(r.GoalCosts, i) < infinity {
+			s.closeness.add(t.moves.positionOf(t.pullIn(p)), 0)
+		}
+	}
+	s.closeness.group(position{})
+	s.goals = s.clamped
+}
+
+func (s *gridSpace) hasRemoteness() bool { return true }
+
+func (s *gridSpace) remoteness(id int32) float64 {
+	if s.request.IsGoal != nil {
+		return s.ask(s.t.point(id))
+	}
+	return s.distanceToGoals(s.t.point(id))
+}
+
+func (s *gridSpace) distanceToGoals(p Point) float64 {
+	return s.closeness.nearest(s.t.moves.positionOf(p))
+}
+
+// findStandIns aims the search at the nearest cells that might be reached, so
+// that it need not cover the map to prove which is closest. It looks outward
+// from the goals and from the starts in turn, and so costs the less of the two.
+func (s *gridSpace) findStandIns(c checkpoint) error {
+	const stepCost = 8 // in cells of a ring
+	t := s.t
+	fromStarts := ringScan{t: t, measure: s.distanceToGoals, best: infinity}
+	fromGoals := ringScan{t: t, best: infinity, measure: func(p Point) float64 {
+		if !s.inReach(end{id: t.id(p)}) {
+			return math.NaN()
+		}
+		return s.distanceToGoals(p)
+	}}
+	for _, goal := range s.request.Goals {
+		fromGoals.centres = append(fromGoals.centres, t.pullIn(goal))
+	}
+	s.visited.reset()
+	for _, start := range s.ends.starts {
+		s.visited.add(start.id)
+	}
+	finished := &fromGoals
+	for finished == &fromGoals && fromGoals.widen(s.canEnter) {
+		for s.visited.visited*stepCost < fromGoals.work && !s.visited.done() {
+			id, _ := s.visited.next()
+			fromStarts.consider(id, s.canEnter)
+			for _, a := range s.stepsAt(id) {
+				s.visited.add(a.to)
+			}
+		}
+		if s.visited.done() {
+			finished = &fromStarts
+		}
+		if err := cmp.Or(c.err(), s.fault()); err != nil {
+			return err
+		}
+	}
+	slices.Sort(finished.found)
+	for _, id := range slices.Compact(finished.found) {
+		s.ends.goals = append(s.ends.goals, end{id: id})
+	}
+	s.standIns = true
+	return nil
 }
 
 // pullIn brings a point that is absurdly far off the grid along the line to it,
@@ -265,36 +512,44 @@ type ringScan struct {
 	t       *terrain
 	centres []Point // may be off the grid
 	measure func(Point) float64
-	radius  int
-	next    int // the centre whose ring is due
-	work    int
-	best    float64
-	found   []int32
+
+	radius int
+	next   int // the centre whose ring is due
+	work   int // cells looked at
+
+	best  float64
+	found []int32 // the cells that measure that
 }
 
 func (r *ringScan) consider(id int32, accept func(int32) bool) {
-	if d := r.measure(r.t.point(id)); d <= r.best && accept(id) {
-		if d < r.best {
-			r.best, r.found = d, r.found[:0]
-		}
-		r.found = append(r.found, id)
+	d := r.measure(r.t.point(id))
+	if !(d <= r.best) || !accept(id) {
+		return
 	}
+	if d < r.best {
+		r.best = d
+		r.found = r.found[:0]
+	}
+	r.found = append(r.found, id)
 }
 
 // widen scans one more ring, and returns false once no other could matter.
 func (r *ringScan) widen(accept func(int32) bool) bool {
 	if r.next == len(r.centres) {
-		r.next, r.radius = 0, r.radius+1
+		r.next = 0
+		r.radius++
 	}
-	if len(r.centres) == 0 || r.radius >= max(r.t.width, r.t.height) {
+	t, n := r.t, r.radius
+	if len(r.centres) == 0 || n >= max(t.width, t.height) {
 		return false
 	}
-	t, n, centre := r.t, r.radius, r.centres[r.next]
+	centre := r.centres[r.next]
+	edge := t.clamp(centre)
 	// No cell of the ring is nearer than this, in any layout, allowing one cell
 	// for the stagger of hexagons.
-	edge := t.clamp(centre)
 	off := func(a, b int) float64 { return float64(max(abs(a-b)-1, 0)) }
-	if hypot(hypot(off(centre.X, edge.X), off(centre.Y, edge.Y)), float64(max(n-1, 0))) > r.best+1 {
+	nearest := hypot(hypot(off(centre.X, edge.X), off(centre.Y, edge.Y)), float64(max(n-1, 0)))
+	if nearest > r.best+1 {
 		r.centres[r.next] = r.centres[len(r.centres)-1]
 		r.centres = r.centres[:len(r.centres)-1]
 		return true
@@ -304,343 +559,26 @@ func (r *ringScan) widen(accept func(int32) bool) bool {
 		image.Rect(-n, 1-n, 1-n, n), image.Rect(n, 1-n, n+1, n),
 	} {
 		eachCell(side.Add(edge).Intersect(t.bounds()), func(p Point) {
-			if r.work++; t.isOpen(t.id(p)) {
+			r.work++
+			if t.isOpen(t.id(p)) {
 				r.consider(t.id(p), accept)
 			}
 		})
 	}
-	r.next, r.work = r.next+1, r.work+1
+	r.next++
+	r.work++
 	return true
-}
-
-// measureToGoals prepares remoteness, and keeps goals that are off the grid from
-// the user's heuristic.
-func (s *gridSpace) measureToGoals() {
-	r, t := s.request, s.t
-	s.closeness.reset(spatial, 1)
-	s.clamped = s.clamped[:0]
-	for i, p := range r.Goals {
-		if s.clamped = append(s.clamped, t.clamp(p)); costAt(r.GoalCosts, i) < infinity {
-			s.closeness.add(t.moves.positionOf(t.pullIn(p)), 0)
-		}
-	}
-	s.closeness.group(position{})
-	r.guide.goals = s.clamped
-}
-
-func (s *gridSpace) remoteness(id int32) float64 {
-	if s.request.IsGoal != nil {
-		return s.request.guide.ask(s.t.point(id))
-	}
-	return s.closeness.nearest(s.t.moves.positionOf(s.t.point(id)))
-}
-
-// findStandIns aims the search at the nearest cells that might be reached, so
-// that it need not flood the map to prove which is closest. It looks outward
-// from the goals and from the starts in turn, and so costs the less of the two.
-func (s *gridSpace) findStandIns(p checkpoint, e *ends) error {
-	t := s.t
-	measure := func(p Point) float64 { return s.closeness.nearest(t.moves.positionOf(p)) }
-	fromGoals, fromStarts := &ringScan{t: t, measure: measure, best: infinity}, &ringScan{t: t, measure: measure, best: infinity}
-	for _, goal := range s.request.Goals {
-		fromGoals.centres = append(fromGoals.centres, t.pullIn(goal))
-	}
-	fromGoals.measure = func(p Point) float64 {
-		if !s.connected(t.id(p)) {
-			return math.NaN()
-		}
-		return measure(p)
-	}
-	s.flooded.reset()
-	for _, start := range e.starts {
-		s.flooded.add(start.id)
-	}
-	const floodCost = 8 // in cells of a ring
-	finished := fromGoals
-	for fromGoals.widen(s.canEnter) && finished == fromGoals {
-		for ; fromStarts.work*floodCost < fromGoals.work && fromStarts.work < len(s.flooded.members); fromStarts.work++ {
-			id := s.flooded.members[fromStarts.work]
-			fromStarts.consider(id, s.canEnter)
-			for _, a := range s.stepsAt(id) {
-				s.flooded.add(a.to)
-			}
-		}
-		if fromStarts.work == len(s.flooded.members) {
-			finished = fromStarts
-		}
-		if err := cmp.Or(p.err(), s.fault()); err != nil {
-			return err
-		}
-	}
-	slices.Sort(finished.found)
-	for _, id := range slices.Compact(finished.found) {
-		e.goals = append(e.goals, end{id: id})
-	}
-	s.standIns = true
-	return nil
-}
-
-// gridAim is how a search estimates cells: by the guide's beacons, raised by any
-// landmarks, unless the user's heuristic is asked.
-type gridAim struct {
-	asksUser, barred, byLandmarks bool
-	placer                        func(Point) position
-	groundPerCost                 float64 // stands in where there is no goal to measure to
-
-	// With one beacon, at one cell, and a metric that is long·max(dx,dy) +
-	// short·min(dx,dy), the estimate takes a short cut.
-	linear                  bool
-	hexagonal               bool // likewise, with the goal in doubled form
-	simple                  bool // linear, with no landmarks
-	long, short             float64
-	goal                    Point
-	longGround, shortGround int // the same for the length on the ground
-}
-
-// fitMetric scales a guide's metric to the terrain. It measures the grid's own
-// cells, as only those can be scaled safely.
-func (t *terrain) fitMetric(g *guide[Point]) {
-	if g.metric == spatial {
-		g.metric = Euclidean
-	}
-	if g.shortcuts = t.portalGroups(); g.metric == Zero {
-		g.shortcuts = nil
-	} else if g.metric == cubic || g.shortcuts != nil && t.moves.hex() {
-		g.metric = t.moves.metric()
-	}
-	if g.place, g.scale = positionOfPoint, t.scale(g.metric); g.metric == cubic {
-		g.place = t.positionOf
-	}
-}
-
-func (s *gridSpace) aim(chosen *plan) {
-	t, g, goals := s.t, &s.request.guide, s.ends.goals
-	if g.kind != byMetric || s.standIns {
-		g.metric = t.moves.metric()
-	}
-	t.fitMetric(g)
-	b := &g.beacons
-	b.reset(g.metric, g.scale)
-	for _, goal := range goals {
-		b.add(g.place(t.point(goal.id)), goal.cost)
-	}
-	if len(goals) > 0 && len(s.ends.starts) > 0 {
-		b.group(g.place(t.point(s.ends.starts[0].id)))
-		b.addShortcuts(g.shortcuts)
-	}
-	// The user's heuristic knows nothing of stand-ins, but may still close cells.
-	s.gridAim = gridAim{placer: g.place, longGround: straightLength, shortGround: diagonalLength - straightLength}
-	s.barred = g.kind == byUser && g.toAnyGoal == nil && (s.standIns || chosen.silent)
-	s.asksUser = g.kind == byUser && !s.barred
-	if s.byLandmarks = g.kind == byLandmarks && len(goals) > 0; s.byLandmarks {
-		s.landmarks.aim(g.landmarks, goals, s.request.Closest)
-	}
-	if t.moves == Four {
-		s.shortGround = straightLength
-	} else if t.moves.hex() {
-		s.shortGround = 0
-	}
-	// Short of the truth, this would flood ties; beyond it, it may miss the
-	// shortest of them, which shows only with UnitDiagonals.
-	s.groundPerCost = (diagonalLength + 1) / min(max(t.costRanges.all().least, tiny), vast)
-	if t.moves&UnitDiagonals != 0 {
-		s.groundPerCost *= straightLength / (diagonalLength + 1.0)
-	}
-	single := len(goals) == 1 && len(b.all) == 1 && goals[0].cost == 0 && g.kind != byUser
-	if g.kind == noGoal {
-		s.linear, s.longGround, s.shortGround = true, 0, 0
-	} else if single && g.metric == cubic {
-		s.hexagonal, s.goal, s.long = true, t.moves.doubled(t.point(goals[0].id)), g.scale
-	} else if single && g.metric != Euclidean {
-		s.goal, s.long = t.point(goals[0].id), float64(g.scale*g.metric.length(1, 0))
-		s.short = float64(g.scale*g.metric.length(1, 1)) - s.long
-		s.linear = g.metric == t.moves.metric() || s.long*float64(t.width+t.height) < coarse // see shave
-	}
-	s.simple = s.linear && !s.byLandmarks
-}
-
-func (s *gridSpace) estimate(id int32) estimate { return s.estimateAt(id, s.t.point(id)) }
-
-func (s *gridSpace) estimateAt(id int32, p Point) estimate {
-	if !s.linear {
-		return s.estimateOtherwise(id, p)
-	}
-	h := s.linearEstimate(p)
-	if s.byLandmarks {
-		h.cost = fromOrderedBits(max(orderedBits(h.cost), orderedBits(s.landmarks.bound(id))))
-	}
-	return h
-}
-
-func (a *gridAim) linearEstimate(p Point) estimate {
-	dx, dy := max(p.X-a.goal.X, a.goal.X-p.X), max(p.Y-a.goal.Y, a.goal.Y-p.Y)
-	far, near := max(dx, dy), min(dx, dy)
-	return estimate{float64(a.long*float64(far)) + float64(a.short*float64(near)), uint32(a.longGround*far + a.shortGround*near)}
-}
-
-func (s *gridSpace) estimateOtherwise(id int32, p Point) (h estimate) {
-	if s.hexagonal && !s.byLandmarks {
-		gap := s.t.moves.doubled(p).Sub(s.goal)
-		steps := max(abs(gap.Y), (abs(gap.X)+abs(gap.Y))/2)
-		return estimate{s.long * float64(steps), uint32(straightLength * steps)}
-	}
-	g, here := &s.request.guide, s.placer(p)
-	var best *goalBox
-	h.cost, best = g.beacons.estimate(here)
-	switch {
-	case s.asksUser:
-		h.cost = g.ask(p)
-	case s.barred:
-		h.cost += g.barrier(p)
-	case s.byLandmarks:
-		h.cost = max(h.cost, s.landmarks.bound(id))
-	}
-	const longest = 1 << 31
-	if best == nil {
-		h.length = uint32(min(h.cost*s.groundPerCost, longest))
-		return h
-	}
-	gap := best.gap(here)
-	x, y := int(gap.x), int(gap.y)
-	h.length = uint32(straightLength*max(x, y, int(gap.z)) + s.shortGround*min(x, y))
-	if best.first == none { // a portal
-		h.length += uint32(min(best.beyond*s.groundPerCost, longest))
-	}
-	return h
-}
-
-// This file is the engine that goes cell by cell.
-
-func (s *gridSpace) expand(f *frontier, id int32) error {
-	t := s.t
-	if t.nearEdge(id) || s.sweeps {
-		return s.expandNearEdge(f, id)
-	}
-	around, costs, flat, here := t.around[id], t.costs, s.flat, s.unit
-	if s.ruled && !s.memo.untouchedAround(t, id, here*float64(oneIf(flat))) {
-		costs, flat = s.memo.places.costs, false
-		around &= t.openAround(costs, id)
-	}
-	if !flat {
-		here = costs[id]
-	}
-	soFar, worth := f.wayTo(id), t.legal[around]
-	switch arrival := f.records[id].arrival(); {
-	case s.pruning != nil && arrival < anyDirection && soFar.g < s.prunesBelow && (flat || t.evenAround(costs, id, around)):
-		s.relaxFlat(f, id, soFar, s.pruning.onward[around][arrival&7], here, false)
-	case flat || s.request.backward:
-		s.relaxFlat(f, id, soFar, worth&s.siftFlat(f, id, soFar, here), here, !f.tiesByLength)
-	default:
-		p := t.point(id)
-		for worth &= s.sift(f, id, soFar, costs); worth != 0; worth &= worth - 1 {
-			d := firstOf(worth)
-			to := id + t.offsets[d]
-			if w := soFar.then(d, t.stepCost(d, costs[to]), int(t.wholeLengths[d])); f.betters(to, w) {
-				f.relax(to, id, w, s.estimateAt(to, p.Add(steps[d])))
-			}
-		}
-	}
-	return s.fault()
-}
-
-// relaxFlat takes some steps that all pay for the same cost. If sure, each is
-// known to be an improvement.
-func (s *gridSpace) relaxFlat(f *frontier, id int32, soFar label, worth directions, cost float64, sure bool) {
-	t := s.t
-	p, ways := t.point(id), [2]label{soFar.then(0, cost, straightLength), soFar.then(0, t.stepCost(4, cost), int(t.wholeLengths[4]))}
-	for ; worth != 0; worth &= worth - 1 {
-		d := firstOf(worth)
-		to, w := id+t.offsets[d], ways[d>>2]
-		if w.tag = d; !sure && f.seen(to) && !f.betters(to, w) {
-			continue
-		}
-		if q := p.Add(steps[d]); s.simple {
-			f.relax(to, id, w, s.linearEstimate(q))
-		} else {
-			f.relax(to, id, w, s.estimateAt(to, q))
-		}
-	}
-}
-
-// mightImprove returns 1 unless a way of this rank is sure to be no better than
-// the record's. It does not branch, so that answers can be packed into a mask.
-func (r *record) mightImprove(rankOfWay int64, generation uint32) int {
-	return oneIf(r.mark < generation) | oneIf(rankOfWay < orderedBits(r.g))
-}
-
-// sift returns the neighbours that a step might improve. Testing them all before
-// acting on any lets their cache misses overlap, and saves mispredicted branches.
-func (s *gridSpace) sift(f *frontier, id int32, soFar label, costs []float64) directions {
-	above, left, below := int(id-s.t.stride-1), int(id-1), int(id+s.t.stride-1)
-	r0, r1, r2 := f.records[above:above+3], f.records[left:left+3], f.records[below:below+3]
-	c0, c1, c2 := costs[above:above+3], costs[left:left+3], costs[below:below+3]
-	generation, diagonal, tie := f.generation, s.t.lengths[4], s.tieRanks
-	might := func(r *record, step float64) int { return r.mightImprove(orderedBits(soFar.g+step)-tie, generation) }
-	likely := might(&r1[2], c1[2]) | might(&r2[1], c2[1])<<1 | might(&r1[0], c1[0])<<2 | might(&r0[1], c0[1])<<3
-	if s.t.moves != Four {
-		likely |= might(&r2[2], float64(diagonal*c2[2]))<<4 | might(&r2[0], float64(diagonal*c2[0]))<<5 |
-			might(&r0[0], float64(diagonal*c0[0]))<<6 | might(&r0[2], float64(diagonal*c0[2]))<<7
-	}
-	return directions(likely)
-}
-
-// siftFlat is sift where every step pays for the same cost.
-func (s *gridSpace) siftFlat(f *frontier, id int32, soFar label, cost float64) directions {
-	above, left, below := int(id-s.t.stride-1), int(id-1), int(id+s.t.stride-1)
-	r0, r1, r2 := f.records[above:above+3], f.records[left:left+3], f.records[below:below+3]
-	g, generation := orderedBits(soFar.g+(cost+soFar.carry))-s.tieRanks, f.generation
-	likely := r1[2].mightImprove(g, generation) | r2[1].mightImprove(g, generation)<<1 |
-		r1[0].mightImprove(g, generation)<<2 | r0[1].mightImprove(g, generation)<<3
-	if s.t.moves != Four {
-		g = orderedBits(soFar.g+(s.t.stepCost(4, cost)+soFar.carry)) - s.tieRanks
-		likely |= r2[2].mightImprove(g, generation)<<4 | r2[0].mightImprove(g, generation)<<5 |
-			r0[0].mightImprove(g, generation)<<6 | r0[2].mightImprove(g, generation)<<7
-	}
-	return directions(likely)
-}
-
-func (s *gridSpace) expandNearEdge(f *frontier, id int32) error {
-	s.relaxAll(f, id, s.stepsAt(id))
-	return s.fault()
-}
-
-func (s *gridSpace) relaxAll(f *frontier, id int32, arcs []arc) {
-	soFar := f.wayTo(id)
-	for _, a := range arcs {
-		w := soFar.plus(a.cost)
-		// A portal counts as one step.
-		w.tag, w.length = direction(a.tag), w.length+s.t.wholeLengths[a.tag&7]
-		if f.betters(a.to, w) {
-			f.relax(a.to, id, w, s.estimate(a.to))
-		}
-	}
-}
-
-func (s *gridSpace) path(f *frontier, trail []int32) ([]Point, float64, error) {
-	cells, cost := make([]Point, len(trail)), f.records[trail[0]].g
-	for i, id := range trail {
-		cells[i] = s.t.point(id)
-		entered := s.t.costs[id]
-		if s.ruled {
-			entered = s.memo.cost(id)
-		}
-		if d := f.records[id].arrival(); d == byEdge {
-			cost += cheapestTo(s.stepsAt(trail[i-1]), id).cost
-		} else if i > 0 {
-			cost += s.t.stepCost(d, entered)
-		}
-	}
-	return cells, cost, nil
 }
 
 // ruleMemo remembers for one search what a view's rules said, so that they are
 // asked once about each cell.
 type ruleMemo struct {
-	view          *view
-	cells, places costMemo // the latter for a unit that covers several cells
-	touched       idSet    // the places whose cost the rules may have changed
-	settled       *terrain
-	fault         error
+	view      *view
+	settled   *terrain // under the Fixed rules, once surveyed
+	positions costMemo // what it costs the unit to stand on a cell
+	cells     costMemo // what each cell costs, for a unit that covers several
+	touched   idSet    // the positions whose cost the rules may have changed
+	fault     error
 }
 
 type costMemo struct {
@@ -655,113 +593,101 @@ func (m *costMemo) reset(size int) {
 }
 
 func (m *ruleMemo) reset(v *view) {
-	m.view, m.settled, m.fault = v, nil, nil
+	size := len(v.base.costs)
+	m.view = v
+	m.settled = nil
+	m.fault = nil
 	m.touched.reset()
-	m.touched.reserve(len(v.base.costs))
-	if m.places.reset(len(v.base.costs)); !v.shape.point() {
-		m.cells.reset(len(v.base.costs))
+	m.touched.reserve(size)
+	m.positions.reset(size)
+	if !v.shape.point() {
+		m.cells.reset(size)
 	}
 }
 
 // cost returns what it costs the unit to stand on a cell; +Inf after a fault.
 func (m *ruleMemo) cost(id int32) float64 {
-	if !m.places.known.has(id) {
-		m.learn(id, m.bare(id))
+	if !m.positions.known.has(id) {
+		m.learn(id, m.settledCost(id))
 	}
-	return m.places.costs[id]
+	return m.positions.costs[id]
 }
 
-// bare returns a cell's cost without the passing rules, or NaN if not yet known.
-func (m *ruleMemo) bare(id int32) float64 {
+// settledCost returns a cell's cost under the Fixed rules, or NaN if not yet known.
+func (m *ruleMemo) settledCost(id int32) float64 {
 	if m.settled == nil {
 		return math.NaN()
 	}
 	return m.settled.costs[id]
 }
 
-// untouchedAround asks about the neighbours of a cell, and reports whether the
-// rules leave it and them as they are on t. Its flat is t's one cost, or 0.
-func (m *ruleMemo) untouchedAround(t *terrain, id int32, flat float64) bool {
-	v, p := m.view, t.point(id)
-	for rest := t.around[id] &^ t.setAround(&m.places.known, id); rest != 0; rest &= rest - 1 {
-		d := firstOf(rest)
-		next, bare := id+t.offsets[d], flat
-		if flat == 0 {
-			bare = t.costs[next]
-		}
-		if !v.shape.point() {
-			m.learn(next, bare)
-			continue
-		}
-		cost, err := applyRules(v.rules[v.fixed:], p.Add(steps[d]), bare, "rule")
-		m.note(next, cost, bare, err)
-	}
-	return t.setAround(&m.touched, id) == 0 && !m.touched.has(id)
-}
-
-// setAround returns the neighbours of a cell that are in a set.
-func (t *terrain) setAround(set *idSet, id int32) directions {
-	above, level, below := set.three(id-t.stride-1), set.three(id-1), set.three(id+t.stride-1)
-	return level>>2 | below&2 | level&1<<2 | above&2<<2 | below&4<<2 | below&1<<5 | above&1<<6 | above&4<<5
-}
-
-// learn asks about a cell whose cost without the passing rules is bare.
-func (m *ruleMemo) learn(id int32, bare float64) {
+// learn asks about a position, given its cost under the Fixed rules.
+func (m *ruleMemo) learn(id int32, settled float64) {
+	v := m.view
 	var cost float64
 	var err error
-	if v, p := m.view, m.view.base.point(id); v.shape.point() {
+	if p := v.base.point(id); v.shape.point() {
 		cost, err = v.cellCost(p)
 	} else {
 		cost, err = v.top().body.cost(v.base, p, m.cellCost)
 	}
-	m.note(id, cost, bare, err)
+	m.note(id, cost, settled, err)
 }
 
-func (m *ruleMemo) note(id int32, cost, bare float64, err error) {
-	if cost != bare {
-		if m.touched.add(id); err != nil {
-			cost, m.fault = infinity, cmp.Or(m.fault, err)
-		}
+func (m *ruleMemo) note(id int32, cost, settled float64, err error) {
+	if cost != settled {
+		m.touched.add(id)
 	}
-	m.places.costs[id] = cost
-	m.places.known.add(id)
+	if err != nil {
+		cost = infinity
+		m.fault = cmp.Or(m.fault, err)
+	}
+	m.positions.costs[id] = cost
+	m.positions.known.add(id)
 }
 
-func (m *ruleMemo) cellCost(p Point) (cost float64, err error) {
+func (m *ruleMemo) cellCost(p Point) (float64, error) {
 	id := m.view.base.id(p)
-	if !m.cells.known.has(id) {
-		if m.cells.costs[id], err = m.view.cellCost(p); err != nil {
-			m.fault = cmp.Or(m.fault, err)
-			return math.NaN(), err
-		}
-		m.cells.known.add(id)
+	if m.cells.known.has(id) {
+		return m.cells.costs[id], nil
 	}
-	return m.cells.costs[id], nil
+	cost, err := m.view.cellCost(p)
+	if err != nil {
+		m.fault = cmp.Or(m.fault, err)
+		return math.NaN(), err
+	}
+	m.cells.costs[id] = cost
+	m.cells.known.add(id)
+	return cost, nil
 }
 
-func (g *Grid) fitMetric(_ checkpoint, guide *guide[Point]) error {
-	g.terrain().fitMetric(guide)
-	if guide.shortcuts != nil {
-		guide.declared = func(from Point, e Edge[Point]) bool {
-			t := g.terrain()
-			if !from.In(t.bounds()) || !e.To.In(t.bounds()) {
-				return false
-			}
-			cost := t.edgeCost(t.id(from), t.id(e.To))
-			return cost != unset && e.Cost >= cost
+// untouchedAround asks about the neighbours of a cell, and reports whether the
+// rules leave it and them as they are on t. Its flat is t's one cost, or 0.
+func (m *ruleMemo) untouchedAround(t *terrain, id int32, flat float64) bool {
+	v, p := m.view, t.point(id)
+	for rest := t.around[id] &^ t.neighboursIn(&m.positions.known, id); rest != 0; rest &= rest - 1 {
+		d := firstOf(rest)
+		next := id + t.offsets[d]
+		settled := flat
+		if flat == 0 {
+			settled = t.costs[next]
 		}
+		if !v.shape.point() {
+			m.learn(next, settled)
+			continue
+		}
+		cost, err := applyRules(v.rules[v.fixed:], p.Add(steps[d]), settled, "rule")
+		m.note(next, cost, settled, err)
 	}
-	return nil
+	return t.neighboursIn(&m.touched, id) == 0 && !m.touched.has(id)
 }
 
-func (g *Grid) is(other Graph[Point]) bool { return other == Graph[Point](g) }
+// neighboursIn returns the neighbours of a cell that are in a set.
+func (t *terrain) neighboursIn(set *idSet, id int32) directions {
+	above, level, below := set.three(id-t.stride-1), set.three(id-1), set.three(id+t.stride-1)
+	return level>>2 | below&2 | level&1<<2 | above&2<<2 | below&4<<2 | below&1<<5 | above&1<<6 | above&4<<5
+}
 
-func (g *Grid) reversible() bool { return true }
-
-func (g *Grid) space(scratch *spaces[Point], r *request[Point]) (space[Point], error) {
-	scratch.grid.bind(r, g)
-	if v := g.view(); v != nil {
-		return &scratch.grid, v.shape.checkOn(v.base.moves) // a load may have changed the moves
-	}
-	return &scratch.grid, nil
+func offTheGrid(p Point, role string, b image.Rectangle) error {
+	return fmt.Errorf("%w: %s %v is off the %d×%d grid", ErrOutOfBounds, role, p, b.Dx(), b.Dy())
 }

@@ -17,17 +17,21 @@ import (
 //
 // It takes no notice of rules that are not Fixed. They only raise costs, so if
 // they leave its path untouched, that path is still the best.
-type jumpEngine gridSpace
-
-type jumpSetup struct {
-	goalArea image.Rectangle
-	even     bool
-	doubt    float64 // scales a cost by its noise, up or down
+type jumpEngine struct {
+	*gridSpace
+	flat     bool    // all open cells cost the same
+	flatCost float64 // and this is it
+	doubt    float64 // scales a plain sum by its noise, up or down
 	perSweep float64 // cells of a sweep for each unit of f
 
+	goalArea              image.Rectangle
+	goalColumns, goalRows idSet
+
 	// The node being expanded.
-	from  int32
-	soFar label
+	from int32
+	here label
+
+	legs []leg
 }
 
 const (
@@ -38,93 +42,118 @@ const (
 	sweepShare = 1.0 / 8
 )
 
-func (s *jumpEngine) prepare(p checkpoint, f *frontier) error {
-	costs := s.t.costRanges.all()
-	s.jumpSetup = jumpSetup{even: s.t.even(), perSweep: sweepShare / costs.leastPositive}
-	if s.doubt = 1 + noise*drift; f.tiesByLength {
-		s.doubt = 1 - 4*noise*drift
+func (e *jumpEngine) prepare(c checkpoint, s *gridSpace, tree *searchTree) error {
+	t := s.t
+	costs := t.costRanges.all()
+	e.gridSpace = s
+	e.flat = t.even()
+	e.flatCost = costs.least
+	e.perSweep = sweepShare / costs.leastPositive
+	e.doubt = noisyBound
+	if tree.tiesByLength {
+		e.doubt = tiedBound
 	}
-	s.goalLines[0].reset()
-	s.goalLines[1].reset()
+	e.goalArea = image.Rectangle{}
+	e.goalColumns.reset()
+	e.goalRows.reset()
 	for _, goal := range s.ends.goals {
-		p := s.t.point(goal.id)
-		s.goalArea = s.goalArea.Union(cellRect(p))
-		s.goalLines[0].add(int32(p.X))
-		s.goalLines[1].add(int32(p.Y))
+		p := t.point(goal.id)
+		e.goalArea = e.goalArea.Union(cellRect(p))
+		e.goalColumns.add(int32(p.X))
+		e.goalRows.add(int32(p.Y))
 	}
-	return s.t.needJumps(p)
+	tree.queue.perCost = jumpBuckets / t.cheapestStep()
+	return t.needJumps(c)
 }
 
-func (s *jumpEngine) expand(f *frontier, id int32) error {
-	t := s.t
+func (e *jumpEngine) expand(tree *searchTree, id int32) error {
+	t := e.t
 	if t.hasOpenEdge(id) {
-		s.arcs = t.appendSteps(s.arcs[:0], id, false)
-		(*gridSpace)(s).relaxAll(f, id, s.arcs)
-		return s.request.guide.fault
+		e.relaxSteps(tree, id, e.settledSteps(id))
+		return e.invalid
 	}
-	s.from, s.soFar = id, f.wayTo(id)
-	var set directions
-	if arrival := f.records[id].arrival(); arrival < anyDirection {
-		set = t.onwardFrom(id, arrival)
+	e.from = id
+	e.here = tree.labelOf(id)
+	var onward directions
+	if arrival := tree.records[id].arrival(); arrival < anyDirection {
+		onward = t.onwardFrom(id, arrival)
 	} else {
-		set = t.exits(id)
+		onward = t.exits(id)
 	}
-	p, sweeping := t.point(id), set&sweeps(t.moves)
-	inLine := p.X >= s.goalArea.Min.X && p.X < s.goalArea.Max.X || p.Y >= s.goalArea.Min.Y && p.Y < s.goalArea.Max.Y
-	for rest := set &^ sweeping; rest != 0; rest &= rest - 1 {
+	p, area := t.point(id), &e.goalArea
+	inLine := p.X >= area.Min.X && p.X < area.Max.X || p.Y >= area.Min.Y && p.Y < area.Max.Y
+	sweeping := onward & sweeps(t.moves)
+	for rest := onward &^ sweeping; rest != 0; rest &= rest - 1 {
 		d := firstOf(rest) & 3
-		j, unit := t.jumps.cells[id][d], s.costAt(id+t.offsets[d])
-		if n := j.steps(); j&atJumpPoint != 0 {
-			s.reach(f, id+int32(n)*t.offsets[d], d, float64(float64(n)*unit), n*straightLength)
+		cost := e.costAt(id + t.offsets[d])
+		if j := t.jumps.cells[id][d]; j&atJumpPoint != 0 {
+			n := j.steps()
+			e.reach(tree, id+int32(n)*t.offsets[d], d, float64(float64(n)*cost), n*straightLength)
 		}
 		if inLine {
-			s.runToGoals(f, p, d, 0, 0, unit)
+			e.runToGoals(tree, p, d, 0, 0, cost)
 		}
 	}
-	for ; sweeping != 0; sweeping &= sweeping - 1 {
-		s.sweep(f, p, firstOf(sweeping))
+	for rest := sweeping; rest != 0; rest &= rest - 1 {
+		e.sweep(tree, p, firstOf(rest))
 	}
-	return s.request.guide.fault
+	return e.invalid
+}
+
+// settledSteps returns the steps from a cell as jumps see them, valid until the next call.
+func (e *jumpEngine) settledSteps(id int32) []arc {
+	e.arcs = e.t.appendSteps(e.arcs[:0], id, false)
+	return e.arcs
 }
 
 // costAt spares even ground a cache miss.
-func (s *jumpEngine) costAt(id int32) float64 {
-	if s.even {
-		return s.unit
+func (e *jumpEngine) costAt(id int32) float64 {
+	if e.flat {
+		return e.flatCost
 	}
-	return s.t.costs[id]
+	return e.t.costs[id]
 }
 
-// then extends a way by some steps, the last in direction d.
-func (w label) then(d direction, cost float64, ground int) label {
-	w = w.plus(cost)
-	w.tag, w.length = d, w.length+uint32(ground)
-	return w
+// mightImprove is a quick test of a path that goes on from the node being expanded.
+// It is the whole test unless ties go by length.
+func (e *jumpEngine) mightImprove(tree *searchTree, id int32, cost float64) bool {
+	r := &tree.records[id]
+	return r.mark < tree.generation || (e.here.g+cost)*e.doubt <= r.g
 }
 
-// mightBeat is a quick test of a way from the node being expanded. It is the
-// whole test unless ties go by ground.
-func (s *jumpEngine) mightBeat(f *frontier, id int32, cost float64) bool {
-	r := &f.records[id]
-	return r.mark < f.generation || (s.soFar.g+cost)*s.doubt <= r.g
-}
-
-// reach offers a cell a way from the node being expanded.
-func (s *jumpEngine) reach(f *frontier, id int32, arrival direction, cost float64, ground int) {
-	if !s.mightBeat(f, id, cost) {
+// reach offers a cell a path that goes on from the node being expanded.
+func (e *jumpEngine) reach(tree *searchTree, id int32, arrival direction, cost float64, length int) {
+	if !e.mightImprove(tree, id, cost) {
 		return
 	}
-	w := label{g: s.soFar.g + cost, tag: arrival}
-	if f.tiesByLength {
-		if w = s.soFar.then(arrival, cost, ground); !f.betters(id, w) {
+	there := label{g: e.here.g + cost, tag: uint8(arrival)}
+	if tree.tiesByLength {
+		there = e.here.then(arrival, cost, length)
+		if !tree.improvesOrShortens(id, there) {
 			return
 		}
 	}
-	if p := s.t.point(id); s.simple {
-		f.relax(id, s.from, w, s.linearEstimate(p))
+	if s := e.gridSpace; s.simple { // which is inlined
+		tree.relax(id, e.from, there, s.linearEstimate(s.t.point(id)))
 	} else {
-		f.relax(id, s.from, w, (*gridSpace)(s).estimateAt(id, p))
+		tree.relax(id, e.from, there, s.estimateAt(id, s.t.point(id)))
 	}
+}
+
+// passThrough records a sweep's path to a cell, so that others can stop there. It
+// returns false if the path is no better than one already known.
+func (e *jumpEngine) passThrough(tree *searchTree, id int32, d direction, cost float64, length int) bool {
+	there := label{g: e.here.g + cost, tag: uint8(d)}
+	if tree.tiesByLength {
+		there = e.here.then(d, cost, length)
+		if !tree.improvesOrShortens(id, there) {
+			return false
+		}
+	}
+	if !tree.goals.has(id) {
+		tree.passThrough(id, e.from, there)
+	}
+	return true
 }
 
 // stepsInto returns the range of steps that bring a coordinate from low up to high.
@@ -136,87 +165,83 @@ func stepsInto(at, step, low, high int) (first, last int) {
 }
 
 // sweep walks from the node at p in direction d, and takes the branches of each cell.
-func (s *jumpEngine) sweep(f *frontier, p Point, d direction) {
-	t := s.t
-	table, offset := t.jumps.cells, t.offsets[d&7]
-	id := s.from + offset
-	unit := s.costAt(id)
-	step, ground := t.stepCost(d, unit), int(t.wholeLengths[d&7])
-	if table[id][d&3]&sweepStops != 0 {
-		s.reach(f, id, d, step, ground)
+func (e *jumpEngine) sweep(tree *searchTree, p Point, d direction) {
+	t := e.t
+	first := e.from + t.offsets[d&7]
+	cost := e.costAt(first)
+	if t.jumps.cells[first][d&3]&sweepStops != 0 {
+		e.reach(tree, first, d, t.stepCost(d, cost), int(t.wholeLengths[d&7]))
 		return
 	}
-	firstColumn, lastColumn := stepsInto(p.X, steps[d&7].X, s.goalArea.Min.X, s.goalArea.Max.X)
+	firstColumn, lastColumn := stepsInto(p.X, steps[d&7].X, e.goalArea.Min.X, e.goalArea.Max.X)
 	firstRow, lastRow := math.MaxInt, 0
 	if d >= 4 {
-		firstRow, lastRow = stepsInto(p.Y, steps[d&7].Y, s.goalArea.Min.Y, s.goalArea.Max.Y)
+		firstRow, lastRow = stepsInto(p.Y, steps[d&7].Y, e.goalArea.Min.Y, e.goalArea.Max.Y)
 	}
 	limit := min(firstColumn, firstRow, longestSweep) // as far as level with the goals
 	if limit <= 0 {
-		limit = 2 + int(fromOrderedBits(min(orderedBits(fromOrderedBits(f.queue.current)*s.perSweep), orderedBits(longestSweep))))
+		share := fromOrderedBits(tree.queue.current) * e.perSweep
+		limit = 2 + int(fromOrderedBits(min(orderedBits(share), orderedBits(longestSweep))))
 	}
+	swept := e.takeBranches(tree, d, cost, limit)
 
-	a, b := d.branches()
-	a, b = a&3, b&3
-	flags := packed(d&3, sweepBits)
-	telling, dull := flags|packed(a, atJumpPoint)|packed(b, atJumpPoint), packed(d&3, sweepGoesOn)
-	records := d < 4 || !s.even // many nodes share a line there, so it pays to sweep it once
-	n := 0                      // cells whose branches have been taken
-	for ; ; id += offset {
-		for n+1 < limit && pack(&table[id])&telling == dull {
-			n, id = n+1, id+offset
-		}
-		jumps, swept, walked := &table[id], float64(float64(n+1)*step), (n+1)*ground
-		if jumps[d&3]&sweepStops != 0 || n+1 == limit && jumps[d&3]&sweepGoesOn != 0 {
-			s.reach(f, id, d, swept, walked)
-			break
-		}
-		// Stop where another way is as good. Looking costs a cache miss, so it
-		// waits for a cell that has a branch to queue.
-		if (jumps[a]|jumps[b])&atJumpPoint != 0 {
-			if !s.mightBeat(f, id, swept) || records && !s.passThrough(f, id, d, swept, walked) {
-				break
-			}
-			if m := jumps[a].steps(); jumps[a]&atJumpPoint != 0 {
-				s.reach(f, id+int32(m)*t.offsets[a], a, swept+float64(float64(m)*unit), walked+m*straightLength)
-			}
-			if m := jumps[b].steps(); jumps[b]&atJumpPoint != 0 {
-				s.reach(f, id+int32(m)*t.offsets[b], b, swept+float64(float64(m)*unit), walked+m*straightLength)
-			}
-		}
-		if n++; jumps[d&3]&sweepGoesOn == 0 {
-			break
-		}
+	// The jump table knows nothing of goals, so look for them where the sweep is in line.
+	upright, level := d.branches()
+	if upright&1 == 0 {
+		upright, level = level, upright
 	}
-
-	upright, level := a, b
-	if a&1 == 0 {
-		upright, level = b, a
-	}
-	for k := max(firstColumn, 1); k <= min(lastColumn, n); k++ {
-		s.branchToGoals(f, p, d, k, upright, unit)
+	for k := max(firstColumn, 1); k <= min(lastColumn, swept); k++ {
+		e.branchToGoals(tree, p, d, k, upright, cost)
 		if d < 4 {
-			s.branchToGoals(f, p, d, k, level, unit)
+			e.branchToGoals(tree, p, d, k, level, cost)
 		}
 	}
-	for k := max(firstRow, 1); k <= min(lastRow, n); k++ {
-		s.branchToGoals(f, p, d, k, level, unit)
+	for k := max(firstRow, 1); k <= min(lastRow, swept); k++ {
+		e.branchToGoals(tree, p, d, k, level, cost)
 	}
 }
 
-// passThrough records a sweep's way to a cell, so that others can stop there. It
-// returns false if the way is no better than one already known.
-func (s *jumpEngine) passThrough(f *frontier, id int32, d direction, cost float64, ground int) bool {
-	w := label{g: s.soFar.g + cost, tag: d}
-	if f.tiesByLength {
-		if w = s.soFar.then(d, cost, ground); !f.betters(id, w) {
-			return false
+// takeBranches goes along a sweep over cells of one cost, for at most limit steps,
+// and reaches the jump points on either side. It returns how many cells it did that for.
+func (e *jumpEngine) takeBranches(tree *searchTree, d direction, cost float64, limit int) (taken int) {
+	t := e.t
+	table, offset := t.jumps.cells, t.offsets[d&7]
+	stepCost, stepLength := t.stepCost(d, cost), int(t.wholeLengths[d&7])
+	a, b := d.branches()
+	a, b = a&3, b&3
+	// A dull cell has no jump point on either branch, and the sweep goes on.
+	telling := packed(d, sweepBits) | packed(a, atJumpPoint) | packed(b, atJumpPoint)
+	dull := packed(d, sweepGoesOn)
+	leavesRecords := d < 4 || !e.flat // many nodes share a line there, so it pays to sweep it once
+	for id := e.from + offset; ; id += offset {
+		for taken+1 < limit && pack(&table[id])&telling == dull {
+			taken++
+			id += offset
+		}
+		jumps := &table[id]
+		swept, walked := float64(float64(taken+1)*stepCost), (taken+1)*stepLength
+		if jumps[d&3]&sweepStops != 0 || taken+1 == limit && jumps[d&3]&sweepGoesOn != 0 {
+			e.reach(tree, id, d, swept, walked)
+			return taken
+		}
+		// Stop where another path is as good. Looking costs a cache miss, so it
+		// waits for a cell that has a branch to queue.
+		if (jumps[a]|jumps[b])&atJumpPoint != 0 {
+			if !e.mightImprove(tree, id, swept) || leavesRecords && !e.passThrough(tree, id, d, swept, walked) {
+				return taken
+			}
+			if n := jumps[a].steps(); jumps[a]&atJumpPoint != 0 {
+				e.reach(tree, id+int32(n)*t.offsets[a], a, swept+float64(float64(n)*cost), walked+n*straightLength)
+			}
+			if n := jumps[b].steps(); jumps[b]&atJumpPoint != 0 {
+				e.reach(tree, id+int32(n)*t.offsets[b], b, swept+float64(float64(n)*cost), walked+n*straightLength)
+			}
+		}
+		taken++
+		if jumps[d&3]&sweepGoesOn == 0 {
+			return taken
 		}
 	}
-	if !s.ends.isGoal.has(id) {
-		f.passThrough(id, s.from, w)
-	}
-	return true
 }
 
 // pack reads a cell's jumps as one word, so that one test covers them all.
@@ -227,31 +252,31 @@ func pack(j *[4]jump) uint64 {
 func packed(d direction, bits jump) uint64 { return uint64(bits) << (16 * (d & 3)) }
 
 // branchToGoals reaches a goal at step k of a sweep, or on one of its branches.
-func (s *jumpEngine) branchToGoals(f *frontier, p Point, d direction, k int, branch direction, unit float64) {
-	t := s.t
-	swept, walked := float64(float64(k)*t.stepCost(d, unit)), k*int(t.wholeLengths[d])
-	if id := s.from + int32(k)*t.offsets[d]; s.ends.isGoal.has(id) {
-		s.reach(f, id, d, swept, walked)
+func (e *jumpEngine) branchToGoals(tree *searchTree, p Point, d direction, k int, branch direction, cost float64) {
+	t := e.t
+	swept, walked := float64(float64(k)*t.stepCost(d, cost)), k*int(t.wholeLengths[d])
+	if id := e.from + int32(k)*t.offsets[d]; tree.goals.has(id) {
+		e.reach(tree, id, d, swept, walked)
 	}
-	s.runToGoals(f, p.Add(steps[d].Mul(k)), branch, swept, walked, unit)
+	e.runToGoals(tree, p.Add(steps[d].Mul(k)), branch, swept, walked, cost)
 }
 
 // runToGoals reaches the first goal, if any, on the run from p.
-func (s *jumpEngine) runToGoals(f *frontier, p Point, d direction, swept float64, walked int, unit float64) {
-	t, area := s.t, s.goalArea
+func (e *jumpEngine) runToGoals(tree *searchTree, p Point, d direction, swept float64, walked int, cost float64) {
+	t, area := e.t, &e.goalArea
 	first, last := stepsInto(p.X, steps[d].X, area.Min.X, area.Max.X)
-	lines, line := &s.goalLines[1], p.Y
-	if d&1 == 1 {
+	inLine := e.goalRows.has(int32(p.Y))
+	if d == south || d == north {
 		first, last = stepsInto(p.Y, steps[d].Y, area.Min.Y, area.Max.Y)
-		lines, line = &s.goalLines[0], p.X
+		inLine = e.goalColumns.has(int32(p.X))
 	}
-	if !lines.has(int32(line)) {
+	if !inLine {
 		return
 	}
 	start := t.id(p)
 	for n := max(first, 1); n <= min(last, t.jumps.cells[start][d&3].steps()); n++ {
-		if id := start + int32(n)*t.offsets[d]; s.ends.isGoal.has(id) {
-			s.reach(f, id, d, swept+float64(float64(n)*unit), walked+n*straightLength)
+		if id := start + int32(n)*t.offsets[d]; tree.goals.has(id) {
+			e.reach(tree, id, d, swept+float64(float64(n)*cost), walked+n*straightLength)
 			return
 		}
 	}
@@ -264,84 +289,70 @@ type leg struct {
 	count     int
 }
 
-// appendLegs splits the way from one jump point to the next into its sweep and its run.
-func (s *jumpEngine) appendLegs(legs []leg, gap Point, arrival direction) []leg {
-	dx, dy, leftward, upward := abs(gap.X), abs(gap.Y), oneIf(gap.X < 0), oneIf(gap.Y < 0)
-	switch {
-	case arrival == byEdge:
-		return append(legs, leg{gap, byEdge, 1})
-	case s.t.moves == Four:
-		return append(legs, leg{steps[2*leftward], east, dx}, leg{steps[arrival&7], arrival, dy})
+// path fills in the cells between jump points. Its error is errFallBack if a rule
+// or the user's heuristic objects to one of them.
+func (e *jumpEngine) path(tree *searchTree, trail []int32) ([]Point, float64, error) {
+	start := e.t.point(trail[0])
+	e.legs = e.legs[:0]
+	from := start
+	for _, id := range trail[1:] {
+		to := e.t.point(id)
+		e.addLegs(to.Sub(from), tree.records[id].arrival())
+		from = to
 	}
-	sweep := direction(4 + 2*upward + (leftward ^ upward))
-	return append(legs, leg{steps[sweep&7], sweep, min(dx, dy)}, leg{steps[arrival&7], arrival, abs(dx - dy)})
+	startCost := tree.records[trail[0]].g
+	cells, cost := e.walkLegs(start, startCost)
+
+	barred := func(p Point) bool { return e.barrier(p) == infinity }
+	if e.dynamic && !e.untouchedByRules(cells) || (e.asksUser || e.asksBarrier) && slices.ContainsFunc(cells, barred) {
+		return nil, 0, cmp.Or(e.fault(), errFallBack)
+	}
+	if tree.weight > 1 || e.asksUser {
+		if direct := e.withoutLoops(cells); len(direct) < len(cells) {
+			return direct, e.sum(startCost, direct), e.fault()
+		}
+	}
+	return cells, cost, e.fault()
 }
 
-// path fills in the cells between jump points.
-func (s *jumpEngine) path(f *frontier, trail []int32) ([]Point, float64, error) {
-	t, count := s.t, 1
-	start := t.point(trail[0])
-	p, legs := start, s.legs[:0]
-	for _, id := range trail[1:] {
-		next := t.point(id)
-		p, legs = next, s.appendLegs(legs, next.Sub(p), f.records[id].arrival())
+// addLegs splits the way from one jump point to the next into its sweep and its run.
+func (e *jumpEngine) addLegs(gap Point, arrival direction) {
+	dx, dy := abs(gap.X), abs(gap.Y)
+	leftward, upward := oneIf(gap.X < 0), oneIf(gap.Y < 0)
+	switch {
+	case arrival == byEdge:
+		e.legs = append(e.legs, leg{gap, byEdge, 1})
+	case e.t.moves == Four:
+		e.legs = append(e.legs, leg{steps[2*leftward], east, dx}, leg{steps[arrival&7], arrival, dy})
+	default:
+		sweep := direction(4 + 2*upward + (leftward ^ upward))
+		e.legs = append(e.legs, leg{steps[sweep&7], sweep, min(dx, dy)}, leg{steps[arrival&7], arrival, abs(dx - dy)})
 	}
-	for _, l := range legs {
+}
+
+// walkLegs lists the cells of the legs from p, and adds their steps to a cost.
+func (e *jumpEngine) walkLegs(p Point, cost float64) ([]Point, float64) {
+	t := e.t
+	count := 1
+	for _, l := range e.legs {
 		count += l.count
 	}
-	cells, cost := make([]Point, count), f.records[trail[0]].g
+	cells := make([]Point, count)
+	cells[0] = p
 	rest := cells[1:]
-	cells[0], p, s.legs = start, start, legs
-	for _, l := range legs {
+	for _, l := range e.legs {
 		if l.count == 0 {
 			continue
 		}
 		next := t.id(p.Add(l.step))
-		each := t.stepCost(l.direction, s.costAt(next))
+		each := t.stepCost(l.direction, e.costAt(next))
 		if l.direction == byEdge {
-			each = s.unruledCost(t.id(p), next)
+			each = cheapestTo(e.settledSteps(t.id(p)), next).cost
 		}
 		p, cost = fillLeg(rest[:l.count], p, l.step, cost, each)
 		rest = rest[l.count:]
 	}
-	if s.ruled && !s.untouchedByRules(cells) || (s.asksUser || s.barred) && slices.ContainsFunc(cells, func(p Point) bool {
-		return s.request.guide.barrier(p) == infinity
-	}) {
-		return nil, 0, cmp.Or((*gridSpace)(s).fault(), error(shortCutFailed))
-	}
-	if f.weight > 1 || s.asksUser {
-		cells, cost = s.withoutLoops(cells, f.records[trail[0]].g, cost)
-	}
-	return cells, cost, (*gridSpace)(s).fault()
-}
-
-// unruledCost returns the cost of a step as jumps see it.
-func (s *jumpEngine) unruledCost(from, to int32) float64 {
-	s.arcs = s.t.appendSteps(s.arcs[:0], from, false)
-	return cheapestTo(s.arcs, to).cost
-}
-
-// withoutLoops cuts out what lies between two visits to a cell. Jumps may cross
-// where an estimate is too high.
-func (s *jumpEngine) withoutLoops(cells []Point, startCost, cost float64) ([]Point, float64) {
-	t, visited, kept := s.t, &s.flooded, cells[:0]
-	visited.reset()
-	for _, p := range cells {
-		for visited.has(t.id(p)) {
-			visited.remove(t.id(kept[len(kept)-1]))
-			kept = kept[:len(kept)-1]
-		}
-		visited.add(t.id(p))
-		kept = append(kept, p)
-	}
-	if len(kept) == len(cells) {
-		return cells, cost
-	}
-	cost = startCost
-	for i, p := range kept[1:] {
-		cost += cheapestTo((*gridSpace)(s).stepsAt(t.id(kept[i])), t.id(p)).cost
-	}
-	return kept, cost
+	return cells, cost
 }
 
 // fillLeg is not inlined, so that its loop has the registers to itself.
@@ -349,28 +360,56 @@ func (s *jumpEngine) withoutLoops(cells []Point, startCost, cost float64) ([]Poi
 //go:noinline
 func fillLeg(cells []Point, p, step Point, cost, each float64) (Point, float64) {
 	for i := range cells {
-		p, cost = p.Add(step), cost+each
+		p = p.Add(step)
 		cells[i] = p
+		cost += each
 	}
 	return p, cost
 }
 
 // untouchedByRules reports whether every step is still allowed, at the same cost.
-func (s *jumpEngine) untouchedByRules(cells []Point) bool {
-	t := s.t
-	isOpen := func(id int32) bool { return s.memo.cost(id) < infinity }
+func (e *jumpEngine) untouchedByRules(cells []Point) bool {
+	t := e.t
+	isOpen := func(id int32) bool { return e.memo.cost(id) < infinity }
 	for i, p := range cells[1:] {
 		from, to := t.id(cells[i]), t.id(p)
-		if s.memo.cost(to) != s.costAt(to) {
+		dx := int32(p.X - cells[i].X)
+		switch {
+		case e.memo.cost(to) != e.costAt(to):
 			return false
-		}
-		if t.nearEdge(from) || s.sweeps {
-			if ruled := cheapestTo((*gridSpace)(s).stepsAt(from), to).cost; ruled != s.unruledCost(from, to) {
+		case t.nearEdge(from) || e.sweeps:
+			dynamic := cheapestTo(e.stepsAt(from), to).cost
+			if dynamic != cheapestTo(e.settledSteps(from), to).cost {
 				return false
 			}
-		} else if dx := int32(p.X - cells[i].X); dx != 0 && p.Y != cells[i].Y && !t.moves.passes(isOpen(from+dx), isOpen(to-dx)) {
+		case dx != 0 && p.Y != cells[i].Y && !t.moves.passes(isOpen(from+dx), isOpen(to-dx)):
 			return false
 		}
 	}
 	return true
+}
+
+// withoutLoops cuts out, in place, what lies between two visits to a cell. Jumps
+// may cross where an estimate is too high.
+func (e *jumpEngine) withoutLoops(cells []Point) []Point {
+	t := e.t
+	e.visited.reset()
+	kept := cells[:0]
+	for _, p := range cells {
+		for e.visited.has(t.id(p)) {
+			e.visited.remove(t.id(kept[len(kept)-1]))
+			kept = kept[:len(kept)-1]
+		}
+		e.visited.add(t.id(p))
+		kept = append(kept, p)
+	}
+	return kept
+}
+
+// sum adds the steps of a path to a cost.
+func (e *jumpEngine) sum(cost float64, cells []Point) float64 {
+	for i, p := range cells[1:] {
+		cost += cheapestTo(e.stepsAt(e.t.id(cells[i])), e.t.id(p)).cost
+	}
+	return cost
 }

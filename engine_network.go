@@ -1,42 +1,51 @@
 package astar
 
 import (
-	"context"
-	"fmt"
 	"math"
 	"slices"
 )
 
+// This file is the engine for a Network that is searched along its edges.
+
 // networkSpace searches a Network on its flat arrays.
 type networkSpace[N comparable] struct {
-	networkSetup[N]
-	landmarks landmarkAim
-	islands   []int32
-	climber   upwardSearcher
-	upstream  idSet // nodes known to lead to a goal
+	estimator[N]
+	network   *Network[N]
+	edges     *adjacency // those to follow: out, or in if backward
+	editsSeen uint64
+	ends      *ends
+
+	components []int32    // of the starts, sorted
+	positions  []position // by node, if a metric guides
+	landmarks  landmarkAim
+
+	followsRoads bool
+	lookBackAt   int          // expansions
+	upstream     breadthFirst // nodes known to lead to a goal
+	upward       upwardSearcher
 }
 
-type networkSetup[N comparable] struct {
-	request *request[N]
-	ends    *ends
-	network *Network[N]
-	edges   *adjacency
-	edits   uint64
-	places  []position // by node, if a metric guides
-
-	followRoads     bool
-	probeAt, probed int
-}
-
-func (s *networkSpace[N]) bind(r *request[N], n *Network[N]) error {
-	s.networkSetup = networkSetup[N]{request: r, network: n, edges: &n.out, edits: n.log.count}
+func (s *networkSpace[N]) bind(r *request[N], e *ends, n *Network[N]) {
+	s.estimator.bind(r)
+	s.ends = e
+	s.network = n
+	s.editsSeen = n.log.count
+	s.edges = &n.out
 	if r.backward {
 		s.edges = &n.in
 	}
-	return r.needMeasure()
 }
 
-func (s *networkSpace[N]) release() { s.networkSetup, s.landmarks.table = networkSetup[N]{}, nil }
+func (s *networkSpace[N]) release() {
+	s.estimator.bind(nil)
+	s.network = nil
+	s.edges = nil
+	s.positions = nil
+	s.landmarks.table = nil
+}
+
+func (s *networkSpace[N]) node(id int32) N { return s.network.table.nodes[id] }
+func (s *networkSpace[N]) size() int       { return s.network.size() }
 
 func (s *networkSpace[N]) locate(n N, role string) (int32, error) {
 	id := s.network.number(n)
@@ -46,16 +55,14 @@ func (s *networkSpace[N]) locate(n N, role string) (int32, error) {
 	return id, nil
 }
 
-func (s *networkSpace[N]) node(id int32) N { return s.network.table.nodes[id] }
-func (s *networkSpace[N]) size() int       { return s.network.size() }
-
 // screen sees at once if no edge joins the ends.
-func (s *networkSpace[N]) screen(e *ends) error {
-	s.ends, s.islands = e, s.islands[:0]
+func (s *networkSpace[N]) screen() error {
+	e := s.ends
+	s.components = s.components[:0]
 	for _, start := range e.starts {
-		s.islands = append(s.islands, s.network.components.root(start.id))
+		s.components = append(s.components, s.network.components.root(start.id))
 	}
-	slices.Sort(s.islands)
+	slices.Sort(s.components)
 	if len(e.goals) > 0 && !slices.ContainsFunc(e.goals, s.joined) {
 		e.hopeless = ErrNoPath
 	}
@@ -63,7 +70,7 @@ func (s *networkSpace[N]) screen(e *ends) error {
 }
 
 func (s *networkSpace[N]) joined(node end) bool {
-	_, found := slices.BinarySearch(s.islands, s.network.components.root(node.id))
+	_, found := slices.BinarySearch(s.components, s.network.components.root(node.id))
 	return found
 }
 
@@ -71,96 +78,97 @@ func (s *networkSpace[N]) dropCutOff(_ checkpoint, nodes []end) ([]end, error) {
 	return slices.DeleteFunc(nodes, func(node end) bool { return !s.joined(node) }), nil
 }
 
-func (s *networkSpace[N]) survey(_ checkpoint, e *ends, _ setback) (traits, error) {
-	return traits{basic: nodeByNode, prepared: e.hopeless == nil && s.network.ranks(e.starts, e.goals)}, nil
+func (s *networkSpace[N]) survey(checkpoint) (traits, error) {
+	prepared := s.ends.hopeless == nil && s.inHierarchy(s.ends.starts) && s.inHierarchy(s.ends.goals)
+	return traits{basic: nodeByNode, prepared: prepared}, nil
 }
 
-func (s *networkSpace[N]) engine(work checkpoint, p *plan, _ *frontier) (engine[N], error) {
-	g, n := &s.request.guide, s.network
-	switch {
-	case p.engine == climbing:
-		return s, n.needHierarchy(work)
-	case g.kind == byMetric:
-		m, err := n.scaleMetric(work, g.heuristic, g.metric, g.place)
+func (s *networkSpace[N]) engine(c checkpoint, p *plan, _ *searchTree) (engine[N], error) {
+	r := s.request
+	g := &r.guide
+	fitted := g.unscaled()
+	switch g.kind {
+	case byMetric:
+		m, err := s.network.scaleMetric(c, g.heuristic, g.metric, g.positionOf)
 		if err != nil {
 			return nil, err
 		}
-		g.scale, s.places = m.scale(), m.positions
-	case g.kind == byLandmarks:
-		s.landmarks.aim(g.landmarks, s.ends.goals, s.request.Closest)
+		fitted.scale = m.scale()
+		s.positions = m.positions
+	case byLandmarks:
+		s.landmarks.aim(g.landmarks, s.ends.goals, r.closest)
 	}
-	if g.place != nil {
-		g.lightBeacons(s.request.Starts[0])
+	if g.positionOf != nil {
+		s.aimMetric(fitted, r.Starts[0])
 	}
-	s.followRoads, s.probeAt, s.probed = p.engine == followingRoads, math.MaxInt, 0
-	if s.upstream.reset(); len(s.ends.goals) > 0 && !s.request.Closest {
-		s.probeAt = probeInterval
+	s.unguided = p.unguided
+	s.followsRoads = p.engine == followingRoads
+	s.upstream.reset()
+	s.lookBackAt = math.MaxInt
+	if len(s.ends.goals) > 0 && !r.closest {
+		s.lookBackAt = lookBackInterval
 	}
 	return s, nil
 }
 
-func (s *networkSpace[N]) remoteness(id int32) float64 { return s.request.guide.remoteness(s.node(id)) }
+func (s *networkSpace[N]) remoteness(id int32) float64 { return s.remotenessOf(s.node(id)) }
 
 func (s *networkSpace[N]) estimate(id int32) (h estimate) {
-	switch g := &s.request.guide; g.kind {
+	switch s.request.guide.kind {
 	case byUser:
-		h.cost = g.ask(s.node(id))
+		h.cost = s.ask(s.node(id))
 	case byMetric:
-		h.cost, _ = g.beacons.estimate(s.places[id])
+		h.cost, _ = s.boxes.estimate(s.positions[id])
 	case byLandmarks:
 		h.cost = s.landmarks.bound(id)
 	}
 	return h
 }
 
+// edited reports whether a callback has changed the network, whose arrays may
+// then no longer match the tree's.
+func (s *networkSpace[N]) edited() bool { return s.network.log.count != s.editsSeen }
+
 // longestRoad bounds the nodes that one expansion follows without queueing.
 const longestRoad = 64
 
-func (s *networkSpace[N]) expand(f *frontier, id int32) error {
-	if s.network.log.count != s.edits {
-		return ErrChanged // by a callback
+func (s *networkSpace[N]) expand(tree *searchTree, id int32) error {
+	if s.edited() {
+		return ErrChanged
 	}
-	if f.expanded >= s.probeAt && s.goalsAreCutOff(f) {
+	if tree.expanded >= s.lookBackAt && s.goalsAreCutOff(tree) {
 		return ErrNoPath
 	}
-	soFar, allowance := f.wayTo(id), longestRoad*oneIf(s.followRoads)
+	here := tree.labelOf(id)
+	allowance := longestRoad * oneIf(s.followsRoads)
 	for _, a := range s.edges.of(id) {
-		if w := soFar.plus(a.cost); a.cost < infinity && f.improves(a.to, w.g) {
-			allowance = s.follow(f, id, a.to, w, allowance)
+		if there := here.plus(a.cost); a.cost < infinity && tree.improves(a.to, there.g) {
+			allowance = s.follow(tree, id, a.to, there, allowance)
 		}
 	}
-	return s.request.guide.fault
+	return s.invalid
 }
 
 // follow passes through nodes for as long as each has a single way on, and
 // returns what is left of the allowance. Most nodes of a road map are only bends,
 // and so are spared the estimate and the queue.
-func (s *networkSpace[N]) follow(f *frontier, from, to int32, w label, allowance int) int {
-	edges, goals := s.edges, &s.ends.isGoal
-	for ; allowance > 0 && w.g <= f.budget && !goals.has(to); allowance-- {
+func (s *networkSpace[N]) follow(tree *searchTree, from, to int32, path label, allowance int) int {
+	edges := s.edges
+	for allowance > 0 && path.g <= tree.budget && !tree.goals.has(to) {
 		onward := onlyWayOn(edges.of(to), from)
 		if onward == nil {
 			break
 		}
-		f.passThrough(to, from, w)
-		if from, to, w = to, onward.to, w.plus(onward.cost); onward.cost == infinity || !f.improves(to, w.g) {
-			return allowance - 1
+		tree.passThrough(to, from, path)
+		allowance--
+		from, to = to, onward.to
+		path = path.plus(onward.cost)
+		if onward.cost == infinity || !tree.improves(to, path.g) {
+			return allowance
 		}
 	}
-	f.relax(to, from, w, s.estimate(to))
+	tree.relax(to, from, path, s.estimate(to))
 	return allowance
-}
-
-func (s *networkSpace[N]) appendArcs(dst []arc, id int32) ([]arc, error) {
-	if s.network.log.count != s.edits {
-		return dst, ErrChanged
-	}
-	for _, a := range s.edges.of(id) {
-		if a.cost < infinity {
-			dst = append(dst, a)
-		}
-	}
-	return dst, nil
 }
 
 // onlyWayOn returns the arc of a node that does not go back, if it has just one.
@@ -174,25 +182,26 @@ func onlyWayOn(arcs []arc, from int32) *arc {
 	return nil
 }
 
-// Every probeInterval expansions, the search looks back from the goals for
-// probeLength nodes.
-const probeInterval, probeLength = 64, 4
+// Every lookBackInterval expansions, the search looks back from the goals over
+// lookBackNodes more nodes.
+const lookBackInterval, lookBackNodes = 64, 4
 
 // goalsAreCutOff spreads backward from the goals a little further. If that dries
-// up, closures or one-way streets have made an island, and no flood is needed.
-func (s *networkSpace[N]) goalsAreCutOff(f *frontier) bool {
-	if s.probed == 0 {
+// up, closures or one-way streets have cut them off, and the search can stop.
+func (s *networkSpace[N]) goalsAreCutOff(tree *searchTree) bool {
+	if len(s.upstream.members) == 0 {
 		for _, goal := range s.ends.goals {
 			s.upstream.add(goal.id)
 		}
 	}
-	s.probeAt += probeInterval
-	for stop := s.probed + probeLength; s.probed < len(s.upstream.members); s.probed++ {
-		id := s.upstream.members[s.probed]
-		if f.seen(id) {
-			s.probeAt = math.MaxInt
+	s.lookBackAt += lookBackInterval
+	for range lookBackNodes {
+		id, ok := s.upstream.next()
+		if !ok {
+			return true
 		}
-		if s.probed == stop || f.seen(id) {
+		if tree.seen(id) { // the two have met
+			s.lookBackAt = math.MaxInt
 			return false
 		}
 		for _, a := range s.network.in.of(id) {
@@ -201,11 +210,24 @@ func (s *networkSpace[N]) goalsAreCutOff(f *frontier) bool {
 			}
 		}
 	}
-	return true
+	return s.upstream.done()
 }
 
-func (s *networkSpace[N]) path(f *frontier, trail []int32) ([]N, float64, error) {
-	nodes, cost := make([]N, len(trail)), f.records[trail[0]].g
+func (s *networkSpace[N]) appendArcs(dst []arc, id int32) ([]arc, error) {
+	if s.edited() {
+		return dst, ErrChanged
+	}
+	for _, a := range s.edges.of(id) {
+		if a.cost < infinity {
+			dst = append(dst, a)
+		}
+	}
+	return dst, nil
+}
+
+func (s *networkSpace[N]) path(tree *searchTree, trail []int32) ([]N, float64, error) {
+	nodes := make([]N, len(trail))
+	cost := tree.records[trail[0]].g
 	for i, id := range trail {
 		nodes[i] = s.node(id)
 		if i > 0 {
@@ -215,128 +237,69 @@ func (s *networkSpace[N]) path(f *frontier, trail []int32) ([]N, float64, error)
 	return nodes, cost, nil
 }
 
-func (s *networkSpace[N]) flatten(context.Context, []int32) (numbering[N], int, func(int32) int32) {
-	s.network.shared.Store(true)
-	table := s.network.table
-	return &table, len(table.nodes), func(id int32) int32 { return id }
+// inHierarchy reports whether the network is prepared and its hierarchy has some
+// ends. A node added since is not in it.
+func (s *networkSpace[N]) inHierarchy(nodes []end) bool {
+	h := s.network.prepared
+	return h != nil && !slices.ContainsFunc(nodes, func(e end) bool { return int(e.id) >= len(h.rankOf) })
 }
 
-func (n *Network[N]) is(g Graph[N]) bool { return g == Graph[N](n) }
-
-func (n *Network[N]) reversible() bool { return true }
-
-func (n *Network[N]) space(scratch *spaces[N], r *request[N]) (space[N], error) {
-	s := &scratch.network
-	return s, s.bind(r, n)
-}
-
-func (n *Network[N]) fitMetric(p checkpoint, g *guide[N]) error {
-	m, err := n.scaleMetric(p, g.heuristic, g.metric, g.place)
-	if err == nil {
-		g.scale = m.scale()
-	}
-	return err
-}
-
-// Scaled returns a [Metric], or the result of [MetricOver] or [GreatCircle],
-// scaled to the network's costs as a search of the network would scale it. It
-// follows later edits. Use it to guide a graph of your own that wraps the
-// network and makes no step cheaper, as for turn restrictions.
-func (n *Network[N]) Scaled(metric Heuristic[N]) (Heuristic[N], error) {
-	if n == nil {
-		return nil, errNilGraph
-	}
-	s := &networkHeuristic[N]{network: n}
-	if err := s.guide.identify(metric, nil); err != nil {
-		return nil, err
-	}
-	if s.guide.kind != byMetric {
-		return nil, fmt.Errorf("astar: only a Metric, MetricOver or GreatCircle can be scaled, not %T", metric)
-	}
-	if _, err := n.scaleMetric(checkpoint{}, s.guide.heuristic, s.guide.metric, s.guide.place); err != nil {
-		return nil, err
-	}
-	return s, nil
-}
-
-type networkHeuristic[N comparable] struct {
-	network *Network[N]
-	guide   guide[N]
-}
-
-func (h *networkHeuristic[N]) Estimate(from, goal N) float64 {
-	m, err := h.network.scaleMetric(checkpoint{}, h.guide.heuristic, h.guide.metric, h.guide.place)
-	if err != nil {
-		return math.NaN()
-	}
-	return shave(m.scale() * m.metric.between(m.positionOf(from), m.positionOf(goal)))
-}
-
-func (h *networkHeuristic[N]) describe(g *guide[N], _ *editLog) error {
-	g.kind, g.heuristic, g.metric, g.place, g.host = byMetric, h.guide.heuristic, h.guide.metric, h.guide.place, h.network
-	return nil
-}
-
-// solve answers a search from the hierarchy.
-func (s *networkSpace[N]) solve(p checkpoint) (Path[N], error) {
+func (s *networkSpace[N]) solve(c checkpoint) (Path[N], error) {
 	n, e := s.network, s.ends
+	if err := n.needHierarchy(c); err != nil {
+		return Path[N]{}, err
+	}
 	path := Path[N]{Expanded: len(e.starts) + len(e.goals)}
-	start, goal, err := n.prepared.bestPair(p, &s.climber, e.starts, e.goals)
+	start, goal, err := n.prepared.bestPair(c, &s.upward, e.starts, e.goals)
 	if err != nil {
 		return path, err
 	}
-	ids, steps, found := n.prepared.route(&s.climber, start, goal)
+	ids, steps, found := n.prepared.route(&s.upward, start, goal)
 	cost := start.cost
 	for _, step := range steps {
 		cost += step
 	}
-	switch cost += goal.cost; {
-	case cost == infinity || !found && (n.vastEdges > 0 || start.cost+goal.cost > vast):
-		return path, shortCutFailed
+	cost += goal.cost
+	mayHaveOverflowed := n.vastEdges > 0 || start.cost+goal.cost > vast
+	switch {
+	case cost == infinity || !found && mayHaveOverflowed:
+		return path, errFallBack
 	case !found:
 		return path, ErrNoPath
-	case cost > s.request.bound:
-		total := label{g: start.cost}
-		for _, step := range steps {
-			total = total.plus(step)
-		}
-		if !total.plus(goal.cost).fits(s.request.bound, len(steps)) {
-			return path, limitReached("MaxCost", s.request.MaxCost)
-		}
+	case cost > s.request.bound && !exactSum(start.cost, steps).plus(goal.cost).fits(s.request.bound, len(steps)):
+		return path, limitReached("MaxCost", s.request.bound)
 	}
-	nodes, names := make([]N, len(ids)+1), n.table.nodes
-	nodes[0] = names[start.id]
+	names := n.table.nodes
+	path.Nodes = make([]N, len(ids)+1)
+	path.Nodes[0] = names[start.id]
 	for i, id := range ids {
-		nodes[i+1] = names[id]
+		path.Nodes[i+1] = names[id]
 	}
-	path.Nodes, path.Cost = nodes, cost
+	path.Cost = cost
 	return path, nil
 }
 
-// fillMatrix fills in costs from the hierarchy, and reports whether it could.
-func (n *Network[N]) fillMatrix(ctx context.Context, costs [][]float64, starts, goals []N) (bool, error) {
-	var lists [2][]end
-	for i, nodes := range [2][]N{starts, goals} {
-		for _, node := range nodes {
-			lists[i] = append(lists[i], end{id: n.number(node)})
-		}
+func exactSum(first float64, steps []float64) label {
+	total := label{g: first}
+	for _, step := range steps {
+		total = total.plus(step)
 	}
-	if !n.ranks(lists[:]...) {
-		return false, nil
-	}
-	p := checkpoint{ctx: ctx}
-	if err := n.needHierarchy(p); err != nil || n.vastEdges > 0 {
-		return false, err
-	}
-	return true, n.prepared.eachPair(p, new(upwardSearcher), lists[0], lists[1], func(i, j int, cost float64) { costs[i][j] = cost })
+	return total
 }
 
-// ranks reports whether the hierarchy knows some ends; AddNode may have come later.
-func (n *Network[N]) ranks(lists ...[]end) bool {
-	for _, list := range lists {
-		if n.prepared == nil || slices.ContainsFunc(list, func(e end) bool { return int(e.id) >= len(n.prepared.rankOf) }) {
-			return false
-		}
+func (s *networkSpace[N]) solveAll(c checkpoint, costs [][]float64) error {
+	n, bound := s.network, s.request.bound
+	if n.vastEdges > 0 {
+		return errFallBack
 	}
-	return true
+	if err := n.needHierarchy(c); err != nil {
+		return err
+	}
+	return n.prepared.eachPair(c, new(upwardSearcher), s.ends.starts, s.ends.goals, func(start, goal int, cost float64) {
+		// A sum over shortcut arcs does not say how many steps it has, so allow the most.
+		if cost > bound && !(label{g: cost}).fits(bound, n.size()) {
+			cost = infinity
+		}
+		costs[start][goal] = cost
+	})
 }

@@ -9,11 +9,13 @@ import (
 	"slices"
 )
 
+// This file turns the caller's heuristic into an estimate to the nearest goal.
+
 // A guideKind says where a search's estimates come from.
 type guideKind uint8
 
 const (
-	noGoal      guideKind = iota // a flood, with nothing to aim at
+	noGoal      guideKind = iota // Dijkstra's algorithm, with nothing to aim at
 	byDefault                    // the best that the graph knows to be safe
 	byMetric                     // a Metric or MetricOver, which a graph may scale
 	byLandmarks                  // that are not stale
@@ -26,52 +28,43 @@ type guide[N comparable] struct {
 	heuristic Heuristic[N] // may be nil
 	landmarks *landmarkTable
 
-	// A metric over places guides the search if kind is byMetric. Otherwise it
+	// A metric over positions guides the search if kind is byMetric. Otherwise it
 	// may still measure closeness.
-	metric   Metric
-	place    func(N) position
-	scale    float64
-	host     metricHost[N] // whose scale it starts from on a graph of the user's
-	beacons  goalBoxes
-	measures bool // closeness, for Closest
-
-	// A grid's edges that undercut the metric, and a test for one of them.
-	shortcuts []portal
-	declared  func(from N, e Edge[N]) bool
-
-	goals     []N
-	goalCosts []float64
-	toAnyGoal func(N) float64 // Query.Estimate
-	silent    bool            // the plan wants no guidance
-	fault     error           // the first invalid estimate
+	metric     Metric
+	positionOf func(N) position
+	host       metricHost[N] // whose scale it starts from on a graph of the user's
 }
 
 // ownHeuristic is one of this package's heuristics, or a user's type that
 // embeds one and must be asked for its own estimates.
 type ownHeuristic[N comparable] interface {
-	// describe fills in g, if g.heuristic is the receiver itself. The history
-	// is that of the graph to be searched, if it has one.
+	// describe fills in g, if g.heuristic is the receiver itself. The log is that
+	// of the graph to be searched, if it has one.
 	describe(g *guide[N], searched *editLog) error
 }
 
 // classify is the only place that asks what kind a heuristic is.
-func (g *guide[N]) classify(r *request[N], searched *editLog) (err error) {
-	*g = guide[N]{kind: byDefault, scale: 1, beacons: g.beacons, goals: r.Goals, goalCosts: r.GoalCosts, toAnyGoal: r.Estimate}
-	function, isFunction := r.Heuristic.(HeuristicFunc[N])
+func (g *guide[N]) classify(h Heuristic[N], q *Query[N], searched *editLog) error {
+	*g = guide[N]{kind: byDefault}
+	function, isFunction := h.(HeuristicFunc[N])
 	switch {
-	case r.Estimate != nil:
+	case q.Estimate != nil:
 		g.kind = byUser
-	case len(r.Goals) == 0 && r.IsGoal == nil:
+	case len(q.Goals) == 0 && q.IsGoal == nil:
 		g.kind = noGoal
-	case len(r.Goals) > 0 && r.Heuristic != nil && (function != nil || !isFunction):
-		err = g.identify(r.Heuristic, searched)
+	case len(q.Goals) == 0 || h == nil || isFunction && function == nil:
+	case isFunction:
+		g.kind = byUser
+		g.heuristic = h
+	default:
+		return g.identify(h, searched)
 	}
-	g.measures = g.kind == byUser || g.place != nil && g.metric != Zero
-	return err
+	return nil
 }
 
 func (g *guide[N]) identify(h Heuristic[N], searched *editLog) error {
-	g.kind, g.heuristic = byUser, h
+	g.kind = byUser
+	g.heuristic = h
 	own, ok := h.(ownHeuristic[N])
 	if !ok {
 		return nil
@@ -82,11 +75,18 @@ func (g *guide[N]) identify(h Heuristic[N], searched *editLog) error {
 	return own.describe(g, searched)
 }
 
+func (g *guide[N]) useMetric(m Metric, positionOf func(N) position) {
+	g.kind = byMetric
+	g.metric = m
+	g.positionOf = positionOf
+}
+
 func (m Metric) describe(g *guide[Point], _ *editLog) error {
 	switch g.heuristic.(type) {
 	case Metric, *Metric:
 		if m.valid() {
-			g.kind, g.heuristic, g.metric, g.place = byMetric, m, m, positionOfPoint
+			g.heuristic = m
+			g.useMetric(m, positionOfPoint)
 		}
 	}
 	return nil
@@ -94,101 +94,235 @@ func (m Metric) describe(g *guide[Point], _ *editLog) error {
 
 func (p *planeMetric[N]) describe(g *guide[N], _ *editLog) error {
 	if p.metric.valid() {
-		g.kind, g.metric, g.place = byMetric, p.metric, p.positionOf
+		g.useMetric(p.metric, p.positionOf)
 	}
 	return nil
 }
 
-func (grid *Grid) describe(g *guide[Point], searched *editLog) error {
+func (s *sphereMetric[N]) describe(g *guide[N], _ *editLog) error {
+	g.useMetric(spatial, s.positionOf)
+	return nil
+}
+
+func (g *Grid) describe(guide *guide[Point], _ *editLog) error {
 	switch {
-	case g.heuristic != Heuristic[Point](grid):
-	case grid.edits() == nil:
-		g.kind, g.heuristic = byDefault, nil
+	case guide.heuristic != Heuristic[Point](g):
+	case g.edits() == nil:
+		guide.kind = byDefault
+		guide.heuristic = nil
 	default:
-		g.kind, g.metric, g.place, g.host = byMetric, grid.terrain().moves.metric(), grid.terrain().positionOf, grid
+		guide.useMetric(g.terrain().moves.metric(), g.terrain().positionOf)
+		guide.host = g
 	}
 	return nil
 }
 
 func (l *Landmarks[N]) describe(g *guide[N], searched *editLog) error {
-	switch {
-	case g.heuristic != Heuristic[N](l):
+	if g.heuristic != Heuristic[N](l) {
 		return nil
-	case l == nil || l.watch == nil || searched != nil && searched.identity() != l.watch.log.identity():
+	}
+	if l == nil || l.watch == nil || searched != nil && searched.identity() != l.watch.log.identity() {
 		return errors.New("astar: the landmarks are nil or were made for another graph")
 	}
-	var err error
-	if g.kind, g.heuristic = byDefault, nil; l.fallback != nil {
-		err = g.identify(l.fallback, searched)
+	*g = guide[N]{kind: byDefault}
+	if l.fallback != nil {
+		if err := g.identify(l.fallback, searched); err != nil {
+			return err
+		}
 	}
 	if !l.Stale() {
-		g.kind, g.heuristic, g.landmarks = byLandmarks, l, &l.table
+		g.kind = byLandmarks
+		g.heuristic = l
+		g.landmarks = &l.table
 	}
-	return err
+	return nil
+}
+
+// A fittedMetric is a guide's metric, made safe for one graph.
+type fittedMetric[N comparable] struct {
+	metric     Metric
+	positionOf func(N) position
+	scale      float64
+
+	// A grid's edges that undercut the metric, and a test for one of them.
+	portals  []portal
+	isPortal func(from N, e Edge[N]) bool
 }
 
 // metricHost is a Grid or Network, or a user's type that embeds one.
 type metricHost[N comparable] interface {
 	// fitMetric scales a guide's metric so that it is safe on the host's edges.
-	fitMetric(p checkpoint, g *guide[N]) error
+	fitMetric(c checkpoint, g *guide[N]) (fittedMetric[N], error)
 }
 
-// lightBeacons aims the guide's metric at its goals.
-func (g *guide[N]) lightBeacons(start N) {
-	b := &g.beacons
-	b.reset(g.metric, g.scale)
-	for i, goal := range g.goals {
-		if cost := costAt(g.goalCosts, i); cost < infinity {
-			b.add(g.placeOf(goal), cost)
+func (g *Grid) fitMetric(_ checkpoint, guide *guide[Point]) (fittedMetric[Point], error) {
+	t := g.terrain()
+	fitted := t.fit(guide.metric)
+	if fitted.portals != nil {
+		fitted.isPortal = func(from Point, e Edge[Point]) bool {
+			if !from.In(t.bounds()) || !e.To.In(t.bounds()) {
+				return false
+			}
+			cost := t.edgeCost(t.id(from), t.id(e.To))
+			return cost != unset && e.Cost >= cost
 		}
 	}
-	b.group(g.placeOf(start))
-	b.addShortcuts(g.shortcuts)
+	return fitted, nil
 }
 
-func (g *guide[N]) placeOf(n N) position {
-	p := g.place(n)
+// fit scales a metric to the terrain. It measures the grid's own cells, as only
+// those can be scaled safely.
+func (t *terrain) fit(m Metric) fittedMetric[Point] {
+	fitted := fittedMetric[Point]{metric: m, positionOf: positionOfPoint}
+	if m != Zero {
+		fitted.portals = t.portalGroups()
+	}
+	if m == cubic || fitted.portals != nil && t.moves.hex() {
+		fitted.metric = t.moves.metric()
+	} else if m == spatial {
+		fitted.metric = Euclidean
+	}
+	if fitted.metric == cubic {
+		fitted.positionOf = t.positionOf
+	}
+	fitted.scale = t.scale(fitted.metric)
+	return fitted
+}
+
+func (n *Network[N]) fitMetric(c checkpoint, g *guide[N]) (fittedMetric[N], error) {
+	m, err := n.scaleMetric(c, g.heuristic, g.metric, g.positionOf)
+	if err != nil {
+		return fittedMetric[N]{}, err
+	}
+	return fittedMetric[N]{metric: g.metric, positionOf: g.positionOf, scale: m.scale()}, nil
+}
+
+// Scaled returns a [Metric], or the result of [MetricOver] or [GreatCircle],
+// scaled to the network's costs as a search of the network would scale it. It
+// follows later edits. Use it to guide a graph of your own that wraps the
+// network and makes no step cheaper, as for turn restrictions.
+func (n *Network[N]) Scaled(metric Heuristic[N]) (Heuristic[N], error) {
+	if n == nil {
+		return nil, errNilGraph
+	}
+	h := new(networkMetric[N])
+	if err := h.guide.identify(metric, nil); err != nil {
+		return nil, err
+	}
+	if h.guide.kind != byMetric {
+		return nil, fmt.Errorf("astar: only a Metric, MetricOver or GreatCircle can be scaled, not %T", metric)
+	}
+	h.guide.host = n
+	if _, err := n.fitMetric(checkpoint{}, &h.guide); err != nil {
+		return nil, err
+	}
+	return h, nil
+}
+
+// networkMetric is a metric whose host is a network.
+type networkMetric[N comparable] struct{ guide guide[N] }
+
+func (h *networkMetric[N]) Estimate(from, goal N) float64 {
+	m, err := h.guide.host.fitMetric(checkpoint{}, &h.guide)
+	if err != nil {
+		return math.NaN()
+	}
+	return shave(m.scale * m.metric.between(m.positionOf(from), m.positionOf(goal)))
+}
+
+func (h *networkMetric[N]) describe(g *guide[N], _ *editLog) error {
+	*g = h.guide
+	return nil
+}
+
+// An estimator is a space's own working state for its request's guide.
+type estimator[N comparable] struct {
+	request  *request[N]
+	goals    []N // as a heuristic of the user's is shown them
+	fitted   fittedMetric[N]
+	boxes    goalBoxes
+	unguided bool
+	invalid  error // the first bad estimate or position
+}
+
+// bind readies the estimator for a request, or with nil lets go of the last.
+func (e *estimator[N]) bind(r *request[N]) {
+	e.request = r
+	e.goals = nil
+	e.fitted = fittedMetric[N]{}
+	e.unguided = false
+	e.invalid = nil
+	if r != nil {
+		e.goals = r.Goals
+	}
+}
+
+func (e *estimator[N]) fault() error { return e.invalid }
+
+// aimMetric points a metric at the goals of the request.
+func (e *estimator[N]) aimMetric(fitted fittedMetric[N], start N) {
+	e.fitted = fitted
+	e.boxes.reset(fitted.metric, fitted.scale)
+	for i, goal := range e.goals {
+		if cost := costAt(e.request.GoalCosts, i); cost < infinity {
+			e.boxes.add(e.checkedPosition(goal), cost)
+		}
+	}
+	e.boxes.group(e.checkedPosition(start))
+	e.boxes.addPortals(fitted.portals)
+}
+
+// unscaled returns the guide's metric as it is.
+func (g *guide[N]) unscaled() fittedMetric[N] {
+	return fittedMetric[N]{metric: g.metric, positionOf: g.positionOf, scale: 1}
+}
+
+func (e *estimator[N]) checkedPosition(n N) position {
+	p := e.fitted.positionOf(n)
 	if !p.valid() {
-		g.fault = cmp.Or(g.fault, invalidPosition(n, p, g.metric))
+		e.invalid = cmp.Or(e.invalid, invalidPosition(n, p, e.fitted.metric))
 		return position{}
 	}
 	return p
 }
 
 // refutation returns an edge that costs less than the scaled metric says it must.
-func (g *guide[N]) refutation(from N, edges []Edge[N]) (Edge[N], bool) {
-	here := g.place(from)
-	for _, e := range edges {
-		if least := g.scale * g.metric.between(here, g.place(e.To)); least > e.Cost && above(shave(least), math.Abs(e.Cost)) &&
-			(g.declared == nil || !g.declared(from, e)) {
-			return e, true
+func (e *estimator[N]) refutation(from N, edges []Edge[N]) (Edge[N], bool) {
+	m := &e.fitted
+	here := m.positionOf(from)
+	for _, edge := range edges {
+		least := m.scale * m.metric.between(here, m.positionOf(edge.To))
+		tooCheap := least > edge.Cost && above(shave(least), math.Abs(edge.Cost))
+		if tooCheap && (m.isPortal == nil || !m.isPortal(from, edge)) {
+			return edge, true
 		}
 	}
 	return Edge[N]{}, false
 }
 
 // ask returns the estimate from n to the nearest goal.
-func (g *guide[N]) ask(n N) float64 {
-	switch {
-	case g.toAnyGoal != nil:
-		return g.check(n, g.toAnyGoal(n))
-	case g.heuristic == nil || g.silent && g.kind != byUser:
+func (e *estimator[N]) ask(n N) float64 {
+	r := e.request
+	switch g := &r.guide; {
+	case r.Estimate != nil:
+		return e.checked(n, r.Estimate(n))
+	case g.heuristic == nil || e.unguided && g.kind != byUser:
 		return 0
 	case g.kind == byMetric:
-		h, _ := g.beacons.estimate(g.placeOf(n))
+		h, _ := e.boxes.estimate(e.checkedPosition(n))
 		return h
-	case g.silent:
-		return g.barrier(n)
-	case len(g.goals) == 1 && len(g.goalCosts) == 0:
-		return g.check(n, g.heuristic.Estimate(n, g.goals[0]))
+	case e.unguided:
+		return e.barrier(n)
+	case len(e.goals) == 1 && len(r.GoalCosts) == 0:
+		return e.checked(n, g.heuristic.Estimate(n, e.goals[0]))
 	}
-	return g.leastOverGoals(n, g.goalCosts)
+	return e.leastOverGoals(n, r.GoalCosts)
 }
 
-func (g *guide[N]) leastOverGoals(n N, goalCosts []float64) float64 {
+func (e *estimator[N]) leastOverGoals(n N, goalCosts []float64) float64 {
 	least := infinity
-	for i, goal := range g.goals {
-		if h := g.check(n, g.heuristic.Estimate(n, goal)) + costAt(goalCosts, i); h < least {
+	for i, goal := range e.goals {
+		if h := e.checked(n, e.request.guide.heuristic.Estimate(n, goal)) + costAt(goalCosts, i); h < least {
 			least = h
 		}
 	}
@@ -196,90 +330,91 @@ func (g *guide[N]) leastOverGoals(n N, goalCosts []float64) float64 {
 }
 
 // barrier returns +Inf if the user's heuristic keeps the search out of n, else 0.
-func (g *guide[N]) barrier(n N) float64 {
-	for _, goal := range g.goals {
-		if g.check(n, g.heuristic.Estimate(n, goal)) < infinity {
+func (e *estimator[N]) barrier(n N) float64 {
+	for _, goal := range e.goals {
+		if e.checked(n, e.request.guide.heuristic.Estimate(n, goal)) < infinity {
 			return 0
 		}
 	}
 	return infinity
 }
 
-// remoteness returns how far n is from the nearest goal, if the guide measures that.
-func (g *guide[N]) remoteness(n N) float64 {
-	switch {
-	case g.toAnyGoal != nil:
-		return g.ask(n)
-	case g.place != nil:
-		return g.beacons.nearest(g.placeOf(n))
-	case g.kind == byUser:
-		return g.leastOverGoals(n, nil)
+// checked passes on a valid estimate. Any other is noted, and closes the node.
+func (e *estimator[N]) checked(n N, h float64) float64 {
+	if h >= 0 {
+		return h
+	}
+	e.refuse(n, h)
+	return infinity
+}
+
+func (e *estimator[N]) refuse(n N, h float64) {
+	e.invalid = cmp.Or(e.invalid, fmt.Errorf("%w: the estimate at %v is %v", ErrInvalidCost, n, h))
+}
+
+func (e *estimator[N]) hasRemoteness() bool {
+	g := &e.request.guide
+	return g.kind == byUser || g.positionOf != nil && g.metric != Zero
+}
+
+// remotenessOf returns how far n is from the nearest goal, if the guide measures that.
+func (e *estimator[N]) remotenessOf(n N) float64 {
+	switch r := e.request; {
+	case r.Estimate != nil:
+		return e.ask(n)
+	case r.guide.positionOf != nil:
+		return e.boxes.nearest(e.checkedPosition(n))
+	case r.guide.kind == byUser:
+		return e.leastOverGoals(n, nil)
 	}
 	return 0
 }
 
-func (g *guide[N]) check(n N, h float64) float64 {
-	if h >= 0 {
-		return h
-	}
-	g.refuse(n, h)
-	return infinity
-}
-
-func (g *guide[N]) refuse(n N, h float64) {
-	g.fault = cmp.Or(g.fault, fmt.Errorf("%w: the estimate at %v is %v", ErrInvalidCost, n, h))
-}
-
-// needMeasure refuses Closest where nothing measures closeness.
-func (r *request[N]) needMeasure() error {
-	if r.Closest && r.Estimate == nil && (r.Heuristic == nil || len(r.Goals) == 0) {
-		return errors.New("astar: Closest needs a Heuristic, except on a Grid")
-	}
-	return nil
-}
-
-// A beacon is a box to head for, and the least that is left to pay from there.
-type goalBox struct {
-	box
-	beyond float64
-	first  int32 // of its targets; none for the way into a shortcut
-}
-
-func (b *goalBox) absorb(other goalBox) {
-	b.box, b.beyond = b.join(other.low).join(other.high), min(b.beyond, other.beyond)
-}
-
-type target struct {
-	position
-	cost float64
-	next int32 // in the same beacon, or none
-}
-
-// Many goals are sorted into a square of this many bins each way, which bounds
-// the work of an estimate.
-const binsAcross, mostGoalBoxes = 4, 4 * 4
-
-// beacons estimate the cost to the nearest of many goals by a metric.
+// goalBoxes estimate the cost to the nearest of many goals by a metric. Goals that
+// lie together share one bounding box, so an estimate takes bounded work.
 type goalBoxes struct {
 	metric  Metric
 	scale   float64
 	targets []target
 	bins    []goalBox // the targets, grouped
-	all     []goalBox // those, or fewer that serve as well, and then any shortcuts
+	all     []goalBox // those, or fewer that serve as well, and then the entries of portals
 }
 
+// A goalBox is a box to head for, and the least that is left to pay from there.
+type goalBox struct {
+	box
+	beyond float64
+	first  int32 // of its targets; none for the entry of a portal
+}
+
+// A target is one goal.
+type target struct {
+	position
+	cost float64
+	next int32 // in the same bin, or none
+}
+
+// Many goals are sorted into a square of this many bins each way.
+const (
+	binsAcross    = 4
+	mostGoalBoxes = binsAcross * binsAcross
+)
+
 func (b *goalBoxes) reset(m Metric, scale float64) {
-	b.metric, b.scale, b.targets, b.bins, b.all = m, scale, b.targets[:0], b.bins[:0], b.all[:0]
+	b.metric = m
+	b.scale = scale
+	b.targets = b.targets[:0]
+	b.bins = b.bins[:0]
+	b.all = b.all[:0]
 }
 
 func (b *goalBoxes) add(p position, cost float64) {
 	b.targets = extend(b.targets, len(b.targets)+1)
-	t := &b.targets[len(b.targets)-1]
-	t.position, t.cost, t.next = p, cost, none
+	b.targets[len(b.targets)-1] = target{p, cost, none}
 }
 
-// group makes a beacon of each target or, if they are many, of each bin. As every
-// estimate asks every beacon, it merges bins if that loses little at the start.
+// group makes a box of each target or, if they are many, of each bin. As every
+// estimate asks every box, it merges bins if that loses little at the start.
 func (b *goalBoxes) group(start position) {
 	if len(b.targets) <= mostGoalBoxes {
 		for i, t := range b.targets {
@@ -288,27 +423,35 @@ func (b *goalBoxes) group(start position) {
 		b.all = append(b.all, b.bins...)
 		return
 	}
-	bins := b.sortIntoBins()
 	const goodEnough = 0.75
-	var finest float64
-	for _, across := range [...]int{binsAcross, 1, 2, binsAcross} {
-		var merged [mostGoalBoxes]*goalBox
-		b.all = slices.Grow(b.all[:0], mostGoalBoxes)
-		for i, bin := range bins {
-			into := &merged[i/binsAcross*across/binsAcross*across+i%binsAcross*across/binsAcross]
-			if bin.first != none && *into == nil {
-				b.all = append(b.all, bin)
-				*into = &b.all[len(b.all)-1]
-			} else if bin.first != none {
-				(*into).absorb(bin)
-			}
-		}
-		h, _ := b.estimate(start)
-		if len(b.bins) == 0 {
-			b.bins, finest = append(b.bins, b.all...), h
-		} else if h >= goodEnough*finest {
+	bins := b.sortIntoBins()
+	b.mergeBins(&bins, binsAcross)
+	b.bins = append(b.bins, b.all...)
+	finest, _ := b.estimate(start)
+	for across := 1; across <= binsAcross; across *= 2 {
+		b.mergeBins(&bins, across)
+		if h, _ := b.estimate(start); h >= goodEnough*finest {
 			return
 		}
+	}
+}
+
+// mergeBins makes the boxes of a coarser square, with so many each way.
+func (b *goalBoxes) mergeBins(bins *[mostGoalBoxes]goalBox, across int) {
+	var merged [mostGoalBoxes]*goalBox
+	b.all = slices.Grow(b.all[:0], mostGoalBoxes)
+	for i, bin := range bins {
+		if bin.first == none {
+			continue
+		}
+		row, column := i/binsAcross*across/binsAcross, i%binsAcross*across/binsAcross
+		if into := merged[row*across+column]; into != nil {
+			into.box = into.join(bin.low).join(bin.high)
+			into.beyond = min(into.beyond, bin.beyond)
+			continue
+		}
+		b.all = append(b.all, bin)
+		merged[row*across+column] = &b.all[len(b.all)-1]
 	}
 }
 
@@ -320,42 +463,55 @@ func (b *goalBoxes) sortIntoBins() (bins [mostGoalBoxes]goalBox) {
 	for i := range bins {
 		bins[i].first = none
 	}
-	// Any two axes will do, but on the globe the widest two do best.
-	axes := func(p position) (u, v float64) { return p.x, p.y }
-	if x, y, z := whole.high.x-whole.low.x, whole.high.y-whole.low.y, whole.high.z-whole.low.z; z > x && y > x {
-		axes = func(p position) (u, v float64) { return p.z, p.y }
-	} else if z > y {
-		axes = func(p position) (u, v float64) { return p.x, p.z }
-	}
+	axes := widestAxes(whole)
 	left, top := axes(whole.low)
 	right, bottom := axes(whole.high)
 	perU, perV := binsAcross/max(right-left, tiny), binsAcross/max(bottom-top, tiny)
 	for i := range b.targets {
 		t := &b.targets[i]
 		u, v := axes(t.position)
-		bin := &bins[min(int((v-top)*perV), binsAcross-1)*binsAcross+min(int((u-left)*perU), binsAcross-1)]
+		row, column := min(int((v-top)*perV), binsAcross-1), min(int((u-left)*perU), binsAcross-1)
+		bin := &bins[row*binsAcross+column]
 		if bin.first == none {
-			bin.box, bin.beyond = boxAt(t.position), t.cost
-		} else if bin.stretch(t.position); t.cost < bin.beyond {
+			*bin = goalBox{boxAt(t.position), t.cost, none}
+		}
+		bin.stretch(t.position)
+		if t.cost < bin.beyond {
 			bin.beyond = t.cost
 		}
-		t.next, bin.first = bin.first, int32(i)
+		t.next = bin.first
+		bin.first = int32(i)
 	}
 	return bins
 }
 
-// estimate returns a cost that no path from p can beat, and the beacon that gives it.
+// widestAxes picks two axes to sort by. Any would do, but on the globe these do best.
+func widestAxes(b box) func(position) (u, v float64) {
+	switch x, y, z := b.high.x-b.low.x, b.high.y-b.low.y, b.high.z-b.low.z; {
+	case z > x && y > x:
+		return func(p position) (u, v float64) { return p.z, p.y }
+	case z > y:
+		return func(p position) (u, v float64) { return p.x, p.z }
+	}
+	return func(p position) (u, v float64) { return p.x, p.y }
+}
+
+// costAcross returns the least that it can cost to cross a gap.
+func (b *goalBoxes) costAcross(gap position) float64 { return float64(b.scale * b.metric.span(gap)) }
+
+// estimate returns a cost that no path from p can beat, and the box that gives it.
 func (b *goalBoxes) estimate(p position) (least float64, best *goalBox) {
 	for i := range b.all {
-		lit := &b.all[i]
-		gap := position{x: outside(p.x, lit.low.x, lit.high.x), y: outside(p.y, lit.low.y, lit.high.y)}
+		goal := &b.all[i]
+		gap := position{x: outside(p.x, goal.low.x, goal.high.x), y: outside(p.y, goal.low.y, goal.high.y)}
 		// No metric but Zero is shorter than the longer side, which is quick to find.
-		if best != nil && b.metric != Zero && float64(b.scale*fromOrderedBits(max(orderedBits(gap.x), orderedBits(gap.y))))+lit.beyond >= least {
+		longer := fromOrderedBits(max(orderedBits(gap.x), orderedBits(gap.y)))
+		if best != nil && b.metric != Zero && float64(b.scale*longer)+goal.beyond >= least {
 			continue
 		}
-		gap.z = outside(p.z, lit.low.z, lit.high.z)
-		if h := float64(b.scale*b.metric.span(gap)) + lit.beyond; best == nil || h < least {
-			least, best = h, lit
+		gap.z = outside(p.z, goal.low.z, goal.high.z)
+		if h := b.costAcross(gap) + goal.beyond; best == nil || h < least {
+			least, best = h, goal
 		}
 	}
 	return shave(least), best
@@ -374,94 +530,111 @@ func (b *goalBoxes) nearest(p position) float64 {
 	return least
 }
 
-// addShortcuts lights a beacon at the entry of each shortcut that might help,
-// cheapest first as in Dijkstra's algorithm.
-func (b *goalBoxes) addShortcuts(shortcuts []portal) {
-	if len(shortcuts) == 0 {
+// addPortals adds a box at the entry of each portal that might help. It takes the
+// portals in order of the cost beyond their entry, as Dijkstra's algorithm would.
+func (b *goalBoxes) addPortals(portals []portal) {
+	if len(portals) == 0 {
 		return
 	}
-	var all [mostPortalGroups]float64
-	beyond, done, lit := all[:len(shortcuts)], uint64(0), 0
-	for i := range beyond {
+	var beyond [mostPortalGroups]float64
+	var taken [mostPortalGroups]bool
+	for i := range portals {
 		beyond[i] = infinity
 	}
-	for range shortcuts {
+	counted := 0 // boxes that beyond allows for
+	for range portals {
 		next := -1
-		for i, s := range shortcuts {
-			if done>>i&1 != 0 {
+		for i, p := range portals {
+			if taken[i] {
 				continue
 			}
-			for j := lit; j < len(b.all); j++ {
-				beyond[i] = min(beyond[i], s.cost+float64(b.scale*b.metric.span(b.all[j].apart(s.exit)))+b.all[j].beyond)
+			for j := counted; j < len(b.all); j++ {
+				beyond[i] = min(beyond[i], p.cost+b.costAcross(b.all[j].apart(p.exit))+b.all[j].beyond)
 			}
 			if next < 0 || beyond[i] < beyond[next] {
 				next = i
 			}
 		}
-		done, lit = done|1<<next, len(b.all)
-		entry := shortcuts[next].entry
-		if !slices.ContainsFunc(b.all, func(other goalBox) bool {
-			return float64(b.scale*b.metric.span(other.farthest(entry)))+other.beyond <= beyond[next]
-		}) {
+		taken[next] = true
+		counted = len(b.all)
+		entry := portals[next].entry
+		servesAsWell := func(other goalBox) bool { return b.costAcross(other.farthest(entry))+other.beyond <= beyond[next] }
+		if !slices.ContainsFunc(b.all, servesAsWell) {
 			b.all = append(b.all, goalBox{entry, beyond[next], none})
 		}
 	}
 }
 
-func (s *sphereMetric[N]) describe(g *guide[N], _ *editLog) error {
-	g.kind, g.metric, g.place = byMetric, spatial, s.positionOf
-	return nil
-}
-
 // landmarkAim bounds the cost to the nearest of a search's goals.
 type landmarkAim struct {
-	table     *landmarkTable
-	goals     []end
-	low, high []int64 // with many goals: the range of each column among them
-	beyond    float64 // and the least of their own costs
-	keepOpen  bool    // a node that cannot reach a goal is still of interest
+	table    *landmarkTable
+	goals    []end
+	keepOpen bool // a node that cannot reach a goal is still of interest
+
+	// With one goal that has no cost of its own, as is usual: its number. Else none.
+	only int32
+
+	// With many goals: the range of each column among them, and the least of their own costs.
+	low, high []int64
+	beyond    float64
 }
 
 func (a *landmarkAim) aim(t *landmarkTable, goals []end, keepOpen bool) {
-	*a = landmarkAim{t, goals, a.low[:0], a.high[:0], infinity, keepOpen}
+	*a = landmarkAim{table: t, goals: goals, keepOpen: keepOpen, only: none, low: a.low[:0], high: a.high[:0], beyond: infinity}
+	if len(goals) == 1 && goals[0].cost == 0 && !keepOpen && t.narrow != nil && t.knows(goals[0].id) {
+		a.only = goals[0].id
+	}
 	if len(goals) <= mostGoalBoxes {
 		return
 	}
+	if slices.ContainsFunc(goals, func(goal end) bool { return !t.knows(goal.id) }) {
+		a.goals = []end{{id: none}} // which gives 0 everywhere
+		return
+	}
 	for range t.width {
-		a.low, a.high = append(a.low, math.MaxInt64/2), append(a.high, math.MinInt64/2)
+		a.low = append(a.low, math.MaxInt64/2)
+		a.high = append(a.high, math.MinInt64/2)
 	}
 	for _, goal := range goals {
-		if a.beyond = min(a.beyond, goal.cost); !t.knows(goal.id) {
-			a.goals, a.low = []end{{id: none}}, a.low[:0]
-			return
-		}
+		a.beyond = min(a.beyond, goal.cost)
 		for column := range a.low {
 			d := t.entry(goal.id, column)
-			a.low[column], a.high[column] = min(a.low[column], d), max(a.high[column], d)
+			a.low[column] = min(a.low[column], d)
+			a.high[column] = max(a.high[column], d)
 		}
 	}
 }
 
 func (a *landmarkAim) bound(id int32) float64 {
+	t := a.table
+	if a.only != none && t.knows(id) {
+		return t.costOf(widestGaps(t.narrow, t.width, id, a.only))
+	}
 	least := infinity
-	if t := a.table; len(a.goals) == 1 && t.narrow != nil && t.knows(id) && t.knows(a.goals[0].id) {
-		least = t.costOf(widestGaps(t.narrow, t.width, id, a.goals[0].id)) + a.goals[0].cost
-	} else if len(a.low) == 0 {
+	if len(a.low) > 0 {
+		least = a.boundToRanges(id)
+	} else {
 		for _, goal := range a.goals {
-			if h := a.table.bound(id, goal.id) + goal.cost; h < least {
+			if h := t.bound(id, goal.id) + goal.cost; h < least {
 				least = h
 			}
 		}
-	} else if least = 0; a.table.knows(id) {
-		var ahead, behind int64
-		for column := range a.low {
-			d := a.table.entry(id, column)
-			ahead, behind = max(ahead, a.low[column]-d), max(behind, d-a.high[column])
-		}
-		least = a.table.costOf(ahead, behind) + a.beyond
 	}
 	if a.keepOpen && least == infinity {
 		return 0
 	}
 	return least
+}
+
+func (a *landmarkAim) boundToRanges(id int32) float64 {
+	if !a.table.knows(id) {
+		return 0
+	}
+	var ahead, behind int64
+	for column := range a.low {
+		d := a.table.entry(id, column)
+		ahead = max(ahead, a.low[column]-d)
+		behind = max(behind, d-a.high[column])
+	}
+	return a.table.costOf(ahead, behind) + a.beyond
 }

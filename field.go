@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"image"
 	"iter"
-	"math"
 	"slices"
 	"sync"
 )
+
+// This file is Dijkstra's algorithm, which is the loop of A* with no goal and no
+// estimate, and the fields that it leaves behind.
 
 // Field holds the cheapest cost between a set of origins and every node within
 // a bound of them: a movement range, or a flow field that steers any number of
@@ -26,18 +28,6 @@ type Field[N comparable] struct {
 
 	sorting sync.Once
 	order   []int32 // cheapest first, once All has asked
-}
-
-// A numbering gives each node of a field its place in the arrays.
-type numbering[N comparable] interface {
-	find(n N) int32 // or none
-	node(i int32) N
-}
-
-// flatSpace is a space whose nodes a field can number without hashing them anew.
-type flatSpace[N comparable] interface {
-	// flatten numbers some nodes below size, and gives the number of each id.
-	flatten(ctx context.Context, ids []int32) (n numbering[N], size int, number func(id int32) int32)
 }
 
 // FieldQuery describes a field for [Searcher.Field].
@@ -62,8 +52,8 @@ type FieldQuery[N comparable] struct {
 // FieldFrom returns the cost from the nearest of starts to every node that
 // costs at most bound to reach. A bound of 0 is zero, and +Inf is none.
 //
-// MaxExpanded, MaxNodes and Trace apply; the other settings concern a goal and
-// do not. If a limit or ctx cuts the work short, there is no field.
+// Plain, MaxExpanded, MaxNodes and Trace apply; the other settings concern a goal
+// and do not. If a limit or ctx cuts the work short, there is no field.
 func (s *Searcher[N]) FieldFrom(ctx context.Context, bound float64, starts ...N) (*Field[N], error) {
 	return s.buildField(ctx, FieldQuery[N]{Origins: starts}, bound)
 }
@@ -82,24 +72,171 @@ func (s *Searcher[N]) Field(ctx context.Context, q FieldQuery[N]) (*Field[N], er
 }
 
 func (s *Searcher[N]) buildField(ctx context.Context, q FieldQuery[N], bound float64) (*Field[N], error) {
-	if err := s.beginFlood(ctx, q, bound); err != nil {
+	search, err := s.acquire(ctx)
+	if err != nil {
 		return nil, err
 	}
 	defer s.release()
-	order, shortOf, err := s.search.flood(ctx, q.Until, false)
+	if err := search.beginDijkstra(q, bound); err != nil {
+		return nil, err
+	}
+	until, err := search.locateAll(nil, q.Until, nil, "node")
+	if err != nil {
+		return nil, err
+	}
+	order, shortOf, err := search.runDijkstra(ctx, until, false)
 	if err != nil {
 		return nil, err
 	}
 	f := &Field[N]{backward: q.Toward, shortOf: shortOf}
-	if f.fill(ctx, s.search.space, &s.search.frontier, order); ctx.Err() != nil {
-		return nil, ctx.Err()
+	f.fill(ctx, search.space, &search.tree, order)
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
 	return f, nil
 }
 
-// fill copies out the result of a flood, unless ctx ends first.
-func (f *Field[N]) fill(ctx context.Context, s space[N], flooded *frontier, order []int32) {
-	const mostWaste = 8 // flat arrays may be this many times the nodes covered
+// beginDijkstra sets up a search with no goal.
+func (s *search[N]) beginDijkstra(q FieldQuery[N], bound float64) error {
+	s.Query = Query[N]{Starts: q.Origins, StartCosts: q.OriginCosts}
+	s.bound = bound
+	s.backward = q.Toward
+	s.weight = 1
+	s.closest = false
+	if !(bound >= 0) {
+		return fmt.Errorf("astar: the bound of a field is %v; it must be 0 or more", bound)
+	}
+	if len(q.Origins) == 0 {
+		return errors.New("astar: the field has no " + s.startRole() + "s")
+	}
+	if err := checkEndCosts("OriginCosts", q.OriginCosts, q.Origins); err != nil {
+		return err
+	}
+	return s.begin()
+}
+
+// runDijkstra closes every node within the bound, or stops once it has closed all
+// of until, or with skipCutOff all of them that may be in reach. It returns the
+// closed nodes cheapest first, and what left others out if anything did.
+func (s *search[N]) runDijkstra(ctx context.Context, until []end, skipCutOff bool) (order []int32, shortOf string, err error) {
+	tree := &s.tree
+	if err := s.prepare(ctx); err == errExhausted {
+		return nil, "", nil
+	} else if err != nil {
+		return nil, "", err
+	}
+	visitor := dijkstraVisitor{tree: tree, bound: s.bound, stopsEarly: len(until) > 0}
+	if skipCutOff {
+		until, err = s.space.dropCutOff(checkpoint{ctx: ctx}, until)
+		if err != nil {
+			return nil, "", err
+		}
+	}
+	for _, node := range until {
+		tree.goals.add(node.id)
+	}
+	visitor.wanted = len(tree.goals.members)
+	tree.testsEvery = true
+	tree.trail = tree.trail[:0]
+
+	stop := tree.run(ctx, s.expander, &visitor)
+	switch {
+	case s.edited():
+		return nil, "", ErrChanged
+	case stop != nil && stop != errExhausted:
+		return nil, "", s.explain(stop)
+	case stop == nil && !visitor.overBound:
+		shortOf = "reach, as it stopped early"
+	case tree.overflowed():
+		return nil, "", s.overflow()
+	case visitor.overBound || tree.overBudget > 0:
+		shortOf = fmt.Sprint("bound of ", s.bound)
+	}
+	return tree.trail, shortOf, nil
+}
+
+// A dijkstraVisitor is a goal test that lists the nodes in the tree's trail.
+type dijkstraVisitor struct {
+	tree       *searchTree
+	bound      float64
+	stopsEarly bool // once the tree's goals are closed
+	wanted     int  // of those, still
+	overBound  bool
+}
+
+func (v *dijkstraVisitor) arrive(id int32) bool {
+	tree := v.tree
+	if tree.records[id].g > v.bound && !tree.labelOf(id).fits(v.bound, tree.depth(id)) {
+		v.overBound = true
+		return true
+	}
+	tree.trail = append(tree.trail, id)
+	v.wanted -= oneIf(tree.goals.has(id))
+	if v.wanted > 0 || !v.stopsEarly {
+		return false
+	}
+	tree.markClosed(id)
+	return true
+}
+
+// A numbering gives each node of a field its index in the arrays.
+type numbering[N comparable] interface {
+	find(n N) int32 // or none
+	node(i int32) N
+}
+
+// flatSpace is a space whose nodes a field can number without hashing them anew.
+type flatSpace[N comparable] interface {
+	// flatten numbers some nodes below size, and gives the number of each id.
+	flatten(ctx context.Context, ids []int32) (n numbering[N], size int, number func(id int32) int32)
+}
+
+func (s *networkSpace[N]) flatten(context.Context, []int32) (numbering[N], int, func(int32) int32) {
+	s.network.shared.Store(true)
+	table := s.network.table
+	return &table, len(table.nodes), func(id int32) int32 { return id }
+}
+
+func (s *gridSpace) flatten(ctx context.Context, ids []int32) (numbering[Point], int, func(int32) int32) {
+	t := s.t
+	low := t.point(ids[0])
+	high := low
+	for i, id := range ids {
+		if i%chunkCells == 0 && ctx.Err() != nil {
+			break
+		}
+		p := t.point(id)
+		low = Pt(min(low.X, p.X), min(low.Y, p.Y))
+		high = Pt(max(high.X, p.X), max(high.Y, p.Y))
+	}
+	area := image.Rectangle{Min: low, Max: high.Add(Pt(1, 1))}
+	first := t.id(low)
+	skipped := t.stride - int32(area.Dx()) // in each row
+	return cellNumbering(area), area.Dx() * area.Dy(), func(id int32) int32 {
+		return id - first - int32(uint32(id-first)/uint32(t.stride))*skipped
+	}
+}
+
+// cellNumbering numbers the cells of a rectangle row by row.
+type cellNumbering image.Rectangle
+
+func (n cellNumbering) find(p Point) int32 {
+	if !p.In(image.Rectangle(n)) {
+		return none
+	}
+	return int32((p.Y-n.Min.Y)*(n.Max.X-n.Min.X) + p.X - n.Min.X)
+}
+
+func (n cellNumbering) node(i int32) Point {
+	width := n.Max.X - n.Min.X
+	return n.Min.Add(Pt(int(i)%width, int(i)/width))
+}
+
+// mostWaste is how many times the nodes covered a field's flat arrays may be.
+const mostWaste = 8
+
+// fill copies the closed nodes out of a tree, unless ctx ends first.
+func (f *Field[N]) fill(ctx context.Context, s space[N], tree *searchTree, order []int32) {
 	var number func(id int32) int32
 	size := 0
 	if flat, ok := s.(flatSpace[N]); ok && len(order) > 0 {
@@ -111,15 +248,21 @@ func (f *Field[N]) fill(ctx context.Context, s space[N], flooded *frontier, orde
 	if f.numbering == nil || size/mostWaste > len(order) {
 		table := &nodeTable[N]{nodes: nodesOf(s, order)}
 		table.reserve(len(order))
+		numbers := tree.carries // the search has no more use for them
 		for i, id := range order {
-			flooded.carries[id] = uint32(i) // the flood has no more use for them
+			numbers[id] = uint32(i)
 		}
-		f.numbering, size, number = table, len(order), func(id int32) int32 { return int32(flooded.carries[id]) }
+		f.numbering = table
+		size = len(order)
+		number = func(id int32) int32 { return int32(numbers[id]) }
 	}
-	f.costs, f.next = slices.Repeat([]float64{infinity}, size), make([]int32, size)
+	f.costs = slices.Repeat([]float64{infinity}, size)
+	f.next = make([]int32, size)
 	enter := func(id int32) {
-		r, i := flooded.records[id], number(id)
-		if f.costs[i], f.next[i] = r.g, none; r.parent != none {
+		r, i := tree.records[id], number(id)
+		f.costs[i] = r.g
+		f.next[i] = none
+		if r.parent != none {
 			f.next[i] = number(r.parent)
 		}
 	}
@@ -134,13 +277,13 @@ func (f *Field[N]) fill(ctx context.Context, s space[N], flooded *frontier, orde
 		if id%chunkCells == 0 && ctx.Err() != nil {
 			return
 		}
-		if flooded.settled(id) {
+		if tree.isClosed(id) {
 			enter(id)
 		}
 	}
 }
 
-// find returns the place of n in the arrays, or none if it is not covered.
+// find returns the index of n in the arrays, or none if it is not covered.
 func (f *Field[N]) find(n N) int32 {
 	if f != nil && f.numbering != nil {
 		if i := f.numbering.find(n); i != none && f.costs[i] < infinity {
@@ -196,14 +339,7 @@ func (f *Field[N]) All() iter.Seq2[N, float64] {
 		if f == nil {
 			return
 		}
-		f.sorting.Do(func() {
-			for i, cost := range f.costs {
-				if cost < infinity {
-					f.order = append(f.order, int32(i))
-				}
-			}
-			slices.SortFunc(f.order, func(a, b int32) int { return cmp.Or(cmp.Compare(f.costs[a], f.costs[b]), int(a-b)) })
-		})
+		f.sorting.Do(f.sort)
 		for _, i := range f.order {
 			if !yield(f.numbering.node(i), f.costs[i]) {
 				return
@@ -212,126 +348,13 @@ func (f *Field[N]) All() iter.Seq2[N, float64] {
 	}
 }
 
-// flood is Dijkstra's algorithm: the loop of A* with no goal and no estimate.
-// It visits each node cheapest first, until none is open or visit says to stop.
-func (f *frontier) flood(ctx context.Context, expand func(*frontier, int32) error, visit func(id int32) bool) error {
-	for f.allow(math.MaxInt); ; {
-		id, err := f.takeBest(ctx)
-		if err == errExhausted {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		if !visit(id) {
-			return nil
-		}
-		if err := f.close(id); err != nil {
-			return err
-		}
-		if err := expand(f, id); err != nil {
-			return err
+func (f *Field[N]) sort() {
+	for i, cost := range f.costs {
+		if cost < infinity {
+			f.order = append(f.order, int32(i))
 		}
 	}
-}
-
-// beginFlood sets up a search with no goal.
-func (s *Searcher[N]) beginFlood(ctx context.Context, q FieldQuery[N], bound float64) error {
-	r := request[N]{Query: Query[N]{Starts: q.Origins, StartCosts: q.OriginCosts}, bound: bound, backward: q.Toward}
-	r.Searcher = Searcher[N]{Graph: s.Graph, MaxExpanded: s.MaxExpanded, MaxNodes: s.MaxNodes, Trace: s.Trace}
-	refusal := checkEndCosts("OriginCosts", q.OriginCosts, q.Origins)
-	switch {
-	case ctx == nil:
-		refusal = errNilContext
-	case !(bound >= 0):
-		refusal = fmt.Errorf("astar: the bound of a field is %v; it must be 0 or more", bound)
-	case len(q.Origins) == 0:
-		refusal = errors.New("astar: the field has no " + r.startRole() + "s")
-	}
-	return s.begin(r, refusal)
-}
-
-// flood closes every node within the bound, or stops once it has closed all of
-// until, or with skipCutOff all that may be in reach. It returns them cheapest
-// first, and what left others out if anything did.
-func (s *search[N]) flood(ctx context.Context, until []N, skipCutOff bool) (order []int32, shortOf string, err error) {
-	s.busy, s.underWay = true, false
-	defer func() { s.busy = false }()
-
-	f, e := &s.frontier, &s.ends
-	wanted, err := s.locateAll(nil, until, nil, "node")
-	if f.allow(math.MaxInt); err == nil {
-		err = s.open(ctx)
-	}
-	if err == nil && skipCutOff {
-		wanted, err = s.space.dropCutOff(checkpoint{ctx: ctx}, wanted)
-	}
-	if err == errExhausted {
-		return nil, "", nil
-	} else if err != nil {
-		return nil, "", err
-	}
-	for _, node := range wanted {
-		e.isGoal.add(node.id)
-	}
-	left, overBound := len(e.isGoal.members), false
-	f.trail = f.trail[:0]
-	err = f.flood(ctx, s.engine.expand, func(id int32) bool {
-		if f.records[id].g > s.bound && !f.wayTo(id).fits(s.bound, f.depth(id)) {
-			overBound = true
-			return false
-		}
-		f.trail = append(f.trail, id)
-		if left -= oneIf(e.isGoal.has(id)); left == 0 && len(until) > 0 {
-			shortOf = "reach, as it stopped early"
-			f.records[id].mark |= closed
-		}
-		return shortOf == ""
-	})
-	switch {
-	case s.edited():
-		err = ErrChanged
-	case err == errSpent:
-		err = limitReached("MaxExpanded", s.MaxExpanded)
-	case err != nil || shortOf != "":
-	case f.overflowed():
-		err = s.overflow()
-	case overBound || f.cut > 0:
-		shortOf = fmt.Sprint("bound of ", s.bound)
-	}
-	return f.trail, shortOf, err
-}
-
-// cellNumbering numbers the cells of a rectangle row by row.
-type cellNumbering image.Rectangle
-
-func (n cellNumbering) find(p Point) int32 {
-	if !p.In(image.Rectangle(n)) {
-		return none
-	}
-	return int32((p.Y-n.Min.Y)*(n.Max.X-n.Min.X) + p.X - n.Min.X)
-}
-
-func (n cellNumbering) node(i int32) Point {
-	width := n.Max.X - n.Min.X
-	return n.Min.Add(Pt(int(i)%width, int(i)/width))
-}
-
-func (s *gridSpace) flatten(ctx context.Context, ids []int32) (numbering[Point], int, func(int32) int32) {
-	t := s.t
-	low := t.point(ids[0])
-	high := low
-	for i, id := range ids {
-		if i%chunkCells == 0 && ctx.Err() != nil {
-			break
-		}
-		p := t.point(id)
-		low, high = Pt(min(low.X, p.X), min(low.Y, p.Y)), Pt(max(high.X, p.X), max(high.Y, p.Y))
-	}
-	area := image.Rectangle{Min: low, Max: high.Add(Pt(1, 1))}
-	first, skipped := t.id(low), t.stride-int32(area.Dx())
-	return cellNumbering(area), area.Dx() * area.Dy(), func(id int32) int32 {
-		return id - first - int32(uint32(id-first)/uint32(t.stride))*skipped
-	}
+	slices.SortFunc(f.order, func(a, b int32) int { return cmp.Or(cmp.Compare(f.costs[a], f.costs[b]), int(a-b)) })
 }
 
 // Nearest returns the open cell nearest to p, which is p itself if that is open;
@@ -340,8 +363,11 @@ func (s *gridSpace) flatten(ctx context.Context, ids []int32) (numbering[Point],
 // near a wall, it means by the cheapest walk over the bare grid, so never through
 // a wall. It returns false if there is no such cell.
 func (g *Grid) Nearest(p Point) (Point, bool) {
-	if g.Bounds().Empty() || g.isOpen(p) {
-		return p, g.isOpen(p)
+	if g.Bounds().Empty() {
+		return p, false
+	}
+	if g.isOpen(p) {
+		return p, true
 	}
 	if bare := gridOf(g.level, nil); bare.isOpen(p) {
 		return g.nearestByWalking(bare, p)
@@ -350,7 +376,7 @@ func (g *Grid) Nearest(p Point) (Point, bool) {
 	from := t.moves.positionOf(t.pullIn(p))
 	scan := ringScan{t: t, centres: []Point{t.pullIn(p)}, best: infinity}
 	scan.measure = func(p Point) float64 { return spatial.between(from, t.moves.positionOf(p)) }
-	for scan.widen(func(id int32) bool { return g.Cost(t.point(id)) < infinity }) {
+	for scan.widen(func(id int32) bool { return g.isOpen(t.point(id)) }) {
 	}
 	if len(scan.found) == 0 {
 		return p, false
@@ -359,7 +385,8 @@ func (g *Grid) Nearest(p Point) (Point, bool) {
 }
 
 func (g *Grid) nearestByWalking(bare *Grid, p Point) (Point, bool) {
-	s, ctx := Searcher[Point]{Graph: bare}, context.Background()
+	ctx := context.Background()
+	s := Searcher[Point]{Graph: bare}
 	walk, err := s.Find(ctx, Query[Point]{Starts: []Point{p}, IsGoal: g.isOpen})
 	if err != nil {
 		return p, false

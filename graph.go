@@ -118,3 +118,10 @@ type Point = image.Point
 
 // Pt is short for Point{X: x, Y: y}.
 func Pt(x, y int) Point { return Point{X: x, Y: y} }
+
+// Path is the result of a search. It is the caller's to keep or change.
+type Path[N comparable] struct {
+	Nodes    []N     // start first, goal last; on a Grid, every cell
+	Cost     float64 // the sum of the steps along Nodes
+	Expanded int     // nodes taken from the open list; set on failure too
+}

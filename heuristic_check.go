@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 )
 
 // CheckHeuristic tests the estimates to goal at every node that start can
-// reach. It is meant for your own tests, on a graph small enough to flood;
-// MaxExpanded and MaxNodes apply.
+// reach. It is meant for your own tests, on a graph small enough to search
+// whole; MaxExpanded and MaxNodes apply.
 //
 // The error names a node at fault. [ErrOverestimate] means that a search may
 // miss the cheapest path or, for a metric, that it would be dropped and the
@@ -17,46 +16,29 @@ import (
 // overestimates, means that paths are right but nodes may be expanded twice.
 // A metric that a Grid or Network scales is checked as scaled.
 func (s *Searcher[N]) CheckHeuristic(ctx context.Context, start, goal N) error {
-	flood := Searcher[N]{Graph: s.Graph, MaxExpanded: s.MaxExpanded, MaxNodes: s.MaxNodes}
-	reachable, err := flood.FieldFrom(ctx, infinity, start)
+	unguided := Searcher[N]{Graph: s.Graph, MaxExpanded: s.MaxExpanded, MaxNodes: s.MaxNodes}
+	reachable, err := unguided.FieldFrom(ctx, infinity, start)
 	if err != nil {
 		return err
 	}
-	probe := Searcher[N]{Graph: s.Graph, Heuristic: s.Heuristic, Plain: true}
-	if err := probe.Begin(Query[N]{Starts: []N{goal}, Goals: []N{goal}}); err != nil {
+	guided := Searcher[N]{Graph: s.Graph, Heuristic: s.Heuristic}
+	search, err := guided.acquireExact(ctx)
+	if err != nil {
 		return err
 	}
-	defer probe.release()
-	search, estimates := probe.search, map[N]float64{}
-	search.frontier.allow(math.MaxInt)
-	err = search.open(ctx)
-	for n := range reachable.All() {
-		var id int32
-		if err == nil {
-			id, err = search.space.locate(n, "node")
-		}
-		if err != nil {
-			return err
-		}
-		estimates[n], err = search.space.estimate(id).cost, cmp.Or(search.guide.fault, ctx.Err())
-	}
-	if err = cmp.Or(err, search.guide.fault); err != nil {
+	defer guided.release()
+	estimates, err := search.estimateAll(ctx, reachable, goal)
+	if err != nil {
 		return err
 	}
 
 	into := map[N][]Edge[N]{}
 	var inconsistent error
-	var edges []Edge[N]
+	room := make([]Edge[N], 0, 16)
 	for n := range reachable.All() {
-		if err := ctx.Err(); err != nil {
+		edges := s.Graph.AppendEdges(room, n)
+		if err := cmp.Or(ctx.Err(), search.checkMetric(n, edges)); err != nil {
 			return err
-		}
-		edges = s.Graph.AppendEdges(edges[:0], n)
-		if search.plan.engine == ownEdges && search.guide.kind == byMetric {
-			if e, refuted := search.guide.refutation(n, edges); refuted {
-				return fmt.Errorf("%w: the edge from %v to %v costs %v, less than the distance it spans, so the metric would be dropped",
-					ErrOverestimate, n, e.To, e.Cost)
-			}
 		}
 		for _, e := range edges {
 			into[e.To] = append(into[e.To], Edge[N]{n, e.Cost})
@@ -66,8 +48,8 @@ func (s *Searcher[N]) CheckHeuristic(ctx context.Context, start, goal N) error {
 			}
 		}
 	}
-	flood.Graph = GraphFunc[N](func(dst []Edge[N], n N) []Edge[N] { return append(dst, into[n]...) })
-	truth, err := flood.FieldFrom(ctx, infinity, goal)
+	unguided.Graph = GraphFunc[N](func(dst []Edge[N], n N) []Edge[N] { return append(dst, into[n]...) })
+	truth, err := unguided.FieldFrom(ctx, infinity, goal)
 	if err != nil {
 		return err
 	}
@@ -77,4 +59,39 @@ func (s *Searcher[N]) CheckHeuristic(ctx context.Context, start, goal N) error {
 		}
 	}
 	return inconsistent
+}
+
+// estimateAll returns what a search for goal would estimate at each node of a field.
+func (s *search[N]) estimateAll(ctx context.Context, nodes *Field[N], goal N) (map[N]float64, error) {
+	s.setPair(goal, goal)
+	if err := s.begin(); err != nil {
+		return nil, err
+	}
+	if err := s.prepare(ctx); err != nil {
+		return nil, err
+	}
+	estimates := map[N]float64{}
+	for n := range nodes.All() {
+		id, err := s.space.locate(n, "node")
+		if err != nil {
+			return nil, err
+		}
+		estimates[n] = s.space.estimate(id).cost
+		if err := cmp.Or(s.space.fault(), ctx.Err()); err != nil {
+			return nil, err
+		}
+	}
+	return estimates, nil
+}
+
+// checkMetric refuses edges for which a search would drop its metric.
+func (s *search[N]) checkMetric(from N, edges []Edge[N]) error {
+	if s.plan.engine != ownEdges || s.guide.kind != byMetric {
+		return nil
+	}
+	if e, refuted := s.spaces.graph.refutation(from, edges); refuted {
+		return fmt.Errorf("%w: the edge from %v to %v costs %v, less than the distance it spans, so the metric would be dropped",
+			ErrOverestimate, from, e.To, e.Cost)
+	}
+	return nil
 }

@@ -13,52 +13,44 @@ import (
 // enough. Paths differ by their nodes; of parallel edges the cheapest is taken.
 //
 // If there is no path at all, or a limit, ctx or an edit ends the list, the last
-// thing yielded is the error. The heuristic and MaxCost apply, and MaxExpanded
-// and MaxNodes to each search made. The Searcher stays free for other use.
+// thing yielded is the error. The heuristic and MaxCost apply, and MaxExpanded,
+// MaxNodes and Trace to each search made; Weight and Closest do not. The Searcher
+// stays free for other use.
 func (s *Searcher[N]) Paths(ctx context.Context, start, goal N) iter.Seq2[Path[N], error] {
-	settings := Searcher[N]{Graph: s.Graph, Heuristic: s.Heuristic, MaxCost: s.MaxCost, MaxExpanded: s.MaxExpanded, MaxNodes: s.MaxNodes}
-	invalid := s.validateSettings()
+	settings := s.twin()
 	return func(yield func(Path[N], error) bool) {
-		own, err := settings, invalid
-		if err == nil {
-			err = own.beginNodeByNode(ctx, Query[N]{Starts: []N{start}, Goals: []N{goal}}, false)
-		}
+		own := settings
+		search, err := own.acquireExact(ctx)
 		if err != nil {
 			yield(Path[N]{}, err)
 			return
 		}
 		defer own.release()
-		r := ranking[N]{search: own.search, ctx: ctx}
-		path, _, err := r.resume(ctx, math.MaxInt)
-		expanded := path.Expanded
-		if !yield(path, err) || err != nil {
-			return
-		}
-		for err = r.startFrom(expanded); ; {
-			if err == nil {
-				path, err = r.next()
-			}
+		search.setPair(start, goal)
+		path, err := search.find(ctx)
+		y := yen[N]{search: search, ctx: ctx, firstExpanded: path.Expanded}
+		for yield(path, err) && err == nil {
+			path, err = y.next()
 			if err == errExhausted {
-				return
-			} else if err != nil {
-				path = Path[N]{}
-			}
-			if !yield(path, err) || err != nil {
 				return
 			}
 		}
 	}
 }
 
-// ranking is Yen's method. The paths not yet given fall into branches, each of
+// yen is Yen's algorithm. The paths not yet given fall into branches, each of
 // which follows a given path for a while and then leaves it. A branch is only
 // searched once nothing else can be cheaper than its lower bound.
-type ranking[N comparable] struct {
+type yen[N comparable] struct {
 	*search[N]
-	ctx      context.Context
+	ctx           context.Context
+	firstExpanded int
+
+	begun    bool
 	branches []*branch
 	waiting  Heap[int64]
 	given    *branch // the last, which has still to be split
+	current  *branch // being searched
 
 	toGoal *Field[N] // true costs near the goal, if they came cheaply
 	radius float64   // and the least cost beyond
@@ -69,179 +61,210 @@ type ranking[N comparable] struct {
 type branch struct {
 	ids       []int32 // a whole path if solved, else one that starts as the branch's do
 	fork      int     // they share ids[:fork+1]
-	soFar     label   // the cost of that much
+	shared    label   // the cost of that much
 	avoid     []int32 // and do not go next to any of these
 	solved    bool
 	allowance int // expansions for the next try
 }
 
-// startFrom takes over from the search that found the first path.
-func (r *ranking[N]) startFrom(expanded int) error {
-	if r.edited() {
-		return ErrChanged
+// takeOver carries on from the search that found the first path.
+func (y *yen[N]) takeOver() {
+	y.begun = true
+	y.given = &branch{ids: slices.Clone(y.tree.trail), solved: true}
+	// Without the field the order is the same, so any failure of it is harmless.
+	const share = 64 // of the first search's work
+	backward := Searcher[N]{Graph: y.graph, MaxExpanded: share * min(y.firstExpanded+share, defaultMaxNodes/share)}
+	if field, err := backward.Field(y.ctx, FieldQuery[N]{Origins: y.Goals, Toward: true, Until: y.Starts}); err == nil {
+		y.toGoal = field
+		y.radius = field.Cost(y.Starts[0])
 	}
-	r.given = &branch{ids: slices.Clone(r.frontier.trail), solved: true}
-	// Without the flood the order is the same, so any failure of it is harmless.
-	const floodShare = 64
-	flood := Searcher[N]{Graph: r.Graph, MaxExpanded: floodShare * min(expanded+floodShare, defaultMaxNodes/floodShare)}
-	if field, err := flood.Field(r.ctx, FieldQuery[N]{Origins: r.Goals, Toward: true, Until: r.Starts}); err == nil {
-		r.toGoal, r.radius = field, field.Cost(r.Starts[0])
-	}
-	return nil
 }
 
-func (r *ranking[N]) estimate(id int32) float64 {
-	h := r.space.estimate(id).cost
-	if r.toGoal != nil {
-		h = max(h, min(r.toGoal.Cost(r.space.node(id)), r.radius))
+func (y *yen[N]) estimate(id int32) estimate {
+	h := y.space.estimate(id).cost
+	if y.toGoal != nil {
+		h = max(h, min(y.toGoal.Cost(y.space.node(id)), y.radius))
 	}
-	return h
+	return estimate{cost: h}
 }
 
 // wait queues a branch. One that is not solved yields to one that is and ties.
-func (r *ranking[N]) wait(i int, bound float64) {
-	priority := orderedBits(bound)
-	if !r.branches[i].solved {
-		priority += noiseAt(priority)
+func (y *yen[N]) wait(i int, bound float64) {
+	e := heapEntry[int64]{priority: orderedBits(bound), item: int32(i)}
+	if !y.branches[i].solved {
+		e.priority += noiseAt(e.priority)
+		e.tie = 1
 	}
-	r.waiting.reserve(i + 1)
-	r.waiting.offer(heapEntry[int64]{priority, uint32(oneIf(!r.branches[i].solved)), int32(i)})
+	y.waiting.reserve(i + 1)
+	y.waiting.offer(e)
 }
 
 // next returns the cheapest path not yet given, or errExhausted.
-func (r *ranking[N]) next() (path Path[N], err error) {
-	for err = r.split(); ; {
-		if err == metricRefuted { // every bound is in doubt
-			r.guide.silent = true
-			for i, b := range r.branches {
-				if r.waiting.Remove(i) {
-					b.solved = false
-					r.wait(i, b.soFar.g)
-				}
-			}
-			err = r.split()
+func (y *yen[N]) next() (Path[N], error) {
+	if y.edited() {
+		return Path[N]{}, ErrChanged
+	}
+	if !y.begun {
+		y.takeOver()
+	}
+	expanded := 0
+	err := y.split()
+	for {
+		if err == errMetricRefuted {
+			y.doubtEveryBound()
+			err = y.split()
 			continue
 		}
-		if err = cmp.Or(err, r.guide.fault, r.ctx.Err()); r.edited() {
-			return path, ErrChanged
-		} else if err != nil {
-			return path, err
+		if y.edited() {
+			return Path[N]{}, ErrChanged
 		}
-		i, priority, found := r.waiting.Pop()
+		if err := cmp.Or(err, y.space.fault(), y.ctx.Err()); err != nil {
+			return Path[N]{}, err
+		}
+		i, priority, found := y.waiting.Pop()
 		switch {
 		case !found:
-			return path, errExhausted
-		case fromOrderedBits(priority) > r.bound*(1+widestDrift):
-			return path, limitReached("MaxCost", r.MaxCost)
-		case r.branches[i].solved:
-			r.given, r.branches[i] = r.branches[i], nil
-			return r.pathOf(r.given.ids, path.Expanded)
+			return Path[N]{}, errExhausted
+		case fromOrderedBits(priority) > withDrift(y.bound) && y.bound < infinity:
+			return Path[N]{}, limitReached("MaxCost", y.bound)
+		case y.branches[i].solved:
+			y.given = y.branches[i]
+			y.branches[i] = nil
+			return y.pathOf(y.given.ids, expanded)
 		}
-		err = r.explore(i)
-		path.Expanded += r.frontier.expanded
+		err = y.explore(i)
+		expanded += y.tree.expanded
 	}
 }
 
-func (r *ranking[N]) pathOf(ids []int32, expanded int) (path Path[N], err error) {
-	path = Path[N]{Nodes: nodesOf(r.space, ids), Expanded: expanded}
+// doubtEveryBound queues the branches again under what they share alone.
+func (y *yen[N]) doubtEveryBound() {
+	for i, b := range y.branches {
+		if y.waiting.Remove(i) {
+			b.solved = false
+			y.wait(i, b.shared.g)
+		}
+	}
+}
+
+func (y *yen[N]) loadArcs(id int32) (err error) {
+	y.arcs, err = y.space.appendArcs(y.arcs[:0], id)
+	return err
+}
+
+func (y *yen[N]) pathOf(ids []int32, expanded int) (Path[N], error) {
+	path := Path[N]{Nodes: nodesOf(y.space, ids), Expanded: expanded}
 	var total label
-	for i := 1; i < len(ids) && err == nil; i++ {
-		r.arcs, err = r.space.appendArcs(r.arcs[:0], ids[i-1])
-		step := cheapestTo(r.arcs, ids[i]).cost
-		path.Cost, total = path.Cost+step, total.plus(step)
+	for i, to := range ids[1:] {
+		if err := y.loadArcs(ids[i]); err != nil {
+			return Path[N]{}, err
+		}
+		step := cheapestTo(y.arcs, to).cost
+		path.Cost += step
+		total = total.plus(step)
 	}
-	if err == nil && path.Cost > r.bound && !total.fits(r.bound, len(ids)) {
-		err = limitReached("MaxCost", r.MaxCost)
+	if path.Cost > y.bound && !total.fits(y.bound, len(ids)) {
+		return Path[N]{}, limitReached("MaxCost", y.bound)
 	}
-	return path, err
+	return path, nil
 }
 
 // split divides what is left of the branch given last, by where it leaves that path.
-func (r *ranking[N]) split() (err error) {
-	b := r.given
+func (y *yen[N]) split() error {
+	b := y.given
 	if b == nil {
 		return nil
 	}
-	r.bar(b)
-	for ; b.fork < len(b.ids)-1 && r.ctx.Err() == nil; b.fork, b.avoid = b.fork+1, nil {
-		if r.arcs, err = r.space.appendArcs(r.arcs[:0], b.ids[b.fork]); err != nil {
+	y.barShared(b)
+	for b.fork < len(b.ids)-1 && y.ctx.Err() == nil {
+		here, next := b.ids[b.fork], b.ids[b.fork+1]
+		if err := y.loadArcs(here); err != nil {
 			return err
 		}
-		r.barred.add(b.ids[b.fork])
-		rest := &branch{ids: b.ids, fork: b.fork, soFar: b.soFar, avoid: append(slices.Clip(b.avoid), b.ids[b.fork+1])}
-		bound := infinity
-		for _, a := range r.arcs {
-			if !r.barred.has(a.to) && !slices.Contains(rest.avoid, a.to) {
-				if h := r.estimate(a.to); h < infinity {
-					bound = min(bound, b.soFar.plus(a.cost).g+h, math.MaxFloat64)
-				}
-			}
+		y.barred.add(here)
+		rest := &branch{ids: b.ids, fork: b.fork, shared: b.shared, avoid: append(slices.Clip(b.avoid), next)}
+		if bound := y.lowerBound(rest); bound < infinity {
+			y.branches = append(y.branches, rest)
+			y.wait(len(y.branches)-1, bound)
 		}
-		if bound < infinity {
-			r.branches = append(r.branches, rest)
-			r.wait(len(r.branches)-1, bound)
-		}
-		b.soFar = b.soFar.plus(cheapestTo(r.arcs, b.ids[b.fork+1]).cost)
+		b.shared = b.shared.plus(cheapestTo(y.arcs, next).cost)
+		b.avoid = nil
+		b.fork++
 	}
-	r.given = nil
+	y.given = nil
 	return nil
 }
 
-func (r *ranking[N]) bar(b *branch) {
-	r.barred.reset()
+// lowerBound estimates a branch by its first step, from the arcs at its fork.
+func (y *yen[N]) lowerBound(b *branch) float64 {
+	bound := infinity
+	for _, a := range y.arcs {
+		if y.barred.has(a.to) || slices.Contains(b.avoid, a.to) {
+			continue
+		}
+		if h := y.estimate(a.to).cost; h < infinity {
+			bound = min(bound, b.shared.plus(a.cost).g+h, math.MaxFloat64)
+		}
+	}
+	return bound
+}
+
+// barShared keeps a branch from going back to the nodes that it starts with.
+func (y *yen[N]) barShared(b *branch) {
+	y.barred.reset()
 	for _, id := range b.ids[:b.fork+1] {
-		r.barred.add(id)
+		y.barred.add(id)
 	}
 }
 
 // explore searches a branch for a while. If that is not enough, the branch waits
 // again under a better bound, so a hopeless one cannot hold up the rest.
-func (r *ranking[N]) explore(i int) error {
-	b, f := r.branches[i], &r.frontier
+func (y *yen[N]) explore(i int) error {
+	b, tree := y.branches[i], &y.tree
+	p := dijkstra
+	p.unguided = false
+	p.pollEvery = 1
+	p.maxNodes = y.plan.policy.maxNodes
+	p.maxExpanded = cmp.Or(y.maxExpanded, math.MaxInt)
+	p.tracksChange = y.trace != nil
+	tree.reset(&p, y.space.size())
 	b.allowance = 2*b.allowance + 2*len(b.ids)
-	p := unlimited
-	p.unguided, p.pollEvery, p.maxNodes = false, 1, r.plan.policy.maxNodes
-	p.maxExpanded = cmp.Or(r.MaxExpanded, math.MaxInt)
-	f.reset(p, r.space.size())
-	f.expanded = 0
-	f.allow(b.allowance)
-	r.bar(b)
-	fork, goal := b.ids[b.fork], b.ids[len(b.ids)-1]
-	f.relax(fork, none, b.soFar, estimate{})
-	for {
-		id, err := f.takeBest(r.ctx)
-		if id == goal {
-			b.ids, b.solved = append(b.ids[:b.fork:b.fork], f.walkBack(goal)...), true
-			r.wait(i, f.records[goal].g)
-			return nil
-		}
-		if err == nil {
-			err = f.close(id)
-		}
-		if err == nil {
-			r.arcs, err = r.space.appendArcs(r.arcs[:0], id)
-		}
-		switch {
-		case err == errPaused:
-			r.wait(i, fromOrderedBits(f.queue.current))
-			return nil
-		case err == errExhausted && f.overflowed():
-			return r.overflow()
-		case err == errExhausted:
-			r.branches[i] = nil
-			return nil
-		case err == errSpent:
-			return limitReached("MaxExpanded", r.MaxExpanded)
-		case err != nil:
-			r.wait(i, b.soFar.g)
-			return err
-		}
-		f.cover(r.space.size())
-		soFar := f.wayTo(id)
-		for _, a := range r.arcs {
-			if w := soFar.plus(a.cost); !r.barred.has(a.to) && (id != fork || !slices.Contains(b.avoid, a.to)) && f.improves(a.to, w.g) {
-				f.relax(a.to, id, w, estimate{cost: r.estimate(a.to)})
-			}
-		}
+	tree.expanded = 0
+	tree.allow(b.allowance)
+	y.current = b
+	y.barShared(b)
+	tree.relax(b.ids[b.fork], none, b.shared, estimate{})
+
+	stop := tree.run(y.ctx, y.traced(y), goalFunc(func(int32) bool { return true }))
+	switch {
+	case stop == nil:
+		goal := b.ids[len(b.ids)-1]
+		b.ids = append(b.ids[:b.fork:b.fork], tree.walkBack(goal)...)
+		b.solved = true
+		y.wait(i, tree.records[goal].g)
+	case stop == errPaused:
+		y.wait(i, fromOrderedBits(tree.queue.current))
+	case stop == errExhausted && tree.overflowed():
+		return y.overflow()
+	case stop == errExhausted:
+		y.branches[i] = nil
+	default:
+		y.wait(i, b.shared.g)
+		return y.explain(stop)
 	}
+	return nil
+}
+
+// expand relaxes the edges that the current branch may take.
+func (y *yen[N]) expand(tree *searchTree, id int32) error {
+	if err := y.loadArcs(id); err != nil {
+		return err
+	}
+	b := y.current
+	allowed := slices.DeleteFunc(y.arcs, func(a arc) bool {
+		return y.barred.has(a.to) || id == b.ids[b.fork] && slices.Contains(b.avoid, a.to)
+	})
+	tree.cover(y.space.size())
+	tree.relaxAll(id, allowed, y.estimate)
+	return nil
 }

@@ -41,7 +41,7 @@ func TestQueuePopsInOrder(t *testing.T) {
 func TestTheRingIsUsed(t *testing.T) {
 	g, _ := NewGrid(99, 99, Eight)
 	for _, s := range []*Searcher[Point]{{Graph: g}, {Graph: g, Plain: true}, {Graph: GraphFunc[Point](g.AppendEdges)}} {
-		if _, err := s.Search(t.Context(), Pt(50, 50), Pt(90, 20)); err != nil || s.last.frontier.queue.perCost == 0 {
+		if _, err := s.Search(t.Context(), Pt(50, 50), Pt(90, 20)); err != nil || s.last.tree.queue.perCost == 0 {
 			t.Errorf("%T, Plain %v: the ring is off, error %v", s.Graph, s.Plain, err)
 		}
 	}

@@ -6,109 +6,146 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 )
 
-// request is what one search was asked. It does not change once begun.
-type request[N comparable] struct {
-	Searcher[N] // a copy of the settings
-	Query[N]
-	guide    guide[N]
-	bound    float64 // most that a path may cost; +Inf is no limit
-	everyWay bool    // ties are all wanted, so none is to be settled
-	backward bool    // against the edges, from the goals
-}
-
-func (r *request[N]) startRole() string {
-	if r.backward {
-		return "goal"
-	}
-	return "start"
-}
-
-// search takes one request from settings to plan to loop to path. Its memory
-// serves the next request too.
+// A search takes one request from its settings to a plan, through the loop, to a
+// path. Its memory serves the next request too.
 type search[N comparable] struct {
+	lease
+	settings[N]
 	request[N]
 	progress[N]
-	ends     ends
-	frontier frontier
 
-	lease
-	busy        bool // inside a call that may reach the user's callbacks
+	ends   ends
+	plan   plan
+	tree   searchTree
+	spaces spaces[N]
+	tracer tracer[N]
+	listed idSet // scratch for a driver
+	room   *backgroundAllocation[*nodeArrays]
+
+	// Room for the query.
 	pair        [2]N
-	copied      []N       // the request's starts and goals
-	copiedCost  []float64 // and their costs
-	goalCosts   map[int32]float64
-	closedNodes idSet
-	room        *backgroundAllocation[*frontier]
-	spaces      spaces[N]
-	tracer      tracer[N]
+	copiedNodes []N
+	copiedCosts []float64
 }
 
 // progress is how far a search has got.
 type progress[N comparable] struct {
 	space     space[N]
-	history   *editLog
 	editsSeen uint64
-	setbacks  setback
-	underWay  bool
+	fellBack  bool // a fast path has failed
 	paused    bool // at least once
+	reported  int  // expansions, at the last pause
 	attempt[N]
 }
 
 // attempt is how far one plan has got.
 type attempt[N comparable] struct {
-	plan    plan
-	engine  engine[N] // nil until the starts are open
-	arrival arrival
-	closest closest
-	stop    error // why the loop ended, while the regions are worked out
+	engine    engine[N] // nil until the starts are open
+	expander  expander  // the engine, or a tracer around it
+	dynamic   bool      // see traits
+	goalCosts map[int32]float64
+	stop      error // why the loop ended, while the goals are checked
+	best      bestGoal
+	nearest   nearestNode
 }
 
-func (s *search[N]) begin(r request[N]) (err error) {
-	s.busy = true
-	defer func() { s.busy = false }()
+// bestGoal is the best goal reached so far.
+type bestGoal struct {
+	found   bool
+	goal    end
+	total   label // with the goal's own cost
+	tooDear bool  // some goal was reached just beyond MaxCost
+}
 
-	clear(s.copied)
-	s.copied = append(append(s.copied[:0], r.Starts...), r.Goals...)
-	r.Starts, r.Goals = s.copied[:len(r.Starts)], s.copied[len(r.Starts):]
-	s.copiedCost = append(append(s.copiedCost[:0], r.StartCosts...), r.GoalCosts...)
-	r.StartCosts, r.GoalCosts = s.copiedCost[:len(r.StartCosts)], s.copiedCost[len(r.StartCosts):]
-	r.guide.beacons = s.guide.beacons // for its memory
-	s.request, s.progress, s.frontier.expanded = r, progress[N]{history: logOf(r.Graph)}, 0
-	if s.history != nil {
-		s.editsSeen = s.history.count
+// nearestNode is the answer to Closest so far.
+type nearestNode struct {
+	found      bool
+	id         int32
+	remoteness float64
+}
+
+// errOutOfReach says that a check in mid-search has found every goal cut off. It
+// never reaches the user.
+var errOutOfReach = errors.New("out of reach")
+
+// forget lets go of all that is the caller's.
+func (s *search[N]) forget() {
+	if s.space != nil {
+		s.space.release()
 	}
-	if err = s.guide.classify(&s.request, s.history); err != nil {
+	if s.trace != nil {
+		s.tracer.release()
+	}
+	s.settings = settings[N]{}
+	s.request = request[N]{}
+	s.progress = progress[N]{}
+	s.pair = [2]N{}
+	clear(s.copiedNodes)
+	s.copiedNodes = s.copiedNodes[:0]
+}
+
+// find carries out a query from first to last.
+func (s *search[N]) find(ctx context.Context) (Path[N], error) {
+	if err := s.begin(); err != nil {
+		return Path[N]{}, err
+	}
+	return s.resume(ctx, math.MaxInt)
+}
+
+// begin does the quick part of set-up. A driver may call it again with another query.
+func (s *search[N]) begin() error {
+	if err := s.bindSpace(); err != nil {
 		return err
 	}
-	if b := asBuiltin(r.Graph); b != nil {
-		s.space, err = b.space(&s.spaces, &s.request)
+	if err := s.locateEnds(); err != nil {
+		return err
+	}
+	return s.space.screen()
+}
+
+func (s *search[N]) bindSpace() (err error) {
+	if s.space != nil {
+		s.space.release()
+		s.progress = progress[N]{}
+	}
+	s.tree.meter = meter{pauseAt: math.MaxInt}
+	s.tree.pollAt = 0
+	if s.log != nil {
+		s.editsSeen = s.log.count
+	}
+	if err := s.guide.classify(s.heuristic, &s.Query, s.log); err != nil {
+		return err
+	}
+	if s.stored != nil {
+		s.space, err = s.stored.space(&s.spaces, &s.request, &s.ends)
 	} else {
-		s.space, err = &s.spaces.graph, s.spaces.graph.bind(&s.request, r.Graph, nil)
+		s.space = &s.spaces.graph
+		err = s.spaces.graph.bind(&s.request, &s.ends, s.graph, nil)
 	}
-	if err == nil {
-		err = s.numberEnds()
+	if err == nil && s.closest && s.heuristic == nil && !s.space.hasRemoteness() {
+		return errors.New("astar: Closest needs a Heuristic, except on a Grid")
 	}
-	s.underWay = err == nil
 	return err
 }
 
-func (s *search[N]) numberEnds() (err error) {
+func (s *search[N]) locateEnds() (err error) {
 	e := &s.ends
 	e.hopeless = nil
-	if e.starts, err = s.locateAll(e.starts[:0], s.Starts, s.StartCosts, s.startRole()); err != nil {
+	e.starts, err = s.locateAll(e.starts[:0], s.Starts, s.StartCosts, s.startRole())
+	if err != nil {
 		return err
 	}
-	if e.goals, err = s.locateAll(e.goals[:0], s.Goals, s.GoalCosts, "goal"); err != nil {
-		return err
-	}
+	e.goals, err = s.locateAll(e.goals[:0], s.Goals, s.GoalCosts, "goal")
 	if len(e.starts) == 0 || len(e.goals) == 0 && len(s.Goals) > 0 {
 		e.hopeless = ErrNoPath // every start, or every goal, costs +Inf
 	}
-	return s.space.screen(e)
+	return err
 }
 
+// locateAll appends the numbers of some nodes, but not of those that cost +Inf.
 func (s *search[N]) locateAll(located []end, nodes []N, costs []float64, role string) ([]end, error) {
 	for i, n := range nodes {
 		id, err := s.space.locate(n, role)
@@ -122,189 +159,132 @@ func (s *search[N]) locateAll(located []end, nodes []N, costs []float64, role st
 	return located, nil
 }
 
-// costAt reads a list of start or goal costs, which may be empty for all zero.
-func costAt(costs []float64, i int) float64 {
-	if len(costs) == 0 {
-		return 0
+func (s *search[N]) edited() bool { return s.log != nil && s.log.count != s.editsSeen }
+
+// resume works for about so many expansions. It returns the result, or errPaused.
+func (s *search[N]) resume(ctx context.Context, expansions int) (Path[N], error) {
+	s.tree.allow(expansions)
+	for !s.edited() {
+		path, err := s.advance(ctx)
+		switch {
+		case s.edited():
+		case err == errPaused:
+			s.paused = true
+			s.reported = max(s.reported, s.tree.expanded)
+			return Path[N]{Expanded: s.reported}, err
+		case !s.dropPlan(err):
+			return path, err
+		}
 	}
-	return math.Abs(costs[i]) // not -0
+	return Path[N]{Expanded: s.tree.expanded}, ErrChanged
 }
 
-// open makes a plan, and opens the start nodes under it.
-func (s *search[N]) open(ctx context.Context) error {
-	f, e := &s.frontier, &s.ends
-	pace := checkpoint{ctx, &f.meter}
+// dropPlan reports whether err calls for a new plan, and if so drops the old.
+func (s *search[N]) dropPlan(err error) bool {
+	if err != errFallBack && err != errOutOfReach {
+		return false
+	}
+	s.fellBack = s.fellBack || err == errFallBack
 	s.attempt = attempt[N]{}
+	// What led nowhere counts against the slice, but not against the limits.
+	s.tree.charge(s.tree.expanded)
+	s.tree.expanded = 0
+	s.tree.pollAt = 0
+	return true
+}
+
+// advance carries the plan on, making one first if need be.
+func (s *search[N]) advance(ctx context.Context) (Path[N], error) {
+	var stop error
+	if s.engine == nil {
+		stop = s.makePlan(ctx)
+		if stop == nil && s.plan.engine == byHierarchy {
+			return s.solve(ctx)
+		}
+		if stop == nil {
+			stop = s.openStarts(ctx)
+		}
+	}
+	if stop == nil {
+		stop = s.run(ctx, s.expander, s)
+	}
+	if stop == errPaused || s.edited() {
+		return Path[N]{}, stop
+	}
+	return s.conclude(ctx, stop)
+}
+
+func (s *search[N]) checkpoint(ctx context.Context) checkpoint { return checkpoint{ctx, &s.tree.meter} }
+
+// makePlan does the slow part of set-up, and chooses how to search.
+func (s *search[N]) makePlan(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	traits, err := s.space.survey(pace, e, s.setbacks)
+	traits, err := s.space.survey(s.checkpoint(ctx))
 	if err != nil {
 		return err
 	}
-	s.plan = choosePlan(&s.request, traits, s.setbacks)
-	s.guide.silent = s.plan.silent
-	if s.plan.engine == climbing {
-		return s.startEngine(pace)
+	s.dynamic = traits.dynamic
+	s.plan.engine = s.chooseEngine(&traits)
+	s.plan.unguided = s.skipsHeuristic(&traits, s.plan.engine)
+	s.setPolicy(&traits)
+	return nil
+}
+
+// solve asks the hierarchy, which knows nothing of which nodes are close to a goal.
+func (s *search[N]) solve(ctx context.Context) (Path[N], error) {
+	path, err := s.space.(solver[N]).solve(s.checkpoint(ctx))
+	if err != nil && err != errPaused && s.closest {
+		return path, errFallBack
 	}
-	s.noteGoals()
-	if e.hopeless != nil && !s.Closest {
-		f.reset(s.plan.policy, 0)
+	return path, err
+}
+
+// openStarts readies the tree and the engine of the plan, and opens the starts.
+func (s *search[N]) openStarts(ctx context.Context) error {
+	tree, c := &s.tree, s.checkpoint(ctx)
+	s.markGoals()
+	if s.ends.hopeless != nil && !s.closest {
+		tree.reset(&s.plan.policy, 0)
 		return errExhausted
 	}
-	if err := s.makeRoom(pace); err != nil {
+	if err := s.makeRoom(c); err != nil {
 		return err
 	}
-	f.reset(s.plan.policy, s.space.size())
-	if err := s.startEngine(pace); err != nil {
+	tree.reset(&s.plan.policy, s.space.size())
+	engine, err := s.space.engine(c, &s.plan, tree)
+	if err != nil {
 		return err
 	}
-	for _, start := range e.starts {
-		if w := (label{g: start.cost, tag: anyDirection}); f.improves(start.id, w.g) {
-			f.relax(start.id, none, w, s.space.estimate(start.id))
-			if s.Closest {
-				s.considerClosest(start.id)
-			}
+	s.engine = engine
+	s.expander = s.traced(engine)
+	for _, start := range s.ends.starts {
+		if tree.improves(start.id, start.cost) {
+			tree.open(start.id, start.cost, s.space.estimate(start.id))
+			s.considerClosest(start.id)
 		}
-		if err := cmp.Or(s.guide.fault, ctx.Err()); err != nil {
+		if err := cmp.Or(s.space.fault(), ctx.Err()); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// makeRoom finds records for a large graph.
-func (s *search[N]) makeRoom(p checkpoint) error {
-	f, size := &s.frontier, s.space.size()
-	if size < backgroundFrom || size <= len(f.records) {
-		return nil
-	}
-	s.room = cmp.Or(s.room, new(backgroundAllocation[*frontier]))
-	policy := s.plan.policy
-	room, err := s.room.await(p, size, func() *frontier {
-		room := new(frontier)
-		room.reset(policy, size)
-		return room
-	})
-	if err == nil {
-		f.records, f.carries, f.lengths, f.queue, s.room = room.records, room.carries, room.lengths, room.queue, nil
-	}
-	return err
-}
-
-func (s *search[N]) startEngine(p checkpoint) error {
-	engine, err := s.space.engine(p, &s.plan, &s.frontier)
-	if err != nil {
+// prepare is all the set-up, for a driver that runs the loop with a goal test of its own.
+func (s *search[N]) prepare(ctx context.Context) error {
+	if err := s.makePlan(ctx); err != nil {
 		return err
 	}
-	if s.engine = engine; s.Trace != nil {
-		s.engine = s.tracer.wrap(engine, s.space, s.Trace)
-	}
-	return nil
+	return s.openStarts(ctx)
 }
 
-// advance carries the plan on, and returns errPaused or its result.
-func (s *search[N]) advance(ctx context.Context) (path Path[N], err error) {
-	if s.engine == nil {
-		err = s.open(ctx)
+func (s *search[N]) markGoals() {
+	s.tree.goals.reset()
+	for _, goal := range s.ends.goals {
+		s.tree.goals.add(goal.id)
 	}
-	if err == nil && s.plan.engine == climbing {
-		if path, err = s.engine.(solver[N]).solve(checkpoint{ctx: ctx}); err != nil && s.Closest {
-			err = shortCutFailed
-		}
-		return path, err
-	}
-	if err == nil {
-		err = s.runChecked(ctx, s.loop)
-	}
-	if err == errPaused || s.edited() {
-		return Path[N]{Expanded: s.frontier.expanded}, err
-	}
-	return s.conclude(ctx, err)
-}
-
-// runChecked runs a loop. If a grid's regions are not known, and no goal is found
-// soon or at all, it has them worked out, and goes on if a goal is in reach.
-func (s *search[N]) runChecked(ctx context.Context, loop func(context.Context) error) error {
-	f := &s.frontier
-	if s.stop == nil {
-		stop := loop(ctx)
-		if f.checkAt == math.MaxInt || stop == nil || stop == errPaused || stop == ctx.Err() || s.edited() {
-			return stop
-		}
-		s.stop = stop
-	}
-	if _, err := s.space.survey(checkpoint{ctx, &f.meter}, &s.ends, regionsNeeded); err != nil {
-		return err
-	}
-	if s.ends.hopeless != nil {
-		return regionsNeeded
-	}
-	stop := s.stop
-	s.stop, f.checkAt = nil, math.MaxInt
-	if stop == errCheckpoint {
-		return loop(ctx)
-	}
-	return stop
-}
-
-// resume works for a while and, if the search ends, builds its result.
-func (s *search[N]) resume(ctx context.Context, expansions int) (path Path[N], done bool, err error) {
-	s.busy, s.underWay = true, false // a panic in a callback ends the search
-	defer func() { s.busy = false }()
-
-	f := &s.frontier
-	for f.allow(expansions); !s.edited(); {
-		if path, err = s.advance(ctx); err == errPaused {
-			s.underWay, s.paused = true, true
-			return path, false, nil
-		}
-		if !s.replan(err) {
-			break
-		}
-	}
-	if s.edited() {
-		return Path[N]{Expanded: f.expanded}, true, ErrChanged
-	}
-	return path, true, err
-}
-
-// replan reports whether err is a setback, and if so drops the plan.
-func (s *search[N]) replan(err error) bool {
-	learned, again := err.(setback)
-	if !again {
-		return false
-	}
-	s.setbacks, s.engine = s.setbacks|learned, nil
-	// A short cut that led nowhere does not count against the limits.
-	f := &s.frontier
-	if f.pauseAt != math.MaxInt {
-		f.pauseAt -= f.expanded
-	}
-	f.expanded, f.pollAt = 0, 0
-	return true
-}
-
-func (s *search[N]) edited() bool { return s.history != nil && s.history.count != s.editsSeen }
-
-// arrival is the best goal reached so far.
-type arrival struct {
-	found   bool
-	goal    end
-	total   label // with the goal's own cost
-	tooDear bool  // some goal was reached just beyond MaxCost
-}
-
-// closest is the best stand-in for a goal so far.
-type closest struct {
-	found      bool
-	id         int32
-	remoteness float64
-}
-
-func (s *search[N]) noteGoals() {
-	s.ends.markGoals()
-	if s.goalCosts = nil; len(s.GoalCosts) == 0 {
+	if len(s.GoalCosts) == 0 {
 		return
 	}
 	s.goalCosts = make(map[int32]float64, len(s.ends.goals))
@@ -315,94 +295,184 @@ func (s *search[N]) noteGoals() {
 	}
 }
 
-func (s *search[N]) accepts(id int32) bool { return s.IsGoal(s.space.node(id)) }
-
-// arriveAt notes a goal, and reports whether the search is over. It goes on
-// only while a path might beat the goal's own cost, or tie and be shorter.
-func (s *search[N]) arriveAt(id int32) bool {
-	f, best := &s.frontier, &s.arrival
-	goal := end{id, s.goalCosts[id]}
-	total := f.wayTo(id).plus(goal.cost)
-	if total.g > s.bound && !s.affordable(goal, total) || total.g == infinity {
-		best.tooDear, f.lastCut = true, id
-		return false
+// makeRoom finds records for a large graph.
+func (s *search[N]) makeRoom(c checkpoint) error {
+	size := s.space.size()
+	if size < backgroundFrom || size <= len(s.tree.records) {
+		return nil
 	}
-	if best.found && (above(total.g, best.total.g) || !above(best.total.g, total.g) && total.length >= best.total.length && total.g >= best.total.g) {
-		return false
+	if s.room == nil {
+		s.room = new(backgroundAllocation[*nodeArrays])
 	}
-	best.found, best.goal, best.total = true, goal, total
-	f.queue.lowerCeiling(total)
-	if goal.cost > 0 {
-		return false // a way on from here may reach another goal for less
+	withLengths := s.plan.policy.tiesByLength
+	arrays, err := s.room.await(c, size, func() *nodeArrays {
+		arrays := new(nodeArrays)
+		arrays.reserve(size, withLengths)
+		return arrays
+	})
+	if err != nil {
+		return err
 	}
-	return !f.tiesByLength || f.queue.spent(f.records)
+	s.tree.nodeArrays = *arrays
+	s.room = nil
+	return nil
 }
 
-// affordable settles a way that is over MaxCost by no more than drift might be.
-func (s *search[N]) affordable(goal end, total label) bool {
-	nodes, cost, _ := s.engine.path(&s.frontier, s.frontier.walkBack(goal.id))
+// run is the loop, with one addition. If the goals may be out of reach, and none is
+// found soon or at all, it has that checked before it goes on.
+func (s *search[N]) run(ctx context.Context, graph expander, goal goalTest) error {
+	tree := &s.tree
+	if s.stop == nil {
+		stop := tree.run(ctx, graph, goal)
+		if tree.checkAt == math.MaxInt || stop == nil || stop == errPaused || stop == ctx.Err() || s.edited() {
+			return stop
+		}
+		s.stop = stop
+	}
+	inReach, err := s.space.dropCutOff(s.checkpoint(ctx), slices.Clone(s.ends.goals))
+	if err != nil {
+		return err
+	}
+	if len(inReach) == 0 {
+		return errOutOfReach
+	}
+	stop := s.stop
+	s.stop = nil
+	tree.checkAt = math.MaxInt
+	if stop == errCheck {
+		return tree.run(ctx, graph, goal)
+	}
+	return stop
+}
+
+func (s *search[N]) isGoal(id int32) bool {
+	return s.tree.goals.has(id) || s.IsGoal != nil && s.IsGoal(s.space.node(id))
+}
+
+// arrive is the goal test of a search for one path.
+func (s *search[N]) arrive(id int32) bool {
+	if s.isGoal(id) && s.finishAt(id) {
+		return true
+	}
+	s.considerClosest(id)
+	return false
+}
+
+// totalAt returns the cost of finishing at a goal, and whether that is within the bound.
+func (s *search[N]) totalAt(id int32) (goal end, total label, affordable bool) {
+	goal = end{id, s.goalCosts[id]}
+	total = s.tree.labelOf(id).plus(goal.cost)
+	affordable = total.g < infinity && (total.g <= s.bound || s.withinDrift(goal, total))
+	if !affordable {
+		s.best.tooDear = true
+		s.tree.lastCut = id
+	}
+	return goal, total, affordable
+}
+
+// withinDrift reports whether a path is over the bound by no more than a plain sum may drift.
+func (s *search[N]) withinDrift(goal end, total label) bool {
+	nodes, cost, _ := s.engine.path(&s.tree, s.tree.walkBack(goal.id))
 	return nodes == nil || cost+goal.cost <= s.bound || total.fits(s.bound, len(nodes))
 }
 
+// finishAt notes a goal, and reports whether the search is over. It goes on only
+// while a path might beat the goal's own cost, or tie and be shorter.
+func (s *search[N]) finishAt(id int32) bool {
+	tree := &s.tree
+	goal, total, affordable := s.totalAt(id)
+	if !affordable || s.best.found && !beats(total, s.best.total) {
+		return false
+	}
+	s.best.found = true
+	s.best.goal = goal
+	s.best.total = total
+	tree.queue.lowerCeiling(total)
+	if goal.cost > 0 {
+		return false // a path on from here may reach another goal for less
+	}
+	return !tree.tiesByLength || tree.queue.spent(tree.records)
+}
+
+// beats reports whether a is cheaper than b, or ties and is shorter.
+func beats(a, b label) bool { return a.g < b.g || !above(a.g, b.g) && a.length < b.length }
+
 func (s *search[N]) considerClosest(id int32) {
-	f, c := &s.frontier, &s.closest
-	if above(f.records[id].g, s.bound) {
+	records := s.tree.records
+	if !s.closest || above(records[id].g, s.bound) {
 		return
 	}
-	d := s.space.remoteness(id)
-	if !c.found || d < c.remoteness || d == c.remoteness && f.records[id].g < f.records[c.id].g {
-		*c = closest{true, id, d}
+	d, known := s.space.remoteness(id), &s.nearest
+	if !known.found || d < known.remoteness || d == known.remoteness && records[id].g < records[known.id].g {
+		*known = nearestNode{true, id, d}
 	}
 }
 
-// conclude builds the path to the goal, or to the closest node if one is due.
-// Its error is a setback if another plan should be tried.
+// conclude turns the end of the loop into a path, an error or both.
 func (s *search[N]) conclude(ctx context.Context, stop error) (Path[N], error) {
-	f, best := &s.frontier, &s.arrival
-	nothing := Path[N]{Expanded: f.expanded}
-	limited := stop != nil && stop != errExhausted && errors.Is(stop, ErrLimit)
+	nothing := Path[N]{Expanded: s.tree.expanded}
+	exhausted := stop == errExhausted
+	limited := stop != nil && !exhausted && errors.Is(stop, ErrLimit)
+	// The loop may have gone on past a goal, for one with less to pay or a shorter tie.
+	arrived := stop == nil || s.best.found && (exhausted || limited && s.best.goal.cost == 0)
 	switch {
-	case stop != nil && stop != errExhausted && !limited && stop != ctx.Err():
-		return nothing, stop // bad data, or a setback
-	case s.plan.engine == jumping && f.anyPruned:
-		return nothing, shortCutFailed // the heuristic closes cells, which jumps cannot go round
-	case s.plan.engine == jumping && best.found && best.total.g > f.noisyBelow:
-		return nothing, shortCutFailed // a better way may have been left out
-	case stop == nil, best.found && (stop == errExhausted || limited && best.goal.cost == 0):
-		return s.pathTo(best.goal, s.ends.hopeless) // if hopeless, the goal is a stand-in
-	case stop == errExhausted || limited:
-		if learned := s.plan.setbackAfter(stop, f); learned != 0 {
-			return nothing, learned
-		}
+	case stop != nil && !exhausted && !limited && stop != ctx.Err():
+		return nothing, stop // bad data, or the plan is to be dropped
+	case s.engine != nil && s.fastPathFailed(exhausted && !arrived, limited && !arrived):
+		return nothing, errFallBack
+	case arrived:
+		return s.pathTo(s.best.goal, s.ends.hopeless) // if hopeless, the goal is a stand-in
 	}
 	err := s.explain(stop)
 	switch {
-	case !s.Closest || errors.Is(err, ErrInvalidCost):
+	case !s.closest || errors.Is(err, ErrInvalidCost):
 		return nothing, err
-	case !s.guide.measures:
+	case !s.space.hasRemoteness():
 		return nothing, fmt.Errorf("%w; Closest has no path to offer, as the heuristic is neither a distance nor your own", err)
-	case s.closest.found:
-		return s.pathTo(end{id: s.closest.id}, err)
+	case s.nearest.found:
+		return s.pathTo(end{id: s.nearest.id}, err)
 	case len(s.ends.starts) > 0 && s.ends.starts[0].cost <= s.bound: // stopped during set-up
 		start := s.ends.starts[0]
-		nothing.Nodes, nothing.Cost = []N{s.space.node(start.id)}, start.cost
+		return Path[N]{[]N{s.space.node(start.id)}, start.cost, s.tree.expanded}, err
 	}
 	return nothing, err
+}
+
+// fastPathFailed reports whether the basic engine might give another answer, given
+// whether this one reached no goal for want of open nodes, or for a limit.
+func (s *search[N]) fastPathFailed(exhausted, limited bool) bool {
+	tree := &s.tree
+	switch s.plan.engine {
+	case jumpPoints:
+		// Jumps cannot go round a cell that the heuristic closes, nor follow a path
+		// so dear that its steps are lost in rounding.
+		tooDear := s.best.found && s.best.total.g > tree.noisyBelow ||
+			exhausted && tree.overBudget > 0 && tree.budget == tree.noisyBelow
+		// Nor do they weigh every cell for Closest, see what a rule closes, or count as cells do.
+		unsure := s.closest || s.dynamic || s.counted()
+		return tree.anyPruned || tooDear || unsure && (exhausted || limited)
+	case followingRoads: // which breaks ties otherwise, and so may miss a limit that Plain meets
+		return limited && s.counted()
+	case ownEdges: // a crowd of goals was not found without the heuristic
+		return limited && s.plan.unguided
+	}
+	return false
 }
 
 // explain says why a search reached no goal.
 func (s *search[N]) explain(stop error) error {
 	hopeless := s.ends.hopeless
-	switch cut := s.frontier.cut > 0 || s.arrival.tooDear; {
+	anyCut := s.tree.overBudget > 0 || s.best.tooDear
+	switch {
 	case stop == errSpent:
-		stop = limitReached("MaxExpanded", s.MaxExpanded)
+		stop = limitReached("MaxExpanded", s.maxExpanded)
 	case stop != errExhausted:
-	case !cut:
+	case !anyCut:
 		return cmp.Or(hopeless, ErrNoPath)
-	case s.frontier.budget == math.MaxFloat64:
+	case s.tree.budget == math.MaxFloat64:
 		return s.overflow()
 	default:
-		stop = limitReached("MaxCost", s.MaxCost)
+		stop = limitReached("MaxCost", s.bound)
 	}
 	if errors.Is(hopeless, ErrBlocked) {
 		return fmt.Errorf("%w; %w", hopeless, stop)
@@ -410,74 +480,72 @@ func (s *search[N]) explain(stop error) error {
 	return stop
 }
 
+func (s *search[N]) overflow() error {
+	return fmt.Errorf("%w: the total overflows at %v", ErrInvalidCost, s.space.node(s.tree.lastCut))
+}
+
+// pathTo builds the path to a node, and returns it with the outcome of the search.
 func (s *search[N]) pathTo(goal end, outcome error) (Path[N], error) {
-	f := &s.frontier
-	nodes, cost, err := s.engine.path(f, f.walkBack(goal.id))
-	if err = cmp.Or(s.guide.fault, err); err == nil && (!(cost < infinity) || s.paused && !s.stillCosts(nodes, cost)) {
+	tree := &s.tree
+	trail := tree.walkBack(goal.id)
+	nodes, cost, err := s.engine.path(tree, trail)
+	err = cmp.Or(s.space.fault(), err)
+	if err == nil && (!(cost < infinity) || s.paused && s.costNow(tree.records[trail[0]].g, nodes) != cost) {
 		err = fmt.Errorf("%w: a step of the path found is gone, or has another cost", ErrChanged)
 	}
 	if err != nil {
-		return Path[N]{Expanded: f.expanded}, err
+		return Path[N]{Expanded: tree.expanded}, err
 	}
-	return Path[N]{nodes, cost + goal.cost, f.expanded}, outcome
+	return Path[N]{nodes, cost + goal.cost, tree.expanded}, outcome
 }
 
-// stillCosts asks the graph anew about a path, as a rule or a graph of the user's
-// may have changed between slices.
-func (s *search[N]) stillCosts(nodes []N, cost float64) bool {
-	sum := s.frontier.records[s.frontier.trail[0]].g
-	buffer := make([]Edge[N], 0, 16)
+// costNow adds the steps of a path to a cost by asking the graph anew, as a rule or
+// a graph of the user's may have changed between slices.
+func (s *search[N]) costNow(cost float64, nodes []N) float64 {
+	room := make([]Edge[N], 0, 16)
 	for i, to := range nodes[1:] {
-		sum += cheapestEdge(s.Graph.AppendEdges(buffer, nodes[i]), to)
+		cost += cheapestEdge(s.graph.AppendEdges(room, nodes[i]), to)
 	}
-	return sum == cost
+	return cost
 }
 
-func (s *search[N]) overflow() error {
-	return fmt.Errorf("%w: the total overflows at %v", ErrInvalidCost, s.space.node(s.frontier.lastCut))
+// traced returns an expander that also calls Trace, if that is set.
+func (s *search[N]) traced(inner expander) expander {
+	if s.trace == nil {
+		return inner
+	}
+	s.tracer.inner = inner
+	s.tracer.space = s.space
+	s.tracer.trace = s.trace
+	return &s.tracer
 }
 
-// Step describes one expansion to [Searcher.Trace].
-type Step[N comparable] struct {
-	Node N
-	G    float64 // cost from the start
-	H    float64 // estimate to the goal
-	F    float64 // G + Weight·H
-
-	// Opened lists the neighbours queued for the first time, and Improved those
-	// reached by a better way than before. Both are reused after Trace returns.
-	Opened, Improved []Step[N]
-}
-
-// tracer is an engine that reports what another one does.
+// tracer is an expander that reports what another one does.
 type tracer[N comparable] struct {
-	engine[N]
+	inner            expander
 	space            space[N]
 	trace            func(Step[N])
 	opened, improved []Step[N]
-}
-
-func (t *tracer[N]) wrap(e engine[N], s space[N], trace func(Step[N])) engine[N] {
-	t.engine, t.space, t.trace = e, s, trace
-	return t
 }
 
 func (t *tracer[N]) release() {
 	*t = tracer[N]{opened: wipe(t.opened), improved: wipe(t.improved)}
 }
 
-func (t *tracer[N]) expand(f *frontier, id int32) error {
+func (t *tracer[N]) expand(tree *searchTree, id int32) error {
 	describe := func(id int32, g, h float64) Step[N] {
-		return Step[N]{Node: t.space.node(id), G: g, H: h, F: g + float64(f.weight*h)}
+		return Step[N]{Node: t.space.node(id), G: g, H: h, F: g + float64(tree.weight*h)}
 	}
-	f.changes, t.opened, t.improved = f.changes[:0], t.opened[:0], t.improved[:0]
-	step := describe(id, f.records[id].g, t.space.estimate(id).cost)
-	err := t.engine.expand(f, id)
-	for _, c := range f.changes {
+	step := describe(id, tree.records[id].g, t.space.estimate(id).cost)
+	tree.changes = tree.changes[:0]
+	err := t.inner.expand(tree, id)
+	t.opened = t.opened[:0]
+	t.improved = t.improved[:0]
+	for _, c := range tree.changes {
 		if c.improved {
-			t.improved = append(t.improved, describe(c.id, c.g, c.h))
+			t.improved = append(t.improved, describe(c.node, c.g, c.h))
 		} else {
-			t.opened = append(t.opened, describe(c.id, c.g, c.h))
+			t.opened = append(t.opened, describe(c.node, c.g, c.h))
 		}
 	}
 	step.Opened, step.Improved = t.opened, t.improved

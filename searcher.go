@@ -7,12 +7,29 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"slices"
 	"sync"
 	"sync/atomic"
 )
 
+// This file is the way in: the calls, their settings, and the scratch memory
+// that they borrow.
+
+// Search returns a cheapest path from start to goal, provided that h never
+// overestimates; it need not be consistent. A nil h picks the best heuristic
+// known to be safe: [Grid.Estimate] on a *Grid, and zero elsewhere, which is all
+// that a prepared [Network] needs.
+//
+// The error is [ErrNoPath] if there is no path, and [ErrLimit] after 2^24
+// nodes of a graph of unknown size. Search is safe for concurrent use and
+// recycles its memory. For limits and other settings, use a [Searcher].
+func Search[N comparable](g Graph[N], start, goal N, h Heuristic[N]) (Path[N], error) {
+	s := Searcher[N]{Graph: g, Heuristic: h}
+	return s.Search(context.Background(), start, goal)
+}
+
 // Searcher is [Search] with settings. Only Graph is required, and any field
-// may be changed between searches.
+// may be changed between searches. Each method says which settings it uses.
 //
 // A Searcher is cheap to make, as scratch memory is recycled: once warm, a
 // successful search allocates only its path. Use it on one goroutine at a time
@@ -42,53 +59,65 @@ type Searcher[N comparable] struct {
 	// Trace, if set, is called after each expansion. It implies Plain.
 	Trace func(Step[N])
 
-	search *search[N] // on loan while a search is under way
-	last   *search[N] // the one to borrow again
+	search *search[N] // leased while a search is under way
+	last   *search[N] // the one to lease again
 }
 
-// Query describes a search with several starts, several goals or a test for
-// the goal. Set Starts, and either Goals or IsGoal.
-type Query[N comparable] struct {
-	Starts []N
+// Step describes one expansion to [Searcher.Trace].
+type Step[N comparable] struct {
+	Node N
+	G    float64 // cost from the start
+	H    float64 // estimate to the goal
+	F    float64 // G + Weight·H
 
-	// Goals may be many; the search is guided towards the nearest. On a
-	// Grid, a goal on a wall is ignored unless all are.
-	Goals []N
-
-	// IsGoal accepts any node as a goal. As there is no node for the Searcher's
-	// heuristic to aim at, Estimate guides the search instead. It must never
-	// exceed the cost to the nearest accepted node; nil means zero.
-	IsGoal   func(N) bool
-	Estimate func(N) float64
-
-	// StartCosts and GoalCosts, if set, hold what it costs to set out from each
-	// of Starts and to finish at each of Goals, such as the rest of a road from
-	// a position partway along it. They count in the Cost of the path.
-	StartCosts, GoalCosts []float64
+	// Opened lists the neighbours queued for the first time, and Improved those
+	// reached by a better way than before. Both are reused after Trace returns.
+	Opened, Improved []Step[N]
 }
 
 // Search returns a cheapest path from start to goal, like the function
 // [Search]. If ctx ends first, it returns ctx's error within a few
 // milliseconds.
 func (s *Searcher[N]) Search(ctx context.Context, start, goal N) (Path[N], error) {
-	pair := &s.scratch().pair
-	*pair = [2]N{start, goal}
-	return s.Find(ctx, Query[N]{Starts: pair[:1], Goals: pair[1:]})
+	search, err := s.acquire(ctx)
+	if err != nil {
+		return Path[N]{}, err
+	}
+	defer s.release()
+	search.setPair(start, goal)
+	return search.find(ctx)
 }
 
 // Find returns the cheapest of all paths from any start to any goal of q.
 func (s *Searcher[N]) Find(ctx context.Context, q Query[N]) (Path[N], error) {
-	if err := s.Begin(q); err != nil {
+	search, err := s.acquire(ctx)
+	if err != nil {
 		return Path[N]{}, err
 	}
-	path, _, err := s.Resume(ctx, math.MaxInt)
-	return path, err
+	defer s.release()
+	if err := search.setQuery(q); err != nil {
+		return Path[N]{}, err
+	}
+	return search.find(ctx)
 }
 
 // Begin sets up a search for [Searcher.Resume] to carry out in slices, under
 // the settings as they are now. Any other search on s abandons it.
 func (s *Searcher[N]) Begin(q Query[N]) error {
-	return s.begin(request[N]{Searcher: *s, Query: q, bound: cmp.Or(s.MaxCost, infinity)}, s.validateQuery(q))
+	search, err := s.acquire(context.Background())
+	if err != nil {
+		return err
+	}
+	defer s.releaseUnlessPaused()
+	if err := search.setQuery(q); err != nil {
+		return err
+	}
+	search.copyQuery()
+	if err := search.begin(); err != nil {
+		return err
+	}
+	search.busy = false
+	return nil
 }
 
 // Resume continues the search set up by [Searcher.Begin] for about the given
@@ -99,46 +128,31 @@ func (s *Searcher[N]) Begin(q Query[N]) error {
 // So it is if a graph or rule of your own has changed a step of the path found.
 // Its other changes cannot be seen: call Begin again.
 func (s *Searcher[N]) Resume(ctx context.Context, expansions int) (path Path[N], done bool, err error) {
+	search := s.search
 	switch {
-	case s.search != nil && s.search.busy:
-		return path, true, errBusy
-	case s.search == nil || !s.search.underWay:
+	case search == nil:
 		return path, true, errors.New("astar: Resume without a search under way; call Begin")
+	case search.busy:
+		return path, true, errBusy
 	case ctx == nil:
 		return path, true, errNilContext
 	case expansions <= 0:
 		return path, true, fmt.Errorf("astar: Resume needs at least 1 expansion, not %d", expansions)
 	}
-	path, done, err = s.search.resume(ctx, expansions)
-	if done {
-		s.release()
+	search.busy = true
+	defer s.releaseUnlessPaused()
+	path, err = search.resume(ctx, expansions)
+	if err == errPaused {
+		search.busy = false
+		return path, false, nil
 	}
-	return path, done, err
+	return path, true, err
 }
 
 var errBusy = errors.New("astar: a Searcher was used from its own callback; use Search or another Searcher")
 
-// begin abandons any search under way and, unless r is refused, sets it up.
-func (s *Searcher[N]) begin(r request[N], refusal error) error {
-	search := s.scratch()
-	if search.busy {
-		return errBusy
-	}
-	search.underWay = false
-	err := cmp.Or(s.validateSettings(), refusal)
-	if err == nil {
-		err = search.begin(r)
-	}
-	if err != nil {
-		s.release()
-	}
-	return err
-}
-
-func (s *Searcher[N]) validateSettings() error {
+func (s *Searcher[N]) checkSettings() error {
 	switch {
-	case isNil(s.Graph):
-		return errNilGraph
 	case s.Weight != 0 && !(s.Weight >= 1 && s.Weight < infinity):
 		return fmt.Errorf("astar: Weight is %v; it must be 0, or finite and at least 1", s.Weight)
 	case !(s.MaxCost >= 0):
@@ -151,7 +165,12 @@ func (s *Searcher[N]) validateSettings() error {
 	return nil
 }
 
-func (s *Searcher[N]) validateQuery(q Query[N]) error {
+func (s *search[N]) setPair(start, goal N) {
+	s.pair = [2]N{start, goal}
+	s.Starts, s.Goals = s.pair[:1], s.pair[1:]
+}
+
+func (s *search[N]) setQuery(q Query[N]) error {
 	switch {
 	case len(q.Starts) == 0:
 		return errors.New("astar: the query has no Starts")
@@ -159,10 +178,20 @@ func (s *Searcher[N]) validateQuery(q Query[N]) error {
 		return errors.New("astar: the query has no goals; set Goals or IsGoal")
 	case len(q.Goals) > 0 && (q.IsGoal != nil || q.Estimate != nil):
 		return errors.New("astar: the query has Goals, so it cannot have IsGoal or Estimate")
-	case s.Closest && q.IsGoal != nil && q.Estimate == nil:
+	case s.closest && q.IsGoal != nil && q.Estimate == nil:
 		return errors.New("astar: Closest with IsGoal needs an Estimate")
 	}
+	s.Query = q
 	return cmp.Or(checkEndCosts("StartCosts", q.StartCosts, q.Starts), checkEndCosts("GoalCosts", q.GoalCosts, q.Goals))
+}
+
+// copyQuery lets the caller change its slices while the search is paused.
+func (s *search[N]) copyQuery() {
+	starts, startCosts := len(s.Starts), len(s.StartCosts)
+	s.copiedNodes = append(append(s.copiedNodes, s.Starts...), s.Goals...)
+	s.copiedCosts = append(append(s.copiedCosts[:0], s.StartCosts...), s.GoalCosts...)
+	s.Starts, s.Goals = s.copiedNodes[:starts], s.copiedNodes[starts:]
+	s.StartCosts, s.GoalCosts = s.copiedCosts[:startCosts], s.copiedCosts[startCosts:]
 }
 
 func checkEndCosts[N comparable](name string, costs []float64, nodes []N) error {
@@ -177,187 +206,267 @@ func checkEndCosts[N comparable](name string, costs []float64, nodes []N) error 
 	return nil
 }
 
-// An engineKind names a way to expand nodes.
-type engineKind uint8
+// settings are a Searcher's, as they were when a search began. A driver may
+// change them before it calls begin.
+type settings[N comparable] struct {
+	graph     Graph[N]
+	stored    storedGraph[N] // the same, if it is one of this package's
+	log       *editLog       // its own, or that of a graph that it embeds; or nil
+	heuristic Heuristic[N]
+	trace     func(Step[N])
 
-const (
-	ownEdges       engineKind = iota // ask the user's graph
-	cellByCell                       // step to each neighbouring cell
-	pruning                          // the same, but only to the cells that jump search would go on to
-	jumping                          // jump point search
-	nodeByNode                       // step along each edge of a network
-	followingRoads                   // pass through a network's nodes that offer no choice
-	climbing                         // read the answer off a prepared network's hierarchy
-)
+	weight                float64 // 1 or more
+	maxExpanded, maxNodes int     // 0 is the default
+	plain                 bool
 
-// traits is what planning needs to know about a graph and the ends on it.
-type traits struct {
-	basic    engineKind // the engine that is always right
-	prepared bool
-	// On a grid:
-	jumpable     bool
-	ruled        bool    // a Cost rule must be asked about each cell
-	unequalTies  bool    // ways of equal cost may differ in length
-	noisyBelow   float64 // see policy
-	regionsAfter int     // if not 0, some goal may be out of reach: check after so many expansions
+	everyTie bool // all cheapest paths are wanted, so no tie is to be broken
+	matrix   bool // the cost of every pair of ends is wanted
 }
 
-// A setback is something learned in mid-search that calls for a new plan. As
-// an error it never reaches the user.
-type setback uint8
-
-const (
-	regionsNeeded  setback = 1 << iota // they have shown that no goal is in reach
-	shortCutFailed                     // jumping or climbing could not settle the matter
-	metricRefuted                      // an edge costs less than the metric says
-	guidanceNeeded                     // a crowd of goals was not found unguided
-)
-
-func (setback) Error() string { return "setback" }
-
-// A plan is how a request will be answered. It does not change; after a
-// setback there is a new one.
-type plan struct {
-	engine engineKind
-	policy policy
-	silent bool // do without the heuristic
-	// onFailure is the setback to try again under, should the plan reach no goal.
-	onFailure setback
-}
+// counted reports whether the caller has set a limit on the work.
+func (s *settings[N]) counted() bool { return s.maxExpanded != 0 || s.maxNodes != 0 }
 
 const (
 	defaultMaxNodes = 1 << 24
-	mostClimbs      = 1024 // more starts and goals are found sooner by one search
+
+	// More starts and goals than this are found sooner by one search than by an
+	// upward search in the hierarchy for each.
+	mostUpwardSearches = 1024
+
 	// Asking a user's heuristic about more goals than this costs more than it
 	// saves, unless the search runs to unguidedShare expansions for each.
 	crowdOfGoals, unguidedShare = 256, 256
 )
 
-// choosePlan is the only place that picks an engine.
-func choosePlan[N comparable](r *request[N], t traits, setbacks setback) plan {
-	kind := r.guide.kind
-	p := plan{engine: t.basic, policy: unlimited}
-	policy := &p.policy
-	policy.weight, policy.trackChanges = max(r.Weight, 1), r.Trace != nil
-	policy.budget = min(r.bound*(1+widestDrift), math.MaxFloat64)
-	policy.maxExpanded, policy.maxNodes = cmp.Or(r.MaxExpanded, math.MaxInt), cmp.Or(r.MaxNodes, math.MaxInt)
-	if asBuiltin(r.Graph) == nil {
-		policy.maxNodes = min(cmp.Or(r.MaxNodes, defaultMaxNodes), maxTableNodes)
-	}
-	policy.unindexed, policy.tiesByLength, policy.noisyBelow = t.basic == cellByCell, t.unequalTies, t.noisyBelow
-	if r.everyWay {
-		policy.tiesByLength, policy.noisyBelow = false, 0
-	}
-	// An estimate that may yet be refuted must not rule anything out.
-	policy.spendBudget = r.Closest || t.basic == ownEdges && kind == byMetric
-	if t.basic == ownEdges || kind == byUser || r.Trace != nil || r.IsGoal != nil || r.Closest {
-		policy.pollEvery = 1 // an expansion may take any time
-	} else if t.ruled {
-		policy.pollEvery = 8
-	}
-
-	policy.checkAt = cmp.Or(t.regionsAfter, math.MaxInt)
-	counted := r.MaxExpanded != 0 || r.MaxNodes != 0
-	asksEachGoal := kind == byUser || kind == byLandmarks && t.basic == ownEdges
-	if asksEachGoal && len(r.Goals) > crowdOfGoals && !counted && !r.Closest && r.Trace == nil && setbacks&guidanceNeeded == 0 {
-		p.silent = true
-		if t.basic == ownEdges { // which may be endless
-			policy.maxExpanded = min(len(r.Goals), defaultMaxNodes/unguidedShare) * unguidedShare
-			p.onFailure = guidanceNeeded
-		}
-	}
-
-	policy.unguided = kind == noGoal || t.basic != cellByCell && (kind == byDefault || p.silent)
-
-	maySkip := !r.Plain && r.Trace == nil && len(r.Goals) > 0
+// chooseEngine is the only place that picks an engine.
+func (s *search[N]) chooseEngine(t *traits) engineKind {
+	ownHeuristic := s.guide.kind == byUser
+	aimed := len(s.Goals) > 0
+	most := min(mostUpwardSearches, cmp.Or(s.maxExpanded, math.MaxInt), cmp.Or(s.maxNodes, math.MaxInt))
+	fewEnds := aimed && len(s.Starts)+len(s.Goals) <= most
 	switch {
-	case maySkip && t.jumpable && setbacks&shortCutFailed == 0:
-		// A heuristic that is right under a rule may overestimate without it.
-		p.engine, p.silent = jumping, p.silent || t.ruled && kind == byUser
-		// Jumps cannot weigh every cell for Closest, steer round what a rule closes,
-		// be sure of a limit that cells would meet, or tell steps apart once they are lost in the rounding of g.
-		if r.Closest || t.ruled || counted {
-			p.onFailure |= shortCutFailed
-		}
-		policy.budget, policy.uncarried = min(policy.budget, t.noisyBelow), !t.unequalTies
-	case !r.Plain && r.Trace == nil && t.jumpable && kind != byUser && policy.weight == 1 && !counted:
-		p.engine, policy.uncarried = pruning, kind == noGoal && !t.unequalTies // with no estimates, drift breaks no ties
-	case maySkip && t.prepared && kind != byUser && setbacks&shortCutFailed == 0 &&
-		len(r.Starts)+len(r.Goals) <= min(mostClimbs, policy.maxExpanded, policy.maxNodes):
-		p.engine = climbing
-	case maySkip && t.basic == nodeByNode && kind != byUser && !r.Closest && policy.weight == 1 && !(counted && setbacks&shortCutFailed != 0):
-		p.engine = followingRoads
-		if counted { // it breaks ties differently, so it may miss a limit that Plain meets
-			p.onFailure |= shortCutFailed
-		}
+	case s.plain:
+		return t.basic
+	case t.jumpable && aimed && !s.fellBack:
+		return jumpPoints
+	case t.jumpable && !ownHeuristic && s.weight == 1 && !s.counted():
+		return prunedCells
+	case t.prepared && (fewEnds || s.matrix) && !ownHeuristic && !s.fellBack:
+		return byHierarchy
+	case t.basic == nodeByNode && aimed && !ownHeuristic && s.weight == 1 && !s.closest && !(s.fellBack && s.counted()):
+		return followingRoads
 	}
+	return t.basic
+}
 
+// skipsHeuristic reports whether the search is better off without its heuristic.
+func (s *search[N]) skipsHeuristic(t *traits, engine engineKind) bool {
+	kind := s.guide.kind
+	if engine == jumpPoints && t.dynamic && kind == byUser {
+		return true // it may be right under the rule, and yet overestimate without it
+	}
+	asksEachGoal := kind == byUser || kind == byLandmarks && engine == ownEdges
+	if !asksEachGoal || len(s.Goals) <= crowdOfGoals || s.counted() || s.closest || s.watched {
+		return false
+	}
+	return !s.fellBack || engine != ownEdges
+}
+
+// setPolicy is the only place that turns the settings into limits.
+func (s *search[N]) setPolicy(t *traits) {
+	engine, kind := s.plan.engine, s.guide.kind
+	onGrid := t.basic == cellByCell
+	p := &s.plan.policy
+	*p = policy{
+		weight:       s.weight,
+		budget:       withDrift(s.bound),
+		maxExpanded:  cmp.Or(s.maxExpanded, math.MaxInt),
+		maxNodes:     cmp.Or(s.maxNodes, math.MaxInt),
+		pollEvery:    dijkstra.pollEvery,
+		checkAt:      cmp.Or(t.checkAt, math.MaxInt),
+		testsEvery:   s.IsGoal != nil || s.closest,
+		tracksChange: s.trace != nil,
+		unindexed:    onGrid,
+		unguided:     kind == noGoal || !onGrid && (kind == byDefault || s.plan.unguided),
+		// An estimate that may yet be refuted must not rule anything out.
+		spendsBudget: s.closest || engine == ownEdges && kind == byMetric,
+	}
+	if s.stored == nil {
+		p.maxNodes = min(cmp.Or(s.maxNodes, defaultMaxNodes), maxTableNodes)
+	}
+	if engine == ownEdges && s.plan.unguided { // the graph may be endless
+		p.maxExpanded = min(len(s.Goals), defaultMaxNodes/unguidedShare) * unguidedShare
+	}
+	if engine == ownEdges || kind == byUser || p.tracksChange || p.testsEvery {
+		p.pollEvery = 1 // an expansion may take any time
+	} else if t.dynamic {
+		p.pollEvery = 8
+	}
+	if !s.everyTie {
+		p.tiesByLength = t.unequalTies
+		p.noisyBelow = t.noisyBelow
+	}
+	switch engine {
+	case jumpPoints: // which cannot tell steps apart once they are lost in the rounding of g
+		p.budget = min(p.budget, t.noisyBelow)
+		p.uncarried = !t.unequalTies
+	case prunedCells: // with no estimates, drift breaks no ties
+		p.uncarried = kind == noGoal && !t.unequalTies
+	}
 	// With consistent estimates Weight keeps its bound without reopening, but a
 	// budget still needs every improvement.
-	consistent := kind != byUser && t.basic != ownEdges && p.engine != jumping
-	policy.neverReopen = kind == noGoal || consistent && policy.weight > 1 && r.bound == infinity
-	return p
+	consistent := kind != byUser && engine != ownEdges && engine != jumpPoints
+	p.neverReopens = kind == noGoal || consistent && s.weight > 1 && s.bound == infinity
 }
 
-// setbackAfter says what to learn from a plan that stopped short of a goal, or
-// 0 if that is the answer.
-func (p *plan) setbackAfter(stop error, f *frontier) setback {
-	if p.engine == jumping && stop == errExhausted && f.cut > 0 && f.budget == f.noisyBelow {
-		return shortCutFailed
-	}
-	if (p.onFailure == guidanceNeeded || p.engine == followingRoads) && stop == errExhausted {
-		return 0
-	}
-	return p.onFailure
+// A storedGraph is one of this package's, which has a space of its own.
+type storedGraph[N comparable] interface {
+	// is tells the graph itself from a user's type that embeds it, which must
+	// be searched by its own edges.
+	is(g Graph[N]) bool
+	edits() *editLog
+	size() int
+	reversible() bool
+	space(scratch *spaces[N], r *request[N], e *ends) (space[N], error)
 }
 
-// pools holds a *sync.Pool of searches for each poolKey. Graphs of different
-// sizes draw on different pools, so that small searches do not keep a huge
-// one's memory alive.
-var pools sync.Map
+// spaces is the scratch memory of each kind of space.
+type spaces[N comparable] struct {
+	graph   graphSpace[N]
+	grid    gridSpace
+	network networkSpace[N]
+}
 
-type poolKey[N comparable] struct{ sizeClass uint8 }
+func (g *Grid) is(other Graph[Point]) bool { return other == Graph[Point](g) }
+func (g *Grid) reversible() bool           { return true }
 
-// A loan says who may use a search. Between queries it sits in a pool, for new
+func (g *Grid) space(scratch *spaces[Point], r *request[Point], e *ends) (space[Point], error) {
+	return &scratch.grid, scratch.grid.bind(r, e, g)
+}
+
+func (n *Network[N]) is(g Graph[N]) bool { return g == Graph[N](n) }
+func (n *Network[N]) reversible() bool   { return true }
+
+func (n *Network[N]) space(scratch *spaces[N], r *request[N], e *ends) (space[N], error) {
+	scratch.network.bind(r, e, n)
+	return &scratch.network, nil
+}
+
+func (d *dense[N]) is(g Graph[N]) bool { return g == Graph[N](d) }
+
+func (d *dense[N]) reversible() bool {
+	_, ok := d.Graph.(Reversible[N])
+	return ok
+}
+
+func (d *dense[N]) space(scratch *spaces[N], r *request[N], e *ends) (space[N], error) {
+	return &scratch.graph, scratch.graph.bind(r, e, d.Graph, d)
+}
+
+// inspect returns g as a stored graph if it is one, and any log that it has.
+func inspect[N comparable](g Graph[N]) (storedGraph[N], *editLog, error) {
+	switch g := g.(type) {
+	case nil:
+		return nil, nil, errNilGraph
+	case GraphFunc[N]:
+		if g == nil {
+			return nil, nil, errNilGraph
+		}
+		return nil, nil, nil
+	case *dense[N]:
+		_, log, err := inspect(g.Graph)
+		return g, log, err
+	}
+	stored, ok := g.(storedGraph[N])
+	if !ok {
+		return nil, nil, nil
+	}
+	log := stored.edits()
+	switch {
+	case !stored.is(g):
+		return nil, log, nil
+	case log == nil:
+		return nil, nil, errNilGraph
+	}
+	return stored, log, nil
+}
+
+// A lease says who may use a search. Between queries it sits in a pool, for new
 // Searchers, and is also held by its last user, which keeps it from the garbage
 // collector. Whoever claims it first has it.
 type lease struct {
 	claimed, pooled atomic.Bool
 	pool            *sync.Pool
-	sizeClass       uint8
+	sizeClass       int
+	busy            bool // inside a call, which may reach the user's callbacks
 }
 
-// scratch returns the search that s has on loan, borrowing one if need be.
-func (s *Searcher[N]) scratch() *search[N] {
-	var key poolKey[N]
-	if b := asBuiltin(s.Graph); b != nil && !isNil(s.Graph) {
-		key.sizeClass = uint8(bits.Len(uint(b.size())))
-	}
-	if s.search != nil && !s.search.busy && s.search.sizeClass != key.sizeClass {
+// acquire abandons any search under way, and leases one under the settings as
+// they are now. Unless there is an error, the caller must release it.
+func (s *Searcher[N]) acquire(ctx context.Context) (*search[N], error) {
+	if s.search != nil {
+		if s.search.busy {
+			return nil, errBusy
+		}
 		s.release()
 	}
-	if s.search == nil {
-		if s.search = s.last; s.last == nil || s.last.sizeClass != key.sizeClass || !s.last.claimed.CompareAndSwap(false, true) {
-			s.search = borrow(key)
-		}
+	stored, log, err := inspect(s.Graph)
+	if err != nil {
+		return nil, err
 	}
-	return s.search
+	if err := s.checkSettings(); err != nil {
+		return nil, err
+	}
+	if ctx == nil {
+		return nil, errNilContext
+	}
+	// Graphs of different sizes draw on different pools, so that small searches do
+	// not keep a huge one's memory alive.
+	sizeClass := 0
+	if stored != nil {
+		sizeClass = bits.Len32(uint32(stored.size()))
+	}
+	search := s.last
+	if search == nil || search.sizeClass != sizeClass || !search.claimed.CompareAndSwap(false, true) {
+		search = poolsFor[N]().borrow(sizeClass)
+	}
+	s.search = search
+	search.busy = true
+	search.settings = settings[N]{
+		graph:       s.Graph,
+		stored:      stored,
+		log:         log,
+		heuristic:   s.Heuristic,
+		trace:       s.Trace,
+		weight:      max(s.Weight, 1),
+		maxExpanded: s.MaxExpanded,
+		maxNodes:    s.MaxNodes,
+		plain:       s.Plain || s.Trace != nil,
+	}
+	search.bound = cmp.Or(s.MaxCost, infinity)
+	search.closest = s.Closest
+	search.watched = s.Trace != nil
+	return search, nil
 }
 
-func borrow[N comparable](key poolKey[N]) *search[N] {
-	stored, ok := pools.Load(key)
-	if !ok {
-		stored, _ = pools.LoadOrStore(key, new(sync.Pool))
+// acquireExact is acquire for a driver that goes node by node to cheapest paths.
+func (s *Searcher[N]) acquireExact(ctx context.Context) (*search[N], error) {
+	search, err := s.acquire(ctx)
+	if err != nil {
+		return nil, err
 	}
-	for pool := stored.(*sync.Pool); ; {
-		s, ok := pool.Get().(*search[N])
-		if !ok {
-			s = &search[N]{lease: lease{pool: pool, sizeClass: key.sizeClass}}
-		}
-		if s.pooled.Store(false); s.claimed.CompareAndSwap(false, true) {
-			return s
-		}
-	}
+	search.plain = true
+	search.weight = 1
+	search.closest = false
+	return search, nil
+}
+
+// twin returns a Searcher with the same settings and no search of its own.
+func (s *Searcher[N]) twin() Searcher[N] {
+	twin := *s
+	twin.search = nil
+	twin.last = nil
+	return twin
 }
 
 // hugeScratch is the number of nodes above which unused room is given back.
@@ -367,14 +476,11 @@ const hugeScratch = 1 << 19
 // memory that is huge and far more than this search needed.
 func (s *Searcher[N]) release() {
 	search := s.search
-	s.search, s.last = nil, nil
-	room := len(search.frontier.records)
+	room := len(search.tree.records)
 	wasteful := room > hugeScratch && search.space != nil && search.space.size() < room/16
-	clear(search.copied)
-	search.request = request[N]{guide: guide[N]{beacons: search.guide.beacons}}
-	search.pair, search.progress, search.goalCosts = [2]N{}, progress[N]{}, nil
-	search.tracer.release()
-	search.spaces.release()
+	search.forget()
+	s.search = nil
+	s.last = nil
 	if wasteful {
 		return
 	}
@@ -385,15 +491,49 @@ func (s *Searcher[N]) release() {
 	}
 }
 
-// Search returns a cheapest path from start to goal, provided that h never
-// overestimates; it need not be consistent. A nil h picks the best heuristic
-// known to be safe: [Grid.Estimate] on a *Grid, and zero elsewhere, which is all
-// that a prepared [Network] needs.
-//
-// The error is [ErrNoPath] if there is no path, and [ErrLimit] after 2^24
-// nodes of a graph of unknown size. Search is safe for concurrent use and
-// recycles its memory. For limits and other settings, use a [Searcher].
-func Search[N comparable](g Graph[N], start, goal N, h Heuristic[N]) (Path[N], error) {
-	s := Searcher[N]{Graph: g, Heuristic: h}
-	return s.Search(context.Background(), start, goal)
+// releaseUnlessPaused ends a search that is done, or whose callback has panicked.
+func (s *Searcher[N]) releaseUnlessPaused() {
+	if s.search.busy {
+		s.release()
+	}
+}
+
+// searchPools holds the idle searches for one type of node, by size class.
+type searchPools[N comparable] struct{ bySize [33]sync.Pool }
+
+func (*searchPools[N]) isPools() {}
+
+// allPools lists the pools of each type of node in use. A program has few, so a
+// scan is quicker than a map.
+var allPools atomic.Pointer[[]interface{ isPools() }]
+
+func poolsFor[N comparable]() *searchPools[N] {
+	for {
+		var known []interface{ isPools() }
+		list := allPools.Load()
+		if list != nil {
+			known = *list
+		}
+		for _, candidate := range known {
+			if pools, ok := candidate.(*searchPools[N]); ok {
+				return pools
+			}
+		}
+		longer := append(slices.Clip(known), new(searchPools[N]))
+		allPools.CompareAndSwap(list, &longer)
+	}
+}
+
+func (p *searchPools[N]) borrow(sizeClass int) *search[N] {
+	pool := &p.bySize[sizeClass]
+	for {
+		s, ok := pool.Get().(*search[N])
+		if !ok {
+			s = &search[N]{lease: lease{pool: pool, sizeClass: sizeClass}}
+		}
+		s.pooled.Store(false)
+		if s.claimed.CompareAndSwap(false, true) {
+			return s
+		}
+	}
 }

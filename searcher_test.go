@@ -1,48 +1,61 @@
 package astar
 
-import (
-	"testing"
-)
+import "testing"
 
-func TestChoosePlan(t *testing.T) {
-	type settings = Searcher[Point]
-	grid, rough := traits{basic: cellByCell, jumpable: true}, traits{basic: cellByCell}
-	ruled, unsure, roads := traits{basic: cellByCell, jumpable: true, ruled: true}, traits{basic: cellByCell, regionsAfter: 9}, traits{basic: nodeByNode}
+func TestChooseEngine(t *testing.T) {
+	grid := traits{basic: cellByCell, jumpable: true}
+	rough := traits{basic: cellByCell}
+	roads := traits{basic: nodeByNode}
 	prepared := traits{basic: nodeByNode, prepared: true}
+	type with = func(*search[Point])
+	plain := func(s *search[Point]) { s.plain = true }
+	limited := func(s *search[Point]) { s.maxNodes = 5 }
+	weighted := func(s *search[Point]) { s.weight = 2 }
+	closest := func(s *search[Point]) { s.closest = true }
+	fellBack := func(s *search[Point]) { s.fellBack = true }
+	matrix := func(s *search[Point]) { s.matrix = true }
 	for name, c := range map[string]struct {
-		settings  *settings
-		traits    traits
-		guide     guideKind
-		goals     int
-		setbacks  setback
-		engine    engineKind
-		onFailure setback
-		silent    bool
+		traits   traits
+		guide    guideKind
+		goals    int
+		with     []with
+		engine   engineKind
+		unguided bool
 	}{
-		"own graph":           {&settings{}, traits{}, byMetric, 1, 0, ownEdges, 0, false},
-		"crowd of goals":      {&settings{}, traits{}, byUser, 999, 0, ownEdges, guidanceNeeded, true},
-		"crowd under a limit": {&settings{MaxNodes: 5}, traits{}, byUser, 999, 0, ownEdges, 0, false},
-		"grid":                {&settings{}, grid, byDefault, 1, 0, jumping, 0, false},
-		"several goals":       {&settings{}, grid, byDefault, 4, 0, jumping, 0, false},
-		"IsGoal":              {&settings{}, grid, byUser, 0, 0, cellByCell, 0, false},
-		"rough grid":          {&settings{}, rough, byDefault, 1, 0, cellByCell, 0, false},
-		"unknown regions":     {&settings{}, unsure, byDefault, 1, 0, cellByCell, 0, false},
-		"Plain":               {&settings{Plain: true}, grid, byDefault, 1, 0, cellByCell, 0, false},
-		"Trace":               {&settings{Trace: func(Step[Point]) {}}, grid, byDefault, 1, 0, cellByCell, 0, false},
-		"Closest":             {&settings{Closest: true, MaxCost: 3}, grid, byDefault, 1, 0, jumping, shortCutFailed, false},
-		"rule":                {&settings{}, ruled, byDefault, 1, 0, jumping, shortCutFailed, false},
-		"rule in the way":     {&settings{}, ruled, byDefault, 1, shortCutFailed, pruning, 0, false},
-		"field":               {&settings{}, grid, noGoal, 0, 0, pruning, 0, false},
-		"network":             {&settings{}, roads, byLandmarks, 1, 0, followingRoads, 0, false},
-		"prepared":            {&settings{Weight: 2, MaxCost: 9}, prepared, byMetric, 3, 0, climbing, 0, false},
-		"prepared, crowd":     {&settings{}, prepared, byDefault, 9999, 0, followingRoads, 0, false},
-		"prepared, own guide": {&settings{}, prepared, byUser, 1, 0, nodeByNode, 0, false},
-		"network, own guide":  {&settings{}, roads, byUser, 1, 0, nodeByNode, 0, false},
-		"network with Weight": {&settings{Weight: 2}, roads, byMetric, 1, 0, nodeByNode, 0, false},
+		"own graph":           {traits{}, byMetric, 1, nil, ownEdges, false},
+		"crowd of goals":      {traits{}, byUser, 999, nil, ownEdges, true},
+		"crowd, not found":    {traits{}, byUser, 999, []with{fellBack}, ownEdges, false},
+		"crowd under a limit": {traits{}, byUser, 999, []with{limited}, ownEdges, false},
+		"grid":                {grid, byDefault, 1, nil, jumpPoints, false},
+		"several goals":       {grid, byDefault, 4, []with{closest, weighted}, jumpPoints, false},
+		"IsGoal":              {grid, byUser, 0, nil, cellByCell, false},
+		"rough grid":          {rough, byDefault, 1, nil, cellByCell, false},
+		"Plain":               {grid, byDefault, 1, []with{plain}, cellByCell, false},
+		"rule in the way":     {grid, byDefault, 1, []with{fellBack}, prunedCells, false},
+		"limit missed":        {grid, byDefault, 1, []with{fellBack, limited}, cellByCell, false},
+		"field":               {grid, noGoal, 0, nil, prunedCells, false},
+		"Plain field":         {grid, noGoal, 0, []with{plain}, cellByCell, false},
+		"network":             {roads, byLandmarks, 1, nil, followingRoads, false},
+		"network, own guide":  {roads, byUser, 1, nil, nodeByNode, false},
+		"network with Weight": {roads, byMetric, 1, []with{weighted}, nodeByNode, false},
+		"network, limit":      {roads, byMetric, 1, []with{fellBack, limited}, nodeByNode, false},
+		"prepared":            {prepared, byMetric, 3, []with{weighted}, byHierarchy, false},
+		"prepared, crowd":     {prepared, byDefault, 9999, nil, followingRoads, false},
+		"prepared, own guide": {prepared, byUser, 1, nil, nodeByNode, false},
+		"prepared field":      {prepared, noGoal, 0, nil, nodeByNode, false},
+		"prepared matrix":     {prepared, noGoal, 0, []with{matrix, limited}, byHierarchy, false},
+		"Plain matrix":        {prepared, noGoal, 0, []with{matrix, plain}, nodeByNode, false},
 	} {
-		r := request[Point]{Searcher: *c.settings, Query: Query[Point]{Goals: make([]Point, c.goals)}, guide: guide[Point]{kind: c.guide}}
-		if p := choosePlan(&r, c.traits, c.setbacks); p.engine != c.engine || p.onFailure != c.onFailure || p.silent != c.silent {
-			t.Errorf("%s: engine %d, on failure %d, silent %v", name, p.engine, p.onFailure, p.silent)
+		var s search[Point]
+		s.weight = 1
+		s.Goals = make([]Point, c.goals)
+		s.guide.kind = c.guide
+		for _, set := range c.with {
+			set(&s)
+		}
+		engine := s.chooseEngine(&c.traits)
+		if unguided := s.skipsHeuristic(&c.traits, engine); engine != c.engine || unguided != c.unguided {
+			t.Errorf("%s: engine %d, unguided %v", name, engine, unguided)
 		}
 	}
 }

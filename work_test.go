@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-func TestErrandOutlivesACallerThatGivesUp(t *testing.T) {
+func TestAllocationOutlivesACallerThatGivesUp(t *testing.T) {
 	if runtime.GOARCH == "wasm" {
 		t.Skip("one thread")
 	}

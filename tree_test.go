@@ -14,7 +14,8 @@ func TestGenerationWrapsAround(t *testing.T) {
 		}
 	}
 	for _, s := range []*Searcher[Point]{{Graph: g}, {Graph: g, Plain: true}, {Graph: GraphFunc[Point](g.AppendEdges)}, {Graph: &network}} {
-		f := &s.scratch().frontier
+		_, _ = s.Search(t.Context(), start, goal)
+		f := &s.last.tree
 		clear(f.records)
 		// Leave records in the first generation and in the last.
 		for i, generation := range []uint32{0, math.MaxUint32 - 2*generationStep + 1, math.MaxUint32 - generationStep + 1, generationStep} {
@@ -31,25 +32,23 @@ func TestGenerationWrapsAround(t *testing.T) {
 	}
 }
 
-func TestTwoFrontiersShareOneSpace(t *testing.T) {
+func TestTwoTreesShareOneSpace(t *testing.T) {
 	g, start, goal, _ := ParseGrid("S..#....\n.#.#.##.\n.#...#.G", Four)
 	var space gridSpace
-	space.bind(&request[Point]{}, g)
-	space.ends = &ends{}
-	space.aim(&plan{})
-	ends, sides := [2]int32{g.terrain().id(start), g.terrain().id(goal)}, [2]frontier{}
-	for i := range sides {
-		sides[i].reset(unlimited, g.size())
-		sides[i].allow(math.MaxInt)
-		sides[i].relax(ends[i], none, label{}, estimate{})
+	var trees [2]searchTree
+	_ = space.bind(&request[Point]{}, &ends{}, g)
+	ids := [2]int32{g.terrain().id(start), g.terrain().id(goal)}
+	for i := range trees {
+		trees[i].reset(&dijkstra, g.size())
+		trees[i].open(ids[i], 0, estimate{})
 	}
+	engine, _ := space.engine(checkpoint{}, &plan{engine: cellByCell}, &trees[0])
 	for turn := range 2 * g.size() {
-		f := &sides[turn%2]
-		if id, err := f.takeBest(t.Context()); err == nil {
-			_, _ = f.close(id), space.expand(f, id)
-		}
+		tree := &trees[turn%2]
+		tree.allow(1)
+		_ = tree.run(t.Context(), engine, nil)
 	}
-	if there, back := sides[0].distance(ends[1]), sides[1].distance(ends[0]); there != 13 || back != 13 {
+	if there, back := trees[0].distance(ids[1]), trees[1].distance(ids[0]); there != 13 || back != 13 {
 		t.Errorf("costs %v and %v, want 13 each way", there, back)
 	}
 }

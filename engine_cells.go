@@ -1,0 +1,165 @@
+package astar
+
+// cellEngine searches a Grid cell by cell.
+type cellEngine struct {
+	*gridSpace
+	flat     bool    // all open cells cost the same
+	flatCost float64 // and this is it; else 0
+	tieSlack int64   // how much dearer a path may look, in the last place, and still tie
+
+	pruning     *evenGround // if steps on even ground are to be pruned
+	prunesBelow float64
+}
+
+// widestRise bounds the span of f that the queue's ring covers, in cheapest steps.
+const widestRise = 64
+
+func (e *cellEngine) prepare(s *gridSpace, p *plan, tree *searchTree) {
+	t := s.t
+	costs := t.costRanges.all()
+	*e = cellEngine{gridSpace: s, flat: t.even()}
+	if e.flat {
+		e.flatCost = costs.least
+	}
+	if tree.tiesByLength {
+		e.tieSlack = 2 * noise
+	}
+	if p.engine == prunedCells && t.moves != Four { // four steps are sifted faster than pruned
+		e.pruning = evenGroundFor(t.moves)
+		e.prunesBelow = tree.noisyBelow / 2
+	}
+	// One step raises f by less than this many cheapest steps.
+	rise := min(2*(costs.most/t.cheapestStep()+tree.weight), widestRise)
+	tree.queue.perCost = ringSize / rise / t.cheapestStep()
+}
+
+func (e *cellEngine) expand(tree *searchTree, id int32) error {
+	s := e.gridSpace
+	t := s.t
+	if t.nearEdge(id) || s.sweeps {
+		s.relaxSteps(tree, id, s.stepsAt(id))
+		return s.fault()
+	}
+	around, costs := t.around[id], t.costs
+	flat, cost := e.flat, e.flatCost
+	if s.dynamic && !s.memo.untouchedAround(t, id, cost) {
+		costs = s.memo.positions.costs
+		around &= t.openAround(costs, id)
+		flat = false
+	}
+	if !flat {
+		cost = costs[id]
+	}
+	here := tree.labelOf(id)
+	arrival := tree.records[id].arrival()
+	switch {
+	case e.pruning != nil && arrival < anyDirection && here.g < e.prunesBelow && (flat || t.evenAround(costs, id, around)):
+		e.relaxFlat(tree, id, here, e.pruning.onward[around][arrival&7], cost, false)
+	case flat || s.request.backward: // a step backward pays for the cell that it leaves
+		e.relaxFlat(tree, id, here, t.legal[around]&e.siftFlat(tree, id, here, cost), cost, !tree.tiesByLength)
+	default:
+		e.relaxUneven(tree, id, here, t.legal[around]&e.sift(tree, id, here, costs), costs)
+	}
+	return s.fault()
+}
+
+// relaxFlat takes some steps that all pay for the same cost. If sure, each is
+// known to be an improvement.
+func (e *cellEngine) relaxFlat(tree *searchTree, id int32, here label, taken directions, cost float64, sure bool) {
+	if taken == 0 {
+		return
+	}
+	s := e.gridSpace
+	t := s.t
+	p := t.point(id)
+	for rest := taken; rest != 0; rest &= rest - 1 {
+		d := firstOf(rest)
+		to := id + t.offsets[d]
+		there := here.then(d, t.stepCost(d, cost), int(t.wholeLengths[d]))
+		if !sure && !tree.improvesOrShortens(to, there) {
+			continue
+		}
+		if s.simple { // which is inlined
+			tree.relax(to, id, there, s.linearEstimate(p.Add(steps[d])))
+		} else {
+			tree.relax(to, id, there, s.estimateAt(to, p.Add(steps[d])))
+		}
+	}
+}
+
+func (e *cellEngine) relaxUneven(tree *searchTree, id int32, here label, taken directions, costs []float64) {
+	s := e.gridSpace
+	t := s.t
+	p := t.point(id)
+	for rest := taken; rest != 0; rest &= rest - 1 {
+		d := firstOf(rest)
+		to := id + t.offsets[d]
+		there := here.then(d, t.stepCost(d, costs[to]), int(t.wholeLengths[d]))
+		if tree.improvesOrShortens(to, there) {
+			tree.relax(to, id, there, s.estimateAt(to, p.Add(steps[d])))
+		}
+	}
+}
+
+// mightImprove returns 1 unless a g with these ordered bits is sure to be no better
+// than the record's. It does not branch, so that answers can be packed into a mask.
+func (r *record) mightImprove(g int64, generation uint32) int {
+	return oneIf(r.mark < generation) | oneIf(g < orderedBits(r.g))
+}
+
+// rowsAround returns the three rows of three that have a cell at their centre.
+func rowsAround[T record | float64](cells []T, id, stride int32) (above, level, below *[3]T) {
+	return (*[3]T)(cells[id-stride-1:]), (*[3]T)(cells[id-1:]), (*[3]T)(cells[id+stride-1:])
+}
+
+// sift returns the neighbours that a step might improve. Testing them all before
+// acting on any lets their cache misses overlap, and saves mispredicted branches.
+func (e *cellEngine) sift(tree *searchTree, id int32, here label, costs []float64) directions {
+	t := e.t
+	r0, r1, r2 := rowsAround(tree.records, id, t.stride)
+	c0, c1, c2 := rowsAround(costs, id, t.stride)
+	generation, slack := tree.generation, e.tieSlack
+	might := func(r *record, step float64) int { return r.mightImprove(orderedBits(here.g+step)-slack, generation) }
+	likely := might(&r1[2], c1[2]) | might(&r2[1], c2[1])<<1 | might(&r1[0], c1[0])<<2 | might(&r0[1], c0[1])<<3
+	if t.moves != Four {
+		diagonal := t.lengths[4]
+		likely |= might(&r2[2], float64(diagonal*c2[2]))<<4 | might(&r2[0], float64(diagonal*c2[0]))<<5 |
+			might(&r0[0], float64(diagonal*c0[0]))<<6 | might(&r0[2], float64(diagonal*c0[2]))<<7
+	}
+	return directions(likely)
+}
+
+// siftFlat is sift where every step pays for the same cost.
+func (e *cellEngine) siftFlat(tree *searchTree, id int32, here label, cost float64) directions {
+	t := e.t
+	r0, r1, r2 := rowsAround(tree.records, id, t.stride)
+	generation := tree.generation
+	g := orderedBits(here.g+(cost+here.carry)) - e.tieSlack
+	likely := r1[2].mightImprove(g, generation) | r2[1].mightImprove(g, generation)<<1 |
+		r1[0].mightImprove(g, generation)<<2 | r0[1].mightImprove(g, generation)<<3
+	if t.moves != Four {
+		g = orderedBits(here.g+(t.stepCost(4, cost)+here.carry)) - e.tieSlack
+		likely |= r2[2].mightImprove(g, generation)<<4 | r2[0].mightImprove(g, generation)<<5 |
+			r0[0].mightImprove(g, generation)<<6 | r0[2].mightImprove(g, generation)<<7
+	}
+	return directions(likely)
+}
+
+func (e *cellEngine) path(tree *searchTree, trail []int32) ([]Point, float64, error) {
+	t := e.t
+	cells := make([]Point, len(trail))
+	cells[0] = t.point(trail[0])
+	cost := tree.records[trail[0]].g
+	for i, id := range trail[1:] {
+		cells[i+1] = t.point(id)
+		switch d := tree.records[id].arrival(); {
+		case d == byEdge:
+			cost += cheapestTo(e.stepsAt(trail[i]), id).cost
+		case e.dynamic:
+			cost += t.stepCost(d, e.memo.cost(id))
+		default:
+			cost += t.stepCost(d, t.costs[id])
+		}
+	}
+	return cells, cost, nil
+}
