@@ -7,6 +7,9 @@ import (
 	"slices"
 )
 
+// This file has the geometry of cells: the move rules, the eight directions, and
+// where hexagons lie. Which steps a grid allows is in grid_steps.go.
+
 // Moves says how a unit may step on a [Grid].
 type Moves uint8
 
@@ -46,12 +49,17 @@ func (m Moves) String() string {
 }
 
 func (m Moves) valid() bool {
-	return m == Four || m.hex() || m.corners() >= Eight && m.corners() <= EightSqueeze
+	eightWays := m.corners() >= Eight && m.corners() <= EightSqueeze
+	return m == Four || eightWays || m.hex()
 }
 
-// corners strips the length of diagonals from the rule.
+func (m Moves) hex() bool        { return m >= HexOddRows && m <= HexEvenColumns }
+func (m Moves) hexColumns() bool { return m == HexOddColumns || m == HexEvenColumns }
+
+// corners returns the rule without UnitDiagonals, which leaves how it treats corners.
 func (m Moves) corners() Moves { return m &^ UnitDiagonals }
 
+// diagonal returns the length of a diagonal step.
 func (m Moves) diagonal() float64 {
 	if m&UnitDiagonals != 0 || m.hex() {
 		return 1
@@ -59,7 +67,7 @@ func (m Moves) diagonal() float64 {
 	return math.Sqrt2
 }
 
-// metric returns the one that is exact on an empty grid.
+// metric returns the metric that is exact on an empty grid.
 func (m Moves) metric() Metric {
 	switch {
 	case m == Four:
@@ -81,10 +89,13 @@ const (
 	south
 	west
 	north
-	anyDirection direction = 8 // how a start is arrived at
-	byEdge       direction = 9 // along an edge that SetEdge made
+	firstDiagonal
+
+	anyDirection direction = 8 // no step: how a start is arrived at
+	byEdge       direction = 9 // a step whose cost comes from an edge that SetEdge made
 )
 
+// steps holds the change in position for each direction.
 var steps = [8]Point{
 	{X: 1}, {Y: 1}, {X: -1}, {Y: -1},
 	{X: 1, Y: 1}, {X: -1, Y: 1}, {X: -1, Y: -1}, {X: 1, Y: -1},
@@ -92,6 +103,8 @@ var steps = [8]Point{
 
 // turn rotates d clockwise by a number of right angles.
 func (d direction) turn(quarters direction) direction { return d&4 | (d+quarters)&3 }
+
+func (d direction) opposite() direction { return d.turn(2) }
 
 // sides returns the two straight steps that make up a diagonal.
 func (d direction) sides() (direction, direction) { return d & 3, (d + 1) & 3 }
@@ -102,8 +115,17 @@ type directions = uint8
 func (d direction) bit() directions        { return 1 << (d & 7) }
 func (d direction) in(set directions) bool { return set&d.bit() != 0 }
 
-const straights, diagonals directions = 0x0f, 0xf0
+const (
+	straights     directions = 0x0f
+	diagonals     directions = 0xf0
+	allDirections            = straights | diagonals
+)
 
+// firstOf returns the lowest direction in a set. To visit them all:
+//
+//	for rest := set; rest != 0; rest &= rest - 1 {
+//		d := firstOf(rest)
+//	}
 func firstOf(set directions) direction { return direction(bits.TrailingZeros8(set)) & 7 }
 
 // directionOf returns the direction of a single step, or anyDirection.
@@ -113,9 +135,6 @@ func directionOf(step Point) direction {
 	}
 	return anyDirection
 }
-
-func (m Moves) hex() bool        { return m >= HexOddRows && m <= HexEvenColumns }
-func (m Moves) hexColumns() bool { return m == HexOddColumns || m == HexEvenColumns }
 
 // shift returns 1 if the line of hexagons through p is a shifted one, else 0.
 func (m Moves) shift(p Point) int {
@@ -132,8 +151,12 @@ func (m Moves) shift(p Point) int {
 	return 0
 }
 
-// doubled gives a hexagon's centre in half cells along its line (X), and lines
-// across (Y). In these terms every hexagon has the same neighbours.
+// cellOfEachShift holds a cell on a shifted line and one on an unshifted line,
+// in either order, whatever the layout of hexagons.
+var cellOfEachShift = [2]Point{{X: 0, Y: 0}, {X: 1, Y: 1}}
+
+// doubled returns a hexagon's doubled coordinates: half cells along its line (X),
+// and lines across (Y). In these, the steps from every hexagon are the same.
 func (m Moves) doubled(p Point) Point {
 	if m.hexColumns() {
 		return Pt(2*p.Y+m.shift(p), p.X)
@@ -141,6 +164,7 @@ func (m Moves) doubled(p Point) Point {
 	return Pt(2*p.X+m.shift(p), p.Y)
 }
 
+// undoubled is the inverse of doubled.
 func (m Moves) undoubled(d Point) Point {
 	if m.hexColumns() {
 		return Pt(d.Y, d.X>>1)
@@ -148,9 +172,19 @@ func (m Moves) undoubled(d Point) Point {
 	return Pt(d.X>>1, d.Y)
 }
 
+// hexSteps holds the six steps in doubled coordinates.
 var hexSteps = [6]Point{{X: 2}, {X: 1, Y: 1}, {X: -1, Y: 1}, {X: -2}, {X: -1, Y: -1}, {X: 1, Y: -1}}
 
-// translate moves a cell by as much as from one cell to another.
+// hexNeighbours returns the six directions, of the eight, in which hexagons touch p.
+func (m Moves) hexNeighbours(p Point) (touching directions) {
+	for _, step := range hexSteps {
+		neighbour := m.undoubled(m.doubled(p).Add(step))
+		touching |= directionOf(neighbour.Sub(p)).bit()
+	}
+	return touching
+}
+
+// translate moves p by the displacement between two cells.
 func (m Moves) translate(p, from, to Point) Point {
 	if m.hex() {
 		return m.undoubled(m.doubled(p).Add(m.doubled(to)).Sub(m.doubled(from)))
@@ -158,8 +192,8 @@ func (m Moves) translate(p, from, to Point) Point {
 	return p.Add(to).Sub(from)
 }
 
-// place puts a cell where the move rule's own metric measures it. Hexagons lie
-// on a plane in three dimensions, where a step changes two coordinates by 1.
+// positionOf returns where the move rule's own metric measures a cell from. For
+// hexagons that is in cube coordinates, where a step changes two of the three by 1.
 func (m Moves) positionOf(p Point) position {
 	if !m.hex() {
 		return positionOfPoint(p)
@@ -184,6 +218,7 @@ func (m Moves) centre(p Point) position {
 	return m.upright(float64(float64(d.X)/2), float64(float64(d.Y)*linePitch))
 }
 
+// upright turns distances along and across the lines of hexagons into x and y.
 func (m Moves) upright(along, across float64) position {
 	if m.hexColumns() {
 		return position{x: across, y: along}
