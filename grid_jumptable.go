@@ -6,10 +6,17 @@ import (
 	"sync"
 )
 
+// This file builds and repairs the table that jump point search reads, as in JPS+.
+//
+// The search moves in sweeps and runs. A sweep goes along a diagonal or, on Four,
+// along a row. From each of its cells, two straight runs branch off. A run ends
+// at a jump point: a cell where more than going straight on is worth trying.
+// What is worth trying depends only on a cell's window, the 3×3 cells about it,
+// which is even if the open ones all cost the same, and otherwise mixed.
+
 // A jump says how far a straight run goes from a cell, over cells of one cost,
-// and whether it ends at a jump point: a cell that offers more than straight
-// on. Its spare bits say what a sweep does at the cell; jump i speaks for
-// diagonal 4+i or, on Four, for direction i.
+// and whether it ends at a jump point. Its spare bits say what a sweep does at
+// the cell: jump i speaks for diagonal 4+i or, on Four, for direction i.
 type jump uint16 // steps<<3 | sweep | atJumpPoint
 
 const (
@@ -18,19 +25,23 @@ const (
 	sweepEnds   jump = 0 << 1 // after taking its branches
 	sweepGoesOn jump = 1 << 1
 	sweepStops  jump = 2 << 1 // the cell is a jump point
-	sweepMixed  jump = 3 << 1 // likewise, as its window is not even ground
+	sweepMixed  jump = 3 << 1 // the cell is a jump point because its window is mixed
 	sweepBits        = sweepMixed
 
 	oneStep     jump = 1 << 3
 	longestJump      = ^sweepBits // longer runs pause at a false jump point
 )
 
-func (j jump) steps() int     { return int(j >> 3) }
-func (j jump) run() jump      { return j &^ sweepBits }
+func (j jump) steps() int { return int(j >> 3) }
+
+// run returns the jump without its sweep bits.
+func (j jump) run() jump { return j &^ sweepBits }
+
+// extended returns the run from one cell farther back.
 func (j jump) extended() jump { return min(j.run(), longestJump-oneStep) + oneStep }
 
-// jumpTable holds the four jumps of every cell; a wall's are zero. A jump
-// depends only on its own row or column and the two beside it.
+// A jumpTable holds the four jumps of every cell; a wall's are zero. A jump
+// depends only on its own row or column and the two beside it. It is a builder.
 type jumpTable struct {
 	lazy
 	terrain *terrain
@@ -38,25 +49,38 @@ type jumpTable struct {
 	even    *evenGround
 	onward  []onward // for cells that are mixed or near an edge; nil until there are any
 
-	built int               // a build goes down the cells and then up them, to twice their number
-	seen  map[window]onward // during a build
+	built int               // cells visited; a build visits each twice
+	seen  map[window]onward // windows already pruned; nil except during a build
 
 	// A repair classifies every edited area before it renews the runs of any.
 	unclassified, unrenewed editedAreas
 	repairWork              int // in jumps written
 }
 
+// mixed reports whether a cell's window is mixed.
 func (j *jumpTable) mixed(id int32) bool { return j.cells[id][0]&sweepBits == sweepMixed }
+
+// onwardFrom returns the directions worth taking from a cell.
+func (t *terrain) onwardFrom(id int32, arrival direction) directions {
+	if t.jumps.mixed(id) || t.nearEdge(id) {
+		return t.jumps.onward[id][arrival&7]
+	}
+	return t.jumps.even.onward[t.around[id]][arrival&7]
+}
 
 // canJump reports whether jump search suits the grid as it is now. Where costs
 // change at nearly every cell it would be right, but no faster.
 func (t *terrain) canJump() bool {
 	costs := t.costRanges.all()
-	return !t.moves.hex() && costs.leastPositive > tiny && costs.most < vast && t.texture.uneven < t.texture.open/2+smallGrid/4
+	moderateCosts := costs.leastPositive > tiny && costs.most < vast
+	mostlyEven := t.texture.uneven < t.texture.open/2+smallGrid/4
+	return !t.moves.hex() && moderateCosts && mostlyEven
 }
 
+// needJumps brings the table up to date.
 func (t *terrain) needJumps(c checkpoint) error { return t.jumps.need(c, t.log, &t.jumps) }
 
+// complete reports whether the build is over, though repairs may be due.
 func (j *jumpTable) complete() bool { return j.built == 2*len(j.terrain.costs) }
 
 func (j *jumpTable) restart() {
@@ -82,26 +106,32 @@ func (j *jumpTable) advance() (bool, error) {
 	return j.complete(), nil
 }
 
-// buildSome goes down the grid for the runs west and north, and then up it for
-// the others.
+// buildSome does one chunk of a build. A run is derived from the next cell's, so
+// the first pass goes down the grid for the runs west and north, and the second
+// goes up it for those east and south.
 func (j *jumpTable) buildSome() {
 	const pruneCost = 32 // in cells
 	t := j.terrain
-	size, even := len(t.costs), t.even()
+	size := len(t.costs)
+	even := t.even()
 	if j.built == 0 {
 		j.cells = extend(j.cells, size)
 		j.even = evenGroundFor(t.moves)
 		j.seen = map[window]onward{}
 	}
 	for work := 0; work < 4*chunkCells && !j.complete(); work++ {
-		id, d := int32(j.built), west
-		if j.built >= size {
-			id, d = int32(2*size-1-j.built), east
-		} else if t.classify(id, even) {
-			work += pruneCost
+		if j.built < size {
+			id := int32(j.built)
+			if mixed := t.classify(id, even); mixed {
+				work += pruneCost
+			}
+			t.setRun(id, west, t.runFrom(id, west))
+			t.setRun(id, north, t.runFrom(id, north))
+		} else {
+			id := int32(2*size - 1 - j.built)
+			t.setRun(id, east, t.runFrom(id, east))
+			t.setRun(id, south, t.runFrom(id, south))
 		}
-		t.setRun(id, d, t.runFrom(id, d))
-		t.setRun(id, d+1, t.runFrom(id, d+1))
 		j.built++
 	}
 	if j.complete() {
@@ -118,7 +148,10 @@ func (j *jumpTable) repairSome() bool {
 		switch {
 		case len(j.unclassified) > 0:
 			area := j.unclassified.pop().Inset(-1).Intersect(t.bounds())
-			eachCell(area, func(p Point) { j.repairWork += 4 + pruneCost*oneIf(t.classify(t.id(p), false)) })
+			eachCell(area, func(p Point) {
+				mixed := t.classify(t.id(p), false)
+				j.repairWork += 4 + pruneCost*oneIf(mixed)
+			})
 			j.unrenewed = append(j.unrenewed, area)
 		case len(j.unrenewed) > 0:
 			j.repairWork += t.renewRuns(j.unrenewed.pop())
@@ -142,23 +175,21 @@ func (j *jumpTable) copyFrom(other *jumpTable) {
 	j.markCurrent(j.terrain.log)
 }
 
-func (t *terrain) setRun(id int32, d direction, run jump) {
-	cell := &t.jumps.cells[id][d&3]
-	*cell = *cell&sweepBits | run
-}
-
-// classify works out where a search may go on to from a cell, and reports
-// whether its window is mixed.
+// classify works out which directions are worth taking from a cell, and sets its
+// sweep bits. It reports whether the cell's window is mixed, which it need not
+// check if the whole grid is even.
 func (t *terrain) classify(id int32, even bool) (mixed bool) {
-	j, around := &t.jumps, t.around[id]
+	j := &t.jumps
+	around := t.around[id]
 	mixed = around != 0 && !even && !t.evenAround(t.costs, id, around)
 	flags := j.even.sweeps[around]
 	if mixed || t.nearEdge(id) && t.isOpen(id) {
 		j.onward = extend(j.onward, len(t.costs))
 		j.onward[id] = t.pruneAt(id)
-		if flags = j.onward[id].sweepFlags(t.moves); mixed {
-			flags = [4]jump{sweepMixed, sweepMixed, sweepMixed, sweepMixed}
-		}
+		flags = j.onward[id].sweepFlags(t.moves)
+	}
+	if mixed {
+		flags = [4]jump{sweepMixed, sweepMixed, sweepMixed, sweepMixed}
 	}
 	for i, old := range j.cells[id] {
 		j.cells[id][i] = old.run() | flags[i]
@@ -166,37 +197,33 @@ func (t *terrain) classify(id int32, even bool) (mixed bool) {
 	return mixed
 }
 
+// pruneAt prunes the window of a cell that is mixed or near an edge.
 func (t *terrain) pruneAt(id int32) onward {
 	const mostSeen = 1 << 15
-	if t.hasOpenEdge(id) {
-		return onward{255, 255, 255, 255, 255, 255, 255, 255}
+	if t.hasOpenEdge(id) { // the window does not say what its steps cost
+		const all = allDirections
+		return onward{all, all, all, all, all, all, all, all}
 	}
-	w := window{8: t.costs[id]}
-	for d, offset := range &t.offsets {
-		w[d] = t.costs[id+offset]
+	var w window
+	for i, offset := range &t.window {
+		w[i] = t.costs[id+offset]
 	}
 	var barred [9]directions
 	if t.nearEdge(id) {
-		for d, offset := range &t.window {
-			barred[d] = ^t.ordinaryExits(id + offset)
+		for i, offset := range &t.window {
+			barred[i] = ^t.ordinaryExits(id + offset)
 		}
 		return t.prune(&w, &barred)
 	}
-	result, known := t.jumps.seen[w]
-	if !known {
-		if result = t.prune(&w, &barred); t.jumps.seen != nil && len(t.jumps.seen) < mostSeen {
-			t.jumps.seen[w] = result
-		}
+	seen := t.jumps.seen
+	if result, known := seen[w]; known {
+		return result
+	}
+	result := t.prune(&w, &barred)
+	if seen != nil && len(seen) < mostSeen {
+		seen[w] = result
 	}
 	return result
-}
-
-// onwardFrom returns the directions worth taking from a cell.
-func (t *terrain) onwardFrom(id int32, arrival direction) directions {
-	if t.jumps.mixed(id) || t.nearEdge(id) {
-		return t.jumps.onward[id][arrival&7]
-	}
-	return t.jumps.even.onward[t.around[id]][arrival&7]
 }
 
 // runFrom derives a cell's run from that of the next cell along.
@@ -205,61 +232,79 @@ func (t *terrain) runFrom(id int32, d direction) jump {
 		return 0
 	}
 	next := id + t.offsets[d]
-	switch ahead := t.onwardFrom(next, d); {
-	case ahead == 0:
+	ahead := t.onwardFrom(next, d)
+	switch {
+	case ahead == 0: // a dead end
 		return oneStep
-	case ahead != d.bit(), t.jumps.mixed(next) && t.costs[next+t.offsets[d]] != t.costs[next]:
+	case ahead != d.bit(): // a turn is worth trying
+		return oneStep | atJumpPoint
+	case t.jumps.mixed(next) && t.costs[next+t.offsets[d]] != t.costs[next]: // the cost changes
 		return oneStep | atJumpPoint
 	}
 	return t.jumps.cells[next][d].extended()
 }
 
+func (t *terrain) setRun(id int32, d direction, run jump) {
+	cell := &t.jumps.cells[id][d&3]
+	*cell = *cell&sweepBits | run
+}
+
 // renewRuns rewrites the runs that start in an area or pass through it, and
 // returns how many lay outside.
 func (t *terrain) renewRuns(area image.Rectangle) (work int) {
-	j := &t.jumps
-	last := area.Max.Sub(Pt(1, 1))
-	for d := east; d <= north; d++ {
-		// In each lane, start from the far side of the area and work back.
-		ahead, front, lanes, depth, aside := t.offsets[d], t.id(area.Min), area.Dy(), area.Dx(), t.stride
-		if d == east || d == south {
-			front, aside = t.id(last), -aside
-		}
-		if d == south || d == north {
-			lanes, depth, aside = depth, lanes, aside/t.stride
-		}
-		for lane := range int32(lanes) {
-			id, run, differs := front+lane*aside, jump(0), false
-			for range depth + 1 {
-				run = t.runFrom(id, d)
-				differs = run != j.cells[id][d].run()
-				t.setRun(id, d, run)
-				id -= ahead
-			}
-			// Farther back, a run either ends short of here or extends this one.
-			for ; differs && j.cells[id][d].steps() > 1; id, work = id-ahead, work+1 {
-				run = run.extended()
-				differs = run != j.cells[id][d].run()
-				t.setRun(id, d, run)
-			}
-		}
+	first := t.id(area.Min)
+	last := t.id(area.Max.Sub(Pt(1, 1)))
+	for y := range int32(area.Dy()) {
+		work += t.renewLane(last-y*t.stride, east, area.Dx())
+		work += t.renewLane(first+y*t.stride, west, area.Dx())
+	}
+	for x := range int32(area.Dx()) {
+		work += t.renewLane(last-x, south, area.Dy())
+		work += t.renewLane(first+x, north, area.Dy())
 	}
 	return work
 }
 
-// Jump search rests on one rule. Having stepped from a parent to a cell, it
-// need not step on to a neighbour that the parent can reach another way within
-// the 3×3 window, if that way is cheaper, or as cheap and shorter, or as cheap
+// renewLane is renewRuns for one direction along one row or column of an area,
+// depth cells long. It starts at the far end, id, and works back.
+func (t *terrain) renewLane(id int32, d direction, depth int) (work int) {
+	cells := t.jumps.cells
+	step := t.offsets[d]
+	var run jump
+	var changed bool
+	for range depth + 1 {
+		run = t.runFrom(id, d)
+		changed = run != cells[id][d].run()
+		t.setRun(id, d, run)
+		id -= step
+	}
+	// Farther back, a run either ends short of here or extends this one.
+	for changed && cells[id][d].steps() > 1 {
+		run = run.extended()
+		changed = run != cells[id][d].run()
+		t.setRun(id, d, run)
+		id -= step
+		work++
+	}
+	return work
+}
+
+// Pruning rests on one rule. Having stepped from a parent to a cell, the search
+// need not step on to a neighbour that the parent can reach by a detour within
+// the window, if the detour is cheaper, or as cheap and shorter, or as cheap
 // and as short but ends in a run rather than a sweep. The best last step into a
 // cell is thus never pruned, so every cell keeps a cheapest path.
 
 // A window holds the costs of a cell's neighbours, by direction, and then its own.
 type window [9]float64
 
+// windowCentre is the index of the cell itself.
+const windowCentre = 8
+
 // onward holds the directions worth taking from a cell, by direction of arrival.
 type onward [8]directions
 
-// sweeps returns the directions that a path takes first, where it has a choice.
+// sweeps returns the directions of sweeping, which a path takes first where it has a choice.
 func sweeps(moves Moves) directions {
 	if moves == Four {
 		return east.bit() | west.bit()
@@ -269,83 +314,16 @@ func sweeps(moves Moves) directions {
 
 // branches returns the two runs that leave each cell of a sweep.
 func (d direction) branches() (direction, direction) {
-	if d < 4 {
+	if d < firstDiagonal {
 		return south, north
 	}
 	return d.sides()
 }
 
-// ring lists the neighbours clockwise.
+// ring lists the neighbours clockwise. The diagonal ones have odd indexes.
 var ring = [8]direction{0, 4, 1, 5, 2, 6, 3, 7}
 
-// A detour is a way round the ring.
-type detour struct {
-	cost   float64
-	length uint32
-	swept  bool // its last step is in a direction of sweeping
-}
-
-func (a detour) beatsEqual(b detour) bool {
-	return a.length < b.length || a.length == b.length && !a.swept && b.swept
-}
-
-// prune works out a window. Barred lists, for each of its cells, the ordinary
-// steps that edges take away.
-func (s *stepping) prune(w *window, barred *[9]directions) (result onward) {
-	var around directions
-	costs := noCosts
-	for d, cost := range w {
-		if costs.add(cost); d < 8 && cost < infinity {
-			around |= direction(d).bit()
-		}
-	}
-	exits := s.legal[around]
-	then := func(from detour, d direction, entered float64) detour {
-		return detour{from.cost + s.stepCost(d, entered), from.length + s.wholeLengths[d], d.in(sweeps(s.moves))}
-	}
-	for parent, back := range ring {
-		arrival := back.turn(2)
-		if !back.in(exits) || arrival.in(barred[back]) {
-			continue
-		}
-		var best [8]detour
-		for i := range best {
-			best[i].cost = infinity
-		}
-		best[parent] = detour{}
-		for _, turn := range [2]int{1, -1} {
-			for n := range 7 {
-				i := (parent + n*turn) & 7
-				for _, hop := range [3]int{turn, 2 * turn, -turn} {
-					j := (i + hop) & 7
-					if abs(hop) == 2 && (i&1 == 1 || s.moves == Four || !s.moves.passes(ring[(i+turn)&7].in(around), true)) {
-						continue
-					}
-					if ringSteps[i][j].in(barred[ring[i]]) {
-						continue
-					}
-					next := then(best[i], ringSteps[i][j], w[ring[j]])
-					if next.cost < best[j].cost || next.cost == best[j].cost && next.beatsEqual(best[j]) {
-						best[j] = next
-					}
-				}
-			}
-		}
-		for i, d := range ring {
-			through := then(then(detour{}, arrival, w[8]), d, w[d])
-			gain := through.cost - best[i].cost
-			telling := through.cost < costs.leastPositive/finestStep
-			cheaper := gain > costs.leastPositive*clearGain && above(through.cost, best[i].cost)
-			tied := telling && abs(orderedBits(through.cost)-orderedBits(best[i].cost)) <= 2
-			if d.in(exits&^barred[8]) && i != parent && !cheaper && !(tied && best[i].beatsEqual(through)) {
-				result[arrival] |= d.bit()
-			}
-		}
-	}
-	return result
-}
-
-// ringSteps holds the direction from one place on the ring to another close by.
+// ringSteps holds the direction from one cell of the ring to another close by, by their indexes.
 var ringSteps = func() (table [8][8]direction) {
 	for i, from := range ring {
 		for j, to := range ring {
@@ -355,13 +333,120 @@ var ringSteps = func() (table [8][8]direction) {
 	return table
 }()
 
-// evenGround is the pruning of every window whose open cells cost the same, by
-// its open neighbours. The length of diagonals makes no difference to it.
+// A detour is a path within a window, from the parent.
+type detour struct {
+	cost   float64
+	length uint32
+	swept  bool // its last step is in a direction of sweeping
+}
+
+// winsTie reports whether a is preferred to b, given that they cost the same.
+func (a detour) winsTie(b detour) bool {
+	if a.length != b.length {
+		return a.length < b.length
+	}
+	return !a.swept && b.swept
+}
+
+// prunes reports whether a detour makes the path through the centre needless,
+// given the least positive cost in the window.
+func (a detour) prunes(through detour, leastCost float64) bool {
+	gain := through.cost - a.cost
+	if gain > leastCost*clearGain && above(through.cost, a.cost) {
+		return true
+	}
+	// Equal sums prove a tie only if no cell is so cheap as to be lost in rounding.
+	precise := through.cost < leastCost/finestStep
+	equal := abs(orderedBits(through.cost)-orderedBits(a.cost)) <= 2
+	return precise && equal && a.winsTie(through)
+}
+
+// stepOn returns a detour with one more step, into a cell of some cost.
+func (s *stepping) stepOn(from detour, d direction, entered float64) detour {
+	return detour{
+		cost:   from.cost + s.stepCost(d, entered),
+		length: from.length + s.wholeLengths[d],
+		swept:  d.in(sweeps(s.moves)),
+	}
+}
+
+// prune returns the directions worth taking from the centre of a window. Barred
+// lists, for each cell of the window, the ordinary steps that edges take away.
+func (s *stepping) prune(w *window, barred *[9]directions) (result onward) {
+	costs := noCosts
+	for _, cost := range w {
+		costs.add(cost)
+	}
+	var around directions
+	for d := range direction(8) {
+		if w[d] < infinity {
+			around |= d.bit()
+		}
+	}
+	legal := s.legal[around]
+	exits := legal &^ barred[windowCentre]
+	for parent, back := range ring {
+		arrival := back.opposite()
+		if !back.in(legal) || arrival.in(barred[back]) {
+			continue
+		}
+		best := s.bestDetours(w, barred, around, parent)
+		toCentre := s.stepOn(detour{}, arrival, w[windowCentre])
+		for i, d := range ring {
+			if i == parent || !d.in(exits) {
+				continue
+			}
+			through := s.stepOn(toCentre, d, w[d])
+			if !best[i].prunes(through, costs.leastPositive) {
+				result[arrival] |= d.bit()
+			}
+		}
+	}
+	return result
+}
+
+// bestDetours returns the best path from the parent to each cell of the ring that
+// avoids the centre. It relaxes the steps once clockwise and once anticlockwise.
+func (s *stepping) bestDetours(w *window, barred *[9]directions, around directions, parent int) (best [8]detour) {
+	for i := range best {
+		best[i].cost = infinity
+	}
+	best[parent] = detour{}
+	for _, turn := range [2]int{1, -1} {
+		for n := range 7 {
+			i := (parent + n*turn) & 7
+			// Step to the next cell, diagonally to the one after, or back to the last.
+			for _, hop := range [3]int{turn, 2 * turn, -turn} {
+				if abs(hop) == 2 {
+					hasDiagonal := i&1 == 0 && s.moves != Four
+					skipped := ring[(i+turn)&7]
+					if !hasDiagonal || !s.moves.passes(skipped.in(around), true) {
+						continue
+					}
+				}
+				j := (i + hop) & 7
+				d := ringSteps[i][j]
+				if d.in(barred[ring[i]]) {
+					continue
+				}
+				next := s.stepOn(best[i], d, w[ring[j]])
+				if next.cost < best[j].cost || next.cost == best[j].cost && next.winsTie(best[j]) {
+					best[j] = next
+				}
+			}
+		}
+	}
+	return best
+}
+
+// An evenGround holds the pruning of every even window, by its set of open
+// neighbours. The length of diagonals makes no difference to it.
 type evenGround struct {
 	onward [256]onward
 	sweeps [256][4]jump
 }
 
+// evenGrounds holds one for each move rule, built on first use and shared by all grids.
 var evenGrounds [EightSqueeze + 1]struct {
 	sync.Once
 	*evenGround
@@ -369,31 +454,41 @@ var evenGrounds [EightSqueeze + 1]struct {
 
 func evenGroundFor(moves Moves) *evenGround {
 	shared := &evenGrounds[moves.corners()]
-	shared.Do(func() {
-		e, s := new(evenGround), newStepping(moves.corners(), 0)
-		for around := range 256 {
-			w := window{8: 1}
-			for d := range direction(8) {
-				if w[d] = infinity; d.in(directions(around)) {
-					w[d] = 1
-				}
-			}
-			e.onward[around] = s.prune(&w, new([9]directions))
-			e.sweeps[around] = e.onward[around].sweepFlags(moves)
-		}
-		shared.evenGround = e
-	})
+	shared.Do(func() { shared.evenGround = newEvenGround(moves) })
 	return shared.evenGround
+}
+
+func newEvenGround(moves Moves) *evenGround {
+	e := new(evenGround)
+	s := newStepping(moves.corners(), 0)
+	for around := range 256 {
+		w := window{windowCentre: 1}
+		for d := range direction(8) {
+			w[d] = infinity
+			if d.in(directions(around)) {
+				w[d] = 1
+			}
+		}
+		e.onward[around] = s.prune(&w, new([9]directions))
+		e.sweeps[around] = e.onward[around].sweepFlags(moves)
+	}
+	return e
 }
 
 // sweepFlags says what each sweep does at a cell whose window is even.
 func (o *onward) sweepFlags(moves Moves) (flags [4]jump) {
 	for rest := sweeps(moves); rest != 0; rest &= rest - 1 {
 		d := firstOf(rest)
-		if a, b := d.branches(); o[d]&^(d.bit()|a.bit()|b.bit()) != 0 {
+		a, b := d.branches()
+		natural := d.bit() | a.bit() | b.bit()
+		forced := o[d] &^ natural
+		switch {
+		case forced != 0:
 			flags[d&3] = sweepStops
-		} else if d.in(o[d]) {
+		case d.in(o[d]):
 			flags[d&3] = sweepGoesOn
+		default:
+			flags[d&3] = sweepEnds
 		}
 	}
 	return flags
