@@ -7,6 +7,9 @@ import (
 	"golang.org/x/exp/constraints"
 )
 
+// This file has the built-in heuristics, and the geometry that they need. Each
+// float64(a*b) forbids a fused multiply-add, so that all platforms round alike.
+
 // Heuristic guides a search towards its goal.
 type Heuristic[N comparable] interface {
 	// Estimate returns a cost that no path from from to goal can beat. The
@@ -43,8 +46,8 @@ const (
 
 // These measure in three dimensions, and are for the package's own use.
 const (
-	spatial Metric = iota + 128 // the straight line
-	cubic                       // the longest side
+	spatial Metric = iota + 128 // the straight line, for GreatCircle
+	cubic                       // max(dx, dy, dz), for hexagons
 )
 
 // String returns the name of the metric.
@@ -62,6 +65,7 @@ func (m Metric) Estimate(from, goal Point) float64 {
 	return m.length(float64(from.X)-float64(goal.X), float64(from.Y)-float64(goal.Y))
 }
 
+// length measures a displacement, or returns NaN if m is not valid.
 func (m Metric) length(dx, dy float64) float64 {
 	if !m.valid() {
 		return math.NaN()
@@ -69,7 +73,12 @@ func (m Metric) length(dx, dy float64) float64 {
 	return m.span(position{x: math.Abs(dx), y: math.Abs(dy)})
 }
 
-// span measures a gap, no side of which is negative.
+func (m Metric) between(a, b position) float64 {
+	return m.span(position{math.Abs(a.x - b.x), math.Abs(a.y - b.y), math.Abs(a.z - b.z)})
+}
+
+// span measures a gap, no side of which is negative. It compares ordered bits
+// because min and max are quicker on integers than on floats.
 func (m Metric) span(gap position) float64 {
 	switch m {
 	case Manhattan:
@@ -89,9 +98,11 @@ func (m Metric) span(gap position) float64 {
 
 // hypot stands in for math.Hypot, whose last bit differs between platforms.
 func hypot(dx, dy float64) float64 {
-	if squared := float64(dx*dx) + float64(dy*dy); squared > tiny && squared <= math.MaxFloat64 {
+	squared := float64(dx*dx) + float64(dy*dy)
+	if squared > tiny && squared <= math.MaxFloat64 {
 		return math.Sqrt(squared)
 	}
+	// The square underflowed or overflowed, so factor out the longer side.
 	long, short := max(dx, dy), min(dx, dy)
 	if short == 0 {
 		return long
@@ -116,21 +127,7 @@ func MetricOver[N comparable, C constraints.Integer | constraints.Float](m Metri
 	}}
 }
 
-type position struct{ x, y, z float64 }
-
-func (p position) valid() bool { return math.Abs(p.x)+math.Abs(p.y)+math.Abs(p.z) < math.MaxFloat64/4 }
-
-func invalidPosition[N comparable](n N, p position, m Metric) error {
-	if m == spatial {
-		return fmt.Errorf("%w: %v has latitude %v and longitude %v; a latitude must be within ±90°", ErrInvalidCost, n, p.x, p.y)
-	}
-	return fmt.Errorf("%w: the position of %v is (%v, %v)", ErrInvalidCost, n, p.x, p.y)
-}
-
-func (m Metric) between(a, b position) float64 {
-	return m.span(position{math.Abs(a.x - b.x), math.Abs(a.y - b.y), math.Abs(a.z - b.z)})
-}
-
+// A planeMetric is what MetricOver returns.
 type planeMetric[N comparable] struct {
 	metric     Metric
 	positionOf func(N) position
@@ -140,8 +137,6 @@ func (p *planeMetric[N]) Estimate(from, goal N) float64 {
 	a, b := p.positionOf(from), p.positionOf(goal)
 	return p.metric.length(a.x-b.x, a.y-b.y)
 }
-
-func positionOfPoint(p Point) position { return position{x: float64(p.X), y: float64(p.Y)} }
 
 // earthRadius is the mean radius, in metres.
 const earthRadius = 6_371_000
@@ -155,10 +150,12 @@ func GreatCircle[N comparable](position func(N) (lat, lon float64)) Heuristic[N]
 	return &sphereMetric[N]{position}
 }
 
+// A sphereMetric is what GreatCircle returns.
 type sphereMetric[N comparable] struct {
 	latLon func(N) (lat, lon float64)
 }
 
+// degrees returns a node's latitude and longitude, and whether they are on the globe.
 func (s *sphereMetric[N]) degrees(n N) (lat, lon float64, valid bool) {
 	if s.latLon == nil {
 		return math.NaN(), math.NaN(), false
@@ -167,29 +164,30 @@ func (s *sphereMetric[N]) degrees(n N) (lat, lon float64, valid bool) {
 	return lat, lon, math.Abs(lat) <= 90 && math.Abs(lon) < infinity
 }
 
-// Estimate uses the haversine formula, and its twin for the rest of the way round.
+// Estimate uses the haversine formula for the sine of half the angle between the
+// nodes, and its twin for the cosine, which keeps it accurate at the antipodes.
 func (s *sphereMetric[N]) Estimate(from, goal N) float64 {
 	latA, lonA, validA := s.degrees(from)
 	latB, lonB, validB := s.degrees(goal)
 	if !validA || !validB {
 		return math.NaN()
 	}
-	apart, cosApart := sinCos(float64((latB - latA) / 2))
-	middle, cosMiddle := sinCos(float64((latB + latA) / 2))
-	turn, cosTurn := sinCos(float64((lonB - lonA) / 2))
-	near := hypot(math.Abs(apart*cosTurn), math.Abs(cosMiddle*turn))
-	far := hypot(math.Abs(cosApart*cosTurn), math.Abs(middle*turn))
-	return 2 * earthRadius * angleOf(near, far)
+	sinLat, cosLat := sinCos(float64((latB - latA) / 2))
+	sinMean, cosMean := sinCos(float64((latB + latA) / 2))
+	sinLon, cosLon := sinCos(float64((lonB - lonA) / 2))
+	sinHalf := hypot(math.Abs(sinLat*cosLon), math.Abs(cosMean*sinLon))
+	cosHalf := hypot(math.Abs(cosLat*cosLon), math.Abs(sinMean*sinLon))
+	return 2 * earthRadius * angleOf(sinHalf, cosHalf)
 }
 
-// place puts a node in space, where the straight line through the Earth stands
+// positionOf puts a node in space, where the straight line through the Earth stands
 // in for the arc: it is quicker, hardly shorter, and blind to the date line.
 func (s *sphereMetric[N]) positionOf(n N) position {
 	lat, lon, valid := s.degrees(n)
 	if !valid {
 		return position{lat, lon, math.NaN()}
 	}
-	// A shade less, so that rounding never makes a short edge's own length refute it.
+	// The sphere is shrunk a little, or rounding could make the line longer than a short arc.
 	const radius = earthRadius * (1 - 0x1p-20)
 	sinLat, cosLat := sinCos(lat)
 	sinLon, cosLon := sinCos(lon)
@@ -202,38 +200,60 @@ func sinCos(degrees float64) (sin, cos float64) {
 	if math.Abs(degrees) > 360 {
 		degrees = math.Mod(degrees, 360)
 	}
+	// Take out whole right angles, to leave x within 45° of 0.
 	quarters := math.Round(degrees / 90)
 	x := (degrees - float64(90*quarters)) * (math.Pi / 180)
 	square := x * x
 	sin, cos = 1, 1
-	for n := 16.0; n > 0; n -= 2 { // Taylor's series, within 45° of 0
-		sin, cos = 1-float64(sin*(square/(n*(n+1)))), 1-float64(cos*(square/(n*(n-1))))
+	for n := 16.0; n > 0; n -= 2 { // Taylor's series, by Horner's rule
+		sin = 1 - float64(sin*(square/(n*(n+1))))
+		cos = 1 - float64(cos*(square/(n*(n-1))))
 	}
 	sin *= x
-	for range int(quarters) & 3 {
+	for range int(quarters) & 3 { // put the right angles back
 		sin, cos = cos, -sin
 	}
 	return sin, cos
 }
 
-// angleOf is math.Atan2 for the first quadrant, likewise.
+// angleOf stands in for math.Atan2 in the first quadrant, for the same reason.
 func angleOf(y, x float64) float64 {
-	halvings := 1.0
-	for ; y > x/8; halvings *= 2 {
+	// Halve the angle until the series for the arctangent converges fast.
+	factor := 1.0
+	for y > x/8 {
 		x += hypot(x, y)
+		factor *= 2
 	}
-	ratio, sum := y/x, 0.0
+	ratio := y / x
+	sum := 0.0
 	for n := 19.0; n > 0; n -= 2 {
 		sum = 1/n - float64(sum*ratio*ratio)
 	}
-	return halvings * ratio * sum
+	return factor * ratio * sum
 }
 
-// A box bounds some places.
+// A position is where a metric measures a node from. In the plane, z is 0.
+type position struct{ x, y, z float64 }
+
+func positionOfPoint(p Point) position { return position{x: float64(p.X), y: float64(p.Y)} }
+
+// valid reports whether p is small enough that no gap from it overflows.
+func (p position) valid() bool { return math.Abs(p.x)+math.Abs(p.y)+math.Abs(p.z) < math.MaxFloat64/4 }
+
+func invalidPosition[N comparable](n N, p position, m Metric) error {
+	if m == spatial {
+		return fmt.Errorf("%w: %v has latitude %v and longitude %v; a latitude must be within ±90°",
+			ErrInvalidCost, n, p.x, p.y)
+	}
+	return fmt.Errorf("%w: the position of %v is (%v, %v)", ErrInvalidCost, n, p.x, p.y)
+}
+
+// A box is the axis-aligned bounding box of some positions.
 type box struct{ low, high position }
 
 func boxAt(p position) box { return box{p, p} }
 
+// join returns the box grown to hold p.
 func (b box) join(p position) box {
 	return box{
 		position{min(b.low.x, p.x), min(b.low.y, p.y), min(b.low.z, p.z)},
@@ -241,20 +261,28 @@ func (b box) join(p position) box {
 	}
 }
 
-// gap returns how far p lies outside the box along each axis.
-func (b *box) gap(p position) position {
-	return position{outside(p.x, b.low.x, b.high.x), outside(p.y, b.low.y, b.high.y), outside(p.z, b.low.z, b.high.z)}
-}
-
-func outside(x, low, high float64) float64 {
-	return fromOrderedBits(max(orderedBits(low-x), orderedBits(x-high), 0)) // a negative float has a negative rank
-}
-
 // stretch is join for a hot loop, where a box seldom grows.
 func (b *box) stretch(p position) {
-	if p.x < b.low.x || p.x > b.high.x || p.y < b.low.y || p.y > b.high.y || p.z < b.low.z || p.z > b.high.z {
+	if p.x < b.low.x || p.x > b.high.x ||
+		p.y < b.low.y || p.y > b.high.y ||
+		p.z < b.low.z || p.z > b.high.z {
 		*b = b.join(p)
 	}
+}
+
+// gap returns how far p lies outside the box along each axis.
+func (b *box) gap(p position) position {
+	return position{
+		outside(p.x, b.low.x, b.high.x),
+		outside(p.y, b.low.y, b.high.y),
+		outside(p.z, b.low.z, b.high.z),
+	}
+}
+
+// outside returns how far x is from an interval. A negative float has negative
+// ordered bits, so that is 0 within it.
+func outside(x, low, high float64) float64 {
+	return fromOrderedBits(max(orderedBits(low-x), orderedBits(x-high), 0))
 }
 
 // apart returns the least distance along each axis between two boxes.
@@ -266,7 +294,7 @@ func (b *box) apart(other box) position {
 	return widened.gap(position{})
 }
 
-// farthest returns the greatest gap along each axis from b to a place in other.
+// farthest returns the greatest gap along each axis from b to a position in other.
 func (b *box) farthest(other box) position {
 	p, q := b.gap(other.low), b.gap(other.high)
 	return position{max(p.x, q.x), max(p.y, q.y), max(p.z, q.z)}
