@@ -8,6 +8,9 @@ import (
 	"sync/atomic"
 )
 
+// This file has Grid and the terrain that stores its cells: building, reading
+// and editing them, and bounding the cost between two.
+
 // Grid is a rectangle of cells, each a wall or open at some cost. A step costs
 // its length times the cost of the cell it enters, unless [Grid.SetEdge] says
 // otherwise.
@@ -19,10 +22,11 @@ type Grid struct {
 	rules *atomic.Pointer[view] // nil unless made by With
 }
 
-// A level is what a grid shares with its views. A load replaces its terrain.
+// A level is what a grid shares with its views, so that they all see the new
+// terrain when a stored grid is loaded into one.
 type level struct{ terrain *terrain }
 
-// gridOf returns a level under a view, which may be nil.
+// gridOf returns the Grid that shows a level through a view, which may be nil.
 func gridOf(l *level, v *view) *Grid {
 	g := &Grid{level: l}
 	if v != nil {
@@ -40,7 +44,7 @@ func (g *Grid) view() *view {
 		return nil
 	}
 	v := g.rules.Load()
-	if v.base != g.terrain() {
+	if v.base != g.terrain() { // a load has replaced it
 		g.rules.CompareAndSwap(v, v.over(g.terrain()))
 		return g.rules.Load()
 	}
@@ -60,8 +64,11 @@ func GridFromMatrix[T any](rows [][]T, moves Moves, cost func(T) float64) (*Grid
 		return nil, errNilCost
 	}
 	width := 0
+	if len(rows) > 0 {
+		width = len(rows[0])
+	}
 	for y, row := range rows {
-		if width = len(rows[0]); len(row) != width {
+		if len(row) != width {
 			return nil, fmt.Errorf("astar: ragged matrix: row %d has %d cells, but row 0 has %d", y, len(row), width)
 		}
 	}
@@ -76,16 +83,21 @@ func buildGrid(width, height int, moves Moves, cost func(Point) float64) (*Grid,
 	return gridOf(&level{t}, nil), nil
 }
 
-// loadGrid builds a finished map, and does now what its first search would.
+// loadGrid is buildGrid for a finished map: it also precomputes what the first
+// search would otherwise have to.
 func loadGrid(width, height int, moves Moves, cost func(Point) float64) (*Grid, error) {
 	g, err := buildGrid(width, height, moves, cost)
-	if err == nil {
-		err = g.terrain().needRegions(checkpoint{})
+	if err != nil {
+		return nil, err
 	}
-	if err == nil && g.terrain().canJump() {
-		err = g.terrain().needJumps(checkpoint{})
+	t := g.terrain()
+	if err := t.needRegions(checkpoint{}); err != nil {
+		return g, err
 	}
-	return g, err
+	if !t.canJump() {
+		return g, nil
+	}
+	return g, t.needJumps(checkpoint{})
 }
 
 // Bounds returns the rectangle that holds the cells. Its Min is (0, 0).
@@ -103,6 +115,7 @@ func (g *Grid) Cost(p Point) float64 {
 	return cost
 }
 
+// cost is Cost with the error of a bad rule.
 func (g *Grid) cost(p Point) (float64, error) {
 	switch {
 	case !p.In(g.Bounds()):
@@ -132,6 +145,7 @@ func invalidCell(p Point, cost float64) error {
 	return fmt.Errorf("%w: cell %v costs %v", ErrInvalidCost, p, cost)
 }
 
+// checkBounds returns an error, which calls p by its role, if p is off the grid.
 func (g *Grid) checkBounds(p Point, role string) error {
 	if b := g.Bounds(); !p.In(b) {
 		return fmt.Errorf("%w: %s %v is off the %d×%d grid", ErrOutOfBounds, role, p, b.Dx(), b.Dy())
@@ -158,13 +172,16 @@ func (g *Grid) Estimate(from, goal Point) float64 {
 		return 0
 	}
 	t := g.terrain()
-	m, a, b := t.moves.metric(), t.moves.positionOf(from), t.moves.positionOf(goal)
-	scale, toEntry, fromEntry := t.scale(m), infinity, infinity
-	for _, s := range t.portalGroups() {
-		toEntry = min(toEntry, float64(scale*m.span(s.entry.gap(a))))
-		fromEntry = min(fromEntry, s.cost+float64(scale*m.span(s.exit.gap(b))))
+	metric := t.moves.metric()
+	scale := t.scale(metric)
+	a, b := t.moves.positionOf(from), t.moves.positionOf(goal)
+	// A path that takes portals must reach the entry of one, and come from the exit of one.
+	toEntry, fromEntry := infinity, infinity
+	for _, group := range t.portalGroups() {
+		toEntry = min(toEntry, float64(scale*metric.span(group.entry.gap(a))))
+		fromEntry = min(fromEntry, group.cost+float64(scale*metric.span(group.exit.gap(b))))
 	}
-	return min(scale*m.between(a, b), toEntry+fromEntry)
+	return min(scale*metric.between(a, b), toEntry+fromEntry)
 }
 
 // AppendEdges appends the steps allowed from a cell; a wall has none.
@@ -190,6 +207,7 @@ func (g *Grid) AppendEdges(dst []Edge[Point], from Point) []Edge[Point] {
 	return dst
 }
 
+// size returns how many cell numbers there are, with those of the border.
 func (g *Grid) size() int { return len(g.terrain().costs) }
 
 func (g *Grid) edits() *editLog {
@@ -199,17 +217,7 @@ func (g *Grid) edits() *editLog {
 	return g.terrain().log
 }
 
-func cellRect(p Point) image.Rectangle { return image.Rectangle{Min: p, Max: p.Add(Pt(1, 1))} }
-
-func eachCell(area image.Rectangle, visit func(Point)) {
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		for x := area.Min.X; x < area.Max.X; x++ {
-			visit(Pt(x, y))
-		}
-	}
-}
-
-// terrain stores a grid's cells and what is derived from them. Cells are
+// A terrain stores a grid's cells and what is derived from them. Cells are
 // numbered row by row inside a border of walls, so a step needs no bounds
 // check.
 type terrain struct {
@@ -217,14 +225,15 @@ type terrain struct {
 	stride        int32
 	stepping
 
-	costs      []float64
+	costs      []float64    // by cell number; +Inf is a wall
 	around     []directions // the open neighbours of each open cell; none for a wall
 	costRanges costTree
 	texture    texture
 	edges      *edgeSet // nil until there are any
-	bare       *terrain // under no rules: itself, unless it is a layer
+	bare       *terrain // the same map under no rules: itself, unless it is a layer's
 	forBody    bool     // its cells are the positions of a big or round unit
 
+	// The log of edits, and what is derived on demand and then follows that log.
 	log     *editLog
 	regions regions
 	jumps   jumpTable
@@ -232,8 +241,33 @@ type terrain struct {
 	bodies  bodyCache
 }
 
-// texture counts the open cells, and the open pairs side by side that differ in cost.
-type texture struct{ open, uneven int }
+// A texture says how often costs change from cell to cell.
+type texture struct {
+	open   int // cells
+	uneven int // pairs of open cells side by side that differ in cost
+}
+
+// smallGrid is the number of cells below which precomputing takes too little time to avoid.
+const smallGrid = 1 << 14
+
+func newTerrain(width, height int, moves Moves, cost func(Point) float64) (*terrain, error) {
+	if err := checkGrid(width, height, moves); err != nil {
+		return nil, err
+	}
+	t := blankTerrain(width, height, moves)
+	row := make([]float64, width)
+	for y := range height {
+		for x := range row {
+			c := cost(Pt(x, y))
+			if !(c >= 0) {
+				return nil, invalidCell(Pt(x, y), c)
+			}
+			row[x] = math.Abs(c) // not -0
+		}
+		t.layRow(y, row)
+	}
+	return t, nil
+}
 
 func checkGrid(width, height int, moves Moves) error {
 	switch {
@@ -249,7 +283,7 @@ func checkGrid(width, height int, moves Moves) error {
 	return nil
 }
 
-// blankTerrain returns one whose rows are all still to be laid.
+// blankTerrain returns a terrain whose rows are all still to be filled by layRow.
 func blankTerrain(width, height int, moves Moves) *terrain {
 	// One border column serves both sides. A stride that is a multiple of 64
 	// would put a whole column in the same few cache sets.
@@ -268,7 +302,8 @@ func blankTerrain(width, height int, moves Moves) *terrain {
 		costRanges: emptyCostTree(size),
 	}
 	t.attach()
-	// These are large, so they are made now, where a context may be minded.
+	// These are large, so they are allocated here, which a search can do in the
+	// background, and not later in the middle of a chunk.
 	t.regions.labels = make([]int32, size)
 	if !moves.hex() {
 		t.jumps.cells = make([][4]jump, size)
@@ -292,64 +327,54 @@ func (t *terrain) startAfresh() {
 	t.log.recordEverything()
 }
 
-// layRow gives the next row its costs, and finishes the one above.
+// layRow gives a row its costs. Rows must be laid in order, from the top.
 func (t *terrain) layRow(y int, costs []float64) {
-	first, stride := int(t.id(Pt(0, y))), int(t.stride)
-	wall := func(cells []float64) {
-		for i := range cells {
-			cells[i] = infinity
-		}
-	}
-	finish := func(y int) {
-		for id := t.id(Pt(0, y)); id <= t.id(Pt(t.width-1, y)); id++ {
-			if t.around[id] = t.openAround(t.costs, id); t.isOpen(id) {
-				t.texture.open++
-				t.texture.uneven += t.differs(id, id-1) + t.differs(id, id-t.stride)
-			}
-		}
-	}
+	first := int(t.id(Pt(0, y)))
+	next := first + int(t.stride)
 	if y == 0 {
-		wall(t.costs[:first])
+		fillWithWalls(t.costs[:first])
 	}
 	copy(t.costs[first:], costs)
-	wall(t.costs[first+t.width : first+stride])
+	fillWithWalls(t.costs[first+t.width : next])
 	if y > 0 {
-		finish(y - 1)
+		t.finishRow(y - 1)
 	}
-	// Only blocks that have been laid in full may be scanned.
-	laid := (first+stride)/costBlock*costBlock - 1
+	// The cost tree may scan only blocks that have been laid in full.
+	last := next/costBlock*costBlock - 1
 	if y == t.height-1 {
-		wall(t.costs[first+stride:])
-		finish(y)
-		laid = len(t.costs) - 1
+		fillWithWalls(t.costs[next:])
+		t.finishRow(y)
+		last = len(t.costs) - 1
 	}
-	if laid >= first {
-		t.costRanges.rescan(t.costs, first, laid)
+	if last >= first {
+		t.costRanges.rescan(t.costs, first, last)
 	}
 }
 
-func newTerrain(width, height int, moves Moves, cost func(Point) float64) (*terrain, error) {
-	if err := checkGrid(width, height, moves); err != nil {
-		return nil, err
-	}
-	t, row := blankTerrain(width, height, moves), make([]float64, width)
-	for y := range height {
-		for x := range row {
-			c := cost(Pt(x, y))
-			if !(c >= 0) {
-				return nil, invalidCell(Pt(x, y), c)
-			}
-			row[x] = math.Abs(c) // not -0
+// finishRow derives the open neighbours and the texture of a row, once the row below is laid.
+func (t *terrain) finishRow(y int) {
+	last := t.id(Pt(t.width-1, y))
+	for id := t.id(Pt(0, y)); id <= last; id++ {
+		t.around[id] = t.openAround(t.costs, id)
+		if t.isOpen(id) {
+			t.texture.open++
+			t.texture.uneven += t.differs(id, id-1) + t.differs(id, id-t.stride)
 		}
-		t.layRow(y, row)
 	}
-	return t, nil
+}
+
+func fillWithWalls(costs []float64) {
+	for i := range costs {
+		costs[i] = infinity
+	}
 }
 
 func (t *terrain) bounds() image.Rectangle { return image.Rect(0, 0, t.width, t.height) }
 
+// id returns the number of a cell.
 func (t *terrain) id(p Point) int32 { return int32(p.Y+1)*t.stride + int32(p.X+1) }
 
+// point is the inverse of id. It divides unsigned numbers, which is quicker.
 func (t *terrain) point(id int32) Point {
 	return Pt(int(uint32(id)%uint32(t.stride))-1, int(uint32(id)/uint32(t.stride))-1)
 }
@@ -360,6 +385,33 @@ func (t *terrain) isOpen(id int32) bool { return t.costs[id] <= math.MaxFloat64 
 func (t *terrain) even() bool {
 	costs := t.costRanges.all()
 	return costs.least >= costs.most
+}
+
+// set changes the cost of a cell.
+func (t *terrain) set(id int32, cost float64) {
+	old := t.costs[id]
+	if cost == old {
+		return
+	}
+	t.record(id, id, old)
+	t.tally(id, -1)
+	t.costs[id] = cost
+	t.tally(id, 1)
+	t.costRanges.update(t.costs, int(id), old)
+	if old == infinity || cost == infinity {
+		t.renewAround(id)
+	}
+}
+
+// renewAround updates the open neighbours of a cell that has opened or closed,
+// and of the cells about it.
+func (t *terrain) renewAround(id int32) {
+	before := t.around[id]
+	t.around[id] = t.openAround(t.costs, id)
+	for rest := before | t.around[id]; rest != 0; rest &= rest - 1 {
+		d := firstOf(rest)
+		t.around[id+t.offsets[d]] ^= d.opposite().bit()
+	}
 }
 
 // differs returns 1 if the neighbour of an open cell is open at another cost.
@@ -377,76 +429,9 @@ func (t *terrain) tally(id int32, sign int) {
 	}
 }
 
-// set changes the cost of a cell.
-func (t *terrain) set(id int32, cost float64) {
-	old := t.costs[id]
-	if cost == old {
-		return
-	}
-	t.record(id, id, old)
-	t.tally(id, -1)
-	t.costs[id] = cost
-	t.tally(id, 1)
-	t.costRanges.update(t.costs, int(id), old)
-	if old != infinity && cost != infinity {
-		return
-	}
-	before := t.around[id]
-	t.around[id] = t.openAround(t.costs, id)
-	for rest := before | t.around[id]; rest != 0; rest &= rest - 1 {
-		d := firstOf(rest)
-		t.around[id+t.offsets[d]] ^= d.turn(2).bit()
-	}
-}
-
 // record logs an edit that is about to be made to a cell, or to the step between two.
 func (t *terrain) record(from, to int32, old float64) {
 	t.log.record(edit{costKey{from, to}, old}, len(t.costs))
-}
-
-// editedAreas is a list of rectangles that cover some edited cells.
-type editedAreas []image.Rectangle
-
-// addEdits covers the cells of each edit.
-func (areas *editedAreas) addEdits(t *terrain, edits []edit) {
-	for _, e := range edits {
-		areas.add(t.point(e.node))
-		if e.detail != e.node {
-			areas.add(t.point(e.detail))
-		}
-	}
-}
-
-// add joins a cell to a recent area close by, as edits come in blocks.
-func (areas *editedAreas) add(p Point) {
-	const recent, closeBy, longestSide = 16, 4, 64
-	list := *areas
-	for i := len(list) - 1; i >= max(len(list)-recent, 0); i-- {
-		joined := list[i].Union(cellRect(p))
-		if p.In(list[i].Inset(-closeBy)) && max(joined.Dx(), joined.Dy()) <= longestSide {
-			list[i] = joined
-			return
-		}
-	}
-	*areas = append(list, cellRect(p))
-}
-
-// pop removes the last area.
-func (areas *editedAreas) pop() image.Rectangle {
-	last := len(*areas) - 1
-	area := (*areas)[last]
-	*areas = (*areas)[:last]
-	return area
-}
-
-// scale returns the largest factor at which m cannot overestimate, shortcuts
-// aside. It is capped so that no estimate overflows.
-func (t *terrain) scale(m Metric) float64 {
-	scale := min(t.costRanges.all().least, vast)
-	if span := m.span(position{x: 1, y: 1}); t.moves != Four && span > t.moves.diagonal() {
-		scale *= t.moves.diagonal() / span
-	}
-	return scale
 }
 
 // clone copies the cells and what has been worked out about them.
@@ -474,5 +459,244 @@ func (t *terrain) clone() *terrain {
 	return c
 }
 
-// A grid of fewer cells than this has its regions worked out without a second thought.
-const smallGrid = 1 << 14
+// What keeps a metric from overestimating on a grid.
+
+// scale returns the largest factor at which m cannot overestimate, portals
+// aside. It is capped so that no estimate overflows.
+func (t *terrain) scale(m Metric) float64 {
+	scale := min(t.costRanges.all().least, vast)
+	measured := m.span(position{x: 1, y: 1})
+	if t.moves != Four && measured > t.moves.diagonal() {
+		scale *= t.moves.diagonal() / measured
+	}
+	return scale
+}
+
+// A portal stands for some edges that cost less than the distance they span.
+type portal struct {
+	entry, exit box     // bound the cells that they leave and enter
+	cost        float64 // of the cheapest
+}
+
+// mostPortalGroups bounds the work that portals add to a search.
+const mostPortalGroups = 32
+
+// A portalTable holds the edges that undercut the grid's metric, grouped if they
+// are many. It is a builder.
+type portalTable struct {
+	lazy
+	terrain *terrain
+	scale   float64 // of the metric
+	groups  []portal
+	built   bool
+}
+
+// portalGroups returns the terrain's portals, up to date.
+func (t *terrain) portalGroups() []portal {
+	if !t.hasEdges() {
+		return nil
+	}
+	_ = t.portals.need(checkpoint{}, t.log, &t.portals) // which cannot fail
+	return t.portals.groups
+}
+
+func (p *portalTable) restart() { p.built = false }
+
+// follow keeps the table only if the edits change neither the scale nor a portal.
+func (p *portalTable) follow(edits []edit) bool {
+	t := p.terrain
+	if p.scale != t.scale(t.moves.metric()) {
+		return false
+	}
+	for _, e := range edits {
+		from, to := e.node, e.detail
+		if from == to {
+			continue // a cell, not an edge
+		}
+		if p.undercuts(from, to, e.old) || p.undercuts(from, to, t.edgeCost(from, to)) {
+			return false
+		}
+	}
+	return true
+}
+
+// advance builds the whole table at once.
+func (p *portalTable) advance() (bool, error) {
+	if p.built {
+		return true, nil
+	}
+	t := p.terrain
+	p.scale = t.scale(t.moves.metric())
+	p.groups = nil
+	p.built = true
+	for _, members := range cluster(p.singlePortals()) {
+		group := members[0]
+		for _, member := range members[1:] {
+			group.entry = group.entry.join(member.entry.low)
+			group.exit = group.exit.join(member.exit.low)
+			group.cost = min(group.cost, member.cost)
+		}
+		p.groups = append(p.groups, group)
+	}
+	return true, nil
+}
+
+// singlePortals returns a portal for each edge that undercuts the metric.
+func (p *portalTable) singlePortals() (portals []portal) {
+	t := p.terrain
+	for _, from := range t.edges.cellsWithEdges() {
+		for _, edge := range t.edges.out[from] {
+			if p.undercuts(from, edge.to, edge.cost) {
+				entry, exit := p.positionOf(from), p.positionOf(edge.to)
+				portals = append(portals, portal{boxAt(entry), boxAt(exit), edge.cost})
+			}
+		}
+	}
+	return portals
+}
+
+// undercuts reports whether an edge of this cost is cheaper than the metric says.
+func (p *portalTable) undercuts(from, to int32, cost float64) bool {
+	if cost == unset {
+		return false
+	}
+	distance := p.terrain.moves.metric().between(p.positionOf(from), p.positionOf(to))
+	return cost < p.scale*distance
+}
+
+func (p *portalTable) positionOf(id int32) position { return p.terrain.positionOf(p.terrain.point(id)) }
+
+// cluster reorders portals of one edge each into at most mostPortalGroups groups.
+// Like a k-d tree, it keeps halving the group that is widest along some axis.
+func cluster(portals []portal) (groups [][]portal) {
+	if len(portals) <= mostPortalGroups {
+		for i := range portals {
+			groups = append(groups, portals[i:i+1])
+		}
+		return groups
+	}
+	groups = append(groups, portals)
+	splits := []portalSplit{widestSplit(portals)} // by group
+	for len(groups) < mostPortalGroups {
+		widest := 0
+		for i := range splits {
+			if splits[i].width > splits[widest].width {
+				widest = i
+			}
+		}
+		lower, upper := splits[widest].partition(groups[widest])
+		if len(lower) == 0 || len(upper) == 0 {
+			break
+		}
+		groups[widest] = lower
+		splits[widest] = widestSplit(lower)
+		groups = append(groups, upper)
+		splits = append(splits, widestSplit(upper))
+	}
+	return groups
+}
+
+// A portalSplit halves a group of portals along one of their coordinates.
+type portalSplit struct {
+	axis          int
+	width, middle float64
+}
+
+// coordinates returns the x and y of both ends of a portal of one edge.
+func (p portal) coordinates() [4]float64 {
+	return [4]float64{p.entry.low.x, p.entry.low.y, p.exit.low.x, p.exit.low.y}
+}
+
+// widestSplit returns the split along the axis on which a group is widest.
+func widestSplit(group []portal) (split portalSplit) {
+	low := group[0].coordinates()
+	high := low
+	for _, p := range group {
+		for axis, x := range p.coordinates() {
+			if x < low[axis] {
+				low[axis] = x
+			} else if x > high[axis] {
+				high[axis] = x
+			}
+		}
+	}
+	for axis := range low {
+		if width := high[axis] - low[axis]; width > split.width {
+			split = portalSplit{axis, width, low[axis] + float64(width/2)}
+		}
+	}
+	return split
+}
+
+// partition reorders a group in place, and returns its two halves.
+func (s portalSplit) partition(group []portal) (lower, upper []portal) {
+	below := 0
+	for i, p := range group {
+		if p.coordinates()[s.axis] < s.middle {
+			group[i], group[below] = group[below], group[i]
+			below++
+		}
+	}
+	return group[:below], group[below:]
+}
+
+// Rectangles of cells.
+
+// cellRect returns the rectangle that holds just one cell.
+func cellRect(p Point) image.Rectangle { return image.Rectangle{Min: p, Max: p.Add(Pt(1, 1))} }
+
+func cellCount(area image.Rectangle) int { return area.Dx() * area.Dy() }
+
+// indexInArea returns where p comes among the cells of an area, row by row.
+func indexInArea(area image.Rectangle, p Point) int {
+	return (p.Y-area.Min.Y)*area.Dx() + p.X - area.Min.X
+}
+
+// eachCell visits the cells of an area, row by row.
+func eachCell(area image.Rectangle, visit func(Point)) {
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		for x := area.Min.X; x < area.Max.X; x++ {
+			visit(Pt(x, y))
+		}
+	}
+}
+
+// editedAreas is a list of rectangles that cover some edited cells.
+type editedAreas []image.Rectangle
+
+// addEdits covers the cells of each edit.
+func (areas *editedAreas) addEdits(t *terrain, edits []edit) {
+	for _, e := range edits {
+		areas.add(t.point(e.node))
+		if e.detail != e.node {
+			areas.add(t.point(e.detail))
+		}
+	}
+}
+
+// add covers a cell. Edits tend to come in blocks, so it tries to grow a recent area.
+func (areas *editedAreas) add(p Point) {
+	const (
+		recent      = 16 // areas
+		closeBy     = 4  // cells
+		longestSide = 64 // cells
+	)
+	list := *areas
+	for i := len(list) - 1; i >= max(len(list)-recent, 0); i-- {
+		joined := list[i].Union(cellRect(p))
+		near := p.In(list[i].Inset(-closeBy))
+		if near && max(joined.Dx(), joined.Dy()) <= longestSide {
+			list[i] = joined
+			return
+		}
+	}
+	*areas = append(list, cellRect(p))
+}
+
+// pop removes the last area.
+func (areas *editedAreas) pop() image.Rectangle {
+	last := len(*areas) - 1
+	area := (*areas)[last]
+	*areas = (*areas)[:last]
+	return area
+}

@@ -2,15 +2,26 @@ package astar
 
 import (
 	"cmp"
+	"image"
 	"maps"
 	"math"
 	"slices"
 )
 
-// This file alone says which steps a grid allows and what they cost.
+// This file alone says which steps a grid allows and what they cost. It starts
+// with the move rule, and adds in turn the edges that SetEdge makes, the rules
+// of a view, big and round units, and straight lines.
+//
+// An edge that costs +Inf is a fence. A diagonal has two ways round its corner,
+// of two straight steps each. A fence on those can close the diagonal, and a
+// dear edge on them charges it a toll. A disc grazes a wall if it would overlap
+// the wall during a step, though it fits at both ends.
 
-// The length of a step on the ground, in whole numbers. 99/70 is close to √2.
-const straightLength, diagonalLength = 70, 99
+// The lengths of steps in whole numbers, for settling ties. 99/70 is close to √2.
+const (
+	straightLength = 70
+	diagonalLength = 99
+)
 
 // stepping is the part of a terrain that follows from its width and move rule.
 type stepping struct {
@@ -18,50 +29,51 @@ type stepping struct {
 	offsets      [8]int32        // by direction: the change in cell number
 	window       [9]int32        // the same, and then 0 for the cell itself
 	lengths      [8]float64      // by direction
-	wholeLengths [8]uint32       // by direction
-	neighbours   [2]directions   // by shift: the cells that touch a cell
-	legal        [256]directions // by open neighbours
-	joining      directions      // the steps that connect cells where no others do
+	wholeLengths [8]uint32       // by direction: straightLength or diagonalLength
+	neighbours   [2]directions   // by Moves.shift: the cells that touch a cell
+	legal        [256]directions // by set of open neighbours: the steps allowed
+	joining      directions      // the steps that are enough to tell which cells are connected
 	positionOf   func(Point) position
 }
 
-func newStepping(moves Moves, stride int) (s stepping) {
-	s = stepping{moves: moves, neighbours: [2]directions{255, 255}, joining: straights, positionOf: moves.positionOf}
+func newStepping(moves Moves, stride int) stepping {
+	s := stepping{
+		moves:      moves,
+		neighbours: [2]directions{allDirections, allDirections},
+		joining:    straights,
+		positionOf: moves.positionOf,
+	}
 	for d, step := range steps {
-		s.offsets[d], s.lengths[d], s.wholeLengths[d] = int32(step.Y*stride+step.X), 1, straightLength
-		if d >= 4 && !moves.hex() {
-			s.lengths[d], s.wholeLengths[d] = moves.diagonal(), diagonalLength
+		s.offsets[d] = int32(step.Y*stride + step.X)
+		s.lengths[d] = 1
+		s.wholeLengths[d] = straightLength
+		if moves.crossesCorner(direction(d)) {
+			s.lengths[d] = moves.diagonal()
+			s.wholeLengths[d] = diagonalLength
 		}
 	}
 	copy(s.window[:], s.offsets[:])
 	for around := range s.legal {
 		s.legal[around] = moves.legal(directions(around))
 	}
-	if moves.hex() || moves.corners() == EightSqueeze {
-		s.joining = 255
+	if moves.passes(false, false) {
+		s.joining = allDirections
 	}
 	if moves.hex() {
-		for _, p := range []Point{Pt(0, 0), Pt(1, 1)} {
-			var touching directions
-			for _, step := range hexSteps {
-				touching |= directionOf(moves.undoubled(moves.doubled(p).Add(step)).Sub(p)).bit()
-			}
-			s.neighbours[moves.shift(p)] = touching
+		for _, p := range cellOfEachShift {
+			s.neighbours[moves.shift(p)] = moves.hexNeighbours(p)
 		}
 	}
 	return s
 }
 
-// passes reports whether a line may cross a corner, given which of the two
-// cells beside it are open.
-func (m Moves) passes(a, b bool) bool {
-	return a && b || (a || b) && m.corners() == EightCutCorners || m.corners() == EightSqueeze || m.hex()
-}
-
 // legal returns the steps allowed from a cell with the given open neighbours.
 func (m Moves) legal(around directions) directions {
 	allowed := around & straights
-	for d := direction(4); d < 8 && m != Four; d++ {
+	if m == Four {
+		return allowed
+	}
+	for d := firstDiagonal; d < 8; d++ {
 		a, b := d.sides()
 		if d.in(around) && m.passes(a.in(around), b.in(around)) {
 			allowed |= d.bit()
@@ -70,18 +82,54 @@ func (m Moves) legal(around directions) directions {
 	return allowed
 }
 
+// passes reports whether a line may cross a corner, given which of the two
+// cells beside it are open.
+func (m Moves) passes(openA, openB bool) bool {
+	switch {
+	case openA && openB, m.hex(), m.corners() == EightSqueeze:
+		return true
+	case openA || openB:
+		return m.corners() == EightCutCorners
+	}
+	return false
+}
+
+// passesOneWall reports whether a diagonal may have a wall beside it.
+func (m Moves) passesOneWall() bool { return m.passes(true, false) }
+
+// crossesCorner reports whether a step goes through a corner of its cell. Every
+// step between hexagons goes through a side.
+func (m Moves) crossesCorner(d direction) bool { return d >= firstDiagonal && !m.hex() }
+
+// hasDiagonals reports whether the rule allows any step through a corner.
+func (m Moves) hasDiagonals() bool { return m != Four && !m.hex() }
+
 // stepBetween returns the direction of the step from one cell to another, or
 // anyDirection if they are not neighbours under the move rule.
 func (s *stepping) stepBetween(from, to Point) direction {
-	if d := directionOf(to.Sub(from)); d != anyDirection && d.in(s.legal[s.neighbours[s.moves.shift(from)]]) {
+	d := directionOf(to.Sub(from))
+	onOpenGround := s.legal[s.neighbours[s.moves.shift(from)]]
+	if d != anyDirection && d.in(onOpenGround) {
 		return d
 	}
 	return anyDirection
 }
 
+// adjacent reports whether two cells are neighbours under the move rule.
+func (s *stepping) adjacent(from, to Point) bool { return s.stepBetween(from, to) != anyDirection }
+
 // stepCost is the length of a step times the cost of the cell entered.
 func (s *stepping) stepCost(d direction, entered float64) float64 {
 	return float64(s.lengths[d&7] * entered)
+}
+
+// step returns the ordinary step from a cell, given the cost of the cell entered.
+func (t *terrain) step(id int32, d direction, entered float64) arc {
+	cost := t.stepCost(d, entered)
+	if cost == infinity {
+		cost = math.MaxFloat64 // it overflowed, but the step is not closed
+	}
+	return arc{cost, id + t.offsets[d], int32(d)}
 }
 
 // openAround returns the open neighbours of a cell; a wall has none.
@@ -89,14 +137,28 @@ func (t *terrain) openAround(costs []float64, id int32) directions {
 	if costs[id] > math.MaxFloat64 {
 		return 0
 	}
-	above, level, below := costs[id-t.stride-1:][:3], costs[id-1:][:3], costs[id+t.stride-1:][:3]
+	upper := costs[id-t.stride-1:][:3]
+	middle := costs[id-1:][:3]
+	lower := costs[id+t.stride-1:][:3]
 	open := func(cost float64) int { return oneIf(cost <= math.MaxFloat64) }
-	around := directions(open(level[2]) | open(below[1])<<1 | open(level[0])<<2 | open(above[1])<<3 |
-		open(below[2])<<4 | open(below[0])<<5 | open(above[0])<<6 | open(above[2])<<7)
+	straight := open(middle[2]) | open(lower[1])<<1 | open(middle[0])<<2 | open(upper[1])<<3
+	diagonal := open(lower[2])<<4 | open(lower[0])<<5 | open(upper[0])<<6 | open(upper[2])<<7
+	around := directions(straight | diagonal)
 	if t.moves.hex() {
 		around &= t.neighbours[t.moves.shift(t.point(id))]
 	}
 	return around
+}
+
+// evenAround reports whether a cell and its open neighbours all cost the same.
+func (t *terrain) evenAround(costs []float64, id int32, around directions) bool {
+	upper := costs[id-t.stride-1:][:3]
+	middle := costs[id-1:][:3]
+	lower := costs[id+t.stride-1:][:3]
+	differs := func(cost float64) int { return oneIf(orderedBits(cost) != orderedBits(middle[1])) }
+	straight := differs(middle[2]) | differs(lower[1])<<1 | differs(middle[0])<<2 | differs(upper[1])<<3
+	diagonal := differs(lower[2])<<4 | differs(lower[0])<<5 | differs(upper[0])<<6 | differs(upper[2])<<7
+	return around&directions(straight|diagonal) == 0
 }
 
 // exits returns the steps to neighbours that are allowed from a cell.
@@ -107,11 +169,27 @@ func (t *terrain) exits(id int32) directions {
 	return t.legal[t.around[id]]
 }
 
-// ordinaryExits is exits without the steps whose cost an edge has replaced.
+// exitsNearEdge is exits for a cell that may have fences about it.
+func (t *terrain) exitsNearEdge(id int32, around directions) directions {
+	marks := t.edges.cells[id]
+	allowed := t.legal[around] &^ (marks.fenced | marks.grazing)
+	if t.moves.hex() {
+		return allowed
+	}
+	for rest := allowed & diagonals; rest != 0; rest &= rest - 1 {
+		d := firstOf(rest)
+		if !t.clearsFences(id, d, around) {
+			allowed &^= d.bit()
+		}
+	}
+	return allowed
+}
+
+// ordinaryExits is exits without the steps whose cost an edge may have changed.
 func (t *terrain) ordinaryExits(id int32) directions {
 	exits := t.exits(id)
-	for _, a := range t.edgesFrom(id) {
-		if d := directionOf(t.point(a.to).Sub(t.point(id))); d != anyDirection {
+	for _, edge := range t.edgesFrom(id) {
+		if d := directionOf(t.point(edge.to).Sub(t.point(id))); d != anyDirection {
 			exits &^= d.bit()
 		}
 	}
@@ -121,50 +199,214 @@ func (t *terrain) ordinaryExits(id int32) directions {
 	return exits
 }
 
-// exitsNearEdge is exits for a cell that may have fences about it.
-func (t *terrain) exitsNearEdge(id int32, around directions) directions {
-	allowed := t.legal[around] &^ (t.edges.cells[id].fenced | t.edges.cells[id].grazing)
-	for rest := allowed & diagonals; rest != 0 && !t.moves.hex(); rest &= rest - 1 {
+// links returns the neighbours that a cell is joined to, one way or the other.
+func (t *terrain) links(id int32) directions {
+	links := t.around[id] & t.joining
+	if !t.nearEdge(id) {
+		return links
+	}
+	for rest := links &^ t.exits(id); rest != 0; rest &= rest - 1 {
 		d := firstOf(rest)
-		if a, b := d.sides(); !t.clearsFences(id, a, b, a.in(around), b.in(around)) {
-			allowed &^= d.bit()
+		if !d.opposite().in(t.exits(id + t.offsets[d])) {
+			links &^= d.bit()
 		}
 	}
-	return allowed
+	return links
 }
 
-// clearsFences reports whether fences let a diagonal by. It has two ways round
-// its corner: a then b, and b then a. It may cut the end of a fence on one of
-// them only if it may cut corners, and the other is plain open ground.
-func (t *terrain) clearsFences(id int32, a, b direction, openA, openB bool) bool {
-	return !t.fenceAtCorner(id, a, b) || t.cutsCorner(id, a, b, openA, openB)
-}
-
-func (t *terrain) cutsCorner(id int32, a, b direction, openA, openB bool) bool {
-	plain := func(first, second direction) bool {
-		side := id + t.offsets[first]
-		return t.edgeCost(id, side) == unset && t.edgeCost(side, side+t.offsets[second]) == unset
+// appendSteps appends the steps from a cell or, if backward, those into it.
+// Either way, each arc names the other cell.
+func (t *terrain) appendSteps(dst []arc, id int32, backward bool) []arc {
+	if t.nearEdge(id) {
+		cost := func(id int32) float64 { return t.costs[id] }
+		return t.appendStepsOver(dst, cost, id, t.around[id], 0, backward)
 	}
-	return t.moves.passes(true, false) && (openA && plain(a, b) || openB && plain(b, a))
+	for rest := t.legal[t.around[id]]; rest != 0; rest &= rest - 1 {
+		d := firstOf(rest)
+		entered := cellEntered(id, id+t.offsets[d], backward)
+		dst = append(dst, t.step(id, d, t.costs[entered]))
+	}
+	return dst
 }
 
-// waysRound returns the two steps of each way round the corner of a diagonal.
-func (t *terrain) waysRound(id int32, d direction) [2][2][2]int32 {
+// cellEntered returns the end of a step that is paid for.
+func cellEntered(id, other int32, backward bool) int32 {
+	if backward {
+		return id
+	}
+	return other
+}
+
+// appendStepsOver is appendSteps in full: it allows for edges, and for costs
+// other than the terrain's own. Around is the neighbours that are open under
+// those costs, and grazing the further steps that they close to a disc.
+func (t *terrain) appendStepsOver(
+	dst []arc, cost func(id int32) float64, id int32, around, grazing directions, backward bool,
+) []arc {
+	unwalled := t.legal[around] &^ (grazing | t.grazing(id))
+	nearEdge := t.nearEdge(id) && cost(id) != infinity
+	var edges []arc
+	if nearEdge {
+		edges = t.edges.at(id, backward)
+	}
+
+	// First the steps that have no edge of their own.
+	for rest := unwalled; rest != 0; rest &= rest - 1 {
+		d := firstOf(rest)
+		other := id + t.offsets[d]
+		step := t.step(id, d, cost(cellEntered(id, other, backward)))
+		allowed := true
+		if nearEdge {
+			step, allowed = t.passEdges(step, id, around, backward)
+		}
+		if allowed && !hasEdgeTo(edges, other) {
+			dst = append(dst, step)
+		}
+	}
+
+	// Then the edges.
+	for _, edge := range edges {
+		if edge.cost == infinity || cost(edge.to) == infinity {
+			continue
+		}
+		if t.forBody && t.wallStopsBody(id, edge.to, unwalled) {
+			continue
+		}
+		if edge.tag >= partlyByEdge {
+			d := direction(edge.tag - partlyByEdge)
+			ordinary := t.step(id, d, cost(cellEntered(id, edge.to, backward)))
+			edge.cost = max(edge.cost, ordinary.cost)
+			edge.tag = int32(byEdge)
+		}
+		dst = append(dst, edge)
+	}
+	return dst
+}
+
+// passEdges returns an ordinary step from or into a cell with any toll added,
+// or false if a fence bars it.
+func (t *terrain) passEdges(step arc, id int32, around directions, backward bool) (arc, bool) {
+	// Fences and tolls are marked on the cell that the unit leaves.
+	from := id
+	d := direction(step.tag)
+	if backward {
+		from = step.to
+		around = sidesFromFarEnd(d, around)
+		d = d.opposite()
+	}
+	marks := t.edges.cells[from]
+	if d.in(marks.fenced) {
+		return step, false
+	}
+	if t.moves.crossesCorner(d) && !t.clearsFences(from, d, around) {
+		return step, false
+	}
+	if d.in(marks.tolled) {
+		step.tag = int32(byEdge)
+		if !t.cutsCorner(from, d, around) {
+			step.cost = max(step.cost, t.withToll(from, d))
+		}
+	}
+	return step, true
+}
+
+// sidesFromFarEnd returns the open cells beside a diagonal, as directions from
+// the cell that it leads to.
+func sidesFromFarEnd(d direction, around directions) (open directions) {
 	a, b := d.sides()
-	sideA, sideB, far := id+t.offsets[a], id+t.offsets[b], id+t.offsets[d]
-	return [2][2][2]int32{{{id, sideA}, {sideA, far}}, {{id, sideB}, {sideB, far}}}
+	if a.in(around) {
+		open |= b.opposite().bit()
+	}
+	if b.in(around) {
+		open |= a.opposite().bit()
+	}
+	return open
+}
+
+// wallStopsBody reports whether an edge stands for a step to a neighbour that
+// walls forbid. No edge takes a body past those.
+func (t *terrain) wallStopsBody(id, other int32, unwalled directions) bool {
+	d := t.stepBetween(t.point(id), t.point(other))
+	return d != anyDirection && !d.in(unwalled)
+}
+
+// appendStepsWithoutTolls is appendSteps with no diagonal charged for the steps
+// beside it. A toll falls as a cell gets dearer, but none of these costs does.
+func (t *terrain) appendStepsWithoutTolls(dst []arc, id int32, backward bool) []arc {
+	first := len(dst)
+	dst = t.appendSteps(dst, id, backward)
+	if !t.nearEdge(id) {
+		return dst
+	}
+	for i := first; i < len(dst); i++ {
+		from, to := id, dst[i].to
+		if backward {
+			from, to = to, from
+		}
+		tolled := direction(dst[i].tag) == byEdge && t.edgeCost(from, to) == unset
+		if tolled {
+			d := t.stepBetween(t.point(from), t.point(to))
+			dst[i].cost = t.step(from, d, t.costs[to]).cost
+		}
+	}
+	return dst
+}
+
+// Diagonals beside edges.
+
+// clearsFences reports whether the fences at its corner let a diagonal by.
+// Around says which of the cells beside it are open.
+func (t *terrain) clearsFences(id int32, d direction, around directions) bool {
+	a, b := d.sides()
+	return !t.fenceAtCorner(id, a, b) || t.cutsCorner(id, d, around)
+}
+
+// fenceAtCorner reports whether either way round the diagonal with sides a and b has a fence.
+func (t *terrain) fenceAtCorner(id int32, a, b direction) bool {
+	cells := t.edges.cells
+	return cells[id].fenced&(a.bit()|b.bit())|
+		cells[id+t.offsets[a]].fenced&b.bit()|
+		cells[id+t.offsets[b]].fenced&a.bit() != 0
+}
+
+// cutsCorner reports whether a diagonal may ignore the edges on one way round.
+// It may if the move rule cuts corners, and the other way is open with no edge.
+func (t *terrain) cutsCorner(id int32, d direction, around directions) bool {
+	if !t.moves.passesOneWall() {
+		return false
+	}
+	plain := func(side direction) bool {
+		via := id + t.offsets[side]
+		return side.in(around) && t.edgeCost(id, via) == unset && t.edgeCost(via, id+t.offsets[d]) == unset
+	}
+	a, b := d.sides()
+	return plain(a) || plain(b)
+}
+
+// A cellPair is the two ends of a step.
+type cellPair struct{ from, to int32 }
+
+// waysRound returns the two steps of each way round a diagonal.
+func (t *terrain) waysRound(id int32, d direction) [2][2]cellPair {
+	a, b := d.sides()
+	sideA, sideB := id+t.offsets[a], id+t.offsets[b]
+	far := id + t.offsets[d]
+	return [2][2]cellPair{
+		{{id, sideA}, {sideA, far}},
+		{{id, sideB}, {sideB, far}},
+	}
 }
 
 // findTolled returns the diagonals that have an open edge on a way round. A body
 // pays through edges of its own instead.
 func (t *terrain) findTolled(id int32) (tolled directions) {
-	if t.forBody || t.moves == Four || t.moves.hex() {
+	if t.forBody || !t.moves.hasDiagonals() {
 		return 0
 	}
-	for d := direction(4); d < 8; d++ {
+	for d := firstDiagonal; d < 8; d++ {
 		for _, way := range t.waysRound(id, d) {
 			for _, step := range way {
-				if cost := t.edgeCost(step[0], step[1]); cost != unset && cost < infinity {
+				if cost := t.edgeCost(step.from, step.to); cost != unset && cost < infinity {
 					tolled |= d.bit()
 				}
 			}
@@ -173,8 +415,8 @@ func (t *terrain) findTolled(id int32) (tolled directions) {
 	return tolled
 }
 
-// toll returns what the dearer way round a diagonal's corner costs beyond the
-// ordinary. That goes by the bare grid, so that no rule can lower it.
+// toll returns what the dearer way round a diagonal costs beyond the ordinary.
+// It goes by the costs under no rules, so that no rule can lower it.
 func (t *terrain) toll(id int32, d direction) (toll float64) {
 	if !d.in(t.edges.cells[id].tolled) {
 		return 0
@@ -182,11 +424,11 @@ func (t *terrain) toll(id int32, d direction) (toll float64) {
 	for _, way := range t.waysRound(id, d) {
 		excess := 0.0
 		for _, step := range way {
-			set, ordinary := t.edgeCost(step[0], step[1]), t.bare.costs[step[1]]
+			ordinary := t.bare.costs[step.to]
 			if ordinary == infinity { // the diagonal squeezes by a wall
 				ordinary = t.bare.costs[id+t.offsets[d]]
 			}
-			if set > ordinary && set < infinity {
+			if set := t.edgeCost(step.from, step.to); set > ordinary && set < infinity {
 				excess += set - ordinary
 			}
 		}
@@ -195,147 +437,13 @@ func (t *terrain) toll(id int32, d direction) (toll float64) {
 	return toll
 }
 
-// withToll returns the cost of a diagonal on the bare grid, with its toll.
+// withToll returns the cost of a diagonal under no rules, with its toll.
 func (t *terrain) withToll(id int32, d direction) float64 {
-	return min(t.stepCost(d, t.bare.costs[id+t.offsets[d]])+t.toll(id, d), math.MaxFloat64)
+	ordinary := t.stepCost(d, t.bare.costs[id+t.offsets[d]])
+	return min(ordinary+t.toll(id, d), math.MaxFloat64)
 }
 
-func (t *terrain) fenceAtCorner(id int32, a, b direction) bool {
-	cells := t.edges.cells
-	return cells[id].fenced&(a.bit()|b.bit())|cells[id+t.offsets[a]].fenced&b.bit()|cells[id+t.offsets[b]].fenced&a.bit() != 0
-}
-
-// links returns the neighbours that a cell is joined to, one way or the other.
-func (t *terrain) links(id int32) directions {
-	links := t.around[id] & t.joining
-	if t.nearEdge(id) {
-		for rest := links &^ t.exits(id); rest != 0; rest &= rest - 1 {
-			if d := firstOf(rest); !d.turn(2).in(t.exits(id + t.offsets[d])) {
-				links &^= d.bit()
-			}
-		}
-	}
-	return links
-}
-
-// appendSteps appends the steps from a cell or, if backward, those into it.
-func (t *terrain) appendSteps(dst []arc, id int32, backward bool) []arc {
-	if t.nearEdge(id) {
-		return t.appendStepsOver(dst, func(id int32) float64 { return t.costs[id] }, id, t.around[id], 0, backward)
-	}
-	for rest := t.legal[t.around[id]]; rest != 0; rest &= rest - 1 {
-		d := firstOf(rest)
-		entered := id
-		if !backward {
-			entered += t.offsets[d]
-		}
-		dst = append(dst, t.step(id, d, t.costs[entered]))
-	}
-	return dst
-}
-
-func (t *terrain) step(id int32, d direction, entered float64) arc {
-	cost := t.stepCost(d, entered)
-	if cost == infinity {
-		cost = math.MaxFloat64 // too dear to hold, but not closed
-	}
-	return arc{cost, id + t.offsets[d], int32(d)}
-}
-
-// stillOpen returns the neighbours that are open under a view's costs too. On
-// Four it leaves the corners out, so as not to ask about them.
-func (t *terrain) stillOpen(id int32, cost func(id int32) float64) directions {
-	around := t.around[id]
-	if t.moves == Four {
-		around &= straights
-	}
-	for rest := around; rest != 0; rest &= rest - 1 {
-		if d := firstOf(rest); cost(id+t.offsets[d]) == infinity {
-			around &^= d.bit()
-		}
-	}
-	return around
-}
-
-// appendStepsOver is appendSteps for any open cell, under any costs, which may
-// make more steps graze a wall.
-func (t *terrain) appendStepsOver(dst []arc, cost func(id int32) float64, id int32, around, grazing directions, backward bool) []arc {
-	unwalled := t.legal[around] &^ (grazing | t.grazing(id))
-	nearEdge := t.nearEdge(id) && cost(id) != infinity
-	var set []arc
-	if nearEdge {
-		set = t.edges.at(id, backward)
-	}
-	for rest := unwalled; rest != 0; rest &= rest - 1 {
-		d := firstOf(rest)
-		other := id + t.offsets[d]
-		from, to, heading := id, other, d
-		a, b := d.sides()
-		openA, openB := a.in(around), b.in(around)
-		if backward {
-			from, to, heading = other, id, d.turn(2)
-			a, b = heading.sides()
-			openA, openB = openB, openA
-		}
-		step := t.step(id, d, cost(to))
-		if nearEdge {
-			marks := t.edges.cells[from]
-			if heading.in(marks.fenced) || d >= 4 && !t.moves.hex() && !t.clearsFences(from, a, b, openA, openB) ||
-				slices.ContainsFunc(set, func(edge arc) bool { return edge.to == other }) {
-				continue
-			}
-			if heading.in(marks.tolled) {
-				step.tag = int32(byEdge)
-				if !t.cutsCorner(from, a, b, openA, openB) {
-					step.cost = max(step.cost, t.withToll(from, heading))
-				}
-			}
-		}
-		dst = append(dst, step)
-	}
-	for _, a := range set {
-		if a.cost == infinity || cost(a.to) == infinity {
-			continue
-		}
-		// No edge takes a body past a wall that stops it otherwise.
-		if d := t.stepBetween(t.point(id), t.point(a.to)); t.forBody && d != anyDirection && !d.in(unwalled) {
-			continue
-		}
-		if entered := a.to; a.tag >= partlyByEdge {
-			if backward {
-				entered = id
-			}
-			a.cost, a.tag = max(a.cost, t.step(id, direction(a.tag-partlyByEdge), cost(entered)).cost), int32(byEdge)
-		}
-		dst = append(dst, a)
-	}
-	return dst
-}
-
-// appendStepsWithoutTolls is appendSteps with no diagonal charged for the steps
-// beside it. A toll falls as a cell gets dearer, but none of these costs does.
-func (t *terrain) appendStepsWithoutTolls(dst []arc, id int32, backward bool) []arc {
-	first := len(dst)
-	dst = t.appendSteps(dst, id, backward)
-	for i := first; i < len(dst) && t.nearEdge(id); i++ {
-		from, to := id, dst[i].to
-		if backward {
-			from, to = to, from
-		}
-		if direction(dst[i].tag) == byEdge && t.edgeCost(from, to) == unset {
-			dst[i].cost = t.step(from, t.stepBetween(t.point(from), t.point(to)), t.costs[to]).cost
-		}
-	}
-	return dst
-}
-
-// evenAround reports whether a cell and its open neighbours all cost the same.
-func (t *terrain) evenAround(costs []float64, id int32, around directions) bool {
-	above, level, below := costs[id-t.stride-1:][:3], costs[id-1:][:3], costs[id+t.stride-1:][:3]
-	other := func(cost float64) int { return oneIf(orderedBits(cost) != orderedBits(level[1])) }
-	return around&directions(other(level[2])|other(below[1])<<1|other(level[0])<<2|other(above[1])<<3|
-		other(below[2])<<4|other(below[0])<<5|other(above[0])<<6|other(above[2])<<7) == 0
-}
+// Setting and storing edges.
 
 // SetEdge makes the step from one cell to another cost exactly this much, in
 // that direction only. Both cells must be open for it to be used.
@@ -363,40 +471,43 @@ func (g *Grid) editEdge(from, to Point, cost float64) error {
 		return err
 	}
 	t := g.terrain()
-	a, b, d := t.id(from), t.id(to), t.stepBetween(from, to)
-	if a == b || d == anyDirection && cost == infinity {
+	closedPortal := cost == infinity && !t.adjacent(from, to)
+	if from == to || closedPortal {
 		cost = unset // it could be on no path
 	}
+	a, b := t.id(from), t.id(to)
 	if cost != t.edgeCost(a, b) {
 		t.setEdge(a, arc{cost, b, int32(byEdge)})
 	}
 	return nil
 }
 
-// edgeSet holds the edges that SetEdge made.
+// An edgeSet holds the edges that SetEdge made.
 type edgeSet struct {
-	out, in map[int32][]arc // each list in order of the far end
+	out, in map[int32][]arc // by cell; each list is sorted by the other end
 	cells   []edgeMarks
 }
 
-// edgeMarks spare most cells a look in the maps.
+// edgeMarks sum up the edges about a cell, so that most cells need no look in the maps.
 type edgeMarks struct {
-	fenced  directions // the steps to neighbours that are closed
-	grazing directions // those on which a disc would overlap a wall
-	tolled  directions // the diagonals that have an open edge on a way round their corner
+	fenced  directions // the steps to neighbours that an edge closes
+	grazing directions // the steps on which a disc would overlap a wall
+	tolled  directions // the diagonals that have an open edge on a way round
 	flags   uint8
 }
 
+// The flags of edgeMarks.
 const (
-	hasOut     = 1 << iota // any edge leaves the cell
-	hasIn                  // any edge ends at it
-	hasOpenOut             // one that is not closed does
-	hasOpenIn
-	nearEnd // the cell or a neighbour is the end of an edge, or has a grazing step
+	hasOut     = 1 << iota // an edge leaves the cell
+	hasIn                  // an edge ends at it
+	hasOpenOut             // an edge of finite cost leaves it
+	hasOpenIn              // an edge of finite cost ends at it
+	nearEnd                // it or a neighbour is the end of an edge, or has a grazing step
 )
 
 func (t *terrain) hasEdges() bool { return t.edges != nil && len(t.edges.out) > 0 }
 
+// nearEdge reports whether the move rule may not be all there is to the steps at a cell.
 func (t *terrain) nearEdge(id int32) bool {
 	return t.edges != nil && t.edges.cells[id].flags&nearEnd != 0
 }
@@ -404,6 +515,14 @@ func (t *terrain) nearEdge(id int32) bool {
 // hasOpenEdge reports whether an edge may set the cost of some step from a cell.
 func (t *terrain) hasOpenEdge(id int32) bool {
 	return t.edges != nil && (t.edges.cells[id].flags&hasOpenOut != 0 || t.edges.cells[id].tolled != 0)
+}
+
+// grazing returns the steps from a cell on which a disc would overlap a wall.
+func (t *terrain) grazing(id int32) directions {
+	if t.edges == nil {
+		return 0
+	}
+	return t.edges.cells[id].grazing
 }
 
 // at returns the edges from a cell or, if backward, into it; or nil if none is open.
@@ -425,25 +544,38 @@ func (t *terrain) edgesFrom(id int32) []arc {
 	return t.edges.out[id]
 }
 
+// cellsWithEdges returns the cells that an edge leaves, in order.
+func (e *edgeSet) cellsWithEdges() []int32 { return slices.Sorted(maps.Keys(e.out)) }
+
+func hasEdgeTo(edges []arc, id int32) bool {
+	for _, edge := range edges {
+		if edge.to == id {
+			return true
+		}
+	}
+	return false
+}
+
 // edgeCost returns the cost set for a step, or unset.
 func (t *terrain) edgeCost(from, to int32) float64 {
-	for _, a := range t.edgesFrom(from) {
-		if a.to == to {
-			return a.cost
+	for _, edge := range t.edgesFrom(from) {
+		if edge.to == to {
+			return edge.cost
 		}
 	}
 	return unset
 }
 
-// setEdge sets or unsets an edge.
-func (t *terrain) setEdge(from int32, a arc) {
-	to, cost := a.to, a.cost
+// setEdge sets an edge, or removes it if its cost is unset.
+func (t *terrain) setEdge(from int32, edge arc) {
+	to := edge.to
 	t.record(from, to, t.edgeCost(from, to))
 	e := t.needEdges()
-	e.file(e.out, from, a, hasOut, hasOpenOut)
-	e.file(e.in, to, arc{cost, from, a.tag}, hasIn, hasOpenIn)
+	e.updateList(e.out, from, edge, hasOut, hasOpenOut)
+	e.updateList(e.in, to, arc{edge.cost, from, edge.tag}, hasIn, hasOpenIn)
 	if d := t.stepBetween(t.point(from), t.point(to)); d != anyDirection {
-		if e.cells[from].fenced &^= d.bit(); cost == infinity {
+		e.cells[from].fenced &^= d.bit()
+		if edge.cost == infinity {
 			e.cells[from].fenced |= d.bit()
 		}
 	}
@@ -453,57 +585,67 @@ func (t *terrain) setEdge(from int32, a arc) {
 
 // setGrazing closes some steps from a cell to a disc, and opens the others.
 func (t *terrain) setGrazing(id int32, grazing directions) {
-	if grazing == t.grazing(id) {
+	changed := grazing ^ t.grazing(id)
+	if changed == 0 {
 		return
 	}
-	t.record(id, id+t.offsets[firstOf(grazing^t.grazing(id))], unset)
+	t.record(id, id+t.offsets[firstOf(changed)], unset)
 	t.needEdges().cells[id].grazing = grazing
 	t.markAround(id)
 }
 
-func (t *terrain) grazing(id int32) directions {
-	if t.edges == nil {
-		return 0
-	}
-	return t.edges.cells[id].grazing
-}
-
 func (t *terrain) needEdges() *edgeSet {
 	if t.edges == nil {
-		t.edges = &edgeSet{out: map[int32][]arc{}, in: map[int32][]arc{}, cells: make([]edgeMarks, len(t.costs))}
+		t.edges = &edgeSet{
+			out:   map[int32][]arc{},
+			in:    map[int32][]arc{},
+			cells: make([]edgeMarks, len(t.costs)),
+		}
 	}
 	return t.edges
+}
+
+// updateList sets or removes an edge in the list at one of its ends, and renews
+// that cell's two flags for the list.
+func (e *edgeSet) updateList(lists map[int32][]arc, id int32, edge arc, hasAny, hasOpen uint8) {
+	list := slices.Clone(lists[id]) // clones of the grid share the old one
+	at, found := slices.BinarySearchFunc(list, edge.to, func(a arc, to int32) int { return int(a.to - to) })
+	if found {
+		list = slices.Delete(list, at, at+1)
+	}
+	if edge.cost != unset {
+		list = slices.Insert(list, at, edge)
+	}
+
+	marks := &e.cells[id]
+	marks.flags &^= hasAny | hasOpen
+	if len(list) == 0 {
+		delete(lists, id)
+		return
+	}
+	lists[id] = list
+	marks.flags |= hasAny
+	if slices.ContainsFunc(list, func(a arc) bool { return a.cost < infinity }) {
+		marks.flags |= hasOpen
+	}
 }
 
 // markAround renews the marks that a cell's edges leave on it and its neighbours.
 func (t *terrain) markAround(centre int32) {
 	cells := t.edges.cells
 	irregular := func(id int32) bool { return cells[id].flags&(hasOut|hasIn) != 0 || cells[id].grazing != 0 }
-	eachCell(cellRect(t.point(centre)).Inset(-1).Intersect(t.bounds()), func(p Point) {
+	nearIrregular := func(id int32) bool {
+		return slices.ContainsFunc(t.window[:], func(offset int32) bool { return irregular(id + offset) })
+	}
+	area := cellRect(t.point(centre)).Inset(-1).Intersect(t.bounds())
+	eachCell(area, func(p Point) {
 		id := t.id(p)
-		near := irregular(centre) || irregular(id) || slices.ContainsFunc(t.offsets[:], func(offset int32) bool { return irregular(id + offset) })
-		cells[id].flags = cells[id].flags&^nearEnd | uint8(nearEnd*oneIf(near))
+		cells[id].flags &^= nearEnd
+		if irregular(centre) || nearIrregular(id) { // the first test only saves time
+			cells[id].flags |= nearEnd
+		}
 		cells[id].tolled = t.findTolled(id)
 	})
-}
-
-// file updates the list at one end of an edge, and that cell's flags.
-func (e *edgeSet) file(lists map[int32][]arc, id int32, edge arc, some, someOpen uint8) {
-	far := edge.to
-	list := slices.DeleteFunc(slices.Clone(lists[id]), func(a arc) bool { return a.to == far }) // clones share lists
-	if edge.cost != unset {
-		at, _ := slices.BinarySearchFunc(list, far, func(a arc, far int32) int { return int(a.to - far) })
-		list = slices.Insert(list, at, edge)
-	}
-	flags := &e.cells[id].flags
-	if *flags &^= some | someOpen; len(list) == 0 {
-		delete(lists, id)
-		return
-	}
-	lists[id], *flags = list, *flags|some
-	if slices.ContainsFunc(list, func(a arc) bool { return a.cost < infinity }) {
-		*flags |= someOpen
-	}
 }
 
 func (e *edgeSet) clone() *edgeSet {
@@ -513,228 +655,10 @@ func (e *edgeSet) clone() *edgeSet {
 	return &edgeSet{out: maps.Clone(e.out), in: maps.Clone(e.in), cells: slices.Clone(e.cells)}
 }
 
-// portalTable holds the edges that undercut the grid's metric, grouped if they are many.
-type portalTable struct {
-	lazy
-	terrain *terrain
-	scale   float64 // of the metric
-	groups  []portal
-	built   bool
-}
+// Steps under the rules of a view.
 
-func (t *terrain) portalGroups() []portal {
-	if !t.hasEdges() {
-		return nil
-	}
-	_ = t.portals.need(checkpoint{}, t.log, &t.portals) // which cannot fail
-	return t.portals.groups
-}
-
-func (p *portalTable) restart() { p.built = false }
-
-func (p *portalTable) follow(edits []edit) bool {
-	t := p.terrain
-	return p.scale == t.scale(t.moves.metric()) && !slices.ContainsFunc(edits, func(e edit) bool {
-		return e.node != e.detail && (p.undercuts(e.node, e.detail, e.old) || p.undercuts(e.node, e.detail, t.edgeCost(e.node, e.detail)))
-	})
-}
-
-// undercuts reports whether an edge of this cost is cheaper than the metric says.
-func (p *portalTable) undercuts(from, to int32, cost float64) bool {
-	t := p.terrain
-	return cost != unset && cost < p.scale*t.moves.metric().between(t.positionOf(t.point(from)), t.positionOf(t.point(to)))
-}
-
-func (p *portalTable) advance() (bool, error) {
-	if p.built {
-		return true, nil
-	}
-	t := p.terrain
-	p.scale = t.scale(t.moves.metric())
-	p.groups = nil
-	p.built = true
-	var all []portal
-	for _, from := range slices.Sorted(maps.Keys(t.edges.out)) {
-		for _, a := range t.edges.out[from] {
-			if p.undercuts(from, a.to, a.cost) {
-				entry, exit := t.positionOf(t.point(from)), t.positionOf(t.point(a.to))
-				all = append(all, portal{boxAt(entry), boxAt(exit), a.cost})
-			}
-		}
-	}
-	for _, members := range cluster(all) {
-		group := members[0]
-		for _, s := range members[1:] {
-			group = portal{group.entry.join(s.entry.low), group.exit.join(s.exit.low), min(group.cost, s.cost)}
-		}
-		p.groups = append(p.groups, group)
-	}
-	return true, nil
-}
-
-// A shortcut stands for some edges that cost less than the distance they span.
-type portal struct {
-	entry, exit box
-	cost        float64
-}
-
-// mostShortcuts bounds the work that portals add to a search.
-const mostPortalGroups = 32
-
-// cluster reorders single edges into groups that are few enough. It keeps halving
-// the group that is widest along any axis of either end.
-func cluster(items []portal) (dst [][]portal) {
-	if len(items) <= mostPortalGroups {
-		for i := range items {
-			dst = append(dst, items[i:i+1])
-		}
-		return dst
-	}
-	type cut struct {
-		axis          int
-		width, middle float64
-	}
-	axes := func(s portal) [4]float64 {
-		return [4]float64{s.entry.low.x, s.entry.low.y, s.exit.low.x, s.exit.low.y}
-	}
-	widest := func(group []portal) (c cut) {
-		low := axes(group[0])
-		high := low
-		for _, item := range group {
-			for axis, x := range axes(item) {
-				if x < low[axis] {
-					low[axis] = x
-				} else if x > high[axis] {
-					high[axis] = x
-				}
-			}
-		}
-		for axis := range low {
-			if width := high[axis] - low[axis]; width > c.width {
-				c = cut{axis, width, low[axis] + float64(width/2)}
-			}
-		}
-		return c
-	}
-	dst, cuts := append(dst, items), []cut{widest(items)}
-	for len(dst) < mostPortalGroups {
-		i := 0
-		for j := range cuts {
-			if cuts[j].width > cuts[i].width {
-				i = j
-			}
-		}
-		group, below := dst[i], 0
-		for j, item := range group {
-			if axes(item)[cuts[i].axis] < cuts[i].middle {
-				group[j], group[below] = group[below], item
-				below++
-			}
-		}
-		if below == 0 || below == len(group) {
-			break
-		}
-		dst[i], cuts[i] = group[:below], widest(group[:below])
-		dst, cuts = append(dst, group[below:]), append(cuts, widest(group[below:]))
-	}
-	return dst
-}
-
-// straddles reports whether a fence runs through the body at p, where it fits.
-func (b *body) straddles(t *terrain, p Point) bool {
-	if !t.hasEdges() {
-		return false
-	}
-	for cell := range b.cells(t, p) {
-		if t.fencedFrom(cell, func(other Point) bool { return b.covers(t, p, other) }) {
-			return true
-		}
-	}
-	return false
-}
-
-// grazing returns those of some steps from p on which a disc would overlap a
-// closed cell, the edge of the grid or the end of a fence.
-func (b *body) grazing(t *terrain, p Point, among directions, isOpen func(Point) bool) (grazing directions) {
-	for ; among != 0 && b.swept != nil; among &= among - 1 {
-		d := firstOf(among)
-		for _, offset := range b.swept[t.moves.shift(p)][d] {
-			if cell := p.Add(offset); !cell.In(t.bounds()) || !isOpen(cell) || b.sweepsFence(t, p, d, cell) {
-				grazing |= d.bit()
-				break
-			}
-		}
-	}
-	return grazing
-}
-
-// sweepsFence reports whether a fence parts a hexagon from another that a step
-// overlaps. On squares, edgesFrom sees to the ends of fences.
-func (b *body) sweepsFence(t *terrain, p Point, d direction, cell Point) bool {
-	return t.moves.hex() && t.hasEdges() && t.fencedFrom(cell, func(other Point) bool {
-		return b.covers(t, p, other) || b.covers(t, p.Add(steps[d]), other) || slices.Contains(b.swept[t.moves.shift(p)][d], other.Sub(p))
-	})
-}
-
-// fencedFrom reports whether a fence parts a cell from a neighbour that is among some.
-func (t *terrain) fencedFrom(cell Point, among func(Point) bool) bool {
-	for rest := t.edges.cells[t.id(cell)].fenced; rest != 0; rest &= rest - 1 {
-		d := firstOf(rest)
-		if other := cell.Add(steps[d]); (d < 4 || t.moves.hex()) && d.turn(2).in(t.edges.cells[t.id(other)].fenced) && among(other) {
-			return true
-		}
-	}
-	return false
-}
-
-// partlyByEdge, plus a direction, tags an edge that only some of a body's cells
-// take. The others pay for the ground, so the step costs no less than an ordinary one.
-const partlyByEdge = 16
-
-// edgesFrom returns the edges that the body has at p, where it fits. A step is
-// closed if it is for any cell of the body, and a portal goes by its position.
-func (b *body) edgesFrom(t *terrain, p Point, cellCost func(Point) (float64, error)) (edges []arc) {
-	for _, a := range t.edgesFrom(t.id(p)) {
-		if t.stepBetween(p, t.point(a.to)) == anyDirection {
-			edges = append(edges, a)
-		}
-	}
-	var set [8]struct {
-		dearest float64
-		count   int
-	}
-	paying := 0
-	for cell := range b.cells(t, p) {
-		pays := b.size > 1 || cell == p
-		if pays {
-			paying++
-		}
-		for _, a := range t.edgesFrom(t.id(cell)) {
-			if to := t.point(a.to); t.stepBetween(cell, to) != anyDirection && (pays || a.cost == infinity) {
-				step := &set[directionOf(t.moves.translate(p, cell, to).Sub(p))]
-				step.dearest, step.count = max(step.dearest, a.cost), step.count+1
-			}
-		}
-		// A body does not cut even the end of a fence.
-		for d := direction(4); d < 8 && t.nearEdge(t.id(cell)) && t.moves != Four && !t.moves.hex(); d++ {
-			if a, b := d.sides(); t.fenceAtCorner(t.id(cell), a, b) && (!pays || t.edgeCost(t.id(cell), t.id(cell)+t.offsets[d]) == unset) {
-				set[d].dearest, set[d].count = infinity, set[d].count+1
-			} else if id := t.id(cell); pays && t.toll(id, d) > 0 && t.edgeCost(id, id+t.offsets[d]) == unset {
-				set[d].dearest = max(set[d].dearest, t.withToll(id, d))
-			}
-		}
-	}
-	for d, step := range set {
-		if to := p.Add(steps[d]); (step.count > 0 || step.dearest > 0) && to.In(t.bounds()) {
-			edge := arc{step.dearest, t.id(to), int32(byEdge)}
-			if entered, _ := b.cost(t, to, cellCost); step.count < paying && entered < infinity {
-				edge.cost, edge.tag = max(edge.cost, t.stepCost(direction(d), entered)), partlyByEdge+int32(d)
-			}
-			edges = append(edges, edge)
-		}
-	}
-	return edges
-}
+// A cellCostFunc gives the cost of one cell, or the error of a rule.
+type cellCostFunc = func(Point) (float64, error)
 
 // appendSteps appends the steps from a cell. A bad rule shows as a cost of NaN.
 func (v *view) appendSteps(dst []arc, from Point) []arc {
@@ -744,18 +668,19 @@ func (v *view) appendSteps(dst []arc, from Point) []arc {
 		return t.appendSteps(dst, id, false)
 	}
 	if fault != nil {
-		t = v.base // in the layers, a cell at fault is a wall
+		t = v.base // a layer stores a faulty cell as a wall, which would hide it
 	}
-	var known [9]arc
-	asked := known[:0]
+	// Remember the answers, so that the rules are asked about each position once.
+	var buffer [9]arc
+	answers := buffer[:0]
 	cost := func(id int32) float64 {
-		for _, a := range asked {
-			if a.to == id {
-				return a.cost
+		for _, answer := range answers {
+			if answer.to == id {
+				return answer.cost
 			}
 		}
 		cost, _ := v.cost(t.point(id))
-		asked = append(asked, arc{cost: cost, to: id})
+		answers = append(answers, arc{cost: cost, to: id})
 		return cost
 	}
 	if cost(id) == infinity {
@@ -765,18 +690,36 @@ func (v *view) appendSteps(dst []arc, from Point) []arc {
 }
 
 // appendDynamicSteps appends the steps from or into an open position of t, given
-// what the rules now make of each position and of each cell.
-func (v *view) appendDynamicSteps(dst []arc, t *terrain, id int32, cost func(id int32) float64, cellCost func(Point) (float64, error), backward bool) []arc {
+// the dynamic cost of each position of the unit, and of each single cell.
+func (v *view) appendDynamicSteps(
+	dst []arc, t *terrain, id int32, cost func(id int32) float64, cellCost cellCostFunc, backward bool,
+) []arc {
 	around := t.stillOpen(id, cost)
 	grazing := v.grazing(t.point(id), t.legal[around], cellCost)
 	return t.appendStepsOver(dst, cost, id, around, grazing, backward)
 }
 
+// stillOpen returns the neighbours that are open under dynamic costs too. On
+// Four it leaves out the diagonal ones, so as not to ask the rules about them.
+func (t *terrain) stillOpen(id int32, cost func(id int32) float64) directions {
+	around := t.around[id]
+	if t.moves == Four {
+		around &= straights
+	}
+	for rest := around; rest != 0; rest &= rest - 1 {
+		d := firstOf(rest)
+		if cost(id+t.offsets[d]) == infinity {
+			around &^= d.bit()
+		}
+	}
+	return around
+}
+
 // sweeps reports whether the unit overlaps cells during a step that it does not at either end.
 func (v *view) sweeps() bool { return v.shape.radius > 0 && v.top().body.swept != nil }
 
-// grazing returns those of some steps on which a disc would overlap a cell that the rules close.
-func (v *view) grazing(from Point, among directions, cellCost func(Point) (float64, error)) directions {
+// grazing returns the steps, among some, on which a disc would overlap a cell that the rules close.
+func (v *view) grazing(from Point, among directions, cellCost cellCostFunc) directions {
 	if !v.sweeps() {
 		return 0
 	}
@@ -784,4 +727,366 @@ func (v *view) grazing(from Point, among directions, cellCost func(Point) (float
 		cost, _ := cellCost(p)
 		return cost < infinity
 	})
+}
+
+// What a big or round unit pays to enter a position.
+
+// cost returns what it costs the body to stand at p.
+func (b *body) cost(t *terrain, p Point, cellCost cellCostFunc) (float64, error) {
+	if !b.fitsOn(t, p) || b.straddles(t, p) {
+		return infinity, nil
+	}
+	dearest := 0.0
+	for cell := range b.cells(t, p) {
+		cost, err := cellCost(cell)
+		if !(cost < infinity) {
+			return cost, err
+		}
+		if cost > dearest && b.paysFor(p, cell) {
+			dearest = cost
+		}
+	}
+	return dearest, nil
+}
+
+// paysFor reports whether a cell under the body at p counts towards its cost.
+// All do for a square, and only the centre for a disc.
+func (b *body) paysFor(p, cell Point) bool { return b.size > 1 || cell == p }
+
+// straddles reports whether a fence runs through the body at p, where it fits.
+func (b *body) straddles(t *terrain, p Point) bool {
+	if !t.hasEdges() {
+		return false
+	}
+	covered := func(cell Point) bool { return b.covers(t, p, cell) }
+	for cell := range b.cells(t, p) {
+		if t.fencedFrom(cell, covered) {
+			return true
+		}
+	}
+	return false
+}
+
+// fencedFrom reports whether a side of a cell is closed both ways, with a cell
+// that matches beyond it.
+func (t *terrain) fencedFrom(cell Point, matches func(Point) bool) bool {
+	for rest := t.edges.cells[t.id(cell)].fenced; rest != 0; rest &= rest - 1 {
+		d := firstOf(rest)
+		if t.moves.crossesCorner(d) {
+			continue
+		}
+		other := cell.Add(steps[d])
+		bothWays := d.opposite().in(t.edges.cells[t.id(other)].fenced)
+		if bothWays && matches(other) {
+			return true
+		}
+	}
+	return false
+}
+
+// costsOver is cost for a whole area of t at once, but ignores fences. It fills
+// costs row by row.
+func (b *body) costsOver(t *terrain, area image.Rectangle, costs []float64, scratch *[]int64) {
+	if b.extent.Empty() {
+		fillWithWalls(costs)
+		return
+	}
+	under := cellsUnder(area, b.extent)
+	*scratch = extend(*scratch, cellCount(under))
+	cells := (*scratch)[:cellCount(under)]
+	t.copyOrderedBits(cells, under)
+	if b.size > 1 {
+		b.squareCosts(costs, area, cells, under)
+	} else {
+		b.discCosts(t, costs, area, cells, under)
+	}
+}
+
+// copyOrderedBits fills dst, row by row, with the ordered bits of the costs over
+// an area. Cells off the grid are walls.
+func (t *terrain) copyOrderedBits(dst []int64, area image.Rectangle) {
+	for i := range dst {
+		dst[i] = orderedBits(infinity)
+	}
+	onGrid := area.Intersect(t.bounds())
+	for y := onGrid.Min.Y; y < onGrid.Max.Y; y++ {
+		first := Pt(onGrid.Min.X, y)
+		row := dst[indexInArea(area, first):]
+		for i, cost := range t.costs[t.id(first):][:onGrid.Dx()] {
+			row[i] = orderedBits(cost)
+		}
+	}
+}
+
+// squareCosts is costsOver for a square, given the cells under it, which it overwrites.
+func (b *body) squareCosts(costs []float64, area image.Rectangle, cells []int64, under image.Rectangle) {
+	width := under.Dx()
+	slidingMaximum(cells, b.size, 1)
+	slidingMaximum(cells, b.size, width)
+	for i := range costs {
+		x, y := i%area.Dx(), i/area.Dx()
+		costs[i] = fromOrderedBits(cells[y*width+x])
+	}
+}
+
+// slidingMaximum gives each cell the greatest of count cells, a stride apart,
+// starting from it. Each pass doubles the span that a cell stands for.
+func slidingMaximum(cells []int64, count, stride int) {
+	for span := 1; span < count; span *= 2 {
+		ahead := cells[min(span, count-span)*stride:]
+		for i, other := range ahead {
+			cells[i] = max(cells[i], other)
+		}
+	}
+}
+
+// discCosts is costsOver for a disc, given the cells under it, which it overwrites.
+func (b *body) discCosts(t *terrain, costs []float64, area image.Rectangle, cells []int64, under image.Rectangle) {
+	// Count the open cells from each to the next wall on its right. One look then
+	// tells whether a strip fits.
+	run := int64(0)
+	for i := len(cells) - 1; i >= 0; i-- {
+		run = (run + 1) * int64(oneIf(cells[i] != orderedBits(infinity)))
+		cells[i] = run
+	}
+	width := under.Dx()
+	i := 0
+	eachCell(area, func(p Point) {
+		centre := indexInArea(under, p)
+		costs[i] = t.costs[t.id(p)]
+		for _, s := range b.strips[t.moves.shift(p)] {
+			if cells[centre+s.first.Y*width+s.first.X] < int64(s.length) {
+				costs[i] = infinity
+				break
+			}
+		}
+		i++
+	})
+}
+
+// The edges of a big or round unit.
+
+// partlyByEdge, plus a direction, tags an edge that only some of a body's cells
+// take. The others pay for the cells they enter, so the step costs no less than
+// an ordinary one.
+const partlyByEdge = 16
+
+// edgesFrom returns the edges that the body has at p, where it fits. It takes
+// only the portals at p itself. A step to a neighbour is closed if it is for any
+// cell of the body, and otherwise costs the most that it does for one that pays.
+func (b *body) edgesFrom(t *terrain, p Point, cellCost cellCostFunc) (edges []arc) {
+	for _, edge := range t.edgesFrom(t.id(p)) {
+		if !t.adjacent(p, t.point(edge.to)) {
+			edges = append(edges, edge)
+		}
+	}
+
+	var met edgesMet
+	payingCells := 0
+	for cell := range b.cells(t, p) {
+		pays := b.paysFor(p, cell)
+		if pays {
+			payingCells++
+		}
+		met.addEdges(t, p, cell, pays)
+		met.addCorners(t, t.id(cell), pays)
+	}
+
+	for d, step := range met {
+		to := p.Add(steps[d])
+		ordinary := step.count == 0 && step.dearest == 0
+		if ordinary || !to.In(t.bounds()) {
+			continue
+		}
+		edge := arc{step.dearest, t.id(to), int32(byEdge)}
+		entered, _ := b.cost(t, to, cellCost)
+		if step.count < payingCells && entered < infinity {
+			edge.cost = max(edge.cost, t.stepCost(direction(d), entered))
+			edge.tag = partlyByEdge + int32(d)
+		}
+		edges = append(edges, edge)
+	}
+	return edges
+}
+
+// edgesMet sums up, for each direction, the edges that a body's cells meet on that step.
+type edgesMet [8]struct {
+	dearest float64
+	count   int // of edges and fences; a toll does not replace the ordinary cost
+}
+
+// addEdges adds the edges from one cell of the body at p to its neighbours.
+func (met *edgesMet) addEdges(t *terrain, p, cell Point, pays bool) {
+	for _, edge := range t.edgesFrom(t.id(cell)) {
+		to := t.point(edge.to)
+		matters := pays || edge.cost == infinity
+		if !matters || !t.adjacent(cell, to) {
+			continue
+		}
+		d := directionOf(t.moves.translate(p, cell, to).Sub(p))
+		met[d].dearest = max(met[d].dearest, edge.cost)
+		met[d].count++
+	}
+}
+
+// addCorners adds the fences and tolls beside the diagonals from one cell of a
+// body. A body never cuts the end of a fence, whatever the move rule.
+func (met *edgesMet) addCorners(t *terrain, id int32, pays bool) {
+	if !t.nearEdge(id) || !t.moves.hasDiagonals() {
+		return
+	}
+	for d := firstDiagonal; d < 8; d++ {
+		a, b := d.sides()
+		switch {
+		case pays && t.edgeCost(id, id+t.offsets[d]) != unset:
+			// The diagonal's own edge overrides those beside it.
+		case t.fenceAtCorner(id, a, b):
+			met[d].dearest = infinity
+			met[d].count++
+		case pays && t.toll(id, d) > 0:
+			met[d].dearest = max(met[d].dearest, t.withToll(id, d))
+		}
+	}
+}
+
+// The steps on which a disc grazes a wall.
+
+// findSwept fills in b.swept for a disc.
+func (b *body) findSwept(t *terrain) {
+	const rim = 3 // no cell whose centre is farther from the disc's outline can be swept
+	m := t.moves
+	outline := m.outline()
+	var swept [2][8][]Point
+	for _, from := range cellOfEachShift {
+		offsets := &swept[m.shift(from)]
+		*offsets = [8][]Point{} // on squares, both cells have the same shift
+		eachCell(cellRect(from).Inset(-b.cellsAround()-1), func(cell Point) {
+			distance := Euclidean.between(m.centre(from), m.centre(cell))
+			if math.Abs(distance-b.radius) > rim || b.covers(t, from, cell) {
+				return
+			}
+			for d, step := range steps {
+				to := from.Add(step)
+				overlaps := func(corner position) bool {
+					return b.overlaps(m.centre(cell).plus(corner), m.centre(from), m.centre(to))
+				}
+				if t.adjacent(from, to) && slices.ContainsFunc(outline, overlaps) && !b.covers(t, to, cell) {
+					offsets[d] = append(offsets[d], cell.Sub(from))
+					b.swept = &swept
+				}
+			}
+		})
+	}
+}
+
+// markGrazing closes the steps from an area of t, the terrain of the body's own
+// positions, on which a disc would overlap a wall of the ground.
+func (b *body) markGrazing(t, ground *terrain, area image.Rectangle) {
+	isOpen := func(p Point) bool { return ground.isOpen(ground.id(p)) }
+	eachCell(area, func(p Point) {
+		id := t.id(p)
+		among := t.legal[t.around[id]]
+		fitsAllRound := t.around[id] == t.neighbours[t.moves.shift(p)]
+		if fitsAllRound && !ground.hasEdges() {
+			among = 0 // the positions beside a step cover all that it sweeps
+		}
+		t.setGrazing(id, b.grazing(ground, p, among, isOpen))
+	})
+}
+
+// grazing returns the steps from p, among some, on which a disc would overlap a
+// closed cell, the edge of the grid or the end of a fence.
+func (b *body) grazing(t *terrain, p Point, among directions, isOpen func(Point) bool) (grazing directions) {
+	if b.swept == nil {
+		return 0
+	}
+	for rest := among; rest != 0; rest &= rest - 1 {
+		d := firstOf(rest)
+		for _, offset := range b.swept[t.moves.shift(p)][d] {
+			cell := p.Add(offset)
+			if !cell.In(t.bounds()) || !isOpen(cell) || b.sweepsFence(t, p, d, cell) {
+				grazing |= d.bit()
+				break
+			}
+		}
+	}
+	return grazing
+}
+
+// sweepsFence reports whether a fence parts a swept hexagon from another that
+// the same step overlaps. On squares, addCorners sees to the ends of fences.
+func (b *body) sweepsFence(t *terrain, p Point, d direction, cell Point) bool {
+	if !t.moves.hex() || !t.hasEdges() {
+		return false
+	}
+	return t.fencedFrom(cell, func(other Point) bool {
+		atEitherEnd := b.covers(t, p, other) || b.covers(t, p.Add(steps[d]), other)
+		return atEitherEnd || slices.Contains(b.swept[t.moves.shift(p)][d], other.Sub(p))
+	})
+}
+
+// What a straight line pays to cross from cell to cell.
+
+// excess returns what a step between neighbours costs beyond the ordinary.
+func (l line) excess(from, to Point) float64 {
+	t := l.t
+	if !t.hasEdges() || from == to {
+		return 0
+	}
+	if !from.In(t.bounds()) || !to.In(t.bounds()) {
+		return 0
+	}
+	set := t.edgeCost(t.id(from), t.id(to))
+	if set == infinity {
+		return infinity
+	}
+	d := t.stepBetween(from, to)
+	if d == anyDirection {
+		return 0
+	}
+	if ordinary := t.stepCost(d, l.cost(to)); set > ordinary {
+		return set - ordinary
+	}
+	return 0
+}
+
+// excessRound returns the greater excess of the two ways round a corner.
+func (l line) excessRound(p, stepX, stepY Point) float64 {
+	sideX, sideY := p.Add(stepX), p.Add(stepY)
+	far := sideX.Add(stepY)
+	return max(l.excess(p, sideX)+l.excess(sideX, far), l.excess(p, sideY)+l.excess(sideY, far))
+}
+
+// cornerCost returns the excess of passing exactly through a corner; +Inf if that is barred.
+func (l line) cornerCost(p, stepX, stepY Point) float64 {
+	t := l.t
+	id := t.id(p)
+	openX := l.cost(p.Add(stepX)) < infinity
+	openY := l.cost(p.Add(stepY)) < infinity
+	if !t.moves.passes(openX, openY) {
+		return infinity
+	}
+	if !t.nearEdge(id) {
+		return 0
+	}
+
+	var around directions
+	if openX {
+		around |= directionOf(stepX).bit()
+	}
+	if openY {
+		around |= directionOf(stepY).bit()
+	}
+	d := directionOf(stepX.Add(stepY))
+	switch {
+	case !t.clearsFences(id, d, around):
+		return infinity
+	case t.moves == Four: // which marks no tolls
+		return l.excessRound(p, stepX, stepY)
+	case t.edgeCost(id, id+t.offsets[d]) != unset: // the diagonal's own edge overrides a toll
+		return 0
+	case !l.disc && t.cutsCorner(id, d, around):
+		return 0
+	}
+	return t.toll(id, d)
 }

@@ -13,6 +13,10 @@ import (
 	"sync/atomic"
 )
 
+// This file has views: a grid as one unit sees it under its Rules. A view keeps
+// what it can in layers, which are terrains derived from the grid's. The steps
+// that result are in grid_steps.go.
+
 // Rules adapt a shared [Grid] to one unit or one query. They can only raise a
 // cost or close a cell, so any heuristic that is safe on the grid stays safe.
 type Rules struct {
@@ -49,51 +53,49 @@ func (g *Grid) With(r Rules) (*Grid, error) {
 		return nil, errNilGraph
 	}
 	old := cmp.Or(g.view(), &view{})
-	unit := shape{max(old.shape.size, r.Size, 1), max(old.shape.radius, r.Radius)}
-	switch {
-	case r.Size < 0:
-		return nil, fmt.Errorf("astar: Rules.Size is %d; it must be 0 or more", r.Size)
-	case !(r.Radius >= 0):
-		return nil, fmt.Errorf("astar: Rules.Radius is %v; it must be 0 or more", r.Radius)
-	case unit.size > 1 && unit.radius > 0:
-		return nil, fmt.Errorf("astar: a unit cannot have both a Size of %d and a Radius of %v", unit.size, unit.radius)
+	unit, err := old.shape.grownBy(r)
+	if err != nil {
+		return nil, err
 	}
 	if err := unit.checkOn(g.terrain().moves); err != nil {
 		return nil, err
 	}
-	rules, fixed, costed := old.rules, old.fixed, old.costed
+	v := &view{base: g.terrain(), rules: old.rules, fixed: old.fixed, costed: old.costed, shape: unit}
 	if r.Cost != nil {
-		if rules = append(slices.Clip(rules), r.Cost); r.Fixed && fixed == len(old.rules) {
-			fixed, costed = len(rules), nil
+		v.rules = append(slices.Clip(old.rules), r.Cost)
+		// A Fixed rule cannot be remembered if a dynamic one comes before it.
+		if r.Fixed && !old.dynamic() {
+			v.fixed = len(v.rules)
+			v.costed = v.newCostedLayer()
 		}
 	}
-	if rules == nil && unit.point() {
+	if v.rules == nil && unit.point() {
 		return g, nil
 	}
-	return gridOf(g.level, newView(g.terrain(), costed, rules, fixed, unit)), nil
+	return gridOf(g.level, v), nil
 }
 
+// A rule is the Cost function of some Rules.
 type rule = func(p Point, cost float64) float64
 
-// A view applies rules to a terrain in three stages. The first two are
-// remembered in layers; the third is asked anew by each search.
+// A view applies rules to a terrain in three stages: the Fixed rules, the shape
+// of the unit, and the dynamic rules. The first two are remembered in layers;
+// the third is asked anew by each search.
 type view struct {
 	base   *terrain
 	rules  []rule
-	fixed  int    // how many rules, from the first, are Fixed
-	costed *layer // 1: the base under those, if there are any
+	fixed  int    // how many rules, from the first, are Fixed; the rest are dynamic
+	costed *layer // the base under the Fixed rules; nil if there are none
 	shape  shape
-	shaped atomic.Pointer[layer] // 2: where the unit fits on that
-	// 3: the rules that are not Fixed
+	shaped atomic.Pointer[layer] // where the unit fits on that; nil until first used
 }
 
-func newView(base *terrain, costed *layer, rules []rule, fixed int, unit shape) *view {
-	if costed == nil && fixed > 0 {
-		costed = &layer{base: base, rules: rules[:fixed]}
+// newCostedLayer returns an unbuilt layer for the Fixed rules, or nil if there are none.
+func (v *view) newCostedLayer() *layer {
+	if v.fixed == 0 {
+		return nil
 	}
-	return &view{
-		base: base, rules: rules, fixed: fixed, costed: costed, shape: unit,
-	}
+	return &layer{base: v.base, rules: v.rules[:v.fixed]}
 }
 
 // over returns the same rules over another terrain; nil stays nil.
@@ -101,10 +103,12 @@ func (v *view) over(base *terrain) *view {
 	if v == nil {
 		return nil
 	}
-	return newView(base, nil, v.rules, v.fixed, v.shape)
+	moved := &view{base: base, rules: v.rules, fixed: v.fixed, shape: v.shape}
+	moved.costed = moved.newCostedLayer()
+	return moved
 }
 
-// ruled reports whether some rule is not Fixed.
+// dynamic reports whether some rule must be asked anew by each search.
 func (v *view) dynamic() bool { return v != nil && v.fixed < len(v.rules) }
 
 // top returns the last layer, or nil if there is none.
@@ -112,37 +116,66 @@ func (v *view) top() *layer {
 	if v.shape.point() {
 		return v.costed
 	}
-	l := v.shaped.Load()
-	if l == nil {
-		cache := &v.base.bodies
-		if v.costed != nil {
-			cache = &v.costed.bodies
-		}
-		v.shaped.CompareAndSwap(nil, cache.layerFor(v))
-		l = v.shaped.Load()
+	if l := v.shaped.Load(); l != nil {
+		return l
 	}
-	return l
+	cache := &v.base.bodies
+	if v.costed != nil {
+		cache = &v.costed.bodies
+	}
+	v.shaped.CompareAndSwap(nil, cache.layerFor(v))
+	return v.shaped.Load()
 }
 
-// settled returns the terrain of g under all that is remembered, up to date.
-func (g *Grid) settled(p checkpoint) (*terrain, error) {
+// settled returns the terrain of g under all but its dynamic rules, up to date.
+func (g *Grid) settled(c checkpoint) (*terrain, error) {
 	if v := g.view(); v != nil {
-		return v.settled(p)
+		return v.settled(c)
 	}
 	return g.terrain(), nil
 }
 
-func (v *view) settled(p checkpoint) (*terrain, error) {
+// settled returns the terrain of the top layer, up to date. If a Fixed rule gave
+// an invalid cost, it returns that error as well.
+func (v *view) settled(c checkpoint) (*terrain, error) {
 	l := v.top()
 	if l == nil {
 		return v.base, nil
 	}
-	if err := l.need(p); err != nil {
+	if err := l.need(c); err != nil {
 		return nil, err
 	}
 	return l.terrain, v.costed.fault()
 }
 
+// cost returns what it costs the unit to stand at p, which is on the grid.
+func (v *view) cost(p Point) (float64, error) {
+	if v.shape.point() {
+		return v.cellCost(p)
+	}
+	l := v.top()
+	if !v.dynamic() && l.sound() {
+		return l.terrain.costs[v.base.id(p)], nil
+	}
+	return l.body.cost(v.base, p, v.cellCost)
+}
+
+// cellCost returns the cost of one cell under all the rules.
+func (v *view) cellCost(p Point) (float64, error) {
+	id := v.base.id(p)
+	dynamicRules := v.rules[v.fixed:]
+	if v.costed.sound() {
+		return applyRules(dynamicRules, p, v.costed.terrain.costs[id], "rule")
+	}
+	cost, err := applyRules(v.rules[:v.fixed], p, v.base.costs[id], "Fixed rule")
+	if err != nil {
+		return cost, err
+	}
+	return applyRules(dynamicRules, p, cost, "rule")
+}
+
+// applyRules passes a cell's cost through each rule in turn. If one does not keep
+// or raise it, the result is NaN and an error that names the kind of rule.
 func applyRules(rules []rule, p Point, cost float64, kind string) (float64, error) {
 	for _, rule := range rules {
 		if cost == infinity {
@@ -158,79 +191,38 @@ func applyRules(rules []rule, p Point, cost float64, kind string) (float64, erro
 	return cost, nil
 }
 
-// cellCost returns the cost of one cell under all the rules.
-func (v *view) cellCost(p Point) (cost float64, err error) {
-	if id := v.base.id(p); v.costed.sound() {
-		cost = v.costed.terrain.costs[id]
-	} else if cost, err = applyRules(v.rules[:v.fixed], p, v.base.costs[id], "Fixed rule"); err != nil {
-		return cost, err
-	}
-	return applyRules(v.rules[v.fixed:], p, cost, "rule")
-}
-
-// cost returns what it costs the unit to stand at p, which is on the grid.
-func (v *view) cost(p Point) (float64, error) {
-	if v.shape.point() {
-		return v.cellCost(p)
-	}
-	l := v.top()
-	if !v.dynamic() && l.sound() {
-		return l.terrain.costs[v.base.id(p)], nil
-	}
-	return l.body.cost(v.base, p, v.cellCost)
-}
-
-// A layer is a terrain derived from a grid's: under Fixed rules, or as a body
-// finds it. The grid does not know of it; it catches up with edits when used.
+// A layer is a terrain derived from a grid's: either under Fixed rules, or as a
+// body finds it. The grid does not know of it. It is a builder, and catches up
+// with edits when used.
 type layer struct {
-	base   *terrain
+	base *terrain
+
+	// For a layer of Fixed rules:
 	rules  []rule
+	faulty map[int32]bool // cells where a rule gave an invalid cost
+	bodies bodyCache      // the layers of bodies that stand on this one
+
+	// For a layer of a body:
 	body   *body
-	source *layer    // for a body on ground under rules
-	bodies bodyCache // for that ground
+	source *layer // the layer of Fixed rules that it stands on, if any
 
 	lazy
 	memory  backgroundAllocation[*terrain]
 	terrain *terrain
-	laid    int // rows
-	pending editedAreas
-	faulty  map[int32]bool // cells where a rule gave an invalid cost
+	laid    int         // how many rows of the terrain are built
+	pending editedAreas // of the base, still to be refreshed
 
+	// Buffers, kept only while there is work to do.
 	costs   []float64
 	scratch []int64
 }
 
-// bodyCache holds the layers of the shapes used last, newest first.
-type bodyCache struct {
-	sync.Mutex
-	layers []*layer
-}
-
-const keptBodies = 8
-
-func (c *bodyCache) layerFor(v *view) *layer {
-	c.Lock()
-	defer c.Unlock()
-	i := slices.IndexFunc(c.layers, func(l *layer) bool { return l.body.shape == v.shape })
-	var l *layer
-	if i < 0 { // a disc of another radius may cover the same cells
-		l = &layer{base: v.base, source: v.costed, body: newBody(v.shape, v.base)}
-		i = slices.IndexFunc(c.layers, func(other *layer) bool {
-			a, b := l.body.strips, other.body.strips
-			return l.body.size == other.body.size && slices.Equal(a[0], b[0]) && slices.Equal(a[1], b[1]) && reflect.DeepEqual(l.body.swept, other.body.swept)
-		})
-	}
-	if i >= 0 {
-		l = c.layers[i]
-		c.layers = slices.Delete(c.layers, i, i+1)
-	}
-	c.layers = slices.Insert(c.layers[:min(len(c.layers), keptBodies-1)], 0, l)
-	return l
-}
-
 // sound reports whether the layer's costs can be read as they stand.
 func (l *layer) sound() bool {
-	return l != nil && l.current(l.base.log) && len(l.faulty) == 0 && (l.source == nil || l.source.sound())
+	if l == nil || !l.current(l.base.log) || len(l.faulty) > 0 {
+		return false
+	}
+	return l.source == nil || l.source.sound()
 }
 
 // fault returns the error of the first cell whose rule gave an invalid cost.
@@ -272,8 +264,9 @@ func (l *layer) restart() {
 	l.laid = 0
 	l.pending = nil
 	l.faulty = nil
+	// Laying rows ignores edges, so treat each edge as an edit to catch up with.
 	if l.base.edges != nil {
-		for _, id := range slices.Sorted(maps.Keys(l.base.edges.out)) {
+		for _, id := range l.base.edges.cellsWithEdges() {
 			l.pending.add(l.base.point(id))
 		}
 	}
@@ -284,8 +277,7 @@ func (l *layer) follow(edits []edit) bool {
 	l.pending.addEdits(l.base, edits)
 	work := 0
 	for _, edited := range l.pending {
-		area := l.affectedBy(edited)
-		work += area.Dx() * area.Dy()
+		work += cellCount(l.affectedBy(edited))
 		if work > len(l.base.costs)+chunkCells {
 			return false
 		}
@@ -295,23 +287,20 @@ func (l *layer) follow(edits []edit) bool {
 
 // advance lays some rows or, once all are laid, refreshes some edited areas.
 func (l *layer) advance() (bool, error) {
-	t, work := l.terrain, 0
-	if l.laid < t.height {
-		rows := max(chunkCells/t.width, 1, l.extent().Dy())
-		band := image.Rect(0, l.laid, t.width, min(l.laid+rows, t.height))
-		for row := range slices.Chunk(l.derive(band), t.width) {
-			t.layRow(l.laid, row)
-			l.laid++
-		}
-		l.markGrazing(band.Inset(-1))
+	work := 0
+	if !l.allLaid() {
+		l.laySomeRows()
 		work = chunkCells / 2
 	}
-	for l.laid == t.height && len(l.pending) > 0 && work < chunkCells {
+	if !l.allLaid() {
+		return false, nil
+	}
+	for len(l.pending) > 0 && work < chunkCells {
 		area := l.affectedBy(l.pending.pop())
 		l.refresh(area)
-		work += area.Dx() * area.Dy()
+		work += cellCount(area)
 	}
-	if l.laid < t.height || len(l.pending) > 0 {
+	if len(l.pending) > 0 {
 		return false, nil
 	}
 	l.costs = nil
@@ -319,35 +308,55 @@ func (l *layer) advance() (bool, error) {
 	return true, nil
 }
 
-func (l *layer) extent() image.Rectangle {
-	if l.body == nil || l.body.extent.Empty() {
-		return cellRect(Point{})
+func (l *layer) allLaid() bool { return l.laid == l.terrain.height }
+
+// laySomeRows lays about a chunk of cells, but no fewer rows than the unit is tall.
+func (l *layer) laySomeRows() {
+	t := l.terrain
+	rows := max(chunkCells/t.width, 1, l.extent().Dy())
+	band := image.Rect(0, l.laid, t.width, min(l.laid+rows, t.height))
+	for row := range slices.Chunk(l.deriveCosts(band), t.width) {
+		t.layRow(l.laid, row)
+		l.laid++
 	}
-	return l.body.extent
+	l.markGrazing(band.Inset(-1))
 }
 
-// affectedBy returns the positions that can tell that some cells were edited.
-func (l *layer) affectedBy(edited image.Rectangle) image.Rectangle {
-	area := image.Rectangle{Min: edited.Min.Sub(l.extent().Max).Add(Pt(1, 1)), Max: edited.Max.Sub(l.extent().Min)}
-	if l.body != nil && l.base.edges != nil {
-		area = area.Inset(-1) // a step depends on the cells it enters and passes
+// refresh makes an area agree with the grid again.
+func (l *layer) refresh(area image.Rectangle) {
+	t := l.terrain
+	costs := l.deriveCosts(area)
+	var edges map[int32][]arc
+	if l.base.edges != nil {
+		edges = l.deriveEdges(area, costs)
 	}
-	return area.Intersect(l.base.bounds())
+	eachCell(area, func(p Point) { t.set(t.id(p), costs[indexInArea(area, p)]) })
+	l.markGrazing(area.Inset(-1))
+	if l.base.edges != nil {
+		eachCell(area, func(p Point) { t.replaceEdges(t.id(p), edges[t.id(p)]) })
+	}
 }
 
-// ground returns the terrain that a body stands on.
-func (l *layer) ground() *terrain {
-	if l.source != nil {
-		return l.source.terrain
+// replaceEdges gives a cell just these edges, and edits only those that differ.
+func (t *terrain) replaceEdges(id int32, edges []arc) {
+	for _, old := range t.edgesFrom(id) {
+		if !hasEdgeTo(edges, old.to) {
+			t.setEdge(id, arc{cost: unset, to: old.to})
+		}
 	}
-	return l.base
+	for _, edge := range edges {
+		if !slices.Contains(t.edgesFrom(id), edge) {
+			t.setEdge(id, edge)
+		}
+	}
 }
 
-// derive returns the costs over an area, row by row, fences aside.
-func (l *layer) derive(area image.Rectangle) []float64 {
-	l.costs = extend(l.costs, area.Dx()*area.Dy())
+// deriveCosts returns the costs over an area, row by row, fences aside. The next
+// call overwrites them.
+func (l *layer) deriveCosts(area image.Rectangle) []float64 {
+	l.costs = extend(l.costs, cellCount(area))
 	if l.body != nil {
-		costs := l.costs[:area.Dx()*area.Dy()]
+		costs := l.costs[:cellCount(area)]
 		l.body.costsOver(l.ground(), area, costs, &l.scratch)
 		return costs
 	}
@@ -355,82 +364,41 @@ func (l *layer) derive(area image.Rectangle) []float64 {
 	eachCell(area, func(p Point) {
 		id := l.base.id(p)
 		cost, err := applyRules(l.rules, p, l.base.costs[id], "Fixed rule")
-		if delete(l.faulty, id); err != nil {
-			if cost = infinity; l.faulty == nil {
-				l.faulty = map[int32]bool{}
-			}
-			l.faulty[id] = true
+		delete(l.faulty, id)
+		if err != nil {
+			l.markFaulty(id)
+			cost = infinity
 		}
 		costs = append(costs, cost)
 	})
 	return costs
 }
 
-// refresh makes an area agree with the grid again.
-func (l *layer) refresh(area image.Rectangle) {
-	t, costs := l.terrain, l.derive(area)
-	var edges map[int32][]arc
-	if l.base.edges != nil {
-		edges = l.deriveEdges(area, costs)
+func (l *layer) markFaulty(id int32) {
+	if l.faulty == nil {
+		l.faulty = map[int32]bool{}
 	}
-	eachCell(area, func(p Point) {
-		t.set(t.id(p), costs[0])
-		costs = costs[1:]
-	})
-	l.markGrazing(area.Inset(-1))
-	if l.base.edges == nil {
-		return
-	}
-	eachCell(area, func(p Point) {
-		id := t.id(p)
-		for _, a := range t.edgesFrom(id) {
-			if !slices.ContainsFunc(edges[id], func(kept arc) bool { return kept.to == a.to }) {
-				t.setEdge(id, arc{cost: unset, to: a.to})
-			}
-		}
-		for _, a := range edges[id] {
-			if !slices.Contains(t.edgesFrom(id), a) {
-				t.setEdge(id, a)
-			}
-		}
-	})
+	l.faulty[id] = true
 }
 
-// markGrazing closes the steps from an area on which a disc would overlap a wall.
-func (l *layer) markGrazing(area image.Rectangle) {
-	if l.body == nil || l.body.swept == nil {
-		return
-	}
-	t, ground := l.terrain, l.ground()
-	finished := t.bounds()
-	if l.laid < t.height {
-		finished.Max.Y = l.laid - 1
-	}
-	isOpen := func(p Point) bool { return ground.isOpen(ground.id(p)) }
-	eachCell(area.Intersect(finished), func(p Point) {
-		id := t.id(p)
-		among := t.legal[t.around[id]]
-		if t.around[id] == t.neighbours[t.moves.shift(p)] && !ground.hasEdges() {
-			among = 0 // the positions beside a step cover all that it sweeps
-		}
-		t.setGrazing(id, l.body.grazing(ground, p, among, isOpen))
-	})
-}
-
-// deriveEdges returns the edges from an area, and closes in costs the positions
-// that straddle a fence.
+// deriveEdges returns the edges from an area, by cell. It also closes, in costs,
+// the positions at which a body straddles a fence.
 func (l *layer) deriveEdges(area image.Rectangle, costs []float64) map[int32][]arc {
-	ground, extent, edges := l.ground(), l.extent(), map[int32][]arc{}
+	ground := l.ground()
 	cellCost := func(p Point) (float64, error) { return ground.costs[ground.id(p)], nil }
-	under := image.Rectangle{Min: area.Min.Add(extent.Min), Max: area.Max.Add(extent.Max).Sub(Pt(1, 1))}
-	eachCell(under.Inset(-1).Intersect(ground.bounds()), func(cell Point) {
+	edges := map[int32][]arc{}
+	// Visit only the positions that some cell with an edge can affect.
+	nearby := cellsUnder(area, l.extent()).Inset(-1).Intersect(ground.bounds())
+	eachCell(nearby, func(cell Point) {
 		own := ground.edgesFrom(ground.id(cell))
 		if own == nil {
 			return
 		}
 		eachCell(l.affectedBy(cellRect(cell)).Intersect(area), func(p Point) {
-			id, cost := ground.id(p), &costs[(p.Y-area.Min.Y)*area.Dx()+p.X-area.Min.X]
-			switch _, done := edges[id]; {
+			id := ground.id(p)
+			cost := &costs[indexInArea(area, p)]
+			_, done := edges[id]
+			switch {
 			case l.body == nil:
 				edges[id] = own
 			case done || *cost == infinity:
@@ -444,12 +412,106 @@ func (l *layer) deriveEdges(area image.Rectangle, costs []float64) map[int32][]a
 	return edges
 }
 
+// markGrazing renews the grazing steps from those cells of an area whose
+// neighbours have all been laid.
+func (l *layer) markGrazing(area image.Rectangle) {
+	if l.body == nil || l.body.swept == nil {
+		return
+	}
+	finished := l.terrain.bounds()
+	if !l.allLaid() {
+		finished.Max.Y = l.laid - 1
+	}
+	l.body.markGrazing(l.terrain, l.ground(), area.Intersect(finished))
+}
+
+// ground returns the terrain that a body stands on.
+func (l *layer) ground() *terrain {
+	if l.source != nil {
+		return l.source.terrain
+	}
+	return l.base
+}
+
+// extent bounds the cells that the unit covers, as offsets from its position.
+func (l *layer) extent() image.Rectangle {
+	if l.body == nil || l.body.extent.Empty() {
+		return cellRect(Point{})
+	}
+	return l.body.extent
+}
+
+// cellsUnder bounds the cells that a unit of some extent covers from any of some positions.
+func cellsUnder(positions, extent image.Rectangle) image.Rectangle {
+	return image.Rectangle{
+		Min: positions.Min.Add(extent.Min),
+		Max: positions.Max.Add(extent.Max).Sub(Pt(1, 1)),
+	}
+}
+
+// affectedBy returns the positions whose cost or steps may depend on some edited cells.
+func (l *layer) affectedBy(edited image.Rectangle) image.Rectangle {
+	extent := l.extent()
+	area := image.Rectangle{
+		Min: edited.Min.Sub(extent.Max).Add(Pt(1, 1)),
+		Max: edited.Max.Sub(extent.Min),
+	}
+	if l.body != nil && l.base.edges != nil {
+		area = area.Inset(-1) // a step depends on the cells it enters and passes
+	}
+	return area.Intersect(l.base.bounds())
+}
+
+// A bodyCache holds the layers of the shapes used last, newest first.
+type bodyCache struct {
+	sync.Mutex
+	layers []*layer
+}
+
+// keptBodies is the most layers that a bodyCache holds.
+const keptBodies = 8
+
+// layerFor returns the layer for a view's shape, and makes it the newest.
+func (c *bodyCache) layerFor(v *view) *layer {
+	c.Lock()
+	defer c.Unlock()
+	var l *layer
+	i := slices.IndexFunc(c.layers, func(kept *layer) bool { return kept.body.shape == v.shape })
+	if i < 0 { // a disc of another radius may cover the same cells
+		l = &layer{base: v.base, source: v.costed, body: newBody(v.shape, v.base)}
+		i = slices.IndexFunc(c.layers, func(kept *layer) bool { return kept.body.sameCells(l.body) })
+	}
+	if i >= 0 {
+		l = c.layers[i]
+		c.layers = slices.Delete(c.layers, i, i+1)
+	}
+	others := c.layers[:min(len(c.layers), keptBodies-1)]
+	c.layers = slices.Insert(others, 0, l)
+	return l
+}
+
 // A shape is the size or the radius of a unit.
 type shape struct {
 	size   int
 	radius float64
 }
 
+// grownBy returns the shape with the Size and Radius of r, where those are larger.
+func (s shape) grownBy(r Rules) (shape, error) {
+	s.size = max(s.size, r.Size, 1)
+	s.radius = max(s.radius, r.Radius)
+	switch {
+	case r.Size < 0:
+		return s, fmt.Errorf("astar: Rules.Size is %d; it must be 0 or more", r.Size)
+	case !(r.Radius >= 0):
+		return s, fmt.Errorf("astar: Rules.Radius is %v; it must be 0 or more", r.Radius)
+	case s.size > 1 && s.radius > 0:
+		return s, fmt.Errorf("astar: a unit cannot have both a Size of %d and a Radius of %v", s.size, s.radius)
+	}
+	return s, nil
+}
+
+// point reports whether the unit is an ordinary one, which needs no body.
 func (s shape) point() bool { return s.size <= 1 && s.radius == 0 }
 
 func (s shape) checkOn(moves Moves) error {
@@ -459,15 +521,37 @@ func (s shape) checkOn(moves Moves) error {
 	return nil
 }
 
-// touch is the square of the least distance from a disc's centre at which
-// something merely touches it, with room for rounding.
-func (s shape) touch() float64 { return s.radius * s.radius * (1 - negligible) }
+// cellsAround bounds how far a disc reaches, in rows or columns of any layout.
+func (s shape) cellsAround() int { return int(s.radius/linePitch) + 2 }
+
+// overlaps reports whether p is nearer to the segment from a to b than the disc's
+// radius. Merely touching does not count, with room for rounding.
+func (s shape) overlaps(p, a, b position) bool {
+	return squaredGap(p, a, b) < s.radius*s.radius*(1-negligible)
+}
+
+// squaredGap returns the square of the distance from p to the segment from a to b.
+func squaredGap(p, a, b position) float64 {
+	dot := func(x, y, u, v float64) float64 { return float64(x*u) + float64(y*v) }
+	x, y := p.x-a.x, p.y-a.y
+	u, v := b.x-a.x, b.y-a.y
+	along := dot(x, y, u, v)
+	squaredLength := dot(u, v, u, v)
+	switch {
+	case along <= 0: // a is nearest
+		return dot(x, y, x, y)
+	case along >= squaredLength: // b is nearest
+		return dot(x-u, y-v, x-u, y-v)
+	}
+	across := dot(x, y, v, -u)
+	return across * across / squaredLength
+}
 
 // A body is the cells that a shape covers, as offsets from its position.
 type body struct {
 	shape
-	strips [2][]strip // by the position's shift; none if it fits nowhere
-	extent image.Rectangle
+	strips [2][]strip      // by the position's shift; none if it fits nowhere
+	extent image.Rectangle // bounds the strips
 	// By shift and direction: the cells that a disc overlaps during a step, but at
 	// neither end. It is nil if the move rule keeps the disc clear of them anyway.
 	swept *[2][8][]Point
@@ -481,98 +565,84 @@ type strip struct {
 
 func newBody(s shape, t *terrain) *body {
 	b := &body{shape: s}
-	if side := min(t.width, t.height); s.size > side || s.radius > float64(side) || s.checkOn(t.moves) != nil {
+	side := min(t.width, t.height)
+	tooBig := s.size > side || s.radius > float64(side)
+	if tooBig || s.checkOn(t.moves) != nil {
 		return b
 	}
-	for _, at := range []Point{Pt(0, 0), Pt(1, 1)} {
+	for _, at := range cellOfEachShift {
 		var strips []strip
-		for y := 0; s.size > 1 && y < s.size; y++ {
-			strips = append(strips, strip{Pt(0, y), s.size})
-		}
 		if s.radius > 0 {
 			strips = discStrips(s, t.moves, at)
+		} else if s.size > 1 {
+			strips = squareStrips(s.size)
 		}
 		b.strips[t.moves.shift(at)] = strips
 		for _, row := range strips {
-			b.extent = b.extent.Union(image.Rectangle{Min: row.first, Max: row.first.Add(Pt(row.length, 1))})
+			cells := image.Rectangle{Min: row.first, Max: row.first.Add(Pt(row.length, 1))}
+			b.extent = b.extent.Union(cells)
 		}
 	}
-	if s.radius > 0 && t.moves.passes(true, false) {
+	if s.radius > 0 && t.moves.passesOneWall() {
 		b.findSwept(t)
 	}
 	return b
 }
 
-func (b *body) findSwept(t *terrain) {
-	m, outline := t.moves, t.moves.outline()
-	for _, from := range []Point{Pt(0, 0), Pt(1, 1)} {
-		var swept [8][]Point
-		eachCell(cellRect(from).Inset(-b.cellsAround()-1), func(cell Point) {
-			if math.Abs(Euclidean.between(m.centre(from), m.centre(cell))-b.radius) > 3 || b.covers(t, from, cell) {
-				return
-			}
-			for d, step := range steps {
-				to := from.Add(step)
-				overlaps := func(corner position) bool {
-					return squaredGap(m.centre(cell).plus(corner), m.centre(from), m.centre(to)) < b.touch()
-				}
-				if t.stepBetween(from, to) != anyDirection && slices.ContainsFunc(outline, overlaps) && !b.covers(t, to, cell) {
-					swept[d] = append(swept[d], cell.Sub(from))
-					b.swept = cmp.Or(b.swept, new([2][8][]Point))
-				}
-			}
-		})
-		if b.swept != nil {
-			b.swept[m.shift(from)] = swept
-		}
+func squareStrips(size int) (strips []strip) {
+	for y := range size {
+		strips = append(strips, strip{Pt(0, y), size})
 	}
+	return strips
 }
 
-func discStrips(s shape, moves Moves, at Point) (strips []strip) {
-	outline, centre := moves.outline(), moves.centre(at)
-	eachCell(cellRect(Point{}).Inset(-s.cellsAround()), func(offset Point) {
-		c := moves.centre(at.Add(offset))
-		overlaps := offset == Point{}
+// discStrips returns the cells that a disc overlaps at a position, as offsets from it.
+func discStrips(disc shape, moves Moves, at Point) (strips []strip) {
+	outline := moves.outline()
+	discCentre := moves.centre(at)
+	overlapsSide := func(cell Point) bool {
+		centre := moves.centre(cell)
 		for i, corner := range outline {
 			next := outline[(i+1)%len(outline)]
-			overlaps = overlaps || squaredGap(centre, c.plus(corner), c.plus(next)) < s.touch()
+			if disc.overlaps(discCentre, centre.plus(corner), centre.plus(next)) {
+				return true
+			}
 		}
-		if last := len(strips) - 1; overlaps && last >= 0 && strips[last].first.Add(Pt(strips[last].length, 0)) == offset {
+		return false
+	}
+	eachCell(cellRect(Point{}).Inset(-disc.cellsAround()), func(offset Point) {
+		covered := offset == Point{} || overlapsSide(at.Add(offset))
+		if !covered {
+			return
+		}
+		last := len(strips) - 1
+		if last >= 0 && strips[last].first.Add(Pt(strips[last].length, 0)) == offset {
 			strips[last].length++
-		} else if overlaps {
+		} else {
 			strips = append(strips, strip{offset, 1})
 		}
 	})
 	return strips
 }
 
-// cellsAround bounds how far a disc reaches, in rows or columns of any layout.
-func (s shape) cellsAround() int { return int(s.radius/linePitch) + 2 }
-
-func (p position) plus(q position) position { return position{x: p.x + q.x, y: p.y + q.y} }
-
-// squaredGap returns the square of the distance from p to the line from a to b.
-func squaredGap(p, a, b position) float64 {
-	dot := func(x, y, u, v float64) float64 { return float64(x*u) + float64(y*v) }
-	x, y, u, v := p.x-a.x, p.y-a.y, b.x-a.x, b.y-a.y
-	along, length := dot(x, y, u, v), dot(u, v, u, v)
-	switch {
-	case along <= 0:
-		return dot(x, y, x, y)
-	case along >= length:
-		return dot(x-u, y-v, x-u, y-v)
-	}
-	across := dot(x, y, v, -u)
-	return across * across / length
+// sameCells reports whether two bodies cover the same cells, standing and moving.
+func (b *body) sameCells(other *body) bool {
+	return b.size == other.size &&
+		slices.Equal(b.strips[0], other.strips[0]) &&
+		slices.Equal(b.strips[1], other.strips[1]) &&
+		reflect.DeepEqual(b.swept, other.swept)
 }
 
 // fitsOn reports whether the body at p lies wholly on the grid.
 func (b *body) fitsOn(t *terrain, p Point) bool {
 	strips := b.strips[t.moves.shift(p)]
-	return strips != nil && !slices.ContainsFunc(strips, func(s strip) bool {
+	for _, s := range strips {
 		first := p.Add(s.first)
-		return !first.In(t.bounds()) || first.X+s.length > t.width
-	})
+		if !first.In(t.bounds()) || first.X+s.length > t.width {
+			return false
+		}
+	}
+	return strips != nil
 }
 
 // cells yields the cells that the body covers at p.
@@ -588,87 +658,10 @@ func (b *body) cells(t *terrain, p Point) iter.Seq[Point] {
 	}
 }
 
+// covers reports whether the body at p covers a cell.
 func (b *body) covers(t *terrain, p, cell Point) bool {
 	offset := cell.Sub(p)
 	return slices.ContainsFunc(b.strips[t.moves.shift(p)], func(s strip) bool {
 		return s.first.Y == offset.Y && offset.X >= s.first.X && offset.X < s.first.X+s.length
 	})
-}
-
-// cost returns what it costs the body to stand at p.
-func (b *body) cost(t *terrain, p Point, cellCost func(Point) (float64, error)) (paid float64, err error) {
-	if !b.fitsOn(t, p) || b.straddles(t, p) {
-		return infinity, nil
-	}
-	for cell := range b.cells(t, p) {
-		cost, err := cellCost(cell)
-		if !(cost < infinity) {
-			return cost, err
-		}
-		if cost > paid && (b.size > 1 || cell == p) {
-			paid = cost
-		}
-	}
-	return paid, nil
-}
-
-// costsOver fills costs, row by row, with what the body pays on an area of t,
-// fences aside.
-func (b *body) costsOver(t *terrain, area image.Rectangle, costs []float64, scratch *[]int64) {
-	under := image.Rectangle{Min: area.Min.Add(b.extent.Min), Max: area.Max.Add(b.extent.Max).Sub(Pt(1, 1))}
-	if b.extent.Empty() {
-		for i := range costs {
-			costs[i] = infinity
-		}
-		return
-	}
-	width, on := under.Dx(), under.Intersect(t.bounds())
-	*scratch = extend(*scratch, width*under.Dy())
-	cells := (*scratch)[:width*under.Dy()]
-	for i := range cells {
-		cells[i] = orderedBits(infinity)
-	}
-	for y := on.Min.Y; y < on.Max.Y; y++ {
-		row := cells[(y-under.Min.Y)*width+on.Min.X-under.Min.X:]
-		for i, cost := range t.costs[t.id(Pt(on.Min.X, y)):][:on.Dx()] {
-			row[i] = orderedBits(cost)
-		}
-	}
-	if b.size > 1 {
-		spreadDearest(cells, b.size, 1)
-		spreadDearest(cells, b.size, width)
-		for i := range costs {
-			costs[i] = fromOrderedBits(cells[i/area.Dx()*width+i%area.Dx()])
-		}
-		return
-	}
-	// For a disc, count the open cells from each to the next wall on its right.
-	run := int64(0)
-	for i := len(cells) - 1; i >= 0; i-- {
-		run = (run + 1) * int64(oneIf(cells[i] != orderedBits(infinity)))
-		cells[i] = run
-	}
-	i := 0
-	eachCell(area, func(p Point) {
-		at := (p.Y-under.Min.Y)*width + p.X - under.Min.X
-		costs[i] = t.costs[t.id(p)]
-		for _, s := range b.strips[t.moves.shift(p)] {
-			if cells[at+s.first.Y*width+s.first.X] < int64(s.length) {
-				costs[i] = infinity
-				break
-			}
-		}
-		i++
-	})
-}
-
-// spreadDearest gives each cell the greatest of count cells, a stride apart,
-// by doubling the span that it already stands for.
-func spreadDearest(cells []int64, count, stride int) {
-	for span := 1; span < count; span *= 2 {
-		ahead := cells[min(span, count-span)*stride:]
-		for i, other := range ahead {
-			cells[i] = max(cells[i], other)
-		}
-	}
 }

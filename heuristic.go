@@ -237,6 +237,8 @@ type position struct{ x, y, z float64 }
 
 func positionOfPoint(p Point) position { return position{x: float64(p.X), y: float64(p.Y)} }
 
+func (p position) plus(q position) position { return position{x: p.x + q.x, y: p.y + q.y} }
+
 // valid reports whether p is small enough that no gap from it overflows.
 func (p position) valid() bool { return math.Abs(p.x)+math.Abs(p.y)+math.Abs(p.z) < math.MaxFloat64/4 }
 
