@@ -167,7 +167,8 @@ func (l *tieLinks) endNode() { l.next.first = append(l.next.first, int32(len(l.c
 // to every start. Every goal leads to a sink, which is numbered last.
 func (s *tieSearch[N]) linkTies(ctx context.Context, allowance float64) (*tieLinks, error) {
 	const pollEvery = 64
-	tree, goals := &s.tree, s.goals
+	tree := &s.tree
+	goals := s.goals
 	n := len(s.closed.members)
 	sink := int32(n + 1)
 	links := &tieLinks{

@@ -10,6 +10,9 @@ import (
 	"golang.org/x/exp/constraints"
 )
 
+// This file holds the plain data structures: slices that grow, sets of node
+// numbers, and the table that numbers nodes.
+
 // extend lengthens s to at least n. What it adds is zero, unless s was once
 // longer.
 func extend[T comparable](s []T, n int) []T {
@@ -61,7 +64,8 @@ func (s *idSet) reserve(size int) { s.words = extend(s.words, size/64+2) }
 
 // three returns a bit for each of id, id+1 and id+2, which must have room.
 func (s *idSet) three(id int32) uint8 {
-	pair, shift := s.words[uint(id)/64:][:2], uint(id)%64
+	pair := s.words[uint(id)/64:][:2]
+	shift := uint(id) % 64
 	return uint8(pair[0]>>shift|pair[1]<<1<<(63-shift)) & 7
 }
 
@@ -94,8 +98,8 @@ func (s *idSet) reset() {
 	s.members = s.members[:0]
 }
 
-// A forest tracks which of some numbered things are joined (union-find). It
-// holds the parent of each; at a root, minus the size of its tree.
+// A unionFind tracks which of some numbered things are joined. It holds
+// the parent of each; at a root, minus the size of its tree.
 type unionFind []int32
 
 func (f *unionFind) add() int32 {
@@ -112,13 +116,15 @@ func (f unionFind) root(i int32) int32 {
 }
 
 func (f unionFind) merge(a, b int32) int32 {
-	if a, b = f.root(a), f.root(b); a != b {
-		if f[a] > f[b] {
-			a, b = b, a
-		}
-		f[a] += f[b]
-		f[b] = a
+	a, b = f.root(a), f.root(b)
+	if a == b {
+		return a
 	}
+	if f[a] > f[b] { // the larger tree keeps its root
+		a, b = b, a
+	}
+	f[a] += f[b]
+	f[b] = a
 	return a
 }
 
@@ -169,9 +175,11 @@ func (t *nodeTable[N]) intern(n N) int32 {
 func (t *nodeTable[N]) internAll(edges []Edge[N], ids []int32) int {
 	t.makeRoom(len(edges))
 	t.hasher.hashAll(edges, ids)
-	slots, mask := t.slots, uint32(len(t.slots)-1)
+	slots := t.slots
+	mask := uint32(len(t.slots) - 1)
 	for i := range edges {
-		n, hash := &edges[i].To, uint32(ids[i])
+		n := &edges[i].To
+		hash := uint32(ids[i])
 		if number := slots[hash&mask] ^ hash&^mask; number-1 < mask && t.nodes[number-1] == *n {
 			ids[i] = int32(number - 1)
 			continue
@@ -191,7 +199,8 @@ func (t *nodeTable[N]) internAll(edges []Edge[N], ids []int32) int {
 func (t *nodeTable[N]) add(n N, slot, tag uint32) int32 {
 	id := int32(len(t.nodes))
 	t.nodes = extend(t.nodes, int(id)+1)
-	t.nodes[id], t.slots[slot] = n, tag|uint32(id+1)
+	t.nodes[id] = n
+	t.slots[slot] = tag | uint32(id+1)
 	return id
 }
 
@@ -200,7 +209,8 @@ func (t *nodeTable[N]) add(n N, slot, tag uint32) int32 {
 const roomyBelow, fourfoldBelow = 1 << 19, 1 << 17
 
 func (t *nodeTable[N]) makeRoom(more int) {
-	count, size := len(t.nodes)+more, len(t.slots)
+	count := len(t.nodes) + more
+	size := len(t.slots)
 	if size < roomyBelow && count > size/4 {
 		t.reserve(max(count, size, min(max(2*size, 64), fourfoldBelow/2)))
 	} else if count > size/2+size/32 { // just past half spares a doubling at the default MaxNodes
@@ -319,7 +329,7 @@ func hasherFor[N comparable]() hasher[N] {
 	return generalHasher[N]{}
 }
 
-// neighbourLists is an undirected graph with each node's neighbours side by side.
+// adjacencyLists is a graph with each node's neighbours side by side.
 type adjacencyLists struct{ first, all []int32 }
 
 func (g *adjacencyLists) size() int { return len(g.first) - 1 }

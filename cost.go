@@ -59,6 +59,9 @@ const (
 	// that are equal on paper, such as 0.1 + 0.2 and 0.3.
 	noise = 8
 
+	// shortSumNoise is the same for sums of two or three steps.
+	shortSumNoise = 2
+
 	// From coarse, noise spans more than a quarter, and so could hide a difference
 	// between whole numbers. From inexact, floats do not hold them all anyway.
 	coarse, inexact = 0x1p48, 0x1p54
@@ -73,6 +76,9 @@ const (
 
 	// negligible is a share of a cost or a distance that rounding may hide.
 	negligible = 0x1p-44
+
+	// sphereSlack is the same for a short distance between two points of the globe.
+	sphereSlack = 0x1p-20
 
 	// finestStep is the least share of g that a step may cost for sums to be told
 	// apart through their noise.

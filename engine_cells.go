@@ -40,8 +40,10 @@ func (e *cellEngine) expand(tree *searchTree, id int32) error {
 		s.relaxSteps(tree, id, s.stepsAt(id))
 		return s.fault()
 	}
-	around, costs := t.around[id], t.costs
-	flat, cost := e.flat, e.flatCost
+	around := t.around[id]
+	costs := t.costs
+	flat := e.flat
+	cost := e.flatCost
 	if s.dynamic && !s.memo.untouchedAround(t, id, cost) {
 		costs = s.memo.positions.costs
 		around &= t.openAround(costs, id)
@@ -118,7 +120,8 @@ func (e *cellEngine) sift(tree *searchTree, id int32, here label, costs []float6
 	t := e.t
 	r0, r1, r2 := rowsAround(tree.records, id, t.stride)
 	c0, c1, c2 := rowsAround(costs, id, t.stride)
-	generation, slack := tree.generation, e.tieSlack
+	generation := tree.generation
+	slack := e.tieSlack
 	might := func(r *record, step float64) int { return r.mightImprove(orderedBits(here.g+step)-slack, generation) }
 	likely := might(&r1[2], c1[2]) | might(&r2[1], c2[1])<<1 | might(&r1[0], c1[0])<<2 | might(&r0[1], c0[1])<<3
 	if t.moves != Four {

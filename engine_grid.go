@@ -197,7 +197,9 @@ func (s *gridSpace) survey(c checkpoint) (traits, error) {
 // it could tell. It leaves a large grid's regions unknown if it can. The goals that
 // a search sees, and so its path, never depend on whether they were known.
 func (s *gridSpace) weighGoals(c checkpoint) (sure bool, err error) {
-	t, e, r := s.t, s.ends, s.request
+	t := s.t
+	e := s.ends
+	r := s.request
 	if len(r.Goals) == 0 || len(e.starts) == 0 || s.standIns || e.hopeless != nil && !r.closest {
 		return true, nil
 	}
@@ -304,7 +306,9 @@ type gridAim struct {
 }
 
 func (s *gridSpace) aim(p *plan) {
-	t, r, goals := s.t, s.request, s.ends.goals
+	t := s.t
+	r := s.request
+	goals := s.ends.goals
 	g := &r.guide
 	metric := t.moves.metric()
 	if g.kind == byMetric && !s.standIns {
@@ -341,7 +345,8 @@ func (s *gridSpace) aim(p *plan) {
 }
 
 func (s *gridSpace) aimBoxes(fitted fittedMetric[Point]) {
-	t, e := s.t, s.ends
+	t := s.t
+	e := s.ends
 	s.fitted = fitted
 	s.boxes.reset(fitted.metric, fitted.scale)
 	for _, goal := range e.goals {
@@ -354,7 +359,9 @@ func (s *gridSpace) aimBoxes(fitted fittedMetric[Point]) {
 }
 
 func (s *gridSpace) aimAtOneCell(goal Point) {
-	t, metric, scale := s.t, s.fitted.metric, s.fitted.scale
+	t := s.t
+	metric := s.fitted.metric
+	scale := s.fitted.scale
 	switch metric {
 	case Euclidean:
 	case cubic:
@@ -420,7 +427,8 @@ func (s *gridSpace) estimateOtherwise(id int32, p Point) estimate {
 // measureToGoals prepares remoteness, and keeps goals that are off the grid from
 // the user's heuristic.
 func (s *gridSpace) measureToGoals() {
-	r, t := s.request, s.t
+	r := s.request
+	t := s.t
 	s.closeness.reset(spatial, 1)
 	s.clamped = s.clamped[:0]
 	for i, p := range r.Goals {
@@ -539,7 +547,8 @@ func (r *ringScan) widen(accept func(int32) bool) bool {
 		r.next = 0
 		r.radius++
 	}
-	t, n := r.t, r.radius
+	t := r.t
+	n := r.radius
 	if len(r.centres) == 0 || n >= max(t.width, t.height) {
 		return false
 	}
@@ -664,7 +673,8 @@ func (m *ruleMemo) cellCost(p Point) (float64, error) {
 // untouchedAround asks about the neighbours of a cell, and reports whether the
 // rules leave it and them as they are on t. Its flat is t's one cost, or 0.
 func (m *ruleMemo) untouchedAround(t *terrain, id int32, flat float64) bool {
-	v, p := m.view, t.point(id)
+	v := m.view
+	p := t.point(id)
 	for rest := t.around[id] &^ t.neighboursIn(&m.positions.known, id); rest != 0; rest &= rest - 1 {
 		d := firstOf(rest)
 		next := id + t.offsets[d]
@@ -686,8 +696,4 @@ func (m *ruleMemo) untouchedAround(t *terrain, id int32, flat float64) bool {
 func (t *terrain) neighboursIn(set *idSet, id int32) directions {
 	above, level, below := set.three(id-t.stride-1), set.three(id-1), set.three(id+t.stride-1)
 	return level>>2 | below&2 | level&1<<2 | above&2<<2 | below&4<<2 | below&1<<5 | above&1<<6 | above&4<<5
-}
-
-func offTheGrid(p Point, role string, b image.Rectangle) error {
-	return fmt.Errorf("%w: %s %v is off the %d×%d grid", ErrOutOfBounds, role, p, b.Dx(), b.Dy())
 }

@@ -80,7 +80,8 @@ func (e *jumpEngine) expand(tree *searchTree, id int32) error {
 	} else {
 		onward = t.exits(id)
 	}
-	p, area := t.point(id), &e.goalArea
+	p := t.point(id)
+	area := &e.goalArea
 	inLine := p.X >= area.Min.X && p.X < area.Max.X || p.Y >= area.Min.Y && p.Y < area.Max.Y
 	sweeping := onward & sweeps(t.moves)
 	for rest := onward &^ sweeping; rest != 0; rest &= rest - 1 {
@@ -205,7 +206,8 @@ func (e *jumpEngine) sweep(tree *searchTree, p Point, d direction) {
 // and reaches the jump points on either side. It returns how many cells it did that for.
 func (e *jumpEngine) takeBranches(tree *searchTree, d direction, cost float64, limit int) (taken int) {
 	t := e.t
-	table, offset := t.jumps.cells, t.offsets[d&7]
+	table := t.jumps.cells
+	offset := t.offsets[d&7]
 	stepCost, stepLength := t.stepCost(d, cost), int(t.wholeLengths[d&7])
 	a, b := d.branches()
 	a, b = a&3, b&3
@@ -263,7 +265,8 @@ func (e *jumpEngine) branchToGoals(tree *searchTree, p Point, d direction, k int
 
 // runToGoals reaches the first goal, if any, on the run from p.
 func (e *jumpEngine) runToGoals(tree *searchTree, p Point, d direction, swept float64, walked int, cost float64) {
-	t, area := e.t, &e.goalArea
+	t := e.t
+	area := &e.goalArea
 	first, last := stepsInto(p.X, steps[d].X, area.Min.X, area.Max.X)
 	inLine := e.goalRows.has(int32(p.Y))
 	if d == south || d == north {

@@ -245,7 +245,8 @@ func (s *networkSpace[N]) inHierarchy(nodes []end) bool {
 }
 
 func (s *networkSpace[N]) solve(c checkpoint) (Path[N], error) {
-	n, e := s.network, s.ends
+	n := s.network
+	e := s.ends
 	if err := n.needHierarchy(c); err != nil {
 		return Path[N]{}, err
 	}
@@ -288,7 +289,8 @@ func exactSum(first float64, steps []float64) label {
 }
 
 func (s *networkSpace[N]) solveAll(c checkpoint, costs [][]float64) error {
-	n, bound := s.network, s.request.bound
+	n := s.network
+	bound := s.request.bound
 	if n.vastEdges > 0 {
 		return errFallBack
 	}

@@ -259,7 +259,8 @@ func (f *Field[N]) fill(ctx context.Context, s space[N], tree *searchTree, order
 	f.costs = slices.Repeat([]float64{infinity}, size)
 	f.next = make([]int32, size)
 	enter := func(id int32) {
-		r, i := tree.records[id], number(id)
+		r := tree.records[id]
+		i := number(id)
 		f.costs[i] = r.g
 		f.next[i] = none
 		if r.parent != none {

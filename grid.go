@@ -148,7 +148,7 @@ func invalidCell(p Point, cost float64) error {
 // checkBounds returns an error, which calls p by its role, if p is off the grid.
 func (g *Grid) checkBounds(p Point, role string) error {
 	if b := g.Bounds(); !p.In(b) {
-		return fmt.Errorf("%w: %s %v is off the %d×%d grid", ErrOutOfBounds, role, p, b.Dx(), b.Dy())
+		return offTheGrid(p, role, b)
 	}
 	return nil
 }
@@ -699,4 +699,8 @@ func (areas *editedAreas) pop() image.Rectangle {
 	area := (*areas)[last]
 	*areas = (*areas)[:last]
 	return area
+}
+
+func offTheGrid(p Point, role string, b image.Rectangle) error {
+	return fmt.Errorf("%w: %s %v is off the %d×%d grid", ErrOutOfBounds, role, p, b.Dx(), b.Dy())
 }

@@ -357,7 +357,7 @@ func (a detour) prunes(through detour, leastCost float64) bool {
 	}
 	// Equal sums prove a tie only if no cell is so cheap as to be lost in rounding.
 	precise := through.cost < leastCost/finestStep
-	equal := abs(orderedBits(through.cost)-orderedBits(a.cost)) <= 2
+	equal := abs(orderedBits(through.cost)-orderedBits(a.cost)) <= shortSumNoise
 	return precise && equal && a.winsTie(through)
 }
 

@@ -165,7 +165,8 @@ func (r *regions) splitAround(cluster []int32, firstPocket int32) bool {
 	seeds := r.openAround(cluster)
 	slices.SortStableFunc(seeds, func(a, b int32) int { return int(r.of(a) - r.of(b)) })
 	for len(seeds) > 0 {
-		region, count := r.of(seeds[0]), 1
+		region := r.of(seeds[0])
+		count := 1
 		for count < len(seeds) && r.of(seeds[count]) == region {
 			count++
 		}

@@ -38,6 +38,9 @@ type Rules struct {
 	// Radius makes the unit a disc about the centre of its cell, in cells. It
 	// may touch but never overlap a closed cell or the edge of the grid, standing
 	// or moving, and pays for the cell under its centre.
+	//
+	// For a diagonal step, the move rule asks whether a square or a disc could
+	// stand on the cells at either side.
 	Radius float64
 }
 

@@ -74,7 +74,8 @@ func (h *Heap[P]) Peek() (item int, priority P, ok bool) {
 
 // Pop is like [Heap.Peek] but also removes the item, in O(log n).
 func (h *Heap[P]) Pop() (item int, priority P, ok bool) {
-	if item, priority, ok = h.Peek(); ok {
+	item, priority, ok = h.Peek()
+	if ok {
 		h.removeAt(0)
 	}
 	return item, priority, ok
@@ -121,13 +122,12 @@ func (h *Heap[P]) middle() heapEntry[P] { return h.entries[len(h.entries)/2] }
 
 // offer adds an item or lowers its priority. The item must have a slot.
 func (h *Heap[P]) offer(e heapEntry[P]) {
-	hole := len(h.entries)
 	if h.unindexed || h.slots[e.item] == 0 {
-		h.entries = extend(h.entries, hole+1)
-	} else if hole = int(h.slots[e.item]) - 1; !e.before(h.entries[hole]) {
-		return
+		h.entries = extend(h.entries, len(h.entries)+1)
+		h.raise(len(h.entries)-1, e)
+	} else if at := int(h.slots[e.item]) - 1; e.before(h.entries[at]) {
+		h.raise(at, e)
 	}
-	h.raise(hole, e)
 }
 
 // removeAt sinks the hole to a leaf and refills it from there: the last entry

@@ -188,7 +188,7 @@ func (s *sphereMetric[N]) positionOf(n N) position {
 		return position{lat, lon, math.NaN()}
 	}
 	// The sphere is shrunk a little, or rounding could make the line longer than a short arc.
-	const radius = earthRadius * (1 - 0x1p-20)
+	const radius = earthRadius * (1 - sphereSlack)
 	sinLat, cosLat := sinCos(lat)
 	sinLon, cosLon := sinCos(lon)
 	return position{float64(radius * cosLat * cosLon), float64(radius * cosLat * sinLon), float64(radius * sinLat)}

@@ -177,7 +177,8 @@ func (t *landmarkTable) fillColumns(pool *workerPool, g arcGraph, landmarks [][]
 // fillColumn measures from or to one landmark in each component, with every cost
 // rounded down to whole units.
 func (t *landmarkTable) fillColumn(s *arcSearch, column int, landmarks []int32, backward bool) {
-	perUnit, farthest := 1/t.unit, t.farthest()
+	perUnit := 1 / t.unit
+	farthest := t.farthest()
 	s.forget()
 	s.from(landmarks, nil, func(dst []arc, id int32) []arc {
 		dst = s.graph.arcs(dst, id, backward)
@@ -285,7 +286,8 @@ func (s *arcSearch) findComponents(arcs func([]arc, int32) []arc) (components []
 }
 
 func (s *arcSearch) farthest(nodes []int32) int32 {
-	records, best := s.tree.records, nodes[0]
+	records := s.tree.records
+	best := nodes[0]
 	for i, id := range nodes {
 		if i%chunkCells == 0 && s.ctx.Err() != nil {
 			break

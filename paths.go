@@ -220,7 +220,8 @@ func (y *yen[N]) barShared(b *branch) {
 // explore searches a branch for a while. If that is not enough, the branch waits
 // again under a better bound, so a hopeless one cannot hold up the rest.
 func (y *yen[N]) explore(i int) error {
-	b, tree := y.branches[i], &y.tree
+	b := y.branches[i]
+	tree := &y.tree
 	p := dijkstra
 	p.unguided = false
 	p.pollEvery = 1

@@ -213,7 +213,8 @@ func (q *queue) admitNextBucket(records []record) {
 func (q *queue) pop(records []record) entry {
 	for {
 		var top entry
-		last, heap := len(q.front)-1, &q.heap
+		last := len(q.front) - 1
+		heap := &q.heap
 		switch {
 		case last >= 0 && (heap.Len() == 0 || !heap.least().before(q.front[last])):
 			top = q.front[last]

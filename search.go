@@ -243,7 +243,8 @@ func (s *search[N]) solve(ctx context.Context) (Path[N], error) {
 
 // openStarts readies the tree and the engine of the plan, and opens the starts.
 func (s *search[N]) openStarts(ctx context.Context) error {
-	tree, c := &s.tree, s.checkpoint(ctx)
+	tree := &s.tree
+	c := s.checkpoint(ctx)
 	s.markGoals()
 	if s.ends.hopeless != nil && !s.closest {
 		tree.reset(&s.plan.policy, 0)
@@ -402,7 +403,8 @@ func (s *search[N]) considerClosest(id int32) {
 	if !s.closest || above(records[id].g, s.bound) {
 		return
 	}
-	d, known := s.space.remoteness(id), &s.nearest
+	d := s.space.remoteness(id)
+	known := &s.nearest
 	if !known.found || d < known.remoteness || d == known.remoteness && records[id].g < records[known.id].g {
 		*known = nearestNode{true, id, d}
 	}

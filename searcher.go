@@ -274,7 +274,8 @@ func (s *search[N]) skipsHeuristic(t *traits, engine engineKind) bool {
 
 // setPolicy is the only place that turns the settings into limits.
 func (s *search[N]) setPolicy(t *traits) {
-	engine, kind := s.plan.engine, s.guide.kind
+	engine := s.plan.engine
+	kind := s.guide.kind
 	onGrid := t.basic == cellByCell
 	p := &s.plan.policy
 	*p = policy{
