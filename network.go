@@ -9,6 +9,9 @@ import (
 	"sync/atomic"
 )
 
+// This file holds Network: its edits and readers, how it stores its edges, and
+// how it scales a metric so that it never overestimates.
+
 // Network is a stored directed [Graph] over any node type, searched on flat
 // arrays. It allows parallel edges, loops and zero costs. The zero value is
 // empty and ready to use; do not copy it after use.
@@ -30,12 +33,12 @@ type Network[N comparable] struct {
 type edgeStore struct {
 	edges      []edgeRecord
 	out, in    adjacency
-	components unionFind // the nodes joined by any edge, open or closed, either way
-	vastEdges  int       // open ones so dear that a sum might overflow
+	components unionFind // of nodes joined by any edge, open or closed, in either direction
+	vastEdges  int       // how many open edges cost so much that a sum might overflow
 	log        editLog
 }
 
-// An edgeSite is an edge's ends, and its place among the arcs of each.
+// An edgeRecord is an edge's ends, and its index among the arcs of each.
 type edgeRecord struct {
 	from, to    int32
 	outAt, inAt uint32
@@ -49,7 +52,7 @@ func (n *Network[N]) AddNode(node N) error {
 	case node != node:
 		return fmt.Errorf("%w: node %v holds a NaN", ErrOutOfBounds, node)
 	case n.number(node) == none:
-		n.reshape()
+		n.unshare()
 		n.recordOther()
 		n.intern(node)
 	}
@@ -68,35 +71,24 @@ func (n *Network[N]) AddEdge(from, to N, cost float64) error {
 	case from != from || to != to:
 		return fmt.Errorf("%w: an end of the edge from %v to %v holds a NaN", ErrOutOfBounds, from, to)
 	}
-	n.reshape()
+	n.unshare()
 	n.prepared = nil
 	n.recordOther()
-	a, b, edge := n.intern(from), n.intern(to), int32(len(n.edges))
+	a := n.intern(from)
+	b := n.intern(to)
+
+	// The edge starts closed, so that reprice accounts for its cost.
+	edge := int32(len(n.edges))
 	n.edges = extend(n.edges, len(n.edges)+1)
-	n.edges[edge] = edgeRecord{a, b, n.out.add(a, arc{infinity, b, edge}), n.in.add(b, arc{infinity, a, edge})}
+	n.edges[edge] = edgeRecord{
+		from:  a,
+		to:    b,
+		outAt: n.out.add(a, arc{cost: infinity, to: b, tag: edge}),
+		inAt:  n.in.add(b, arc{cost: infinity, to: a, tag: edge}),
+	}
 	n.components.merge(a, b)
 	n.reprice(edge, cost)
 	return nil
-}
-
-// reshape prepares for a new node or edge.
-func (n *Network[N]) reshape() {
-	if n.shared.Load() {
-		n.table = n.table.clone()
-		n.edges = slices.Clone(n.edges)
-		n.components = slices.Clone(n.components)
-		n.out.spans, n.in.spans = slices.Clone(n.out.spans), slices.Clone(n.in.spans)
-		n.shared.Store(false)
-	}
-}
-
-func (n *Network[N]) intern(node N) int32 {
-	id := n.table.intern(node)
-	if int(id) == len(n.components) {
-		n.components.add()
-		n.out.spans, n.in.spans = extend(n.out.spans, n.size()), extend(n.in.spans, n.size())
-	}
-	return id
 }
 
 // AddTwoWay adds an edge from a to b and then one back, as [Network.AddEdge]
@@ -108,6 +100,30 @@ func (n *Network[N]) AddTwoWay(a, b N, cost float64) error {
 	return n.AddEdge(b, a, cost)
 }
 
+// unshare copies what a clone or a field also holds, before a node or edge is added.
+func (n *Network[N]) unshare() {
+	if !n.shared.Load() {
+		return
+	}
+	n.table = n.table.clone()
+	n.edges = slices.Clone(n.edges)
+	n.components = slices.Clone(n.components)
+	n.out.spans = slices.Clone(n.out.spans)
+	n.in.spans = slices.Clone(n.in.spans)
+	n.shared.Store(false)
+}
+
+// intern returns the id of a node, adding the node if it is new.
+func (n *Network[N]) intern(node N) int32 {
+	id := n.table.intern(node)
+	if isNew := int(id) == len(n.components); isNew {
+		n.components.add()
+		n.out.spans = extend(n.out.spans, n.size())
+		n.in.spans = extend(n.in.spans, n.size())
+	}
+	return id
+}
+
 // SetCost sets the cost of every edge from one node to another, in that
 // direction only; +Inf closes them. If there is no such edge, the error is
 // [ErrOutOfBounds].
@@ -116,7 +132,8 @@ func (n *Network[N]) SetCost(from, to N, cost float64) error {
 		return invalidEdge(from, to, cost)
 	}
 	a, b := n.number(from), n.number(to)
-	if a == none || !slices.ContainsFunc(n.out.of(a), func(e arc) bool { return e.to == b }) {
+	joined := a != none && slices.ContainsFunc(n.out.of(a), func(e arc) bool { return e.to == b })
+	if !joined {
 		return fmt.Errorf("%w: the network has no edge from %v to %v", ErrOutOfBounds, from, to)
 	}
 	for _, e := range n.out.of(a) {
@@ -143,19 +160,24 @@ func (n *Network[N]) SetEdgeCost(edge int, cost float64) error {
 
 // reprice is the only place where a cost changes.
 func (n *Network[N]) reprice(edge int32, cost float64) {
-	site := n.edges[edge]
-	out := &n.out.of(site.from)[site.outAt]
+	record := n.edges[edge]
+	out := &n.out.of(record.from)[record.outAt]
 	if out.cost == cost {
 		return
 	}
-	n.log.record(edit{costKey{site.from, edge}, out.cost}, len(n.edges))
-	n.vastEdges += oneIf(cost > vast && cost < infinity) - oneIf(out.cost > vast && out.cost < infinity)
+	n.log.record(edit{costKey{record.from, edge}, out.cost}, len(n.edges))
+	n.vastEdges += oneIf(mayOverflow(cost)) - oneIf(mayOverflow(out.cost))
 	out.cost = math.Abs(cost) // not -0
-	n.in.of(site.to)[site.inAt].cost = out.cost
+	n.in.of(record.to)[record.inAt].cost = out.cost
 }
 
+// mayOverflow reports whether an edge of some cost counts among the vastEdges.
+func mayOverflow(cost float64) bool { return cost > vast && cost < infinity }
+
 // recordOther logs an edit that changes no cost.
-func (n *Network[N]) recordOther() { n.log.record(edit{costKey: costKey{none, none}}, len(n.edges)) }
+func (n *Network[N]) recordOther() {
+	n.log.record(edit{costKey: costKey{none, none}}, len(n.edges))
+}
 
 // NodeCount returns the number of nodes.
 func (n *Network[N]) NodeCount() int {
@@ -168,7 +190,10 @@ func (n *Network[N]) NodeCount() int {
 // Nodes yields the nodes in the order added.
 func (n *Network[N]) Nodes() iter.Seq[N] {
 	return func(yield func(N) bool) {
-		for id := 0; id < n.NodeCount() && yield(n.table.nodes[id]); id++ {
+		for id := 0; id < n.NodeCount(); id++ {
+			if !yield(n.table.nodes[id]) {
+				return
+			}
 		}
 	}
 }
@@ -186,14 +211,16 @@ func (n *Network[N]) Edge(edge int) (from N, e Edge[N], err error) {
 	if edge < 0 || edge >= n.EdgeCount() {
 		return from, e, fmt.Errorf("%w: there is no edge %d; the network has %d", ErrOutOfBounds, edge, n.EdgeCount())
 	}
-	site := n.edges[edge]
-	return n.table.nodes[site.from], Edge[N]{n.table.nodes[site.to], n.out.of(site.from)[site.outAt].cost}, nil
+	record := n.edges[edge]
+	out := n.out.of(record.from)[record.outAt]
+	return n.table.nodes[record.from], Edge[N]{n.table.nodes[record.to], out.cost}, nil
 }
 
 // EdgesAlong returns the number of the cheapest edge for each step of a path;
 // of equals, the first added. A step with no open edge gives [ErrOutOfBounds].
 func (n *Network[N]) EdgesAlong(nodes []N) ([]int, error) {
-	edges, from := make([]int, 0, max(len(nodes)-1, 0)), none
+	edges := make([]int, 0, max(len(nodes)-1, 0))
+	from := none
 	for i, node := range nodes {
 		to := n.number(node)
 		if to == none {
@@ -217,8 +244,7 @@ func unknownNode[N comparable](n N, role string) error {
 
 // Clone returns a network that can be edited without touching n, and may be
 // called while n is being searched. It copies the costs and shares the rest,
-// and is prepared if n is.
-// [Landmarks] stay with the network that made them.
+// and is prepared if n is. [Landmarks] stay with the network that made them.
 func (n *Network[N]) Clone() *Network[N] {
 	if n == nil {
 		return nil
@@ -280,6 +306,7 @@ type adjacency struct {
 	arcs  []arc
 }
 
+// A span is where one node's arcs lie in an adjacency.
 type span struct{ first, count uint32 }
 
 func (a *adjacency) of(id int32) []arc {
@@ -287,10 +314,11 @@ func (a *adjacency) of(id int32) []arc {
 	return a.arcs[s.first : s.first+s.count]
 }
 
-// add returns the place of the new arc among those of its node.
+// add appends an arc to those of a node, and returns its index among them.
 func (a *adjacency) add(from int32, added arc) uint32 {
 	s := &a.spans[from]
-	if full := s.count != 1 && s.count&(s.count-1) == 0; full {
+	full := s.count != 1 && s.count&(s.count-1) == 0 // the room is 0, 2, 4, 8...
+	if full {
 		end := len(a.arcs)
 		a.arcs = extend(a.arcs, end+max(2*int(s.count), 2))
 		copy(a.arcs[end:], a.of(from))
@@ -303,24 +331,138 @@ func (a *adjacency) add(from int32, added arc) uint32 {
 
 func (a *adjacency) cheapest(from, to int32) arc { return cheapestTo(a.of(from), to) }
 
+// scaleMetric returns a metric, fitted to the network as it is now.
+func (n *Network[N]) scaleMetric(c checkpoint, source Heuristic[N], metric Metric, positionOf func(N) position) (*scaledMetric[N], error) {
+	m := n.metrics.find(source)
+	if m == nil {
+		m = n.metrics.add(&scaledMetric[N]{source: source, metric: metric, positionOf: positionOf, network: n})
+	}
+	return m, m.catchUp(c)
+}
+
 // scaledMetric is a metric fitted to the edge costs of a Network. By the
-// triangle inequality, no path costs less for its length than the edge that
-// costs least for its own.
+// triangle inequality, no path has a lower ratio of cost to distance than the
+// edge with the lowest, so the metric times that ratio never overestimates.
 type scaledMetric[N comparable] struct {
-	source     Heuristic[N]
+	source     Heuristic[N] // what the user passed; the key in a metricCache
 	metric     Metric
 	positionOf func(N) position
 
 	lazy
 	network   *Network[N]
 	positions []position // by node
-	ratios    []float64  // by node: the least cost for a unit of distance among its edges
+	ratios    []float64  // by node: the lowest ratio among the edges that leave it
 	least     costTree   // over ratios
-	rated     int        // nodes whose ratio has been worked out
+	rated     int        // how many nodes have had their ratio worked out
 	changed   []int32    // of those, the ones edited since
 }
 
+// scale returns the greatest factor by which the metric may be multiplied.
+func (m *scaledMetric[N]) scale() float64 {
+	if least := m.least.all().least; least < infinity {
+		return least
+	}
+	return 1 // no open edge covers any distance
+}
+
+func (m *scaledMetric[N]) catchUp(c checkpoint) error { return m.need(c, &m.network.log, m) }
+
+// restart forgets the ratios. It keeps the positions, which never change.
+func (m *scaledMetric[N]) restart() {
+	m.rated = 0
+	m.changed = m.changed[:0]
+}
+
+// follow notes the nodes whose ratios the edits have put out of date.
+func (m *scaledMetric[N]) follow(edits []edit) bool {
+	for _, e := range edits {
+		if e.node != none && int(e.node) < m.rated {
+			m.changed = append(m.changed, e.node)
+		}
+	}
+	return true
+}
+
+// advance does one chunk of the work: the positions first, and then the ratios.
+func (m *scaledMetric[N]) advance() (done bool, err error) {
+	located, err := m.locateSome()
+	if !located {
+		return false, err
+	}
+	if size := m.network.size(); len(m.ratios) <= size {
+		room := size + size/4 + 1 // so that not every new node starts the work again
+		m.ratios = slices.Repeat([]float64{infinity}, room)
+		m.least = emptyCostTree(room)
+		m.restart()
+	}
+	return m.rateSome(), nil
+}
+
+// locateSome finds the positions of one chunk of nodes.
+func (m *scaledMetric[N]) locateSome() (done bool, err error) {
+	for work := 0; len(m.positions) < m.network.size(); work++ {
+		if work == chunkCells {
+			return false, nil
+		}
+		node := m.network.table.nodes[len(m.positions)]
+		p := m.positionOf(node)
+		if !p.valid() {
+			return false, invalidPosition(node, p, m.metric)
+		}
+		m.positions = append(m.positions, p)
+	}
+	return true, nil
+}
+
+// rateSome works out the ratios of one chunk of nodes, the edited ones first.
+func (m *scaledMetric[N]) rateSome() (done bool) {
+	for range chunkCells {
+		switch last := len(m.changed) - 1; {
+		case last >= 0:
+			m.rate(m.changed[last])
+			m.changed = m.changed[:last]
+		case m.rated < m.network.size():
+			m.rate(int32(m.rated))
+			m.rated++
+		default:
+			return true
+		}
+	}
+	return false
+}
+
+// rate works out the ratio of one node.
+func (m *scaledMetric[N]) rate(id int32) {
+	least := infinity
+	for _, a := range m.network.out.of(id) {
+		ratio := a.cost / m.metric.between(m.positions[id], m.positions[a.to])
+		if ratio < least { // unlike min, this skips the NaN of 0/0
+			least = ratio
+		}
+	}
+	old := m.ratios[id]
+	m.ratios[id] = least
+	m.least.update(m.ratios, int(id), old)
+}
+
+// cloneFor copies a metric that is up to date, for a clone of its network.
+func (m *scaledMetric[N]) cloneFor(network *Network[N]) *scaledMetric[N] {
+	clone := &scaledMetric[N]{
+		source:     m.source,
+		metric:     m.metric,
+		positionOf: m.positionOf,
+		network:    network,
+		positions:  slices.Clip(m.positions),
+		ratios:     slices.Clone(m.ratios),
+		least:      slices.Clone(m.least),
+		rated:      m.rated,
+	}
+	clone.markCurrent(&network.log)
+	return clone
+}
+
 // metricCache holds the metrics that a network has seen lately, newest first.
+// Searches read it without a lock, so the list is replaced, never edited.
 type metricCache[N comparable] struct {
 	adding sync.Mutex
 	kept   atomic.Pointer[[]*scaledMetric[N]]
@@ -335,29 +477,6 @@ func (c *metricCache[N]) all() []*scaledMetric[N] {
 	return nil
 }
 
-// copyFrom takes over the metrics of another network, for its clone.
-func (c *metricCache[N]) copyFrom(other *metricCache[N], clone *Network[N]) {
-	var kept []*scaledMetric[N]
-	for _, m := range other.all() {
-		if m.catchUp(checkpoint{}) != nil {
-			continue // a search of the clone will meet the same fault
-		}
-		copied := &scaledMetric[N]{
-			source:     m.source,
-			metric:     m.metric,
-			positionOf: m.positionOf,
-			network:    clone,
-			positions:  slices.Clip(m.positions),
-			ratios:     slices.Clone(m.ratios),
-			least:      slices.Clone(m.least),
-			rated:      m.rated,
-		}
-		copied.markCurrent(&clone.log)
-		kept = append(kept, copied)
-	}
-	c.kept.Store(&kept)
-}
-
 func (c *metricCache[N]) find(source Heuristic[N]) *scaledMetric[N] {
 	for _, m := range c.all() {
 		if m.source == source {
@@ -367,17 +486,8 @@ func (c *metricCache[N]) find(source Heuristic[N]) *scaledMetric[N] {
 	return nil
 }
 
-// scaleMetric returns a metric, fitted to the network as it is now.
-func (n *Network[N]) scaleMetric(c checkpoint, source Heuristic[N], metric Metric, positionOf func(N) position) (*scaledMetric[N], error) {
-	cache := &n.metrics
-	m := cache.find(source)
-	if m == nil {
-		m = cache.add(&scaledMetric[N]{source: source, metric: metric, positionOf: positionOf, network: n})
-	}
-	return m, m.catchUp(c)
-}
-
-// add keeps m, unless another search has just added its like.
+// add keeps and returns m, or the one that another search has just added for
+// the same source.
 func (c *metricCache[N]) add(m *scaledMetric[N]) *scaledMetric[N] {
 	c.adding.Lock()
 	defer c.adding.Unlock()
@@ -390,65 +500,14 @@ func (c *metricCache[N]) add(m *scaledMetric[N]) *scaledMetric[N] {
 	return m
 }
 
-func (m *scaledMetric[N]) catchUp(c checkpoint) error { return m.need(c, &m.network.log, m) }
-
-// restart keeps the positions, which never change.
-func (m *scaledMetric[N]) restart() {
-	m.rated = 0
-	m.changed = m.changed[:0]
-}
-
-func (m *scaledMetric[N]) follow(edits []edit) bool {
-	for _, e := range edits {
-		if e.node != none && int(e.node) < m.rated {
-			m.changed = append(m.changed, e.node)
+// copyFrom copies the metrics of another network, for its clone.
+func (c *metricCache[N]) copyFrom(other *metricCache[N], clone *Network[N]) {
+	var kept []*scaledMetric[N]
+	for _, m := range other.all() {
+		if err := m.catchUp(checkpoint{}); err != nil {
+			continue // a search of the clone will meet the same error
 		}
+		kept = append(kept, m.cloneFor(clone))
 	}
-	return true
-}
-
-func (m *scaledMetric[N]) advance() (bool, error) {
-	n := m.network
-	for work := 0; len(m.positions) < n.size(); work++ {
-		if work == chunkCells {
-			return false, nil
-		}
-		node := n.table.nodes[len(m.positions)]
-		p := m.positionOf(node)
-		if !p.valid() {
-			return false, invalidPosition(node, p, m.metric)
-		}
-		m.positions = append(m.positions, p)
-	}
-	if len(m.ratios) <= n.size() {
-		m.ratios, m.rated, m.changed = slices.Repeat([]float64{infinity}, n.size()+n.size()/4+1), 0, m.changed[:0]
-		m.least = emptyCostTree(len(m.ratios))
-	}
-	for range chunkCells {
-		var id int32
-		if last := len(m.changed) - 1; last >= 0 {
-			id, m.changed = m.changed[last], m.changed[:last]
-		} else if id = int32(m.rated); m.rated < n.size() {
-			m.rated++
-		} else {
-			return true, nil
-		}
-		least := infinity
-		for _, a := range n.out.of(id) {
-			if ratio := a.cost / m.metric.between(m.positions[id], m.positions[a.to]); ratio < least { // 0/0 is no bound
-				least = ratio
-			}
-		}
-		old := m.ratios[id]
-		m.ratios[id] = least
-		m.least.update(m.ratios, int(id), old)
-	}
-	return false, nil
-}
-
-func (m *scaledMetric[N]) scale() float64 {
-	if least := m.least.all().least; least < infinity {
-		return least
-	}
-	return 1 // no open edge covers any ground
+	c.kept.Store(&kept)
 }
