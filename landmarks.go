@@ -1,8 +1,9 @@
 package astar
 
-import (
-	"slices"
-)
+import "slices"
+
+// This file holds Landmarks, the watch that tells when they are stale, and their
+// table of distances. landmarks_build.go fills the table.
 
 // Landmarks is a [Heuristic] that knows the cost between every node and a few
 // far-flung ones, and bounds the rest by the triangle inequality (the ALT
@@ -48,14 +49,14 @@ type costWatch struct {
 	judge  costJudge
 	lost   bool                // the graph was replaced by a load
 	before map[costKey]float64 // the original of each cost that differs now
-	fallen map[costKey]bool
+	fallen map[costKey]bool    // the steps that cost less than they did
 }
 
 // A costJudge is a graph as a watch sees it.
 type costJudge interface {
 	costNow(key costKey) float64
-	// hasFallen compares a step with what it was. Parallel edges make one step,
-	// so it also returns a key that they share.
+	// hasFallen reports whether a step costs less than it did before. Parallel
+	// edges make one step, so it also returns a key that they share.
 	hasFallen(key costKey, before func(costKey) float64) (step costKey, fallen bool)
 }
 
@@ -74,13 +75,17 @@ func (w *costWatch) anyFallen() bool {
 	return w.lost || len(w.fallen) > 0
 }
 
+// restart gives up for good, since the original costs cannot be found again.
 func (w *costWatch) restart() {
 	w.lost = true
 	w.judge = nil
 }
 
+// advance has nothing to do, since follow does it all.
 func (w *costWatch) advance() (bool, error) { return true, nil }
 
+// follow notes all the original costs first, since judging one step may read
+// those of others.
 func (w *costWatch) follow(edits []edit) bool {
 	edits = slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return e.node == none })
 	for _, e := range edits {
@@ -101,6 +106,7 @@ func (w *costWatch) follow(edits []edit) bool {
 	return true
 }
 
+// original returns a cost as it was when the watch began.
 func (w *costWatch) original(key costKey) float64 {
 	if cost, differs := w.before[key]; differs {
 		return cost
@@ -109,7 +115,7 @@ func (w *costWatch) original(key costKey) float64 {
 }
 
 func (t *terrain) costNow(key costKey) float64 {
-	if key.node == key.detail {
+	if isCell := key.node == key.detail; isCell {
 		return t.costs[key.node]
 	}
 	return t.edgeCost(key.node, key.detail)
@@ -117,15 +123,18 @@ func (t *terrain) costNow(key costKey) float64 {
 
 func (t *terrain) hasFallen(key costKey, before func(costKey) float64) (costKey, bool) {
 	now, original := t.costNow(key), before(key)
-	if now == unset || original != unset {
+	newEdge := original == unset && now != unset
+	if !newEdge {
 		return key, now < original
 	}
-	// An edge has been set where there was none.
+	// Compare the edge with the ordinary step that it replaces.
 	d := t.stepBetween(t.point(key.node), t.point(key.detail))
-	if d == anyDirection || d >= 4 && !t.moves.hex() {
+	diagonal := d >= 4 && !t.moves.hex()
+	if d == anyDirection || diagonal {
 		return key, now < infinity // there may have been no step here
 	}
-	return key, now < t.stepCost(d, before(costKey{key.detail, key.detail}))
+	cellEntered := costKey{key.detail, key.detail}
+	return key, now < t.stepCost(d, before(cellEntered))
 }
 
 func (s *edgeStore) costNow(key costKey) float64 {
@@ -134,13 +143,17 @@ func (s *edgeStore) costNow(key costKey) float64 {
 
 func (s *edgeStore) hasFallen(key costKey, before func(costKey) float64) (costKey, bool) {
 	from, to := key.node, s.edges[key.detail].to
+	step := costKey{from, to}
+	if from == to {
+		return step, false // a loop shortens no path
+	}
 	original := infinity
 	for _, a := range s.out.of(from) {
 		if a.to == to {
 			original = min(original, before(costKey{from, a.tag}))
 		}
 	}
-	return costKey{from, to}, from != to && s.out.cheapest(from, to).cost < original // a loop shortens no path
+	return step, s.out.cheapest(from, to).cost < original
 }
 
 // landmarkTable holds a row of distances for each node, in whole units. They
@@ -148,17 +161,19 @@ func (s *edgeStore) hasFallen(key costKey, before func(costKey) float64) (costKe
 // rounding can make a difference of two overestimate.
 type landmarkTable struct {
 	// A row has the distance from each landmark and then, unless twoWay, the
-	// negated distance to each. The rows are wide only if costs need the room.
+	// negated distance to each. Only one of these is used: wide, if the costs
+	// need the room.
 	narrow []int32
 	wide   []int64
-	width  int
-	nodes  int
-	twoWay bool
-	unit   float64
+
+	width  int     // entries in a row
+	nodes  int     // rows
+	twoWay bool    // each distance is the same in both directions
+	unit   float64 // the cost of one unit
 }
 
-// Distances stop growing at these, and a node out of reach holds more than
-// twice as much, so a greater difference proves that there is no path.
+// Distances are capped at these. A node out of reach holds more than twice the
+// cap, so a difference above the cap proves that there is no path.
 const farthestNarrow, farthestWide = 1<<30 - 1, 1<<52 - 1
 
 func (t *landmarkTable) farthest() float64 {
@@ -168,6 +183,7 @@ func (t *landmarkTable) farthest() float64 {
 	return farthestNarrow
 }
 
+// set stores a distance in units: from a landmark or, if backward, to it.
 func (t *landmarkTable) set(id, column int, distance float64, backward bool) {
 	units := 2*int64(t.farthest()) + 1
 	if distance < infinity {
@@ -184,16 +200,17 @@ func (t *landmarkTable) set(id, column int, distance float64, backward bool) {
 }
 
 func (t *landmarkTable) entry(id int32, column int) int64 {
-	if at := int(id)*t.width + column; t.wide != nil {
+	at := int(id)*t.width + column
+	if t.wide != nil {
 		return t.wide[at]
-	} else {
-		return int64(t.narrow[at])
 	}
+	return int64(t.narrow[at])
 }
 
 // knows is false for none, and for a node newer than the table.
 func (t *landmarkTable) knows(id int32) bool { return uint(id) < uint(t.nodes) }
 
+// bound returns a lower bound on the cost between two nodes.
 func (t *landmarkTable) bound(from, goal int32) float64 {
 	switch {
 	case !t.knows(from) || !t.knows(goal):
@@ -204,22 +221,29 @@ func (t *landmarkTable) bound(from, goal int32) float64 {
 	return t.costOf(widestGaps(t.narrow, t.width, from, goal))
 }
 
+// widestGaps returns the most by which an entry of goal's row is above that of
+// from's, and the most by which one is below. Neither is less than 0.
 func widestGaps[T int32 | int64](rows []T, width int, from, goal int32) (ahead, behind int64) {
 	here := rows[int(from)*width:][:width]
 	there := rows[int(goal)*width:][:len(here)]
 	var most, least T
 	i := 0
-	for ; i+4 <= len(here); i += 4 {
+	for ; i+4 <= len(here); i += 4 { // unrolled for speed
 		p, q := (*[4]T)(here[i:i+4]), (*[4]T)(there[i:i+4])
-		a, b, c, d := q[0]-p[0], q[1]-p[1], q[2]-p[2], q[3]-p[3]
-		most, least = max(most, max(a, b), max(c, d)), min(least, min(a, b), min(c, d))
+		a, b := q[0]-p[0], q[1]-p[1]
+		c, d := q[2]-p[2], q[3]-p[3]
+		most = max(most, max(a, b), max(c, d))
+		least = min(least, min(a, b), min(c, d))
 	}
 	for ; i < len(here); i++ {
-		most, least = max(most, there[i]-here[i]), min(least, there[i]-here[i])
+		gap := there[i] - here[i]
+		most = max(most, gap)
+		least = min(least, gap)
 	}
 	return int64(most), -int64(least)
 }
 
+// costOf turns the result of widestGaps into a lower bound on the cost.
 func (t *landmarkTable) costOf(ahead, behind int64) float64 {
 	if t.twoWay {
 		ahead = max(ahead, behind)
