@@ -14,6 +14,12 @@ import (
 	"unicode"
 )
 
+// This file reads and writes grids as text: drawings, and the map and scenario
+// files of the Moving AI benchmarks.
+
+// byteOrderMark is what some editors put at the start of a file.
+const byteOrderMark = "\ufeff"
+
 // ParseGrid reads a text drawing with one row on each line: # is a wall, . and
 // * are open, S is the start and G the goal. Case, indents and blank lines do
 // not matter. An end that is not drawn is returned as (-1, -1).
@@ -23,33 +29,58 @@ import (
 // "S    G". A drawing that could be read either way is refused.
 func ParseGrid(drawing string, moves Moves) (g *Grid, start, goal Point, err error) {
 	letters := newAlphabet(".SG*", "#")
-	var lines []drawnLine
-	for text := range strings.Lines(strings.TrimPrefix(drawing, "\ufeff")) {
-		line := drawnLine{number: len(lines) + 1, text: strings.TrimRight(text, "\r\n")}
-		reader := lineReader{format: "drawing", number: line.number, text: strings.TrimRightFunc(text, unicode.IsSpace)}
-		if line.cells, err = reader.appendCells(nil, letters); err != nil {
-			return nil, start, goal, err
-		}
-		lines = append(lines, line)
+	lines, err := splitDrawing(drawing, letters)
+	if err != nil {
+		return nil, start, goal, err
 	}
 	rows, err := rowsOf(lines, moves)
 	if err != nil {
 		return nil, start, goal, err
 	}
-	ends := [2]Point{Pt(-1, -1), Pt(-1, -1)}
+	start, goal, err = findDrawnEnds(rows)
+	if err != nil {
+		return nil, start, goal, err
+	}
 	var cells []byte
-	for y, row := range rows {
+	for _, row := range rows {
 		cells = append(cells, row.cells...)
-		for x, letter := range row.cells {
-			if i := strings.IndexByte("SG", letter); i >= 0 && ends[i].X >= 0 {
-				return nil, start, goal, row.fault("a second " + string(letter))
-			} else if i >= 0 {
-				ends[i] = Pt(x, y)
-			}
-		}
 	}
 	g, err = letters.grid(cells, len(rows[0].cells), moves)
-	return g, ends[0], ends[1], err
+	return g, start, goal, err
+}
+
+// splitDrawing returns every line of a drawing, blank or not, with its letters.
+func splitDrawing(drawing string, letters *alphabet) ([]drawnLine, error) {
+	var lines []drawnLine
+	for text := range strings.Lines(strings.TrimPrefix(drawing, byteOrderMark)) {
+		number := len(lines) + 1
+		reader := lineReader{format: "drawing", number: number, text: strings.TrimRightFunc(text, unicode.IsSpace)}
+		cells, err := reader.appendCells(nil, letters)
+		if err != nil {
+			return nil, err
+		}
+		lines = append(lines, drawnLine{number: number, text: strings.TrimRight(text, "\r\n"), cells: cells})
+	}
+	return lines, nil
+}
+
+// findDrawnEnds returns where S and G are, or (-1, -1) for one that is not drawn.
+func findDrawnEnds(rows []drawnLine) (start, goal Point, err error) {
+	notDrawn := Pt(-1, -1)
+	ends := [2]Point{notDrawn, notDrawn}
+	for y, row := range rows {
+		for x, letter := range row.cells {
+			i := strings.IndexByte("SG", letter)
+			if i < 0 {
+				continue
+			}
+			if ends[i] != notDrawn {
+				return Point{}, Point{}, row.fault("a second " + string(letter))
+			}
+			ends[i] = Pt(x, y)
+		}
+	}
+	return ends[0], ends[1], nil
 }
 
 // Draw returns the grid as a drawing that [ParseGrid] reads, with path, which
@@ -60,12 +91,37 @@ func (g *Grid) Draw(path []Point) string {
 	if bounds.Empty() {
 		return ""
 	}
-	_, _ = g.settled(checkpoint{}) // for speed; a bad rule shows as open
-	width, moves, cells := bounds.Dx(), g.terrain().moves, make([]byte, 0, bounds.Dx()*bounds.Dy())
-	eachCell(bounds, func(p Point) {
-		if cells = append(cells, '.'); g.Cost(p) == infinity {
-			cells[len(cells)-1] = '#'
+	moves := g.terrain().moves
+	cells := g.drawCells(path)
+	width := bounds.Dx()
+	var text []byte
+	for y := range bounds.Dy() {
+		row := cells[y*width:][:width]
+		if !moves.hexColumns() {
+			text = appendDrawnLine(text, moves.shift(Pt(0, y)), row, 1)
+			continue
 		}
+		// Every other column is half a cell lower, so a row takes two lines.
+		high := moves.shift(Point{}) // the first column that is not shifted down
+		low := 1 - high
+		text = appendDrawnLine(text, 2*high, row[high:], 2)
+		text = appendDrawnLine(text, 2*low, row[low:], 2)
+	}
+	return string(text)
+}
+
+// drawCells returns the letter of each cell, row by row.
+func (g *Grid) drawCells(path []Point) []byte {
+	_, _ = g.settled(checkpoint{}) // for speed; a bad rule shows as open
+	bounds := g.Bounds()
+	width := bounds.Dx()
+	cells := make([]byte, 0, width*bounds.Dy())
+	eachCell(bounds, func(p Point) {
+		letter := byte('.')
+		if g.Cost(p) == infinity {
+			letter = '#'
+		}
+		cells = append(cells, letter)
 	})
 	mark := func(p Point, letter byte) {
 		if p.In(bounds) {
@@ -79,33 +135,29 @@ func (g *Grid) Draw(path []Point) string {
 		mark(path[len(path)-1], 'G')
 		mark(path[0], 'S')
 	}
-	var text []byte
-	write := func(indent int, row []byte, every int) {
-		for x := 0; x < len(row); x, indent = x+every, 2*every-1 {
-			text = append(append(text, "   "[:indent]...), row[x])
-		}
-		if len(row) > 0 {
-			text = append(text, '\n')
-		}
+	return cells
+}
+
+// appendDrawnLine appends a line with every cell of a row or, for a stride of 2,
+// every other. Columns are two characters apart either way.
+func appendDrawnLine(text []byte, indent int, row []byte, stride int) []byte {
+	if len(row) == 0 {
+		return text
 	}
-	for y := range bounds.Dy() {
-		row := cells[y*width:][:width]
-		if !moves.hexColumns() {
-			write(moves.shift(Pt(0, y)), row, 1)
-			continue
-		}
-		high := moves.shift(Point{}) // the first column that is not shifted down
-		write(2*high, row[high:], 2)
-		write(2-2*high, row[1-high:], 2)
+	spaces := indent
+	for x := 0; x < len(row); x += stride {
+		text = append(text, "   "[:spaces]...)
+		text = append(text, row[x])
+		spaces = 2*stride - 1
 	}
-	return string(text)
+	return append(text, '\n')
 }
 
 // A drawnLine is a line of a drawing, and its cells.
 type drawnLine struct {
 	number int
 	text   string
-	cells  []byte // at first, just the letters
+	cells  []byte // just the letters, until floorOf adds the floor between them
 }
 
 func (l drawnLine) fault(cause string) error {
@@ -116,6 +168,10 @@ func (l drawnLine) ragged(width int, hint string) error {
 	return l.fault(fmt.Sprintf("ragged row: it has %d cells, but the first has %d%s", len(l.cells), width, hint))
 }
 
+func (l drawnLine) ambiguous() error {
+	return l.fault("its spaces or tabs could be floor or only set the cells apart; draw all the floor with dots, evenly spaced")
+}
+
 func (l drawnLine) blank() bool { return len(l.cells) == 0 }
 func (l drawnLine) indent() int { return len(l.text) - len(strings.TrimLeft(l.text, " \t")) }
 
@@ -124,100 +180,193 @@ func (l drawnLine) gaps() []string {
 	var gaps []string
 	for rest := strings.TrimSpace(l.text); len(rest) > 1; {
 		next := strings.TrimLeft(rest[1:], " \t")
-		gaps, rest = append(gaps, rest[1:len(rest)-len(next)]), next
+		gaps = append(gaps, rest[1:len(rest)-len(next)])
+		rest = next
 	}
 	return gaps
 }
 
-func (l drawnLine) ambiguous() error {
-	return l.fault("its spaces or tabs could be floor or only set the cells apart; draw all the floor with dots, evenly spaced")
+// drawnLines is the lines of a drawing that are not blank. There is at least one.
+type drawnLines []drawnLine
+
+func (d drawnLines) hasLetter(letter byte) bool {
+	return slices.ContainsFunc(d, func(l drawnLine) bool { return slices.Contains(l.cells, letter) })
+}
+
+func (d drawnLines) hasGap(test func(gap string) bool) bool {
+	return slices.ContainsFunc(d, func(l drawnLine) bool { return slices.ContainsFunc(l.gaps(), test) })
+}
+
+// spaced reports whether anything stands between any two letters.
+func (d drawnLines) spaced() bool {
+	return d.hasGap(func(gap string) bool { return gap != "" })
+}
+
+// tabbed reports whether a tab stands between any two letters.
+func (d drawnLines) tabbed() bool {
+	return d.hasGap(func(gap string) bool { return strings.Contains(gap, "\t") })
+}
+
+// firstUnlike returns the first line that measures differently from line 0, or -1.
+func (d drawnLines) firstUnlike(measure func(drawnLine) int) int {
+	want := measure(d[0])
+	return slices.IndexFunc(d, func(l drawnLine) bool { return measure(l) != want })
+}
+
+// firstRagged returns the first line with more or fewer letters than line 0, or -1.
+func (d drawnLines) firstRagged() int {
+	return d.firstUnlike(func(l drawnLine) int { return len(l.cells) })
+}
+
+// firstUneven returns the first line whose gaps are not all alike, or -1.
+func (d drawnLines) firstUneven() int {
+	return slices.IndexFunc(d, func(l drawnLine) bool { return len(slices.Compact(l.gaps())) > 1 })
 }
 
 // rowsOf decides what a drawing's spaces mean, and returns its rows.
 func rowsOf(lines []drawnLine, moves Moves) ([]drawnLine, error) {
-	drawn := slices.DeleteFunc(slices.Clone(lines), drawnLine.blank)
+	drawn := drawnLines(slices.DeleteFunc(slices.Clone(lines), drawnLine.blank))
 	if len(drawn) == 0 {
 		return nil, drawnLine{number: max(len(lines), 1)}.fault("the drawing is empty")
 	}
 	if rows := unstagger(drawn, moves); rows != nil {
 		return rows, nil
 	}
-	where := func(test func(drawnLine) bool) int { return slices.IndexFunc(drawn, test) }
-	has := func(letter byte) bool {
-		return where(func(l drawnLine) bool { return slices.Contains(l.cells, letter) }) >= 0
+	if drawn.hasLetter('.') {
+		return rowsWithDots(drawn)
 	}
-	gap := func(test func(string) bool) bool {
-		return where(func(l drawnLine) bool { return slices.ContainsFunc(l.gaps(), test) }) >= 0
-	}
-	first := drawn[0]
-	ragged := where(func(l drawnLine) bool { return len(l.cells) != len(first.cells) })
-	uneven := where(func(l drawnLine) bool { return len(slices.Compact(l.gaps())) > 1 })
-	aligned := where(func(l drawnLine) bool { return len(strings.TrimSpace(l.text)) != len(strings.TrimSpace(first.text)) }) < 0
-	tabbed := gap(func(gap string) bool { return strings.Contains(gap, "\t") })
+	return rowsWithoutDots(lines, drawn)
+}
 
-	// Where every line has every cell, one that is blank or starts late has floor.
-	length := func(l drawnLine) int {
+// rowsWithDots checks a drawing whose floor is dots, so whose spaces mean nothing.
+func rowsWithDots(drawn drawnLines) ([]drawnLine, error) {
+	width := len(drawn[0].cells)
+	ragged := drawn.firstRagged()
+	uneven := drawn.firstUneven()
+	aligned := drawn.firstUnlike(func(l drawnLine) int { return len(strings.TrimSpace(l.text)) }) < 0
+	switch {
+	case ragged >= 0 && drawn.spaced():
+		return nil, drawn[ragged].ragged(width, "; beside dots, spaces are not floor")
+	case uneven >= 0 && aligned:
+		return nil, drawn[uneven].ambiguous()
+	case ragged >= 0:
+		return nil, drawn[ragged].ragged(width, "")
+	}
+	return drawn, nil
+}
+
+// rowsWithoutDots reads a drawing whose spaces or tabs may be floor.
+func rowsWithoutDots(lines []drawnLine, drawn drawnLines) ([]drawnLine, error) {
+	ragged := drawn.firstRagged()
+	uneven := drawn.firstUneven()
+	sameLength := drawn.firstUnlike(func(l drawnLine) int { return len(l.text) }) < 0
+	if ragged >= 0 && !drawn.spaced() && !sameLength {
+		return nil, drawn[ragged].ragged(len(drawn[0].cells), "")
+	}
+
+	// The gaps only set the cells apart if they are regular, and either narrow or
+	// beside floor that is drawn as *.
+	regular := ragged < 0 && uneven < 0 && !hasUndrawnCells(lines, drawn)
+	wideGaps := drawn.hasGap(func(gap string) bool { return len(gap) > 1 })
+	if regular && (!wideGaps || drawn.hasLetter('*')) {
+		return drawn, nil
+	}
+	if drawn.tabbed() {
+		return floorOf(lines, true)
+	}
+
+	// If all gaps are odd, each cell may be two characters wide, or one.
+	singleSpaces := drawn.hasGap(func(gap string) bool { return gap == " " })
+	evenGaps := drawn.hasGap(func(gap string) bool { return len(gap)%2 == 0 })
+	if singleSpaces && !evenGaps {
+		return nil, drawn[max(ragged, uneven, 0)].ambiguous()
+	}
+	return floorOf(lines, false)
+}
+
+// hasUndrawnCells reports whether all the lines have room for the same number of
+// cells, yet one among them is blank or, with tabs, starts in another column.
+// What it leaves empty must then be floor.
+func hasUndrawnCells(lines []drawnLine, drawn drawnLines) bool {
+	tabbed := drawn.tabbed()
+	room := func(l drawnLine) int {
 		if tabbed {
 			return strings.Count(l.text, "\t")
 		}
 		return len(l.text)
 	}
-	hollow := where(func(l drawnLine) bool { return length(l) != length(first) }) < 0 &&
-		slices.ContainsFunc(lines[first.number-1:drawn[len(drawn)-1].number], func(l drawnLine) bool {
-			return length(l) == length(first) && (l.blank() || tabbed && l.indent() != first.indent())
-		})
-
-	switch spaced := gap(func(gap string) bool { return gap != "" }); {
-	case has('.') && ragged >= 0 && spaced:
-		return nil, drawn[ragged].ragged(len(first.cells), "; beside dots, spaces are not floor")
-	case has('.') && uneven >= 0 && aligned:
-		return nil, drawn[uneven].ambiguous()
-	case ragged >= 0 && (has('.') || !spaced && where(func(l drawnLine) bool { return len(l.text) != len(first.text) }) >= 0):
-		return nil, drawn[ragged].ragged(len(first.cells), "")
-	case has('.'), ragged < 0 && uneven < 0 && !hollow && (has('*') || !gap(func(gap string) bool { return len(gap) > 1 })):
-		return drawn, nil
-	case tabbed:
-		return floorOf(lines, func(text string) []string { return strings.Split(text, "\t") }, false)
-	case gap(func(gap string) bool { return gap == " " }) && !gap(func(gap string) bool { return len(gap)%2 == 0 }):
-		return nil, drawn[max(ragged, uneven, 0)].ambiguous() // its cells may be two letters wide
+	if drawn.firstUnlike(room) >= 0 {
+		return false
 	}
-	return floorOf(lines, func(text string) []string { return strings.Split(strings.Trim(text, "\t"), "") }, true)
+	first, last := drawn[0], drawn[len(drawn)-1]
+	return slices.ContainsFunc(lines[first.number-1:last.number], func(l drawnLine) bool {
+		shifted := tabbed && l.indent() != first.indent()
+		return room(l) == room(first) && (l.blank() || shifted)
+	})
 }
 
-// floorOf reads lines whose empty cells are floor. If indentable, an empty first
-// column is only an indent.
-func floorOf(lines []drawnLine, split func(string) []string, indentable bool) (rows []drawnLine, err error) {
-	left, right, shortest := math.MaxInt, 0, math.MaxInt
+// floorOf reads lines whose empty cells are floor. If tabbed, tabs part the
+// cells, as from a spreadsheet. Otherwise each character is one.
+func floorOf(lines []drawnLine, tabbed bool) ([]drawnLine, error) {
+	var rows []drawnLine
+	left, right := math.MaxInt, 0 // the range of columns that hold letters
+	shortest := math.MaxInt       // of the rows that hold letters
 	for _, l := range lines {
-		letters := l.cells
-		l.cells = nil
-		for x, cell := range split(l.text) {
-			switch cell = strings.TrimSpace(cell); {
-			case len(cell) > 1:
-				return nil, l.ambiguous()
-			case cell == "":
-				l.cells = append(l.cells, '.')
-			default:
-				l.cells, left, right = append(l.cells, byte(upperCase(rune(cell[0])))), min(left, x), max(right, x+1)
+		row, err := l.withFloor(tabbed)
+		if err != nil {
+			return nil, err
+		}
+		for x, cell := range row.cells {
+			if cell != '.' {
+				left = min(left, x)
+				right = max(right, x+1)
+				shortest = min(shortest, len(row.cells))
 			}
 		}
-		if rows = append(rows, l); len(letters) > 0 {
-			shortest = min(shortest, len(l.cells))
-		}
+		rows = append(rows, row)
 	}
+
 	// A blank line is a row only if it has every cell.
 	rows = slices.DeleteFunc(rows, func(l drawnLine) bool {
 		return strings.TrimSpace(l.text) == "" && (len(l.cells) < right || l.text == "")
 	})
+
+	// Empty columns at the sides are dropped, which matters only if one would lead
+	// round a wall. Without tabs, those on the left are just an indent.
+	emptyLeft := tabbed && left > 0
+	emptyRight := shortest > right
 	for i, l := range rows {
-		// An empty column at the side matters only if it leads round a wall.
-		cells := append(l.cells, bytes.Repeat([]byte("."), max(right-len(l.cells), 0))...)
-		if len(rows) > 1 && (shortest > right && cells[right-1] == '#' || !indentable && left > 0 && cells[left] == '#') {
+		padding := bytes.Repeat([]byte("."), max(right-len(l.cells), 0))
+		cells := append(l.cells, padding...)
+		leadsRoundWall := emptyLeft && cells[left] == '#' || emptyRight && cells[right-1] == '#'
+		if leadsRoundWall && len(rows) > 1 {
 			return nil, l.ambiguous()
 		}
 		rows[i].cells = cells[left:right]
 	}
 	return rows, nil
+}
+
+// withFloor returns the line with a dot for each of its empty cells.
+func (l drawnLine) withFloor(tabbed bool) (drawnLine, error) {
+	var fields []string
+	if tabbed {
+		fields = strings.Split(l.text, "\t")
+	} else {
+		fields = strings.Split(strings.Trim(l.text, "\t"), "")
+	}
+	l.cells = nil
+	for _, field := range fields {
+		switch letter := strings.TrimSpace(field); len(letter) {
+		case 0:
+			l.cells = append(l.cells, '.')
+		case 1:
+			l.cells = append(l.cells, byte(upperCase(rune(letter[0]))))
+		default:
+			return l, l.ambiguous()
+		}
+	}
+	return l, nil
 }
 
 // unstagger joins the pairs of lines that Draw writes for columns of hexagons.
@@ -228,14 +377,19 @@ func unstagger(lines []drawnLine, moves Moves) (rows []drawnLine) {
 	}
 	high := moves.shift(Point{})
 	for pair := range slices.Chunk(lines, 2) {
-		even, odd := pair[high], pair[1-high]
-		if extra := len(even.cells) - len(odd.cells); odd.indent() != even.indent()+2 || extra < 0 || extra > 1 ||
-			rows != nil && len(rows[0].cells) != len(even.cells)+len(odd.cells) {
+		even, odd := pair[high], pair[1-high] // by the columns that they hold
+		extra := len(even.cells) - len(odd.cells)
+		interleaved := odd.indent() == even.indent()+2 && (extra == 0 || extra == 1)
+		ragged := rows != nil && len(even.cells)+len(odd.cells) != len(rows[0].cells)
+		if !interleaved || ragged {
 			return nil
 		}
 		row := drawnLine{number: pair[0].number}
 		for i, letter := range even.cells {
-			row.cells = append(append(row.cells, letter), odd.cells[i:min(i+1, len(odd.cells))]...)
+			row.cells = append(row.cells, letter)
+			if i < len(odd.cells) {
+				row.cells = append(row.cells, odd.cells[i])
+			}
 		}
 		rows = append(rows, row)
 	}
@@ -264,18 +418,68 @@ func ReadMapWithCosts(r io.Reader, moves Moves, costs map[rune]float64) (*Grid, 
 	}
 	lines := newLineReader(r, "map")
 	width, height, err := readMapHeader(lines)
-	if err == nil {
-		err = checkGrid(width, height, moves)
-	}
 	if err != nil {
 		return nil, lines.fault(err)
 	}
-	var cells []byte // grows with the rows read, whatever the header claims
+	if err := checkGrid(width, height, moves); err != nil {
+		return nil, lines.fault(err)
+	}
+	cells, err := readMapRows(lines, letters, width, height)
+	if err != nil {
+		return nil, err
+	}
+	return letters.grid(cells, width, moves)
+}
+
+// readMapHeader reads up to and including the line "map".
+func readMapHeader(lines *lineReader) (width, height int, err error) {
+	sizes := map[string]*int{"width": &width, "height": &height}
+	for lines.next() {
+		words := strings.Fields(strings.ToLower(lines.text))
+		switch strings.Join(words, " ") {
+		case "type octile":
+			continue
+		case "map":
+			if width == 0 || height == 0 {
+				return 0, 0, errors.New(`the header needs a width and a height before "map"`)
+			}
+			return width, height, nil
+		}
+		size := sizes[words[0]]
+		if size == nil || len(words) != 2 {
+			return 0, 0, fmt.Errorf(`want "type octile", "height H", "width W" or "map", not %.40q`, lines.text)
+		}
+		if *size != 0 {
+			return 0, 0, fmt.Errorf("the %s is given twice", words[0])
+		}
+		*size, err = parseMapSize(words[0], words[1])
+		if err != nil {
+			return 0, 0, err
+		}
+	}
+	return 0, 0, errors.New(`truncated: the file ends before the line "map"`)
+}
+
+func parseMapSize(name, text string) (int, error) {
+	size, err := strconv.Atoi(text)
+	if errors.Is(err, strconv.ErrRange) && size > 0 {
+		return 0, fmt.Errorf("%w: the %s %.40s is too large", ErrLimit, name, text)
+	}
+	if err != nil || size < 1 {
+		return 0, fmt.Errorf("the %s is %.40q; want a whole number above 0", name, text)
+	}
+	return size, nil
+}
+
+// readMapRows reads the rest of a map, and returns its rows laid end to end.
+func readMapRows(lines *lineReader, letters *alphabet, width, height int) (cells []byte, err error) {
+	// cells grows with the rows read, whatever the header claims.
 	for row := range height {
 		if !lines.next() {
 			return nil, lines.fault(fmt.Errorf("truncated: the file ends after %d of %d rows", row, height))
 		}
-		if cells, err = lines.appendCells(cells, letters); err != nil {
+		cells, err = lines.appendCells(cells, letters)
+		if err != nil {
 			return nil, err
 		}
 		if got := len(cells) - row*width; got != width {
@@ -283,40 +487,9 @@ func ReadMapWithCosts(r io.Reader, moves Moves, costs map[rune]float64) (*Grid, 
 		}
 	}
 	if lines.next() {
-		err = fmt.Errorf("more rows than the height of %d", height)
+		return nil, lines.fault(fmt.Errorf("more rows than the height of %d", height))
 	}
-	if err := lines.fault(err); err != nil {
-		return nil, err
-	}
-	return letters.grid(cells, width, moves)
-}
-
-func readMapHeader(lines *lineReader) (width, height int, err error) {
-	sizes := map[string]*int{"width": &width, "height": &height}
-	for lines.next() {
-		words := strings.Fields(strings.ToLower(lines.text))
-		switch size := sizes[words[0]]; {
-		case len(words) == 1 && words[0] == "map":
-			if width == 0 || height == 0 {
-				return 0, 0, errors.New(`the header needs a width and a height before "map"`)
-			}
-			return width, height, nil
-		case len(words) == 2 && words[0] == "type" && words[1] == "octile":
-		case len(words) != 2 || size == nil:
-			return 0, 0, fmt.Errorf(`want "type octile", "height H", "width W" or "map", not %.40q`, lines.text)
-		case *size != 0:
-			return 0, 0, fmt.Errorf("the %s is given twice", words[0])
-		default:
-			*size, err = strconv.Atoi(words[1])
-			if errors.Is(err, strconv.ErrRange) && *size > 0 {
-				return 0, 0, fmt.Errorf("%w: the %s %.40s is too large", ErrLimit, words[0], words[1])
-			}
-			if err != nil || *size < 1 {
-				return 0, 0, fmt.Errorf("the %s is %.40q; want a whole number above 0", words[0], words[1])
-			}
-		}
-	}
-	return 0, 0, errors.New(`truncated: the file ends before the line "map"`)
+	return cells, lines.fault(nil)
 }
 
 // Scenario is one query of a Moving AI .scen file.
@@ -340,7 +513,8 @@ type Scenario struct {
 func ReadScenarios(r io.Reader) ([]Scenario, error) {
 	lines := newLineReader(r, "scenario")
 	lines.next()
-	if v := strings.ToLower(strings.Join(strings.Fields(lines.text), " ")); v != "version 1" && v != "version 1.0" {
+	version := strings.ToLower(strings.Join(strings.Fields(lines.text), " "))
+	if version != "version 1" && version != "version 1.0" {
 		return nil, lines.fault(fmt.Errorf(`want "version 1", not %.40q`, lines.text))
 	}
 	var scenarios []Scenario
@@ -357,37 +531,64 @@ func ReadScenarios(r io.Reader) ([]Scenario, error) {
 	return scenarios, nil
 }
 
+// numbersAfterName is how many fields of a scenario follow its map's name.
+const numbersAfterName = 7
+
 func parseScenario(row string) (s Scenario, err error) {
 	words := strings.Fields(row)
 	if len(words) < 9 {
 		return s, fmt.Errorf("truncated row: it has %d of 9 fields", len(words))
 	}
-	// The name is what lies between the first word and the last seven.
-	numbers := words[len(words)-7:]
-	name := row[len(words[0]):]
-	for i := range numbers {
-		name = strings.TrimSpace(strings.TrimSuffix(name, numbers[6-i]))
+	s.Map, err = scenarioMapName(row, words)
+	if err != nil {
+		return s, err
 	}
-	_, notNumber := strconv.ParseFloat(words[len(words)-8], 64)
-	if len(words) > 9 && (strings.ContainsAny(name, "\t\r") || notNumber == nil && !strings.Contains(row, name+"\t")) {
-		return s, fmt.Errorf("more than 9 fields: %.60q is not a map's name", name)
-	}
-	s.Map = name[strings.LastIndexAny(name, `/\`)+1:]
 
-	labels := [...]string{"bucket", "width", "height", "start x", "start y", "goal x", "goal y"}
-	texts := append([]string{words[0]}, numbers...)
-	for i, field := range [...]*int{&s.Bucket, &s.Width, &s.Height, &s.Start.X, &s.Start.Y, &s.Goal.X, &s.Goal.Y} {
-		if *field, err = strconv.Atoi(texts[i]); err != nil || *field < 0 {
-			return s, fmt.Errorf("the %s is %.40q; want a whole number, 0 or more", labels[i], texts[i])
+	numbers := words[len(words)-numbersAfterName:]
+	for _, field := range [...]struct {
+		name, text string
+		value      *int
+	}{
+		{"bucket", words[0], &s.Bucket},
+		{"width", numbers[0], &s.Width},
+		{"height", numbers[1], &s.Height},
+		{"start x", numbers[2], &s.Start.X},
+		{"start y", numbers[3], &s.Start.Y},
+		{"goal x", numbers[4], &s.Goal.X},
+		{"goal y", numbers[5], &s.Goal.Y},
+	} {
+		*field.value, err = strconv.Atoi(field.text)
+		if err != nil || *field.value < 0 {
+			return s, fmt.Errorf("the %s is %.40q; want a whole number, 0 or more", field.name, field.text)
 		}
 	}
-	if s.Length, err = strconv.ParseFloat(numbers[6], 64); err != nil || !(s.Length >= 0 && s.Length < infinity) {
+	s.Length, err = strconv.ParseFloat(numbers[6], 64)
+	if err != nil || !(s.Length >= 0 && s.Length < infinity) {
 		return s, fmt.Errorf("the length is %.40q; want a number, 0 or more", numbers[6])
 	}
 	if max(s.Start.X, s.Goal.X) >= s.Width || max(s.Start.Y, s.Goal.Y) >= s.Height {
 		return s, fmt.Errorf("%w: start %v or goal %v is off the %d×%d map", ErrOutOfBounds, s.Start, s.Goal, s.Width, s.Height)
 	}
 	return s, nil
+}
+
+// scenarioMapName returns the base name of a row's map. The name may hold spaces,
+// so it is all that lies between the first word and the numbers at the end.
+func scenarioMapName(row string, words []string) (string, error) {
+	nameEnd := len(words) - numbersAfterName
+	name := row[len(words[0]):]
+	for _, number := range slices.Backward(words[nameEnd:]) {
+		name = strings.TrimSpace(strings.TrimSuffix(name, number))
+	}
+	if severalWords := nameEnd > 2; severalWords {
+		// A number at its end is more likely an extra field, unless a tab follows.
+		_, err := strconv.ParseFloat(words[nameEnd-1], 64)
+		extraNumber := err == nil && !strings.Contains(row, name+"\t")
+		if extraNumber || strings.ContainsAny(name, "\t\r") {
+			return "", fmt.Errorf("more than 9 fields: %.60q is not a map's name", name)
+		}
+	}
+	return name[strings.LastIndexAny(name, `/\`)+1:], nil
 }
 
 // lineReader yields the lines of a text that are not blank, and counts all.
@@ -407,10 +608,11 @@ func newLineReader(r io.Reader, format string) *lineReader {
 	return &lineReader{scanner: scanner, format: format}
 }
 
+// next moves to the next line that is not blank, and reports whether there is one.
 func (l *lineReader) next() bool {
 	for l.scanner.Scan() {
 		l.number++
-		l.text = strings.TrimRightFunc(strings.TrimPrefix(l.scanner.Text(), "\ufeff"), unicode.IsSpace)
+		l.text = strings.TrimRightFunc(strings.TrimPrefix(l.scanner.Text(), byteOrderMark), unicode.IsSpace)
 		if l.text != "" {
 			return true
 		}
@@ -418,8 +620,8 @@ func (l *lineReader) next() bool {
 	return false
 }
 
-// fault places a cause at the current line. A read error outranks the cause,
-// which it most likely led to.
+// fault returns an error that names the current line. A read error replaces the
+// cause, which it most likely led to. With neither, it returns nil.
 func (l *lineReader) fault(cause error) error {
 	if err := l.scanner.Err(); err != nil {
 		cause = err
@@ -428,6 +630,22 @@ func (l *lineReader) fault(cause error) error {
 		return nil
 	}
 	return fmt.Errorf("astar: %s line %d: %w", l.format, max(l.number, 1), cause)
+}
+
+// appendCells appends the letters of the current line in upper case, leaving
+// out spaces and tabs.
+func (l *lineReader) appendCells(cells []byte, a *alphabet) ([]byte, error) {
+	for i, letter := range l.text {
+		switch upper := upperCase(letter); {
+		case letter == ' ' || letter == '\t':
+		case strings.ContainsRune(a.letters, upper):
+			cells = append(cells, byte(upper))
+		default:
+			return nil, fmt.Errorf("astar: %s line %d, column %d: unknown letter %q; want one of %s",
+				l.format, l.number, i+1, letter, a.letters)
+		}
+	}
+	return cells, nil
 }
 
 // An alphabet is the letters of a format, in upper case, and what each costs.
@@ -447,6 +665,7 @@ func newAlphabet(open, walls string) *alphabet {
 	return a
 }
 
+// upperCase changes only ASCII, so that no other letter can turn into one of a format.
 func upperCase(letter rune) rune {
 	if letter > unicode.MaxASCII {
 		return letter
@@ -454,40 +673,29 @@ func upperCase(letter rune) rune {
 	return unicode.ToUpper(letter)
 }
 
+// priced gives a the user's costs and any new letters among them, and returns it.
 func (a *alphabet) priced(costs map[rune]float64) (*alphabet, error) {
 	for _, letter := range slices.Sorted(maps.Keys(costs)) {
-		cost, upper := costs[letter], upperCase(letter)
+		cost := costs[letter]
+		upper := upperCase(letter)
 		if letter <= ' ' || letter >= unicode.MaxASCII {
 			return nil, fmt.Errorf("astar: %q cannot be a letter of a map; use visible ASCII", letter)
-		} else if !(cost >= 0) {
+		}
+		if !(cost >= 0) {
 			return nil, fmt.Errorf("%w: the letter %q costs %v", ErrInvalidCost, letter, cost)
-		} else if other, both := costs[upper]; both && other != cost {
+		}
+		if other, both := costs[upper]; both && other != cost {
 			return nil, fmt.Errorf("astar: %q and %q are one letter, but cost %v and %v", upper, letter, other, cost)
 		}
-		if a.costs[upper] = cost; !strings.ContainsRune(a.letters, upper) {
+		a.costs[upper] = cost
+		if !strings.ContainsRune(a.letters, upper) {
 			a.letters += string(upper)
 		}
 	}
 	return a, nil
 }
 
-// appendCells appends the letters of the current line in upper case, leaving
-// out spaces and tabs.
-func (l *lineReader) appendCells(cells []byte, a *alphabet) ([]byte, error) {
-	for i, letter := range l.text {
-		switch upper := upperCase(letter); {
-		case letter == ' ' || letter == '\t':
-		case strings.ContainsRune(a.letters, upper):
-			cells = append(cells, byte(upper))
-		default:
-			return nil, fmt.Errorf("astar: %s line %d, column %d: unknown letter %q; want one of %s",
-				l.format, l.number, i+1, letter, a.letters)
-		}
-	}
-	return cells, nil
-}
-
-// grid builds one from rows laid end to end.
+// grid builds a grid from rows laid end to end.
 func (a *alphabet) grid(cells []byte, width int, moves Moves) (*Grid, error) {
 	return loadGrid(width, len(cells)/width, moves, func(p Point) float64 { return a.costs[cells[p.Y*width+p.X]] })
 }
