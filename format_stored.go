@@ -14,103 +14,13 @@ import (
 	"strings"
 )
 
-// Both stored formats are a frame: an 8-byte name, a version byte, a body, and
-// the CRC-32 (IEEE) of all that, little-endian. docs/formats.md has the bodies.
-type frame struct {
-	name    string
-	version byte
-	what    string // for errors
-}
-
-func (f frame) begin() []byte { return append([]byte(f.name), f.version) }
-
-func seal(data []byte) []byte {
-	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
-}
-
-func (f frame) fault(cause error) error { return fmt.Errorf("astar: %s: %w", f.what, cause) }
-
-// checkStart checks the name and the version.
-func (f frame) checkStart(data []byte) error {
-	switch n := len(f.name); {
-	case !strings.HasPrefix(f.name, string(data[:min(n, len(data))])):
-		return fmt.Errorf("the data is of another format, or damaged: it does not start with %q", f.name)
-	case len(data) <= n:
-		return errTruncated
-	case data[n] > f.version:
-		return fmt.Errorf("the data is of version %d, but this release reads only up to version %d", data[n], f.version)
-	case data[n] == 0:
-		return errDamaged
-	}
-	return nil
-}
-
-// open returns a reader of the body, if the frame is sound.
-func (f frame) open(data []byte) (*bodyReader, error) {
-	if err := f.checkStart(data); err != nil {
-		return nil, err
-	}
-	first, end := len(f.name)+1, len(data)-crc32.Size
-	if end < first {
-		return nil, errTruncated
-	}
-	if crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]) {
-		return nil, errors.New("the data is truncated or damaged: its checksum does not match")
-	}
-	return &bodyReader{rest: data[first:end]}, nil
-}
+// This file saves and loads grids and prepared networks. docs/formats.md
+// describes both formats, which later releases must go on reading.
 
 var (
-	errTruncated = errors.New("the data is truncated")
-	errDamaged   = errors.New("the data is damaged")
+	gridFrame     = frame{name: "astargrd", version: 1, what: "saved grid"}
+	preparedFrame = frame{name: "astarcch", version: 1, what: "prepared network"}
 )
-
-// A bodyReader yields zeros after its first error.
-type bodyReader struct {
-	rest []byte
-	err  error
-}
-
-// number reads a varint, which must be at most limit.
-func (r *bodyReader) number(limit int, what string) int {
-	n, size := binary.Uvarint(r.rest)
-	if r.err == nil && size == 0 {
-		r.err = errTruncated
-	} else if r.err == nil && (size < 0 || limit < 0 || n > uint64(limit)) {
-		r.err = fmt.Errorf("%w: %s is out of range, or too large", errDamaged, what)
-	}
-	if r.err != nil {
-		return 0
-	}
-	r.rest = r.rest[size:]
-	return int(n)
-}
-
-func appendCost(data []byte, cost float64) []byte {
-	return binary.LittleEndian.AppendUint64(data, math.Float64bits(cost))
-}
-
-func (r *bodyReader) cost() float64 {
-	if r.err != nil || len(r.rest) < 8 {
-		r.err = cmp.Or(r.err, errTruncated)
-		return 0
-	}
-	cost := math.Float64frombits(binary.LittleEndian.Uint64(r.rest))
-	if r.rest = r.rest[8:]; !(cost >= 0) {
-		r.err = fmt.Errorf("%w: it holds a cost of %v", ErrInvalidCost, cost)
-	}
-	return math.Abs(cost) // not -0
-}
-
-// finish returns the first error, or one for bytes left over.
-func (r *bodyReader) finish() error {
-	if r.err == nil && len(r.rest) > 0 {
-		return fmt.Errorf("%w: %d bytes are left over", errDamaged, len(r.rest))
-	}
-	return r.err
-}
-
-var gridFrame = frame{"astargrd", 1, "saved grid"}
 
 // longestStoredRun bounds the cells of a run, so that a few bytes cannot stand
 // for a vast grid.
@@ -123,54 +33,80 @@ func (g *Grid) MarshalBinary() ([]byte, error) {
 	if g.Bounds().Empty() {
 		return nil, errNilGraph
 	}
-	t, v := g.terrain(), cmp.Or(g.view(), &view{})
+	t := g.terrain()
+	v := cmp.Or(g.view(), &view{})
 	if v.rules != nil {
 		return nil, errors.New("astar: a view cannot save its Cost function; save the grid that it was made from")
 	}
+	unitSize := min(max(v.shape.size, 1), math.MaxInt32)
+	data := gridFrame.begin()
+	data = appendVarints(data, int(t.moves), t.width, t.height, unitSize)
+	data = appendCost(data, v.shape.radius)
+	data = appendStoredCells(data, t)
+	data = appendStoredEdges(data, t)
+	return seal(data), nil
+}
+
+// appendStoredCells appends the palette of distinct costs, and then the cells as
+// runs of one cost.
+func appendStoredCells(data []byte, t *terrain) []byte {
 	var palette, runs []byte
-	places, run, previous := map[float64]int{}, 0, 0.0
-	endRun := func() {
-		place, known := places[previous]
+	indexOf := map[float64]int{}
+	addRun := func(cost float64, length int) {
+		index, known := indexOf[cost]
 		if !known {
-			place, palette = len(places), appendCost(palette, previous)
-			places[previous] = place
+			index = len(indexOf)
+			indexOf[cost] = index
+			palette = appendCost(palette, cost)
 		}
-		// Doubling leaves a bit to say that a length follows.
-		if run == 1 {
-			runs = binary.AppendUvarint(runs, uint64(2*place))
-		} else {
-			runs = binary.AppendUvarint(binary.AppendUvarint(runs, uint64(2*place+1)), uint64(run-2))
-		}
-		run = 0
+		runs = appendRun(runs, index, length)
 	}
+
+	var runCost float64
+	runLength := 0
 	eachCell(t.bounds(), func(p Point) {
 		cost := t.costs[t.id(p)]
-		if run > 0 && cost != previous || run == longestStoredRun {
-			endRun()
+		costChanges := runLength > 0 && cost != runCost
+		if costChanges || runLength == longestStoredRun {
+			addRun(runCost, runLength)
+			runLength = 0
 		}
-		run, previous = run+1, cost
+		runCost = cost
+		runLength++
 	})
-	endRun()
+	addRun(runCost, runLength)
 
-	data := gridFrame.begin()
-	for _, n := range []int{int(t.moves), t.width, t.height, min(max(v.shape.size, 1), math.MaxInt32)} {
-		data = binary.AppendUvarint(data, uint64(n))
+	data = appendVarints(data, len(indexOf))
+	data = append(data, palette...)
+	return append(data, runs...)
+}
+
+// appendRun appends a run of cells whose cost has some index in the palette.
+// The low bit of the first number says whether a length follows.
+func appendRun(data []byte, index, length int) []byte {
+	if length == 1 {
+		return appendVarints(data, 2*index)
 	}
-	data = binary.AppendUvarint(appendCost(data, v.shape.radius), uint64(len(places)))
-	data = append(append(data, palette...), runs...)
+	return appendVarints(data, 2*index+1, length-2)
+}
 
+// appendStoredEdges appends the number of edges, and then the ends and cost of each.
+func appendStoredEdges(data []byte, t *terrain) []byte {
+	if t.edges == nil {
+		return appendVarints(data, 0)
+	}
+	cells := cellNumbering(t.bounds())
 	var edges []byte
-	count, cells := 0, cellNumbering(t.bounds())
-	if t.edges != nil {
-		for _, from := range slices.Sorted(maps.Keys(t.edges.out)) {
-			for _, a := range t.edges.out[from] {
-				edges = binary.AppendUvarint(edges, uint64(cells.find(t.point(from))))
-				edges = binary.AppendUvarint(edges, uint64(cells.find(t.point(a.to))))
-				edges, count = appendCost(edges, a.cost), count+1
-			}
+	count := 0
+	for _, from := range slices.Sorted(maps.Keys(t.edges.out)) {
+		for _, a := range t.edges.out[from] {
+			edges = appendVarints(edges, int(cells.find(t.point(from))), int(cells.find(t.point(a.to))))
+			edges = appendCost(edges, a.cost)
+			count++
 		}
 	}
-	return seal(append(binary.AppendUvarint(data, uint64(count)), edges...)), nil
+	data = appendVarints(data, count)
+	return append(data, edges...)
 }
 
 // UnmarshalBinary loads what [Grid.MarshalBinary] returned. It is an edit of every
@@ -188,6 +124,7 @@ func (g *Grid) UnmarshalBinary(data []byte) error {
 		return gridFrame.fault(err)
 	}
 	if g.level != nil {
+		// Views hold the level by its address, so load into it.
 		g.edits().recordEverything()
 		loaded.edits().first = g.edits().identity()
 		*g.level = *loaded.level
@@ -203,59 +140,88 @@ func readGrid(data []byte) (*Grid, error) {
 		return nil, err
 	}
 	moves := Moves(r.number(math.MaxUint8, "the move rule"))
-	width, height := r.number(math.MaxInt32, "the width"), r.number(math.MaxInt32, "the height")
-	unit := Rules{Size: r.number(math.MaxInt32, "the unit's size"), Radius: r.cost()}
+	width := r.number(math.MaxInt32, "the width")
+	height := r.number(math.MaxInt32, "the height")
+	var unit Rules
+	unit.Size = r.number(math.MaxInt32, "the unit's size")
+	unit.Radius = r.cost()
 	if err := cmp.Or(r.err, checkGrid(width, height, moves)); err != nil {
 		return nil, err
 	}
-	palette := make([]float64, r.number(len(r.rest)/8, "the number of costs"))
-	for i := range palette {
-		palette[i] = r.cost()
+	palette := r.palette()
+
+	// Check everything before making room for the cells, and then read the runs again.
+	runs := *r
+	cellsLeft := width * height
+	for cellsLeft > 0 && r.err == nil {
+		_, length := r.run(len(palette))
+		cellsLeft -= length
 	}
-	readRun := func(r *bodyReader) (place, length int) {
-		code := r.number(2*len(palette)-1, "a cell's cost")
-		if code%2 == 0 {
-			return code / 2, 1
-		}
-		return code / 2, 2 + r.number(longestStoredRun-2, "a run of cells")
+	edges := r.edges(width * height)
+	if err := r.finish(); err != nil {
+		return nil, err
+	}
+	if cellsLeft != 0 {
+		return nil, errDamaged
 	}
 
-	// Check everything before making room for the cells.
-	runs, left := *r, width*height
-	for left > 0 && r.err == nil {
-		_, length := readRun(r)
-		left -= length
-	}
-	type storedEdge struct {
-		from, to int
-		cost     float64
-	}
-	edges := make([]storedEdge, r.number(len(r.rest)/10, "the number of edges"))
-	for i := range edges {
-		edges[i] = storedEdge{r.number(width*height-1, "an edge"), r.number(width*height-1, "an edge"), r.cost()}
-	}
-	if err := r.finish(); err != nil || left != 0 {
-		return nil, cmp.Or(err, errDamaged)
-	}
-
-	place, length := 0, 0
+	var index, length int
 	g, err := loadGrid(width, height, moves, func(Point) float64 {
 		if length == 0 {
-			place, length = readRun(&runs)
+			index, length = runs.run(len(palette))
 		}
 		length--
-		return palette[place]
+		return palette[index]
 	})
-	for _, e := range edges {
-		err = cmp.Or(err, g.SetEdge(Pt(e.from%width, e.from/width), Pt(e.to%width, e.to/width), e.cost))
-	}
 	if err != nil {
 		return nil, err
+	}
+	cell := func(number int) Point { return Pt(number%width, number/width) }
+	for _, e := range edges {
+		if err := g.SetEdge(cell(e.from), cell(e.to), e.cost); err != nil {
+			return nil, err
+		}
 	}
 	return g.With(unit)
 }
 
-var preparedFrame = frame{"astarcch", 1, "prepared network"}
+// palette reads the distinct costs of a grid's cells.
+func (r *bodyReader) palette() []float64 {
+	count := r.number(len(r.rest)/storedCostSize, "the number of costs")
+	palette := make([]float64, count)
+	for i := range palette {
+		palette[i] = r.cost()
+	}
+	return palette
+}
+
+// run reads what appendRun wrote.
+func (r *bodyReader) run(paletteSize int) (index, length int) {
+	code := r.number(2*paletteSize-1, "a cell's cost")
+	if code%2 == 0 {
+		return code / 2, 1
+	}
+	return code / 2, 2 + r.number(longestStoredRun-2, "a run of cells")
+}
+
+// A storedEdge is an edge of a saved grid, with its ends as y·width + x.
+type storedEdge struct {
+	from, to int
+	cost     float64
+}
+
+// edges reads what appendStoredEdges wrote, for a grid of so many cells.
+func (r *bodyReader) edges(cells int) []storedEdge {
+	const leastEdgeSize = 2 + storedCostSize
+	count := r.number(len(r.rest)/leastEdgeSize, "the number of edges")
+	edges := make([]storedEdge, count)
+	for i := range edges {
+		edges[i].from = r.number(cells-1, "an edge")
+		edges[i].to = r.number(cells-1, "an edge")
+		edges[i].cost = r.cost()
+	}
+	return edges
+}
 
 // WritePrepared saves the slow part of [Network.Prepare], for
 // [Network.ReadPrepared]. It holds neither nodes nor costs, takes 4 bytes a
@@ -264,10 +230,12 @@ var preparedFrame = frame{"astarcch", 1, "prepared network"}
 func (n *Network[N]) WritePrepared(w io.Writer) error {
 	if !n.Prepared() {
 		return errors.New("astar: the network is not prepared; call Prepare")
-	} else if w == nil {
+	}
+	if w == nil {
 		return errors.New("astar: the writer is nil")
 	}
-	data, order := n.appendIdentity(preparedFrame.begin()), n.prepared.nodeAt
+	data := n.preparedHeader()
+	order := n.prepared.nodeAt
 	for rank := range int32(n.size()) {
 		id := rank // a node added since has no edges, so may go anywhere
 		if int(rank) < len(order) {
@@ -281,16 +249,17 @@ func (n *Network[N]) WritePrepared(w io.Writer) error {
 	return nil
 }
 
-// appendIdentity appends what tells one network's nodes and edges from another's.
-func (n *Network[N]) appendIdentity(data []byte) []byte {
+// preparedHeader returns all that comes before the order: the start of the frame,
+// and what tells this network's nodes and edges from another's.
+func (n *Network[N]) preparedHeader() []byte {
 	ends := make([]byte, 0, 8*len(n.edges))
 	for _, e := range n.edges {
 		ends = binary.LittleEndian.AppendUint64(ends, uint64(e.from)|uint64(e.to)<<32)
 	}
-	for _, word := range [...]uint32{uint32(n.size()), uint32(len(n.edges)), crc32.ChecksumIEEE(ends)} {
-		data = binary.LittleEndian.AppendUint32(data, word)
-	}
-	return data
+	header := preparedFrame.begin()
+	header = binary.LittleEndian.AppendUint32(header, uint32(n.size()))
+	header = binary.LittleEndian.AppendUint32(header, uint32(len(n.edges)))
+	return binary.LittleEndian.AppendUint32(header, crc32.ChecksumIEEE(ends))
 }
 
 // ReadPrepared prepares n from what [Network.WritePrepared] wrote, in a fraction
@@ -302,48 +271,194 @@ func (n *Network[N]) appendIdentity(data []byte) []byte {
 func (n *Network[N]) ReadPrepared(r io.Reader) error {
 	if n == nil {
 		return errNilGraph
-	} else if r == nil {
+	}
+	if r == nil {
 		return errors.New("astar: the reader is nil")
 	}
 	order, err := n.readOrder(r)
-	if err == io.EOF || err == io.ErrUnexpectedEOF {
+	if endedEarly(err) {
 		err = errTruncated
-	} else if err == nil {
-		err = n.adopt(checkpoint{}, order)
 	}
 	if err != nil {
+		return preparedFrame.fault(err)
+	}
+	if err := n.buildHierarchy(checkpoint{}, order); err != nil {
 		return preparedFrame.fault(err)
 	}
 	return nil
 }
 
+// endedEarly reports whether a read failed only because the data ran out.
+func endedEarly(err error) bool { return err == io.EOF || err == io.ErrUnexpectedEOF }
+
+// readOrder reads and checks what WritePrepared wrote, and returns the nodes by rank.
 func (n *Network[N]) readOrder(r io.Reader) ([]int32, error) {
-	header := n.appendIdentity(preparedFrame.begin())
-	data := make([]byte, len(header)+4*n.size()+crc32.Size)
-	got, err := io.ReadFull(r, data[:len(header)])
-	if cause := preparedFrame.checkStart(data[:got]); cause != nil && cause != errTruncated || err != nil {
-		if cause == nil || cause == errTruncated {
-			cause = err
-		}
-		return nil, cause
+	want := n.preparedHeader()
+	data := make([]byte, len(want)+4*n.size()+crc32.Size)
+	header, rest := data[:len(want)], data[len(want):]
+
+	// Data of another format or version is named as that, even if it is short.
+	got, readErr := io.ReadFull(r, header)
+	if err := preparedFrame.checkStart(header[:got]); err != nil && err != errTruncated {
+		return nil, err
 	}
-	if counts := data[len(preparedFrame.begin()):]; !bytes.HasPrefix(data, header) {
-		return nil, fmt.Errorf("the data is damaged or from another network: its %d nodes and %d edges are not this one's %d and %d, in the same order",
-			binary.LittleEndian.Uint32(counts), binary.LittleEndian.Uint32(counts[4:]), n.size(), len(n.edges))
+	if readErr != nil {
+		return nil, readErr
 	}
-	if _, err := io.ReadFull(r, data[len(header):]); err != nil {
+	if !bytes.Equal(header, want) {
+		return nil, n.otherNetworkError(header)
+	}
+
+	if _, err := io.ReadFull(r, rest); err != nil {
 		return nil, err
 	}
 	if _, err := preparedFrame.open(data); err != nil {
 		return nil, err
 	}
-	order, seen := make([]int32, n.size()), make([]bool, n.size())
-	for i := range order {
-		id := binary.LittleEndian.Uint32(data[len(header)+4*i:])
-		if id >= uint32(len(order)) || seen[id] {
+	return decodeOrder(rest, n.size())
+}
+
+// otherNetworkError describes a header that is not this network's.
+func (n *Network[N]) otherNetworkError(header []byte) error {
+	counts := header[len(preparedFrame.begin()):]
+	nodes := binary.LittleEndian.Uint32(counts)
+	edges := binary.LittleEndian.Uint32(counts[4:])
+	return fmt.Errorf("the data is damaged or from another network: "+
+		"its %d nodes and %d edges are not this one's %d and %d, in the same order",
+		nodes, edges, n.size(), len(n.edges))
+}
+
+// decodeOrder reads a permutation of so many nodes.
+func decodeOrder(data []byte, nodes int) ([]int32, error) {
+	order := make([]int32, nodes)
+	seen := make([]bool, nodes)
+	for rank := range order {
+		id := binary.LittleEndian.Uint32(data[4*rank:])
+		if id >= uint32(nodes) || seen[id] {
 			return nil, fmt.Errorf("%w: it does not rank each node once", errDamaged)
 		}
-		order[i], seen[id] = int32(id), true
+		order[rank] = int32(id)
+		seen[id] = true
 	}
 	return order, nil
+}
+
+// A frame is what both formats put round their body: an 8-byte name and a version
+// byte before it, and the CRC-32 (IEEE) of all that after it, little-endian.
+type frame struct {
+	name    string
+	version byte
+	what    string // for errors
+}
+
+// begin returns the bytes that come before the body.
+func (f frame) begin() []byte { return append([]byte(f.name), f.version) }
+
+// seal ends a frame with its checksum.
+func seal(data []byte) []byte {
+	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
+}
+
+func (f frame) fault(cause error) error { return fmt.Errorf("astar: %s: %w", f.what, cause) }
+
+// checkStart checks the name and the version.
+func (f frame) checkStart(data []byte) error {
+	n := len(f.name)
+	name := string(data[:min(n, len(data))])
+	switch {
+	case !strings.HasPrefix(f.name, name):
+		return fmt.Errorf("the data is of another format, or damaged: it does not start with %q", f.name)
+	case len(data) <= n:
+		return errTruncated
+	case data[n] > f.version:
+		return fmt.Errorf("the data is of version %d, but this release reads only up to version %d", data[n], f.version)
+	case data[n] == 0:
+		return errDamaged
+	}
+	return nil
+}
+
+// open returns a reader of the body, if the frame is sound.
+func (f frame) open(data []byte) (*bodyReader, error) {
+	if err := f.checkStart(data); err != nil {
+		return nil, err
+	}
+	first := len(f.name) + 1
+	end := len(data) - crc32.Size
+	if end < first {
+		return nil, errTruncated
+	}
+	if crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]) {
+		return nil, errors.New("the data is truncated or damaged: its checksum does not match")
+	}
+	return &bodyReader{rest: data[first:end]}, nil
+}
+
+var (
+	errTruncated = errors.New("the data is truncated")
+	errDamaged   = errors.New("the data is damaged")
+)
+
+func appendVarints(data []byte, numbers ...int) []byte {
+	for _, n := range numbers {
+		data = binary.AppendUvarint(data, uint64(n))
+	}
+	return data
+}
+
+// storedCostSize is the bytes of a cost, which is stored as a float64.
+const storedCostSize = 8
+
+func appendCost(data []byte, cost float64) []byte {
+	return binary.LittleEndian.AppendUint64(data, math.Float64bits(cost))
+}
+
+// A bodyReader reads the body of a frame. After its first error it reads only
+// zeros, so a caller may check once, at the end.
+type bodyReader struct {
+	rest []byte
+	err  error
+}
+
+// number reads a varint, which must be at most limit.
+func (r *bodyReader) number(limit int, what string) int {
+	if r.err != nil {
+		return 0
+	}
+	n, size := binary.Uvarint(r.rest)
+	if size == 0 {
+		r.err = errTruncated
+		return 0
+	}
+	if overflows := size < 0; overflows || limit < 0 || n > uint64(limit) {
+		r.err = fmt.Errorf("%w: %s is out of range, or too large", errDamaged, what)
+		return 0
+	}
+	r.rest = r.rest[size:]
+	return int(n)
+}
+
+// cost reads a cost, which must not be negative or NaN.
+func (r *bodyReader) cost() float64 {
+	if r.err != nil {
+		return 0
+	}
+	if len(r.rest) < storedCostSize {
+		r.err = errTruncated
+		return 0
+	}
+	cost := math.Float64frombits(binary.LittleEndian.Uint64(r.rest))
+	r.rest = r.rest[storedCostSize:]
+	if !(cost >= 0) {
+		r.err = fmt.Errorf("%w: it holds a cost of %v", ErrInvalidCost, cost)
+	}
+	return math.Abs(cost) // not -0
+}
+
+// finish returns the first error, or one for bytes left over.
+func (r *bodyReader) finish() error {
+	if r.err == nil && len(r.rest) > 0 {
+		return fmt.Errorf("%w: %d bytes are left over", errDamaged, len(r.rest))
+	}
+	return r.err
 }

@@ -7,6 +7,16 @@ import (
 	"slices"
 )
 
+// This file builds a customizable contraction hierarchy (Dibbelt, Strasser and
+// Wagner) and keeps its costs up to date.
+//
+// The nodes are ranked (hierarchy_order.go). Then, from the lowest up, the higher
+// neighbours of each are joined to one another by shortcut arcs. Between any two
+// nodes there is now a cheapest path that only goes up in rank and then only
+// down, which a query finds (engine_hierarchy.go). Which arcs there are does not
+// depend on the costs. Customization works out their costs afterwards, and a
+// repair follows a few edits without doing all of that again.
+
 // PrepareOptions tunes [Network.Prepare]. The zero value is good.
 type PrepareOptions struct {
 	// Progress, if set, is called on the caller's goroutine as the work
@@ -36,411 +46,538 @@ func (n *Network[N]) Prepare(ctx context.Context, opts PrepareOptions) error {
 		return ctx.Err()
 	}
 	// Ordering the nodes is most of the work, and the last step is the rest.
-	total, reported := n.size()+1, 0
+	total := n.size() + 1
+	reported := 0
 	report := func(done int) {
 		if done > reported && opts.Progress != nil {
 			opts.Progress(done, total)
 			reported = done
 		}
 	}
-	var err error
-	if n.prepared != nil {
-		err = n.needHierarchy(checkpoint{ctx: ctx})
-	} else if order, failure := orderNodes(ctx, n.size(), n.edges, report); failure != nil {
-		err = failure
-	} else {
-		report(total - 1)
-		err = n.adopt(checkpoint{ctx: ctx}, order)
+	if err := n.prepare(ctx, report); err != nil {
+		return err
 	}
-	if err == nil {
-		report(total)
-	}
-	return err
+	report(total)
+	return nil
 }
 
-// adopt prepares the network with its nodes in a given order.
-func (n *Network[N]) adopt(p checkpoint, order []int32) error {
-	shape, err := newHierarchyShape(p, n.edges, order)
+// Prepared reports whether the network has been prepared, and has had no new edge since.
+func (n *Network[N]) Prepared() bool { return n != nil && n.prepared != nil }
+
+// prepare builds the hierarchy, or repairs the one there is. It tells progress
+// how many nodes have been ordered.
+func (n *Network[N]) prepare(ctx context.Context, progress func(ordered int)) error {
+	c := checkpoint{ctx: ctx}
+	if n.prepared != nil {
+		return n.needHierarchy(c)
+	}
+	order, err := orderNodes(ctx, n.size(), n.edges, progress)
+	if err != nil {
+		return err
+	}
+	progress(n.size())
+	return n.buildHierarchy(c, order)
+}
+
+// buildHierarchy prepares the network with its nodes in a given order, lowest first.
+func (n *Network[N]) buildHierarchy(c checkpoint, order []int32) error {
+	shape, err := newHierarchyShape(c, n.edges, order)
 	if err != nil {
 		return err
 	}
 	h := newHierarchy(shape, &n.edgeStore)
-	if err := h.need(p, &n.log, h); err != nil {
+	if err := h.need(c, &n.log, h); err != nil {
 		return err
 	}
-	n.recordOther() // a paused search chose its engine without the hierarchy
+	n.recordOther() // ends any paused search, which chose its engine without the hierarchy
 	n.prepared = h
 	return n.needHierarchy(checkpoint{})
 }
 
 // needHierarchy brings the costs of a prepared network's hierarchy up to date.
-func (n *Network[N]) needHierarchy(c checkpoint) error { return n.prepared.need(c, &n.log, n.prepared) }
-
-// Prepared reports whether the network has been prepared, and has had no new edge since.
-func (n *Network[N]) Prepared() bool { return n != nil && n.prepared != nil }
-
-// A customizable contraction hierarchy (Dibbelt, Strasser and Wagner) ranks the
-// nodes, and joins the higher neighbours of each node to one another by
-// shortcuts. Between any two nodes there is then a cheapest path that only
-// climbs and then only descends. Its shape depends on the edges alone, so costs
-// can change under it.
-
-// hierarchyShape does not change once made, and clones share it. Within it,
-// nodes go by rank. A node's parent is its lowest higher neighbour, and all the
-// others are its ancestors too.
-type hierarchyShape struct {
-	rankOf, nodeAt []int32
-	depths         []uint16 // by rank: the number of ancestors
-	height         int
-
-	// A rung joins a node to a higher one. Those of a node are side by side, in
-	// order of their top.
-	firstRung []int32
-	tops      []int32
-	topDepths []uint16
-
-	firstBelow []int32 // by rank, into below
-	below      []int32 // the lower neighbours of each node, in order
-	triangles  int
+func (n *Network[N]) needHierarchy(c checkpoint) error {
+	return n.prepared.need(c, &n.log, n.prepared)
 }
 
-// rungsOf returns the numbers of the rungs that go up from a node.
-func (s *hierarchyShape) rungsOf(v int32) (first, end int32) { return s.firstRung[v], s.firstRung[v+1] }
+// hierarchyShape is the part of a hierarchy that does not depend on costs. It
+// never changes, so clones share it. Within it, nodes are numbered by rank.
+//
+// The nodes form an elimination tree: a node's parent is its lowest higher
+// neighbour, and all its other higher neighbours are its ancestors too.
+type hierarchyShape struct {
+	rankOf []int32  // by the network's id
+	nodeAt []int32  // by rank: the network's id
+	depths []uint16 // by rank: the number of ancestors
+	height int      // the greatest depth, plus one
 
+	// A shortcut arc joins a lower node, its tail, to a higher one, its head. Two
+	// nodes with an edge between them have one too. The arcs are numbered in
+	// order of tail, and then of head.
+	firstArc   []int32  // by rank
+	heads      []int32  // by arc
+	headDepths []uint16 // by arc
+
+	lower     adjacencyLists // by rank: the lower neighbours, in order
+	triangles int            // how many pairs of arcs share a tail: the work of a customization
+}
+
+// newHierarchyShape returns the shape for an order of the nodes. Any order gives
+// right answers; a good one gives few arcs.
+func newHierarchyShape(c checkpoint, edges []edgeRecord, order []int32) (*hierarchyShape, error) {
+	s := &hierarchyShape{nodeAt: order, rankOf: inverse(order)}
+	if err := s.contract(c, edges); err != nil {
+		return nil, err
+	}
+	if err := s.measureDepths(); err != nil {
+		return nil, err
+	}
+	s.lower = listsOf(len(order), func(yield func(v, w int32)) {
+		for tail := range int32(len(order)) {
+			first, end := s.arcsOf(tail)
+			for _, head := range s.heads[first:end] {
+				yield(head, tail)
+			}
+		}
+	})
+	return s, c.err()
+}
+
+// contract makes the shortcut arcs. Those of a node go to the higher nodes that
+// it shares an edge with, and to the other heads of its children's arcs.
+func (s *hierarchyShape) contract(c checkpoint, edges []edgeRecord) error {
+	n := len(s.nodeAt)
+	budget := budgetFor(n, len(edges))
+	higher := s.higherByEdge(edges)
+	lastChild := slices.Repeat([]int32{none}, n)
+	previousSibling := make([]int32, n)
+	lastTail := slices.Repeat([]int32{none}, n) // by head, so that no arc is made twice
+
+	s.firstArc = make([]int32, n+1)
+	heads := make([]int32, 0, 3*n)
+	addArcs := func(tail int32, to []int32) {
+		for _, head := range to {
+			if lastTail[head] != tail {
+				lastTail[head] = tail
+				heads = append(heads, head)
+			}
+		}
+	}
+	var triangles int64
+	for v := range int32(n) {
+		for child := lastChild[v]; child != none; child = previousSibling[child] {
+			first, end := s.arcsOf(child)
+			addArcs(v, heads[first+1:end]) // the first leads to v itself
+		}
+		addArcs(v, higher.of(v))
+		s.firstArc[v+1] = int32(len(heads))
+
+		own := heads[s.firstArc[v]:]
+		slices.Sort(own)
+		if len(own) > 0 {
+			parent := own[0]
+			previousSibling[v] = lastChild[parent]
+			lastChild[parent] = v
+		}
+
+		triangles += int64(len(own)) * int64(len(own)-1) / 2
+		if int64(len(heads)) > budget.arcs || triangles > budget.triangles {
+			return errNoSeparators
+		}
+		if v%256 == 0 && c.err() != nil {
+			return c.err()
+		}
+	}
+	s.heads = slices.Clone(heads) // without the spare capacity
+	s.triangles = int(min(triangles, math.MaxInt32))
+	return nil
+}
+
+// higherByEdge lists, for each rank, the higher ones that it shares an edge with.
+func (s *hierarchyShape) higherByEdge(edges []edgeRecord) adjacencyLists {
+	return listsOf(len(s.nodeAt), func(yield func(v, w int32)) {
+		for _, e := range edges {
+			if tail, head := s.endsOf(e); tail != head {
+				yield(tail, head)
+			}
+		}
+	})
+}
+
+// measureDepths finds the depth of each node in the elimination tree.
+func (s *hierarchyShape) measureDepths() error {
+	s.depths = make([]uint16, len(s.nodeAt))
+	for v := int32(len(s.nodeAt)) - 1; v >= 0; v-- {
+		if parent := s.parentOf(v); parent != none {
+			s.depths[v] = s.depths[parent] + 1
+		}
+		if s.depths[v] == math.MaxUint16 {
+			return errNoSeparators
+		}
+		s.height = max(s.height, int(s.depths[v])+1)
+	}
+	s.headDepths = make([]uint16, len(s.heads))
+	for shortcut, head := range s.heads {
+		s.headDepths[shortcut] = s.depths[head]
+	}
+	return nil
+}
+
+// arcsOf returns the range of the arcs that go up from a node.
+func (s *hierarchyShape) arcsOf(v int32) (first, end int32) { return s.firstArc[v], s.firstArc[v+1] }
+
+// parentOf returns a node's parent in the elimination tree, or none.
 func (s *hierarchyShape) parentOf(v int32) int32 {
-	if first, end := s.rungsOf(v); first < end {
-		return s.tops[first]
+	if first, end := s.arcsOf(v); first < end {
+		return s.heads[first]
 	}
 	return none
 }
 
-// rung returns the number of the one that joins two nodes, the lower first.
-func (s *hierarchyShape) rung(foot, top int32) int32 {
-	at, end := s.rungsOf(foot)
+// endsOf returns the ranks of an edge's ends, the lower first.
+func (s *hierarchyShape) endsOf(e edgeRecord) (tail, head int32) {
+	a, b := s.rankOf[e.from], s.rankOf[e.to]
+	return min(a, b), max(a, b)
+}
+
+// findArc returns the arc from tail to head or, if there is none, another of
+// tail's. It is a binary search that does not branch on the data.
+func (s *hierarchyShape) findArc(tail, head int32) int32 {
+	at, end := s.arcsOf(tail)
 	for n := end - at; n > 1; n -= n / 2 {
-		at += n / 2 * int32(oneIf(s.tops[at+n/2] <= top))
+		at += n / 2 * int32(oneIf(s.heads[at+n/2] <= head))
 	}
 	return at
 }
 
-// hierarchyBudget bounds a hierarchy by the size of its network.
-type hierarchyBudget struct{ rungs, triangles int64 }
+// hierarchyBudget bounds the memory and the time that a hierarchy may take.
+type hierarchyBudget struct{ arcs, triangles int64 }
 
 func budgetFor(nodes, edges int) hierarchyBudget {
 	size := int64(nodes + edges/2)
-	return hierarchyBudget{min(20*size+1<<20, int64(maxCells/4)), 5000*size + 1<<28}
+	return hierarchyBudget{
+		arcs:      min(20*size+1<<20, int64(maxCells/4)),
+		triangles: 5000*size + 1<<28,
+	}
 }
 
 var errNoSeparators = fmt.Errorf("%w: the network has no small separators, so its hierarchy would be too large", ErrLimit)
 
-// newHierarchyShape adds the shortcuts for an order of the nodes. Any order gives
-// right answers.
-func newHierarchyShape(p checkpoint, edges []edgeRecord, order []int32) (*hierarchyShape, error) {
-	n, budget := len(order), budgetFor(len(order), len(edges))
-	s := &hierarchyShape{nodeAt: order, rankOf: inverse(order), depths: make([]uint16, n), firstRung: make([]int32, n+1)}
-	higher := listsOf(n, func(yield func(v, w int32)) {
-		for _, e := range edges {
-			if a, b := s.rankOf[e.from], s.rankOf[e.to]; a != b {
-				yield(min(a, b), max(a, b))
-			}
-		}
-	})
-	// A node's rungs go to its own higher neighbours and to those of its children.
-	lastChild, sibling, listedFor := slices.Repeat([]int32{none}, n), make([]int32, n), slices.Repeat([]int32{none}, n)
-	tops, triangles := make([]int32, 0, 3*n), int64(0)
-	for v := range int32(n) {
-		first := len(tops)
-		list := func(neighbours []int32) {
-			for _, w := range neighbours {
-				if listedFor[w] != v {
-					listedFor[w], tops = v, append(tops, w)
-				}
-			}
-		}
-		for child := lastChild[v]; child != none; child = sibling[child] {
-			list(tops[s.firstRung[child]+1 : s.firstRung[child+1]])
-		}
-		list(higher.of(v))
-		own := tops[first:]
-		if slices.Sort(own); len(own) > 0 {
-			sibling[v], lastChild[own[0]] = lastChild[own[0]], v
-		}
-		s.firstRung[v+1], triangles = int32(len(tops)), triangles+int64(len(own))*int64(len(own)-1)/2
-		if int64(len(tops)) > budget.rungs || triangles > budget.triangles {
-			return nil, errNoSeparators
-		} else if v%256 == 0 && p.err() != nil {
-			return nil, p.err()
-		}
-	}
-	s.tops, s.topDepths, s.triangles = slices.Clone(tops), make([]uint16, len(tops)), int(min(triangles, math.MaxInt32))
-	for v := int32(n) - 1; v >= 0; v-- {
-		if parent := s.parentOf(v); parent != none {
-			if s.depths[v] = s.depths[parent] + 1; s.depths[v] == math.MaxUint16 {
-				return nil, errNoSeparators
-			}
-		}
-		s.height = max(s.height, int(s.depths[v])+1)
-	}
-	for rung, top := range s.tops {
-		s.topDepths[rung] = s.depths[top]
-	}
-	lower := listsOf(n, func(yield func(v, w int32)) {
-		for v := range int32(n) {
-			for _, top := range s.tops[s.firstRung[v]:s.firstRung[v+1]] {
-				yield(top, v)
-			}
-		}
-	})
-	s.firstBelow, s.below = lower.first, lower.all
-	return s, p.err()
-}
-
-// The two ways along a rung.
+// The directions along a shortcut arc: up is from its tail to its head.
 const up, down = 0, 1
 
-// A recipe says what one way along a rung stands for: an edge of the network, or
-// down one rung to a lower node and up another.
-type recipe struct {
-	edges int32 // how many it comes to; 0 if the way is closed
-	// For a shortcut: its two recipes, and the edges that the first comes to.
-	// For an edge: the two halves of its cost, and the node where it ends.
-	first, second uint32
-	detail        int32
-}
-
-func recipeOf(rung int32, way int) uint32 { return uint32(2*rung) + uint32(way) }
-
-func (r recipe) edgeCost() float64 {
-	return math.Float64frombits(uint64(r.first)<<32 | uint64(r.second))
-}
-
-// hierarchy is a shape with a network's costs on it. Each way along a rung is
-// the cheapest through lower nodes; of equals, the one of fewest edges, and then
-// the one through the lowest node. So it depends only on the costs as they are.
+// hierarchy is a shape with a network's costs on it. Each direction of an arc
+// stands for the cheapest path through lower nodes; of equals, the one of fewest
+// edges, and then the one through the lowest node. So a repair and a full
+// customization give the same result.
 type hierarchy struct {
 	*hierarchyShape
-	costs   [2][]float64 // by way and rung
-	recipes []recipe
+	costs      [2][]float64 // by direction and arc
+	unpackings []unpacking  // by unpackingIndex
 
 	lazy
-	network *edgeStore
-	passed  int // a full pass goes over the nodes three times
+	network    *edgeStore
+	customized int // steps done; each stage of customization has one for each node
 
-	changed  Heap[int32]
-	inDoubt  idSet // of the changed rungs, those that may have become dearer
-	improved idSet // and those that are known to differ
-	repairs  int
+	// The state of a repair.
+	pending    Heap[int32] // the tails of the arcs to visit, with the arc as the priority
+	inDoubt    idSet       // pending arcs that may cost more now, so must be recomputed
+	improved   idSet       // pending arcs that have already taken a better path
+	repairWork int         // triangles looked at
 }
 
+// An unpacking says what one direction of a shortcut arc stands for: an edge of
+// the network, or a lower triangle, which goes down one arc and up another.
+// The two kinds share their fields, so that unpack need not branch.
+type unpacking struct {
+	edges int32 // how many it unpacks to: 0 if closed, 1 for an edge, more for a triangle
+
+	// For a triangle, the indexes of its two arcs' unpackings.
+	// For an edge, the high and low bits of its cost.
+	first, second uint32
+
+	// For a triangle, how many edges its first arc unpacks to.
+	// For an edge, the network's id of the node where it ends.
+	detail int32
+}
+
+func unpackingIndex(shortcut int32, direction int) uint32 {
+	return uint32(2*shortcut) + uint32(direction)
+}
+
+func (u unpacking) edgeCost() float64 {
+	return math.Float64frombits(uint64(u.first)<<32 | uint64(u.second))
+}
+
+// newHierarchy returns a hierarchy that is yet to be customized.
 func newHierarchy(s *hierarchyShape, network *edgeStore) *hierarchy {
-	n := len(s.tops)
+	n := len(s.heads)
 	return &hierarchy{
 		hierarchyShape: s,
 		network:        network,
 		costs:          [2][]float64{make([]float64, n), make([]float64, n)},
-		recipes:        make([]recipe, 2*n),
+		unpackings:     make([]unpacking, 2*n),
 	}
 }
 
-// cloneFor copies costs that are up to date, for a clone of the network.
+// cloneFor copies a hierarchy that is up to date, for a clone of its network.
 func (h *hierarchy) cloneFor(network *edgeStore) *hierarchy {
-	c := &hierarchy{
+	clone := &hierarchy{
 		hierarchyShape: h.hierarchyShape,
 		network:        network,
 		costs:          [2][]float64{slices.Clone(h.costs[up]), slices.Clone(h.costs[down])},
-		recipes:        slices.Clone(h.recipes),
-		passed:         h.passed,
+		unpackings:     slices.Clone(h.unpackings),
+		customized:     h.customized,
 	}
-	c.markCurrent(&network.log)
-	return c
+	clone.markCurrent(&network.log)
+	return clone
 }
 
-func (h *hierarchy) complete() bool { return h.passed == 3*len(h.nodeAt) }
-
+// restart begins a full customization.
 func (h *hierarchy) restart() {
-	h.passed = 0
+	h.customized = 0
 	h.endRepair()
 }
 
-// follow queues the rung of each edited edge, unless a full pass is less work.
+// follow queues the arc of each edited edge for repair. It returns false if a
+// full customization is less work.
 func (h *hierarchy) follow(edits []edit) bool {
-	const shareForFullPass = 256 // of the rungs
-	if !h.complete() || len(edits) > len(h.tops)/shareForFullPass+8 {
+	const arcsPerEdit = 256 // repairing one edit takes about as long as customizing these
+	if !h.complete() || len(edits) > len(h.heads)/arcsPerEdit+8 {
 		return false
 	}
-	h.changed.unindexed = true
+	h.pending.unindexed = true
 	for _, e := range edits {
 		if e.detail == none {
 			continue
 		}
-		edge := h.network.edges[e.detail]
-		if a, b := h.rankOf[edge.from], h.rankOf[edge.to]; a != b {
-			h.mark(&h.inDoubt, min(a, b), h.rung(min(a, b), max(a, b)))
+		if tail, head := h.endsOf(h.network.edges[e.detail]); tail != head {
+			h.enqueue(&h.inDoubt, tail, h.findArc(tail, head))
 		}
 	}
 	return true
 }
 
-func (h *hierarchy) advance() (bool, error) {
+// advance does one chunk of customization or of repair.
+func (h *hierarchy) advance() (done bool, err error) {
 	if h.complete() {
-		return h.repairSome(&h.network.out), nil
+		return h.repairSome(), nil
 	}
-	h.passSome(&h.network.out)
+	h.customizeSome()
 	return h.complete(), nil
 }
 
-// offerEdge lets an edge stand for its way along a rung, if it is the cheapest.
-func (h *hierarchy) offerEdge(rung int32, way int, a arc) {
-	if a.cost < h.costs[way][rung] {
-		bits := math.Float64bits(a.cost)
-		h.costs[way][rung], h.recipes[recipeOf(rung, way)] = a.cost, recipe{1, uint32(bits >> 32), uint32(bits), a.to}
+// The stages of a full customization. Each goes over all nodes, lowest first.
+const (
+	closingArcs = iota
+	offeringEdges
+	offeringTriangles
+	customizationStages
+)
+
+// complete reports whether a full customization has finished.
+func (h *hierarchy) complete() bool { return h.customized == customizationStages*len(h.nodeAt) }
+
+// customizeSome does one chunk of a full customization.
+func (h *hierarchy) customizeSome() {
+	n := len(h.nodeAt)
+	out := &h.network.out
+	for work := 0; work < 16*chunkCells && !h.complete(); h.customized++ {
+		stage := h.customized / n
+		v := int32(h.customized % n)
+		first, end := h.arcsOf(v)
+		arcs := int(end - first)
+		work += 4 + arcs
+		switch stage {
+		case closingArcs:
+			h.closeArcs(first, end)
+		case offeringEdges:
+			for _, edge := range out.of(h.nodeAt[v]) {
+				if w := h.rankOf[edge.to]; w > v {
+					h.offerEdge(h.findArc(v, w), up, edge)
+				} else if w < v {
+					h.offerEdge(h.findArc(w, v), down, edge)
+				}
+			}
+		case offeringTriangles:
+			h.offerTriangles(first, end)
+			work += arcs * arcs / 2
+		}
 	}
 }
 
-// offerShortcut lets two rungs stand for a way along a third, if they are best.
-func (h *hierarchy) offerShortcut(rung int32, way int, descent, ascent int32) bool {
-	cost, held := h.costs[down][descent]+h.costs[up][ascent], &h.recipes[recipeOf(rung, way)]
-	first, second := recipeOf(descent, down), recipeOf(ascent, up)
-	if cost > h.costs[way][rung] || cost == infinity {
+// closeArcs closes both directions of a range of arcs.
+func (h *hierarchy) closeArcs(first, end int32) {
+	for shortcut := first; shortcut < end; shortcut++ {
+		h.costs[up][shortcut] = infinity
+		h.costs[down][shortcut] = infinity
+	}
+	clear(h.unpackings[2*first : 2*end])
+}
+
+// offerEdge makes one direction of an arc stand for an edge, if that is cheaper.
+func (h *hierarchy) offerEdge(shortcut int32, direction int, edge arc) {
+	if edge.cost < h.costs[direction][shortcut] {
+		bits := math.Float64bits(edge.cost)
+		h.costs[direction][shortcut] = edge.cost
+		h.unpackings[unpackingIndex(shortcut, direction)] = unpacking{1, uint32(bits >> 32), uint32(bits), edge.to}
+	}
+}
+
+// offerTriangles takes the arcs of one node, and offers each pair of them to the
+// arc across their heads.
+func (h *hierarchy) offerTriangles(first, end int32) {
+	heads := h.heads
+	ups, downs := h.costs[up], h.costs[down]
+	for low := first; low < end-1; low++ {
+		lowUp, lowDown := ups[low], downs[low]
+		across := h.firstArc[heads[low]]
+		for high := low + 1; high < end; high++ {
+			for heads[across] != heads[high] { // contract made sure that it is there
+				across++
+			}
+			// Most offers would lose, and these tests spare the call.
+			if lowDown+ups[high] <= ups[across] {
+				h.offerTriangle(across, up, low, high)
+			}
+			if downs[high]+lowUp <= downs[across] {
+				h.offerTriangle(across, down, high, low)
+			}
+		}
+	}
+}
+
+// offerTriangle makes one direction of an arc stand for going down the arc
+// descent and up the arc ascent, if that is better. It reports whether it was.
+func (h *hierarchy) offerTriangle(shortcut int32, direction int, descent, ascent int32) bool {
+	cost := h.costs[down][descent] + h.costs[up][ascent]
+	if cost > h.costs[direction][shortcut] || cost == infinity {
 		return false
 	}
-	leading := h.recipes[first].edges
-	offered := recipe{leading + h.recipes[second].edges, first, second, leading}
-	if cost == h.costs[way][rung] && (offered.edges > held.edges || offered.edges == held.edges && first >= held.first) {
-		return false
+	first, second := unpackingIndex(descent, down), unpackingIndex(ascent, up)
+	firstEdges := h.unpackings[first].edges
+	edges := firstEdges + h.unpackings[second].edges
+	held := &h.unpackings[unpackingIndex(shortcut, direction)]
+	if cost == h.costs[direction][shortcut] {
+		// A lower index means a lower middle node.
+		winsTie := edges < held.edges || edges == held.edges && first < held.first
+		if !winsTie {
+			return false
+		}
 	}
-	h.costs[way][rung], *held = cost, offered
+	h.costs[direction][shortcut] = cost
+	*held = unpacking{edges, first, second, firstEdges}
 	return true
 }
 
-func (h *hierarchy) clear(first, end int32) {
-	for rung := first; rung < end; rung++ {
-		h.costs[up][rung], h.costs[down][rung] = infinity, infinity
-	}
-	clear(h.recipes[2*first : 2*end])
-}
-
-// passSome does one stint of a full pass: it closes every rung, offers every
-// edge, and then offers the shortcuts through each node from the lowest up.
-func (h *hierarchy) passSome(out *adjacency) {
-	n := len(h.nodeAt)
-	for work := 0; work < 16*chunkCells && h.passed < 3*n; h.passed++ {
-		stage, v := h.passed/n, int32(h.passed%n)
-		first, end := h.rungsOf(v)
-		switch work += 4 + int(end-first); stage {
-		case 0:
-			h.clear(first, end)
-		case 1:
-			for _, a := range out.of(h.nodeAt[v]) {
-				if w := h.rankOf[a.to]; w > v {
-					h.offerEdge(h.rung(v, w), up, a)
-				} else if w < v {
-					h.offerEdge(h.rung(w, v), down, a)
-				}
-			}
-		default:
-			h.offerShortcutsThrough(first, end)
-			work += int(end-first) * int(end-first) / 2
+// repairSome does one chunk of a repair. An arc depends only on arcs with lower
+// numbers, so the lowest pending one goes first.
+func (h *hierarchy) repairSome() (done bool) {
+	stop := h.repairWork + 4*chunkCells
+	for h.pending.Len() > 0 && h.repairWork < stop {
+		item, shortcut, _ := h.pending.Pop()
+		tail := int32(item)
+		// Leaving the sets lets an edit queue the arc again before this repair is over.
+		inDoubt := h.inDoubt.remove(shortcut)
+		improved := h.improved.remove(shortcut)
+		changed := false
+		if inDoubt {
+			changed = h.recompute(tail, shortcut)
+		}
+		if changed || improved {
+			h.propagate(tail, shortcut)
 		}
 	}
-}
-
-// offerShortcutsThrough joins the tops of each two rungs of one node.
-func (h *hierarchy) offerShortcutsThrough(first, end int32) {
-	tops, ups, downs := h.tops, h.costs[up], h.costs[down]
-	for low := first; low < end-1; low++ {
-		across, descent, ascent := h.firstRung[tops[low]], downs[low], ups[low]
-		for high := low + 1; high < end; high++ {
-			for tops[across] != tops[high] {
-				across++
-			}
-			if descent+ups[high] <= ups[across] {
-				h.offerShortcut(across, up, low, high)
-			}
-			if downs[high]+ascent <= downs[across] {
-				h.offerShortcut(across, down, high, low)
-			}
-		}
-	}
-}
-
-// repairSome does one stint of following a few changes upward, lowest rung first.
-func (h *hierarchy) repairSome(out *adjacency) (done bool) {
-	for stop := h.repairs + 4*chunkCells; h.changed.Len() > 0 && h.repairs < stop; {
-		foot, rung, _ := h.changed.Pop()
-		// An edit may queue the rung again before this repair is over.
-		inDoubt := h.inDoubt.remove(rung)
-		improved := h.improved.remove(rung)
-		if inDoubt && h.rework(int32(foot), rung, out) || improved {
-			h.passOn(int32(foot), rung)
-		}
-	}
-	if h.changed.Len() == 0 {
+	if h.pending.Len() == 0 {
 		h.endRepair()
 		return true
 	}
-	// A step of repair costs several of a full pass, so by now one may be cheaper.
-	const repairCost = 16
-	if h.repairs > h.triangles/repairCost {
+	// A triangle takes longer in a repair, so by now a full customization may be quicker.
+	const repairSlowdown = 16
+	if h.repairWork > h.triangles/repairSlowdown {
 		h.restart()
 	}
 	return false
 }
 
 func (h *hierarchy) endRepair() {
-	h.changed.Clear()
+	h.pending.Clear()
 	h.inDoubt.reset()
 	h.improved.reset()
-	h.repairs = 0
+	h.repairWork = 0
 }
 
-func (h *hierarchy) mark(set *idSet, foot, rung int32) {
-	if !h.inDoubt.has(rung) && !h.improved.has(rung) {
-		h.changed.offer(heapEntry[int32]{priority: rung, item: foot})
+// enqueue makes an arc pending, for a reason that is h.inDoubt or h.improved.
+func (h *hierarchy) enqueue(reason *idSet, tail, shortcut int32) {
+	if !h.inDoubt.has(shortcut) && !h.improved.has(shortcut) {
+		h.pending.offer(heapEntry[int32]{priority: shortcut, item: tail})
 	}
-	set.add(rung)
+	reason.add(shortcut)
 }
 
-// rework finds both ways along a rung afresh, and reports whether they changed.
-func (h *hierarchy) rework(foot, rung int32, out *adjacency) bool {
-	state := func() [4]float64 {
-		return [4]float64{h.costs[up][rung], h.costs[down][rung], float64(h.recipes[2*rung].edges), float64(h.recipes[2*rung+1].edges)}
-	}
-	top, before := h.tops[rung], state()
-	h.clear(rung, rung+1)
-	h.offerEdge(rung, up, out.cheapest(h.nodeAt[foot], h.nodeAt[top]))
-	h.offerEdge(rung, down, out.cheapest(h.nodeAt[top], h.nodeAt[foot]))
-	for _, v := range h.below[h.firstBelow[foot]:h.firstBelow[foot+1]] {
-		if high := h.rung(v, top); h.tops[high] == top {
-			low := h.rung(v, foot)
-			h.offerShortcut(rung, up, low, high)
-			h.offerShortcut(rung, down, high, low)
+// recompute customizes one arc afresh from its edges and its lower triangles,
+// and reports whether higher arcs could tell the difference.
+func (h *hierarchy) recompute(tail, shortcut int32) (changed bool) {
+	before := h.weightsOf(shortcut)
+	head := h.heads[shortcut]
+	out := &h.network.out
+	h.closeArcs(shortcut, shortcut+1)
+	h.offerEdge(shortcut, up, out.cheapest(h.nodeAt[tail], h.nodeAt[head]))
+	h.offerEdge(shortcut, down, out.cheapest(h.nodeAt[head], h.nodeAt[tail]))
+	for _, v := range h.lower.of(tail) {
+		if toHead := h.findArc(v, head); h.heads[toHead] == head {
+			toTail := h.findArc(v, tail)
+			h.offerTriangle(shortcut, up, toTail, toHead)
+			h.offerTriangle(shortcut, down, toHead, toTail)
 		}
-		h.repairs++
+		h.repairWork++
 	}
-	return state() != before
+	return h.weightsOf(shortcut) != before
 }
 
-// passOn tells the rungs that a changed one may be part of.
-func (h *hierarchy) passOn(foot, rung int32) {
-	first, end := h.rungsOf(foot)
+// arcWeights is all that a higher arc reads of a lower one.
+type arcWeights struct {
+	upCost, downCost   float64
+	upEdges, downEdges int32
+}
+
+func (h *hierarchy) weightsOf(shortcut int32) arcWeights {
+	return arcWeights{
+		upCost:    h.costs[up][shortcut],
+		downCost:  h.costs[down][shortcut],
+		upEdges:   h.unpackings[unpackingIndex(shortcut, up)].edges,
+		downEdges: h.unpackings[unpackingIndex(shortcut, down)].edges,
+	}
+}
+
+// propagate offers again each triangle that has a changed arc as a lower side,
+// and queues the arcs that this improves or puts in doubt.
+func (h *hierarchy) propagate(tail, changed int32) {
+	first, end := h.arcsOf(tail)
 	for other := first; other < end; other++ {
-		if other == rung {
+		if other == changed {
 			continue
 		}
-		low, high := min(rung, other), max(rung, other)
-		across := h.rung(h.tops[low], h.tops[high])
-		for way, via := range [2][2]int32{up: {low, high}, down: {high, low}} {
-			descent, ascent := via[0], via[1]
-			held := &h.recipes[recipeOf(across, way)]
-			used := held.edges > 1 && held.first == recipeOf(descent, down)
-			if h.offerShortcut(across, way, descent, ascent) {
-				h.mark(&h.improved, h.tops[low], across)
-			} else if used && (h.costs[down][descent]+h.costs[up][ascent] != h.costs[way][across] ||
-				held.detail != h.recipes[held.first].edges || held.edges != held.detail+h.recipes[held.second].edges) {
-				h.mark(&h.inDoubt, h.tops[low], across)
+		low, high := min(changed, other), max(changed, other)
+		across := h.findArc(h.heads[low], h.heads[high])
+		for direction, sides := range [2][2]int32{up: {low, high}, down: {high, low}} {
+			descent, ascent := sides[0], sides[1]
+			improved := h.offerTriangle(across, direction, descent, ascent)
+			if improved {
+				h.enqueue(&h.improved, h.heads[low], across)
+				continue
+			}
+			held := &h.unpackings[unpackingIndex(across, direction)]
+			usesTriangle := held.edges > 1 && held.first == unpackingIndex(descent, down)
+			if !usesTriangle {
+				continue
+			}
+			sameCost := h.costs[direction][across] == h.costs[down][descent]+h.costs[up][ascent]
+			firstEdges, secondEdges := h.unpackings[held.first].edges, h.unpackings[held.second].edges
+			sameEdges := held.detail == firstEdges && held.edges == firstEdges+secondEdges
+			if !sameCost || !sameEdges {
+				h.enqueue(&h.inDoubt, h.heads[low], across)
 			}
 		}
 	}
-	h.repairs += int(end - first)
+	h.repairWork += int(end - first)
 }

@@ -8,20 +8,28 @@ import (
 	"sync"
 )
 
-// orderNodes ranks the nodes so that the hierarchy stays small. Bends and dead
-// ends go lowest. The rest is split again and again at small separators, each of
-// which ranks above the parts that it separates (nested dissection).
-func orderNodes(ctx context.Context, nodes int, edges []edgeRecord, progress func(placed int)) ([]int32, error) {
+// This file ranks the nodes of a network so that its hierarchy has few arcs.
+
+// orderNodes returns the nodes from the lowest rank to the highest. Bends and dead
+// ends go lowest. The rest, the core, is ordered by nested dissection: a small
+// separator ranks above the parts that it separates, and so on within each part.
+func orderNodes(ctx context.Context, nodes int, edges []edgeRecord, progress func(ordered int)) ([]int32, error) {
 	g := simpleGraph(nodes, edges)
-	order, core, names, err := peel(ctx, &g)
-	if err != nil {
+	p := newPeeler(&g)
+	if err := p.peelAll(ctx); err != nil {
 		return nil, err
 	}
-	peeled := nodes - len(names)
-	widest := int(math.Sqrt(2 * float64(budgetFor(nodes, len(edges)).rungs)))
-	err = inParallel(ctx, func(placed int) { progress(peeled + placed) }, func(pool *workerPool) {
+	core, ids := p.core()
+	peeled := len(p.order)
+	order := append(p.order, ids...)
+
+	// A separator of k nodes ends up with about k²/2 arcs among them.
+	widest := int(math.Sqrt(2 * float64(budgetFor(nodes, len(edges)).arcs)))
+	coreProgress := func(ordered int) { progress(peeled + ordered) }
+	err := inParallel(ctx, coreProgress, func(pool *workerPool) {
 		d := dissection{pool, widest}
-		d.orderParts(&core, names, make([]bool, len(names)), order[peeled:])
+		noSeparator := make([]bool, len(ids))
+		d.orderParts(&core, ids, noSeparator, order[peeled:])
 	})
 	if err != nil {
 		return nil, err
@@ -29,7 +37,7 @@ func orderNodes(ctx context.Context, nodes int, edges []edgeRecord, progress fun
 	return inPostorder(&g, order), nil
 }
 
-// simpleGraph drops directions, loops and parallel edges.
+// simpleGraph drops directions, loops and parallel edges. Each list is sorted.
 func simpleGraph(nodes int, edges []edgeRecord) adjacencyLists {
 	g := listsOf(nodes, func(yield func(v, w int32)) {
 		for _, e := range edges {
@@ -39,7 +47,7 @@ func simpleGraph(nodes int, edges []edgeRecord) adjacencyLists {
 			}
 		}
 	})
-	simple := adjacencyLists{first: make([]int32, 1, nodes+1), all: g.all[:0]}
+	simple := adjacencyLists{first: make([]int32, 1, nodes+1), all: g.all[:0]} // in place
 	for v := range int32(nodes) {
 		slices.Sort(g.of(v))
 		simple.all = append(simple.all, slices.Compact(g.of(v))...)
@@ -48,73 +56,127 @@ func simpleGraph(nodes int, edges []edgeRecord) adjacencyLists {
 	return simple
 }
 
-// tallestPeel bounds how many peeled nodes lie one above another, and so how
-// far a query climbs before it reaches the core.
-const tallestPeel = 32
+// A peeler removes the nodes that have at most two neighbours left, and joins
+// those two to each other.
+type peeler struct {
+	original *adjacencyLists
+	order    []int32 // the nodes removed so far
 
-// peel orders the nodes that have at most two neighbours left, joining those
-// two. It returns that much of the order, and what is left with its nodes' names.
-func peel(ctx context.Context, g *adjacencyLists) (order []int32, core adjacencyLists, names []int32, err error) {
-	n := g.size()
-	degree, height, gone := make([]int32, n), make([]int32, n), make([]bool, n)
-	for v := range int32(n) {
-		degree[v] = int32(len(g.of(v)))
-	}
-	// A join takes the place of a peeled node in its neighbour's list.
-	lists, joined := adjacencyLists{g.first, slices.Clone(g.all)}, map[[2]int32]bool{}
-	placeOf := make([]int32, len(g.all)) // for each entry, that of its twin
-	next := slices.Clone(g.first)
-	for i, w := range g.all {
-		placeOf[i], next[w] = next[w], next[w]+1
-	}
-	var stack []int32
-	for first := range int32(n) {
-		if first%1024 == 0 && ctx.Err() != nil {
-			return nil, core, nil, ctx.Err()
-		}
-		for stack = append(stack, first); len(stack) > 0; {
-			v := stack[len(stack)-1]
-			if stack = stack[:len(stack)-1]; gone[v] || degree[v] > 2 || height[v] >= tallestPeel {
-				continue
-			}
-			gone[v], order = true, append(order, v)
-			entries := make([]int32, 0, 2)
-			for i := lists.first[v]; i < lists.first[v+1]; i++ {
-				if w := lists.all[i]; !gone[w] {
-					entries, stack = append(entries, i), append(stack, w)
-					degree[w], height[w] = degree[w]-1, max(height[w], height[v]+1)
-				}
-			}
-			if len(entries) < 2 {
-				continue
-			}
-			a, b, atA, atB := lists.all[entries[0]], lists.all[entries[1]], placeOf[entries[0]], placeOf[entries[1]]
-			pair := [2]int32{min(a, b), max(a, b)}
-			if _, adjacent := slices.BinarySearch(g.of(a), b); !adjacent && !joined[pair] {
-				lists.all[atA], lists.all[atB], placeOf[atA], placeOf[atB] = b, a, atB, atA
-				degree[a], degree[b], joined[pair] = degree[a]+1, degree[b]+1, true
-			}
-		}
-	}
-	for v := range int32(n) {
-		if !gone[v] {
-			names = append(names, v)
-		}
-	}
-	return append(order, names...), lists.within(names, gone, degree), names, nil
+	lists  adjacencyLists    // a join overwrites the removed node in its neighbours' lists
+	twin   []int32           // by entry of lists: the entry for the opposite direction
+	joined map[[2]int32]bool // the lower node first
+
+	// By node.
+	removed []bool
+	degree  []int32 // neighbours left
+	height  []int32 // of the removed nodes below it in the elimination tree
 }
 
-// within returns the graph on some nodes, renumbered in their order, whose other
-// neighbours are all gone. It uses numbers as scratch.
-func (g *adjacencyLists) within(members []int32, gone []bool, numbers []int32) adjacencyLists {
+// tallestPeel bounds a peeled node's height, and so how far an upward search
+// goes before it reaches the core.
+const tallestPeel = 32
+
+func newPeeler(g *adjacencyLists) *peeler {
+	n := g.size()
+	p := &peeler{
+		original: g,
+		lists:    adjacencyLists{g.first, slices.Clone(g.all)},
+		twin:     make([]int32, len(g.all)),
+		joined:   map[[2]int32]bool{},
+		removed:  make([]bool, n),
+		degree:   make([]int32, n),
+		height:   make([]int32, n),
+	}
+	for v := range int32(n) {
+		p.degree[v] = int32(len(g.of(v)))
+	}
+	// The lists are sorted, so the entries that name w come in the order of w's own.
+	next := slices.Clone(g.first)
+	for entry, w := range g.all {
+		p.twin[entry] = next[w]
+		next[w]++
+	}
+	return p
+}
+
+// peelAll removes every node that it can.
+func (p *peeler) peelAll(ctx context.Context) error {
+	var stack []int32
+	for first := range int32(p.lists.size()) {
+		if first%1024 == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		stack = append(stack, first)
+		for len(stack) > 0 {
+			v := stack[len(stack)-1]
+			stack = stack[:len(stack)-1]
+			if !p.removed[v] && p.degree[v] <= 2 && p.height[v] < tallestPeel {
+				stack = p.remove(v, stack)
+			}
+		}
+	}
+	return nil
+}
+
+// remove takes v out, and pushes its neighbours on the stack of nodes to try next.
+func (p *peeler) remove(v int32, stack []int32) []int32 {
+	p.removed[v] = true
+	p.order = append(p.order, v)
+	entries := make([]int32, 0, 2)
+	for entry := p.lists.first[v]; entry < p.lists.first[v+1]; entry++ {
+		if w := p.lists.all[entry]; !p.removed[w] {
+			p.degree[w]--
+			p.height[w] = max(p.height[w], p.height[v]+1)
+			entries = append(entries, entry)
+			stack = append(stack, w)
+		}
+	}
+	if len(entries) == 2 {
+		p.join(entries[0], entries[1])
+	}
+	return stack
+}
+
+// join makes neighbours of the nodes at two entries of a removed node's list,
+// unless they are already.
+func (p *peeler) join(entryA, entryB int32) {
+	a, b := p.lists.all[entryA], p.lists.all[entryB]
+	pair := [2]int32{min(a, b), max(a, b)}
+	_, adjacent := slices.BinarySearch(p.original.of(a), b)
+	if adjacent || p.joined[pair] {
+		return
+	}
+	p.joined[pair] = true
+	inA, inB := p.twin[entryA], p.twin[entryB]
+	p.lists.all[inA], p.lists.all[inB] = b, a
+	p.twin[inA], p.twin[inB] = inB, inA
+	p.degree[a]++
+	p.degree[b]++
+}
+
+// core returns the graph that is left, and the network's id for each of its nodes.
+func (p *peeler) core() (core adjacencyLists, ids []int32) {
+	for v, removed := range p.removed {
+		if !removed {
+			ids = append(ids, int32(v))
+		}
+	}
+	scratch := p.degree // no longer needed
+	return p.lists.subgraph(ids, p.removed, scratch), ids
+}
+
+// subgraph returns the graph on some nodes, renumbered in their order. All their
+// other neighbours must be removed. It uses numbers, one for each node, as scratch.
+func (g *adjacencyLists) subgraph(members []int32, removed []bool, numbers []int32) adjacencyLists {
 	entries := 0
 	for i, v := range members {
-		numbers[v], entries = int32(i), entries+len(g.of(v))
+		numbers[v] = int32(i)
+		entries += len(g.of(v))
 	}
-	part := adjacencyLists{make([]int32, 1, len(members)+1), make([]int32, 0, entries)}
+	part := adjacencyLists{first: make([]int32, 1, len(members)+1), all: make([]int32, 0, entries)}
 	for _, v := range members {
 		for _, w := range g.of(v) {
-			if !gone[w] {
+			if !removed[w] {
 				part.all = append(part.all, numbers[w])
 			}
 		}
@@ -123,13 +185,13 @@ func (g *adjacencyLists) within(members []int32, gone []bool, numbers []int32) a
 	return part
 }
 
-// A dissection splits a graph again and again, on all cores.
+// A dissection does nested dissection on all cores.
 type dissection struct {
 	*workerPool
-	widest int // a wider separator alone would pass the budget
+	widest int // a wider separator alone would exceed the budget
 }
 
-// share leaves a job to the pool if it is big enough.
+// share offers a job to the pool if it is big enough, and otherwise does it at once.
 func (d *dissection) share(group *sync.WaitGroup, size int, job func()) {
 	const worthSharing = 200
 	if size < worthSharing {
@@ -139,216 +201,251 @@ func (d *dissection) share(group *sync.WaitGroup, size int, job func()) {
 	}
 }
 
-// orderParts fills order with the names of g's nodes: each connected part in
-// turn, and then the separator.
-func (d *dissection) orderParts(g *adjacencyLists, names []int32, separator []bool, order []int32) {
+// orderParts fills order with the ids of g's nodes: each component that the
+// separator leaves, itself dissected, and then the separator.
+func (d *dissection) orderParts(g *adjacencyLists, ids []int32, separator []bool, order []int32) {
 	var group sync.WaitGroup
-	numbers, seen, members := make([]int32, g.size()), slices.Clone(separator), make([]int32, 0, g.size())
+	search := breadthFirstOver(g.size())
+	scratch := make([]int32, g.size())
 	for first := range int32(g.size()) {
-		if seen[first] || d.ctx.Err() != nil {
+		if separator[first] || search.has(first) || d.ctx.Err() != nil {
 			continue
 		}
-		members, seen[first] = append(members[:0], first), true
-		for i := 0; i < len(members); i++ {
-			for _, w := range g.of(members[i]) {
-				if !seen[w] {
-					members, seen[w] = append(members, w), true
-				}
-			}
-		}
-		place, part := order[:len(members)], g.within(members, separator, numbers)
-		for i, v := range members {
-			place[i] = names[v]
-		}
+		members := g.componentOf(first, separator, &search)
+		part := g.subgraph(members, separator, scratch)
+		partOrder := order[:len(members)]
 		order = order[len(members):]
-		d.share(&group, len(place), func() { d.orderConnected(&part, place) })
+		for i, v := range members {
+			partOrder[i] = ids[v]
+		}
+		d.share(&group, len(members), func() { d.orderConnected(&part, partOrder) })
 	}
-	placed := 0
-	for v, cut := range separator {
-		if cut {
-			order[placed], placed = names[v], placed+1
+	count := 0
+	for v, separates := range separator {
+		if separates {
+			order[count] = ids[v]
+			count++
 		}
 	}
-	d.report(placed)
+	d.report(count)
 	group.Wait()
 }
 
-// orderConnected reorders the names of a connected graph's nodes.
+// breadthFirstOver returns a search with room for so many nodes.
+func breadthFirstOver(nodes int) breadthFirst {
+	var search breadthFirst
+	search.reserve(nodes)
+	search.members = make([]int32, 0, nodes)
+	return search
+}
+
+// componentOf adds to a search all that first reaches without entering the
+// separator, and returns those nodes.
+func (g *adjacencyLists) componentOf(first int32, separator []bool, search *breadthFirst) []int32 {
+	before := len(search.members)
+	search.add(first)
+	for v := range search.all() {
+		for _, w := range g.of(v) {
+			if !separator[w] && !search.has(w) {
+				search.add(w)
+			}
+		}
+	}
+	return search.members[before:]
+}
+
+// orderConnected dissects a connected graph. It is given the id of each of g's
+// nodes in order, and rearranges them.
 func (d *dissection) orderConnected(g *adjacencyLists, order []int32) {
 	if len(order) <= 2 {
 		d.report(len(order))
-	} else if separator := d.separate(g); separator != nil {
+		return
+	}
+	if separator := d.separate(g); separator != nil {
 		d.orderParts(g, slices.Clone(order), separator, order)
 	}
 }
 
-// inPostorder returns an order with the same shortcuts in which every node
-// follows its descendants, so that a road's nodes lie side by side in memory.
-func inPostorder(g *adjacencyLists, order []int32) []int32 {
-	n, rankOf := len(order), inverse(order)
-	parent, highest, sizes := slices.Repeat([]int32{none}, n), slices.Repeat([]int32{none}, n), make([]int32, n)
-	for v := range int32(n) {
-		sizes[v]++
-		for _, neighbour := range g.of(order[v]) {
-			for w := rankOf[neighbour]; w < v; {
-				above := highest[w]
-				if highest[w] = v; above == none {
-					parent[w], sizes[v] = v, sizes[v]+sizes[w]
-					break
-				}
-				w = above
-			}
-		}
-	}
-	result, free, top := make([]int32, n), highest, int32(n) // free: by node, the end of the room left under it
-	for v := n - 1; v >= 0; v-- {
-		end := &top
-		if parent[v] != none {
-			end = &free[parent[v]]
-		}
-		result[*end-1], free[v] = order[v], *end-1
-		*end -= sizes[v]
-	}
-	return result
-}
-
-// separate returns a small set of nodes that parts a connected graph about
-// evenly, or nil if the work has been stopped. Along each of several axes it
-// finds the fewest nodes that part the two ends, and takes the best. An axis is
-// the difference of the hops from two far-apart nodes, so needs no coordinates.
+// separate returns a small set of nodes that splits a connected graph about
+// evenly, or nil if the work has been stopped. Along each of several axes it finds
+// a minimum vertex cut between the two ends, and takes the best. This is Inertial
+// Flow, but each axis runs between two poles, so it needs no coordinates.
 func (d *dissection) separate(g *adjacencyLists) []bool {
 	n := g.size()
-	poles, queue := min(3+n/16, 5), make([]int32, 0, n)
-	hops, nearest := make([][]int32, 0, poles), g.hopsFrom(0, queue)
-	for len(hops) < poles {
-		from := g.hopsFrom(int32(slices.Index(nearest, slices.Max(nearest))), queue)
-		for v, h := range from {
-			if len(hops) == 0 || h < nearest[v] {
-				nearest[v] = h
-			}
-		}
-		hops = append(hops, from)
-	}
+	poles := min(3+n/16, 5)
+	hops := g.hopsFromPoles(poles)
+
 	var group sync.WaitGroup
-	cuts := make([]cut, poles*(poles-1)/2)
-	next := cuts
+	cuts := make([]vertexCut, poles*(poles-1)/2)
+	axis := 0
 	for i, a := range hops {
 		for _, b := range hops[:i] {
-			result := &next[0]
-			next = next[1:]
+			result := &cuts[axis]
+			axis++
 			d.share(&group, n/8, func() { *result = d.cutAlong(g, alongAxis(a, b)) })
 		}
 	}
 	group.Wait()
-	best := slices.MinFunc(cuts, func(a, b cut) int { return cmp.Compare(a.price, b.price) })
+
+	best := slices.MinFunc(cuts, func(a, b vertexCut) int { return cmp.Compare(a.sparsity, b.sparsity) })
 	if best.nodes == nil {
 		d.fail(errNoSeparators)
 	}
 	return best.nodes
 }
 
-func (g *adjacencyLists) hopsFrom(start int32, queue []int32) []int32 {
-	hops := make([]int32, g.size())
-	hops[start], queue = 1, append(queue, start)
-	for i := 0; i < len(queue); i++ {
-		for _, w := range g.of(queue[i]) {
-			if hops[w] == 0 {
-				hops[w], queue = hops[queue[i]]+1, append(queue, w)
+// hopsFromPoles picks some poles, each the node farthest from those before it,
+// and returns the hops from each.
+func (g *adjacencyLists) hopsFromPoles(poles int) [][]int32 {
+	search := breadthFirstOver(g.size())
+	hops := make([][]int32, poles)
+	nearest := g.hopsFrom(0, &search) // from the nearest pole; node 0 stands in for the first
+	for i := range hops {
+		pole := slices.Index(nearest, slices.Max(nearest))
+		hops[i] = g.hopsFrom(int32(pole), &search)
+		for v, h := range hops[i] {
+			if i == 0 || h < nearest[v] {
+				nearest[v] = h
 			}
 		}
 	}
 	return hops
 }
 
-// alongAxis sorts the nodes by how much nearer they are to one pole than another.
-func alongAxis(a, b []int32) []int32 {
-	reach := slices.Max(b)
-	return listsOf(int(reach+slices.Max(a)), func(yield func(place, v int32)) {
-		for v := range a {
-			yield(a[v]-b[v]+reach, int32(v))
+// hopsFrom returns the number of nodes on a shortest path from start to each
+// node. It uses search as scratch.
+func (g *adjacencyLists) hopsFrom(start int32, search *breadthFirst) []int32 {
+	hops := make([]int32, g.size())
+	hops[start] = 1
+	search.reset()
+	search.add(start)
+	for v := range search.all() {
+		for _, w := range g.of(v) {
+			if hops[w] == 0 {
+				hops[w] = hops[v] + 1
+				search.add(w)
+			}
 		}
-	}).all
+	}
+	return hops
 }
 
-// A cut is a separator, and its size for the balance that it gives.
-type cut struct {
-	nodes []bool
-	price float64
+// alongAxis sorts the nodes by how much nearer they are to one pole than to
+// another, given the hops from each. It is a counting sort.
+func alongAxis(a, b []int32) []int32 {
+	offset := slices.Max(b) // keeps the keys from going negative
+	byKey := listsOf(int(offset+slices.Max(a)), func(yield func(key, v int32)) {
+		for v := range a {
+			yield(a[v]-b[v]+offset, int32(v))
+		}
+	})
+	return byKey.all
 }
 
-// A flow is some paths from one end of a graph to the other that share no node.
-// Each node has an entrance, 2v, and an exit, 2v+1, which lets one path by.
-type flow struct {
-	*adjacencyLists
-	fedBy  []int32 // by node: where its path comes from, or none
-	isSink []bool
-	paths  int
-
-	cameFrom []int32 // by entrance or exit, in the last search; or none
-	queue    []int32
+// A vertexCut is a set of nodes whose removal splits a graph in two.
+type vertexCut struct {
+	nodes    []bool
+	sparsity float64 // its size over the product of the sides' sizes; lower is better
 }
 
-const outsideGraph int32 = -2
-
-// cutAlong returns the best cut between ever larger shares of an axis's ends.
-func (d *dissection) cutAlong(g *adjacencyLists, axis []int32) cut {
+// cutAlong returns the sparsest of the minimum cuts between ever larger shares of
+// an axis's two ends. It stops early if they grow too wide, so may find none.
+func (d *dissection) cutAlong(g *adjacencyLists, axis []int32) vertexCut {
 	n := len(axis)
-	f := flow{adjacencyLists: g, fedBy: slices.Repeat([]int32{none}, n), isSink: make([]bool, n), cameFrom: make([]int32, 2*n), queue: make([]int32, 0, 2*n)}
-	best := cut{price: infinity}
+	f := newFlow(g)
+	best := vertexCut{sparsity: infinity}
 	for _, percent := range [...]int64{20, 30, 40} {
 		ends := max(int(int64(n)*percent/100), 1)
-		for _, v := range axis[n-ends:] {
+		sources, sinks := axis[:ends], axis[n-ends:]
+		for _, v := range sinks {
 			f.isSink[v] = true
 		}
-		for f.augment(axis[:ends]) {
+		for f.augment(sources) {
 			if f.paths > d.widest || d.ctx.Err() != nil {
 				return best
 			}
 		}
-		// What the last search could enter but not leave is a least cut.
-		nodes, behind := make([]bool, n), 0
-		for v := range nodes {
-			nodes[v] = f.cameFrom[2*v] != none && f.cameFrom[2*v+1] == none
-			behind += oneIf(f.cameFrom[2*v+1] != none)
-		}
-		if price := float64(f.paths) / (float64(behind+1) * float64(n-f.paths-behind+1)); price < best.price {
-			best = cut{nodes, price}
+		if cut := f.minimumCut(); cut.sparsity < best.sparsity {
+			best = cut
 		}
 	}
 	return best
 }
 
-// augment searches breadth first for more paths, which may reroute those there
-// are, and reports whether it added any.
+// A flow is a set of paths from sources to sinks that share no node. The most
+// there can be is the size of a minimum vertex cut (Menger's theorem).
+//
+// Each node is split into two states, an entrance and an exit, with room for
+// one path between them.
+type flow struct {
+	*adjacencyLists
+	fedBy  []int32 // by node: the one before it on its path, outsideGraph, or none
+	isSink []bool
+	paths  int
+
+	cameFrom []int32 // by state, in the last search; none if it was not reached
+	scratch  []int32 // with room for every state
+}
+
+const (
+	outsideGraph int32 = -2 // what comes before a source
+	claimedState int32 = -3 // in cameFrom: addPath has been here since the search
+)
+
+func entranceOf(v int32) int32    { return 2 * v }
+func exitOf(v int32) int32        { return 2*v + 1 }
+func nodeOfState(s int32) int32   { return s / 2 }
+func isEntrance(state int32) bool { return state%2 == 0 }
+
+func newFlow(g *adjacencyLists) flow {
+	n := g.size()
+	return flow{
+		adjacencyLists: g,
+		fedBy:          slices.Repeat([]int32{none}, n),
+		isSink:         make([]bool, n),
+		cameFrom:       make([]int32, 2*n),
+		scratch:        make([]int32, 0, 2*n),
+	}
+}
+
+// augment searches the residual graph breadth first, and adds the augmenting
+// paths that it finds. It reports whether there were any.
+//
+// It has its own queue because cameFrom already says what has been reached.
+// Keeping the set of a breadthFirst as well makes Prepare a fifth slower.
 func (f *flow) augment(sources []int32) bool {
 	for i := range f.cameFrom {
 		f.cameFrom[i] = none
 	}
-	queue, arrivals := f.queue[:0], []int32(nil)
+	queue := f.scratch[:0]
 	visit := func(state, from int32) {
 		if f.cameFrom[state] == none {
-			f.cameFrom[state], queue = from, append(queue, state)
+			f.cameFrom[state] = from
+			queue = append(queue, state)
 		}
 	}
 	for _, v := range sources {
-		visit(2*v, outsideGraph)
+		visit(entranceOf(v), outsideGraph)
 	}
+	var arrivals []int32
 	for i := 0; i < len(queue); i++ {
 		state := queue[i]
-		switch v := state / 2; {
-		case state%2 == 0 && f.fedBy[v] == none:
-			visit(state+1, state)
-		case state%2 == 0 && f.fedBy[v] != outsideGraph:
-			visit(2*f.fedBy[v]+1, state)
-		case state%2 == 0:
+		v := nodeOfState(state)
+		switch {
+		case isEntrance(state):
+			if before := f.fedBy[v]; before == none {
+				visit(exitOf(v), state)
+			} else if before != outsideGraph {
+				visit(exitOf(before), state) // back along the path that holds v
+			}
 		case f.isSink[v]:
 			arrivals = append(arrivals, state)
 		default:
 			if f.fedBy[v] != none {
-				visit(state-1, state)
+				visit(entranceOf(v), state) // back through v
 			}
 			for _, w := range f.of(v) {
-				visit(2*w, state)
+				visit(entranceOf(w), state)
 			}
 		}
 	}
@@ -358,28 +455,97 @@ func (f *flow) augment(sources []int32) bool {
 	return len(arrivals) > 0
 }
 
-// addPath follows the search back from a sink, unless it meets a path just added.
+// addPath follows the search back from a sink's exit, and adds that path to the
+// flow, unless it runs into another from the same search.
 func (f *flow) addPath(last int32) {
-	const taken = -3
-	route := f.queue[:0]
+	route := f.scratch[:0]
 	for state := last; state != outsideGraph; {
-		if f.cameFrom[state] == taken {
+		previous := f.cameFrom[state]
+		if previous == claimedState {
 			return
 		}
+		f.cameFrom[state] = claimedState
 		route = append(route, state)
-		previous := f.cameFrom[state]
-		f.cameFrom[state], state = taken, previous
+		state = previous
 	}
 	for i, state := range route {
-		switch v := state / 2; {
-		case state%2 == 1:
+		if !isEntrance(state) {
+			continue
+		}
+		switch v := nodeOfState(state); {
 		case i == len(route)-1:
 			f.fedBy[v] = outsideGraph
-		case route[i+1] == state+1:
+		case route[i+1] == exitOf(v): // it went back through v, which frees it
 			f.fedBy[v] = none
 		default:
-			f.fedBy[v] = route[i+1] / 2
+			f.fedBy[v] = nodeOfState(route[i+1])
 		}
 	}
 	f.paths++
+}
+
+// minimumCut returns the nodes that the last search could enter but not leave.
+// That search must have found no path.
+func (f *flow) minimumCut() vertexCut {
+	n := f.size()
+	nodes := make([]bool, n)
+	sourceSide := 0
+	for v := range int32(n) {
+		entered := f.cameFrom[entranceOf(v)] != none
+		left := f.cameFrom[exitOf(v)] != none
+		nodes[v] = entered && !left
+		sourceSide += oneIf(left)
+	}
+	sinkSide := n - f.paths - sourceSide
+	return vertexCut{nodes, float64(f.paths) / (float64(sourceSide+1) * float64(sinkSide+1))}
+}
+
+// inPostorder returns a postorder of the elimination tree of an order. It gives
+// the same shortcut arcs, and puts a road's nodes side by side in memory.
+func inPostorder(g *adjacencyLists, order []int32) []int32 {
+	n := len(order)
+	parent, sizes := eliminationTree(g, order)
+
+	// From the top down, each subtree takes the end of the room left under its parent.
+	result := make([]int32, n)
+	roomEnd := make([]int32, n)
+	rootsEnd := int32(n)
+	for v := n - 1; v >= 0; v-- {
+		end := &rootsEnd
+		if parent[v] != none {
+			end = &roomEnd[parent[v]]
+		}
+		at := *end - 1
+		result[at] = order[v]
+		roomEnd[v] = at
+		*end -= sizes[v]
+	}
+	return result
+}
+
+// eliminationTree returns, by rank, each node's parent and the size of its
+// subtree. It is Liu's algorithm, which needs no shortcut arcs.
+func eliminationTree(g *adjacencyLists, order []int32) (parent, sizes []int32) {
+	n := len(order)
+	rankOf := inverse(order)
+	parent = slices.Repeat([]int32{none}, n)
+	sizes = make([]int32, n)
+	ancestor := slices.Repeat([]int32{none}, n) // like parent, but with path compression
+	for v := range int32(n) {
+		sizes[v] = 1
+		for _, neighbour := range g.of(order[v]) {
+			// The root of a lower neighbour's tree becomes a child of v.
+			for w := rankOf[neighbour]; w < v; {
+				above := ancestor[w]
+				ancestor[w] = v
+				if above == none {
+					parent[w] = v
+					sizes[v] += sizes[w]
+					break
+				}
+				w = above
+			}
+		}
+	}
+	return parent, sizes
 }

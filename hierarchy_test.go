@@ -22,12 +22,12 @@ func TestHierarchyIsSmallAndShallow(t *testing.T) {
 		_ = line.AddTwoWay(Pt(x, 0), Pt(x+1, 0), 1)
 	}
 	for name, c := range map[string]struct {
-		network       *Network[Point]
-		rungs, height int
+		network      *Network[Point]
+		arcs, height int
 	}{"streets": {lattice(40, 1), 18, 150}, "bends": {lattice(20, 8), 3, 90}, "line": {&line, 3, 60}} {
 		_ = c.network.Prepare(t.Context(), PrepareOptions{})
-		if s := c.network.prepared; len(s.tops) > c.rungs*len(s.rankOf) || s.height > c.height {
-			t.Errorf("%s: %d rungs for %d nodes, %d high", name, len(s.tops), len(s.rankOf), s.height)
+		if s := c.network.prepared; len(s.heads) > c.arcs*len(s.rankOf) || s.height > c.height {
+			t.Errorf("%s: %d shortcut arcs for %d nodes, %d high", name, len(s.heads), len(s.rankOf), s.height)
 		}
 	}
 }
@@ -43,11 +43,11 @@ func TestOneChangeIsRepairedLocally(t *testing.T) {
 		}
 	}
 	_ = n.SetEdgeCost(5, 77)
-	if edits, _ := n.log.since(h.cursor); !h.follow(edits) || !h.repairSome(&n.out) {
-		t.Error("one change took a full pass")
+	if edits, _ := n.log.since(h.cursor); !h.follow(edits) || !h.repairSome() {
+		t.Error("one change took a full customization")
 	}
 	whole := newHierarchy(h.hierarchyShape, &n.edgeStore)
-	if _ = whole.need(checkpoint{}, &n.log, whole); !slices.Equal(h.recipes, whole.recipes) {
-		t.Error("the repairs differ from a full pass")
+	if _ = whole.need(checkpoint{}, &n.log, whole); !slices.Equal(h.unpackings, whole.unpackings) {
+		t.Error("the repairs differ from a full customization")
 	}
 }
