@@ -3,49 +3,14 @@ package astar
 import (
 	"fmt"
 	"iter"
+	"math"
 	"math/big"
 	"slices"
 )
 
-// dropDeadEnds keeps the nodes between the source and the sink, finds their
-// knots, and returns their former numbers.
-func (p *PathSet[N]) dropDeadEnds() (kept []int32) {
-	p.findKnots()
-	n := p.next.size()
-	useful := make([]bool, p.knots.size())
-	for _, v := range p.knots.all { // each after those it leads to
-		found := useful[p.knotOf[v]] || int(v) == n-1
-		for _, to := range p.next.of(v) {
-			found = found || useful[p.knotOf[to]]
-		}
-		useful[p.knotOf[v]] = found
-	}
-	kept = make([]int32, 0, len(p.knots.all))
-	for v, knot := range p.knotOf {
-		if knot != none && useful[knot] {
-			kept = append(kept, int32(v))
-		}
-	}
-	if len(kept) == n || len(kept) == 0 {
-		return kept
-	}
-	numbers := slices.Repeat([]int32{none}, n)
-	for number, v := range kept {
-		numbers[v] = int32(number)
-	}
-	next, costs := adjacencyLists{first: make([]int32, 1, len(kept)+1)}, []float64(nil)
-	for _, v := range kept {
-		for step := p.next.first[v]; step < p.next.first[v+1]; step++ {
-			if to := numbers[p.next.all[step]]; to != none {
-				next.all, costs = append(next.all, to), append(costs, p.costs[step])
-			}
-		}
-		next.first = append(next.first, int32(len(costs)))
-	}
-	p.next, p.costs = next, costs
-	p.findKnots()
-	return kept
-}
+// This file holds PathSet, and lists and counts its paths. That would be easy but
+// for cycles that cost nothing, which a path must not go all the way round. They
+// are kept apart in strongly connected components, and only those are searched.
 
 // PathSet is all the cheapest paths of a query. Its size is that of the nodes
 // and edges on them, however many paths there are. Later edits do not touch it,
@@ -53,21 +18,22 @@ func (p *PathSet[N]) dropDeadEnds() (kept []int32) {
 //
 // Paths differ by their nodes, and never visit one twice. A nil PathSet is empty.
 type PathSet[N comparable] struct {
+	// Node i is nodes[i]. After them come the source, which leads to every start,
+	// and the sink, which every goal leads to.
 	nodes []N
-	// Node i is nodes[i]. After them come one that leads to every start, and one
-	// that every goal leads to.
-	next  adjacencyLists
-	costs []float64 // of the steps in next
+	next  adjacencyLists // a step is an index in next.all
+	costs []float64      // by step
 	cost  float64
 
-	// A knot is a largest set of nodes that all lead to one another, which they
-	// can only do for nothing. Steps between knots go to lower numbers.
-	knotOf []int32
-	knots  adjacencyLists
+	// The strongly connected components, in reverse topological order: a step
+	// between two goes to the lower number.
+	components  adjacencyLists
+	componentOf []int32
 }
 
-func (p *PathSet[N]) source() int32 { return int32(len(p.nodes)) }
-func (p *PathSet[N]) sink() int32   { return int32(len(p.nodes) + 1) }
+func (p *PathSet[N]) empty() bool   { return p == nil || p.nodes == nil }
+func (p *PathSet[N]) source() int32 { return int32(p.next.size() - 2) }
+func (p *PathSet[N]) sink() int32   { return int32(p.next.size() - 1) }
 
 // Cost returns the cost of the first path; the others differ only by rounding.
 func (p *PathSet[N]) Cost() float64 {
@@ -77,7 +43,31 @@ func (p *PathSet[N]) Cost() float64 {
 	return p.cost
 }
 
-func (p *PathSet[N]) empty() bool { return p == nil || p.nodes == nil }
+// All yields the paths one at a time, each in time that follows its length
+// unless there are cycles that cost nothing.
+func (p *PathSet[N]) All() iter.Seq[Path[N]] {
+	return func(yield func(Path[N]) bool) {
+		if p.empty() {
+			return
+		}
+		isSink := func(v int32) bool { return v == p.sink() }
+		p.newWalker().walk(p.source(), isSink, func(steps []int32) bool {
+			return yield(p.pathAlong(steps))
+		})
+	}
+}
+
+// pathAlong returns the path that takes some steps from the source to the sink.
+func (p *PathSet[N]) pathAlong(steps []int32) Path[N] {
+	path := Path[N]{Nodes: make([]N, len(steps)-1)}
+	for i, step := range steps {
+		path.Cost += p.costs[step]
+		if i < len(path.Nodes) {
+			path.Nodes[i] = p.nodes[p.next.all[step]]
+		}
+	}
+	return path
+}
 
 // Nodes returns each node that lies on any of the paths, once. Where one-way
 // cycles cost nothing, the ways through them must be searched, and if they are
@@ -86,19 +76,17 @@ func (p *PathSet[N]) Nodes() ([]N, error) {
 	if p.empty() {
 		return nil, nil
 	}
-	if p.knots.size() >= len(p.nodes)+2 {
+	if acyclic := p.components.size() == p.next.size(); acyclic {
 		return slices.Clone(p.nodes), nil
 	}
-	w, entered := p.newWalker(), make([]bool, p.next.size())
-	for v := range int32(p.next.size()) {
-		for _, to := range p.next.of(v) {
-			entered[to] = entered[to] || p.knotOf[to] != p.knotOf[v]
-		}
-	}
+	w := p.newWalker()
+	isEntry := p.entries()
 	onPath := make([]bool, p.next.size())
-	for knot := range int32(p.knots.size()) {
-		if members := p.knots.of(knot); !w.markPassable(members, entered, onPath) {
-			return nil, p.tooKnotted(members[0])
+	for component := range int32(p.components.size()) {
+		members := p.components.of(component)
+		finished := w.markPassable(members, isEntry, onPath)
+		if !finished {
+			return nil, p.tooManyPaths(members[0])
 		}
 	}
 	var nodes []N
@@ -110,28 +98,17 @@ func (p *PathSet[N]) Nodes() ([]N, error) {
 	return nodes, nil
 }
 
-func (p *PathSet[N]) tooKnotted(v int32) error {
-	return fmt.Errorf("%w: there are too many ways through the cycles that cost nothing at %v", ErrLimit, p.nodes[v])
-}
-
-// All yields the paths one at a time, each in time that follows its length
-// unless there are cycles that cost nothing.
-func (p *PathSet[N]) All() iter.Seq[Path[N]] {
-	return func(yield func(Path[N]) bool) {
-		if p.empty() {
-			return
-		}
-		w := p.newWalker()
-		w.walk(p.source(), func(v int32) bool { return v == p.sink() }, func(steps []int32) bool {
-			path := Path[N]{Nodes: make([]N, len(steps)-1)}
-			for i, step := range steps {
-				if path.Cost += p.costs[step]; i < len(path.Nodes) {
-					path.Nodes[i] = p.nodes[p.next.all[step]]
-				}
+// entries marks the nodes that have a step into them from another component.
+func (p *PathSet[N]) entries() []bool {
+	isEntry := make([]bool, p.next.size())
+	for v := range int32(p.next.size()) {
+		for _, to := range p.next.of(v) {
+			if p.componentOf[to] != p.componentOf[v] {
+				isEntry[to] = true
 			}
-			return yield(path)
-		})
+		}
 	}
+	return isEntry
 }
 
 // Count returns the exact number of paths. Where cycles cost nothing, the ways
@@ -140,240 +117,395 @@ func (p *PathSet[N]) Count() (*big.Int, error) {
 	if p.empty() {
 		return new(big.Int), nil
 	}
-	// Going from the source, each node's count is let go once it is passed on.
-	counts, w := make([]*big.Int, p.next.size()), p.newWalker()
-	counts[p.source()] = big.NewInt(1)
-	var spare []*big.Int
-	add := func(to int32, n *big.Int) {
-		if last := len(spare) - 1; counts[to] == nil && last >= 0 {
-			counts[to], spare = spare[last].SetInt64(0), spare[:last]
-		} else if counts[to] == nil {
-			counts[to] = new(big.Int)
-		}
-		counts[to].Add(counts[to], n)
-	}
-	for knot := int32(p.knots.size()) - 1; knot >= 0; knot-- {
-		for _, v := range p.knots.of(knot) {
-			n := counts[v]
-			if n == nil || v == p.sink() {
+	w := p.newWalker()
+	counts := pathCounts{byNode: make([]*big.Int, p.next.size())}
+	counts.byNode[p.source()] = big.NewInt(1)
+	for component := int32(p.components.size()) - 1; component >= 0; component-- {
+		for _, v := range p.components.of(component) {
+			if counts.byNode[v] == nil || v == p.sink() {
 				continue
 			}
-			if len(p.knots.of(knot)) == 1 {
-				for _, to := range p.next.of(v) {
-					add(to, n)
+			if err := p.passCountOn(v, &counts, w); err != nil {
+				return nil, err
+			}
+			counts.release(v)
+		}
+	}
+	return counts.byNode[p.sink()], nil
+}
+
+// passCountOn adds v's count to the end of each path from v out of its component.
+func (p *PathSet[N]) passCountOn(v int32, counts *pathCounts, w *walker) error {
+	count := counts.byNode[v]
+	component := p.componentOf[v]
+	if len(p.components.of(component)) == 1 {
+		for _, to := range p.next.of(v) {
+			counts.add(to, count)
+		}
+		return nil
+	}
+	isOutside := func(u int32) bool { return p.componentOf[u] != component }
+	finished := w.walk(v, isOutside, func(steps []int32) bool {
+		lastStep := steps[len(steps)-1]
+		counts.add(p.next.all[lastStep], count)
+		return !w.exhausted()
+	})
+	if !finished {
+		return p.tooManyPaths(v)
+	}
+	return nil
+}
+
+func (p *PathSet[N]) tooManyPaths(v int32) error {
+	return fmt.Errorf("%w: there are too many ways through the cycles that cost nothing at %v", ErrLimit, p.nodes[v])
+}
+
+// pathCounts holds how many paths from the source enter a component at each node.
+// The numbers can be huge, so the memory of each is reused once it is passed on.
+type pathCounts struct {
+	byNode []*big.Int // nil for none
+	spare  []*big.Int
+}
+
+func (c *pathCounts) add(v int32, count *big.Int) {
+	if c.byNode[v] == nil {
+		c.byNode[v] = c.zero()
+	}
+	c.byNode[v].Add(c.byNode[v], count)
+}
+
+func (c *pathCounts) zero() *big.Int {
+	last := len(c.spare) - 1
+	if last < 0 {
+		return new(big.Int)
+	}
+	reused := c.spare[last]
+	c.spare = c.spare[:last]
+	return reused.SetInt64(0)
+}
+
+func (c *pathCounts) release(v int32) {
+	c.spare = append(c.spare, c.byNode[v])
+	c.byNode[v] = nil
+}
+
+// dropDeadEnds finishes a set whose steps are in place. It keeps the nodes between
+// the source and the sink, with their components, and returns their former numbers.
+func (p *PathSet[N]) dropDeadEnds() (kept []int32) {
+	p.components = componentsBetween(&p.next, p.source(), p.sink())
+	p.componentOf = slices.Repeat([]int32{none}, p.next.size())
+	for component := range int32(p.components.size()) {
+		for _, v := range p.components.of(component) {
+			p.componentOf[v] = component
+		}
+	}
+	kept = make([]int32, 0, len(p.components.all))
+	for v, component := range p.componentOf {
+		if component != none {
+			kept = append(kept, int32(v))
+		}
+	}
+	if len(kept) == 0 || len(kept) == p.next.size() {
+		return kept
+	}
+	numbers := slices.Repeat([]int32{none}, p.next.size())
+	for number, v := range kept {
+		numbers[v] = int32(number)
+	}
+	p.renumberSteps(kept, numbers)
+	p.renumberComponents(kept, numbers)
+	return kept
+}
+
+// renumberSteps keeps the steps among the kept nodes. numbers holds the new
+// number of each node, or none.
+func (p *PathSet[N]) renumberSteps(kept, numbers []int32) {
+	next := adjacencyLists{first: make([]int32, 1, len(kept)+1)}
+	var costs []float64
+	for _, v := range kept {
+		for step := p.next.first[v]; step < p.next.first[v+1]; step++ {
+			if to := numbers[p.next.all[step]]; to != none {
+				next.all = append(next.all, to)
+				costs = append(costs, p.costs[step])
+			}
+		}
+		next.first = append(next.first, int32(len(next.all)))
+	}
+	p.next = next
+	p.costs = costs
+}
+
+// renumberComponents gives the members of the components their new numbers.
+func (p *PathSet[N]) renumberComponents(kept, numbers []int32) {
+	members := make([]int32, len(kept))
+	for i, v := range p.components.all {
+		members[i] = numbers[v]
+	}
+	componentOf := make([]int32, len(kept))
+	for number, v := range kept {
+		componentOf[number] = p.componentOf[v]
+	}
+	// The clone lets go of the room that was made for all the nodes.
+	p.components = adjacencyLists{first: slices.Clone(p.components.first), all: members}
+	p.componentOf = componentOf
+}
+
+// componentsBetween returns the strongly connected components that lie between a
+// source and a sink, in reverse topological order. It is Tarjan's algorithm
+// without recursion, and each call also finds out whether it leads to the sink.
+func componentsBetween(g *adjacencyLists, source, sink int32) adjacencyLists {
+	n := g.size()
+	components := adjacencyLists{first: make([]int32, 1, n+1), all: make([]int32, 0, n)}
+
+	// A node's index is its position on the stack, from 1. Once it is off the stack,
+	// its index is too large to lower a low-link, so no "on stack" flag is needed.
+	const (
+		unvisited int32 = 0
+		kept      int32 = math.MaxInt32
+		dropped   int32 = math.MaxInt32 - 1
+	)
+	index := make([]int32, n)
+	stack := []int32{source}
+	index[source] = 1
+
+	type call struct {
+		node, step, lowLink int32
+		reachesSink         bool
+	}
+	var callers []call
+	current := call{source, g.first[source], index[source], false}
+	for {
+		for current.step < g.first[current.node+1] {
+			to := g.all[current.step]
+			current.step++
+			if index[to] != unvisited {
+				current.lowLink = min(current.lowLink, index[to])
+				current.reachesSink = current.reachesSink || index[to] == kept
+				continue
+			}
+			stack = append(stack, to)
+			index[to] = int32(len(stack))
+			callers = append(callers, current)
+			current = call{to, g.first[to], index[to], to == sink}
+		}
+
+		// If it leads to nothing lower on the stack, it and all above it are a component.
+		if current.lowLink == index[current.node] {
+			members := stack[current.lowLink-1:]
+			stack = stack[:current.lowLink-1]
+			if current.reachesSink {
+				for _, v := range members {
+					index[v] = kept
+					components.all = append(components.all, v)
 				}
-			} else if !w.walk(v, func(u int32) bool { return p.knotOf[u] != knot }, func(steps []int32) bool {
-				add(p.next.all[steps[len(steps)-1]], n)
-				return w.work < mostKnotWork
-			}) {
-				return nil, p.tooKnotted(v)
-			}
-			counts[v], spare = nil, append(spare, n)
-		}
-	}
-	return counts[p.sink()], nil
-}
-
-// mostKnotWork bounds the steps spent on listing ways through knots.
-const mostKnotWork = 1 << 24
-
-// sortWithoutKnots is Kahn's topological sort, which does for findKnots in the
-// usual case and is kinder to the cache. It reports whether it placed every node.
-func (p *PathSet[N]) sortWithoutKnots() bool {
-	n := int32(p.next.size())
-	stepsIn, order := make([]int32, n+1), make([]int32, n)
-	for _, to := range p.next.all {
-		stepsIn[to]++
-	}
-	last := n - 1
-	order[last] = n - 2 // the source
-	for i := last; i >= last; i-- {
-		for _, to := range p.next.of(order[i]) {
-			if stepsIn[to]--; stepsIn[to] == 0 {
-				last--
-				order[last] = to
+				components.first = append(components.first, int32(len(components.all)))
+			} else {
+				for _, v := range members {
+					index[v] = dropped
+				}
 			}
 		}
-	}
-	if last > 0 {
-		return false
-	}
-	p.knotOf, p.knots = inverse(order), adjacencyLists{first: stepsIn, all: order}
-	for i := range p.knots.first {
-		p.knots.first[i] = int32(i)
-	}
-	return true
-}
 
-// findKnots is Tarjan's algorithm for strongly connected components.
-func (p *PathSet[N]) findKnots() {
-	if p.sortWithoutKnots() {
-		return
-	}
-	n := p.next.size()
-	p.knotOf, p.knots = slices.Repeat([]int32{none}, n), adjacencyLists{first: make([]int32, 1, n+1), all: make([]int32, 0, n)}
-	type call struct{ v, step, lowest int32 }
-	var calls []call
-	var waiting []int32
-	places := make([]int32, n) // in waiting, plus one
-	enter := func(v int32) {
-		waiting = append(waiting, v)
-		places[v], calls = int32(len(waiting)), append(calls, call{v, p.next.first[v], int32(len(waiting))})
-	}
-	for enter(int32(n - 2)); len(calls) > 0; {
-		c := &calls[len(calls)-1]
-		if c.step < p.next.first[c.v+1] {
-			to := p.next.all[c.step]
-			if c.step++; places[to] == 0 {
-				enter(to)
-			} else if p.knotOf[to] == none {
-				c.lowest = min(c.lowest, places[to])
-			}
-			continue
+		if len(callers) == 0 {
+			return components
 		}
-		if calls = calls[:len(calls)-1]; c.lowest < places[c.v] {
-			calls[len(calls)-1].lowest = min(calls[len(calls)-1].lowest, c.lowest)
-			continue
-		}
-		for _, v := range waiting[c.lowest-1:] {
-			p.knotOf[v], p.knots.all = int32(p.knots.size()), append(p.knots.all, v)
-		}
-		waiting, p.knots.first = waiting[:c.lowest-1], append(p.knots.first, int32(len(p.knots.all)))
+		callee := current
+		current = callers[len(callers)-1]
+		callers = callers[:len(callers)-1]
+		current.lowLink = min(current.lowLink, callee.lowLink)
+		current.reachesSink = current.reachesSink || callee.reachesSink
 	}
 }
 
-// A walker lists ways through a set that visit no node twice.
+// A walker searches a PathSet for simple paths: those that visit no node twice.
 type walker struct {
-	next    *adjacencyLists
-	knotOf  []int32
-	visited []bool
-	probed  idSet
-	work    int
+	next        *adjacencyLists
+	componentOf []int32
+	visited     []bool       // the nodes of the path so far
+	probe       breadthFirst // for canLeave
+	work        int          // steps looked at
 }
 
 func (p *PathSet[N]) newWalker() *walker {
-	return &walker{next: &p.next, knotOf: p.knotOf, visited: make([]bool, p.next.size())}
+	return &walker{next: &p.next, componentOf: p.componentOf, visited: make([]bool, p.next.size())}
 }
 
-// walk yields the steps of each way from a node to the first that ends it, and
-// reports whether it got through them all.
-func (w *walker) walk(from int32, ends func(v int32) bool, yield func(steps []int32) bool) bool {
-	trail, steps := []int32{from}, []int32{w.next.first[from] - 1}
-	for w.visited[from] = true; len(trail) > 0; w.work++ {
-		last := len(trail) - 1
-		v := trail[last]
-		if steps[last]++; steps[last] == w.next.first[v+1] {
-			w.visited[v], trail, steps = false, trail[:last], steps[:last]
+// exhausted reports whether it is time to give up, as the simple paths through a
+// component may be exponentially many.
+func (w *walker) exhausted() bool {
+	const mostWork = 1 << 24
+	return w.work >= mostWork
+}
+
+func (w *walker) sameComponent(a, b int32) bool { return w.componentOf[a] == w.componentOf[b] }
+
+// walk yields the steps of each simple path from a node to the first that isEnd
+// accepts, depth first. It reports whether yield let it finish.
+func (w *walker) walk(from int32, isEnd func(v int32) bool, yield func(steps []int32) bool) bool {
+	path := []int32{from}
+	steps := []int32{w.next.first[from] - 1} // the last one tried from each node of path
+	w.visited[from] = true
+	for ; len(path) > 0; w.work++ {
+		last := len(path) - 1
+		v := path[last]
+		steps[last]++
+		if triedAll := steps[last] == w.next.first[v+1]; triedAll {
+			w.visited[v] = false
+			path = path[:last]
+			steps = steps[:last]
 			continue
 		}
-		switch to := w.next.all[steps[last]]; {
-		case ends(to):
-			if !yield(steps) {
-				for _, v := range trail {
-					w.visited[v] = false
-				}
-				return false
+
+		to := w.next.all[steps[last]]
+		if isEnd(to) {
+			if yield(steps) {
+				continue
 			}
-		case !w.visited[to] && (w.knotOf[to] != w.knotOf[v] || w.canLeave(to)):
-			w.visited[to], trail, steps = true, append(trail, to), append(steps, w.next.first[to]-1)
+			for _, v := range path {
+				w.visited[v] = false
+			}
+			return false
+		}
+		deadEnd := w.visited[to] || w.sameComponent(v, to) && !w.canLeave(to)
+		if !deadEnd {
+			w.visited[to] = true
+			path = append(path, to)
+			steps = append(steps, w.next.first[to]-1)
 		}
 	}
 	return true
 }
 
-// canLeave reports whether there is still a way out of a node's knot, so that
-// no time goes on dead ends.
+// canLeave reports whether unvisited nodes lead from a node out of its component.
 func (w *walker) canLeave(from int32) bool {
-	w.probed.reset()
-	w.probed.add(from)
-	for i := 0; i < len(w.probed.members); i++ {
-		for _, to := range w.next.of(w.probed.members[i]) {
-			if w.work++; w.knotOf[to] != w.knotOf[from] {
+	w.probe.reset()
+	w.probe.add(from)
+	for v := range w.probe.all() {
+		for _, to := range w.next.of(v) {
+			w.work++
+			if !w.sameComponent(from, to) {
 				return true
-			} else if !w.visited[to] {
-				w.probed.add(to)
+			}
+			if !w.visited[to] {
+				w.probe.add(to)
 			}
 		}
 	}
 	return false
 }
 
-// markPassable marks the members of a knot that some way through it visits, and
-// reports whether it could tell.
-func (w *walker) markPassable(members []int32, entered, onPath []bool) bool {
+// markPassable marks the members of a component that some simple path through it
+// visits. It returns false if that was too much work.
+func (w *walker) markPassable(members []int32, isEntry, onPath []bool) (finished bool) {
 	if len(members) == 1 {
 		onPath[members[0]] = true
 		return true
 	}
-	candidates, twoWay := w.offDeadEnds(members, entered)
-	for _, target := range candidates {
+	twoWay := w.isTwoWay(members)
+	for _, target := range w.passableIfTwoWay(members, isEntry) {
+		if twoWay {
+			onPath[target] = true
+		}
 		for _, v := range members {
-			if !twoWay && !onPath[target] && entered[v] {
-				w.seek(v, target, onPath)
+			if isEntry[v] && !onPath[target] {
+				w.markPathVia(v, target, onPath)
 			}
 		}
-		if onPath[target] = onPath[target] || twoWay; w.work >= mostKnotWork {
+		if w.exhausted() {
 			return false
 		}
 	}
 	return true
 }
 
-// seek looks for a way from v by target and out of the knot, and marks its nodes.
-func (w *walker) seek(v, target int32, onPath []bool) (found bool) {
+// markPathVia looks for a simple path from v through target and out of their
+// component. If there is one, it marks the nodes as far as target.
+func (w *walker) markPathVia(v, target int32, onPath []bool) (found bool) {
 	w.visited[v] = true
-	if found = w.canLeave(target); found && v != target {
+	found = w.canLeave(target)
+	if found && v != target {
 		found = slices.ContainsFunc(w.next.of(v), func(to int32) bool {
-			return !w.visited[to] && w.knotOf[to] == w.knotOf[v] && w.work < mostKnotWork && w.seek(to, target, onPath)
+			worthTrying := !w.visited[to] && w.sameComponent(v, to) && !w.exhausted()
+			return worthTrying && w.markPathVia(to, target, onPath)
 		})
 	}
-	w.visited[v], onPath[v] = false, onPath[v] || found
+	w.visited[v] = false
+	if found {
+		onPath[v] = true
+	}
 	return found
 }
 
-// offDeadEnds returns the members of a knot that a way through could visit if
-// all its steps went both ways, and whether they do. Those are the ones on a
-// cycle with a link from the way out back to the way in (Hopcroft and Tarjan).
-func (w *walker) offDeadEnds(members []int32, entered []bool) (kept []int32, twoWay bool) {
-	const in, out = -1, -2
-	linked, steps := map[int32][]int32{}, map[[2]int32]bool{}
-	link := func(a, b int32) { linked[a], linked[b] = append(linked[a], b), append(linked[b], a) }
+// isTwoWay reports whether each step within a component has one that goes back.
+func (w *walker) isTwoWay(members []int32) bool {
+	type step struct{ from, to int32 }
+	steps := map[step]bool{}
 	for _, v := range members {
-		if entered[v] {
-			link(v, in)
-		}
 		for _, to := range w.next.of(v) {
-			if w.knotOf[to] != w.knotOf[v] {
-				to = out
+			if w.sameComponent(v, to) {
+				steps[step{v, to}] = true
 			}
-			link(v, to)
-			steps[[2]int32{v, to}] = true
 		}
 	}
-	twoWay = true
-	for step := range steps {
-		twoWay = twoWay && (step[1] == out || steps[[2]int32{step[1], step[0]}])
+	for s := range steps {
+		if !steps[step{s.to, s.from}] {
+			return false
+		}
 	}
-	depths := map[int32]int{in: 1}
-	var visit func(v int32, depth int) (highest int)
+	return true
+}
+
+// In the undirected graph of one component, these stand for all that comes before
+// it and all that comes after.
+const beforeComponent, afterComponent int32 = -1, -2
+
+// passableIfTwoWay returns the members of a component that a simple path through
+// it could visit if its steps had no direction. They are the biconnected component
+// (Hopcroft and Tarjan) of an extra edge from beforeComponent to afterComponent.
+func (w *walker) passableIfTwoWay(members []int32, isEntry []bool) (passable []int32) {
+	neighbours := w.undirected(members, isEntry)
+	depths := map[int32]int{beforeComponent: 1}
+	var visit func(v int32, depth int) (lowPoint int)
 	visit = func(v int32, depth int) int {
-		highest := depth
 		depths[v] = depth
-		for _, next := range linked[v] {
+		lowPoint := depth
+		for _, next := range neighbours[v] {
 			if depths[next] != 0 {
-				highest = min(highest, depths[next])
+				lowPoint = min(lowPoint, depths[next])
 				continue
 			}
-			before := len(kept)
-			kept = append(kept, next)
-			if reach := visit(next, depth+1); reach >= depth {
-				kept = kept[:before] // all that hangs from v alone
+			count := len(passable)
+			passable = append(passable, next)
+			childLowPoint := visit(next, depth+1)
+			if childLowPoint >= depth {
+				passable = passable[:count] // v is a cut vertex, and this subtree a dead end
+			}
+			lowPoint = min(lowPoint, childLowPoint)
+		}
+		return lowPoint
+	}
+	visit(afterComponent, 2) // as if by the extra edge
+	return passable
+}
+
+// undirected returns the neighbours of each member of a component, in either direction.
+func (w *walker) undirected(members []int32, isEntry []bool) map[int32][]int32 {
+	neighbours := map[int32][]int32{}
+	link := func(a, b int32) {
+		neighbours[a] = append(neighbours[a], b)
+		neighbours[b] = append(neighbours[b], a)
+	}
+	for _, v := range members {
+		if isEntry[v] {
+			link(v, beforeComponent)
+		}
+		for _, to := range w.next.of(v) {
+			if w.sameComponent(v, to) {
+				link(v, to)
 			} else {
-				highest = min(highest, reach)
+				link(v, afterComponent)
 			}
 		}
-		return highest
 	}
-	visit(out, 2)
-	return kept, twoWay
+	return neighbours
 }
