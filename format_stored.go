@@ -38,6 +38,9 @@ func (g *Grid) MarshalBinary() ([]byte, error) {
 	if v.rules != nil {
 		return nil, errors.New("astar: a view cannot save its Cost function; save the grid that it was made from")
 	}
+	if err := v.shape.checkOn(t.moves); err != nil { // a load may have changed the moves
+		return nil, err
+	}
 	unitSize := min(max(v.shape.size, 1), math.MaxInt32)
 	data := gridFrame.begin()
 	data = appendVarints(data, int(t.moves), t.width, t.height, unitSize)

@@ -150,6 +150,7 @@ func TestLoadsThatDoNotSuitWhatIsUnderWay(t *testing.T) {
 	if wantError(t, errorOf(astar.Search(tank, pt(0, 0), pt(0, 0), nil)), nil, "Size", "HexOddRows"); tank.Cost(pt(0, 0)) != inf {
 		t.Error("a square stands on hexagons")
 	}
+	wantError(t, errorOf(tank.MarshalBinary()), nil, "Size", "HexOddRows")
 }
 
 // goldenNetwork is A>B, a lone C, and a small town.

@@ -544,6 +544,8 @@ func TestScratchKeepsNoNodeAlive(t *testing.T) {
 			ok(s.Begin(astar.Query[*node]{Starts: nodes, Goals: nodes})) // abandoned
 			must(s.Search(ctx, nodes[0], nodes[8]))
 			must(s.FieldFrom(ctx, inf, nodes[0]))
+			defer func() { _ = recover() }()
+			must(s.Find(ctx, astar.Query[*node]{Starts: nodes[:1], IsGoal: func(*node) bool { panic("in a callback") }}))
 		}()
 		runtime.GC()
 		if slices.ContainsFunc(watched, func(p weak.Pointer[node]) bool { return p.Value() != nil }) {
