@@ -22,10 +22,13 @@ func (tree *searchTree) open(start int32, cost float64, h estimate) {
 // run is the loop. It returns nil once it has arrived, or else why it stopped.
 func (tree *searchTree) run(ctx context.Context, graph expander, goal goalTest) error {
 	for {
-		// Take the open node of least f.
-		node, err := tree.takeBest(ctx)
-		if err != nil {
+		if err := tree.mayGoOn(ctx); err != nil {
 			return err
+		}
+		// Take the open node of least f.
+		node := tree.takeBest()
+		if node == none {
+			return errExhausted
 		}
 		// Test for the goal now, not when it is first seen: only now is it
 		// certain that no open node leads there more cheaply.

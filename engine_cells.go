@@ -125,7 +125,7 @@ func (e *cellEngine) sift(tree *searchTree, id int32, here label, costs []float6
 	might := func(r *record, step float64) int { return r.mightImprove(orderedBits(here.g+step)-slack, generation) }
 	likely := might(&r1[2], c1[2]) | might(&r2[1], c2[1])<<1 | might(&r1[0], c1[0])<<2 | might(&r0[1], c0[1])<<3
 	if t.moves != Four {
-		diagonal := t.lengths[4]
+		diagonal := t.lengths[firstDiagonal]
 		likely |= might(&r2[2], float64(diagonal*c2[2]))<<4 | might(&r2[0], float64(diagonal*c2[0]))<<5 |
 			might(&r0[0], float64(diagonal*c0[0]))<<6 | might(&r0[2], float64(diagonal*c0[2]))<<7
 	}
@@ -141,7 +141,7 @@ func (e *cellEngine) siftFlat(tree *searchTree, id int32, here label, cost float
 	likely := r1[2].mightImprove(g, generation) | r2[1].mightImprove(g, generation)<<1 |
 		r1[0].mightImprove(g, generation)<<2 | r0[1].mightImprove(g, generation)<<3
 	if t.moves != Four {
-		g = orderedBits(here.g+(t.stepCost(4, cost)+here.carry)) - e.tieSlack
+		g = orderedBits(here.g+(t.stepCost(firstDiagonal, cost)+here.carry)) - e.tieSlack
 		likely |= r2[2].mightImprove(g, generation)<<4 | r2[0].mightImprove(g, generation)<<5 |
 			r0[0].mightImprove(g, generation)<<6 | r0[2].mightImprove(g, generation)<<7
 	}

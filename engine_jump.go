@@ -176,7 +176,7 @@ func (e *jumpEngine) sweep(tree *searchTree, p Point, d direction) {
 	}
 	firstColumn, lastColumn := stepsInto(p.X, steps[d&7].X, e.goalArea.Min.X, e.goalArea.Max.X)
 	firstRow, lastRow := math.MaxInt, 0
-	if d >= 4 {
+	if d >= firstDiagonal {
 		firstRow, lastRow = stepsInto(p.Y, steps[d&7].Y, e.goalArea.Min.Y, e.goalArea.Max.Y)
 	}
 	limit := min(firstColumn, firstRow, longestSweep) // as far as level with the goals
@@ -193,7 +193,7 @@ func (e *jumpEngine) sweep(tree *searchTree, p Point, d direction) {
 	}
 	for k := max(firstColumn, 1); k <= min(lastColumn, swept); k++ {
 		e.branchToGoals(tree, p, d, k, upright, cost)
-		if d < 4 {
+		if d < firstDiagonal {
 			e.branchToGoals(tree, p, d, k, level, cost)
 		}
 	}
@@ -214,7 +214,7 @@ func (e *jumpEngine) takeBranches(tree *searchTree, d direction, cost float64, l
 	// A dull cell has no jump point on either branch, and the sweep goes on.
 	telling := packed(d, sweepBits) | packed(a, atJumpPoint) | packed(b, atJumpPoint)
 	dull := packed(d, sweepGoesOn)
-	leavesRecords := d < 4 || !e.flat // many nodes share a line there, so it pays to sweep it once
+	leavesRecords := d < firstDiagonal || !e.flat // many nodes share a line there, so it pays to sweep it once
 	for id := e.from + offset; ; id += offset {
 		for taken+1 < limit && pack(&table[id])&telling == dull {
 			taken++

@@ -104,10 +104,14 @@ func (q *queue) push(node int32, f float64, tie uint32) {
 	e := entry{orderedBits(f), tie, node}
 	if uint64(e.priority-q.current+q.slack) <= uint64(2*q.slack) {
 		e.priority = q.current
+		if q.perCost != 0 {
+			q.admit(e)
+			return
+		}
 	}
 	// Only a bucket that is neither due nor too far ahead is in the ring.
 	position := f * q.perCost
-	if e.priority == q.current || !(position < lastBucket) || uint64(int64(position)-q.due-1) >= ringSize || q.free == 0 {
+	if !(position < lastBucket) || uint64(int64(position)-q.due-1) >= ringSize || q.free == 0 {
 		q.pushAside(e)
 		return
 	}

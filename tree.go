@@ -322,17 +322,15 @@ func (tree *searchTree) allow(expansions int) {
 	tree.pauseAt = tree.expanded + min(expansions, math.MaxInt-tree.expanded)
 }
 
-// takeBest removes the open node of least f, unless it is time to stop.
-func (tree *searchTree) takeBest(ctx context.Context) (int32, error) {
-	if tree.expanded >= tree.pollAt || tree.reached > tree.maxNodes {
-		if err := tree.poll(ctx); err != nil {
-			return none, err
-		}
+// takeBest removes the open node of least f, or returns none.
+func (tree *searchTree) takeBest() int32 { return tree.queue.pop(tree.records).item }
+
+// mayGoOn returns any reason to stop: the context, the end of a slice, or a limit.
+func (tree *searchTree) mayGoOn(ctx context.Context) error {
+	if tree.expanded < tree.pollAt && tree.reached <= tree.maxNodes {
+		return nil
 	}
-	if top := tree.queue.pop(tree.records); top.item != none {
-		return top.item, nil
-	}
-	return none, errExhausted
+	return tree.poll(ctx)
 }
 
 func (tree *searchTree) poll(ctx context.Context) error {
