@@ -72,3 +72,20 @@ func TestMatrixStopsOnceItsGoalsAreSettled(t *testing.T) {
 	prepared(network)
 	must(s.Matrix(ctx, corners, corners))
 }
+
+func TestMatrixSearchesFromTheFewerEnds(t *testing.T) {
+	m := randomModel(seeded(1), 30, 30, astar.Eight, 0, []float64{1, 2})
+	asked := 0
+	counted := must(m.grid().With(astar.Rules{Cost: func(_ point, cost float64) float64 {
+		asked++
+		return cost
+	}}))
+	many, one := m.cells()[:20], []point{pt(29, 29)}
+	for _, ends := range [][2][]point{{many, one}, {one, many}} {
+		asked = 0
+		must((&astar.Searcher[point]{Graph: counted}).Matrix(ctx, ends[0], ends[1]))
+		if asked > len(m.cells()) {
+			t.Errorf("%d×%d: %d questions about %d cells", len(ends[0]), len(ends[1]), asked, len(m.cells()))
+		}
+	}
+}
