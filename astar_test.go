@@ -326,6 +326,7 @@ func TestRandomGraphs(t *testing.T) {
 				}
 				s.checkRandomField(t, random, &searcher)
 				s.checkRandomMatrix(t, random)
+				s.checkRandomNearest(t, random)
 			}
 		})
 	}

@@ -1,13 +1,11 @@
 package astar
 
 import (
-	"hash/maphash"
 	"iter"
 	"math/bits"
+	"reflect"
 	"runtime"
 	"slices"
-
-	"golang.org/x/exp/constraints"
 )
 
 // This file holds the plain data structures: slices that grow, sets of node
@@ -131,8 +129,7 @@ func (f unionFind) merge(a, b int32) int32 {
 // maxTableNodes keeps a node's number within an int32, with room to spare.
 const maxTableNodes = 1 << 29
 
-// probeStep clears a tile of points (see pointHasher), and being odd visits
-// every slot.
+// probeStep clears a run of neighbours (see hashLayout), and being odd visits every slot.
 const probeStep = 17
 
 // nodeTable numbers nodes in the order they are added, so nothing depends on
@@ -143,12 +140,27 @@ type nodeTable[N comparable] struct {
 	// A slot holds a node's number plus one in the bits that index slots, and
 	// the rest of its hash above them. 0 is free.
 	slots  []uint32
-	hasher hasher[N]
+	room   int // the nodes that the slots are good for
+	layout *hashLayout
 }
 
 func (t *nodeTable[N]) reset() {
 	clear(t.nodes)
-	t.nodes, t.slots = t.nodes[:0], t.slots[:0]
+	t.nodes = t.nodes[:0]
+	t.slots = t.slots[:0]
+	t.room = 0
+}
+
+func (t *nodeTable[N]) clone() nodeTable[N] {
+	return nodeTable[N]{slices.Clone(t.nodes), slices.Clone(t.slots), t.room, t.layout}
+}
+
+func (t *nodeTable[N]) node(id int32) N { return t.nodes[id] }
+
+func (t *nodeTable[N]) hash(n N) uint32 {
+	var hashes [1]uint32
+	hashNodes(t.layout, []N{n}, hashes[:])
+	return hashes[0]
 }
 
 // find returns the number of n, or none.
@@ -156,90 +168,82 @@ func (t *nodeTable[N]) find(n N) int32 {
 	if len(t.slots) == 0 {
 		return none
 	}
-	id, _, _ := t.probe(n, t.hasher.hash(n))
+	id, _ := t.probe(&n, t.hash(n))
 	return id
 }
 
 // intern returns the number of n, adding it if it is new.
 func (t *nodeTable[N]) intern(n N) int32 {
 	t.makeRoom(1)
-	id, slot, tag := t.probe(n, t.hasher.hash(n))
+	hash := t.hash(n)
+	id, slot := t.probe(&n, hash)
 	if id == none {
-		id = t.add(n, slot, tag)
+		return t.add(&n, hash, slot)
 	}
 	return id
 }
 
-// internAll interns the end of each edge into ids, and returns how many it did:
-// it stops at a node that does not equal itself.
-func (t *nodeTable[N]) internAll(edges []Edge[N], ids []int32) int {
-	t.makeRoom(len(edges))
-	t.hasher.hashAll(edges, ids)
-	slots := t.slots
+// probe returns the number of n, or none and the free slot where it belongs.
+func (t *nodeTable[N]) probe(n *N, hash uint32) (id int32, slot uint32) {
 	mask := uint32(len(t.slots) - 1)
-	for i := range edges {
-		n := &edges[i].To
-		hash := uint32(ids[i])
-		if number := slots[hash&mask] ^ hash&^mask; number-1 < mask && t.nodes[number-1] == *n {
-			ids[i] = int32(number - 1)
-			continue
+	for slot = hash & mask; t.slots[slot] != 0; slot = (slot + probeStep) & mask {
+		if number := t.slots[slot] ^ hash&^mask; number <= mask && t.nodes[number-1] == *n {
+			return int32(number - 1), slot
 		}
-		id, slot, tag := t.probe(*n, hash)
-		if id == none {
-			if *n != edges[i].To {
-				return i
-			}
-			id = t.add(*n, slot, tag)
-		}
-		ids[i] = id
 	}
-	return len(edges)
+	return none, slot
 }
 
-func (t *nodeTable[N]) add(n N, slot, tag uint32) int32 {
-	id := int32(len(t.nodes))
-	t.nodes = extend(t.nodes, int(id)+1)
-	t.nodes[id] = n
-	t.slots[slot] = tag | uint32(id+1)
-	return id
+// add puts a node in the slot that probe found. There must be room.
+func (t *nodeTable[N]) add(n *N, hash, slot uint32) int32 {
+	t.nodes = append(t.nodes, *n)
+	t.slots[slot] = hash&^uint32(len(t.slots)-1) | uint32(len(t.nodes))
+	return int32(len(t.nodes) - 1)
+}
+
+// makeRoom prepares for so many more nodes.
+func (t *nodeTable[N]) makeRoom(more int) {
+	if len(t.nodes)+more > t.room {
+		t.grow(len(t.nodes) + more)
+	}
 }
 
 // Up to these numbers of slots a table grows early, and fourfold, since fewer
 // collisions and rebuilds are worth more than the memory.
 const roomyBelow, fourfoldBelow = 1 << 19, 1 << 17
 
-func (t *nodeTable[N]) makeRoom(more int) {
-	count := len(t.nodes) + more
-	size := len(t.slots)
-	if size < roomyBelow && count > size/4 {
-		t.reserve(max(count, size, min(max(2*size, 64), fourfoldBelow/2)))
-	} else if count > size/2+size/32 { // just past half spares a doubling at the default MaxNodes
-		t.reserve(count)
+// roomIn returns how many nodes so many slots are good for. Just past half spares
+// a doubling at the default MaxNodes.
+func roomIn(slots int) int {
+	if slots < roomyBelow {
+		return slots / 4
 	}
+	return slots/2 + slots/32
 }
 
-func (t *nodeTable[N]) clone() nodeTable[N] {
-	return nodeTable[N]{slices.Clone(t.nodes), slices.Clone(t.slots), t.hasher}
-}
-
-// probe finds n, or the free slot where it belongs and the tag to put there.
-func (t *nodeTable[N]) probe(n N, hash uint32) (id int32, slot, tag uint32) {
-	mask := uint32(len(t.slots) - 1)
-	tag = hash &^ mask
-	for slot = hash & mask; t.slots[slot] != 0; slot = (slot + probeStep) & mask {
-		if number := t.slots[slot] ^ tag; number <= mask && t.nodes[number-1] == n {
-			return int32(number - 1), slot, tag
+func (t *nodeTable[N]) grow(count int) {
+	if count > roomIn(len(t.slots)) {
+		size := max(2*len(t.slots), min(4*len(t.slots), fourfoldBelow), 16)
+		for count > roomIn(size) {
+			size *= 2
 		}
+		t.rebuild(size)
 	}
-	return none, slot, tag
+	t.nodes = extend(t.nodes, count)[:len(t.nodes)]
+	t.room = min(roomIn(len(t.slots)), cap(t.nodes))
 }
 
-// reserve rebuilds the slots with room for count nodes at half load.
-func (t *nodeTable[N]) reserve(count int) {
-	t.hasher = hasherFor[N]()
-	size := 2
-	for size < 2*count {
-		size *= 2
+// tableOf returns a compact table of some nodes, to which no more will be added.
+func tableOf[N comparable](nodes []N) *nodeTable[N] {
+	t := &nodeTable[N]{nodes: nodes}
+	t.rebuild(2 << bits.Len(uint(max(len(nodes)-1, 0))))
+	return t
+}
+
+// rebuild puts the nodes in a given number of slots, which is a power of two.
+func (t *nodeTable[N]) rebuild(size int) {
+	if t.layout == nil {
+		t.layout = hashLayoutOf(reflect.TypeFor[N]())
 	}
 	if size > cap(t.slots) {
 		t.slots = make([]uint32, size)
@@ -247,86 +251,20 @@ func (t *nodeTable[N]) reserve(count int) {
 		t.slots = t.slots[:size]
 		clear(t.slots)
 	}
+	slots := t.slots
 	mask := uint32(size - 1)
-	for id, n := range t.nodes {
-		hash := t.hasher.hash(n)
-		slot := hash & mask
-		for t.slots[slot] != 0 {
-			slot = (slot + probeStep) & mask
-		}
-		t.slots[slot] = hash&^mask | uint32(id+1)
-	}
-}
-
-func (t *nodeTable[N]) node(id int32) N { return t.nodes[id] }
-
-type hasher[N comparable] interface {
-	hash(n N) uint32
-	// hashAll hashes the end of each edge, with no call through an interface.
-	hashAll(edges []Edge[N], hashes []int32)
-}
-
-var (
-	hashSeed = maphash.MakeSeed()
-	hashSalt = maphash.String(hashSeed, "salt")
-)
-
-type generalHasher[N comparable] struct{}
-
-func (generalHasher[N]) hash(n N) uint32 { return uint32(maphash.Comparable(hashSeed, n)) }
-
-func (generalHasher[N]) hashAll(edges []Edge[N], hashes []int32) {
-	for i := range edges {
-		hashes[i] = int32(maphash.Comparable(hashSeed, edges[i].To))
-	}
-}
-
-// mix spreads every bit of x over the result.
-func mix(x uint64) uint32 {
-	x = (x + hashSalt) * 0x9e3779b97f4a7c15
-	return uint32((x ^ x>>32) * 0xd6e8feb86659fd93 >> 32)
-}
-
-// pointHasher keeps each 4×4 tile of points in one cache line of a nodeTable,
-// since a search looks up neighbours together.
-type pointHasher struct{}
-
-func (pointHasher) special() {}
-
-func (pointHasher) hash(p Point) uint32 {
-	return mix(uint64(p.X>>2)+bits.RotateLeft64(uint64(p.Y>>2), 32)) ^ uint32(p.X&3|p.Y&3<<2)
-}
-
-func (h pointHasher) hashAll(edges []Edge[Point], hashes []int32) {
-	for i := range edges {
-		hashes[i] = int32(h.hash(edges[i].To))
-	}
-}
-
-// integerHasher does the same for each run of 16 integers.
-type integerHasher[N constraints.Integer] struct{}
-
-func (integerHasher[N]) special() {}
-
-func (integerHasher[N]) hash(n N) uint32 { return mix(uint64(n>>4)) ^ uint32(n&15) }
-
-func (h integerHasher[N]) hashAll(edges []Edge[N], hashes []int32) {
-	for i := range edges {
-		hashes[i] = int32(h.hash(edges[i].To))
-	}
-}
-
-var specialHashers = [...]interface{ special() }{
-	pointHasher{}, integerHasher[int]{}, integerHasher[int32]{}, integerHasher[int64]{}, integerHasher[uint32]{}, integerHasher[uint64]{},
-}
-
-func hasherFor[N comparable]() hasher[N] {
-	for _, special := range specialHashers {
-		if h, ok := special.(hasher[N]); ok {
-			return h
+	var hashes [64]uint32
+	for first := 0; first < len(t.nodes); first += len(hashes) {
+		batch := t.nodes[first:min(first+len(hashes), len(t.nodes))]
+		hashNodes(t.layout, batch, hashes[:])
+		for i, hash := range hashes[:len(batch)] {
+			slot := hash & mask
+			for slots[slot] != 0 {
+				slot = (slot + probeStep) & mask
+			}
+			slots[slot] = hash&^mask | uint32(first+i+1)
 		}
 	}
-	return generalHasher[N]{}
 }
 
 // adjacencyLists is a graph with each node's neighbours side by side.

@@ -50,13 +50,6 @@ func (s *Searcher[N]) Deepen(ctx context.Context, start, goal N) (Path[N], error
 	return d.found, nil
 }
 
-func withoutDense[N comparable](g Graph[N]) Graph[N] {
-	if d, ok := g.(*dense[N]); ok {
-		return withoutDense(d.Graph)
-	}
-	return g
-}
-
 type deepening[N comparable] struct {
 	*search[N]
 	own      *graphSpace[N]
@@ -92,7 +85,6 @@ func (d *deepening[N]) rounds(start N) error {
 	for {
 		before := d.expanded
 		err := d.round(start)
-		mayBeRefuted := d.guide.kind == byMetric && !d.own.unguided
 		switch {
 		case err == errMetricRefuted:
 			d.dropMetric()
@@ -103,7 +95,7 @@ func (d *deepening[N]) rounds(start N) error {
 			return ErrNoPath
 		case d.leastBeyond == math.MaxFloat64:
 			return fmt.Errorf("%w: the total overflows on the way to %v", ErrInvalidCost, d.goal)
-		case d.leastBeyond > budget && mayBeRefuted: // so it must not rule anything out
+		case d.leastBeyond > budget && d.own.checksMetric: // which is unproven, so must not rule anything out
 			d.dropMetric()
 			continue
 		case d.leastBeyond > budget:
@@ -125,7 +117,7 @@ func (d *deepening[N]) rounds(start N) error {
 
 // dropMetric forgets all that the rounds so far have shown.
 func (d *deepening[N]) dropMetric() {
-	d.own.unguided = true
+	d.own.dropMetric()
 	d.found = Path[N]{}
 	d.proven = 0
 	d.limit = 0
@@ -197,7 +189,7 @@ func (d *deepening[N]) enter(n N, g, h float64) error {
 	}
 	d.expanded++
 	d.frames = append(d.frames, deepFrame{g, len(d.edges)})
-	edges, err := d.own.edgesOf(n)
+	edges, err := d.own.edgesOf(n, g)
 	for i := len(edges) - 1; i >= 0; i-- {
 		d.edges = append(d.edges, edges[i])
 	}

@@ -18,23 +18,25 @@ import (
 // pinnedDigests hold each engine to its nodes, costs, errors and expansions, on
 // every platform. A change that means to alter them updates them.
 var pinnedDigests = map[string]string{
-	"all cheapest":      "2dff6e65d2448cbf",
+	"all cheapest":      "fd166555123b4b92",
 	"bodies":            "ec44b0c8cc941a11",
-	"cells":             "cb19ee425a7f0236",
+	"both ends":         "1d58878a6da0acbe",
+	"nearest":           "1d2b2e3d797b3335",
+	"cells":             "880e96afb9c6b22c",
 	"deepen":            "f86cc2ba55e59048",
-	"dense":             "e6125783c9b9a832",
+	"dense":             "76d5c9427989692c",
 	"edges":             "ef69f1c7036a46b8",
-	"edited":            "fb07f597681f7c5f",
-	"field":             "69b249f3f6247e87",
-	"grid landmarks":    "c1db7f02934aebc6",
-	"jump":              "ae59e098b6163061",
+	"edited":            "b8e74febb1f02c0b",
+	"field":             "a68a9d288975a9f0",
+	"grid landmarks":    "965443299128da99",
+	"jump":              "f532e0b3d0bbca47",
 	"matrix":            "e8cb53292a7fad6f",
-	"network":           "83057f4016bc9a25",
-	"network landmarks": "a7a75996ebef5056",
-	"own":               "e6125783c9b9a832",
+	"network":           "e7559d382663a338",
+	"network landmarks": "cc871cecb3e08487",
+	"own":               "76d5c9427989692c",
 	"prepared":          "8cb0b8a65541a919",
-	"ranked":            "1b415bbaa4696ae0",
-	"smooth":            "4a33bc98d71fc18d",
+	"ranked":            "392395297283177c",
+	"smooth":            "3e6d33712e66b19e",
 	"view":              "aa2ac06492909c49",
 }
 
@@ -109,6 +111,10 @@ func (d digests) addOtherEngines(random *rand.Rand, m model, network *astar.Netw
 		ok(network.SetEdgeCost(random.IntN(network.EdgeCount()), 0.3))
 		d.of("prepared")(s.Search(ctx, a, b))
 		d.of("matrix")(astar.Path[point]{Cost: must(s.Matrix(ctx, []point{a, b}, []point{b}))[0][0]}, nil)
+		for path, err := range s.Nearest(ctx, astar.Query[point]{Starts: []point{a}, Goals: open[:3]}) {
+			d.of("nearest")(path, err)
+		}
+		d.of("both ends")(astar.Search(astar.Undirected(astar.GraphFunc[point](linked.AppendEdges)), a, b, nil))
 		count := 0
 		for path, err := range s.Paths(ctx, a, b) {
 			if d.of("ranked")(path, err); count == 3 {

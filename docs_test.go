@@ -58,6 +58,12 @@ func TestCodeInTheDocs(t *testing.T) {
 // methodResults runs each row of the table of settings, and describes all that it gives.
 var methodResults = map[string]func(s *astar.Searcher[point], a, b point) string{
 	"Search": func(s *astar.Searcher[point], a, b point) string { return fmt.Sprint(s.Search(ctx, a, b)) },
+	"Nearest": func(s *astar.Searcher[point], a, b point) (text string) {
+		for path, err := range s.Nearest(ctx, astar.Query[point]{Starts: []point{a}, Goals: []point{b}}) {
+			text += fmt.Sprint(path, err)
+		}
+		return text
+	},
 	"Field": func(s *astar.Searcher[point], a, b point) string {
 		field, err := s.FieldFrom(ctx, inf, a)
 		text := fmt.Sprint(err)

@@ -90,8 +90,10 @@ type space[N comparable] interface {
 
 // traits are what the choice of an engine needs to know about a graph and the ends on it.
 type traits struct {
-	basic    engineKind // the engine that is always right
-	prepared bool
+	basic      engineKind // the engine that is always right
+	prepared   bool
+	reversible bool // and worth searching from both ends
+	timed      bool
 
 	// On a grid:
 	jumpable    bool
@@ -111,6 +113,7 @@ const (
 	jumpPoints                       // jump point search
 	nodeByNode                       // step along each edge of a network
 	followingRoads                   // pass through a network's nodes that offer no choice
+	fromBothEnds                     // grow a second tree from the goals, with ownEdges or followingRoads
 	byHierarchy                      // read the answer off a prepared network's hierarchy
 )
 
@@ -133,10 +136,14 @@ type engine[N comparable] interface {
 	path(tree *searchTree, trail []int32) ([]N, float64, error)
 }
 
-// A solver is a space that can answer by its hierarchy, with no search tree.
+// A solver is a space that may be able to answer with no search tree.
 type solver[N comparable] interface {
+	// solve gives errFallBack if it cannot.
 	solve(c checkpoint) (Path[N], error)
-	// solveAll gives the cost from each start to each goal.
+}
+
+// A matrixSolver likewise gives the cost from each start to each goal.
+type matrixSolver interface {
 	solveAll(c checkpoint, costs [][]float64) error
 }
 

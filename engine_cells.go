@@ -30,7 +30,7 @@ func (e *cellEngine) prepare(s *gridSpace, p *plan, tree *searchTree) {
 	}
 	// One step raises f by less than this many cheapest steps.
 	rise := min(2*(costs.most/t.cheapestStep()+tree.weight), widestRise)
-	tree.queue.perCost = ringSize / rise / t.cheapestStep()
+	tree.queue.setWidth(ringSize / rise / t.cheapestStep())
 }
 
 func (e *cellEngine) expand(tree *searchTree, id int32) error {
@@ -103,12 +103,6 @@ func (e *cellEngine) relaxUneven(tree *searchTree, id int32, here label, taken d
 	}
 }
 
-// mightImprove returns 1 unless a g with these ordered bits is sure to be no better
-// than the record's. It does not branch, so that answers can be packed into a mask.
-func (r *record) mightImprove(g int64, generation uint32) int {
-	return oneIf(r.mark < generation) | oneIf(g < orderedBits(r.g))
-}
-
 // rowsAround returns the three rows of three that have a cell at their centre.
 func rowsAround[T record | float64](cells []T, id, stride int32) (above, level, below *[3]T) {
 	return (*[3]T)(cells[id-stride-1:]), (*[3]T)(cells[id-1:]), (*[3]T)(cells[id+stride-1:])
@@ -165,4 +159,10 @@ func (e *cellEngine) path(tree *searchTree, trail []int32) ([]Point, float64, er
 		}
 	}
 	return cells, cost, nil
+}
+
+// mightImprove returns 1 unless a g with these ordered bits is sure to be no better
+// than the record's. It does not branch, so that answers can be packed into a mask.
+func (r *record) mightImprove(g int64, generation uint32) int {
+	return oneIf(r.mark < generation) | oneIf(g < orderedBits(r.g))
 }

@@ -8,19 +8,6 @@ import (
 
 // This file is the engine for a graph of the user's.
 
-// Dense returns g as a graph that is searched on flat arrays, without hashing.
-// The function index gives each node its own number in [0, size); a search
-// that meets a number out of range or shared by two nodes returns an error.
-func Dense[N comparable](g Graph[N], size int, index func(N) int) Graph[N] {
-	return &dense[N]{g, size, index}
-}
-
-type dense[N comparable] struct {
-	Graph[N]
-	count int
-	index func(N) int
-}
-
 func (d *dense[N]) edits() *editLog { return logOf(d.Graph) }
 
 func (d *dense[N]) size() int {
@@ -35,16 +22,24 @@ func (d *dense[N]) size() int {
 type graphSpace[N comparable] struct {
 	estimator[N]
 	graph Graph[N]
-	back  Reversible[N] // set when searching against the edges
+	back  Reversible[N] // the same, if edges are to be followed backward
+	timed TimedFunc[N]  // the same, if it is one
 	dense *dense[N]
 	ends  *ends
+
+	// With one goal and a function of the user's, as is usual, that is called directly.
+	direct       HeuristicFunc[N]
+	goal         N
+	checksMetric bool
 
 	table   nodeTable[N]
 	claims  []claim[N] // by index, when dense
 	claimed []int32    // the indices taken
 
-	edges      []Edge[N] // always empty: room for the graph to append to
-	neighbours []int32
+	edges     []Edge[N] // always empty: room for the graph to append to
+	hashes    []uint32
+	room      int       // nodes for which every array has room
+	lastSteps []float64 // by node: the cost of the edge from its parent
 }
 
 // A claim is the node that took an index.
@@ -62,19 +57,25 @@ func (s *graphSpace[N]) bind(r *request[N], e *ends, g Graph[N], d *dense[N]) er
 	s.estimator.bind(r)
 	s.ends = e
 	s.graph = g
+	s.timed, _ = g.(TimedFunc[N])
 	s.dense = d
+	s.room = 0
+	s.checksMetric = r.guide.kind == byMetric
 	if d != nil {
 		if d.index == nil || d.size() == 0 {
 			return fmt.Errorf("astar: Dense needs an index function and a size from 1 to %d, not %d", maxCells, d.count)
 		}
 		s.claims = extend(s.claims, d.count)
+		s.lastSteps = extend(s.lastSteps, d.count)
+	} else {
+		const usual = 128 // nodes in a short search
+		s.table.makeRoom(usual)
 	}
-	if r.backward {
-		back, ok := g.(Reversible[N])
-		if !ok {
-			return errors.New("astar: FieldTo needs a Grid, a Network or a Reversible graph")
-		}
-		s.back = back
+	if r.backward || r.guide.kind == byDefault {
+		s.back, _ = g.(Reversible[N])
+	}
+	if r.backward && s.back == nil {
+		return errors.New("astar: FieldTo needs a Grid, a Network or a Reversible graph")
 	}
 	return nil
 }
@@ -83,7 +84,10 @@ func (s *graphSpace[N]) release() {
 	s.estimator.bind(nil)
 	s.graph = nil
 	s.back = nil
+	s.timed = nil
 	s.dense = nil
+	s.direct = nil
+	s.goal = *new(N)
 	s.table.reset()
 	for _, id := range s.claimed {
 		s.claims[id] = claim[N]{}
@@ -130,33 +134,15 @@ func notANode[N comparable](n N, role string) error {
 	return fmt.Errorf("%w: %s %v holds a NaN, so it equals no node", ErrOutOfBounds, role, n)
 }
 
-// locateAll returns the number of the node at the end of each edge. Doing them
-// together lets their cache misses overlap.
-func (s *graphSpace[N]) locateAll(edges []Edge[N]) ([]int32, error) {
-	s.neighbours = extend(s.neighbours, len(edges))
-	ids := s.neighbours[:len(edges)]
-	done := 0
-	if s.dense == nil {
-		done = s.table.internAll(edges, ids)
-	}
-	for i := done; i < len(edges); i++ {
-		id, err := s.locate(edges[i].To, "node")
-		if err != nil {
-			return nil, err
-		}
-		ids[i] = id
-	}
-	return ids, nil
-}
-
 func (s *graphSpace[N]) screen() error { return nil }
 
 // survey aims any metric. One that belongs to a Grid or Network, or is used on a
 // type that embeds one, starts from that one's scale.
 func (s *graphSpace[N]) survey(c checkpoint) (traits, error) {
+	found := traits{basic: ownEdges, reversible: s.back != nil, timed: s.timed != nil}
 	g := &s.request.guide
 	if g.positionOf == nil || len(s.ends.starts) == 0 {
-		return traits{basic: ownEdges}, nil
+		return found, nil
 	}
 	host := g.host
 	if embedded, ok := s.graph.(metricHost[N]); ok && host == nil && logOf(s.graph) != nil {
@@ -171,39 +157,113 @@ func (s *graphSpace[N]) survey(c checkpoint) (traits, error) {
 		fitted = scaled
 	}
 	s.aimMetric(fitted, s.node(s.ends.starts[0].id))
-	return traits{basic: ownEdges}, nil
+	return found, nil
 }
 
 func (s *graphSpace[N]) dropCutOff(_ checkpoint, nodes []end) ([]end, error) { return nodes, nil }
 
 func (s *graphSpace[N]) engine(_ checkpoint, p *plan, _ *searchTree) (engine[N], error) {
 	s.unguided = p.unguided
+	if r := s.request; len(r.Goals) == 1 && len(r.GoalCosts) == 0 {
+		s.direct, _ = r.guide.heuristic.(HeuristicFunc[N])
+		s.goal = r.Goals[0]
+	}
 	return s, nil
 }
 
 func (s *graphSpace[N]) estimate(id int32) estimate  { return estimate{cost: s.ask(s.node(id))} }
 func (s *graphSpace[N]) remoteness(id int32) float64 { return s.remotenessOf(s.node(id)) }
 
+// expand is relaxAll, for edges whose ends have still to be numbered.
 func (s *graphSpace[N]) expand(tree *searchTree, id int32) error {
-	edges, err := s.edgesOf(s.node(id))
-	if err == errMetricRefuted {
-		s.requeue(tree)
-	} else if err != nil {
-		return err
-	}
-	neighbours, err := s.locateAll(edges)
-	if err != nil {
-		return err
-	}
-	tree.cover(s.size())
+	from := s.node(id)
 	here := tree.labelOf(id)
-	for i, to := range neighbours {
-		if there := here.plus(edges[i].Cost); tree.improves(to, there.g) {
-			tree.resum = tree.resum || there.carry != 0
-			tree.relax(to, id, there, estimate{cost: s.ask(edges[i].To)})
+	edges := s.rawEdges(from, here.g, tree.backward)
+	if s.checksMetric && s.refutes(from, edges) {
+		s.requeue(tree)
+	}
+	table := &s.table
+	hashed := s.dense == nil
+	if hashed {
+		s.makeRoom(tree, len(edges))
+		hashEnds(table.layout, edges, s.hashes)
+	}
+	for i := range edges {
+		edge := &edges[i]
+		if !isUsual(edge.Cost) && edge.Cost != 0 {
+			if edge.Cost == infinity {
+				continue
+			}
+			return invalidEdgeAt(from, *edge, tree.backward)
 		}
+		to, slot := none, uint32(0)
+		if hashed {
+			to, slot = table.probe(&edge.To, s.hashes[i])
+		}
+		if n := edge.To; to == none && hashed && n == n {
+			to = table.add(&edge.To, s.hashes[i], slot)
+		} else {
+			if to == none { // it has an index, or holds a NaN
+				var err error
+				to, err = s.locate(edge.To, "node")
+				if err != nil {
+					return err
+				}
+			}
+			if r := &tree.records[to]; here.g+(edge.Cost+here.carry) >= r.g && r.mark >= tree.generation {
+				continue
+			}
+		}
+		var h float64
+		if s.direct != nil {
+			h = s.checked(edge.To, s.direct(edge.To, s.goal))
+		} else {
+			h = s.ask(edge.To)
+		}
+		s.lastSteps[to] = edge.Cost
+		tree.relax(to, id, here.plus(edge.Cost), estimate{cost: h})
 	}
 	return s.invalid
+}
+
+// isUsual reports in one comparison that a cost is not +Inf, NaN, negative or -0.
+func isUsual(cost float64) bool { return uint64(orderedBits(cost)) < uint64(orderedBits(infinity)) }
+
+// makeRoom prepares for so many more nodes.
+func (s *graphSpace[N]) makeRoom(tree *searchTree, more int) {
+	if len(s.table.nodes)+more > min(s.room, len(tree.records)) || more > len(s.hashes) {
+		s.grow(tree, more)
+	}
+}
+
+func (s *graphSpace[N]) grow(tree *searchTree, more int) {
+	s.table.makeRoom(more)
+	s.room = s.table.room
+	tree.cover(s.room)
+	s.lastSteps = extend(s.lastSteps, s.room)
+	s.hashes = extend(s.hashes, more)
+}
+
+// refutes reports whether one of some edges costs less than the metric allows, and
+// if so drops the metric.
+func (s *graphSpace[N]) refutes(from N, edges []Edge[N]) bool {
+	_, refuted := s.refutation(from, edges)
+	if refuted {
+		s.dropMetric()
+	}
+	return refuted
+}
+
+func (s *graphSpace[N]) dropMetric() {
+	s.unguided = true
+	s.checksMetric = false
+}
+
+func invalidEdgeAt[N comparable](at N, e Edge[N], backward bool) error {
+	if backward {
+		return invalidEdge(e.To, at, e.Cost)
+	}
+	return invalidEdge(at, e.To, e.Cost)
 }
 
 // requeue orders the open nodes by g alone, once the metric has been dropped.
@@ -224,10 +284,13 @@ func (s *graphSpace[N]) requeue(tree *searchTree) {
 
 // rawEdges asks the graph. The result may be the graph's own slice, so it is
 // neither changed nor kept.
-func (s *graphSpace[N]) rawEdges(n N) (edges []Edge[N]) {
-	if s.back != nil {
+func (s *graphSpace[N]) rawEdges(n N, elapsed float64, backward bool) (edges []Edge[N]) {
+	switch {
+	case backward:
 		edges = s.back.AppendIncoming(s.edges, n)
-	} else {
+	case s.timed != nil:
+		edges = s.timed(s.edges, n, elapsed)
+	default:
 		edges = s.graph.AppendEdges(s.edges, n)
 	}
 	if len(edges) > cap(s.edges) {
@@ -238,11 +301,10 @@ func (s *graphSpace[N]) rawEdges(n N) (edges []Edge[N]) {
 
 // edgesOf returns the open edges to follow from a node, valid until the next call.
 // If one refutes the metric, it drops that, and returns errMetricRefuted too.
-func (s *graphSpace[N]) edgesOf(n N) ([]Edge[N], error) {
-	edges := s.rawEdges(n)
+func (s *graphSpace[N]) edgesOf(n N, elapsed float64) ([]Edge[N], error) {
+	edges := s.rawEdges(n, elapsed, s.request.backward)
 	for i := range edges {
-		// One comparison finds +Inf, NaN and all that is negative.
-		if uint64(orderedBits(edges[i].Cost)) >= uint64(orderedBits(infinity)) {
+		if !isUsual(edges[i].Cost) {
 			open, err := s.openOnly(n, edges)
 			if err != nil {
 				return nil, err
@@ -251,11 +313,7 @@ func (s *graphSpace[N]) edgesOf(n N) ([]Edge[N], error) {
 			break
 		}
 	}
-	if s.request.guide.kind != byMetric || s.unguided {
-		return edges, nil
-	}
-	if _, refuted := s.refutation(n, edges); refuted {
-		s.unguided = true
+	if s.checksMetric && s.refutes(n, edges) {
 		return edges, errMetricRefuted
 	}
 	return edges, nil
@@ -264,37 +322,38 @@ func (s *graphSpace[N]) edgesOf(n N) ([]Edge[N], error) {
 // openOnly drops the closed edges, and refuses a bad cost.
 func (s *graphSpace[N]) openOnly(n N, edges []Edge[N]) ([]Edge[N], error) {
 	for _, e := range edges {
-		switch {
-		case e.Cost >= 0:
-		case s.back != nil:
-			return nil, invalidEdge(e.To, n, e.Cost)
-		default:
-			return nil, invalidEdge(n, e.To, e.Cost)
+		if !(e.Cost >= 0) {
+			return nil, invalidEdgeAt(n, e, s.request.backward)
 		}
 	}
 	return slices.DeleteFunc(append(s.edges, edges...), func(e Edge[N]) bool { return e.Cost == infinity }), nil
 }
 
 func (s *graphSpace[N]) appendArcs(dst []arc, id int32) ([]arc, error) {
-	edges, err := s.edgesOf(s.node(id))
+	edges, err := s.edgesOf(s.node(id), 0)
 	if err != nil {
 		return dst, err
 	}
-	ids, err := s.locateAll(edges)
-	for i, to := range ids {
-		dst = append(dst, arc{cost: edges[i].Cost, to: to})
+	for _, edge := range edges {
+		to, err := s.locate(edge.To, "node")
+		if err != nil {
+			return dst, err
+		}
+		dst = append(dst, arc{cost: edge.Cost, to: to})
 	}
-	return dst, err
+	return dst, nil
 }
 
 func (s *graphSpace[N]) path(tree *searchTree, trail []int32) ([]N, float64, error) {
-	nodes := nodesOf(s, trail)
-	if !tree.resum {
-		return nodes, tree.records[trail[len(trail)-1]].g, nil
-	}
+	nodes := make([]N, len(trail))
+	nodes[0] = s.node(trail[0])
 	cost := tree.records[trail[0]].g
-	for i, to := range nodes[1:] {
-		cost += cheapestEdge(s.rawEdges(nodes[i]), to)
+	for i, id := range trail[1:] {
+		nodes[i+1] = s.node(id)
+		cost += s.lastSteps[id]
+	}
+	if s.timed != nil { // a node may have been reached earlier since its edge was taken
+		cost = sumAlong(s.timed, tree.records[trail[0]].g, nodes)
 	}
 	return nodes, cost, nil
 }

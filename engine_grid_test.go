@@ -115,15 +115,17 @@ func TestCellsThatARuleLeavesAloneAreFlat(t *testing.T) {
 	}
 }
 
-func TestExactSumsAreNotAddedUpAgain(t *testing.T) {
-	for step, again := range map[float64]int{1: 0, 0.1: 9} {
-		calls := 0
-		line := GraphFunc[int](func(dst []Edge[int], n int) []Edge[int] {
-			calls++
-			return append(dst, Edge[int]{n + 1, step})
-		})
-		if path, _ := Search(line, 0, 9, nil); calls != path.Expanded+again {
-			t.Errorf("steps of %v: %d calls for %d expansions", step, calls, path.Expanded)
+func TestAGoalInPlainSightNeedsNoSearch(t *testing.T) {
+	for _, moves := range []Moves{Four, Eight, EightSqueeze | UnitDiagonals} {
+		g, _ := NewGrid(30, 30, moves)
+		_ = g.SetCost(Pt(29, 29), 5)
+		for i := range 21 * 21 {
+			s := Searcher[Point]{Graph: g}
+			goal := Pt(i%21, i/21)
+			path, err := s.Search(t.Context(), Pt(10, 10), goal)
+			if want := g.Estimate(Pt(10, 10), goal); err != nil || math.Abs(path.Cost-want) > 1e-9 || path.Expanded > 1 {
+				t.Fatalf("%v to %v: %v, %v", moves, goal, path, err)
+			}
 		}
 	}
 }

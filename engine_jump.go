@@ -62,7 +62,7 @@ func (e *jumpEngine) prepare(c checkpoint, s *gridSpace, tree *searchTree) error
 		e.goalColumns.add(int32(p.X))
 		e.goalRows.add(int32(p.Y))
 	}
-	tree.queue.perCost = jumpBuckets / t.cheapestStep()
+	tree.queue.setWidth(jumpBuckets / t.cheapestStep())
 	return t.needJumps(c)
 }
 
@@ -415,4 +415,64 @@ func (e *jumpEngine) sum(cost float64, cells []Point) float64 {
 		cost += cheapestTo(e.stepsAt(e.t.id(cells[i])), e.t.id(p)).cost
 	}
 	return cost
+}
+
+// solve answers a query whose goal is in plain sight: one sweep and one run away,
+// over cells that cost the least there is. No path can beat that, and most short
+// queries are such, so it spares them the set-up of a search.
+func (s *gridSpace) solve(c checkpoint) (Path[Point], error) {
+	t := s.t
+	e := s.ends
+	usual := len(e.starts) == 1 && len(e.goals) == 1 && e.hopeless == nil
+	if !usual || s.dynamic || t.hasEdges() || s.request.guide.kind == byUser {
+		return Path[Point]{}, errFallBack
+	}
+	if err := t.needJumps(c); err != nil {
+		return Path[Point]{}, err
+	}
+	j := &s.jumps
+	j.gridSpace = s
+	j.flat = true
+	j.flatCost = t.costRanges.all().least
+	start := t.point(e.starts[0].id)
+	gap := t.point(e.goals[0].id).Sub(start)
+	run := directionOf(Pt(0, cmp.Compare(gap.Y, 0)))
+	if t.moves != Four && abs(gap.X) > abs(gap.Y) {
+		run = directionOf(Pt(cmp.Compare(gap.X, 0), 0))
+	}
+	j.legs = j.legs[:0]
+	j.addLegs(gap, run)
+	if !j.legsAreClear(e.starts[0].id) {
+		return Path[Point]{}, errFallBack
+	}
+	cells, cost := j.walkLegs(start, e.starts[0].cost)
+	cost += e.goals[0].cost
+	if cost > s.request.bound || cost == infinity {
+		return Path[Point]{}, errFallBack
+	}
+	return Path[Point]{cells, cost, min(len(cells)-1, 1)}, nil
+}
+
+// legsAreClear reports whether the legs from a cell can be walked at flatCost. The
+// jump table lets it take a run at a time.
+func (e *jumpEngine) legsAreClear(id int32) bool {
+	t := e.t
+	for _, l := range e.legs {
+		if l.count == 0 {
+			continue
+		}
+		d := directionOf(l.step) & 7
+		for left := l.count; left > 0; {
+			if !d.in(t.exits(id)) || t.costs[id+t.offsets[d]] != e.flatCost {
+				return false
+			}
+			count := 1
+			if !d.in(sweeps(t.moves)) {
+				count = min(t.jumps.cells[id][d&3].steps(), left)
+			}
+			id += int32(count) * t.offsets[d]
+			left -= count
+		}
+	}
+	return true
 }

@@ -11,7 +11,6 @@ import (
 type networkSpace[N comparable] struct {
 	estimator[N]
 	network   *Network[N]
-	edges     *adjacency // those to follow: out, or in if backward
 	editsSeen uint64
 	ends      *ends
 
@@ -30,16 +29,11 @@ func (s *networkSpace[N]) bind(r *request[N], e *ends, n *Network[N]) {
 	s.ends = e
 	s.network = n
 	s.editsSeen = n.log.count
-	s.edges = &n.out
-	if r.backward {
-		s.edges = &n.in
-	}
 }
 
 func (s *networkSpace[N]) release() {
 	s.estimator.bind(nil)
 	s.network = nil
-	s.edges = nil
 	s.positions = nil
 	s.landmarks.table = nil
 }
@@ -80,7 +74,7 @@ func (s *networkSpace[N]) dropCutOff(_ checkpoint, nodes []end) ([]end, error) {
 
 func (s *networkSpace[N]) survey(checkpoint) (traits, error) {
 	prepared := s.ends.hopeless == nil && s.inHierarchy(s.ends.starts) && s.inHierarchy(s.ends.goals)
-	return traits{basic: nodeByNode, prepared: prepared}, nil
+	return traits{basic: nodeByNode, prepared: prepared, reversible: true}, nil
 }
 
 func (s *networkSpace[N]) engine(c checkpoint, p *plan, _ *searchTree) (engine[N], error) {
@@ -102,10 +96,10 @@ func (s *networkSpace[N]) engine(c checkpoint, p *plan, _ *searchTree) (engine[N
 		s.aimMetric(fitted, r.Starts[0])
 	}
 	s.unguided = p.unguided
-	s.followsRoads = p.engine == followingRoads
+	s.followsRoads = p.engine == followingRoads || p.engine == fromBothEnds
 	s.upstream.reset()
 	s.lookBackAt = math.MaxInt
-	if len(s.ends.goals) > 0 && !r.closest {
+	if len(s.ends.goals) > 0 && !r.closest && p.engine != fromBothEnds {
 		s.lookBackAt = lookBackInterval
 	}
 	return s, nil
@@ -129,6 +123,13 @@ func (s *networkSpace[N]) estimate(id int32) (h estimate) {
 // then no longer match the tree's.
 func (s *networkSpace[N]) edited() bool { return s.network.log.count != s.editsSeen }
 
+func (s *edgeStore) edgesFor(tree *searchTree) *adjacency {
+	if tree.backward {
+		return &s.in
+	}
+	return &s.out
+}
+
 // longestRoad bounds the nodes that one expansion follows without queueing.
 const longestRoad = 64
 
@@ -141,7 +142,8 @@ func (s *networkSpace[N]) expand(tree *searchTree, id int32) error {
 	}
 	here := tree.labelOf(id)
 	allowance := longestRoad * oneIf(s.followsRoads)
-	for _, a := range s.edges.of(id) {
+	edges := s.network.edgesFor(tree)
+	for _, a := range edges.of(id) {
 		if there := here.plus(a.cost); a.cost < infinity && tree.improves(a.to, there.g) {
 			allowance = s.follow(tree, id, a.to, there, allowance)
 		}
@@ -153,7 +155,7 @@ func (s *networkSpace[N]) expand(tree *searchTree, id int32) error {
 // returns what is left of the allowance. Most nodes of a road map are only bends,
 // and so are spared the estimate and the queue.
 func (s *networkSpace[N]) follow(tree *searchTree, from, to int32, path label, allowance int) int {
-	edges := s.edges
+	edges := s.network.edgesFor(tree)
 	for allowance > 0 && path.g <= tree.budget && !tree.goals.has(to) {
 		onward := onlyWayOn(edges.of(to), from)
 		if onward == nil {
@@ -217,7 +219,7 @@ func (s *networkSpace[N]) appendArcs(dst []arc, id int32) ([]arc, error) {
 	if s.edited() {
 		return dst, ErrChanged
 	}
-	for _, a := range s.edges.of(id) {
+	for _, a := range s.network.out.of(id) {
 		if a.cost < infinity {
 			dst = append(dst, a)
 		}
@@ -231,7 +233,7 @@ func (s *networkSpace[N]) path(tree *searchTree, trail []int32) ([]N, float64, e
 	for i, id := range trail {
 		nodes[i] = s.node(id)
 		if i > 0 {
-			cost += s.edges.cheapest(trail[i-1], id).cost
+			cost += s.network.out.cheapest(trail[i-1], id).cost
 		}
 	}
 	return nodes, cost, nil

@@ -292,7 +292,7 @@ func (e *estimator[N]) refutation(from N, edges []Edge[N]) (Edge[N], bool) {
 	here := m.positionOf(from)
 	for _, edge := range edges {
 		least := m.scale * m.metric.between(here, m.positionOf(edge.To))
-		tooCheap := least > edge.Cost && above(shave(least), math.Abs(edge.Cost))
+		tooCheap := least > edge.Cost && edge.Cost >= 0 && above(shave(least), math.Abs(edge.Cost))
 		if tooCheap && (m.isPortal == nil || !m.isPortal(from, edge)) {
 			return edge, true
 		}

@@ -1,7 +1,6 @@
 package astar_test
 
 import (
-	"math"
 	"slices"
 	"testing"
 
@@ -97,16 +96,5 @@ func TestCrowdsOfGoals(t *testing.T) {
 	s := astar.Searcher[point]{Graph: plane, Heuristic: astar.HeuristicFunc[point](astar.Manhattan.Estimate)}
 	if path := must(s.Find(ctx, astar.Query[point]{Starts: []point{pt(-7000, 0)}, Goals: goals[:300]})); path.Cost < 7090 || path.Expanded > 8000 {
 		t.Errorf("cost %v after %d expansions", path.Cost, path.Expanded)
-	}
-}
-
-func TestDenseRefusesBadIndices(t *testing.T) {
-	wantError(t, errorOf(astar.Search(astar.Dense(endless, 5, identity), 0, 9, nil)), astar.ErrOutOfBounds, "goal 9")
-	wantError(t, errorOf(astar.Search(astar.Dense(endless, 5, identity), 2, 0, nil)), astar.ErrOutOfBounds, "node 5")
-	wantError(t, errorOf(astar.Search(astar.Dense(endless, 5, func(n int) int { return n % 5 }), 0, 7, nil)), nil, "7 and 2 share")
-	for _, g := range []astar.Graph[int]{
-		astar.Dense(endless, 5, nil), astar.Dense(endless, -1, identity), astar.Dense(endless, math.MaxInt, identity),
-	} {
-		wantError(t, errorOf(astar.Search(g, 0, 1, nil)), nil, "Dense")
 	}
 }

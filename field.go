@@ -106,6 +106,11 @@ func (s *search[N]) beginDijkstra(q FieldQuery[N], bound float64) error {
 	if !(bound >= 0) {
 		return fmt.Errorf("astar: the bound of a field is %v; it must be 0 or more", bound)
 	}
+	if q.Toward {
+		if err := s.refuseTimed("FieldTo"); err != nil {
+			return err
+		}
+	}
 	if len(q.Origins) == 0 {
 		return errors.New("astar: the field has no " + s.startRole() + "s")
 	}
@@ -246,13 +251,11 @@ func (f *Field[N]) fill(ctx context.Context, s space[N], tree *searchTree, order
 		return
 	}
 	if f.numbering == nil || size/mostWaste > len(order) {
-		table := &nodeTable[N]{nodes: nodesOf(s, order)}
-		table.reserve(len(order))
 		numbers := tree.carries // the search has no more use for them
 		for i, id := range order {
 			numbers[id] = uint32(i)
 		}
-		f.numbering = table
+		f.numbering = tableOf(nodesOf(s, order))
 		size = len(order)
 		number = func(id int32) int32 { return int32(numbers[id]) }
 	}
@@ -356,48 +359,4 @@ func (f *Field[N]) sort() {
 		}
 	}
 	slices.SortFunc(f.order, func(a, b int32) int { return cmp.Or(cmp.Compare(f.costs[a], f.costs[b]), int(a-b)) })
-}
-
-// Nearest returns the open cell nearest to p, which is p itself if that is open;
-// of equals, the first row by row. From a wall or off the grid, nearest means in
-// a straight line. From a cell that only a view closes, as where a robot is too
-// near a wall, it means by the cheapest walk over the bare grid, so never through
-// a wall. It returns false if there is no such cell.
-func (g *Grid) Nearest(p Point) (Point, bool) {
-	if g.Bounds().Empty() {
-		return p, false
-	}
-	if g.isOpen(p) {
-		return p, true
-	}
-	if bare := gridOf(g.level, nil); bare.isOpen(p) {
-		return g.nearestByWalking(bare, p)
-	}
-	t := g.terrain()
-	from := t.moves.positionOf(t.pullIn(p))
-	scan := ringScan{t: t, centres: []Point{t.pullIn(p)}, best: infinity}
-	scan.measure = func(p Point) float64 { return spatial.between(from, t.moves.positionOf(p)) }
-	for scan.widen(func(id int32) bool { return g.isOpen(t.point(id)) }) {
-	}
-	if len(scan.found) == 0 {
-		return p, false
-	}
-	return t.point(slices.Min(scan.found)), true
-}
-
-func (g *Grid) nearestByWalking(bare *Grid, p Point) (Point, bool) {
-	ctx := context.Background()
-	s := Searcher[Point]{Graph: bare}
-	walk, err := s.Find(ctx, Query[Point]{Starts: []Point{p}, IsGoal: g.isOpen})
-	if err != nil {
-		return p, false
-	}
-	best := walk.Nodes[len(walk.Nodes)-1]
-	asNear, _ := s.FieldFrom(ctx, walk.Cost, p) // if this fails, the field is empty
-	for cell := range asNear.All() {
-		if g.terrain().id(cell) < g.terrain().id(best) && g.isOpen(cell) {
-			best = cell
-		}
-	}
-	return best, true
 }

@@ -29,14 +29,43 @@ type GraphFunc[N comparable] func(dst []Edge[N], from N) []Edge[N]
 // AppendEdges calls f.
 func (f GraphFunc[N]) AppendEdges(dst []Edge[N], from N) []Edge[N] { return f(dst, from) }
 
-// Reversible is a [Graph] that can be walked against its edges, which
-// [Searcher.FieldTo] needs of graphs other than a Grid or Network.
+// TimedFunc makes a [Graph] whose costs depend on the cost so far, which is elapsed:
+// timetables, tides and rush hours. An edge's cost includes any wait for it.
+// Leaving later must never arrive earlier.
+//
+// A search sets out at 0, or at its StartCosts. Calls that would need to know the
+// time in advance give an error: FieldTo, AllCheapest, Paths and CheckHeuristic.
+type TimedFunc[N comparable] func(dst []Edge[N], from N, elapsed float64) []Edge[N]
+
+// AppendEdges gives the edges as they are at 0. A graph that wraps f and calls this
+// knows nothing of time; let the wrapper be a TimedFunc too.
+func (f TimedFunc[N]) AppendEdges(dst []Edge[N], from N) []Edge[N] { return f(dst, from, 0) }
+
+func (TimedFunc[N]) isTimed() {}
+
+// Reversible is a [Graph] that can be walked against its edges. With a nil
+// heuristic it is searched from both ends, which may be thousands of times faster.
+// [Searcher.FieldTo] needs it of graphs other than a Grid or Network.
 type Reversible[N comparable] interface {
 	Graph[N]
 	// AppendIncoming appends the edges that end at to. The To of each is the
-	// node it comes from.
+	// node it comes from. If a path found with these costs something else by
+	// AppendEdges, the search is made again by AppendEdges alone.
 	AppendIncoming(dst []Edge[N], to N) []Edge[N]
 }
+
+// Undirected returns g as a [Reversible] graph. Each edge of g must have a twin of
+// the same cost going back, as in a puzzle where every move can be undone.
+func Undirected[N comparable](g Graph[N]) Reversible[N] {
+	if d, ok := g.(*dense[N]); ok {
+		g = Dense(undirected[N]{withoutDense(d)}, d.count, d.index)
+	}
+	return undirected[N]{g}
+}
+
+type undirected[N comparable] struct{ Graph[N] }
+
+func (g undirected[N]) AppendIncoming(dst []Edge[N], to N) []Edge[N] { return g.AppendEdges(dst, to) }
 
 // Errors are often wrapped with the node, cell or setting at fault: match them
 // with [errors.Is].
@@ -124,4 +153,42 @@ type Path[N comparable] struct {
 	Nodes    []N     // start first, goal last; on a Grid, every cell
 	Cost     float64 // the sum of the steps along Nodes
 	Expanded int     // nodes taken from the open list; set on failure too
+}
+
+// Dense returns g as a graph that is searched on flat arrays, without hashing.
+// The function index gives each node its own number in [0, size); a search
+// that meets a number out of range or shared by two nodes returns an error.
+func Dense[N comparable](g Graph[N], size int, index func(N) int) Graph[N] {
+	return &dense[N]{g, size, index}
+}
+
+type dense[N comparable] struct {
+	Graph[N]
+	count int
+	index func(N) int
+}
+
+func withoutDense[N comparable](g Graph[N]) Graph[N] {
+	if d, ok := g.(*dense[N]); ok {
+		return withoutDense(d.Graph)
+	}
+	return g
+}
+
+// edgesAt returns a function that gives g's edges after some cost has elapsed.
+func edgesAt[N comparable](g Graph[N]) TimedFunc[N] {
+	if timed, ok := withoutDense(g).(TimedFunc[N]); ok {
+		return timed
+	}
+	return func(dst []Edge[N], from N, _ float64) []Edge[N] { return g.AppendEdges(dst, from) }
+}
+
+// sumAlong adds the steps of a path to a cost, by asking the graph for each.
+func sumAlong[N comparable](g Graph[N], cost float64, nodes []N) float64 {
+	edges := edgesAt(g)
+	room := make([]Edge[N], 0, 16)
+	for i := 1; i < len(nodes) && cost < infinity; i++ {
+		cost += cheapestEdge(edges(room, nodes[i-1], cost), nodes[i])
+	}
+	return cost
 }

@@ -42,6 +42,7 @@ func TestRandomGrids(t *testing.T) {
 					s.checkRandomQuery(t, random, &searcher)
 				}
 				s.checkRandomField(t, random, &searcher)
+				s.checkRandomNearest(t, random)
 			}
 		})
 	}

@@ -6,9 +6,8 @@ import (
 	"golang.org/x/exp/constraints"
 )
 
-// Heap is an indexed min-heap. A [Search] of a [Network] or a graph of your own
-// starts out on one. On a [Grid], or once many nodes are open, a bucket queue
-// does most of the work and a Heap takes the nodes that do not fit it. Its items
+// Heap is an indexed min-heap with decrease-key. A search keeps most open nodes in
+// a bucket queue, and gives a Heap those that do not fit there. Its items
 // are small non-negative integers, typically indices into a slice of yours,
 // and each is present at most once. It keeps four bytes for every integer up
 // to the largest item it has seen.
@@ -116,9 +115,6 @@ func (h *Heap[P]) file(item int32, at int) {
 		h.slots[item] = int32(at + 1)
 	}
 }
-
-// middle returns an entry of middling priority from a heap that is not empty.
-func (h *Heap[P]) middle() heapEntry[P] { return h.entries[len(h.entries)/2] }
 
 // offer adds an item or lowers its priority. The item must have a slot.
 func (h *Heap[P]) offer(e heapEntry[P]) {

@@ -16,17 +16,20 @@ import (
 // overestimates, means that paths are right but nodes may be expanded twice.
 // A metric that a Grid or Network scales is checked as scaled.
 func (s *Searcher[N]) CheckHeuristic(ctx context.Context, start, goal N) error {
-	unguided := Searcher[N]{Graph: s.Graph, MaxExpanded: s.MaxExpanded, MaxNodes: s.MaxNodes}
-	reachable, err := unguided.FieldFrom(ctx, infinity, start)
-	if err != nil {
-		return err
-	}
 	guided := Searcher[N]{Graph: s.Graph, Heuristic: s.Heuristic}
 	search, err := guided.acquireExact(ctx)
 	if err != nil {
 		return err
 	}
 	defer guided.release()
+	if err := search.refuseTimed("CheckHeuristic"); err != nil {
+		return err
+	}
+	unguided := Searcher[N]{Graph: s.Graph, MaxExpanded: s.MaxExpanded, MaxNodes: s.MaxNodes}
+	reachable, err := unguided.FieldFrom(ctx, infinity, start)
+	if err != nil {
+		return err
+	}
 	estimates, err := search.estimateAll(ctx, reachable, goal)
 	if err != nil {
 		return err

@@ -339,7 +339,7 @@ func (s *arcSearch) forget() { s.tree.reset(&dijkstra, s.graph.size) }
 func (s *arcSearch) from(sources []int32, visit func(id int32), arcs func([]arc, int32) []arc) {
 	tree := &s.tree
 	s.arcs = arcs
-	tree.queue.reset(true, true) // f starts again from 0
+	tree.queue.reset(true, false) // f starts again from 0
 	tree.testsEvery = visit != nil
 	tree.allow(math.MaxInt)
 	for _, id := range sources {

@@ -44,7 +44,7 @@ func (s *Searcher[N]) Matrix(ctx context.Context, starts, goals []N) ([][]float6
 // beginMatrix refuses nodes that the graph cannot have. A wall is no error here, so
 // the ends are not screened.
 func (s *search[N]) beginMatrix(ctx context.Context, starts, goals []N) (err error) {
-	s.matrix = true
+	s.job = everyPair
 	s.weight = 1
 	s.closest = false
 	if err := cmp.Or(ctx.Err(), s.bindSpace()); err != nil {
@@ -64,11 +64,11 @@ func (s *search[N]) fillMatrix(ctx context.Context, costs [][]float64, starts, g
 		return err
 	}
 	if s.plan.engine == byHierarchy {
-		if err := s.space.(solver[N]).solveAll(checkpoint{ctx: ctx}, costs); err != errFallBack {
+		if err := s.space.(matrixSolver).solveAll(checkpoint{ctx: ctx}, costs); err != errFallBack {
 			return err
 		}
 	}
-	s.matrix = false
+	s.job = onePath
 	backward := len(goals) < len(starts) && s.stored != nil && s.stored.reversible() && s.trace == nil
 	origins, others := starts, goals
 	if backward {

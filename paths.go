@@ -26,6 +26,10 @@ func (s *Searcher[N]) Paths(ctx context.Context, start, goal N) iter.Seq2[Path[N
 			return
 		}
 		defer own.release()
+		if err := search.refuseTimed("Paths"); err != nil {
+			yield(Path[N]{}, err)
+			return
+		}
 		search.setPair(start, goal)
 		path, err := search.find(ctx)
 		y := yen[N]{search: search, ctx: ctx, firstExpanded: path.Expanded}

@@ -29,7 +29,10 @@ func (s *Searcher[N]) FindAllCheapest(ctx context.Context, q Query[N]) (*PathSet
 		return nil, err
 	}
 	defer s.release()
-	search.everyTie = true
+	search.job = everyTie
+	if err := search.refuseTimed("AllCheapest"); err != nil {
+		return nil, err
+	}
 	if err := search.setQuery(q); err != nil {
 		return nil, err
 	}

@@ -3,19 +3,21 @@ package astar
 import (
 	"math"
 	"math/bits"
+	"slices"
 )
 
-// queue is the open list: it holds the open nodes in order of f.
+// queue is the open list: a bucket queue that gives the open nodes in order of f.
 //
-// It starts as just a heap. Once the spread of f is known it becomes a bucket
-// queue. Nodes that are not due yet then wait unsorted in a ring of buckets, and
-// most due ones fit a short sorted front. Those two cannot decrease a key, so a
-// node that improves is queued again, and pop passes over its old entry.
+// A node that is not due yet waits, unsorted, in a ring of buckets. When its
+// bucket's turn comes, that is sorted and becomes the front. A heap takes whatever
+// fits neither. No key is ever decreased: a node that improves is queued again,
+// and pop passes over its old entry.
 type queue struct {
 	queueState
-	heap     Heap[int64]
 	front    []entry // least last
+	heap     Heap[int64]
 	links    []link
+	scratch  []entry
 	occupied [ringSize / 64]uint64 // a bit for each bucket
 	heads    [ringSize]int32       // by bucket: a list in links, ended by 0
 }
@@ -34,41 +36,41 @@ type queueState struct {
 	// the slack never adds up.
 	current, slack int64
 	exact          bool // there is no estimate, so no slack is needed
+	strict         bool // ties are a second cost; else they only guess what is promising
 
 	ceiling   entry // only entries before it are wanted
 	watchFrom int64 // from this priority on, the ceiling or a narrower slack may apply
 
-	crowd       int     // heap size at which to try starting the ring
-	perCost     float64 // buckets for each unit of f; 0 leaves all to the heap
-	due         int64   // buckets up to this one have left the ring
-	waiting     int     // entries in the ring
-	mostWaiting int
-	free        int32 // a list of unused links
+	perCost  float64 // buckets for each unit of f; 0 leaves all to the heap
+	due      int64   // buckets up to this one have left the ring
+	waiting  int     // entries in the ring
+	free     int32   // a list of unused links
+	started  bool    // something has been popped
+	resizeAt int     // entries in the heap that show the buckets to be of the wrong width
 }
 
 const (
-	ringSize    = 1024
-	frontDepth  = 8       // most entries that one insertion into the front may move
-	mostInRing  = 1 << 18 // beyond this, buckets are too full to save anything
-	mostUnasked = 1 << 13 // the same where the ring starts itself, as f may have few values there
-	lastBucket  = 1 << 62
-	firstCrowd  = 64 // open nodes at which the ring starts to pay
+	ringSize   = 1024
+	frontDepth = 8       // most entries that one insertion into the front may move
+	mostInRing = 1 << 20 // bounds the time that sorting one bucket takes
+	lastBucket = 1 << 62
+	few        = 32 // entries, for an insertion sort
+
+	// A typical rise in f spans this many buckets, which leaves room for far greater ones.
+	typicalRise = ringSize / 16
 )
 
-// reset empties the queue. It decreases keys in the heap only if indexed.
-func (q *queue) reset(indexed, exact bool) {
-	q.heap.restart(indexed)
-	if q.waiting > 0 {
-		q.clearRing()
-	}
-	q.links = append(q.links[:0], link{})
+// reset empties the queue.
+func (q *queue) reset(exact, strict bool) {
+	q.heap.restart(false)
+	q.clearRing()
 	q.front = q.front[:0]
 	q.queueState = queueState{
-		exact:       exact,
-		ceiling:     entry{priority: math.MaxInt64},
-		watchFrom:   orderedBits(coarse),
-		crowd:       firstCrowd,
-		mostWaiting: mostInRing,
+		exact:     exact,
+		strict:    strict,
+		ceiling:   entry{priority: math.MaxInt64},
+		watchFrom: orderedBits(coarse),
+		resizeAt:  32,
 	}
 	if !exact {
 		q.slack = noise
@@ -76,20 +78,74 @@ func (q *queue) reset(indexed, exact bool) {
 }
 
 func (q *queue) clearRing() {
-	for word, rest := range &q.occupied {
-		for ; rest != 0; rest &= rest - 1 {
+	for word := 0; q.waiting > 0 && word < len(q.occupied); word++ {
+		for rest := q.occupied[word]; rest != 0; rest &= rest - 1 {
 			q.heads[64*word+bits.TrailingZeros64(rest)] = 0
 		}
+		q.occupied[word] = 0
 	}
-	clear(q.occupied[:])
+	q.links = append(q.links[:0], link{})
+	q.waiting = 0
+	q.free = 0
 }
 
 // drain empties the queue, but keeps its ceiling.
 func (q *queue) drain() {
 	before := q.queueState
-	q.reset(!q.heap.unindexed, q.exact)
+	q.reset(q.exact, q.strict)
 	q.ceiling = before.ceiling
 	q.watchFrom = before.watchFrom
+}
+
+// setWidth is for an engine that knows how f rises, and so how many buckets to give
+// each unit of it. Otherwise the queue finds that out for itself.
+func (q *queue) setWidth(perCost float64) {
+	q.perCost = perCost
+	q.resizeAt = math.MaxInt
+}
+
+// fitWidth sizes the buckets, while the ring is empty, by a typical priority to come.
+func (q *queue) fitWidth(typical int64) {
+	if rise := fromOrderedBits(typical) - fromOrderedBits(q.current); rise > tiny && typical-q.current > noise {
+		q.perCost = typicalRise / rise
+		q.due = q.bucket(q.current)
+		if len(q.front) > 0 {
+			q.due = max(q.due, q.bucket(q.front[0].priority))
+		}
+	}
+}
+
+// resize fits the buckets to the entries now queued, and sorts those into them.
+func (q *queue) resize() {
+	q.resizeAt = 2*q.resizeAt + q.waiting/4
+	if q.waiting > mostInRing/2 || q.heap.Len() > mostInRing/2 {
+		return
+	}
+	all := append(append(q.scratch[:0], q.front...), q.heap.entries...)
+	for word, rest := range &q.occupied {
+		for ; rest != 0; rest &= rest - 1 {
+			for at := q.heads[64*word+bits.TrailingZeros64(rest)]; at != 0; at = q.links[at].next {
+				all = append(all, q.links[at].entry)
+			}
+		}
+	}
+	q.scratch = all
+	var sample [15]int64
+	for i := range sample {
+		sample[i] = all[i*(len(all)-1)/(len(sample)-1)].priority
+	}
+	slices.Sort(sample[:])
+
+	q.heap.Clear()
+	q.clearRing()
+	q.front = q.front[:0]
+	q.fitWidth(sample[len(sample)/2])
+	resizeAt := q.resizeAt
+	q.resizeAt = math.MaxInt
+	for _, e := range all {
+		q.pushAside(e)
+	}
+	q.resizeAt = max(resizeAt, 2*q.heap.Len())
 }
 
 func (q *queue) bucket(priority int64) int64 {
@@ -99,17 +155,14 @@ func (q *queue) bucket(priority int64) int64 {
 	return lastBucket
 }
 
-// push queues a node, or decreases its key.
+// push queues a node.
 func (q *queue) push(node int32, f float64, tie uint32) {
-	e := entry{orderedBits(f), tie, node}
-	if uint64(e.priority-q.current+q.slack) <= uint64(2*q.slack) {
-		e.priority = q.current
-		if q.perCost != 0 {
-			q.admit(e)
-			return
-		}
+	if uint64(orderedBits(f)-q.current+q.slack) <= uint64(2*q.slack) {
+		q.admit(entry{q.current, tie, node})
+		return
 	}
 	// Only a bucket that is neither due nor too far ahead is in the ring.
+	e := entry{orderedBits(f), tie, node}
 	position := f * q.perCost
 	if !(position < lastBucket) || uint64(int64(position)-q.due-1) >= ringSize || q.free == 0 {
 		q.pushAside(e)
@@ -131,21 +184,26 @@ func (q *queue) link(e entry, bucket int64) {
 
 // pushAside is the rest of push.
 func (q *queue) pushAside(e entry) {
+	if q.perCost == 0 && q.started {
+		q.fitWidth(e.priority)
+	}
 	switch bucket := q.bucket(e.priority); {
-	case q.perCost == 0:
-		q.heap.offer(e)
-		if q.heap.Len() == q.crowd {
-			q.startRing()
-		}
+	case q.perCost == 0 || bucket > q.due+ringSize || q.waiting >= mostInRing:
+		q.overflow(e)
 	case bucket <= q.due:
 		q.admit(e)
-	case bucket > q.due+ringSize || q.waiting > q.mostWaiting && q.free == 0:
-		q.heap.offer(e)
 	default:
 		if q.free == 0 {
 			q.addLinks()
 		}
 		q.link(e, bucket)
+	}
+}
+
+func (q *queue) overflow(e entry) {
+	q.heap.offer(e)
+	if q.heap.Len() >= q.resizeAt && q.started {
+		q.resize()
 	}
 }
 
@@ -160,34 +218,28 @@ func (q *queue) addLinks() {
 	q.free = int32(first)
 }
 
-// startRing sizes the buckets from the nodes now open, if they are spread out.
-func (q *queue) startRing() {
-	const share = 8 // of the ring, for the nearer half of the nodes
-	q.crowd *= 2
-	least, middle := q.heap.least().priority, q.heap.middle().priority
-	if spread := fromOrderedBits(middle) - fromOrderedBits(least); middle-least > noise && spread > tiny {
-		q.perCost = ringSize / share / spread
-		q.mostWaiting = mostUnasked
-		q.due = q.bucket(least)
-	}
-}
-
 // admit takes a node that is due.
 func (q *queue) admit(e entry) {
 	at := len(q.front)
-	if at >= frontDepth && q.front[at-frontDepth].before(e) {
-		q.heap.offer(e)
+	deepest := max(at-frontDepth, 0)
+	if deepest > 0 && q.mustPrecede(q.front[deepest], e) {
+		q.overflow(e)
 		return
 	}
 	q.front = append(q.front, e)
 	front := q.front
-	for ; at > 0 && front[at-1].before(e); at-- {
+	for ; at > deepest && front[at-1].before(e); at-- {
 		front[at] = front[at-1]
 	}
 	front[at] = e
 }
 
-// admitNextBucket takes the first bucket of the ring that holds anything.
+// mustPrecede is entry.before, but for ties that are only a guess.
+func (q *queue) mustPrecede(a, b entry) bool {
+	return a.priority < b.priority || q.strict && a.before(b)
+}
+
+// admitNextBucket makes a front of the first bucket of the ring that holds anything.
 func (q *queue) admitNextBucket(records []record) {
 	q.due++
 	for {
@@ -199,18 +251,101 @@ func (q *queue) admitNextBucket(records []record) {
 		q.due += int64(64 - slot%64)
 	}
 	slot := uint64(q.due) % ringSize
-	for at := q.heads[slot]; at != 0; q.waiting-- {
-		l := &q.links[at]
-		if records[l.item].state() == open {
-			q.admit(l.entry)
-		}
-		next := l.next
-		l.next = q.free
-		q.free = at
-		at = next
+	front := q.front
+	var l *link
+	for at := q.heads[slot]; at != 0; at = l.next {
+		l = &q.links[at]
+		// An old entry is dropped without a branch, so the records' cache misses overlap.
+		front = append(front, l.entry)
+		front = front[:len(front)-oneIf(records[l.item].state() != open)]
+		q.waiting--
 	}
+	l.next = q.free
+	q.free = q.heads[slot]
 	q.heads[slot] = 0
 	q.occupied[slot/64] &^= 1 << (slot % 64)
+	q.front = front
+	if len(front) > 1 {
+		q.sort(front)
+	}
+}
+
+// sort puts the least entry last. It is a radix sort, most significant bits first.
+func (q *queue) sort(entries []entry) {
+	if len(entries) <= few {
+		q.sortFew(entries)
+		return
+	}
+	key := func(e entry) int64 { return e.priority }
+	low, high := keyRange(entries, key)
+	byTie := high-low <= min(q.slack, noiseAt(high))*int64(oneIf(!q.strict))
+	if byTie {
+		low, high = keyRange(entries, func(e entry) int64 { return int64(e.tie) })
+	}
+	if low == high {
+		return
+	}
+	const digitBits = 8
+	shift := max(bits.Len64(uint64(high-low))-min(bits.Len(uint(len(entries))), digitBits), 0)
+	digit := func(e entry) uint8 {
+		if byTie {
+			return uint8((high - int64(e.tie)) >> shift)
+		}
+		return uint8((high - e.priority) >> shift)
+	}
+	var ends [1 << digitBits]int32
+	for _, e := range entries {
+		ends[digit(e)]++
+	}
+	digits := ends[:(high-low)>>shift+1]
+	sum := int32(0)
+	for d, count := range digits {
+		digits[d] = sum
+		sum += count
+	}
+	q.scratch = append(q.scratch[:0], entries...)
+	for _, e := range q.scratch {
+		d := digit(e)
+		entries[ends[d]] = e
+		ends[d]++
+	}
+	first := int32(0)
+	for _, end := range digits {
+		if end-first > few || end-first > 1 && (q.strict || !byTie) {
+			q.sort(entries[first:end])
+		}
+		first = end
+	}
+}
+
+func keyRange(entries []entry, key func(entry) int64) (low, high int64) {
+	low = math.MaxInt64
+	for _, e := range entries {
+		low = min(low, key(e))
+		high = max(high, key(e))
+	}
+	return low, high
+}
+
+// sortFew is an insertion sort. While many more entries wait, it does not pay to order
+// a few ties that are only a guess, nor priorities that differ only by noise.
+func (q *queue) sortFew(entries []entry) {
+	if q.strict || q.waiting < few {
+		for i, e := range entries {
+			for ; i > 0 && entries[i-1].before(e); i-- {
+				entries[i] = entries[i-1]
+			}
+			entries[i] = e
+		}
+		return
+	}
+	blur := max(min(q.slack, noiseAt(entries[0].priority))-1, 0)
+	for i, e := range entries {
+		for ; i > 0 && entries[i-1].priority|blur < e.priority|blur; i-- {
+			entries[i] = entries[i-1]
+		}
+		entries[i] = e
+	}
 }
 
 // pop removes the first entry of an open node; its item is none if there is none.
@@ -223,7 +358,7 @@ func (q *queue) pop(records []record) entry {
 		case last >= 0 && (heap.Len() == 0 || !heap.least().before(q.front[last])):
 			top = q.front[last]
 			q.front = q.front[:last]
-		case q.waiting > 0 && (heap.Len() == 0 || q.bucket(heap.least().priority) > q.due):
+		case q.waiting > 0 && last < 0 && (heap.Len() == 0 || q.bucket(heap.least().priority) > q.due):
 			q.admitNextBucket(records)
 			continue
 		case heap.Len() > 0:
@@ -248,6 +383,7 @@ func (q *queue) pop(records []record) entry {
 			}
 		}
 		q.current = top.priority
+		q.started = true
 		if q.waiting == 0 && len(q.front) == 0 {
 			q.due = q.bucket(q.current)
 		}
@@ -270,11 +406,12 @@ func (q *queue) setCeiling(e entry) {
 	q.watchFrom = min(q.watchFrom, e.priority-noise)
 }
 
-// spent reports whether nothing is left below the ceiling.
-func (q *queue) spent(records []record) bool {
+// peek returns the least f of an open node below the ceiling, or +Inf.
+func (q *queue) peek(records []record) float64 {
 	top := q.pop(records)
-	if top.item != none {
-		q.push(top.item, fromOrderedBits(top.priority), top.tie)
+	if top.item == none {
+		return infinity
 	}
-	return top.item == none
+	q.front = append(q.front, top)
+	return fromOrderedBits(top.priority)
 }

@@ -8,38 +8,75 @@ import (
 func TestQueuePopsInOrder(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
 	var q queue
-	for _, perCost := range []float64{0, 0.1, 4, 500, 1e300} {
-		const size = 2000
-		records, want := make([]record, size), map[int32]float64{}
-		q.heap.reserve(size)
-		q.reset(perCost < 100, false)
-		q.perCost = perCost
+	for round := range 60 {
+		const size = 1500
+		strict, rises := round%2 == 0, []int{3, 80, 1 << 20}[round%3]
+		records, want := make([]record, size), map[int32]entry{}
+		q.reset(false, strict)
+		if perCost := []float64{0, 0, 0.1, 4, 500, 1e300}[round/10]; perCost > 0 {
+			q.setWidth(perCost)
+		}
+		push := func(id int32, f float64) {
+			want[id] = entry{orderedBits(f), random.Uint32N(50), id}
+			q.push(id, f, want[id].tie)
+		}
 		floor := 10.0
 		for id := range int32(size) {
 			// Mostly ahead of the last pop, as in a search, but not always.
-			want[id] = max(floor+float64(random.IntN(80)-8)/4, 0)
-			q.push(id, want[id], 0)
-			if other := random.Int32N(size); want[other] > 1 {
-				want[other]--
-				q.push(other, want[other], 0)
+			push(id, max(floor+float64(random.IntN(rises)-rises/10)/4*float64(1+id/1000*999), 0))
+			if other, queued := want[random.Int32N(size)]; queued && fromOrderedBits(other.priority) > 1 {
+				push(other.item, fromOrderedBits(other.priority)-1)
 			}
-			for len(want) > 0 && random.IntN(9) < 4 {
-				popped := q.pop(records).item
-				f, queued := want[popped]
+			for len(want) > 0 && (random.IntN(9) < 3 || id == size-1) {
+				popped, queued := want[q.pop(records).item]
 				for _, other := range want {
-					if !queued || other < f {
-						t.Fatalf("perCost %v: popped %d at %v before %v", perCost, popped, f, other)
+					if !queued || q.mustPrecede(other, popped) {
+						t.Fatalf("round %d: popped %v before %v", round, popped, other)
 					}
 				}
-				records[popped].mark, floor = closed, f
-				delete(want, popped)
+				records[popped.item].mark = closed
+				floor = fromOrderedBits(popped.priority)
+				delete(want, popped.item)
 			}
 		}
 	}
 }
 
+func TestLargeBucketsAreSortedByTies(t *testing.T) {
+	const size = 5000
+	var q queue
+	q.reset(false, false)
+	q.setWidth(1)
+	for id := range int32(size) {
+		q.push(id, 9, uint32(orderedBits(float64(id%40))>>32))
+	}
+	records := make([]record, size)
+	for i := range size {
+		if id := q.pop(records).item; int(id%40) != i/(size/40) {
+			t.Fatalf("pop %d has an h of %d", i, id%40)
+		}
+	}
+}
+
+// The first rise in f is a poor guide here.
+func TestBucketsAreResized(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	var q queue
+	q.reset(false, false)
+	q.push(0, 1, 0)
+	q.pop(make([]record, 1))
+	q.push(1, 1.000001, 0)
+	for id := range int32(1000) {
+		q.push(2+id, 1+random.Float64(), 0)
+	}
+	if q.heap.Len() > 100 {
+		t.Errorf("%d entries are in the heap", q.heap.Len())
+	}
+}
+
 func TestTheRingIsUsed(t *testing.T) {
 	g, _ := NewGrid(99, 99, Eight)
+	_ = g.SetCost(Pt(51, 49), infinity)
 	for _, s := range []*Searcher[Point]{{Graph: g}, {Graph: g, Plain: true}, {Graph: GraphFunc[Point](g.AppendEdges)}} {
 		if _, err := s.Search(t.Context(), Pt(50, 50), Pt(90, 20)); err != nil || s.last.tree.queue.perCost == 0 {
 			t.Errorf("%T, Plain %v: the ring is off, error %v", s.Graph, s.Plain, err)

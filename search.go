@@ -20,6 +20,7 @@ type search[N comparable] struct {
 	ends   ends
 	plan   plan
 	tree   searchTree
+	both   bothEnds
 	spaces spaces[N]
 	tracer tracer[N]
 	listed idSet // scratch for a driver
@@ -199,11 +200,19 @@ func (s *search[N]) advance(ctx context.Context) (Path[N], error) {
 	if s.engine == nil {
 		stop = s.makePlan(ctx)
 		if stop == nil && s.plan.engine == byHierarchy {
-			return s.solve(ctx)
+			return s.solveByHierarchy(ctx)
+		}
+		if stop == nil && s.plan.engine == jumpPoints {
+			if path, err := s.space.(solver[N]).solve(s.checkpoint(ctx)); err == nil || err == errPaused {
+				return path, err
+			}
 		}
 		if stop == nil {
 			stop = s.openStarts(ctx)
 		}
+	}
+	if stop == nil && s.plan.engine == fromBothEnds {
+		return s.runBothEnds(ctx)
 	}
 	if stop == nil {
 		stop = s.run(ctx, s.expander, s)
@@ -232,13 +241,42 @@ func (s *search[N]) makePlan(ctx context.Context) error {
 	return nil
 }
 
-// solve asks the hierarchy, which knows nothing of which nodes are close to a goal.
-func (s *search[N]) solve(ctx context.Context) (Path[N], error) {
+// solveByHierarchy asks the hierarchy, which knows nothing of which nodes are close to a goal.
+func (s *search[N]) solveByHierarchy(ctx context.Context) (Path[N], error) {
 	path, err := s.space.(solver[N]).solve(s.checkpoint(ctx))
 	if err != nil && err != errPaused && s.closest {
 		return path, errFallBack
 	}
 	return path, err
+}
+
+// runBothEnds carries on a search from both ends. If that meets a limit or bad data,
+// the search from the start alone has the last word.
+func (s *search[N]) runBothEnds(ctx context.Context) (Path[N], error) {
+	b := &s.both
+	stop := b.run(ctx, s.engine)
+	nothing := Path[N]{Expanded: s.tree.expanded}
+	switch {
+	case stop == errPaused || stop != nil && stop == ctx.Err() || s.edited():
+		return nothing, stop
+	case stop != nil:
+		return nothing, errFallBack
+	case b.provedNoPath():
+		return nothing, ErrNoPath
+	case b.cost > s.tree.budget && s.bound < infinity:
+		return nothing, limitReached("MaxCost", s.bound)
+	case b.cost == infinity: // it overflows
+		return nothing, errFallBack
+	}
+	trail := b.trail()
+	cost, exact, err := b.costOf(trail, s.space.appendArcs)
+	switch {
+	case err != nil:
+		return nothing, err
+	case cost > s.bound && !exact.fits(s.bound, len(trail)):
+		return nothing, limitReached("MaxCost", s.bound)
+	}
+	return Path[N]{nodesOf(s.space, trail), cost, s.tree.expanded}, nil
 }
 
 // openStarts readies the tree and the engine of the plan, and opens the starts.
@@ -250,8 +288,13 @@ func (s *search[N]) openStarts(ctx context.Context) error {
 		tree.reset(&s.plan.policy, 0)
 		return errExhausted
 	}
-	if err := s.makeRoom(c); err != nil {
+	if err := s.makeRoom(c, tree); err != nil {
 		return err
+	}
+	if s.plan.engine == fromBothEnds {
+		if err := s.makeRoom(c, &s.both.second); err != nil {
+			return err
+		}
 	}
 	tree.reset(&s.plan.policy, s.space.size())
 	engine, err := s.space.engine(c, &s.plan, tree)
@@ -268,6 +311,9 @@ func (s *search[N]) openStarts(ctx context.Context) error {
 		if err := cmp.Or(s.space.fault(), ctx.Err()); err != nil {
 			return err
 		}
+	}
+	if s.plan.engine == fromBothEnds {
+		s.both.open(tree, s.ends.goals, s.space.size())
 	}
 	return nil
 }
@@ -297,9 +343,9 @@ func (s *search[N]) markGoals() {
 }
 
 // makeRoom finds records for a large graph.
-func (s *search[N]) makeRoom(c checkpoint) error {
+func (s *search[N]) makeRoom(c checkpoint, tree *searchTree) error {
 	size := s.space.size()
-	if size < backgroundFrom || size <= len(s.tree.records) {
+	if size < backgroundFrom || size <= len(tree.records) {
 		return nil
 	}
 	if s.room == nil {
@@ -314,7 +360,7 @@ func (s *search[N]) makeRoom(c checkpoint) error {
 	if err != nil {
 		return err
 	}
-	s.tree.nodeArrays = *arrays
+	tree.nodeArrays = *arrays
 	s.room = nil
 	return nil
 }
@@ -392,7 +438,7 @@ func (s *search[N]) finishAt(id int32) bool {
 	if goal.cost > 0 {
 		return false // a path on from here may reach another goal for less
 	}
-	return !tree.tiesByLength || tree.queue.spent(tree.records)
+	return !tree.tiesByLength || tree.queue.peek(tree.records) == infinity
 }
 
 // beats reports whether a is cheaper than b, or ties and is shorter.
@@ -492,23 +538,15 @@ func (s *search[N]) pathTo(goal end, outcome error) (Path[N], error) {
 	trail := tree.walkBack(goal.id)
 	nodes, cost, err := s.engine.path(tree, trail)
 	err = cmp.Or(s.space.fault(), err)
-	if err == nil && (!(cost < infinity) || s.paused && s.costNow(tree.records[trail[0]].g, nodes) != cost) {
+	// The log shows edits between slices, but not changes to a rule or a graph of the user's.
+	inDoubt := s.paused && (s.dynamic || s.plan.engine == ownEdges)
+	if err == nil && (!(cost < infinity) || inDoubt && sumAlong(s.graph, tree.records[trail[0]].g, nodes) != cost) {
 		err = fmt.Errorf("%w: a step of the path found is gone, or has another cost", ErrChanged)
 	}
 	if err != nil {
 		return Path[N]{Expanded: tree.expanded}, err
 	}
 	return Path[N]{nodes, cost + goal.cost, tree.expanded}, outcome
-}
-
-// costNow adds the steps of a path to a cost by asking the graph anew, as a rule or
-// a graph of the user's may have changed between slices.
-func (s *search[N]) costNow(cost float64, nodes []N) float64 {
-	room := make([]Edge[N], 0, 16)
-	for i, to := range nodes[1:] {
-		cost += cheapestEdge(s.graph.AppendEdges(room, nodes[i]), to)
-	}
-	return cost
 }
 
 // traced returns an expander that also calls Trace, if that is set.

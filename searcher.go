@@ -18,7 +18,8 @@ import (
 // Search returns a cheapest path from start to goal, provided that h never
 // overestimates; it need not be consistent. A nil h picks the best heuristic
 // known to be safe: [Grid.Estimate] on a *Grid, and zero elsewhere, which is all
-// that a prepared [Network] needs.
+// that a prepared [Network] needs. Any other Network, and a [Reversible] graph, is
+// then searched from both ends.
 //
 // The error is [ErrNoPath] if there is no path, and [ErrLimit] after 2^24
 // nodes of a graph of unknown size. Search is safe for concurrent use and
@@ -26,6 +27,40 @@ import (
 func Search[N comparable](g Graph[N], start, goal N, h Heuristic[N]) (Path[N], error) {
 	s := Searcher[N]{Graph: g, Heuristic: h}
 	return s.Search(context.Background(), start, goal)
+}
+
+// Choices returns, for each step of a path, the index of the edge that it takes among
+// those that g appends: the cheapest to the next node, and of equals the first. If g
+// appends one edge for each action, closed ones at +Inf, these are the actions. A
+// [TimedFunc] is asked as if the path set out at 0.
+//
+// A step with no open edge gives [ErrOutOfBounds].
+func Choices[N comparable](g Graph[N], nodes []N) ([]int, error) {
+	if _, _, err := inspect(g); err != nil {
+		return nil, err
+	}
+	edges := edgesAt(g)
+	room := make([]Edge[N], 0, 16)
+	choices := make([]int, max(len(nodes)-1, 0))
+	elapsed := 0.0
+	for step := range choices {
+		from, to := nodes[step], nodes[step+1]
+		least := infinity
+		for i, e := range edges(room, from, elapsed) {
+			if !(e.Cost >= 0) {
+				return nil, invalidEdge(from, e.To, e.Cost)
+			}
+			if e.To == to && e.Cost < least {
+				least = e.Cost
+				choices[step] = i
+			}
+		}
+		if least == infinity {
+			return nil, fmt.Errorf("%w: the graph has no open edge from %v to %v", ErrOutOfBounds, from, to)
+		}
+		elapsed += least
+	}
+	return choices, nil
 }
 
 // Searcher is [Search] with settings. Only Graph is required, and any field
@@ -38,7 +73,7 @@ type Searcher[N comparable] struct {
 	Graph     Graph[N]
 	Heuristic Heuristic[N] // nil picks the best one known to be safe
 
-	// Plain expands node by node, with no jumps or hierarchy. The cost is the same.
+	// Plain expands node by node, from the start, with no jumps or hierarchy. The cost is the same.
 	Plain bool
 
 	// Weight, if above 1, trades cost for speed: the path costs at most Weight
@@ -219,8 +254,25 @@ type settings[N comparable] struct {
 	maxExpanded, maxNodes int     // 0 is the default
 	plain                 bool
 
-	everyTie bool // all cheapest paths are wanted, so no tie is to be broken
-	matrix   bool // the cost of every pair of ends is wanted
+	job job
+}
+
+// A job is what a search is for, where that bears on how it is done.
+type job uint8
+
+const (
+	onePath   job = iota // or a field, which has no goals
+	everyGoal            // in order of cost
+	everyTie             // all cheapest paths, so that no tie is to be broken
+	everyPair            // the costs of a matrix
+)
+
+// refuseTimed is for a call that cannot serve a TimedFunc.
+func (s *settings[N]) refuseTimed(call string) error {
+	if _, timed := withoutDense(s.graph).(TimedFunc[N]); timed {
+		return fmt.Errorf("astar: %s cannot serve a TimedFunc, whose costs depend on when an edge is taken", call)
+	}
+	return nil
 }
 
 // counted reports whether the caller has set a limit on the work.
@@ -242,17 +294,19 @@ const (
 func (s *search[N]) chooseEngine(t *traits) engineKind {
 	ownHeuristic := s.guide.kind == byUser
 	aimed := len(s.Goals) > 0
+	firstTry := aimed && s.job == onePath && !s.fellBack
 	most := min(mostUpwardSearches, cmp.Or(s.maxExpanded, math.MaxInt), cmp.Or(s.maxNodes, math.MaxInt))
-	fewEnds := aimed && len(s.Starts)+len(s.Goals) <= most
 	switch {
 	case s.plain:
 		return t.basic
-	case t.jumpable && aimed && !s.fellBack:
+	case t.jumpable && firstTry:
 		return jumpPoints
 	case t.jumpable && !ownHeuristic && s.weight == 1 && !s.counted():
 		return prunedCells
-	case t.prepared && (fewEnds || s.matrix) && !ownHeuristic && !s.fellBack:
+	case t.prepared && !ownHeuristic && (firstTry && len(s.Starts)+len(s.Goals) <= most || s.job == everyPair):
 		return byHierarchy
+	case t.reversible && firstTry && s.guide.kind == byDefault && !s.closest:
+		return fromBothEnds
 	case t.basic == nodeByNode && aimed && !ownHeuristic && s.weight == 1 && !s.closest && !(s.fellBack && s.counted()):
 		return followingRoads
 	}
@@ -287,7 +341,8 @@ func (s *search[N]) setPolicy(t *traits) {
 		checkAt:      cmp.Or(t.checkAt, math.MaxInt),
 		testsEvery:   s.IsGoal != nil || s.closest,
 		tracksChange: s.trace != nil,
-		unindexed:    onGrid,
+		backward:     s.backward,
+		uncarried:    t.timed, // so that the time shown to the graph is the cost of the path
 		unguided:     kind == noGoal || !onGrid && (kind == byDefault || s.plan.unguided),
 		// An estimate that may yet be refuted must not rule anything out.
 		spendsBudget: s.closest || engine == ownEdges && kind == byMetric,
@@ -298,12 +353,12 @@ func (s *search[N]) setPolicy(t *traits) {
 	if engine == ownEdges && s.plan.unguided { // the graph may be endless
 		p.maxExpanded = min(len(s.Goals), defaultMaxNodes/unguidedShare) * unguidedShare
 	}
-	if engine == ownEdges || kind == byUser || p.tracksChange || p.testsEvery {
+	if t.basic == ownEdges || kind == byUser || p.tracksChange || p.testsEvery {
 		p.pollEvery = 1 // an expansion may take any time
 	} else if t.dynamic {
 		p.pollEvery = 8
 	}
-	if !s.everyTie {
+	if s.job != everyTie {
 		p.tiesByLength = t.unequalTies
 		p.noisyBelow = t.noisyBelow
 	}
@@ -311,13 +366,16 @@ func (s *search[N]) setPolicy(t *traits) {
 	case jumpPoints: // which cannot tell steps apart once they are lost in the rounding of g
 		p.budget = min(p.budget, t.noisyBelow)
 		p.uncarried = !t.unequalTies
+	case fromBothEnds:
+		p.weight = 1
+		p.testsEvery = true
 	case prunedCells: // with no estimates, drift breaks no ties
 		p.uncarried = kind == noGoal && !t.unequalTies
 	}
 	// With consistent estimates Weight keeps its bound without reopening, but a
 	// budget still needs every improvement.
 	consistent := kind != byUser && engine != ownEdges && engine != jumpPoints
-	p.neverReopens = kind == noGoal || consistent && s.weight > 1 && s.bound == infinity
+	p.neverReopens = kind == noGoal || consistent && p.weight > 1 && s.bound == infinity
 }
 
 // A storedGraph is one of this package's, which has a space of its own.
@@ -356,12 +414,12 @@ func (n *Network[N]) space(scratch *spaces[N], r *request[N], e *ends) (space[N]
 func (d *dense[N]) is(g Graph[N]) bool { return g == Graph[N](d) }
 
 func (d *dense[N]) reversible() bool {
-	_, ok := d.Graph.(Reversible[N])
+	_, ok := withoutDense(d).(Reversible[N])
 	return ok
 }
 
 func (d *dense[N]) space(scratch *spaces[N], r *request[N], e *ends) (space[N], error) {
-	return &scratch.graph, scratch.graph.bind(r, e, d.Graph, d)
+	return &scratch.graph, scratch.graph.bind(r, e, withoutDense(d), d)
 }
 
 // inspect returns g as a stored graph if it is one, and any log that it has.
@@ -374,9 +432,21 @@ func inspect[N comparable](g Graph[N]) (storedGraph[N], *editLog, error) {
 			return nil, nil, errNilGraph
 		}
 		return nil, nil, nil
+	case TimedFunc[N]:
+		if g == nil {
+			return nil, nil, errNilGraph
+		}
+		return nil, nil, nil
 	case *dense[N]:
 		_, log, err := inspect(g.Graph)
 		return g, log, err
+	case undirected[N]: // a stored graph knows its own reverse
+		if _, timed := withoutDense(g.Graph).(TimedFunc[N]); timed {
+			return nil, nil, errors.New("astar: a TimedFunc cannot be Undirected, as the time of arrival is not known")
+		}
+		return inspect(g.Graph)
+	case interface{ isTimed() }:
+		return nil, nil, fmt.Errorf("astar: a %T would be searched as if no time passed; pass the TimedFunc itself", g)
 	}
 	stored, ok := g.(storedGraph[N])
 	if !ok {

@@ -5,15 +5,16 @@ import "testing"
 func TestChooseEngine(t *testing.T) {
 	grid := traits{basic: cellByCell, jumpable: true}
 	rough := traits{basic: cellByCell}
-	roads := traits{basic: nodeByNode}
-	prepared := traits{basic: nodeByNode, prepared: true}
+	roads := traits{basic: nodeByNode, reversible: true}
+	prepared := traits{basic: nodeByNode, prepared: true, reversible: true}
 	type with = func(*search[Point])
 	plain := func(s *search[Point]) { s.plain = true }
 	limited := func(s *search[Point]) { s.maxNodes = 5 }
 	weighted := func(s *search[Point]) { s.weight = 2 }
 	closest := func(s *search[Point]) { s.closest = true }
 	fellBack := func(s *search[Point]) { s.fellBack = true }
-	matrix := func(s *search[Point]) { s.matrix = true }
+	matrix := func(s *search[Point]) { s.job = everyPair }
+	nearest := func(s *search[Point]) { s.job = everyGoal }
 	for name, c := range map[string]struct {
 		traits   traits
 		guide    guideKind
@@ -40,7 +41,12 @@ func TestChooseEngine(t *testing.T) {
 		"network with Weight": {roads, byMetric, 1, []with{weighted}, nodeByNode, false},
 		"network, limit":      {roads, byMetric, 1, []with{fellBack, limited}, nodeByNode, false},
 		"prepared":            {prepared, byMetric, 3, []with{weighted}, byHierarchy, false},
-		"prepared, crowd":     {prepared, byDefault, 9999, nil, followingRoads, false},
+		"prepared, crowd":     {prepared, byMetric, 9999, nil, followingRoads, false},
+		"no heuristic":        {roads, byDefault, 2, nil, fromBothEnds, false},
+		"reversible":          {traits{reversible: true}, byDefault, 1, nil, fromBothEnds, false},
+		"edges disagree":      {traits{reversible: true}, byDefault, 1, []with{fellBack}, ownEdges, false},
+		"nearest on a grid":   {grid, byDefault, 5, []with{nearest}, prunedCells, false},
+		"nearest on roads":    {prepared, byDefault, 5, []with{nearest}, followingRoads, false},
 		"prepared, own guide": {prepared, byUser, 1, nil, nodeByNode, false},
 		"prepared field":      {prepared, noGoal, 0, nil, nodeByNode, false},
 		"prepared matrix":     {prepared, noGoal, 0, []with{matrix, limited}, byHierarchy, false},

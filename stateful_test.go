@@ -87,6 +87,7 @@ func live[N comparable](t *testing.T, random *rand.Rand, w world[N], steps int) 
 				func() { s.checkRandomQuery(t, random, &searcher) },
 				func() { s.checkRandomField(t, random, &searcher) },
 				func() { s.checkRandomMatrix(t, random) },
+				func() { s.checkRandomNearest(t, random) },
 			})()
 		}
 		paused = s.pause(random, w.clock())
@@ -130,6 +131,13 @@ func (s subject[N]) checkOnePair(t *testing.T, random *rand.Rand) {
 	if rebuilt, _ := astar.Search(s.twin(), start, goal, nil); !slices.Equal(path.Nodes, rebuilt.Nodes) {
 		t.Fatalf("the path is %v, but on a graph rebuilt from nothing %v", path, rebuilt)
 	}
+	sum := 0.0
+	for i, choice := range must(astar.Choices(s.graph, path.Nodes)) {
+		sum += s.graph.AppendEdges(nil, path.Nodes[i])[choice].Cost
+	}
+	if sum != path.Cost {
+		t.Fatalf("the choices along %v cost %v", path, sum)
+	}
 	searcher.Heuristic = pick(random, append(s.heuristics, nil))
 	wantCheapest(t, s.oracle, &searcher, start, goal, want)
 
@@ -146,7 +154,10 @@ func (s subject[N]) checkOnePair(t *testing.T, random *rand.Rand) {
 	}
 	searcher.Trace, searcher.MaxExpanded = nil, 10*len(s.nodes)
 	until := must(searcher.Field(ctx, astar.FieldQuery[N]{Origins: []N{start}, Until: []N{goal}}))
-	got := map[string]float64{"Until": costOf(until.Path(goal)), "Deepen": costOf(searcher.Deepen(ctx, start, goal))}
+	got := map[string]float64{"Until": costOf(until.Path(goal))}
+	if _, own := s.graph.(astar.Reversible[N]); !own {
+		got["Deepen"] = costOf(searcher.Deepen(ctx, start, goal))
+	}
 	set, err := searcher.AllCheapest(ctx, start, goal)
 	got["AllCheapest"] = costOf(astar.Path[N]{Cost: set.Cost()}, err)
 	for path, err := range searcher.Paths(ctx, start, goal) {
@@ -428,9 +439,23 @@ func (w *networkWorld) look(random *rand.Rand) subject[int] {
 	}
 	s := g.subject(w.network, w.heuristics...)
 	s.twin = func() astar.Graph[int] { return w.rebuild() }
+	if w.nodes < 1000 && random.IntN(4) == 0 { // the same edges, as a graph of the user's
+		s = g.subject(ownNetwork{w.network, g.oracle().reversed(g.nodes())}, w.heuristics...)
+		s.twin = func() astar.Graph[int] { return ownNetwork{w.rebuild(), g.oracle().reversed(g.nodes())} }
+	}
 	if len(w.hot) > 0 && random.IntN(4) > 0 {
 		edge := pick(random, w.hot)
 		s.changed = []int{w.from[edge], w.edges[edge].To}
 	}
 	return s
+}
+
+// ownNetwork is searched by its own edges, and from both ends.
+type ownNetwork struct {
+	*astar.Network[int]
+	incoming edgesFunc[int]
+}
+
+func (n ownNetwork) AppendIncoming(dst []astar.Edge[int], to int) []astar.Edge[int] {
+	return n.incoming.AppendEdges(dst, to)
 }

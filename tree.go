@@ -65,6 +65,8 @@ type searchTree struct {
 	pollAt    int     // expansions at which to look at the context and the limits
 	usualUpTo float64 // the greatest f to which no setting applies
 
+	meeting *meeting // if another tree grows towards this one
+
 	trail   []int32  // scratch for a list of nodes
 	changes []change // made by the current expansion, if tracked
 }
@@ -86,6 +88,7 @@ type policy struct {
 	checkAt     int     // expansions after which to stop with errCheck
 	noisyBelow  float64 // paths cheaper than this are equal if within noise
 
+	backward     bool // against the edges
 	testsEvery   bool // show the goal test every node, not only the goals
 	spendsBudget bool // open any node within the budget, even if the goal is not
 	neverReopens bool
@@ -93,7 +96,6 @@ type policy struct {
 	tiesByLength bool // of equally cheap paths, keep the shorter
 	uncarried    bool // paths take so few additions that they cannot drift far
 	unguided     bool // every h is 0, so f has no noise
-	unindexed    bool // queue a node again rather than decrease its key
 }
 
 // dijkstra is the policy of Dijkstra's algorithm with no limits.
@@ -113,7 +115,6 @@ type tally struct {
 	overBudget int   // nodes in that state
 	lastCut    int32 // the latest to be left out for its cost
 	anyPruned  bool
-	resum      bool // a sum was rounded or a node reopened, so g may not be the plain sum along a path
 }
 
 // A change is one relaxation, for Trace.
@@ -140,25 +141,19 @@ func (tree *searchTree) reset(p *policy, size int) {
 	}
 	tree.policy = *p
 	tree.tally = tally{}
+	tree.meeting = nil
 	tree.usualUpTo = p.budget
 	if p.weight != 1 || p.tracksChange {
 		tree.usualUpTo = -1
 	}
-	tree.queue.reset(!p.unindexed, p.unguided)
-	tree.reserve(size)
+	tree.queue.reset(p.unguided, p.tiesByLength)
+	tree.reserve(size, tree.tiesByLength)
 }
 
 // cover makes room for any nodes that are new.
 func (tree *searchTree) cover(size int) {
 	if size > len(tree.records) {
-		tree.reserve(size)
-	}
-}
-
-func (tree *searchTree) reserve(size int) {
-	tree.nodeArrays.reserve(size, tree.tiesByLength)
-	if !tree.unindexed {
-		tree.queue.heap.reserve(len(tree.records))
+		tree.reserve(size, tree.tiesByLength)
 	}
 }
 
@@ -234,6 +229,34 @@ func (tree *searchTree) passThrough(node, parent int32, path label) {
 	if tree.tiesByLength {
 		tree.lengths[node] = path.length
 	}
+	if tree.meeting != nil {
+		tree.meet(node)
+	}
+}
+
+// A meeting is the best node that two trees share, one from each end.
+type meeting struct {
+	trees [2]*searchTree // forward, and backward
+	node  int32
+	cost  float64
+}
+
+// join makes the tree look for the other one at each node that it reaches.
+func (tree *searchTree) join(m *meeting) {
+	tree.meeting = m
+	tree.usualUpTo = -1
+}
+
+func (tree *searchTree) meet(node int32) {
+	m := tree.meeting
+	other := m.trees[oneIf(!tree.backward)]
+	if int(node) >= len(other.records) || !other.seen(node) {
+		return
+	}
+	if cost := tree.records[node].g + other.records[node].g; cost < m.cost || m.node == none {
+		m.node = node
+		m.cost = cost
+	}
 }
 
 // improves reports whether g beats the best known path to a node.
@@ -264,7 +287,7 @@ func (tree *searchTree) tieBreak(path label, h estimate) uint32 {
 
 func (tree *searchTree) mayBeGoal(node int32) bool { return tree.goals.has(node) || tree.testsEvery }
 
-// isUnusual reports whether Weight, Trace or a budget has a say in relaxing a
+// isUnusual reports whether Weight, Trace, a budget or a second tree has a say in relaxing a
 // node, or it has left the queue before.
 func (tree *searchTree) isUnusual(node int32, f float64) bool {
 	return f > tree.usualUpTo || tree.records[node].mark >= tree.generation+closed
@@ -279,13 +302,15 @@ func (tree *searchTree) relaxUnusual(node, parent int32, path label, h estimate)
 	case r.state() == closed && tree.neverReopens:
 		return
 	case r.state() == closed: // an inconsistent estimate closed it too early
-		tree.resum = true
 		priority = tree.weight * (path.g + h.cost) // the latest turn that keeps Weight's bound
 	case r.state() == overBudget:
 		tree.overBudget--
 		queuedBefore = false
 	}
 	tree.setLabel(node, parent, path)
+	if tree.meeting != nil {
+		tree.meet(node)
+	}
 	if path.g+h.cost > tree.budget && tree.leaveOut(node, h.cost) {
 		return
 	}
@@ -344,7 +369,10 @@ func (tree *searchTree) poll(ctx context.Context) error {
 	case tree.expanded >= tree.checkAt:
 		return errCheck
 	}
-	tree.pollAt = min(tree.expanded+tree.pollEvery, tree.pauseAt, tree.checkAt)
+	tree.pollAt = min(tree.pauseAt, tree.checkAt)
+	if ctx != context.Background() { // which never ends
+		tree.pollAt = min(tree.pollAt, tree.expanded+tree.pollEvery)
+	}
 	return nil
 }
 

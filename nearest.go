@@ -1,0 +1,162 @@
+package astar
+
+import (
+	"context"
+	"iter"
+	"slices"
+)
+
+// This file finds what is nearest: goals in order of cost, and a grid's open cells.
+
+// Nearest yields a cheapest path to each goal of q in turn, cheapest first, from one
+// search. That goes only as far as it must, so break when you have enough. A goal
+// that is out of reach is left out.
+//
+// If no goal can be reached, or a limit, ctx or an edit ends the list, the last
+// thing yielded is the error. The limits count for the whole search, as does
+// Expanded. Weight and Closest do not apply. The Searcher stays free for other use.
+func (s *Searcher[N]) Nearest(ctx context.Context, q Query[N]) iter.Seq2[Path[N], error] {
+	settings := s.twin()
+	return func(yield func(Path[N], error) bool) {
+		own := settings
+		search, err := own.acquire(ctx)
+		if err != nil {
+			yield(Path[N]{}, err)
+			return
+		}
+		defer own.release()
+		search.job = everyGoal
+		search.weight = 1
+		search.closest = false
+		lister := goalLister[N]{search: search, yield: yield, given: &search.listed}
+		if err := lister.list(ctx, q); err != nil && !lister.ended {
+			yield(Path[N]{Expanded: search.tree.expanded}, err)
+		}
+	}
+}
+
+// A goalLister is a goal test that yields each goal and lets the search go on.
+type goalLister[N comparable] struct {
+	*search[N]
+	yield func(Path[N], error) bool
+	given *idSet
+	ended bool  // by the caller
+	fault error // met in building a path
+
+	// A goal with a cost of its own waits until no path can beat its total.
+	waiting Heap[float64]
+}
+
+func (l *goalLister[N]) list(ctx context.Context, q Query[N]) error {
+	if err := l.setQuery(q); err != nil {
+		return err
+	}
+	if err := l.begin(); err != nil {
+		return err
+	}
+	l.given.reset()
+	for {
+		err := l.try(ctx)
+		if l.edited() {
+			return ErrChanged
+		}
+		if !l.dropPlan(err) {
+			return err
+		}
+	}
+}
+
+func (l *goalLister[N]) try(ctx context.Context) error {
+	l.waiting.restart(false)
+	stop := l.prepare(ctx)
+	if stop == nil {
+		stop = l.run(ctx, l.expander, l)
+	}
+	if stop == nil || stop == errExhausted && l.giveUpTo(infinity) || l.edited() {
+		return l.fault
+	}
+	_, err := l.conclude(ctx, stop)
+	if err == ErrNoPath && len(l.given.members) > 0 {
+		return nil
+	}
+	return err
+}
+
+func (l *goalLister[N]) arrive(id int32) bool {
+	if l.isGoal(id) && !l.given.has(id) {
+		if _, total, affordable := l.totalAt(id); affordable {
+			l.waiting.offer(heapEntry[float64]{priority: total.g, item: id})
+		}
+	}
+	over := l.giveUpTo(fromOrderedBits(l.tree.queue.current))
+	l.tree.testsEvery = l.IsGoal != nil || l.waiting.Len() > 0
+	return over
+}
+
+// giveUpTo yields the waiting goals that cost no more than f, and reports whether
+// the list is over.
+func (l *goalLister[N]) giveUpTo(f float64) bool {
+	for l.waiting.Len() > 0 && !above(l.waiting.least().priority, f) {
+		goal, _, _ := l.waiting.Pop()
+		id := int32(goal)
+		if l.given.has(id) {
+			continue
+		}
+		path, err := l.pathTo(end{id, l.goalCosts[id]}, nil)
+		if err != nil || l.edited() {
+			l.fault = err
+			return true
+		}
+		l.given.add(id)
+		l.paused = true // the caller may now change a rule
+		l.ended = !l.yield(path, nil)
+		if l.ended || l.edited() || len(l.given.members) == len(l.tree.goals.members) {
+			return true
+		}
+	}
+	return false
+}
+
+// Nearest returns the open cell nearest to p, which is p itself if that is open;
+// of equals, the first row by row. From a wall or off the grid, nearest means in
+// a straight line. From a cell that only a view closes, as where a robot is too
+// near a wall, it means by the cheapest walk over the bare grid, so never through
+// a wall. It returns false if there is no such cell.
+func (g *Grid) Nearest(p Point) (Point, bool) {
+	if g.Bounds().Empty() {
+		return p, false
+	}
+	if g.isOpen(p) {
+		return p, true
+	}
+	if bare := gridOf(g.level, nil); bare.isOpen(p) {
+		return g.nearestByWalking(bare, p)
+	}
+	t := g.terrain()
+	from := t.moves.positionOf(t.pullIn(p))
+	scan := ringScan{t: t, centres: []Point{t.pullIn(p)}, best: infinity}
+	scan.measure = func(p Point) float64 { return spatial.between(from, t.moves.positionOf(p)) }
+	for scan.widen(func(id int32) bool { return g.isOpen(t.point(id)) }) {
+	}
+	if len(scan.found) == 0 {
+		return p, false
+	}
+	return t.point(slices.Min(scan.found)), true
+}
+
+func (g *Grid) nearestByWalking(bare *Grid, p Point) (Point, bool) {
+	ctx := context.Background()
+	s := Searcher[Point]{Graph: bare}
+	walk, err := s.Find(ctx, Query[Point]{Starts: []Point{p}, IsGoal: g.isOpen})
+	if err != nil {
+		return p, false
+	}
+	best := walk.Nodes[len(walk.Nodes)-1]
+	asNear, _ := s.FieldFrom(ctx, walk.Cost, p) // if this fails, the field is empty
+	for cell := range asNear.All() {
+		if g.terrain().id(cell) < g.terrain().id(best) && g.isOpen(cell) {
+			best = cell
+		}
+	}
+	return best, true
+}
