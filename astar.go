@@ -12,7 +12,8 @@ import (
 //	h  an estimate of the cost from it to the goal
 //	f  g + h, which no path that goes on from there can beat
 //
-// A node is open until its neighbours have been looked at, and then closed.
+// A node is open until its neighbours have been looked at, and then closed. Nodes
+// go by number here, and none is no node. A label holds a g, and an estimate an h.
 
 // open begins a search at a node.
 func (tree *searchTree) open(start int32, cost float64, h estimate) {
@@ -31,11 +32,12 @@ func (tree *searchTree) run(ctx context.Context, graph expander, goal goalTest) 
 			return errExhausted
 		}
 		// Test for the goal now, not when it is first seen: only now is it
-		// certain that no open node leads there more cheaply.
+		// certain that no open node leads there more cheaply. The first
+		// call is a quick filter for the second.
 		if tree.mayBeGoal(node) && goal.arrive(node) {
 			return nil
 		}
-		// Close the node, and relax the edges that leave it.
+		// Close the node, unless a limit forbids it, and relax the edges that leave it.
 		if err := tree.close(node); err != nil {
 			return err
 		}
@@ -46,7 +48,7 @@ func (tree *searchTree) run(ctx context.Context, graph expander, goal goalTest) 
 }
 
 // relaxAll offers each neighbour the path through a node. It is the plain way to
-// expand; the engines do the same faster, each for its own kind of graph.
+// expand, which Paths uses; each engine does the same faster for its own graphs.
 func (tree *searchTree) relaxAll(node int32, edges []arc, h func(node int32) estimate) {
 	here := tree.labelOf(node)
 	for _, edge := range edges {
@@ -57,10 +59,10 @@ func (tree *searchTree) relaxAll(node int32, edges []arc, h func(node int32) est
 	}
 }
 
-// relax records a better path to a node, and opens the node under its new f.
+// relax records a path that improves on a node's, and opens the node under its new f.
 func (tree *searchTree) relax(node, parent int32, path label, h estimate) {
 	f := path.g + h.cost
-	if tree.isUnusual(node, f) {
+	if tree.isUnusual(node, f) { // as when it must be reopened, or Weight or a budget applies
 		tree.relaxUnusual(node, parent, path, h)
 		return
 	}
