@@ -35,31 +35,40 @@ func octile(dx, dy int) float64 {
 	return float64(max(dx, dy)) + (math.Sqrt2-1)*float64(min(dx, dy))
 }
 
-func onDemand[N comparable](name string, c course, node func(x, y int) N, position func(N) (x, y int), dense bool) contender {
+// mapJob puts a map behind callbacks, for any type of node.
+func mapJob[N comparable](c course, node func(x, y int) N, position func(N) (x, y int)) ownJob[N] {
 	m, _ := newGruidMap(c.grid)
-	var g astar.Graph[N] = astar.GraphFunc[N](func(dst []astar.Edge[N], from N) []astar.Edge[N] {
+	var j ownJob[N]
+	j.edges = func(dst []astar.Edge[N], from N) []astar.Edge[N] {
 		x, y := position(from)
 		for rest := m.moves[y*m.width+x]; rest != 0; rest &= rest - 1 {
 			d := bits.TrailingZeros8(rest)
 			dst = append(dst, astar.Edge[N]{To: node(x+gruidSteps[d].X, y+gruidSteps[d].Y), Cost: stepLengths[d]})
 		}
 		return dst
-	})
-	if dense {
-		g = astar.Dense(g, len(m.moves), func(n N) int {
-			x, y := position(n)
-			return y*m.width + x
-		})
 	}
-	var queries [][2]N
-	for _, q := range c.queries {
-		queries = append(queries, [2]N{node(q[0].X, q[0].Y), node(q[1].X, q[1].Y)})
-	}
-	return search(name, g, astar.HeuristicFunc[N](func(a, b N) float64 {
+	j.h = func(a, b N) float64 {
 		ax, ay := position(a)
 		bx, by := position(b)
 		return octile(ax-bx, ay-by)
-	}), queries)
+	}
+	for _, q := range c.queries {
+		j.queries = append(j.queries, [2]N{node(q[0].X, q[0].Y), node(q[1].X, q[1].Y)})
+	}
+	return j
+}
+
+func onDemand[N comparable](name string, c course, node func(x, y int) N, position func(N) (x, y int), dense bool) contender {
+	j := mapJob(c, node, position)
+	if !dense {
+		return search(name, j.edges, j.h, j.queries)
+	}
+	size := c.grid.Bounds().Size()
+	index := func(n N) int {
+		x, y := position(n)
+		return y*size.X + x
+	}
+	return search(name, astar.Dense(j.edges, size.X*size.Y, index), j.h, j.queries)
 }
 
 // gonumGrid gives gonum its best case: nodes that need no allocation, one

@@ -48,6 +48,25 @@ func compareSizes() {
 	t.finish()
 }
 
+// compareTenSteps draws queries whose path has ten steps, whatever is in the way.
+func compareTenSteps() {
+	t := table{title: "Ten steps"}
+	random := rand.New(rand.NewPCG(11, 11))
+	for _, c := range loadSuite(astar.Eight) {
+		c.queries = nil
+		for len(c.queries) < 200 {
+			a := c.randomOpenCell(random)
+			b := a.Add(astar.Pt(random.IntN(21)-10, random.IntN(21)-10))
+			if path, err := astar.Search(c.grid, a, b, nil); err == nil && len(path.Nodes) == 11 {
+				c.queries = append(c.queries, [2]astar.Point{a, b})
+			}
+		}
+		peer := gruidAStar(c)
+		t.race(c.name, answers(peer, len(c.queries)), peer, search("default", c.grid, nil, c.queries))
+	}
+	t.finish()
+}
+
 func compareAftermath() {
 	line := astar.GraphFunc[int](func(dst []astar.Edge[int], n int) []astar.Edge[int] {
 		return append(dst, astar.Edge[int]{To: n + 1, Cost: 1})
