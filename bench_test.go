@@ -13,7 +13,8 @@ import (
 )
 
 // benchmarkGrids generates four maps, or reads those in the folder $ASTAR_MAPS.
-func benchmarkGrids(b *testing.B, moves astar.Moves) (grids []namedGrid) {
+func benchmarkGrids(b *testing.B) (grids []namedGrid) {
+	const moves = astar.Eight
 	folder := os.Getenv("ASTAR_MAPS")
 	if folder == "" {
 		return generatedGrids(128, moves)
@@ -48,7 +49,6 @@ func benchmarkQueries(b *testing.B, s *astar.Searcher[point], queries [][2]point
 	for _, q := range queries {
 		expanded += must(s.Search(ctx, q[0], q[1])).Expanded
 	}
-	b.ReportAllocs()
 	for i := 0; b.Loop(); i++ {
 		q := queries[i%len(queries)]
 		must(s.Search(ctx, q[0], q[1]))
@@ -56,23 +56,40 @@ func benchmarkQueries(b *testing.B, s *astar.Searcher[point], queries [][2]point
 	b.ReportMetric(float64(expanded)/float64(len(queries)), "expanded/op")
 }
 
+// BenchmarkHeuristics searches node by node, so that only the heuristic differs.
 func BenchmarkHeuristics(b *testing.B) {
-	for i, moves := range []astar.Moves{astar.Four, astar.Eight} {
-		for _, g := range benchmarkGrids(b, moves) {
-			queries := reachablePairs(seeded(1), g.grid, 20)
-			for _, h := range metrics {
-				for _, engine := range []string{"plain", "default"} {
-					b.Run(fmt.Sprintf("map=%s/moves=%d/h=%v/engine=%s", g.name, 4+4*i, h, engine), func(b *testing.B) {
-						benchmarkQueries(b, &astar.Searcher[point]{Graph: g.grid, Heuristic: h, Plain: engine == "plain"}, queries)
-					})
-				}
-			}
+	for _, g := range benchmarkGrids(b) {
+		queries := reachablePairs(seeded(1), g.grid, 20)
+		run := func(name string, h astar.Heuristic[point]) {
+			b.Run(fmt.Sprintf("map=%s/h=%s", g.name, name), func(b *testing.B) {
+				benchmarkQueries(b, &astar.Searcher[point]{Graph: g.grid, Heuristic: h, Plain: true}, queries)
+			})
 		}
+		for _, h := range []astar.Metric{astar.Zero, astar.Manhattan, astar.Chebyshev, astar.Euclidean, astar.Octile} {
+			run(h.String(), h)
+		}
+		run("Landmarks", must(g.grid.Landmarks(ctx, astar.LandmarkOptions{})))
 	}
 }
 
-// TestMain shortens the default -benchtime, to fit 80 benchmarks in a minute.
+// BenchmarkEngines keeps the heuristic, and varies how the same map is searched.
+func BenchmarkEngines(b *testing.B) {
+	for _, g := range benchmarkGrids(b) {
+		queries := reachablePairs(seeded(1), g.grid, 20)
+		run := func(name string, graph astar.Graph[point], plain bool) {
+			b.Run(fmt.Sprintf("map=%s/engine=%s", g.name, name), func(b *testing.B) {
+				b.ReportAllocs()
+				benchmarkQueries(b, &astar.Searcher[point]{Graph: graph, Heuristic: astar.Octile, Plain: plain}, queries)
+			})
+		}
+		run("GraphFunc", astar.GraphFunc[point](g.grid.AppendEdges), false)
+		run("Plain", g.grid, true)
+		run("default", g.grid, false)
+	}
+}
+
+// TestMain shortens the default -benchtime, so that a benchmark takes seconds.
 func TestMain(m *testing.M) {
-	ok(flag.Set("test.benchtime", "250ms"))
+	ok(flag.Set("test.benchtime", "200ms"))
 	m.Run()
 }
