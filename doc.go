@@ -19,7 +19,9 @@
 //   - [Network] stores numbered edges between nodes of any comparable type.
 //     [Network.Prepare] makes searches of a road map take microseconds.
 //   - [Graph] and [GraphFunc] generate edges on demand: puzzles, voxels,
-//     headings. [Dense] speeds up one whose nodes can be numbered.
+//     headings. [Dense] speeds up one whose nodes can be numbered, and
+//     [Undirected] lets one be searched from both ends. [TimedFunc] has costs
+//     that depend on the time, and [Choices] turns a path back into actions.
 //
 // # Heuristics
 //
@@ -36,8 +38,8 @@
 //
 // A [Searcher] adds cancellation, limits, partial paths and tracing.
 //
-//   - [Searcher.Find] takes several starts or goals, and [Searcher.Begin] spreads
-//     a search over frames.
+//   - [Searcher.Find] takes several starts or goals, [Searcher.Nearest] lists
+//     goals in order of cost, and [Searcher.Begin] spreads a search over frames.
 //   - [Searcher.FieldFrom] and [Searcher.FieldTo] give the cost to or from
 //     everywhere, and [Searcher.Matrix] that between many pairs.
 //   - [Searcher.AllCheapest] gives every cheapest path, and [Searcher.Paths] the

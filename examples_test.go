@@ -62,6 +62,85 @@ func ExampleSearch_weightedGrid() {
 	// 1.5
 }
 
+func ExampleGraphFunc() {
+	// Reach 100 from 1, by adding one or doubling.
+	moves := astar.GraphFunc[int](func(dst []astar.Edge[int], n int) []astar.Edge[int] {
+		return append(dst, astar.Edge[int]{To: n + 1, Cost: 1}, astar.Edge[int]{To: 2 * n, Cost: 1})
+	})
+	path, err := astar.Search(moves, 1, 100, nil)
+	fmt.Println(path.Nodes, path.Cost, err)
+	// Output: [1 2 3 6 12 24 25 50 100] 8 <nil>
+}
+
+func ExampleChoices() {
+	actions := []string{"add one", "double"}
+	moves := astar.GraphFunc[int](func(dst []astar.Edge[int], n int) []astar.Edge[int] {
+		return append(dst, astar.Edge[int]{To: n + 1, Cost: 1}, astar.Edge[int]{To: 2 * n, Cost: 1})
+	})
+	path, _ := astar.Search(moves, 3, 14, nil)
+	choices, _ := astar.Choices(moves, path.Nodes)
+	for step, choice := range choices {
+		fmt.Println(actions[choice], "to get", path.Nodes[step+1])
+	}
+	// Output:
+	// double to get 6
+	// add one to get 7
+	// double to get 14
+}
+
+func ExampleUndirected() {
+	// Sort a stack of pancakes by flipping its top. A second flip undoes the first.
+	type stack [8]byte
+	flips := astar.GraphFunc[stack](func(dst []astar.Edge[stack], from stack) []astar.Edge[stack] {
+		for count := 2; count <= len(from); count++ {
+			to := from
+			slices.Reverse(to[:count])
+			dst = append(dst, astar.Edge[stack]{To: to, Cost: 1})
+		}
+		return dst
+	})
+	start, sorted := stack{3, 7, 5, 1, 8, 2, 6, 4}, stack{1, 2, 3, 4, 5, 6, 7, 8}
+	oneEnd, _ := astar.Search(flips, start, sorted, nil)
+	bothEnds, _ := astar.Search(astar.Undirected(flips), start, sorted, nil)
+	fmt.Println(oneEnd.Cost, bothEnds.Cost, bothEnds.Expanded < oneEnd.Expanded/10)
+	// Output: 8 8 true
+}
+
+func ExampleTimedFunc() {
+	// The bridge takes 50 minutes. The ferry takes 15, and leaves on the hour.
+	crossings := astar.TimedFunc[string](func(dst []astar.Edge[string], from string, minute float64) []astar.Edge[string] {
+		if from != "quay" {
+			return append(dst, astar.Edge[string]{To: "island"})
+		}
+		wait := math.Ceil(minute/60)*60 - minute
+		return append(dst, astar.Edge[string]{To: "bridge", Cost: 50}, astar.Edge[string]{To: "ferry", Cost: wait + 15})
+	})
+	s := astar.Searcher[string]{Graph: crossings}
+	for _, setOut := range []float64{10, 40} {
+		q := astar.Query[string]{Starts: []string{"quay"}, StartCosts: []float64{setOut}, Goals: []string{"island"}}
+		path, _ := s.Find(context.Background(), q)
+		fmt.Println(path.Nodes, "arrives at minute", path.Cost)
+	}
+	// Output:
+	// [quay bridge island] arrives at minute 60
+	// [quay ferry island] arrives at minute 75
+}
+
+func ExampleSearcher_Nearest() {
+	grid, start, _, _ := astar.ParseGrid("S#...\n.#...\n....G", astar.Four)
+	wells := []astar.Point{astar.Pt(2, 0), astar.Pt(4, 1), astar.Pt(2, 2)}
+	s := astar.Searcher[astar.Point]{Graph: grid}
+	for path, err := range s.Nearest(context.Background(), astar.Query[astar.Point]{Starts: []astar.Point{start}, Goals: wells}) {
+		if err != nil || path.Cost > 6 {
+			break
+		}
+		fmt.Println(path.Nodes[len(path.Nodes)-1], path.Cost)
+	}
+	// Output:
+	// (2,2) 4
+	// (2,0) 6
+}
+
 func ExampleSearch_stringNodes() {
 	fares := map[string][]astar.Edge[string]{
 		"Oslo":       {{To: "Rome", Cost: 240}, {To: "Copenhagen", Cost: 60}},
