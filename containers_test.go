@@ -44,10 +44,10 @@ func checkBytes[N comparable](t *testing.T) {
 
 func TestPlainIntegersHashByTheirBytes(t *testing.T) {
 	type padded struct {
-		a bool
-		b int64
+		A bool
+		B int64
 		_ int16
-		c [3]uint8
+		C [3]uint8
 	}
 	checkBytes[struct{}](t)
 	checkBytes[uint8](t)

@@ -63,6 +63,8 @@ type space[N comparable] interface {
 	// locate numbers a node; role says what the node is, for the error.
 	locate(n N, role string) (int32, error)
 	node(id int32) N
+	// lasting returns the nodes by number, if those are hashed and outlive a search.
+	lasting() []N
 	// size bounds the numbers given out so far.
 	size() int
 

@@ -134,6 +134,7 @@ func notANode[N comparable](n N, role string) error {
 	return fmt.Errorf("%w: %s %v holds a NaN, so it equals no node", ErrOutOfBounds, role, n)
 }
 
+func (s *graphSpace[N]) lasting() []N  { return nil }
 func (s *graphSpace[N]) screen() error { return nil }
 
 // survey aims any metric. One that belongs to a Grid or Network, or is used on a
@@ -196,7 +197,8 @@ func (s *graphSpace[N]) expand(tree *searchTree, id int32) error {
 			}
 			return invalidEdgeAt(from, *edge, tree.backward)
 		}
-		to, slot := none, uint32(0)
+		to := none
+		var slot uint32
 		if hashed {
 			to, slot = table.probe(&edge.To, s.hashes[i])
 		}
@@ -210,6 +212,7 @@ func (s *graphSpace[N]) expand(tree *searchTree, id int32) error {
 					return err
 				}
 			}
+			// This is improves, with the likelier test first.
 			if r := &tree.records[to]; here.g+(edge.Cost+here.carry) >= r.g && r.mark >= tree.generation {
 				continue
 			}

@@ -62,6 +62,7 @@ func (s *gridSpace) release() {
 }
 
 func (s *gridSpace) node(id int32) Point { return s.t.point(id) }
+func (s *gridSpace) lasting() []Point    { return nil }
 func (s *gridSpace) size() int           { return len(s.t.costs) }
 
 // locate lets a goal lie off the grid under Closest, and numbers it none.

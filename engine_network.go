@@ -39,6 +39,7 @@ func (s *networkSpace[N]) release() {
 }
 
 func (s *networkSpace[N]) node(id int32) N { return s.network.table.nodes[id] }
+func (s *networkSpace[N]) lasting() []N    { return s.network.table.nodes }
 func (s *networkSpace[N]) size() int       { return s.network.size() }
 
 func (s *networkSpace[N]) locate(n N, role string) (int32, error) {

@@ -278,7 +278,7 @@ func (q *queue) sort(entries []entry) {
 	}
 	key := func(e entry) int64 { return e.priority }
 	low, high := keyRange(entries, key)
-	byTie := high-low <= min(q.slack, noiseAt(high))*int64(oneIf(!q.strict))
+	byTie := low == high || !q.strict && high-low <= min(q.slack, noiseAt(high))
 	if byTie {
 		low, high = keyRange(entries, func(e entry) int64 { return int64(e.tie) })
 	}

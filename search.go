@@ -147,11 +147,20 @@ func (s *search[N]) locateEnds() (err error) {
 }
 
 // locateAll appends the numbers of some nodes, but not of those that cost +Inf.
-func (s *search[N]) locateAll(located []end, nodes []N, costs []float64, role string) ([]end, error) {
+// Queries often share a long list of goals, so it first tries the numbers that the
+// last one left in the buffer.
+func (s *search[N]) locateAll(located []end, nodes []N, costs []float64, role string) (_ []end, err error) {
+	known := s.space.lasting()
 	for i, n := range nodes {
-		id, err := s.space.locate(n, role)
-		if err != nil {
-			return located, err
+		id := none
+		if len(located) < cap(located) {
+			id = located[:len(located)+1][len(located)].id
+		}
+		if uint(id) >= uint(len(known)) || known[id] != n {
+			id, err = s.space.locate(n, role)
+			if err != nil {
+				return located, err
+			}
 		}
 		if cost := costAt(costs, i); cost < infinity {
 			located = append(located, end{id, cost})
@@ -203,7 +212,8 @@ func (s *search[N]) advance(ctx context.Context) (Path[N], error) {
 			return s.solveByHierarchy(ctx)
 		}
 		if stop == nil && s.plan.engine == jumpPoints {
-			if path, err := s.space.(solver[N]).solve(s.checkpoint(ctx)); err == nil || err == errPaused {
+			path, err := s.space.(solver[N]).solve(s.checkpoint(ctx))
+			if err == nil || err == errPaused {
 				return path, err
 			}
 		}

@@ -1,6 +1,9 @@
 package astar
 
-import "testing"
+import (
+	"errors"
+	"testing"
+)
 
 func TestChooseEngine(t *testing.T) {
 	grid := traits{basic: cellByCell, jumpable: true}
@@ -63,5 +66,20 @@ func TestChooseEngine(t *testing.T) {
 		if unguided := s.skipsHeuristic(&c.traits, engine); engine != c.engine || unguided != c.unguided {
 			t.Errorf("%s: engine %d, unguided %v", name, engine, unguided)
 		}
+	}
+}
+
+func TestRepeatedEndsAreNotHashedAgain(t *testing.T) {
+	var network Network[string]
+	s := Searcher[string]{Graph: &network}
+	q := Query[string]{Starts: []string{"a"}, Goals: []string{"c", "b"}}
+	if err := errors.Join(network.AddEdge("a", "b", 1), network.AddEdge("b", "c", 1)); err != nil {
+		t.Fatal(err)
+	}
+	for range 2 {
+		if path, err := s.Find(t.Context(), q); err != nil || path.Cost != 1 {
+			t.Fatal(path, err)
+		}
+		clear(network.table.slots)
 	}
 }

@@ -38,7 +38,8 @@ func compareBothEnds() {
 	}
 	t := table{title: "From both ends, with no heuristic", slowdown: true}
 	peer := contender{"for the job", func(i int) float64 { return meetBreadthFirst(quarterTurns, scrambles[i][0], solved) }}
-	t.race("2×2×2, 10 moves", answers(peer, len(scrambles)), peer, search("Undirected", astar.Undirected(astar.GraphFunc[cube](quarterTurns)), nil, scrambles))
+	turns := astar.Undirected(astar.GraphFunc[cube](quarterTurns))
+	t.race("2×2×2, 10 moves", answers(peer, len(scrambles)), peer, search("Undirected", turns, nil, scrambles))
 	t.finish()
 
 	r := roads{edges: make([][]astar.Edge[int], 1_000_000)}
@@ -58,7 +59,8 @@ func raceTwoWayDijkstra(name string, r roads) {
 	peer := contender{"for the job", func(i int) float64 { return d.search(pairs[i][0], pairs[i][1]) }}
 	own := astar.GraphFunc[int](func(dst []astar.Edge[int], n int) []astar.Edge[int] { return append(dst, r.edges[n]...) })
 	t := table{title: "From both ends, with no heuristic", slowdown: true}
-	t.race(name, answers(peer, len(pairs)), peer, search("Undirected", astar.Undirected(own), nil, pairs), search("Network", r.network(), nil, pairs))
+	t.race(name, answers(peer, len(pairs)), peer,
+		search("Undirected", astar.Undirected(own), nil, pairs), search("Network", r.network(), nil, pairs))
 	t.finish()
 }
 

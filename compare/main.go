@@ -34,7 +34,8 @@ var sections = []section{
 	{"growth", compareGrowth}, {"memory", reportMemory}, {"variations", compareVariations}, {"terrain", compareTerrain},
 	{"king", compareKingsMoves}, {"rule", compareRule}, {"noise", compareNoise}, {"robot", compareRobot}, {"field", compareFields},
 	{"game", playStrategyGame}, {"worlds", compareWorlds}, {"goals", compareGoals}, {"tenfold", compareTenfold}, {"deadline", compareDeadlines},
-	{"own", compareOwnGraphs}, {"types", compareNodeTypes}, {"ends", compareBothEnds}, {"nearest", compareNearest}, {"steps", compareTenSteps},
+	{"own", compareOwnGraphs}, {"types", compareNodeTypes}, {"ends", compareBothEnds},
+	{"nearest", compareNearest}, {"steps", compareTenSteps},
 	{"hierarchy", compareHierarchy}, {"paths", comparePaths}, {"puzzle", compareDeepening}, {"features", compareFeatureGrowth},
 }
 

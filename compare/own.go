@@ -71,13 +71,16 @@ func compareNodeTypes() {
 	}
 	report("struct{x, y int}", func(c course) []float64 { return tileJob(c).times() })
 	report("[2]int32", func(c course) []float64 {
-		return mapJob(c, func(x, y int) pair { return pair{int32(x), int32(y)} }, func(n pair) (x, y int) { return int(n[0]), int(n[1]) }).times()
+		return mapJob(c, func(x, y int) pair { return pair{int32(x), int32(y)} },
+			func(n pair) (x, y int) { return int(n[0]), int(n[1]) }).times()
 	})
 	report("With padding", func(c course) []float64 {
-		return mapJob(c, func(x, y int) padded { return padded{1, int64(x), int16(y)} }, func(n padded) (x, y int) { return int(n.x), int(n.y) }).times()
+		return mapJob(c, func(x, y int) padded { return padded{1, int64(x), int16(y)} },
+			func(n padded) (x, y int) { return int(n.x), int(n.y) }).times()
 	})
 	report("Floats", func(c course) []float64 {
-		return mapJob(c, func(x, y int) floats { return floats{float64(x), float64(y)} }, func(n floats) (x, y int) { return int(n.x), int(n.y) }).times()
+		return mapJob(c, func(x, y int) floats { return floats{float64(x), float64(y)} },
+			func(n floats) (x, y int) { return int(n.x), int(n.y) }).times()
 	})
 	report("string", func(c course) []float64 {
 		width := c.grid.Bounds().Dx()
@@ -85,10 +88,11 @@ func compareNodeTypes() {
 		for i := range names {
 			names[i] = fmt.Sprint(i%width, ",", i/width)
 		}
-		return mapJob(c, func(x, y int) string { return names[y*width+x] }, func(n string) (x, y int) {
-			left, right, _ := strings.Cut(n, ",")
-			return must(strconv.Atoi(left)), must(strconv.Atoi(right))
-		}).times()
+		return mapJob(c, func(x, y int) string { return names[y*width+x] },
+			func(n string) (x, y int) {
+				left, right, _ := strings.Cut(n, ",")
+				return must(strconv.Atoi(left)), must(strconv.Atoi(right))
+			}).times()
 	})
 }
 
