@@ -214,6 +214,9 @@ func (s *graphSpace[N]) expand(tree *searchTree, id int32) error {
 			}
 			// This is improves, with the likelier test first.
 			if r := &tree.records[to]; here.g+(edge.Cost+here.carry) >= r.g && r.mark >= tree.generation {
+				if r.parent == id { // a parallel edge may be cheaper by less than g can show
+					s.lastSteps[to] = min(s.lastSteps[to], edge.Cost)
+				}
 				continue
 			}
 		}
@@ -359,4 +362,17 @@ func (s *graphSpace[N]) path(tree *searchTree, trail []int32) ([]N, float64, err
 		cost = sumAlong(s.timed, tree.records[trail[0]].g, nodes)
 	}
 	return nodes, cost, nil
+}
+
+// agreesInReverse reports whether each step of a path costs the same by AppendIncoming.
+func (s *graphSpace[N]) agreesInReverse(nodes []N) bool {
+	for i, to := range nodes[1:] {
+		from := nodes[i]
+		forward := cheapestEdge(s.rawEdges(from, 0, false), to)
+		backward := cheapestEdge(s.rawEdges(to, 0, true), from)
+		if above(forward, backward) || above(backward, forward) {
+			return false
+		}
+	}
+	return true
 }

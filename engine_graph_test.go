@@ -91,6 +91,31 @@ func TestForwardEdgesWin(t *testing.T) {
 	}
 }
 
+func TestForwardEdgesWinOverDearOrMissingReverseOnes(t *testing.T) {
+	forward := graphsOf("S>G 3, S>A 1, A>B 0.5, B>G 0.5")["own"]
+	for _, claimed := range []string{"G>S 30, G>B 5, A>S 10, B>A 5", "G>B 5, A>S 10, B>A 5"} {
+		g := reversible[byte]{edgesOf(forward), edgesOf(graphsOf(claimed)["own"])}
+		if path, err := astar.Search(g, 'S', 'G', nil); err != nil || path.Cost != 2 {
+			t.Errorf("%s: %s at %v, %v", claimed, path.Nodes, path.Cost, err)
+		}
+	}
+}
+
+func TestTheCheaperOfParallelEdgesCountsHoweverSlightly(t *testing.T) {
+	for _, costs := range [][4]float64{{1e11, 1e-5, 1e-5, 0}, {0.3, 0.4, 0.6000000000000001, 0.6}} {
+		g := lists{{{To: 1, Cost: costs[0]}}, {{To: 2, Cost: costs[1]}}, {{To: 3, Cost: costs[2]}, {To: 3, Cost: costs[3]}}, nil}
+		s := astar.Searcher[int]{Graph: g.oracle()}
+		ok(s.Begin(astar.Query[int]{Starts: []int{0}, Goals: []int{3}}))
+		path, done, err := s.Resume(ctx, 1)
+		for !done {
+			path, done, err = s.Resume(ctx, 1)
+		}
+		if want := costs[0] + costs[1] + costs[3]; err != nil || path.Cost != want {
+			t.Errorf("%v, %v; want %v", path, err, want)
+		}
+	}
+}
+
 // timetable makes each edge wait for the next multiple of its own period.
 func (g lists) timetable() astar.TimedFunc[int] {
 	return func(dst []astar.Edge[int], from int, elapsed float64) []astar.Edge[int] {

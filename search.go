@@ -280,13 +280,17 @@ func (s *search[N]) runBothEnds(ctx context.Context) (Path[N], error) {
 	}
 	trail := b.trail()
 	cost, exact, err := b.costOf(trail, s.space.appendArcs)
+	nodes := nodesOf(s.space, trail)
+	own, isOwn := s.space.(*graphSpace[N])
 	switch {
 	case err != nil:
 		return nothing, err
+	case isOwn && !own.agreesInReverse(nodes):
+		return nothing, errFallBack
 	case cost > s.bound && !exact.fits(s.bound, len(trail)):
 		return nothing, limitReached("MaxCost", s.bound)
 	}
-	return Path[N]{nodesOf(s.space, trail), cost, s.tree.expanded}, nil
+	return Path[N]{nodes, cost, s.tree.expanded}, nil
 }
 
 // openStarts readies the tree and the engine of the plan, and opens the starts.
