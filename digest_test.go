@@ -20,7 +20,7 @@ import (
 var pinnedDigests = map[string]string{
 	"all cheapest":      "fd166555123b4b92",
 	"bodies":            "ec44b0c8cc941a11",
-	"both ends":         "1d58878a6da0acbe",
+	"both ends":         "96f55615530cebb9",
 	"nearest":           "1d2b2e3d797b3335",
 	"cells":             "880e96afb9c6b22c",
 	"deepen":            "f86cc2ba55e59048",
