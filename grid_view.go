@@ -7,7 +7,6 @@ import (
 	"iter"
 	"maps"
 	"math"
-	"reflect"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -630,10 +629,15 @@ func discStrips(disc shape, moves Moves, at Point) (strips []strip) {
 
 // sameCells reports whether two bodies cover the same cells, standing and moving.
 func (b *body) sameCells(other *body) bool {
-	return b.size == other.size &&
-		slices.Equal(b.strips[0], other.strips[0]) &&
-		slices.Equal(b.strips[1], other.strips[1]) &&
-		reflect.DeepEqual(b.swept, other.swept)
+	for parity := range b.strips {
+		if !slices.Equal(b.strips[parity], other.strips[parity]) {
+			return false
+		}
+		if b.swept != nil && other.swept != nil && !slices.EqualFunc(b.swept[parity][:], other.swept[parity][:], slices.Equal) {
+			return false
+		}
+	}
+	return b.size == other.size && (b.swept == nil) == (other.swept == nil)
 }
 
 // fitsOn reports whether the body at p lies wholly on the grid.

@@ -65,7 +65,8 @@ func markCompared(t reflect.Type, bytes []byte) bool {
 			}
 		}
 	case kind == reflect.Struct:
-		for field := range t.Fields() {
+		for i := range t.NumField() {
+			field := t.Field(i)
 			if field.Name != "_" && !markCompared(field.Type, bytes[field.Offset:]) {
 				return false
 			}

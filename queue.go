@@ -3,7 +3,6 @@ package astar
 import (
 	"math"
 	"math/bits"
-	"slices"
 )
 
 // queue is the open list: a bucket queue that gives the open nodes in order of f.
@@ -130,16 +129,16 @@ func (q *queue) resize() {
 		}
 	}
 	q.scratch = all
-	var sample [15]int64
+	var sample [15]entry
 	for i := range sample {
-		sample[i] = all[i*(len(all)-1)/(len(sample)-1)].priority
+		sample[i] = all[i*(len(all)-1)/(len(sample)-1)]
 	}
-	slices.Sort(sample[:])
+	sortByInsertion(sample[:])
 
 	q.heap.Clear()
 	q.clearRing()
 	q.front = q.front[:0]
-	q.fitWidth(sample[len(sample)/2])
+	q.fitWidth(sample[len(sample)/2].priority)
 	resizeAt := q.resizeAt
 	q.resizeAt = math.MaxInt
 	for _, e := range all {
@@ -327,16 +326,20 @@ func keyRange(entries []entry, key func(entry) int64) (low, high int64) {
 	return low, high
 }
 
+func sortByInsertion(entries []entry) {
+	for i, e := range entries {
+		for ; i > 0 && entries[i-1].before(e); i-- {
+			entries[i] = entries[i-1]
+		}
+		entries[i] = e
+	}
+}
+
 // sortFew is an insertion sort. While many more entries wait, it does not pay to order
 // a few ties that are only a guess, nor priorities that differ only by noise.
 func (q *queue) sortFew(entries []entry) {
 	if q.strict || q.waiting < few {
-		for i, e := range entries {
-			for ; i > 0 && entries[i-1].before(e); i-- {
-				entries[i] = entries[i-1]
-			}
-			entries[i] = e
-		}
+		sortByInsertion(entries)
 		return
 	}
 	blur := max(min(q.slack, noiseAt(entries[0].priority))-1, 0)

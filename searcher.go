@@ -391,9 +391,11 @@ type storedGraph[N comparable] interface {
 
 // spaces is the scratch memory of each kind of space.
 type spaces[N comparable] struct {
-	graph   graphSpace[N]
-	grid    gridSpace
-	network networkSpace[N]
+	graph graphSpace[N]
+	grid  gridSpace
+
+	// This is behind an interface so that a program with no Network links none of its code.
+	network space[N]
 }
 
 func (g *Grid) is(other Graph[Point]) bool { return other == Graph[Point](g) }
@@ -407,8 +409,11 @@ func (n *Network[N]) is(g Graph[N]) bool { return g == Graph[N](n) }
 func (n *Network[N]) reversible() bool   { return true }
 
 func (n *Network[N]) space(scratch *spaces[N], r *request[N], e *ends) (space[N], error) {
-	scratch.network.bind(r, e, n)
-	return &scratch.network, nil
+	if scratch.network == nil {
+		scratch.network = new(networkSpace[N])
+	}
+	scratch.network.(*networkSpace[N]).bind(r, e, n)
+	return scratch.network, nil
 }
 
 func (d *dense[N]) is(g Graph[N]) bool { return g == Graph[N](d) }
