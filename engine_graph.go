@@ -39,8 +39,12 @@ type graphSpace[N comparable] struct {
 	edges     []Edge[N] // always empty: room for the graph to append to
 	hashes    []uint32
 	room      int       // nodes for which every array has room
-	lastSteps []float64 // by node: the cost of the edge from its parent
+	lastSteps []float64 // by node, for the first few: the cost of the edge from its parent
 }
+
+// Remembering so many steps spares a short search from asking the graph about its
+// path again. To a long one, the memory is worth more than those calls.
+const rememberedSteps = 1 << 12
 
 // A claim is the node that took an index.
 type claim[N comparable] struct {
@@ -66,7 +70,7 @@ func (s *graphSpace[N]) bind(r *request[N], e *ends, g Graph[N], d *dense[N]) er
 			return fmt.Errorf("astar: Dense needs an index function and a size from 1 to %d, not %d", maxCells, d.count)
 		}
 		s.claims = extend(s.claims, d.count)
-		s.lastSteps = extend(s.lastSteps, d.count)
+		s.lastSteps = extend(s.lastSteps, min(d.count, rememberedSteps))
 	} else {
 		const usual = 128 // nodes in a short search
 		s.table.makeRoom(usual)
@@ -214,7 +218,7 @@ func (s *graphSpace[N]) expand(tree *searchTree, id int32) error {
 			}
 			// This is improves, with the likelier test first.
 			if r := &tree.records[to]; here.g+(edge.Cost+here.carry) >= r.g && r.mark >= tree.generation {
-				if r.parent == id { // a parallel edge may be cheaper by less than g can show
+				if r.parent == id && int(to) < len(s.lastSteps) { // a parallel edge may be cheaper by less than g can show
 					s.lastSteps[to] = min(s.lastSteps[to], edge.Cost)
 				}
 				continue
@@ -226,7 +230,9 @@ func (s *graphSpace[N]) expand(tree *searchTree, id int32) error {
 		} else {
 			h = s.ask(edge.To)
 		}
-		s.lastSteps[to] = edge.Cost
+		if int(to) < len(s.lastSteps) {
+			s.lastSteps[to] = edge.Cost
+		}
 		tree.relax(to, id, here.plus(edge.Cost), estimate{cost: h})
 	}
 	return s.invalid
@@ -246,7 +252,7 @@ func (s *graphSpace[N]) grow(tree *searchTree, more int) {
 	s.table.makeRoom(more)
 	s.room = s.table.room
 	tree.cover(s.room)
-	s.lastSteps = extend(s.lastSteps, s.room)
+	s.lastSteps = extend(s.lastSteps, min(s.room, rememberedSteps))
 	s.hashes = extend(s.hashes, more)
 }
 
@@ -352,16 +358,29 @@ func (s *graphSpace[N]) appendArcs(dst []arc, id int32) ([]arc, error) {
 
 func (s *graphSpace[N]) path(tree *searchTree, trail []int32) ([]N, float64, error) {
 	nodes := make([]N, len(trail))
-	nodes[0] = s.node(trail[0])
-	cost := tree.records[trail[0]].g
-	for i, id := range trail[1:] {
-		nodes[i+1] = s.node(id)
-		cost += s.lastSteps[id]
+	for i, id := range trail {
+		nodes[i] = s.node(id)
 	}
+	cost := tree.records[trail[0]].g
 	if s.timed != nil { // a node may have been reached earlier since its edge was taken
-		cost = sumAlong(s.timed, tree.records[trail[0]].g, nodes)
+		return nodes, sumAlong(s.timed, cost, nodes), nil
+	}
+	for i, id := range trail[1:] {
+		cost += s.stepCost(tree, trail[i], id)
 	}
 	return nodes, cost, nil
+}
+
+// stepCost returns +Inf if the graph no longer has the step at the cost that the search found.
+func (s *graphSpace[N]) stepCost(tree *searchTree, from, to int32) float64 {
+	if int(to) < len(s.lastSteps) {
+		return s.lastSteps[to]
+	}
+	step := cheapestEdge(s.rawEdges(s.node(from), 0, false), s.node(to))
+	if !(step >= 0) || above(tree.labelOf(from).plus(step).g, tree.records[to].g) {
+		return infinity
+	}
+	return step
 }
 
 // agreesInReverse reports whether each step of a path costs the same by AppendIncoming.

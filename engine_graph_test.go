@@ -217,3 +217,26 @@ func TestEachNodeIsAskedForItsEdgesOnce(t *testing.T) {
 		t.Errorf("%d calls for %v", calls, path)
 	}
 }
+
+func TestALongPathIsSummedAndCheckedLikeAShortOne(t *testing.T) {
+	const goal, tollAt = 10_000, 9_000
+	for _, toll := range []float64{0, 1, inf} {
+		extra := 0.0
+		line := edgesFunc[int](func(n int) []astar.Edge[int] {
+			if n == tollAt {
+				return []astar.Edge[int]{{To: n + 1, Cost: 0.1 + extra}}
+			}
+			return []astar.Edge[int]{{To: n + 1, Cost: 0.3}, {To: n + 1, Cost: 0.1}}
+		})
+		s := astar.Searcher[int]{Graph: line}
+		ok(s.Begin(astar.Query[int]{Starts: []int{0}, Goals: []int{goal}}))
+		s.Resume(ctx, goal-10)
+		extra = toll
+		path, _, err := s.Resume(ctx, goal)
+		if toll > 0 {
+			wantError(t, err, astar.ErrChanged)
+		} else if err != nil || path.Cost != line.sum(path.Nodes) {
+			t.Errorf("cost %v, %v", path.Cost, err)
+		}
+	}
+}

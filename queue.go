@@ -16,7 +16,8 @@ type queue struct {
 	front    []entry // least last
 	heap     Heap[int64]
 	links    []link
-	scratch  []entry
+	scratch  []entry               // for resize
+	places   []int32               // for sort
 	occupied [ringSize / 64]uint64 // a bit for each bucket
 	heads    [ringSize]int32       // by bucket: a list in links, ended by 0
 }
@@ -302,18 +303,35 @@ func (q *queue) sort(entries []entry) {
 		digits[d] = sum
 		sum += count
 	}
-	q.scratch = append(q.scratch[:0], entries...)
-	for _, e := range q.scratch {
+	q.places = extend(q.places, len(entries))
+	places := q.places[:len(entries)]
+	for i, e := range entries {
 		d := digit(e)
-		entries[ends[d]] = e
+		places[i] = ends[d]
 		ends[d]++
 	}
+	permute(entries, places)
 	first := int32(0)
 	for _, end := range digits {
 		if end-first > few || end-first > 1 && (q.strict || !byTie) {
 			q.sort(entries[first:end])
 		}
 		first = end
+	}
+}
+
+// permute moves each entry to its place. It needs no second copy of a bucket, which in
+// a puzzle may hold half of all the nodes.
+func permute(entries []entry, places []int32) {
+	const done = -1
+	for i := range entries {
+		moving := entries[i]
+		for at := int32(i); places[at] != done; {
+			to := places[at]
+			places[at] = done
+			moving, entries[to] = entries[to], moving
+			at = to
+		}
 	}
 }
 
