@@ -19,7 +19,7 @@
 //   - [Network] stores numbered edges between nodes of any comparable type.
 //     [Network.Prepare] makes searches of a road map take microseconds.
 //   - [Graph] and [GraphFunc] generate edges on demand: puzzles, voxels,
-//     headings. [Dense] speeds up one whose nodes can be numbered, and
+//     headings. [Dense] spares the hashing if its nodes can be numbered, and
 //     [Undirected] lets one be searched from both ends. [TimedFunc] has costs
 //     that depend on the time, and [Choices] turns a path back into actions.
 //

@@ -93,6 +93,7 @@ func compareUnreachable() {
 		}
 		times := timeInTurns(query, func() {
 			check(c.grid.SetCost(door, 1))
+			must(astar.Search(c.grid, door, door, nil)) // or the two edits would cancel unseen
 			check(c.grid.SetCost(door, math.Inf(1)))
 			query()
 		})
