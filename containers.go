@@ -96,6 +96,22 @@ func (s *idSet) reset() {
 	s.members = s.members[:0]
 }
 
+// withoutLoops cuts out of a path, in place, what lies between two visits to a node.
+// It uses visited as scratch.
+func withoutLoops[N comparable](path []N, number func(N) int32, visited *idSet) []N {
+	visited.reset()
+	kept := path[:0]
+	for _, n := range path {
+		for visited.has(number(n)) {
+			visited.remove(number(kept[len(kept)-1]))
+			kept = kept[:len(kept)-1]
+		}
+		visited.add(number(n))
+		kept = append(kept, n)
+	}
+	return kept
+}
+
 // A unionFind tracks which of some numbered things are joined. It holds
 // the parent of each; at a root, minus the size of its tree.
 type unionFind []int32

@@ -2,7 +2,6 @@ package astar
 
 import (
 	"context"
-	"slices"
 )
 
 // bothEnds is bidirectional Dijkstra search. A second tree grows from the goals
@@ -95,18 +94,11 @@ func (b *bothEnds) provedNoPath() bool {
 // on a cycle that costs next to nothing, which is left out.
 func (b *bothEnds) trail() []int32 {
 	trail := b.trees[0].walkBack(b.node)
-	b.visited.reset()
-	for _, id := range trail {
-		b.visited.add(id)
-	}
 	for id := b.second.records[b.node].parent; id != none; id = b.second.records[id].parent {
-		if b.visited.has(id) && slices.Contains(trail, id) {
-			trail = trail[:slices.Index(trail, id)]
-		}
 		trail = append(trail, id)
 	}
 	b.trees[0].trail = trail
-	return trail
+	return withoutLoops(trail, func(id int32) int32 { return id }, &b.visited)
 }
 
 // costOf adds up a trail by the forward edges, with the costs of its ends. If that

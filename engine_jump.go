@@ -311,7 +311,9 @@ func (e *jumpEngine) path(tree *searchTree, trail []int32) ([]Point, float64, er
 		return nil, 0, cmp.Or(e.fault(), errFallBack)
 	}
 	if tree.weight > 1 || e.asksUser {
-		if direct := e.withoutLoops(cells); len(direct) < len(cells) {
+		// Jumps may cross where an estimate is too high.
+		direct := withoutLoops(cells, e.t.id, &e.visited.idSet)
+		if len(direct) < len(cells) {
 			return direct, e.sum(startCost, direct), e.fault()
 		}
 	}
@@ -390,23 +392,6 @@ func (e *jumpEngine) untouchedByRules(cells []Point) bool {
 		}
 	}
 	return true
-}
-
-// withoutLoops cuts out, in place, what lies between two visits to a cell. Jumps
-// may cross where an estimate is too high.
-func (e *jumpEngine) withoutLoops(cells []Point) []Point {
-	t := e.t
-	e.visited.reset()
-	kept := cells[:0]
-	for _, p := range cells {
-		for e.visited.has(t.id(p)) {
-			e.visited.remove(t.id(kept[len(kept)-1]))
-			kept = kept[:len(kept)-1]
-		}
-		e.visited.add(t.id(p))
-		kept = append(kept, p)
-	}
-	return kept
 }
 
 // sum adds the steps of a path to a cost.
