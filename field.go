@@ -101,8 +101,7 @@ func (s *search[N]) beginDijkstra(q FieldQuery[N], bound float64) error {
 	s.Query = Query[N]{Starts: q.Origins, StartCosts: q.OriginCosts}
 	s.bound = bound
 	s.backward = q.Toward
-	s.weight = 1
-	s.closest = false
+	s.seekCheapest()
 	if !(bound >= 0) {
 		return fmt.Errorf("astar: the bound of a field is %v; it must be 0 or more", bound)
 	}

@@ -45,8 +45,7 @@ func (s *Searcher[N]) Matrix(ctx context.Context, starts, goals []N) ([][]float6
 // the ends are not screened.
 func (s *search[N]) beginMatrix(ctx context.Context, starts, goals []N) (err error) {
 	s.job = everyPair
-	s.weight = 1
-	s.closest = false
+	s.seekCheapest()
 	if err := cmp.Or(ctx.Err(), s.bindSpace()); err != nil {
 		return err
 	}

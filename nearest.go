@@ -26,8 +26,7 @@ func (s *Searcher[N]) Nearest(ctx context.Context, q Query[N]) iter.Seq2[Path[N]
 		}
 		defer own.release()
 		search.job = everyGoal
-		search.weight = 1
-		search.closest = false
+		search.seekCheapest()
 		lister := goalLister[N]{search: search, yield: yield, given: &search.listed}
 		if err := lister.list(ctx, q); err != nil && !lister.ended {
 			yield(Path[N]{Expanded: search.tree.expanded}, err)

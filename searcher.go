@@ -275,6 +275,12 @@ func (s *settings[N]) refuseTimed(call string) error {
 	return nil
 }
 
+// seekCheapest sets Weight and Closest aside, for a call to which they do not apply.
+func (s *search[N]) seekCheapest() {
+	s.weight = 1
+	s.closest = false
+}
+
 // counted reports whether the caller has set a limit on the work.
 func (s *settings[N]) counted() bool { return s.maxExpanded != 0 || s.maxNodes != 0 }
 
@@ -532,8 +538,7 @@ func (s *Searcher[N]) acquireExact(ctx context.Context) (*search[N], error) {
 		return nil, err
 	}
 	search.plain = true
-	search.weight = 1
-	search.closest = false
+	search.seekCheapest()
 	return search, nil
 }
 
