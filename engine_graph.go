@@ -357,10 +357,7 @@ func (s *graphSpace[N]) appendArcs(dst []arc, id int32) ([]arc, error) {
 }
 
 func (s *graphSpace[N]) path(tree *searchTree, trail []int32) ([]N, float64, error) {
-	nodes := make([]N, len(trail))
-	for i, id := range trail {
-		nodes[i] = s.node(id)
-	}
+	nodes := nodesOf(s, trail)
 	cost := tree.records[trail[0]].g
 	if s.timed != nil { // a node may have been reached earlier since its edge was taken
 		return nodes, sumAlong(s.timed, cost, nodes), nil

@@ -399,7 +399,7 @@ func (g *Grid) drawFences(img *image.RGBA, scale int) {
 		p := t.point(id)
 		for rest := t.edges.cells[id].fenced; rest != 0; rest &= rest - 1 {
 			d := firstOf(rest)
-			if crossesSide := d < 4 || t.moves.hex(); crossesSide {
+			if !t.moves.crossesCorner(d) {
 				t.moves.drawFence(img, p, p.Add(steps[d]), scale)
 			}
 		}

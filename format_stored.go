@@ -8,9 +8,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
-	"maps"
 	"math"
-	"slices"
 	"strings"
 )
 
@@ -101,7 +99,7 @@ func appendStoredEdges(data []byte, t *terrain) []byte {
 	cells := cellNumbering(t.bounds())
 	var edges []byte
 	count := 0
-	for _, from := range slices.Sorted(maps.Keys(t.edges.out)) {
+	for _, from := range t.edges.cellsWithEdges() {
 		for _, a := range t.edges.out[from] {
 			edges = appendVarints(edges, int(cells.find(t.point(from))), int(cells.find(t.point(a.to))))
 			edges = appendCost(edges, a.cost)

@@ -129,8 +129,7 @@ func (t *terrain) hasFallen(key costKey, before func(costKey) float64) (costKey,
 	}
 	// Compare the edge with the ordinary step that it replaces.
 	d := t.stepBetween(t.point(key.node), t.point(key.detail))
-	diagonal := d >= 4 && !t.moves.hex()
-	if d == anyDirection || diagonal {
+	if d == anyDirection || t.moves.crossesCorner(d) {
 		return key, now < infinity // there may have been no step here
 	}
 	cellEntered := costKey{key.detail, key.detail}
