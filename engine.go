@@ -101,6 +101,7 @@ type traits struct {
 	jumpable    bool
 	dynamic     bool    // a rule must be asked about each cell
 	unequalTies bool    // paths of equal cost may differ in length
+	wholeSums   bool    // every g is a whole number that a float holds exactly
 	noisyBelow  float64 // see policy
 	checkAt     int     // if not 0, the goals may be out of reach: check after so many expansions
 }

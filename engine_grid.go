@@ -186,6 +186,7 @@ func (s *gridSpace) survey(c checkpoint) (traits, error) {
 	}
 	if uniform && len(s.request.StartCosts) == 0 { // no two sums are a mere whole number apart
 		found.noisyBelow = min(costs.leastPositive/finestStep, vast)
+		found.wholeSums = !t.moves.hasDiagonals() && costs.most == math.Trunc(costs.most) && costs.most*float64(len(t.costs)) < coarse
 	}
 	sure, err := s.weighGoals(c)
 	if !sure {

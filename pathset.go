@@ -407,13 +407,16 @@ func (p *PathSet[N]) dropDeadEnds() (kept []int32) {
 			p.componentOf[v] = component
 		}
 	}
+	if p.componentOf[p.source()] == none {
+		return nil
+	}
 	kept = make([]int32, 0, len(p.components.all))
 	for v, component := range p.componentOf {
 		if component != none {
 			kept = append(kept, int32(v))
 		}
 	}
-	if len(kept) == 0 || len(kept) == p.next.size() {
+	if len(kept) == p.next.size() {
 		return kept
 	}
 	numbers := slices.Repeat([]int32{none}, p.next.size())
@@ -458,68 +461,91 @@ func (p *PathSet[N]) renumberComponents(kept, numbers []int32) {
 	p.componentOf = componentOf
 }
 
-// componentsBetween returns the strongly connected components that lie between a
-// source and a sink, in reverse topological order. It is Tarjan's algorithm
-// without recursion, and each call also finds out whether it leads to the sink.
+// componentsBetween returns the strongly connected components that lead to the sink,
+// in reverse topological order. It is Tarjan's algorithm without recursion, and each
+// call also finds out whether it leads to the sink.
 func componentsBetween(g *adjacencyLists, source, sink int32) adjacencyLists {
 	n := g.size()
-	components := adjacencyLists{first: make([]int32, 1, n+1), all: make([]int32, 0, n)}
-
-	// A node's index is its position on the stack, from 1. Once it is off the stack,
-	// its index is too large to lower a low-link, so no "on stack" flag is needed.
-	const (
-		unvisited int32 = 0
-		kept      int32 = math.MaxInt32
-		dropped   int32 = math.MaxInt32 - 1
-	)
-	index := make([]int32, n)
-	stack := []int32{source}
-	index[source] = 1
-
-	type call struct {
-		node, step, lowLink int32
-		reachesSink         bool
+	t := tarjan{graph: g, sink: sink, index: make([]int32, n)}
+	t.components = adjacencyLists{first: make([]int32, 1, n+1), all: make([]int32, 0, n)}
+	// Most steps lead to a higher number. Starting from the top keeps each search
+	// shallow, and goes through memory in order.
+	for v := source - 1; v >= 0; v-- {
+		if t.index[v] == unvisited {
+			t.visit(v)
+		}
 	}
-	var callers []call
-	current := call{source, g.first[source], index[source], false}
+	t.visit(source)
+	return t.components
+}
+
+// A node's index is its position on the stack, from 1. Once it is off the stack,
+// its index is too large to lower a low-link, so no "on stack" flag is needed.
+const (
+	unvisited   int32 = 0
+	leadsToSink int32 = math.MaxInt32
+	leadsAstray int32 = math.MaxInt32 - 1
+)
+
+type tarjan struct {
+	graph      *adjacencyLists
+	sink       int32
+	index      []int32
+	stack      []int32
+	callers    []tarjanCall
+	components adjacencyLists
+}
+
+type tarjanCall struct {
+	node, step, lowLink int32
+	reachesSink         bool
+}
+
+func (t *tarjan) enter(v int32) tarjanCall {
+	t.stack = append(t.stack, v)
+	t.index[v] = int32(len(t.stack))
+	return tarjanCall{v, t.graph.first[v], t.index[v], v == t.sink}
+}
+
+func (t *tarjan) visit(root int32) {
+	g := t.graph
+	current := t.enter(root)
 	for {
 		for current.step < g.first[current.node+1] {
 			to := g.all[current.step]
 			current.step++
-			if index[to] != unvisited {
-				current.lowLink = min(current.lowLink, index[to])
-				current.reachesSink = current.reachesSink || index[to] == kept
+			if t.index[to] == unvisited {
+				t.callers = append(t.callers, current)
+				current = t.enter(to)
 				continue
 			}
-			stack = append(stack, to)
-			index[to] = int32(len(stack))
-			callers = append(callers, current)
-			current = call{to, g.first[to], index[to], to == sink}
+			current.lowLink = min(current.lowLink, t.index[to])
+			current.reachesSink = current.reachesSink || t.index[to] == leadsToSink
 		}
 
 		// If it leads to nothing lower on the stack, it and all above it are a component.
-		if current.lowLink == index[current.node] {
-			members := stack[current.lowLink-1:]
-			stack = stack[:current.lowLink-1]
+		if current.lowLink == t.index[current.node] {
+			members := t.stack[current.lowLink-1:]
+			t.stack = t.stack[:current.lowLink-1]
 			if current.reachesSink {
 				for _, v := range members {
-					index[v] = kept
-					components.all = append(components.all, v)
+					t.index[v] = leadsToSink
+					t.components.all = append(t.components.all, v)
 				}
-				components.first = append(components.first, int32(len(components.all)))
+				t.components.first = append(t.components.first, int32(len(t.components.all)))
 			} else {
 				for _, v := range members {
-					index[v] = dropped
+					t.index[v] = leadsAstray
 				}
 			}
 		}
 
-		if len(callers) == 0 {
-			return components
+		if len(t.callers) == 0 {
+			return
 		}
 		callee := current
-		current = callers[len(callers)-1]
-		callers = callers[:len(callers)-1]
+		current = t.callers[len(t.callers)-1]
+		t.callers = t.callers[:len(t.callers)-1]
 		current.lowLink = min(current.lowLink, callee.lowLink)
 		current.reachesSink = current.reachesSink || callee.reachesSink
 	}

@@ -348,7 +348,7 @@ func (s *search[N]) setPolicy(t *traits) {
 		testsEvery:   s.IsGoal != nil || s.closest,
 		tracksChange: s.trace != nil,
 		backward:     s.backward,
-		uncarried:    t.timed, // so that the time shown to the graph is the cost of the path
+		uncarried:    t.wholeSums || t.timed, // the time shown to a graph is the plain cost of the path
 		unguided:     kind == noGoal || !onGrid && (kind == byDefault || s.plan.unguided),
 		// An estimate that may yet be refuted must not rule anything out.
 		spendsBudget: s.closest || engine == ownEdges && kind == byMetric,
@@ -376,7 +376,7 @@ func (s *search[N]) setPolicy(t *traits) {
 		p.weight = 1
 		p.testsEvery = true
 	case prunedCells: // with no estimates, drift breaks no ties
-		p.uncarried = kind == noGoal && !t.unequalTies
+		p.uncarried = p.uncarried || kind == noGoal && !t.unequalTies
 	}
 	// With consistent estimates Weight keeps its bound without reopening, but a
 	// budget still needs every improvement.
