@@ -173,3 +173,193 @@ func TestHexDistanceIsExactOnOpenGround(t *testing.T) {
 		}
 	}
 }
+
+func TestUnreachableGoalsNeedNoSearch(t *testing.T) {
+	for seed := range trials(66) {
+		random := seeded(seed)
+		m := randomModel(random, 24, 16, everyMoves[seed%len(everyMoves)], 0.3, []float64{1, 2})
+		g, cells := m.grid(), m.cells()
+		for range 20 {
+			for range pick(random, []int{1, 2, 200}) {
+				m.set(g, pick(random, cells), pick(random, []float64{1, inf}))
+			}
+			for i := 0; i < 3 && seed%2 == 0; i++ {
+				a := pt(random.IntN(23), random.IntN(15))
+				b, cost := a.Add(pick(random, []point{pt(1, 0), pt(0, 1)})), pick(random, []float64{inf, inf, inf, -1})
+				m.link(g, a, b, cost)
+				m.link(g, b, a, cost)
+			}
+			open, oracle := m.openCells(), m.oracle()
+			start := pick(random, open)
+			truth, s := oracle.distances(start), astar.Searcher[point]{Graph: g}
+			for range 20 {
+				goal := pick(random, open)
+				if path := wantCheapest(t, oracle, &s, start, goal, costIn(truth, goal)); path.Nodes == nil && path.Expanded != 0 {
+					t.Fatalf("seed %d: %d expansions for an unreachable goal", seed, path.Expanded)
+				}
+			}
+		}
+	}
+}
+
+// A large grid works its regions out only when a search fails.
+func TestResultsDoNotDependOnKnowingTheRegions(t *testing.T) {
+	m := mazeModel(seeded(1), 140, astar.Eight, 1)
+	random, open := seeded(2), m.openCells()
+	for range 6 {
+		door := pick(random, open)
+		m.costs[door.Y][door.X] = inf
+	}
+	known, open := m.grid(), m.openCells()
+	for range trials(40) {
+		unknown := must(astar.NewGrid(140, 140, m.moves))
+		for _, p := range m.cells() {
+			ok(unknown.SetCost(p, m.cost(p)))
+		}
+		s := astar.Searcher[point]{Graph: known, Plain: random.IntN(2) == 0, Closest: random.IntN(2) == 0, MaxExpanded: pick(random, []int{0, 0, 300})}
+		q := astar.Query[point]{Starts: []point{pick(random, open)}, Goals: []point{pick(random, open), pick(random, open), pick(random, open)}[random.IntN(3):]}
+		want := fmt.Sprint(s.Find(ctx, q))
+		if s.Graph = unknown; fmt.Sprint(s.Find(ctx, q)) != want {
+			t.Fatalf("%v under %+v differs", q, s)
+		}
+	}
+}
+
+// walledGrid is large enough to leave its regions for later, and has a wall down its middle.
+func walledGrid(side, wallLength int, moves astar.Moves) *astar.Grid {
+	g := must(astar.NewGrid(side, side, moves))
+	for y := range wallLength {
+		ok(g.SetCost(pt(side/2, y), inf))
+	}
+	return g
+}
+
+func TestTheFirstCallIsLikeTheSecond(t *testing.T) {
+	for seed := range trials(150) {
+		random := seeded(seed)
+		g := walledGrid(140, 139+seed%2, pick(random, allMoves))
+		anywhere := func() point { return pt(random.IntN(140), random.IntN(140)) }
+		for range 1000 {
+			if p := anywhere(); p.X != 70 {
+				ok(g.SetCost(p, pick(random, []float64{1e-6, 2})))
+			}
+		}
+		q := astar.Query[point]{Starts: []point{pt(30, 30)}, Goals: []point{pt(33, 40), anywhere(), anywhere()}, GoalCosts: []float64{1 << 31, 0, 5}}
+		s := astar.Searcher[point]{Graph: g, Closest: seed%3 == 0}
+		if first, second := fmt.Sprint(s.Find(ctx, q)), fmt.Sprint(s.Find(ctx, q)); first != second {
+			t.Fatalf("seed %d: first\n%s\nthen\n%s", seed, first, second)
+		}
+	}
+}
+
+func TestPortalBehindTheStart(t *testing.T) {
+	for _, drawing := range []string{"..S......G", "..S..#...G"} {
+		g, start, goal := parse(drawing, astar.Four)
+		ok(g.SetEdge(pt(0, 0), goal, 0))
+		for _, h := range []astar.Heuristic[point]{nil, astar.Euclidean, g, astar.HeuristicFunc[point](g.Estimate), must(g.Landmarks(ctx, astar.LandmarkOptions{}))} {
+			for _, graph := range []astar.Graph[point]{g, wrappedGrid{g}} {
+				if path := must(astar.Search(graph, start, goal, h)); path.Cost != 2 || len(path.Nodes) != 4 {
+					t.Errorf("%s, %T on %T: %v", drawing, h, graph, path)
+				}
+			}
+		}
+	}
+}
+
+func TestNothingSlipsThroughAFence(t *testing.T) {
+	for _, moves := range allMoves {
+		for _, rules := range []astar.Rules{{}, {Size: 2}, {Radius: 0.4}, {Radius: 1}} {
+			g := must(astar.NewGrid(6, 4, moves))
+			for y := range 4 {
+				ok(g.SetEdge(pt(2, y), pt(3, y), inf))
+				ok(g.SetEdge(pt(3, y), pt(2, y), inf))
+			}
+			view := must(g.With(rules))
+			for _, goal := range []point{pt(4, 1), pt(4, 2), pt(3, 2), pt(3, 0)} {
+				if path, err := astar.Search(view, pt(1, 1), goal, nil); err == nil || path.Expanded > 0 || view.LineOfSight(pt(1, 1), goal) || view.LineOfSight(pt(2, 1), goal) {
+					t.Errorf("%v, %+v: %v is reached or seen: %v", moves, rules, goal, path)
+				}
+			}
+		}
+	}
+}
+
+func TestLedge(t *testing.T) {
+	g, top, foot := parse("SG", astar.Four)
+	ok(g.SetEdge(foot, top, inf))
+	s := astar.Searcher[point]{Graph: g}
+	wantError(t, errorOf(s.Search(ctx, foot, top)), astar.ErrNoPath)
+	if must(s.Search(ctx, top, foot)).Cost != 1 || must(s.FieldTo(ctx, inf, foot)).Cost(top) != 1 || must(s.FieldTo(ctx, inf, top)).Cost(foot) != inf ||
+		must(s.FieldFrom(ctx, inf, foot)).Cost(top) != inf || !g.LineOfSight(top, foot) || g.LineOfSight(foot, top) {
+		t.Error("the ledge does not go just one way")
+	}
+	wantError(t, g.SetEdge(foot, pt(2, 0), 1), astar.ErrOutOfBounds, "(2,0)")
+	wantError(t, g.ClearEdge(pt(-1, 0), top), astar.ErrOutOfBounds, "(-1,0)")
+	wantError(t, g.SetEdge(foot, top, -1), astar.ErrInvalidCost)
+	wantError(t, g.SetEdge(foot, top, math.NaN()), astar.ErrInvalidCost)
+	wantError(t, errorOf(s.Search(ctx, foot, top)), astar.ErrNoPath)
+}
+
+func TestPortalsLeaveTheSearchGuided(t *testing.T) {
+	for _, moves := range []astar.Moves{astar.Four, astar.Eight, astar.HexOddRows} {
+		g := must(astar.NewGrid(200, 200, moves))
+		ok(g.SetEdge(pt(5, 190), pt(190, 5), 0))
+		s := astar.Searcher[point]{Graph: g, Plain: true}
+		for _, q := range [][2]point{{pt(60, 60), pt(140, 100)}, {pt(40, 150), pt(150, 50)}} {
+			if path := must(s.Search(ctx, q[0], q[1])); path.Expanded > 2*len(path.Nodes) {
+				t.Errorf("%v, %v: %d expansions for %d cells", moves, q, path.Expanded, len(path.Nodes))
+			}
+		}
+	}
+}
+
+// So many portals are estimated in groups.
+func TestWrappedWorld(t *testing.T) {
+	for seed := range trials(22) {
+		random := seeded(seed)
+		m := randomModel(random, 24, 40, everyMoves[seed%len(everyMoves)], 0.1, []float64{1})
+		g := m.grid()
+		for y := range 40 {
+			m.link(g, pt(0, y), pt(23, y), 1)
+			m.link(g, pt(23, y), pt(0, y), 1)
+		}
+		subject := m.subject(g)
+		for range 8 {
+			subject.checkRandomQuery(t, random, new(astar.Searcher[point]))
+		}
+	}
+}
+
+func TestADearerEdgeOpensNoCorner(t *testing.T) {
+	g, _, _ := parse("#../.../..#", astar.Eight)
+	landmarks := must(g.Landmarks(ctx, astar.LandmarkOptions{}))
+	ok(g.SetEdge(pt(0, 2), pt(1, 1), 1.5))
+	tank := must(g.With(astar.Rules{Size: 2}))
+	wantError(t, errorOf(astar.Search(tank, pt(0, 1), pt(1, 0), landmarks)), astar.ErrNoPath)
+	wantError(t, errorOf(tank.Smooth([]point{pt(0, 1), pt(1, 0)})), astar.ErrBlocked)
+}
+
+func TestNoDiagonalDodgesAToll(t *testing.T) {
+	for _, moves := range allMoves {
+		g := must(astar.NewGrid(2, 3, moves))
+		for y := range 3 {
+			ok(g.SetEdge(pt(0, y), pt(1, y), 100))
+		}
+		if path := must(astar.Search(g, pt(0, 1), pt(1, 1), nil)); path.Cost != 100 {
+			t.Errorf("%v: %v, want cost 100", moves, path)
+		}
+		// Where two lines of tolls cross, both are paid.
+		g = must(astar.NewGrid(8, 8, moves))
+		for i := range 8 {
+			ok(g.SetEdge(pt(3, i), pt(4, i), 100))
+			ok(g.SetEdge(pt(i, 3), pt(i, 4), 100))
+		}
+		for _, rules := range []astar.Rules{{}, {Size: 2}, {Radius: 0.4}, {Radius: 1}} {
+			view := must(g.With(rules))
+			path := must(astar.Search(view, pt(1, 1), pt(6, 6), nil))
+			if line := view.LineCost(must(view.Smooth(path.Nodes))); path.Cost < 200 || line < 200 {
+				t.Errorf("%v, %+v: %v, and %v once smoothed", moves, rules, path, line)
+			}
+		}
+	}
+}

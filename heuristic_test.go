@@ -2,8 +2,10 @@ package astar_test
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/astar/astar"
@@ -107,5 +109,152 @@ func TestGreatCircleGuidesAnywhere(t *testing.T) {
 	}
 	if h := astar.GreatCircle[int](nil).Estimate(1, 2); !math.IsNaN(h) {
 		t.Errorf("with no positions the estimate is %v", h)
+	}
+}
+
+type wrappedGrid struct{ *astar.Grid }
+
+type wrappedNetwork struct{ *astar.Network[point] }
+
+func TestMetricOnAWrappedGrid(t *testing.T) {
+	m := randomModel(seeded(0), 10, 10, astar.Eight, 0, []float64{0.1})
+	for x := 1; x <= 8; x++ {
+		m.costs[0][x] = 0.5
+	}
+	g, want, octile := m.grid(), m.oracle().distances(pt(0, 0))[pt(9, 0)], astar.Octile
+	for _, h := range []astar.Heuristic[point]{astar.Octile, &octile, astar.Manhattan, inPixels} {
+		embedded := wantCheapest(t, m.oracle(), &astar.Searcher[point]{Graph: wrappedGrid{g}, Heuristic: h}, pt(0, 0), pt(9, 0), want)
+		unaided := wantCheapest(t, m.oracle(), &astar.Searcher[point]{Graph: m.oracle(), Heuristic: h, MaxCost: 1}, pt(0, 0), pt(9, 0), want)
+		if embedded.Expanded > unaided.Expanded/2 {
+			t.Errorf("%v: %d expansions from the grid's scale, %d without", h, embedded.Expanded, unaided.Expanded)
+		}
+	}
+	wantError(t, errorOf(astar.Search(g, pt(0, 0), pt(9, 0), (*astar.Metric)(nil))), nil, "nil")
+}
+
+func TestMetricInOtherUnitsOnAWrappedNetwork(t *testing.T) {
+	network, random := streetPlan(20, 1), seeded(1)
+	metres := astar.MetricOver(astar.Euclidean, func(p point) (x, y int) { return 900 * p.X, 900 * p.Y })
+	own, scaled := astar.GraphFunc[point](network.AppendEdges), must(network.Scaled(metres))
+	var expanded [3]int
+	for range 50 {
+		a, b := pt(random.IntN(21), random.IntN(21)), pt(random.IntN(21), random.IntN(21))
+		ok(network.SetEdgeCost(random.IntN(network.EdgeCount()), 55))
+		want := must(astar.Search(network, a, b, nil)).Cost
+		for i, s := range []*astar.Searcher[point]{{Graph: own, Heuristic: metres}, {Graph: own, Heuristic: scaled}, {Graph: wrappedNetwork{network}, Heuristic: metres}} {
+			path := must(s.Search(ctx, a, b))
+			if expanded[i] += path.Expanded; path.Cost != want || scaled.Estimate(a, b) > want {
+				t.Fatalf("searcher %d, %v to %v: cost %v, want %v", i, a, b, path.Cost, want)
+			}
+		}
+	}
+	if expanded[1] > expanded[0]/2 || expanded[2] != expanded[1] {
+		t.Errorf("expansions dropped, scaled and embedded: %v", expanded)
+	}
+	wantError(t, (&astar.Searcher[point]{Graph: own, Heuristic: metres}).CheckHeuristic(ctx, pt(0, 0), pt(3, 3)), astar.ErrOverestimate, "dropped")
+	ok((&astar.Searcher[point]{Graph: own, Heuristic: scaled}).CheckHeuristic(ctx, pt(0, 0), pt(3, 3)))
+	wantError(t, errorOf(network.Scaled(negated{})), nil, "negated")
+	wantError(t, errorOf(network.Scaled(astar.MetricOver[point, int](astar.Octile, nil))), astar.ErrInvalidCost)
+}
+
+func TestWrapperWithAShortcutOfItsOwn(t *testing.T) {
+	g := must(astar.NewGrid(30, 2, astar.Four))
+	ok(g.SetEdge(pt(5, 1), pt(28, 1), 0))
+	for _, h := range []astar.Heuristic[point]{g, astar.Manhattan} {
+		if path := must(astar.Search(portals{g}, pt(0, 1), pt(29, 1), h)); path.Cost != 2.5 {
+			t.Errorf("%T: cost %v, want 2.5", h, path.Cost)
+		}
+		// The grid's own portal is no evidence against its metric.
+		if path := must(astar.Search(wrappedGrid{g}, pt(0, 1), pt(29, 1), h)); path.Cost != 6 || path.Expanded != 7 {
+			t.Errorf("%T: cost %v after %d expansions, want 6 after 7", h, path.Cost, path.Expanded)
+		}
+	}
+}
+
+func TestCrowdsOfGoals(t *testing.T) {
+	m := randomModel(seeded(1), 120, 120, astar.Eight, 0.1, []float64{1})
+	start := m.openCells()[0]
+	goals := slices.DeleteFunc(m.openCells(), func(p point) bool { return p.X < 90 || p.Y > 40 })
+	truth, want := m.oracle().distances(start), inf
+	for _, goal := range goals {
+		want = min(want, costIn(truth, goal))
+	}
+	q := astar.Query[point]{Starts: []point{start}, Goals: goals}
+	for name, s := range engines(m) {
+		guided := must(s.Find(ctx, q))
+		s.Heuristic, s.Plain = astar.Zero, true
+		blind := must(s.Find(ctx, q))
+		calls := 0
+		s.Heuristic = astar.HeuristicFunc[point](func(a, b point) float64 {
+			calls++
+			return astar.Octile.Estimate(a, b)
+		})
+		own := must(s.Find(ctx, q))
+		if !near(guided.Cost, want) || !near(own.Cost, want) || guided.Expanded > blind.Expanded/3 || calls > 3*blind.Expanded {
+			t.Errorf("%s: costs %v and %v, want %v; %d expansions against %d; %d calls", name, guided.Cost, own.Cost, want, guided.Expanded, blind.Expanded, calls)
+		}
+	}
+	// An endless graph gets its guidance in the end.
+	plane := astar.GraphFunc[point](func(dst []astar.Edge[point], p point) []astar.Edge[point] {
+		return append(dst, astar.Edge[point]{To: p.Add(pt(1, 0)), Cost: 1}, astar.Edge[point]{To: p.Add(pt(0, 1)), Cost: 1})
+	})
+	s := astar.Searcher[point]{Graph: plane, Heuristic: astar.HeuristicFunc[point](astar.Manhattan.Estimate)}
+	if path := must(s.Find(ctx, astar.Query[point]{Starts: []point{pt(-7000, 0)}, Goals: goals[:300]})); path.Cost < 7090 || path.Expanded > 8000 {
+		t.Errorf("cost %v after %d expansions", path.Cost, path.Expanded)
+	}
+}
+
+func TestCheckHeuristic(t *testing.T) {
+	verdicts := map[error]int{}
+	for seed := range trials(600) {
+		random := seeded(seed)
+		g := randomLists(random)
+		for _, edges := range g {
+			for i := range edges {
+				edges[i].Cost = map[bool]float64{true: 100, false: edges[i].Cost}[edges[i].Cost > 100 && edges[i].Cost < inf] // so that the least cost is more than rounding
+			}
+		}
+		start, goal := random.IntN(len(g)), random.IntN(len(g))
+		truth, estimates := g.oracle().reversed(g.nodes()).distances(goal), make([]float64, len(g))
+		for n := range g {
+			estimates[n] = costIn(truth, n)
+		}
+		culprit := random.IntN(len(g))
+		estimates[culprit] = pick(random, []float64{0, 1e7})
+
+		var want error
+		for n := range g.oracle().distances(start) {
+			for _, e := range g[n] {
+				if bound := e.Cost + estimates[e.To]; want == nil && estimates[n] > bound*(1+1e-13) {
+					want = astar.ErrInconsistent
+				}
+			}
+			if estimates[n] > costIn(truth, n) {
+				want = astar.ErrOverestimate
+				break
+			}
+		}
+		s := astar.Searcher[int]{Graph: g.oracle(), Heuristic: astar.HeuristicFunc[int](func(n, _ int) float64 { return estimates[n] })}
+		if err := s.CheckHeuristic(ctx, start, goal); want != nil {
+			wantError(t, err, want, fmt.Sprintf("at %d", culprit))
+		} else if err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+		verdicts[want]++
+	}
+	if len(verdicts) != 3 {
+		t.Errorf("not every verdict was tried: %v", verdicts)
+	}
+
+	s := astar.Searcher[int]{Graph: endless, MaxNodes: 100}
+	wantError(t, s.CheckHeuristic(ctx, 0, 5), astar.ErrLimit)
+	s = astar.Searcher[int]{Graph: lists{nil}.network(), Heuristic: astar.HeuristicFunc[int](func(n, _ int) float64 { return math.NaN() })}
+	wantError(t, s.CheckHeuristic(ctx, 0, 0), astar.ErrInvalidCost)
+
+	grid, start, goal := parse("S../..G", astar.Eight)
+	own := astar.Searcher[point]{Graph: astar.GraphFunc[point](grid.AppendEdges), Heuristic: astar.Manhattan}
+	scaled := astar.Searcher[point]{Graph: grid, Heuristic: astar.Manhattan}
+	if a, b := own.CheckHeuristic(ctx, start, goal), scaled.CheckHeuristic(ctx, start, goal); !errors.Is(a, astar.ErrOverestimate) || b != nil {
+		t.Errorf("Manhattan with diagonals: %v unscaled, %v scaled", a, b)
 	}
 }

@@ -1,0 +1,392 @@
+package astar
+
+import (
+	"cmp"
+	"errors"
+	"image"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func TestChooseEngine(t *testing.T) {
+	grid := traits{basic: cellByCell, jumpable: true}
+	rough := traits{basic: cellByCell}
+	roads := traits{basic: nodeByNode, reversible: true}
+	prepared := traits{basic: nodeByNode, prepared: true, reversible: true}
+	type with = func(*search[Point])
+	plain := func(s *search[Point]) { s.plain = true }
+	limited := func(s *search[Point]) { s.maxNodes = 5 }
+	weighted := func(s *search[Point]) { s.weight = 2 }
+	closest := func(s *search[Point]) { s.closest = true }
+	fellBack := func(s *search[Point]) { s.fellBack = true }
+	matrix := func(s *search[Point]) { s.job = everyPair }
+	nearest := func(s *search[Point]) { s.job = everyGoal }
+	for name, c := range map[string]struct {
+		traits   traits
+		guide    guideKind
+		goals    int
+		with     []with
+		engine   engineKind
+		unguided bool
+	}{
+		"own graph":           {traits{}, byMetric, 1, nil, ownEdges, false},
+		"crowd of goals":      {traits{}, byUser, 999, nil, ownEdges, true},
+		"crowd, not found":    {traits{}, byUser, 999, []with{fellBack}, ownEdges, false},
+		"crowd under a limit": {traits{}, byUser, 999, []with{limited}, ownEdges, false},
+		"grid":                {grid, byDefault, 1, nil, jumpPoints, false},
+		"several goals":       {grid, byDefault, 4, []with{closest, weighted}, jumpPoints, false},
+		"IsGoal":              {grid, byUser, 0, nil, cellByCell, false},
+		"rough grid":          {rough, byDefault, 1, nil, cellByCell, false},
+		"Plain":               {grid, byDefault, 1, []with{plain}, cellByCell, false},
+		"rule in the way":     {grid, byDefault, 1, []with{fellBack}, prunedCells, false},
+		"limit missed":        {grid, byDefault, 1, []with{fellBack, limited}, cellByCell, false},
+		"field":               {grid, noGoal, 0, nil, prunedCells, false},
+		"Plain field":         {grid, noGoal, 0, []with{plain}, cellByCell, false},
+		"network":             {roads, byLandmarks, 1, nil, followingRoads, false},
+		"network, own guide":  {roads, byUser, 1, nil, nodeByNode, false},
+		"network with Weight": {roads, byMetric, 1, []with{weighted}, nodeByNode, false},
+		"network, limit":      {roads, byMetric, 1, []with{fellBack, limited}, nodeByNode, false},
+		"prepared":            {prepared, byMetric, 3, []with{weighted}, byHierarchy, false},
+		"prepared, crowd":     {prepared, byMetric, 9999, nil, followingRoads, false},
+		"no heuristic":        {roads, byDefault, 2, nil, fromBothEnds, false},
+		"reversible":          {traits{reversible: true}, byDefault, 1, nil, fromBothEnds, false},
+		"edges disagree":      {traits{reversible: true}, byDefault, 1, []with{fellBack}, ownEdges, false},
+		"nearest on a grid":   {grid, byDefault, 5, []with{nearest}, prunedCells, false},
+		"nearest on roads":    {prepared, byDefault, 5, []with{nearest}, followingRoads, false},
+		"prepared, own guide": {prepared, byUser, 1, nil, nodeByNode, false},
+		"prepared field":      {prepared, noGoal, 0, nil, nodeByNode, false},
+		"prepared matrix":     {prepared, noGoal, 0, []with{matrix, limited}, byHierarchy, false},
+		"Plain matrix":        {prepared, noGoal, 0, []with{matrix, plain}, nodeByNode, false},
+	} {
+		var s search[Point]
+		s.weight = 1
+		s.Goals = make([]Point, c.goals)
+		s.guide.kind = c.guide
+		for _, set := range c.with {
+			set(&s)
+		}
+		engine := s.chooseEngine(&c.traits)
+		if unguided := s.skipsHeuristic(&c.traits, engine); engine != c.engine || unguided != c.unguided {
+			t.Errorf("%s: engine %d, unguided %v", name, engine, unguided)
+		}
+	}
+}
+
+func TestRepeatedEndsAreNotHashedAgain(t *testing.T) {
+	var network Network[string]
+	s := Searcher[string]{Graph: &network}
+	q := Query[string]{Starts: []string{"a"}, Goals: []string{"c", "b"}}
+	if err := errors.Join(network.AddEdge("a", "b", 1), network.AddEdge("b", "c", 1)); err != nil {
+		t.Fatal(err)
+	}
+	for range 2 {
+		if path, err := s.Find(t.Context(), q); err != nil || path.Cost != 1 {
+			t.Fatal(path, err)
+		}
+		clear(network.table.slots)
+	}
+}
+
+// preparedSearch returns a search of a grid whose start is open, and whose loop has not run.
+func preparedSearch(t *testing.T, s *Searcher[Point], start Point, goals ...Point) *search[Point] {
+	t.Helper()
+	search, err := s.acquire(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(s.release)
+	search.Query = Query[Point]{Starts: []Point{start}, Goals: goals}
+	if err := cmp.Or(search.begin(), search.prepare(t.Context())); err != nil {
+		t.Fatal(err)
+	}
+	return search
+}
+
+// step expands so many nodes.
+func (s *search[N]) step(t *testing.T, expansions int) {
+	s.tree.allow(expansions)
+	if err := s.tree.run(t.Context(), s.expander, s); err != errPaused {
+		t.Fatalf("the search ended with %v", err)
+	}
+}
+
+// With a slack that lets nothing by, a step that would improve a cell is not even tried.
+func TestStepsAreSifted(t *testing.T) {
+	for _, dear := range []float64{1, 5} {
+		for _, sieveShut := range []bool{false, true} {
+			g, _ := NewGrid(9, 9, Eight|UnitDiagonals)
+			_ = g.SetCost(Pt(0, 8), dear)
+			s := preparedSearch(t, &Searcher[Point]{Graph: g, Plain: true}, Pt(4, 4), Pt(8, 4))
+			beside := g.terrain().id(Pt(4, 3))
+			s.tree.open(beside, 99, estimate{})
+			if sieveShut {
+				s.spaces.grid.cells.tieSlack = -1 << 60
+			}
+			s.step(t, 1)
+			if improved := s.tree.distance(beside) == 1; improved == sieveShut {
+				t.Errorf("dearest cell %v, sieve shut %v: improved %v", dear, sieveShut, improved)
+			}
+		}
+	}
+}
+
+func TestWholeSumsNeedNoCarry(t *testing.T) {
+	for _, c := range []struct {
+		moves Moves
+		cost  float64
+		whole bool
+	}{{Four, 3, true}, {HexOddRows, 1, true}, {Eight, 1, false}, {Four, 0.1, false}, {Four, 1e15, false}} {
+		g, _ := loadGrid(9, 9, c.moves, func(Point) float64 { return c.cost })
+		s := preparedSearch(t, &Searcher[Point]{Graph: g, Plain: true}, Pt(0, 0), Pt(8, 8))
+		if s.tree.uncarried != c.whole {
+			t.Errorf("%v at cost %v: uncarried is %v", c.moves, c.cost, s.tree.uncarried)
+		}
+	}
+}
+
+func TestStepsArePrunedInAField(t *testing.T) {
+	g, _ := NewGrid(9, 9, Eight)
+	for plain, want := range map[bool]int{false: 1, true: 8} {
+		s := preparedSearch(t, &Searcher[Point]{Graph: g, Plain: plain}, Pt(0, 0))
+		centre := g.terrain().id(Pt(4, 4))
+		s.tree.relax(centre, none, label{tag: uint8(east)}, estimate{})
+		before := s.tree.reached
+		_ = s.engine.expand(&s.tree, centre)
+		if s.tree.reached-before != want {
+			t.Errorf("Plain %v: a step east goes on to %d cells, want %d", plain, s.tree.reached-before, want)
+		}
+	}
+}
+
+func TestOneGoalNeedsNoGoalBoxes(t *testing.T) {
+	for moves, want := range map[Moves]float64{Four: 10, Eight: 4 + 3*math.Sqrt2, HexOddRows: 9} {
+		g, _ := NewGrid(9, 9, moves)
+		s := preparedSearch(t, &Searcher[Point]{Graph: g}, Pt(0, 0), Pt(7, 3))
+		s.spaces.grid.boxes.scale = 0
+		if got := s.space.estimate(g.terrain().id(Pt(0, 0))).cost; math.Abs(got-want) > 1e-9 {
+			t.Errorf("%v: the estimate is %v, want %v", moves, got, want)
+		}
+	}
+}
+
+func TestOneGoalReadsOneRowOfLandmarks(t *testing.T) {
+	g, start, goal, _ := ParseGrid("S#G\n.#.\n...", Four)
+	landmarks, _ := g.Landmarks(t.Context(), LandmarkOptions{})
+	s := preparedSearch(t, &Searcher[Point]{Graph: g, Heuristic: landmarks}, start, goal)
+	s.spaces.grid.landmarks.goals = nil
+	if got := s.space.estimate(g.terrain().id(start)).cost; got != 6 {
+		t.Errorf("the estimate is %v, want 6", got)
+	}
+}
+
+func TestClosestAimsAtStandIns(t *testing.T) {
+	g, _ := NewGrid(300, 300, Eight)
+	_ = g.SetCost(Pt(170, 150), infinity)
+	s := Searcher[Point]{Graph: g, Plain: true, Closest: true}
+	if path, _ := s.Search(t.Context(), Pt(150, 150), Pt(170, 150)); path.Cost != 19 || path.Expanded > 40 {
+		t.Errorf("cost %v after %d expansions", path.Cost, path.Expanded)
+	}
+}
+
+func TestSweepsLeaveRecords(t *testing.T) {
+	g, start, goal, _ := ParseGrid("S.......\n........\n#.#.#.#.\n........\n#######.\nG.......", Four)
+	s := preparedSearch(t, &Searcher[Point]{Graph: g}, start, goal)
+	s.step(t, 1)
+	if passed := g.terrain().id(Pt(1, 0)); !s.tree.isClosed(passed) {
+		t.Error("a sweep left no record at a cell with a branch")
+	}
+}
+
+func TestCellsThatARuleLeavesAloneAreFlat(t *testing.T) {
+	g, _ := NewGrid(9, 9, Eight)
+	view, _ := g.With(Rules{Cost: func(p Point, cost float64) float64 { return cost + float64(p.X/8) }})
+	s := preparedSearch(t, &Searcher[Point]{Graph: view}, Pt(0, 0))
+	memo := &s.spaces.grid.memo
+	for p, want := range map[Point]bool{Pt(4, 4): true, Pt(7, 4): false} {
+		memo.cost(g.terrain().id(p))
+		if got := memo.untouchedAround(g.terrain(), g.terrain().id(p), 1); got != want {
+			t.Errorf("%v: untouched is %v", p, got)
+		}
+	}
+}
+
+func TestAGoalInPlainSightNeedsNoSearch(t *testing.T) {
+	for _, moves := range []Moves{Four, Eight, EightSqueeze | UnitDiagonals} {
+		g, _ := NewGrid(30, 30, moves)
+		_ = g.SetCost(Pt(29, 29), 5)
+		for i := range 21 * 21 {
+			s := Searcher[Point]{Graph: g}
+			goal := Pt(i%21, i/21)
+			path, err := s.Search(t.Context(), Pt(10, 10), goal)
+			if want := g.Estimate(Pt(10, 10), goal); err != nil || math.Abs(path.Cost-want) > 1e-9 || path.Expanded > 1 {
+				t.Fatalf("%v to %v: %v, %v", moves, goal, path, err)
+			}
+		}
+	}
+}
+
+func TestRepairsMatchARebuild(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for round := range 60 {
+		width, height, moves := 1+random.IntN(70), 1+random.IntN(12), Four+Moves(round%4)
+		g, _ := NewGrid(width, height, moves)
+		view, _ := g.With([]Rules{{}, {Size: 3}, {Radius: 1.2}}[round%3])
+		for range 40 {
+			for range 1 + random.IntN(5) {
+				_ = g.SetCost(Pt(random.IntN(width), random.IntN(height)), []float64{infinity, 1, infinity, 0.5, 7}[random.IntN(5)])
+			}
+			edited, _ := view.settled(checkpoint{})
+			fresh, _ := newTerrain(width, height, moves, view.Cost)
+			_, _ = edited.needJumps(checkpoint{}), fresh.needJumps(checkpoint{})
+			if !slices.Equal(edited.jumps.cells, fresh.jumps.cells) || !slices.Equal(edited.costRanges, fresh.costRanges) ||
+				!slices.Equal(edited.around, fresh.around) || edited.texture != fresh.texture {
+				t.Fatalf("round %d: the repair differs from a rebuild\n%s", round, view.Draw(nil))
+			}
+		}
+	}
+}
+
+func TestSmallEditsDoNotForceARebuild(t *testing.T) {
+	g, _ := NewGrid(200, 200, Eight)
+	view, _ := g.With(Rules{Size: 2})
+	for i, g := range []*Grid{g, view} {
+		terrain, _ := g.settled(checkpoint{})
+		_, _ = terrain.needRegions(checkpoint{}), terrain.needJumps(checkpoint{})
+		corner := Pt(50+50*i, 50)
+		eachCell(image.Rect(-1, -1, 3, 3), func(p Point) {
+			if !p.In(image.Rect(0, 0, 2, 2)) {
+				_ = g.SetCost(corner.Add(p), infinity)
+			}
+		})
+		_ = g.SetCost(Pt(7, 7+i), 3)
+		if now, _ := g.settled(checkpoint{}); now != terrain || !terrain.knowsRegions() || !repairs(terrain) ||
+			terrain.regions.of(terrain.id(corner)) == terrain.regions.of(terrain.id(Pt(0, 0))) {
+			t.Errorf("grid %d: walling in a pocket was not repaired in place", i)
+		}
+	}
+}
+
+func TestDoorThatSplitsTheMapCostsNoRebuild(t *testing.T) {
+	g, _ := loadGrid(300, 300, Eight, func(p Point) float64 { return map[bool]float64{true: infinity, false: 1}[p.X == 150 && p.Y != 9] })
+	_ = g.SetCost(Pt(150, 9), infinity)
+	if _, err := Search(g, Pt(0, 0), Pt(20, 7), nil); err != nil || g.terrain().knowsRegions() {
+		t.Errorf("a short query gave %v, or the regions were worked out for it", err)
+	}
+	if path, err := Search(g, Pt(0, 0), Pt(200, 7), nil); err != ErrNoPath || path.Expanded != 0 || !g.terrain().knowsRegions() {
+		t.Errorf("a query through the door gave %v, %v", path, err)
+	}
+}
+
+func TestBodiesAreSharedAndBounded(t *testing.T) {
+	g, _ := NewGrid(40, 40, Eight)
+	settled := func(r Rules) *terrain {
+		view, _ := g.With(r)
+		t, _ := view.settled(checkpoint{})
+		return t
+	}
+	if first := settled(Rules{Size: 2}); settled(Rules{Size: 2}) != first || settled(Rules{Radius: 1}) != settled(Rules{Radius: 1.01}) {
+		t.Error("two views of one shape do not share it")
+	}
+	for size := range 30 {
+		settled(Rules{Size: size})
+	}
+	if kept := len(g.terrain().bodies.layers); kept != keptBodies {
+		t.Errorf("%d shapes are kept, want %d", kept, keptBodies)
+	}
+}
+
+// repairs brings the jumps up to date, and reports whether that took no new build.
+func repairs(t *terrain) bool {
+	for !t.jumps.current(t.log) {
+		if _ = t.jumps.step(t.log, &t.jumps); !t.jumps.complete() {
+			return false
+		}
+	}
+	return true
+}
+
+// Edits come in batches, so that walls touch and pockets have several doors.
+func TestRepairedRegionsMatchFreshOnes(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 3))
+	repaired := 0
+	for round := range 400 {
+		moves := []Moves{Four, Eight, EightCutCorners, EightSqueeze, HexOddRows}[round%5]
+		g, _ := NewGrid(4+random.IntN(9), 4+random.IntN(9), moves)
+		view, _ := g.With(Rules{Radius: 0.4 * float64(round%2)})
+		anywhere := func() Point { return Pt(random.IntN(g.Bounds().Dx()), random.IntN(g.Bounds().Dy())) }
+		for range 25 {
+			for range 1 + random.IntN(6) {
+				p := anywhere()
+				_ = g.SetCost(p, []float64{1, 1, infinity}[random.IntN(3)])
+				if q := p.Add(steps[random.IntN(8)]); round%3 == 0 {
+					_, _ = g.SetEdge(p, q, infinity), g.SetEdge(q, p, infinity)
+				}
+			}
+			edited, _ := view.settled(checkpoint{})
+			fresh := edited.clone()
+			fresh.regions = regions{terrain: fresh}
+			repaired += oneIf(edited.knowsRegions())
+			_, _ = edited.needRegions(checkpoint{}), fresh.needRegions(checkpoint{})
+			there, back := map[int32]int32{}, map[int32]int32{}
+			for id := range int32(len(fresh.costs)) {
+				a, b := edited.regions.of(id), fresh.regions.of(id)
+				there[a], back[b] = cmp.Or(there[a], b), cmp.Or(back[b], a)
+				if there[a] != b || back[b] != a {
+					t.Fatalf("round %d: the region of %v differs\n%s", round, fresh.point(id), view.Draw(nil))
+				}
+			}
+		}
+	}
+	if repaired < 400*25/2 {
+		t.Errorf("only %d batches were repaired", repaired)
+	}
+}
+
+func lattice(side, bends int) *Network[Point] {
+	n := new(Network[Point])
+	for line := 0; line <= side*bends; line += bends {
+		for along := range side * bends {
+			_ = n.AddTwoWay(Pt(along, line), Pt(along+1, line), float64(1+(along*7+line)%5))
+			_ = n.AddTwoWay(Pt(line, along), Pt(line, along+1), float64(1+(along+line*3)%7))
+		}
+	}
+	return n
+}
+
+func TestHierarchyIsSmallAndShallow(t *testing.T) {
+	var line Network[Point]
+	for x := range 20_000 {
+		_ = line.AddTwoWay(Pt(x, 0), Pt(x+1, 0), 1)
+	}
+	for name, c := range map[string]struct {
+		network      *Network[Point]
+		arcs, height int
+	}{"streets": {lattice(40, 1), 18, 150}, "bends": {lattice(20, 8), 3, 90}, "line": {&line, 3, 60}} {
+		_ = c.network.Prepare(t.Context(), PrepareOptions{})
+		if s := c.network.prepared; len(s.heads) > c.arcs*len(s.rankOf) || s.height > c.height {
+			t.Errorf("%s: %d shortcut arcs for %d nodes, %d high", name, len(s.heads), len(s.rankOf), s.height)
+		}
+	}
+}
+
+func TestOneChangeIsRepairedLocally(t *testing.T) {
+	n := lattice(20, 4)
+	_ = n.Prepare(t.Context(), PrepareOptions{})
+	h := n.prepared
+	for edge := 0; edge < n.EdgeCount(); edge += 97 {
+		_ = n.SetEdgeCost(edge, float64(edge%9))
+		if _, err := Search(n, Pt(0, 0), Pt(80, 80), nil); err != nil {
+			t.Fatal(err)
+		}
+	}
+	_ = n.SetEdgeCost(5, 77)
+	if edits, _ := n.log.since(h.cursor); !h.follow(edits) || !h.repairSome() {
+		t.Error("one change took a full customization")
+	}
+	whole := newHierarchy(h.hierarchyShape, &n.edgeStore)
+	if _ = whole.need(checkpoint{}, &n.log, whole); !slices.Equal(h.unpackings, whole.unpackings) {
+		t.Error("the repairs differ from a full customization")
+	}
+}
