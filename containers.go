@@ -46,6 +46,18 @@ func wipe[S ~[]T, T any](s S) S {
 	return s[:0]
 }
 
+// partition reorders s in place, and returns those that pass a test and the rest.
+func partition[T comparable](s []T, passes func(T) bool) (passed, rest []T) {
+	count := 0
+	for i := range s {
+		if passes(s[i]) {
+			s[i], s[count] = s[count], s[i]
+			count++
+		}
+	}
+	return s[:count], s[count:]
+}
+
 // idSet is a set of node numbers that is emptied in the time of its members.
 type idSet struct {
 	words   []uint64

@@ -84,7 +84,7 @@ const (
 	// apart through their noise.
 	finestStep = 0x1p-30
 
-	// clearGain is the share of the cheapest cell that a detour must save to count
+	// clearGain is the share of a cell's cost that a detour round it must save to count
 	// as cheaper, so that the search's own sums are sure to agree.
 	clearGain = 0x1p-12
 )

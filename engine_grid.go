@@ -340,7 +340,7 @@ func (s *gridSpace) aim(p *plan) {
 	}
 	if g.kind == noGoal {
 		s.gridAim = gridAim{linear: true}
-	} else if len(goals) == 1 && len(s.boxes.all) == 1 && goals[0].cost == 0 && g.kind != byUser {
+	} else if len(goals) == 1 && len(s.boxes.all) == 1 && s.boxes.warp == nil && goals[0].cost == 0 && g.kind != byUser {
 		s.aimAtOneCell(t.point(goals[0].id))
 	}
 	s.simple = s.linear && !s.byLandmarks
@@ -356,7 +356,7 @@ func (s *gridSpace) aimBoxes(fitted fittedMetric[Point]) {
 	}
 	if len(e.goals) > 0 && len(e.starts) > 0 {
 		s.boxes.group(fitted.positionOf(t.point(e.starts[0].id)))
-		s.boxes.addPortals(fitted.portals)
+		s.boxes.allowFor(fitted.undercuts)
 	}
 }
 
@@ -399,8 +399,7 @@ func (a *gridAim) linearEstimate(p Point) estimate {
 
 func (s *gridSpace) estimateOtherwise(id int32, p Point) estimate {
 	if s.hexagonal && !s.byLandmarks {
-		gap := s.t.moves.doubled(p).Sub(s.goal)
-		steps := max(abs(gap.Y), (abs(gap.X)+abs(gap.Y))/2)
+		steps := hexDistance(s.t.moves.doubled(p).Sub(s.goal))
 		return estimate{s.long * float64(steps), uint32(straightLength * steps)}
 	}
 	here := s.fitted.positionOf(p)
@@ -417,10 +416,10 @@ func (s *gridSpace) estimateOtherwise(id int32, p Point) estimate {
 	if best == nil {
 		return estimate{cost, uint32(min(cost*s.lengthPerCost, longest))}
 	}
-	gap := best.gap(here)
+	gap := best.gap(s.boxes.warp.move(here))
 	x, y := int(gap.x), int(gap.y)
 	length := uint32(straightLength*max(x, y, int(gap.z)) + s.shortLength*min(x, y))
-	if best.first == none { // a portal
+	if best.isPortal {
 		length += uint32(min(best.beyond*s.lengthPerCost, longest))
 	}
 	return estimate{cost, length}
@@ -453,7 +452,7 @@ func (s *gridSpace) remoteness(id int32) float64 {
 }
 
 func (s *gridSpace) distanceToGoals(p Point) float64 {
-	return s.closeness.nearest(s.t.moves.positionOf(p))
+	return s.closeness.nearest(s.t.moves.positionOf(p), infinity)
 }
 
 // findStandIns aims the search at the nearest cells that might be reached, so

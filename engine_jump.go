@@ -23,6 +23,7 @@ type jumpEngine struct {
 	flatCost float64 // and this is it
 	doubt    float64 // scales a plain sum by its noise, up or down
 	perSweep float64 // cells of a sweep for each unit of f
+	lossFrom float64 // the g from which rounding may hide the cheapest cell
 
 	goalArea              image.Rectangle
 	goalColumns, goalRows idSet
@@ -49,6 +50,7 @@ func (e *jumpEngine) prepare(c checkpoint, s *gridSpace, tree *searchTree) error
 	e.flat = t.even()
 	e.flatCost = costs.least
 	e.perSweep = sweepShare / costs.leastPositive
+	e.lossFrom = costs.leastPositive / finestStep
 	e.doubt = noisyBound
 	if tree.tiesByLength {
 		e.doubt = tiedBound
@@ -68,12 +70,44 @@ func (e *jumpEngine) prepare(c checkpoint, s *gridSpace, tree *searchTree) error
 
 func (e *jumpEngine) expand(tree *searchTree, id int32) error {
 	t := e.t
-	if t.hasOpenEdge(id) {
-		e.relaxSteps(tree, id, e.settledSteps(id))
-		return e.invalid
-	}
 	e.from = id
 	e.here = tree.labelOf(id)
+	switch {
+	case e.here.g > e.lossFrom && t.losesStepsAround(id, e.here.g):
+		e.takeEveryStep(tree)
+	case t.hasOpenEdge(id):
+		e.relaxSteps(tree, id, e.settledSteps(id))
+	default:
+		e.jump(tree, id)
+	}
+	return e.invalid
+}
+
+// losesStepsAround reports whether a cell or a neighbour is so cheap that it is lost
+// in the rounding of g. Pruning relies on telling such steps apart.
+func (t *terrain) losesStepsAround(id int32, g float64) bool {
+	for _, offset := range &t.window {
+		if cost := t.costs[id+offset]; cost > 0 && cost < g*finestStep {
+			return true
+		}
+	}
+	return false
+}
+
+// takeEveryStep allows nothing for noise. It tags the steps as edges, so that nothing
+// is pruned after them either.
+func (e *jumpEngine) takeEveryStep(tree *searchTree) {
+	for _, a := range e.settledSteps(e.from) {
+		there := e.here.then(byEdge, a.cost, int(e.t.wholeLengths[a.tag&7]))
+		if tree.improves(a.to, there.g) {
+			tree.relax(a.to, e.from, there, e.estimate(a.to))
+		}
+	}
+}
+
+// jump takes the runs and sweeps that are worth trying from a node.
+func (e *jumpEngine) jump(tree *searchTree, id int32) {
+	t := e.t
 	var onward directions
 	if arrival := tree.records[id].arrival(); arrival < anyDirection {
 		onward = t.onwardFrom(id, arrival)
@@ -98,7 +132,6 @@ func (e *jumpEngine) expand(tree *searchTree, id int32) error {
 	for rest := sweeping; rest != 0; rest &= rest - 1 {
 		e.sweep(tree, p, firstOf(rest))
 	}
-	return e.invalid
 }
 
 // settledSteps returns the steps from a cell as jumps see them, valid until the next call.
@@ -277,7 +310,8 @@ func (e *jumpEngine) runToGoals(tree *searchTree, p Point, d direction, swept fl
 		return
 	}
 	start := t.id(p)
-	for n := max(first, 1); n <= min(last, t.jumps.cells[start][d&3].steps()); n++ {
+	last = t.runLength(start, d, last)
+	for n := max(first, 1); n <= last; n++ {
 		if id := start + int32(n)*t.offsets[d]; tree.goals.has(id) {
 			e.reach(tree, id, d, swept+float64(float64(n)*cost), walked+n*straightLength)
 			return

@@ -92,7 +92,7 @@ func TestRunsLongerThanTheJumpTableHolds(t *testing.T) {
 			if moves == astar.Eight {
 				detour = 2*math.Sqrt2 - 2
 			}
-			for _, wall := range []int{length - 5, 8191, 8192, 5} {
+			for _, wall := range []int{length - 5, 254, 255, 256, 509, 5} {
 				for _, cost := range []float64{1, inf, 1} {
 					ok(g.SetCost(at(wall, 0), cost))
 					want := length - 1 + map[float64]float64{inf: detour}[cost]
@@ -249,6 +249,43 @@ func TestWeightWalksNoLoop(t *testing.T) {
 		path := must(s.Search(ctx, pt(2, 8), pt(0, 0)))
 		if repeats(path.Nodes) || path.Cost != edgesOf[point](g).sum(path.Nodes) || !near(path.Cost, 6+2*math.Sqrt2) {
 			t.Errorf("Weight %v: %v", s.Weight, path)
+		}
+	}
+}
+
+func TestGoalsAlongALongRun(t *testing.T) {
+	g := must(astar.NewGrid(600, 3, astar.Eight))
+	ok(g.SetCost(pt(400, 0), inf))
+	ok(g.SetEdge(pt(599, 2), pt(598, 2), 7)) // so that no goal is in plain sight
+	for x := 1; x < 600; x++ {
+		for y := 1; y <= 2; y++ {
+			if path := must(astar.Search(g, pt(0, y), pt(x, y), nil)); path.Cost != float64(x) || path.Expanded > 12 {
+				t.Fatalf("to (%d,%d): cost %v after %d expansions", x, y, path.Cost, path.Expanded)
+			}
+		}
+	}
+}
+
+func TestCellsLostInRoundingStopNoJumps(t *testing.T) {
+	for _, cost := range []float64{0, 1e-6, 1e-13, 1e-200} {
+		for _, moves := range allMoves[:2] {
+			g := must(astar.NewGrid(300, 300, moves))
+			ok(g.SetCost(pt(290, 5), cost))
+			if path := must(astar.Search(g, pt(0, 0), pt(299, 280), nil)); path.Expanded > 2000 {
+				t.Errorf("%v, one cell of %v: %d expansions", moves, cost, path.Expanded)
+			}
+		}
+	}
+	for seed := range trials(300) {
+		random := seeded(seed)
+		palette := []float64{0, 1e-14, 3e-13, 1e-9, 1, 1, 1e7, 1e12}
+		m := randomModel(random, 14, 14, pick(random, allMoves), 0.1, []float64{pick(random, palette)}).blobs(random, 9, 5, palette)
+		s := astar.Searcher[point]{Graph: m.grid()}
+		start, oracle := pick(random, m.openCells()), m.oracle()
+		truth := oracle.distances(start)
+		for range 20 {
+			goal := pick(random, m.openCells())
+			wantCheapest(t, oracle, &s, start, goal, costIn(truth, goal))
 		}
 	}
 }

@@ -390,3 +390,58 @@ func TestOneChangeIsRepairedLocally(t *testing.T) {
 		t.Error("the repairs differ from a full customization")
 	}
 }
+
+func TestAnEditRewritesFewJumps(t *testing.T) {
+	g, _ := loadGrid(5000, 3, Eight, func(Point) float64 { return 1 })
+	terrain := g.terrain()
+	before := slices.Clone(terrain.jumps.cells)
+	eachCell(image.Rect(2500, 0, 2501, 3), func(p Point) { _ = g.SetCost(p, infinity) })
+	_ = terrain.needJumps(checkpoint{})
+	changed := 0
+	for id, jumps := range terrain.jumps.cells {
+		changed += oneIf(jumps != before[id])
+	}
+	if changed > 2000 {
+		t.Errorf("the jumps of %d cells changed", changed)
+	}
+}
+
+func TestFencesAndDoorsAreNeitherBridgesNorPortals(t *testing.T) {
+	g, start, goal, _ := ParseGrid("S.#..\n..#.G", Eight)
+	_ = errors.Join(g.SetEdge(Pt(1, 0), Pt(3, 0), 1), g.SetEdge(Pt(0, 0), Pt(0, 1), infinity), g.SetEdge(Pt(0, 1), Pt(1, 1), 5))
+	if _, err := Search(g, start, goal, nil); err != nil {
+		t.Fatal(err)
+	}
+	terrain := g.terrain()
+	delete(terrain.edges.out, terrain.id(Pt(1, 0))) // which only a search of all the edges would miss
+	_ = g.SetEdge(Pt(0, 1), Pt(1, 1), 6)
+	terrain.undercuts()
+	if len(terrain.edges.bridges) != 1 || len(terrain.portals.edges) != 1 {
+		t.Errorf("bridges %v, portals %v", terrain.edges.bridges, terrain.portals.edges)
+	}
+}
+
+func TestKDTree(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	draw := func() position {
+		return position{float64(random.IntN(99)), random.Float64() * 99, float64(random.IntN(2))}
+	}
+	for _, m := range []Metric{Manhattan, Octile, spatial} {
+		var tree kdTree
+		for range 2000 {
+			tree.points = append(tree.points, draw())
+		}
+		for i := range 200 {
+			p, want := draw(), 1.5
+			for _, q := range tree.points {
+				want = min(want, m.between(p, q))
+			}
+			if got := tree.nearest(m, p, 1.5); got != want {
+				t.Fatalf("%v from %v: %v, want %v", m, p, got, want)
+			}
+			if i == 0 && (len(tree.nodes) < 3 || len(tree.nodes) > 100) {
+				t.Errorf("one query made %d nodes", len(tree.nodes))
+			}
+		}
+	}
+}

@@ -145,7 +145,7 @@ type fittedMetric[N comparable] struct {
 	scale      float64
 
 	// A grid's edges that undercut the metric, and a test for one of them.
-	portals  []portal
+	undercuts
 	isPortal func(from N, e Edge[N]) bool
 }
 
@@ -158,7 +158,7 @@ type metricHost[N comparable] interface {
 func (g *Grid) fitMetric(_ checkpoint, guide *guide[Point]) (fittedMetric[Point], error) {
 	t := g.terrain()
 	fitted := t.fit(guide.metric)
-	if fitted.portals != nil {
+	if fitted.undercuts.exist() {
 		fitted.isPortal = func(from Point, e Edge[Point]) bool {
 			if !from.In(t.bounds()) || !e.To.In(t.bounds()) {
 				return false
@@ -175,9 +175,9 @@ func (g *Grid) fitMetric(_ checkpoint, guide *guide[Point]) (fittedMetric[Point]
 func (t *terrain) fit(m Metric) fittedMetric[Point] {
 	fitted := fittedMetric[Point]{metric: m, positionOf: positionOfPoint}
 	if m != Zero {
-		fitted.portals = t.portalGroups()
+		fitted.undercuts = t.undercuts()
 	}
-	if m == cubic || fitted.portals != nil && t.moves.hex() {
+	if m == cubic || fitted.undercuts.exist() && t.moves.hex() {
 		fitted.metric = t.moves.metric()
 	} else if m == spatial {
 		fitted.metric = Euclidean
@@ -269,7 +269,7 @@ func (e *estimator[N]) aimMetric(fitted fittedMetric[N], start N) {
 		}
 	}
 	e.boxes.group(e.checkedPosition(start))
-	e.boxes.addPortals(fitted.portals)
+	e.boxes.allowFor(fitted.undercuts)
 }
 
 // unscaled returns the guide's metric as it is.
@@ -363,7 +363,7 @@ func (e *estimator[N]) remotenessOf(n N) float64 {
 	case r.Estimate != nil:
 		return e.ask(n)
 	case r.guide.positionOf != nil:
-		return e.boxes.nearest(e.checkedPosition(n))
+		return e.boxes.nearest(e.checkedPosition(n), infinity)
 	case r.guide.kind == byUser:
 		return e.leastOverGoals(n, nil)
 	}
@@ -375,23 +375,23 @@ func (e *estimator[N]) remotenessOf(n N) float64 {
 type goalBoxes struct {
 	metric  Metric
 	scale   float64
+	warp    *warp
 	targets []target
-	bins    []goalBox // the targets, grouped
-	all     []goalBox // those, or fewer that serve as well, and then the entries of portals
+	all     []goalBox // the targets, grouped and warped, and then the entries of portals
+	index   kdTree    // of the targets, once nearest has asked
 }
 
 // A goalBox is a box to head for, and the least that is left to pay from there.
 type goalBox struct {
 	box
-	beyond float64
-	first  int32 // of its targets; none for the entry of a portal
+	beyond   float64
+	isPortal bool
 }
 
 // A target is one goal.
 type target struct {
 	position
 	cost float64
-	next int32 // in the same bin, or none
 }
 
 // Many goals are sorted into a square of this many bins each way.
@@ -404,29 +404,28 @@ func (b *goalBoxes) reset(m Metric, scale float64) {
 	b.metric = m
 	b.scale = scale
 	b.targets = b.targets[:0]
-	b.bins = b.bins[:0]
+	b.warp = nil
+	b.index.reset()
 	b.all = b.all[:0]
 }
 
 func (b *goalBoxes) add(p position, cost float64) {
 	b.targets = extend(b.targets, len(b.targets)+1)
-	b.targets[len(b.targets)-1] = target{p, cost, none}
+	b.targets[len(b.targets)-1] = target{p, cost}
 }
 
 // group makes a box of each target or, if they are many, of each bin. As every
 // estimate asks every box, it merges bins if that loses little at the start.
 func (b *goalBoxes) group(start position) {
 	if len(b.targets) <= mostGoalBoxes {
-		for i, t := range b.targets {
-			b.bins = append(b.bins, goalBox{boxAt(t.position), t.cost, int32(i)})
+		for _, t := range b.targets {
+			b.all = append(b.all, goalBox{box: boxAt(t.position), beyond: t.cost})
 		}
-		b.all = append(b.all, b.bins...)
 		return
 	}
 	const goodEnough = 0.75
 	bins := b.sortIntoBins()
 	b.mergeBins(&bins, binsAcross)
-	b.bins = append(b.bins, b.all...)
 	finest, _ := b.estimate(start)
 	for across := 1; across <= binsAcross; across *= 2 {
 		b.mergeBins(&bins, across)
@@ -441,7 +440,7 @@ func (b *goalBoxes) mergeBins(bins *[mostGoalBoxes]goalBox, across int) {
 	var merged [mostGoalBoxes]*goalBox
 	b.all = slices.Grow(b.all[:0], mostGoalBoxes)
 	for i, bin := range bins {
-		if bin.first == none {
+		if bin.beyond == infinity {
 			continue
 		}
 		row, column := i/binsAcross*across/binsAcross, i%binsAcross*across/binsAcross
@@ -455,13 +454,14 @@ func (b *goalBoxes) mergeBins(bins *[mostGoalBoxes]goalBox, across int) {
 	}
 }
 
+// sortIntoBins leaves +Inf to pay beyond a bin that is empty.
 func (b *goalBoxes) sortIntoBins() (bins [mostGoalBoxes]goalBox) {
 	whole := boxAt(b.targets[0].position)
 	for i := range b.targets {
 		whole.stretch(b.targets[i].position)
 	}
 	for i := range bins {
-		bins[i].first = none
+		bins[i].beyond = infinity
 	}
 	axes := widestAxes(whole)
 	left, top := axes(whole.low)
@@ -472,15 +472,13 @@ func (b *goalBoxes) sortIntoBins() (bins [mostGoalBoxes]goalBox) {
 		u, v := axes(t.position)
 		row, column := min(int((v-top)*perV), binsAcross-1), min(int((u-left)*perU), binsAcross-1)
 		bin := &bins[row*binsAcross+column]
-		if bin.first == none {
-			*bin = goalBox{boxAt(t.position), t.cost, none}
+		if bin.beyond == infinity {
+			bin.box = boxAt(t.position)
 		}
 		bin.stretch(t.position)
 		if t.cost < bin.beyond {
 			bin.beyond = t.cost
 		}
-		t.next = bin.first
-		bin.first = int32(i)
 	}
 	return bins
 }
@@ -501,6 +499,7 @@ func (b *goalBoxes) costAcross(gap position) float64 { return float64(b.scale * 
 
 // estimate returns a cost that no path from p can beat, and the box that gives it.
 func (b *goalBoxes) estimate(p position) (least float64, best *goalBox) {
+	p = b.warp.move(p)
 	for i := range b.all {
 		goal := &b.all[i]
 		gap := position{x: outside(p.x, goal.low.x, goal.high.x), y: outside(p.y, goal.low.y, goal.high.y)}
@@ -517,17 +516,23 @@ func (b *goalBoxes) estimate(p position) (least float64, best *goalBox) {
 	return shave(least), best
 }
 
-// nearest returns the unscaled distance from p to the nearest target.
-func (b *goalBoxes) nearest(p position) float64 {
-	least := infinity
-	for i := range b.bins {
-		if bin := &b.bins[i]; b.metric.span(bin.gap(p)) < least {
-			for t := bin.first; t != none; t = b.targets[t].next {
-				least = min(least, b.metric.between(p, b.targets[t].position))
-			}
+// nearest returns the unscaled distance from p to the nearest target, or bound if that is less.
+func (b *goalBoxes) nearest(p position, bound float64) float64 {
+	if len(b.index.points) == 0 {
+		for _, t := range b.targets {
+			b.index.points = append(b.index.points, t.position)
 		}
 	}
-	return least
+	return b.index.nearest(b.metric, p, bound)
+}
+
+// allowFor makes the boxes safe from a grid's cheap edges.
+func (b *goalBoxes) allowFor(u undercuts) {
+	b.warp = u.warp
+	for i := 0; b.warp != nil && i < len(b.all); i++ {
+		b.all[i].box = b.warp.moveBox(b.all[i].box)
+	}
+	b.addPortals(u.portals)
 }
 
 // addPortals adds a box at the entry of each portal that might help. It takes the
@@ -560,7 +565,7 @@ func (b *goalBoxes) addPortals(portals []portal) {
 		entry := portals[next].entry
 		servesAsWell := func(other goalBox) bool { return b.costAcross(other.farthest(entry))+other.beyond <= beyond[next] }
 		if !slices.ContainsFunc(b.all, servesAsWell) {
-			b.all = append(b.all, goalBox{entry, beyond[next], none})
+			b.all = append(b.all, goalBox{entry, beyond[next], true})
 		}
 	}
 }

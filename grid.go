@@ -108,6 +108,14 @@ func (g *Grid) Bounds() image.Rectangle {
 	return g.terrain().bounds()
 }
 
+// Moves returns the grid's move rule.
+func (g *Grid) Moves() Moves {
+	if g.Bounds().Empty() {
+		return 0
+	}
+	return g.terrain().moves
+}
+
 // Cost returns the cost of entering p: +Inf for a wall or off the grid, and
 // NaN where one of the [Rules] gives an invalid cost.
 func (g *Grid) Cost(p Point) float64 {
@@ -174,10 +182,11 @@ func (g *Grid) Estimate(from, goal Point) float64 {
 	t := g.terrain()
 	metric := t.moves.metric()
 	scale := t.scale(metric)
-	a, b := t.moves.positionOf(from), t.moves.positionOf(goal)
+	cheap := t.undercuts()
+	a, b := cheap.warp.move(t.moves.positionOf(from)), cheap.warp.move(t.moves.positionOf(goal))
 	// A path that takes portals must reach the entry of one, and come from the exit of one.
 	toEntry, fromEntry := infinity, infinity
-	for _, group := range t.portalGroups() {
+	for _, group := range cheap.portals {
 		toEntry = min(toEntry, float64(scale*metric.span(group.entry.gap(a))))
 		fromEntry = min(fromEntry, group.cost+float64(scale*metric.span(group.exit.gap(b))))
 	}
@@ -234,11 +243,12 @@ type terrain struct {
 	forBody    bool     // its cells are the positions of a big or round unit
 
 	// The log of edits, and what is derived on demand and then follows that log.
-	log     *editLog
-	regions regions
-	jumps   jumpTable
-	portals portalTable
-	bodies  bodyCache
+	log         *editLog
+	regions     regions
+	regionLinks regionLinks
+	jumps       jumpTable
+	portals     portalTable
+	bodies      bodyCache
 }
 
 // A texture says how often costs change from cell to cell.
@@ -316,6 +326,7 @@ func (t *terrain) attach() {
 	t.log = new(editLog)
 	t.bare = t
 	t.regions.terrain = t
+	t.regionLinks.terrain = t
 	t.jumps.terrain = t
 	t.portals.terrain = t
 }
@@ -457,187 +468,6 @@ func (t *terrain) clone() *terrain {
 		c.jumps.copyFrom(&t.jumps)
 	}
 	return c
-}
-
-// What keeps a metric from overestimating on a grid.
-
-// scale returns the largest factor at which m cannot overestimate, portals
-// aside. It is capped so that no estimate overflows.
-func (t *terrain) scale(m Metric) float64 {
-	scale := min(t.costRanges.all().least, vast)
-	measured := m.span(position{x: 1, y: 1})
-	if t.moves != Four && measured > t.moves.diagonal() {
-		scale *= t.moves.diagonal() / measured
-	}
-	return scale
-}
-
-// A portal stands for some edges that cost less than the distance they span.
-type portal struct {
-	entry, exit box     // bound the cells that they leave and enter
-	cost        float64 // of the cheapest
-}
-
-// mostPortalGroups bounds the work that portals add to a search.
-const mostPortalGroups = 32
-
-// A portalTable holds the edges that undercut the grid's metric, grouped if they
-// are many. It is a builder.
-type portalTable struct {
-	lazy
-	terrain *terrain
-	scale   float64 // of the metric
-	groups  []portal
-	built   bool
-}
-
-// portalGroups returns the terrain's portals, up to date.
-func (t *terrain) portalGroups() []portal {
-	if !t.hasEdges() {
-		return nil
-	}
-	_ = t.portals.need(checkpoint{}, t.log, &t.portals) // which cannot fail
-	return t.portals.groups
-}
-
-func (p *portalTable) restart() { p.built = false }
-
-// follow keeps the table only if the edits change neither the scale nor a portal.
-func (p *portalTable) follow(edits []edit) bool {
-	t := p.terrain
-	if p.scale != t.scale(t.moves.metric()) {
-		return false
-	}
-	for _, e := range edits {
-		from, to := e.node, e.detail
-		if from == to {
-			continue // a cell, not an edge
-		}
-		if p.undercuts(from, to, e.old) || p.undercuts(from, to, t.edgeCost(from, to)) {
-			return false
-		}
-	}
-	return true
-}
-
-// advance builds the whole table at once.
-func (p *portalTable) advance() (bool, error) {
-	if p.built {
-		return true, nil
-	}
-	t := p.terrain
-	p.scale = t.scale(t.moves.metric())
-	p.groups = nil
-	p.built = true
-	for _, members := range cluster(p.singlePortals()) {
-		group := members[0]
-		for _, member := range members[1:] {
-			group.entry = group.entry.join(member.entry.low)
-			group.exit = group.exit.join(member.exit.low)
-			group.cost = min(group.cost, member.cost)
-		}
-		p.groups = append(p.groups, group)
-	}
-	return true, nil
-}
-
-// singlePortals returns a portal for each edge that undercuts the metric.
-func (p *portalTable) singlePortals() (portals []portal) {
-	t := p.terrain
-	for _, from := range t.edges.cellsWithEdges() {
-		for _, edge := range t.edges.out[from] {
-			if p.undercuts(from, edge.to, edge.cost) {
-				entry, exit := p.positionOf(from), p.positionOf(edge.to)
-				portals = append(portals, portal{boxAt(entry), boxAt(exit), edge.cost})
-			}
-		}
-	}
-	return portals
-}
-
-// undercuts reports whether an edge of this cost is cheaper than the metric says.
-func (p *portalTable) undercuts(from, to int32, cost float64) bool {
-	if cost == unset {
-		return false
-	}
-	distance := p.terrain.moves.metric().between(p.positionOf(from), p.positionOf(to))
-	return cost < p.scale*distance
-}
-
-func (p *portalTable) positionOf(id int32) position { return p.terrain.positionOf(p.terrain.point(id)) }
-
-// cluster reorders portals of one edge each into at most mostPortalGroups groups.
-// Like a k-d tree, it keeps halving the group that is widest along some axis.
-func cluster(portals []portal) (groups [][]portal) {
-	if len(portals) <= mostPortalGroups {
-		for i := range portals {
-			groups = append(groups, portals[i:i+1])
-		}
-		return groups
-	}
-	groups = append(groups, portals)
-	splits := []portalSplit{widestSplit(portals)} // by group
-	for len(groups) < mostPortalGroups {
-		widest := 0
-		for i := range splits {
-			if splits[i].width > splits[widest].width {
-				widest = i
-			}
-		}
-		lower, upper := splits[widest].partition(groups[widest])
-		if len(lower) == 0 || len(upper) == 0 {
-			break
-		}
-		groups[widest] = lower
-		splits[widest] = widestSplit(lower)
-		groups = append(groups, upper)
-		splits = append(splits, widestSplit(upper))
-	}
-	return groups
-}
-
-// A portalSplit halves a group of portals along one of their coordinates.
-type portalSplit struct {
-	axis          int
-	width, middle float64
-}
-
-// coordinates returns the x and y of both ends of a portal of one edge.
-func (p portal) coordinates() [4]float64 {
-	return [4]float64{p.entry.low.x, p.entry.low.y, p.exit.low.x, p.exit.low.y}
-}
-
-// widestSplit returns the split along the axis on which a group is widest.
-func widestSplit(group []portal) (split portalSplit) {
-	low := group[0].coordinates()
-	high := low
-	for _, p := range group {
-		for axis, x := range p.coordinates() {
-			if x < low[axis] {
-				low[axis] = x
-			} else if x > high[axis] {
-				high[axis] = x
-			}
-		}
-	}
-	for axis := range low {
-		if width := high[axis] - low[axis]; width > split.width {
-			split = portalSplit{axis, width, low[axis] + float64(width/2)}
-		}
-	}
-	return split
-}
-
-// partition reorders a group in place, and returns its two halves.
-func (s portalSplit) partition(group []portal) (lower, upper []portal) {
-	below := 0
-	for i, p := range group {
-		if p.coordinates()[s.axis] < s.middle {
-			group[i], group[below] = group[below], group[i]
-			below++
-		}
-	}
-	return group[:below], group[below:]
 }
 
 // Rectangles of cells.

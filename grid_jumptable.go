@@ -28,9 +28,12 @@ const (
 	sweepMixed  jump = 3 << 1 // the cell is a jump point because its window is mixed
 	sweepBits        = sweepMixed
 
-	oneStep     jump = 1 << 3
-	longestJump      = ^sweepBits // longer runs pause at a false jump point
+	oneStep jump = 1 << 3
 )
+
+// longestJump is the most steps that a jump counts, so that an edit rewrites few. A
+// longer run that ends at a jump point pauses at a false one.
+const longestJump = 255
 
 func (j jump) steps() int { return int(j >> 3) }
 
@@ -38,7 +41,18 @@ func (j jump) steps() int { return int(j >> 3) }
 func (j jump) run() jump { return j &^ sweepBits }
 
 // extended returns the run from one cell farther back.
-func (j jump) extended() jump { return min(j.run(), longestJump-oneStep) + oneStep }
+func (j jump) extended() jump { return j.run() + oneStep*jump(oneIf(j.steps() < longestJump)) }
+
+// runLength returns the steps of a run, however long it is, or most if that is less.
+func (t *terrain) runLength(id int32, d direction, most int) int {
+	const hop = longestJump - 1 // which stops short of the run's end
+	length := 0
+	for length+longestJump < most && t.jumps.cells[id][d&3].steps() == longestJump {
+		length += hop
+		id += hop * t.offsets[d&3]
+	}
+	return min(length+t.jumps.cells[id][d&3].steps(), most)
+}
 
 // A jumpTable holds the four jumps of every cell; a wall's are zero. A jump
 // depends only on its own row or column and the two beside it. It is a builder.
@@ -240,6 +254,8 @@ func (t *terrain) runFrom(id int32, d direction) jump {
 		return oneStep | atJumpPoint
 	case t.jumps.mixed(next) && t.costs[next+t.offsets[d]] != t.costs[next]: // the cost changes
 		return oneStep | atJumpPoint
+	case t.jumps.mixed(next) && t.costs[next] == 0: // only the search can tell if rounding hides the cells beside
+		return oneStep | atJumpPoint
 	}
 	return t.jumps.cells[next][d].extended()
 }
@@ -349,10 +365,10 @@ func (a detour) winsTie(b detour) bool {
 }
 
 // prunes reports whether a detour makes the path through the centre needless,
-// given the least positive cost in the window.
-func (a detour) prunes(through detour, leastCost float64) bool {
+// given the centre's cost and the least positive cost in the window.
+func (a detour) prunes(through detour, centreCost, leastCost float64) bool {
 	gain := through.cost - a.cost
-	if gain > leastCost*clearGain && above(through.cost, a.cost) {
+	if gain > max(centreCost, leastCost)*clearGain && above(through.cost, a.cost) {
 		return true
 	}
 	// Equal sums prove a tie only if no cell is so cheap as to be lost in rounding.
@@ -397,7 +413,7 @@ func (s *stepping) prune(w *window, barred *[9]directions) (result onward) {
 				continue
 			}
 			through := s.stepOn(toCentre, d, w[d])
-			if !best[i].prunes(through, costs.leastPositive) {
+			if !best[i].prunes(through, w[windowCentre], costs.leastPositive) {
 				result[arrival] |= d.bit()
 			}
 		}

@@ -48,6 +48,24 @@ func (m Moves) String() string {
 	return name
 }
 
+// Distance returns the number of steps between two cells on open ground: the range
+// of a weapon or a spell. It is 0 if m is not a move rule.
+func (m Moves) Distance(a, b Point) int {
+	gap := b.Sub(a)
+	switch {
+	case !m.valid():
+		return 0
+	case m == Four:
+		return abs(gap.X) + abs(gap.Y)
+	case m.hex():
+		return hexDistance(m.doubled(b).Sub(m.doubled(a)))
+	}
+	return max(abs(gap.X), abs(gap.Y))
+}
+
+// hexDistance returns the steps across a gap in doubled coordinates.
+func hexDistance(gap Point) int { return max(abs(gap.Y), (abs(gap.X)+abs(gap.Y))/2) }
+
 func (m Moves) valid() bool {
 	eightWays := m.corners() >= Eight && m.corners() <= EightSqueeze
 	return m == Four || eightWays || m.hex()

@@ -241,27 +241,44 @@ func (r *regions) copyFrom(other *regions) {
 	r.markCurrent(r.terrain.log)
 }
 
-// addReachable adds to a set of regions those that edges lead on to.
+// addReachable adds to a set of regions those that edges lead on to. The labels
+// must be up to date.
 func (t *terrain) addReachable(reached *breadthFirst, backward bool) {
 	if !t.hasEdges() {
 		return
 	}
-	lists := t.edges.out
-	if backward {
-		lists = t.edges.in
-	}
-	onward := map[int32][]int32{}
-	for from, arcs := range lists {
-		for _, a := range arcs {
-			here, there := t.regions.of(from), t.regions.of(a.to)
-			if a.cost < infinity && here != there && there != 0 {
-				onward[here] = append(onward[here], there)
-			}
-		}
-	}
+	links := &t.regionLinks
+	_ = links.need(checkpoint{}, t.log, links) // which cannot fail
 	for region := range reached.all() {
-		for _, next := range onward[region] {
+		for _, next := range links.onward[oneIf(backward)][region] {
 			reached.add(next)
 		}
 	}
+}
+
+// regionLinks says which regions edges lead to. It is a builder.
+type regionLinks struct {
+	lazy
+	terrain *terrain
+	onward  [2]map[int32][]int32 // by region: along the edges, and against them
+}
+
+func (*regionLinks) restart()           {}
+func (*regionLinks) follow([]edit) bool { return false }
+
+// advance finds all the links at once.
+func (l *regionLinks) advance() (bool, error) {
+	t := l.terrain
+	l.onward = [2]map[int32][]int32{{}, {}}
+	linked := map[cellPair]bool{}
+	for edge := range t.edges.bridges {
+		from, to := t.regions.of(edge.from), t.regions.of(edge.to)
+		if from == to || from == 0 || to == 0 || linked[cellPair{from, to}] {
+			continue
+		}
+		linked[cellPair{from, to}] = true
+		l.onward[0][from] = append(l.onward[0][from], to)
+		l.onward[1][to] = append(l.onward[1][to], from)
+	}
+	return true, nil
 }

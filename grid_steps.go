@@ -486,6 +486,7 @@ func (g *Grid) editEdge(from, to Point, cost float64) error {
 type edgeSet struct {
 	out, in map[int32][]arc // by cell; each list is sorted by the other end
 	cells   []edgeMarks
+	bridges map[cellPair]bool // the open edges that may lead from one region to another
 }
 
 // edgeMarks sum up the edges about a cell, so that most cells need no look in the maps.
@@ -547,21 +548,21 @@ func (t *terrain) edgesFrom(id int32) []arc {
 // cellsWithEdges returns the cells that an edge leaves, in order.
 func (e *edgeSet) cellsWithEdges() []int32 { return slices.Sorted(maps.Keys(e.out)) }
 
-func hasEdgeTo(edges []arc, id int32) bool {
-	for _, edge := range edges {
-		if edge.to == id {
-			return true
-		}
-	}
-	return false
+// findEdge returns where the edge to a cell is in a sorted list, or belongs.
+func findEdge(edges []arc, to int32) (at int, found bool) {
+	return slices.BinarySearchFunc(edges, to, func(a arc, to int32) int { return int(a.to - to) })
+}
+
+func hasEdgeTo(edges []arc, to int32) bool {
+	_, found := findEdge(edges, to)
+	return found
 }
 
 // edgeCost returns the cost set for a step, or unset.
 func (t *terrain) edgeCost(from, to int32) float64 {
-	for _, edge := range t.edgesFrom(from) {
-		if edge.to == to {
-			return edge.cost
-		}
+	edges := t.edgesFrom(from)
+	if at, found := findEdge(edges, to); found {
+		return edges[at].cost
 	}
 	return unset
 }
@@ -573,11 +574,17 @@ func (t *terrain) setEdge(from int32, edge arc) {
 	e := t.needEdges()
 	e.updateList(e.out, from, edge, hasOut, hasOpenOut)
 	e.updateList(e.in, to, arc{edge.cost, from, edge.tag}, hasIn, hasOpenIn)
-	if d := t.stepBetween(t.point(from), t.point(to)); d != anyDirection {
+	d := t.stepBetween(t.point(from), t.point(to))
+	if d != anyDirection {
 		e.cells[from].fenced &^= d.bit()
 		if edge.cost == infinity {
 			e.cells[from].fenced |= d.bit()
 		}
+	}
+	delete(e.bridges, cellPair{from, to})
+	throughASide := d != anyDirection && !t.moves.crossesCorner(d)
+	if edge.cost != unset && edge.cost < infinity && !throughASide {
+		e.bridges[cellPair{from, to}] = true
 	}
 	t.markAround(from)
 	t.markAround(to)
@@ -597,9 +604,10 @@ func (t *terrain) setGrazing(id int32, grazing directions) {
 func (t *terrain) needEdges() *edgeSet {
 	if t.edges == nil {
 		t.edges = &edgeSet{
-			out:   map[int32][]arc{},
-			in:    map[int32][]arc{},
-			cells: make([]edgeMarks, len(t.costs)),
+			out:     map[int32][]arc{},
+			in:      map[int32][]arc{},
+			cells:   make([]edgeMarks, len(t.costs)),
+			bridges: map[cellPair]bool{},
 		}
 	}
 	return t.edges
@@ -608,12 +616,13 @@ func (t *terrain) needEdges() *edgeSet {
 // updateList sets or removes an edge in the list at one of its ends, and renews
 // that cell's two flags for the list.
 func (e *edgeSet) updateList(lists map[int32][]arc, id int32, edge arc, hasAny, hasOpen uint8) {
-	list := slices.Clone(lists[id]) // clones of the grid share the old one
-	at, found := slices.BinarySearchFunc(list, edge.to, func(a arc, to int32) int { return int(a.to - to) })
-	if found {
+	list := lists[id]
+	switch at, found := findEdge(list, edge.to); {
+	case found && edge.cost == unset:
 		list = slices.Delete(list, at, at+1)
-	}
-	if edge.cost != unset {
+	case found:
+		list[at] = edge
+	case edge.cost != unset:
 		list = slices.Insert(list, at, edge)
 	}
 
@@ -652,7 +661,20 @@ func (e *edgeSet) clone() *edgeSet {
 	if e == nil {
 		return nil
 	}
-	return &edgeSet{out: maps.Clone(e.out), in: maps.Clone(e.in), cells: slices.Clone(e.cells)}
+	return &edgeSet{
+		out:     cloneLists(e.out),
+		in:      cloneLists(e.in),
+		cells:   slices.Clone(e.cells),
+		bridges: maps.Clone(e.bridges),
+	}
+}
+
+func cloneLists(lists map[int32][]arc) map[int32][]arc {
+	clone := make(map[int32][]arc, len(lists))
+	for id, list := range lists {
+		clone[id] = slices.Clone(list)
+	}
+	return clone
 }
 
 // Steps under the rules of a view.
@@ -906,6 +928,7 @@ func (b *body) edgesFrom(t *terrain, p Point, cellCost cellCostFunc) (edges []ar
 		}
 		edges = append(edges, edge)
 	}
+	slices.SortFunc(edges, func(a, b arc) int { return int(a.to - b.to) })
 	return edges
 }
 

@@ -363,3 +363,60 @@ func TestNoDiagonalDodgesAToll(t *testing.T) {
 		}
 	}
 }
+
+func TestMovesAndTheirDistance(t *testing.T) {
+	for _, moves := range everyMoves {
+		m := randomModel(seeded(1), 7, 7, moves, 0, []float64{1})
+		if got := must(m.grid().With(astar.Rules{Radius: 1})).Moves(); got != moves {
+			t.Errorf("Moves = %v, want %v", got, moves)
+		}
+		byStep := edgesFunc[point](func(from point) []astar.Edge[point] {
+			edges := m.edges(from)
+			for i := range edges {
+				edges[i].Cost = 1
+			}
+			return edges
+		})
+		for _, from := range []point{pt(2, 2), pt(3, 3)} {
+			for to, steps := range byStep.distances(from) {
+				if got := moves.Distance(from.Sub(pt(4, 4)), to.Sub(pt(4, 4))); got != int(steps) {
+					t.Errorf("%v: %v to %v is %d steps, want %v", moves, from, to, got, steps)
+				}
+			}
+		}
+	}
+	var missing *astar.Grid
+	if missing.Moves().Distance(pt(0, 0), pt(1, 1)) != 0 || missing.Connected(pt(0, 0), pt(0, 0)) {
+		t.Error("a nil grid has a distance or a path")
+	}
+}
+
+func TestCheapStepsLeaveTheSearchGuided(t *testing.T) {
+	for _, moves := range []astar.Moves{astar.Four, astar.Eight, astar.HexEvenRows} {
+		random := seeded(1)
+		m := randomModel(random, 200, 200, moves, 0, []float64{1})
+		g := m.grid()
+		for range 100 {
+			from := pt(random.IntN(199), random.IntN(200))
+			m.link(g, from, from.Add(pt(1, 0)), 0.9)
+		}
+		start, goal := pt(20, 100), pt(180, 100)
+		s := astar.Searcher[point]{Graph: g, Plain: true}
+		path := wantCheapest(t, m.oracle(), &s, start, goal, m.oracle().distances(start)[goal])
+		if h := g.Estimate(start, goal); h < 150 || h > path.Cost || path.Expanded > 3000 {
+			t.Errorf("%v: estimate %v, cost %v, %d expansions", moves, h, path.Cost, path.Expanded)
+		}
+	}
+}
+
+func TestPortalsIntoOneCellAreNotCopied(t *testing.T) {
+	g := must(astar.NewGrid(64, 64, astar.Eight))
+	i := 0
+	allocations := testing.AllocsPerRun(1000, func() {
+		ok(g.SetEdge(pt(i%60, i/60), pt(63, 63), 1))
+		i++
+	})
+	if allocations > 1 { // the list at the entry
+		t.Errorf("%v allocations for each", allocations)
+	}
+}

@@ -339,15 +339,19 @@ func (l *layer) refresh(area image.Rectangle) {
 	}
 }
 
-// replaceEdges gives a cell just these edges, and edits only those that differ.
+// replaceEdges gives a cell just these edges, which are sorted, and edits only those that differ.
 func (t *terrain) replaceEdges(id int32, edges []arc) {
-	for _, old := range t.edgesFrom(id) {
+	if slices.Equal(t.edgesFrom(id), edges) {
+		return
+	}
+	for _, old := range slices.Clone(t.edgesFrom(id)) {
 		if !hasEdgeTo(edges, old.to) {
 			t.setEdge(id, arc{cost: unset, to: old.to})
 		}
 	}
 	for _, edge := range edges {
-		if !slices.Contains(t.edgesFrom(id), edge) {
+		own := t.edgesFrom(id)
+		if at, found := findEdge(own, edge.to); !found || own[at] != edge {
 			t.setEdge(id, edge)
 		}
 	}

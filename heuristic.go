@@ -237,6 +237,9 @@ type position struct{ x, y, z float64 }
 
 func positionOfPoint(p Point) position { return position{x: float64(p.X), y: float64(p.Y)} }
 
+// along returns coordinate 0, 1 or 2.
+func (p position) along(axis int) float64 { return [3]float64{p.x, p.y, p.z}[axis] }
+
 func (p position) plus(q position) position { return position{x: p.x + q.x, y: p.y + q.y} }
 
 // valid reports whether p is small enough that no gap from it overflows.
@@ -300,4 +303,82 @@ func (b *box) apart(other box) position {
 func (b *box) farthest(other box) position {
 	p, q := b.gap(other.low), b.gap(other.high)
 	return position{max(p.x, q.x), max(p.y, q.y), max(p.z, q.z)}
+}
+
+// A kdTree finds the nearest of some points. It halves a box only when a query
+// first looks inside, so a few queries take linear time.
+type kdTree struct {
+	points []position
+	nodes  []kdNode // the root first
+}
+
+type kdNode struct {
+	box
+	points []position
+	halves int // the index of the first of two nodes; 0 until it is split
+}
+
+func (t *kdTree) reset() {
+	t.points = t.points[:0]
+	t.nodes = t.nodes[:0]
+}
+
+func (t *kdTree) addNode(points []position) {
+	bounds := boxAt(points[0])
+	for _, p := range points {
+		bounds.stretch(p)
+	}
+	t.nodes = append(t.nodes, kdNode{box: bounds, points: points})
+}
+
+// nearest returns the distance from p to the nearest point, or bound if that is less.
+func (t *kdTree) nearest(m Metric, p position, bound float64) float64 {
+	if len(t.points) == 0 {
+		return bound
+	}
+	if len(t.nodes) == 0 {
+		t.addNode(t.points)
+	}
+	return t.nearestUnder(0, m, p, bound)
+}
+
+func (t *kdTree) nearestUnder(node int, m Metric, p position, least float64) float64 {
+	const leafSize = 8
+	n := &t.nodes[node]
+	switch {
+	case n.low == n.high:
+		return min(least, m.between(p, n.low))
+	case m.span(n.gap(p)) >= least:
+		return least
+	case len(n.points) <= leafSize:
+		for _, q := range n.points {
+			least = min(least, m.between(p, q))
+		}
+		return least
+	case n.halves == 0:
+		t.split(node)
+	}
+	near := t.nodes[node].halves
+	far := near + 1
+	if m.span(t.nodes[far].gap(p)) < m.span(t.nodes[near].gap(p)) {
+		near, far = far, near
+	}
+	return t.nearestUnder(far, m, p, t.nearestUnder(near, m, p, least))
+}
+
+// split halves a node across its longest side.
+func (t *kdTree) split(node int) {
+	n := t.nodes[node]
+	axis := 0
+	for other := range 3 {
+		if n.high.along(other)-n.low.along(other) > n.high.along(axis)-n.low.along(axis) {
+			axis = other
+		}
+	}
+	low, high := n.low.along(axis), n.high.along(axis)
+	middle := low + float64((high-low)/2)
+	lower, upper := partition(n.points, func(p position) bool { return p.along(axis) < middle || p.along(axis) == low })
+	t.nodes[node].halves = len(t.nodes)
+	t.addNode(lower)
+	t.addNode(upper)
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// This file finds what is nearest: goals in order of cost, and a grid's open cells.
+// This file finds what is near or in reach: goals in order of cost, and a grid's cells.
 
 // Nearest yields a cheapest path to each goal of q in turn, cheapest first, from one
 // search. That goes only as far as it must, so break when you have enough. A goal
@@ -158,4 +158,28 @@ func (g *Grid) nearestByWalking(bare *Grid, p Point) (Point, bool) {
 		}
 	}
 	return best, true
+}
+
+// Connected reports whether [Search] would find a path from one cell to another.
+// To ask whether a tower would seal a route, set its cost, ask, and set it back.
+//
+// The grid follows its connected components through small edits, so this mostly
+// takes constant time. Otherwise it is a greedy search.
+func (g *Grid) Connected(from, to Point) bool {
+	if !g.isOpen(from) || !g.isOpen(to) {
+		return false
+	}
+	t, err := g.settled(checkpoint{})
+	if err != nil {
+		return false
+	}
+	s := Searcher[Point]{Graph: g}
+	if t.costRanges.all().most < vast { // so that no path costs too much to add up
+		if !g.view().dynamic() && !t.hasEdges() && t.knowsRegions() {
+			return t.regions.of(t.id(from)) == t.regions.of(t.id(to))
+		}
+		s.Weight = 4
+	}
+	_, err = s.Search(context.Background(), from, to)
+	return err == nil
 }

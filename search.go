@@ -507,7 +507,7 @@ func (s *search[N]) fastPathFailed(exhausted, limited bool) bool {
 	switch s.plan.engine {
 	case jumpPoints:
 		// Jumps cannot go round a cell that the heuristic closes, nor follow a path
-		// so dear that its steps are lost in rounding.
+		// so dear that noise could hide a whole number.
 		tooDear := s.best.found && s.best.total.g > tree.noisyBelow ||
 			exhausted && tree.overBudget > 0 && tree.budget == tree.noisyBelow
 		// Nor do they weigh every cell for Closest, see what a rule closes, or count as cells do.

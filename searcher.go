@@ -369,8 +369,9 @@ func (s *search[N]) setPolicy(t *traits) {
 		p.noisyBelow = t.noisyBelow
 	}
 	switch engine {
-	case jumpPoints: // which cannot tell steps apart once they are lost in the rounding of g
-		p.budget = min(p.budget, t.noisyBelow)
+	case jumpPoints: // which needs room for noise, and sees for itself where that hides a step
+		p.noisyBelow = max(t.noisyBelow, coarse)
+		p.budget = min(p.budget, p.noisyBelow)
 		p.uncarried = !t.unequalTies
 	case fromBothEnds:
 		p.weight = 1

@@ -131,6 +131,9 @@ func (s subject[N]) checkOnePair(t *testing.T, random *rand.Rand) {
 	if rebuilt, _ := astar.Search(s.twin(), start, goal, nil); !slices.Equal(path.Nodes, rebuilt.Nodes) {
 		t.Fatalf("the path is %v, but on a graph rebuilt from nothing %v", path, rebuilt)
 	}
+	if g, isGrid := s.graph.(interface{ Connected(from, to N) bool }); isGrid && g.Connected(start, goal) != (want < inf) {
+		t.Fatalf("Connected is wrong about %v to %v, which costs %v", start, goal, want)
+	}
 	sum := 0.0
 	for i, choice := range must(astar.Choices(s.graph, path.Nodes)) {
 		sum += s.graph.AppendEdges(nil, path.Nodes[i])[choice].Cost

@@ -1,0 +1,267 @@
+package astar
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+)
+
+// This file keeps a metric from overestimating on a grid. The metric is scaled to
+// the cheapest cell. An edge that undercuts even that warps the metric if it saves
+// little, and otherwise is a portal, which a search may head for.
+
+// scale returns the largest factor at which m cannot overestimate, portals
+// aside. It is capped so that no estimate overflows.
+func (t *terrain) scale(m Metric) float64 {
+	scale := min(t.costRanges.all().least, vast)
+	measured := m.span(position{x: 1, y: 1})
+	if t.moves != Four && measured > t.moves.diagonal() {
+		scale *= t.moves.diagonal() / measured
+	}
+	return scale
+}
+
+// A portal stands for some edges that cost less than the distance they span.
+type portal struct {
+	entry, exit box     // bound the cells that they leave and enter
+	cost        float64 // of the cheapest
+}
+
+// mostPortalGroups bounds the work that portals add to a search.
+const mostPortalGroups = 32
+
+// A portalTable holds the edges that undercut the grid's metric. It is a builder.
+type portalTable struct {
+	lazy
+	terrain *terrain
+	scale   float64           // of the metric
+	edges   map[cellPair]bool // that undercut it; nil until listed
+	built   bool
+	undercuts
+}
+
+// undercuts is what an estimate must allow for.
+type undercuts struct {
+	portals []portal // grouped if they are many, and at their warped positions
+	warp    *warp    // or nil
+}
+
+func (u undercuts) exist() bool { return u.portals != nil || u.warp != nil }
+
+// undercuts returns the terrain's, up to date.
+func (t *terrain) undercuts() undercuts {
+	if !t.hasEdges() {
+		return undercuts{}
+	}
+	_ = t.portals.need(checkpoint{}, t.log, &t.portals) // which cannot fail
+	return t.portals.undercuts
+}
+
+func (p *portalTable) restart() {
+	p.edges = nil
+	p.built = false
+}
+
+func (p *portalTable) follow(edits []edit) bool {
+	t := p.terrain
+	if p.scale != t.scale(t.moves.metric()) {
+		return false
+	}
+	for _, e := range edits {
+		if e.node != e.detail {
+			p.review(cellPair{e.node, e.detail})
+		}
+	}
+	return true
+}
+
+// review lists an edge if it undercuts the metric, and otherwise takes it off the list.
+func (p *portalTable) review(edge cellPair) {
+	cost := p.terrain.edgeCost(edge.from, edge.to)
+	cheap := cost != unset && cost < p.scale*p.length(edge)
+	if cheap || p.edges[edge] {
+		p.built = false
+	}
+	delete(p.edges, edge)
+	if cheap {
+		p.edges[edge] = true
+	}
+}
+
+// advance builds the whole table at once.
+func (p *portalTable) advance() (bool, error) {
+	t := p.terrain
+	if p.edges == nil {
+		p.scale = t.scale(t.moves.metric())
+		p.edges = map[cellPair]bool{}
+		for from, edges := range t.edges.out {
+			for _, edge := range edges {
+				p.review(cellPair{from, edge.to})
+			}
+		}
+	}
+	if !p.built {
+		p.build()
+	}
+	p.built = true
+	return true, nil
+}
+
+// mostWarped is the most steps that an edge may save and yet not be a portal. A box
+// round two far portals offers a great shortcut, but a warp only what they do save.
+const mostWarped = 2
+
+func (p *portalTable) build() {
+	var far []portal
+	var squeezes []squeeze
+	byEnds := func(a, b cellPair) int { return int(cmp.Or(a.from-b.from, a.to-b.to)) }
+	for _, edge := range slices.SortedFunc(maps.Keys(p.edges), byEnds) {
+		entry, exit := p.positionOf(edge.from), p.positionOf(edge.to)
+		cost := p.terrain.edgeCost(edge.from, edge.to)
+		if worth := cost / p.scale; p.length(edge)-worth <= mostWarped {
+			squeezes = append(squeezes, squeeze{boxAt(entry).join(exit), worth / p.length(edge)})
+		} else {
+			far = append(far, portal{boxAt(entry), boxAt(exit), cost})
+		}
+	}
+	p.undercuts = undercuts{warp: newWarp(squeezes)}
+	for _, members := range cluster(far) {
+		group := members[0]
+		for _, member := range members[1:] {
+			group.entry = group.entry.join(member.entry.low)
+			group.exit = group.exit.join(member.exit.low)
+			group.cost = min(group.cost, member.cost)
+		}
+		p.portals = append(p.portals, portal{p.warp.moveBox(group.entry), p.warp.moveBox(group.exit), group.cost})
+	}
+}
+
+func (p *portalTable) length(edge cellPair) float64 {
+	return p.terrain.moves.metric().between(p.positionOf(edge.from), p.positionOf(edge.to))
+}
+
+func (p *portalTable) positionOf(id int32) position { return p.terrain.positionOf(p.terrain.point(id)) }
+
+// A squeeze asks that the lines of cells across a box be drawn closer, to a share
+// of their usual spacing.
+type squeeze struct {
+	box
+	share float64
+}
+
+// A warp draws lines of cells closer, on each axis, until some cheap edges span no
+// more than they cost. Any metric of the warped positions is then safe from them.
+type warp [3]struct {
+	first float64   // the coordinate of the first line that it holds
+	saved []float64 // by line: how far it is moved back
+}
+
+// newWarp returns nil if there is nothing to squeeze.
+func newWarp(squeezes []squeeze) *warp {
+	const grain = 1 << 10 // savings are rounded up to its inverse, so that their sums are exact
+	if len(squeezes) == 0 {
+		return nil
+	}
+	whole := squeezes[0].box
+	for _, s := range squeezes {
+		whole = whole.join(s.low).join(s.high)
+	}
+	w := new(warp)
+	for axis := range w {
+		first := whole.low.along(axis)
+		saved := make([]float64, int(whole.high.along(axis)-first)+1)
+		for _, s := range squeezes {
+			saving := (grain - math.Floor(s.share*grain)) / grain
+			for line := int(s.low.along(axis)-first) + 1; line <= int(s.high.along(axis)-first); line++ {
+				saved[line] = max(saved[line], saving)
+			}
+		}
+		for line := 1; line < len(saved); line++ {
+			saved[line] += saved[line-1]
+		}
+		w[axis].first = first
+		w[axis].saved = saved
+	}
+	return w
+}
+
+// move returns where a position lies under the warp. A nil warp moves nothing.
+func (w *warp) move(p position) position {
+	if w == nil {
+		return p
+	}
+	return position{w.moveAlong(0, p.x), w.moveAlong(1, p.y), w.moveAlong(2, p.z)}
+}
+
+func (w *warp) moveAlong(axis int, x float64) float64 {
+	saved := w[axis].saved
+	line := min(max(x-w[axis].first, 0), float64(len(saved)-1))
+	return x - saved[int(line)]
+}
+
+func (w *warp) moveBox(b box) box { return box{w.move(b.low), w.move(b.high)} }
+
+// cluster reorders portals of one edge each into at most mostPortalGroups groups.
+// Like a k-d tree, it keeps halving the group that is widest along some axis.
+func cluster(portals []portal) (groups [][]portal) {
+	if len(portals) <= mostPortalGroups {
+		for i := range portals {
+			groups = append(groups, portals[i:i+1])
+		}
+		return groups
+	}
+	groups = append(groups, portals)
+	splits := []portalSplit{widestSplit(portals)} // by group
+	for len(groups) < mostPortalGroups {
+		widest := 0
+		for i := range splits {
+			if splits[i].width > splits[widest].width {
+				widest = i
+			}
+		}
+		lower, upper := partition(groups[widest], splits[widest].isBelow)
+		if len(lower) == 0 || len(upper) == 0 {
+			break
+		}
+		groups[widest] = lower
+		splits[widest] = widestSplit(lower)
+		groups = append(groups, upper)
+		splits = append(splits, widestSplit(upper))
+	}
+	return groups
+}
+
+// A portalSplit halves a group of portals along one of their coordinates.
+type portalSplit struct {
+	axis          int
+	width, middle float64
+}
+
+// coordinates returns the x and y of both ends of a portal of one edge.
+func (p portal) coordinates() [4]float64 {
+	return [4]float64{p.entry.low.x, p.entry.low.y, p.exit.low.x, p.exit.low.y}
+}
+
+// widestSplit returns the split along the axis on which a group is widest.
+func widestSplit(group []portal) (split portalSplit) {
+	low := group[0].coordinates()
+	high := low
+	for _, p := range group {
+		for axis, x := range p.coordinates() {
+			if x < low[axis] {
+				low[axis] = x
+			} else if x > high[axis] {
+				high[axis] = x
+			}
+		}
+	}
+	for axis := range low {
+		if width := high[axis] - low[axis]; width > split.width {
+			split = portalSplit{axis, width, low[axis] + float64(width/2)}
+		}
+	}
+	return split
+}
+
+func (s portalSplit) isBelow(p portal) bool { return p.coordinates()[s.axis] < s.middle }
