@@ -35,7 +35,7 @@ var sections = []section{
 	{"king", compareKingsMoves}, {"rule", compareRule}, {"noise", compareNoise}, {"robot", compareRobot}, {"field", compareFields},
 	{"game", playStrategyGame}, {"worlds", compareWorlds}, {"goals", compareGoals}, {"tenfold", compareTenfold}, {"deadline", compareDeadlines},
 	{"own", compareOwnGraphs}, {"types", compareNodeTypes}, {"ends", compareBothEnds},
-	{"nearest", compareNearest}, {"steps", compareTenSteps},
+	{"nearest", compareNearest}, {"steps", compareTenSteps}, {"local", compareLocality},
 	{"hierarchy", compareHierarchy}, {"paths", comparePaths}, {"puzzle", compareDeepening}, {"features", compareFeatureGrowth},
 }
 
