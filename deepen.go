@@ -189,7 +189,7 @@ func (d *deepening[N]) enter(n N, g, h float64) error {
 	}
 	d.expanded++
 	d.frames = append(d.frames, deepFrame{g, len(d.edges)})
-	edges, err := d.own.edgesOf(n, g)
+	edges, err := d.own.edgesOf(n, g, false)
 	for i := len(edges) - 1; i >= 0; i-- {
 		d.edges = append(d.edges, edges[i])
 	}

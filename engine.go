@@ -77,8 +77,9 @@ type space[N comparable] interface {
 	// engine returns the one that a plan names, ready to work on a tree.
 	engine(c checkpoint, p *plan, tree *searchTree) (engine[N], error)
 
-	// appendArcs appends the open edges from a node, for a driver that relaxes them itself.
-	appendArcs(dst []arc, id int32) ([]arc, error)
+	// appendArcs appends the open edges from a node or, if backward, into it. It is
+	// for a driver that relaxes them itself.
+	appendArcs(dst []arc, id int32, backward bool) ([]arc, error)
 	estimate(id int32) estimate
 	// remoteness is the measure that Closest minimises, if the space has one.
 	remoteness(id int32) float64
@@ -122,14 +123,19 @@ const (
 
 // A plan is how a request will be answered.
 type plan struct {
-	engine   engineKind
-	unguided bool // do without the heuristic, except where it closes a node
-	policy   policy
+	engine    engineKind
+	unguided  bool // do without the heuristic, except where it closes a node
+	looksBack bool // on a grid, from the goals
+	policy    policy
 }
 
 // errFallBack says that a fast path could not settle the matter, so that the
 // basic engine must. It never reaches the user.
 var errFallBack = errors.New("fall back")
+
+// errOutOfReach says that a check in mid-search has found every goal cut off. It
+// never reaches the user.
+var errOutOfReach = errors.New("out of reach")
 
 // An engine expands the nodes of a space.
 type engine[N comparable] interface {

@@ -103,11 +103,11 @@ func (b *bothEnds) trail() []int32 {
 
 // costOf adds up a trail by the forward edges, with the costs of its ends. If that
 // is not what the two trees made it, the edges disagree, and the error is errFallBack.
-func (b *bothEnds) costOf(trail []int32, appendArcs func([]arc, int32) ([]arc, error)) (cost float64, exact label, err error) {
+func (b *bothEnds) costOf(trail []int32, appendArcs func([]arc, int32, bool) ([]arc, error)) (cost float64, exact label, err error) {
 	cost = b.trees[0].records[trail[0]].g
 	exact = label{g: cost}
 	for i, to := range trail[1:] {
-		b.arcs, err = appendArcs(b.arcs[:0], trail[i])
+		b.arcs, err = appendArcs(b.arcs[:0], trail[i], false)
 		step := cheapestTo(b.arcs, to).cost
 		if err != nil || step == infinity {
 			return 0, label{}, errFallBack

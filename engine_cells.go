@@ -38,7 +38,7 @@ func (e *cellEngine) expand(tree *searchTree, id int32) error {
 	t := s.t
 	if t.nearEdge(id) || s.sweeps {
 		s.relaxSteps(tree, id, s.stepsAt(id))
-		return s.fault()
+		return s.finishExpansion(tree)
 	}
 	around := t.around[id]
 	costs := t.costs
@@ -62,7 +62,7 @@ func (e *cellEngine) expand(tree *searchTree, id int32) error {
 	default:
 		e.relaxUneven(tree, id, here, t.legal[around]&e.sift(tree, id, here, costs), costs)
 	}
-	return s.fault()
+	return s.finishExpansion(tree)
 }
 
 // relaxFlat takes some steps that all pay for the same cost. If sure, each is

@@ -313,11 +313,11 @@ func (s *graphSpace[N]) rawEdges(n N, elapsed float64, backward bool) (edges []E
 
 // edgesOf returns the open edges to follow from a node, valid until the next call.
 // If one refutes the metric, it drops that, and returns errMetricRefuted too.
-func (s *graphSpace[N]) edgesOf(n N, elapsed float64) ([]Edge[N], error) {
-	edges := s.rawEdges(n, elapsed, s.request.backward)
+func (s *graphSpace[N]) edgesOf(n N, elapsed float64, backward bool) ([]Edge[N], error) {
+	edges := s.rawEdges(n, elapsed, backward)
 	for i := range edges {
 		if !isUsual(edges[i].Cost) {
-			open, err := s.openOnly(n, edges)
+			open, err := s.openOnly(n, edges, backward)
 			if err != nil {
 				return nil, err
 			}
@@ -332,17 +332,17 @@ func (s *graphSpace[N]) edgesOf(n N, elapsed float64) ([]Edge[N], error) {
 }
 
 // openOnly drops the closed edges, and refuses a bad cost.
-func (s *graphSpace[N]) openOnly(n N, edges []Edge[N]) ([]Edge[N], error) {
+func (s *graphSpace[N]) openOnly(n N, edges []Edge[N], backward bool) ([]Edge[N], error) {
 	for _, e := range edges {
 		if !(e.Cost >= 0) {
-			return nil, invalidEdgeAt(n, e, s.request.backward)
+			return nil, invalidEdgeAt(n, e, backward)
 		}
 	}
 	return slices.DeleteFunc(append(s.edges, edges...), func(e Edge[N]) bool { return e.Cost == infinity }), nil
 }
 
-func (s *graphSpace[N]) appendArcs(dst []arc, id int32) ([]arc, error) {
-	edges, err := s.edgesOf(s.node(id), 0)
+func (s *graphSpace[N]) appendArcs(dst []arc, id int32, backward bool) ([]arc, error) {
+	edges, err := s.edgesOf(s.node(id), 0, backward)
 	if err != nil {
 		return dst, err
 	}

@@ -3,7 +3,6 @@ package astar
 import (
 	"cmp"
 	"fmt"
-	"image"
 	"math"
 	"slices"
 )
@@ -28,11 +27,14 @@ type gridSpace struct {
 	closeness goalBoxes    // the goals as asked for, by straight-line distance
 	clamped   []Point      // and each brought onto the grid
 	landmarks landmarkAim
+	lookBack  lookBack
+	cutOff    idSet // cells that looking back has shown to be out of reach
 
-	visited breadthFirst // scratch
-	arcs    []arc
-	cells   cellEngine
-	jumps   jumpEngine
+	standInSearch standInSearch
+	visited       idSet // scratch
+	arcs          []arc
+	cells         cellEngine
+	jumps         jumpEngine
 }
 
 func (s *gridSpace) bind(r *request[Point], e *ends, g *Grid) error {
@@ -43,6 +45,8 @@ func (s *gridSpace) bind(r *request[Point], e *ends, g *Grid) error {
 	s.dynamic = s.view.dynamic()
 	s.sweeps = s.dynamic && s.view.sweeps()
 	s.standIns = false
+	s.standInSearch.begun = false
+	s.cutOff.reset()
 	if s.dynamic {
 		s.memo.reset(s.view)
 	}
@@ -94,15 +98,16 @@ func (s *gridSpace) canEnter(id int32) bool {
 
 // stepsAt returns the steps to follow from a cell, valid until the next call.
 func (s *gridSpace) stepsAt(id int32) []arc {
-	s.arcs, _ = s.appendArcs(s.arcs[:0], id)
+	s.arcs, _ = s.appendArcs(s.arcs[:0], id, s.request.backward)
 	return s.arcs
 }
 
-func (s *gridSpace) appendArcs(dst []arc, id int32) ([]arc, error) {
-	if s.dynamic {
-		dst = s.view.appendDynamicSteps(dst, s.t, id, s.memo.cost, s.memo.cellCost, s.request.backward)
-	} else {
-		dst = s.t.appendSteps(dst, id, s.request.backward)
+func (s *gridSpace) appendArcs(dst []arc, id int32, backward bool) ([]arc, error) {
+	switch {
+	case !s.dynamic:
+		dst = s.t.appendSteps(dst, id, backward)
+	case s.memo.cost(id) < infinity:
+		dst = s.view.appendDynamicSteps(dst, s.t, id, s.memo.cost, s.memo.cellCost, backward)
 	}
 	return dst, s.fault()
 }
@@ -255,6 +260,7 @@ func (s *gridSpace) dropCutOff(c checkpoint, nodes []end) ([]end, error) {
 
 func (s *gridSpace) engine(c checkpoint, p *plan, tree *searchTree) (engine[Point], error) {
 	s.aim(p)
+	s.lookBack.reset(s, p.looksBack)
 	if p.engine == jumpPoints {
 		return &s.jumps, s.jumps.prepare(c, s, tree)
 	}
@@ -423,161 +429,6 @@ func (s *gridSpace) estimateOtherwise(id int32, p Point) estimate {
 		length += uint32(min(best.beyond*s.lengthPerCost, longest))
 	}
 	return estimate{cost, length}
-}
-
-// measureToGoals prepares remoteness, and keeps goals that are off the grid from
-// the user's heuristic.
-func (s *gridSpace) measureToGoals() {
-	r := s.request
-	t := s.t
-	s.closeness.reset(spatial, 1)
-	s.clamped = s.clamped[:0]
-	for i, p := range r.Goals {
-		s.clamped = append(s.clamped, t.clamp(p))
-		if costAt(r.GoalCosts, i) < infinity {
-			s.closeness.add(t.moves.positionOf(t.pullIn(p)), 0)
-		}
-	}
-	s.closeness.group(position{})
-	s.goals = s.clamped
-}
-
-func (s *gridSpace) hasRemoteness() bool { return true }
-
-func (s *gridSpace) remoteness(id int32) float64 {
-	if s.request.IsGoal != nil {
-		return s.ask(s.t.point(id))
-	}
-	return s.distanceToGoals(s.t.point(id))
-}
-
-func (s *gridSpace) distanceToGoals(p Point) float64 {
-	return s.closeness.nearest(s.t.moves.positionOf(p), infinity)
-}
-
-// findStandIns aims the search at the nearest cells that might be reached, so
-// that it need not cover the map to prove which is closest. It looks outward
-// from the goals and from the starts in turn, and so costs the less of the two.
-func (s *gridSpace) findStandIns(c checkpoint) error {
-	const stepCost = 8 // in cells of a ring
-	t := s.t
-	fromStarts := ringScan{t: t, measure: s.distanceToGoals, best: infinity}
-	fromGoals := ringScan{t: t, best: infinity, measure: func(p Point) float64 {
-		if !s.inReach(end{id: t.id(p)}) {
-			return math.NaN()
-		}
-		return s.distanceToGoals(p)
-	}}
-	for _, goal := range s.request.Goals {
-		fromGoals.centres = append(fromGoals.centres, t.pullIn(goal))
-	}
-	s.visited.reset()
-	for _, start := range s.ends.starts {
-		s.visited.add(start.id)
-	}
-	finished := &fromGoals
-	for finished == &fromGoals && fromGoals.widen(s.canEnter) {
-		for s.visited.visited*stepCost < fromGoals.work && !s.visited.done() {
-			id, _ := s.visited.next()
-			fromStarts.consider(id, s.canEnter)
-			for _, a := range s.stepsAt(id) {
-				s.visited.add(a.to)
-			}
-		}
-		if s.visited.done() {
-			finished = &fromStarts
-		}
-		if err := cmp.Or(c.err(), s.fault()); err != nil {
-			return err
-		}
-	}
-	slices.Sort(finished.found)
-	for _, id := range slices.Compact(finished.found) {
-		s.ends.goals = append(s.ends.goals, end{id: id})
-	}
-	s.standIns = true
-	return nil
-}
-
-// pullIn brings a point that is absurdly far off the grid along the line to it,
-// until distances to cells can be told apart.
-func (t *terrain) pullIn(p Point) Point {
-	const farthest = 1 << 24
-	edge := t.clamp(p)
-	dx, dy := float64(p.X)-float64(edge.X), float64(p.Y)-float64(edge.Y)
-	if excess := max(math.Abs(dx), math.Abs(dy)) / farthest; excess > 1 {
-		return edge.Add(Pt(int(dx/excess), int(dy/excess)))
-	}
-	return p
-}
-
-func (t *terrain) clamp(p Point) Point {
-	return Pt(min(max(p.X, 0), t.width-1), min(max(p.Y, 0), t.height-1))
-}
-
-// A ringScan finds the acceptable cells nearest to some points, by looking at
-// ever wider rings about each.
-type ringScan struct {
-	t       *terrain
-	centres []Point // may be off the grid
-	measure func(Point) float64
-
-	radius int
-	next   int // the centre whose ring is due
-	work   int // cells looked at
-
-	best  float64
-	found []int32 // the cells that measure that
-}
-
-func (r *ringScan) consider(id int32, accept func(int32) bool) {
-	d := r.measure(r.t.point(id))
-	if !(d <= r.best) || !accept(id) {
-		return
-	}
-	if d < r.best {
-		r.best = d
-		r.found = r.found[:0]
-	}
-	r.found = append(r.found, id)
-}
-
-// widen scans one more ring, and returns false once no other could matter.
-func (r *ringScan) widen(accept func(int32) bool) bool {
-	if r.next == len(r.centres) {
-		r.next = 0
-		r.radius++
-	}
-	t := r.t
-	n := r.radius
-	if len(r.centres) == 0 || n >= max(t.width, t.height) {
-		return false
-	}
-	centre := r.centres[r.next]
-	edge := t.clamp(centre)
-	// No cell of the ring is nearer than this, in any layout, allowing one cell
-	// for the stagger of hexagons.
-	off := func(a, b int) float64 { return float64(max(abs(a-b)-1, 0)) }
-	nearest := hypot(hypot(off(centre.X, edge.X), off(centre.Y, edge.Y)), float64(max(n-1, 0)))
-	if nearest > r.best+1 {
-		r.centres[r.next] = r.centres[len(r.centres)-1]
-		r.centres = r.centres[:len(r.centres)-1]
-		return true
-	}
-	for _, side := range [4]image.Rectangle{
-		image.Rect(-n, -n, n+1, 1-n), image.Rect(-n, n, n+1, n+1),
-		image.Rect(-n, 1-n, 1-n, n), image.Rect(n, 1-n, n+1, n),
-	} {
-		eachCell(side.Add(edge).Intersect(t.bounds()), func(p Point) {
-			r.work++
-			if t.isOpen(t.id(p)) {
-				r.consider(t.id(p), accept)
-			}
-		})
-	}
-	r.next++
-	r.work++
-	return true
 }
 
 // ruleMemo remembers for one search what a view's rules said, so that they are

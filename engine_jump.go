@@ -80,7 +80,7 @@ func (e *jumpEngine) expand(tree *searchTree, id int32) error {
 	default:
 		e.jump(tree, id)
 	}
-	return e.invalid
+	return e.finishExpansion(tree)
 }
 
 // losesStepsAround reports whether a cell or a neighbour is so cheap that it is lost
@@ -346,7 +346,7 @@ func (e *jumpEngine) path(tree *searchTree, trail []int32) ([]Point, float64, er
 	}
 	if tree.weight > 1 || e.asksUser {
 		// Jumps may cross where an estimate is too high.
-		direct := withoutLoops(cells, e.t.id, &e.visited.idSet)
+		direct := withoutLoops(cells, e.t.id, &e.visited)
 		if len(direct) < len(cells) {
 			return direct, e.sum(startCost, direct), e.fault()
 		}

@@ -124,8 +124,8 @@ func (s *networkSpace[N]) estimate(id int32) (h estimate) {
 // then no longer match the tree's.
 func (s *networkSpace[N]) edited() bool { return s.network.log.count != s.editsSeen }
 
-func (s *edgeStore) edgesFor(tree *searchTree) *adjacency {
-	if tree.backward {
+func (s *edgeStore) edgesFor(backward bool) *adjacency {
+	if backward {
 		return &s.in
 	}
 	return &s.out
@@ -143,7 +143,7 @@ func (s *networkSpace[N]) expand(tree *searchTree, id int32) error {
 	}
 	here := tree.labelOf(id)
 	allowance := longestRoad * oneIf(s.followsRoads)
-	edges := s.network.edgesFor(tree)
+	edges := s.network.edgesFor(tree.backward)
 	for _, a := range edges.of(id) {
 		if there := here.plus(a.cost); a.cost < infinity && tree.improves(a.to, there.g) {
 			allowance = s.follow(tree, id, a.to, there, allowance)
@@ -156,7 +156,7 @@ func (s *networkSpace[N]) expand(tree *searchTree, id int32) error {
 // returns what is left of the allowance. Most nodes of a road map are only bends,
 // and so are spared the estimate and the queue.
 func (s *networkSpace[N]) follow(tree *searchTree, from, to int32, path label, allowance int) int {
-	edges := s.network.edgesFor(tree)
+	edges := s.network.edgesFor(tree.backward)
 	for allowance > 0 && path.g <= tree.budget && !tree.goals.has(to) {
 		onward := onlyWayOn(edges.of(to), from)
 		if onward == nil {
@@ -216,11 +216,11 @@ func (s *networkSpace[N]) goalsAreCutOff(tree *searchTree) bool {
 	return s.upstream.done()
 }
 
-func (s *networkSpace[N]) appendArcs(dst []arc, id int32) ([]arc, error) {
+func (s *networkSpace[N]) appendArcs(dst []arc, id int32, backward bool) ([]arc, error) {
 	if s.edited() {
 		return dst, ErrChanged
 	}
-	for _, a := range s.network.out.of(id) {
+	for _, a := range s.network.edgesFor(backward).of(id) {
 		if a.cost < infinity {
 			dst = append(dst, a)
 		}

@@ -132,10 +132,8 @@ func (g *Grid) Nearest(p Point) (Point, bool) {
 		return g.nearestByWalking(bare, p)
 	}
 	t := g.terrain()
-	from := t.moves.positionOf(t.pullIn(p))
-	scan := ringScan{t: t, centres: []Point{t.pullIn(p)}, best: infinity}
-	scan.measure = func(p Point) float64 { return spatial.between(from, t.moves.positionOf(p)) }
-	for scan.widen(func(id int32) bool { return g.isOpen(t.point(id)) }) {
+	scan := ringScan{centres: []Point{t.pullIn(p)}, nearestCells: nearestCells{best: infinity}}
+	for scan.widen(t, func(id int32) bool { return g.isOpen(t.point(id)) }) {
 	}
 	if len(scan.found) == 0 {
 		return p, false

@@ -207,6 +207,8 @@ type subject[N comparable] struct {
 	starts []N // the nodes a search may start at
 	nodes  []N // and those it may aim for, walls included
 
+	aims []N // the goals of every query, if set
+
 	twin    func() astar.Graph[N] // rebuilt from nothing, if the graph has a history
 	changed []N                   // the ends of an edge that has just changed, or nil
 
@@ -243,6 +245,9 @@ func (s subject[N]) checkRandomQuery(t *testing.T, random *rand.Rand, searcher *
 		for range 40 {
 			goals = append(goals, pick(random, s.nodes))
 		}
+	}
+	if s.aims != nil {
+		goals = s.aims
 	}
 	byTest := random.IntN(8) == 0
 	startCosts, goalCosts := endCosts(random, starts, true), endCosts(random, goals, !byTest)

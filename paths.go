@@ -152,7 +152,7 @@ func (y *yen[N]) doubtEveryBound() {
 }
 
 func (y *yen[N]) loadArcs(id int32) (err error) {
-	y.arcs, err = y.space.appendArcs(y.arcs[:0], id)
+	y.arcs, err = y.space.appendArcs(y.arcs[:0], id, false)
 	return err
 }
 

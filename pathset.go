@@ -194,7 +194,7 @@ func (s *tieSearch[N]) linkTies(ctx context.Context, allowance float64) (*tieLin
 		arcs = arcs[:0]
 		if !s.isOnlyGoal(id) {
 			var err error
-			arcs, err = s.space.appendArcs(arcs, id)
+			arcs, err = s.space.appendArcs(arcs, id, false)
 			if err != nil {
 				return nil, err
 			}

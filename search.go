@@ -68,10 +68,6 @@ type nearestNode struct {
 	remoteness float64
 }
 
-// errOutOfReach says that a check in mid-search has found every goal cut off. It
-// never reaches the user.
-var errOutOfReach = errors.New("out of reach")
-
 // forget lets go of all that is the caller's.
 func (s *search[N]) forget() {
 	if s.space != nil {
@@ -247,6 +243,8 @@ func (s *search[N]) makePlan(ctx context.Context) error {
 	s.dynamic = traits.dynamic
 	s.plan.engine = s.chooseEngine(&traits)
 	s.plan.unguided = s.skipsHeuristic(&traits, s.plan.engine)
+	// Jumps take no notice of dynamic rules, so their costs are not those that looking back finds.
+	s.plan.looksBack = s.job == onePath && !s.plain && !(s.plan.engine == jumpPoints && traits.dynamic)
 	s.setPolicy(&traits)
 	return nil
 }
