@@ -125,6 +125,7 @@ const (
 type plan struct {
 	engine    engineKind
 	unguided  bool // do without the heuristic, except where it closes a node
+	scoutsFor int  // if not 0, the expansions after which to turn to another engine
 	looksBack bool // on a grid, from the goals
 	policy    policy
 }

@@ -75,7 +75,7 @@ func (s *graphSpace[N]) bind(r *request[N], e *ends, g Graph[N], d *dense[N]) er
 		const usual = 128 // nodes in a short search
 		s.table.makeRoom(usual)
 	}
-	if r.backward || r.guide.kind == byDefault {
+	if r.guide.kind == noGoal || r.guide.kind == byDefault {
 		s.back, _ = g.(Reversible[N])
 	}
 	if r.backward && s.back == nil {

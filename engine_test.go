@@ -445,3 +445,16 @@ func TestKDTree(t *testing.T) {
 		}
 	}
 }
+
+func TestTheFirstOfManyFreePathsNeedsNoSearch(t *testing.T) {
+	g, _ := loadGrid(40, 40, Eight, func(Point) float64 { return 0 })
+	set, err := (&Searcher[Point]{Graph: g}).AllCheapest(t.Context(), Pt(0, 0), Pt(39, 39))
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := set.newWalker()
+	w.walk(set.source(), func(v int32) bool { return v == set.sink() }, func([]int32) bool { return false })
+	if w.work > 50 {
+		t.Errorf("it looked at %d steps", w.work)
+	}
+}

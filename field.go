@@ -16,19 +16,49 @@ import (
 
 // Field holds the cheapest cost between a set of origins and every node within
 // a bound of them: a movement range, or a flow field that steers any number of
-// units. It is a snapshot that later edits and searches do not touch, its size
-// is that of the area it covers, and any number of goroutines may read it. A nil
-// Field is empty.
+// units. It is a snapshot that later edits and searches do not touch, until you
+// call [Field.Update]. Its size is that of the area it covers, and any number of
+// goroutines may read it. A nil Field is empty.
 type Field[N comparable] struct {
-	numbering numbering[N]
-	costs     []float64 // +Inf for a number that is not covered
-	next      []int32   // the neighbour one step nearer an origin, or none
-	backward  bool
-	shortOf   string // what left some node out, if anything did
-
+	fieldTable[N]
 	sorting sync.Once
 	order   []int32 // cheapest first, once All has asked
+
+	// What it was made from.
+	searcher Searcher[N]
+	query    FieldQuery[N] // whose MaxCost is the bound, even if 0
+	log      *editLog      // or nil
+	cursor   uint64
+
+	named   []N  // changes that an Update has not yet finished with
+	spoiled bool // an Update has failed, so not all changes are known
+	update  *fieldUpdate[N]
 }
+
+// A fieldTable is the contents of a Field, with its nodes by index.
+type fieldTable[N comparable] struct {
+	numbering numbering[N]
+	numbered  int32         // the indexes that it gives
+	added     *nodeTable[N] // by updates, and indexed after those of the numbering; or nil
+	costs     []float64     // +Inf for a node that is not covered
+	next      []int32       // the neighbour one step nearer an origin, or none
+	covered   int
+	extent    extent
+
+	// Updates work these out as they need them.
+	lengths  []uint32 // one more than that of each path on a grid, or 0
+	children childLists
+	rim      int32 // a node that may have an edge out of the bound
+}
+
+// An extent says what left nodes out of a field.
+type extent uint8
+
+const (
+	wholeGraph extent = iota
+	toTheBound
+	untilSomeNodes
+)
 
 // FieldQuery describes a field for [Searcher.Field].
 type FieldQuery[N comparable] struct {
@@ -55,7 +85,7 @@ type FieldQuery[N comparable] struct {
 // Plain, MaxExpanded, MaxNodes and Trace apply; the other settings concern a goal
 // and do not. If a limit or ctx cuts the work short, there is no field.
 func (s *Searcher[N]) FieldFrom(ctx context.Context, bound float64, starts ...N) (*Field[N], error) {
-	return s.buildField(ctx, FieldQuery[N]{Origins: starts}, bound)
+	return s.keepField(ctx, FieldQuery[N]{Origins: starts, MaxCost: bound})
 }
 
 // FieldTo is like [Searcher.FieldFrom] for the cost from every node to the
@@ -63,41 +93,63 @@ func (s *Searcher[N]) FieldFrom(ctx context.Context, bound float64, starts ...N)
 // the cell it enters. A goal on a wall is ignored unless all are. The graph
 // must be a Grid, a Network or [Reversible].
 func (s *Searcher[N]) FieldTo(ctx context.Context, bound float64, goals ...N) (*Field[N], error) {
-	return s.buildField(ctx, FieldQuery[N]{Origins: goals, Toward: true}, bound)
+	return s.keepField(ctx, FieldQuery[N]{Origins: goals, Toward: true, MaxCost: bound})
 }
 
 // Field is [Searcher.FieldFrom] or [Searcher.FieldTo] with more to say.
 func (s *Searcher[N]) Field(ctx context.Context, q FieldQuery[N]) (*Field[N], error) {
-	return s.buildField(ctx, q, cmp.Or(q.MaxCost, infinity))
+	q.MaxCost = cmp.Or(q.MaxCost, infinity)
+	return s.keepField(ctx, q)
 }
 
-func (s *Searcher[N]) buildField(ctx context.Context, q FieldQuery[N], bound float64) (*Field[N], error) {
+// keepField builds a field that outlasts edits, and can follow them.
+func (s *Searcher[N]) keepField(ctx context.Context, q FieldQuery[N]) (*Field[N], error) {
+	own := FieldQuery[N]{slices.Clone(q.Origins), slices.Clone(q.OriginCosts), q.Toward, q.MaxCost, slices.Clone(q.Until)}
+	f, err := s.buildField(ctx, own)
+	if err != nil {
+		return nil, err
+	}
+	f.detach()
+	return f, nil
+}
+
+// buildField builds a field that may be read until its graph is edited.
+func (s *Searcher[N]) buildField(ctx context.Context, q FieldQuery[N]) (*Field[N], error) {
 	search, err := s.acquire(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer s.release()
-	if err := search.beginDijkstra(q, bound); err != nil {
+	if err := search.beginDijkstra(q); err != nil {
 		return nil, err
 	}
-	until, err := search.locateAll(nil, q.Until, nil, "node")
+	visitor, err := search.openField(ctx, q)
 	if err != nil {
 		return nil, err
 	}
-	order, shortOf, err := search.runDijkstra(ctx, until, false)
+	extent, err := search.runDijkstra(ctx, visitor)
 	if err != nil {
 		return nil, err
 	}
-	f := &Field[N]{backward: q.Toward, shortOf: shortOf}
-	f.fill(ctx, search.space, &search.tree, order)
-	if err := ctx.Err(); err != nil {
+	f := &Field[N]{query: q, log: search.log, cursor: search.editsSeen}
+	f.searcher = Searcher[N]{Graph: search.graph, Plain: search.plain, MaxExpanded: search.maxExpanded, MaxNodes: search.maxNodes}
+	if err := f.fill(ctx, search.space, &search.tree, extent); err != nil {
 		return nil, err
 	}
 	return f, nil
 }
 
+func (s *search[N]) openField(ctx context.Context, q FieldQuery[N]) (*dijkstraVisitor, error) {
+	until, err := s.locateAll(nil, q.Until, nil, "node")
+	if err != nil {
+		return nil, err
+	}
+	return s.openDijkstra(ctx, until, false)
+}
+
 // beginDijkstra sets up a search with no goal.
-func (s *search[N]) beginDijkstra(q FieldQuery[N], bound float64) error {
+func (s *search[N]) beginDijkstra(q FieldQuery[N]) error {
+	bound := q.MaxCost
 	s.Query = Query[N]{Starts: q.Origins, StartCosts: q.OriginCosts}
 	s.bound = bound
 	s.backward = q.Toward
@@ -119,21 +171,18 @@ func (s *search[N]) beginDijkstra(q FieldQuery[N], bound float64) error {
 	return s.begin()
 }
 
-// runDijkstra closes every node within the bound, or stops once it has closed all
-// of until, or with skipCutOff all of them that may be in reach. It returns the
-// closed nodes cheapest first, and what left others out if anything did.
-func (s *search[N]) runDijkstra(ctx context.Context, until []end, skipCutOff bool) (order []int32, shortOf string, err error) {
+// openDijkstra opens the origins of a search that will stop once it has closed all
+// of until, or with skipCutOff all of them that may be in reach.
+func (s *search[N]) openDijkstra(ctx context.Context, until []end, skipCutOff bool) (_ *dijkstraVisitor, err error) {
 	tree := &s.tree
-	if err := s.prepare(ctx); err == errExhausted {
-		return nil, "", nil
-	} else if err != nil {
-		return nil, "", err
+	if err := s.prepare(ctx); err != nil && err != errExhausted {
+		return nil, err
 	}
-	visitor := dijkstraVisitor{tree: tree, bound: s.bound, stopsEarly: len(until) > 0}
+	visitor := &dijkstraVisitor{tree: tree, bound: s.bound, stopsEarly: len(until) > 0}
 	if skipCutOff {
 		until, err = s.space.dropCutOff(checkpoint{ctx: ctx}, until)
 		if err != nil {
-			return nil, "", err
+			return nil, err
 		}
 	}
 	for _, node := range until {
@@ -142,21 +191,27 @@ func (s *search[N]) runDijkstra(ctx context.Context, until []end, skipCutOff boo
 	visitor.wanted = len(tree.goals.members)
 	tree.testsEvery = true
 	tree.trail = tree.trail[:0]
+	return visitor, nil
+}
 
-	stop := tree.run(ctx, s.expander, &visitor)
+// runDijkstra closes the nodes within the bound, and lists them in the tree's trail,
+// cheapest first. If ctx stops it, it may be called again.
+func (s *search[N]) runDijkstra(ctx context.Context, visitor *dijkstraVisitor) (extent, error) {
+	tree := &s.tree
+	stop := tree.run(ctx, s.expander, visitor)
 	switch {
 	case s.edited():
-		return nil, "", ErrChanged
+		return 0, ErrChanged
 	case stop != nil && stop != errExhausted:
-		return nil, "", s.explain(stop)
+		return 0, s.explain(stop)
 	case stop == nil && !visitor.overBound:
-		shortOf = "reach, as it stopped early"
+		return untilSomeNodes, nil
 	case tree.overflowed():
-		return nil, "", s.overflow()
+		return 0, s.overflow()
 	case visitor.overBound || tree.overBudget > 0:
-		shortOf = fmt.Sprint("bound of ", s.bound)
+		return toTheBound, nil
 	}
-	return tree.trail, shortOf, nil
+	return wholeGraph, nil
 }
 
 // A dijkstraVisitor is a goal test that lists the nodes in the tree's trail.
@@ -196,9 +251,22 @@ type flatSpace[N comparable] interface {
 }
 
 func (s *networkSpace[N]) flatten(context.Context, []int32) (numbering[N], int, func(int32) int32) {
-	s.network.shared.Store(true)
-	table := s.network.table
-	return &table, len(table.nodes), func(id int32) int32 { return id }
+	return networkNumbering[N]{&s.network.table, s.network}, s.size(), func(id int32) int32 { return id }
+}
+
+// A networkNumbering is a network's own table, which may yet grow.
+type networkNumbering[N comparable] struct {
+	*nodeTable[N]
+	network *Network[N]
+}
+
+// detach keeps the nodes that a network gains out of the field's numbering.
+func (t *fieldTable[N]) detach() {
+	if live, ok := t.numbering.(networkNumbering[N]); ok {
+		live.network.sharesTable.Store(true)
+		snapshot := *live.nodeTable
+		t.numbering = &snapshot
+	}
 }
 
 func (s *gridSpace) flatten(ctx context.Context, ids []int32) (numbering[Point], int, func(int32) int32) {
@@ -240,56 +308,78 @@ func (n cellNumbering) node(i int32) Point {
 const mostWaste = 8
 
 // fill copies the closed nodes out of a tree, unless ctx ends first.
-func (f *Field[N]) fill(ctx context.Context, s space[N], tree *searchTree, order []int32) {
+func (t *fieldTable[N]) fill(ctx context.Context, s space[N], tree *searchTree, extent extent) error {
+	order := tree.trail
+	*t = fieldTable[N]{covered: len(order), extent: extent}
 	var number func(id int32) int32
 	size := 0
 	if flat, ok := s.(flatSpace[N]); ok && len(order) > 0 {
-		f.numbering, size, number = flat.flatten(ctx, order)
+		t.numbering, size, number = flat.flatten(ctx, order)
 	}
 	if ctx.Err() != nil {
-		return
+		return ctx.Err()
 	}
-	if f.numbering == nil || size/mostWaste > len(order) {
+	if t.numbering == nil || size/mostWaste > len(order) {
 		numbers := tree.carries // the search has no more use for them
 		for i, id := range order {
 			numbers[id] = uint32(i)
 		}
-		f.numbering = tableOf(nodesOf(s, order))
+		t.numbering = tableOf(nodesOf(s, order))
 		size = len(order)
 		number = func(id int32) int32 { return int32(numbers[id]) }
 	}
-	f.costs = slices.Repeat([]float64{infinity}, size)
-	f.next = make([]int32, size)
+	t.numbered = int32(size)
+	t.costs = slices.Repeat([]float64{infinity}, size)
+	t.next = make([]int32, size)
 	enter := func(id int32) {
 		r := tree.records[id]
 		i := number(id)
-		f.costs[i] = r.g
-		f.next[i] = none
+		t.costs[i] = r.g
+		t.next[i] = none
 		if r.parent != none {
-			f.next[i] = number(r.parent)
+			t.next[i] = number(r.parent)
 		}
 	}
 	if len(order) <= s.size()/mostWaste {
 		for _, id := range order {
 			enter(id)
 		}
-		return
+		return ctx.Err()
 	}
 	// Going through the records in turn saves a cache miss on each.
 	for id := range int32(s.size()) {
 		if id%chunkCells == 0 && ctx.Err() != nil {
-			return
+			break
 		}
 		if tree.isClosed(id) {
 			enter(id)
 		}
 	}
+	return ctx.Err()
 }
 
-// find returns the index of n in the arrays, or none if it is not covered.
+// indexOf returns the index of n, covered or not, or none.
+func (t *fieldTable[N]) indexOf(n N) int32 {
+	if i := t.numbering.find(n); i != none || t.added == nil {
+		return i
+	}
+	if i := t.added.find(n); i != none {
+		return t.numbered + i
+	}
+	return none
+}
+
+func (t *fieldTable[N]) nodeAt(i int32) N {
+	if i >= t.numbered {
+		return t.added.node(i - t.numbered)
+	}
+	return t.numbering.node(i)
+}
+
+// find returns the index of n, or none if it is not covered.
 func (f *Field[N]) find(n N) int32 {
 	if f != nil && f.numbering != nil {
-		if i := f.numbering.find(n); i != none && f.costs[i] < infinity {
+		if i := f.indexOf(n); i != none && f.costs[i] < infinity {
 			return i
 		}
 	}
@@ -310,7 +400,7 @@ func (f *Field[N]) Cost(n N) float64 {
 // FieldFrom. At an origin or outside the field it returns n and false.
 func (f *Field[N]) Next(n N) (next N, ok bool) {
 	if i := f.find(n); i != none && f.next[i] != none {
-		return f.numbering.node(f.next[i]), true
+		return f.nodeAt(f.next[i]), true
 	}
 	return n, false
 }
@@ -321,16 +411,19 @@ func (f *Field[N]) Next(n N) (next N, ok bool) {
 func (f *Field[N]) Path(n N) (Path[N], error) {
 	i := f.find(n)
 	switch {
-	case i == none && f != nil && f.shortOf != "":
-		return Path[N]{}, fmt.Errorf("%w: %v is not within the field's %s", ErrLimit, n, f.shortOf)
-	case i == none:
+	case i != none:
+	case f == nil || f.extent == wholeGraph:
 		return Path[N]{}, ErrNoPath
+	case f.extent == toTheBound:
+		return Path[N]{}, fmt.Errorf("%w: %v is not within the field's bound of %v", ErrLimit, n, f.query.MaxCost)
+	default:
+		return Path[N]{}, fmt.Errorf("%w: %v is not within the field's reach, as it stopped early", ErrLimit, n)
 	}
 	path := Path[N]{Cost: f.costs[i]}
 	for ; i != none; i = f.next[i] {
-		path.Nodes = append(path.Nodes, f.numbering.node(i))
+		path.Nodes = append(path.Nodes, f.nodeAt(i))
 	}
-	if !f.backward {
+	if !f.query.Toward {
 		slices.Reverse(path.Nodes)
 	}
 	return path, nil
@@ -343,8 +436,9 @@ func (f *Field[N]) All() iter.Seq2[N, float64] {
 			return
 		}
 		f.sorting.Do(f.sort)
+		table := f.fieldTable // which an Update in the loop may replace
 		for _, i := range f.order {
-			if !yield(f.numbering.node(i), f.costs[i]) {
+			if !yield(table.nodeAt(i), table.costs[i]) {
 				return
 			}
 		}
@@ -352,6 +446,7 @@ func (f *Field[N]) All() iter.Seq2[N, float64] {
 }
 
 func (f *Field[N]) sort() {
+	f.order = make([]int32, 0, f.covered)
 	for i, cost := range f.costs {
 		if cost < infinity {
 			f.order = append(f.order, int32(i))

@@ -15,6 +15,7 @@ import (
 // A prepared [Network] answers from its hierarchy, unless Plain or Trace is set.
 // Otherwise there is one unguided search for each start, or for each goal if those
 // are fewer. It stops once it has its costs, and MaxExpanded and MaxNodes apply to it.
+// With none of these four settings, a [Grid] searches pair by pair where that is less work.
 func (s *Searcher[N]) Matrix(ctx context.Context, starts, goals []N) ([][]float64, error) {
 	search, err := s.acquire(ctx)
 	if err != nil {
@@ -45,6 +46,7 @@ func (s *Searcher[N]) Matrix(ctx context.Context, starts, goals []N) ([][]float6
 // the ends are not screened.
 func (s *search[N]) beginMatrix(ctx context.Context, starts, goals []N) (err error) {
 	s.job = everyPair
+	s.heuristic = nil
 	s.seekCheapest()
 	if err := cmp.Or(ctx.Err(), s.bindSpace()); err != nil {
 		return err
@@ -96,7 +98,8 @@ func (s *search[N]) fillMatrix(ctx context.Context, costs [][]float64, starts, g
 // costsBetween returns one row of a matrix or, if backward, one column.
 func (s *search[N]) costsBetween(ctx context.Context, origin N, others []N, backward bool) ([]float64, error) {
 	line := slices.Repeat([]float64{infinity}, len(others))
-	err := s.beginDijkstra(FieldQuery[N]{Origins: []N{origin}, Toward: backward}, s.bound)
+	q := FieldQuery[N]{Origins: []N{origin}, Toward: backward, MaxCost: s.bound}
+	err := s.beginDijkstra(q)
 	if errors.Is(err, ErrBlocked) {
 		return line, nil
 	}
@@ -107,7 +110,28 @@ func (s *search[N]) costsBetween(ctx context.Context, origin N, others []N, back
 	if err != nil {
 		return nil, err
 	}
-	if _, _, err := s.runDijkstra(ctx, slices.Clone(wanted), true); err != nil {
+	if plane, ok := s.space.(planarSpace); ok && !s.plain && !s.counted() {
+		allowance := plane.floodSize(wanted)
+		// Once the regions are known, no search's work depends on an earlier one's.
+		if _, err := s.space.survey(checkpoint{ctx: ctx}); err != nil {
+			return nil, err
+		}
+		if _, err := s.space.dropCutOff(checkpoint{ctx: ctx}, nil); err != nil {
+			return nil, err
+		}
+		finished, err := s.searchPairs(ctx, line, origin, others, backward, allowance)
+		if finished || err != nil {
+			return line, err
+		}
+		if err := s.beginDijkstra(q); err != nil {
+			return nil, err
+		}
+	}
+	visitor, err := s.openDijkstra(ctx, slices.Clone(wanted), true)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := s.runDijkstra(ctx, visitor); err != nil {
 		return nil, err
 	}
 	for j, node := range wanted {
@@ -116,4 +140,48 @@ func (s *search[N]) costsBetween(ctx context.Context, origin N, others []N, back
 		}
 	}
 	return line, nil
+}
+
+// A planarSpace can guess how many nodes Dijkstra's algorithm closes on its way from
+// the start to some others.
+type planarSpace interface{ floodSize(wanted []end) int }
+
+func (s *gridSpace) floodSize(wanted []end) int {
+	t := s.t
+	start := t.point(s.ends.starts[0].id)
+	farthest := 0
+	for _, cell := range wanted {
+		farthest = max(farthest, t.moves.Distance(start, t.point(cell.id)))
+	}
+	if least := t.costRanges.all().least; least > 0 {
+		farthest = int(min(float64(farthest), s.request.bound/least))
+	}
+	return min(cellCount(cellRect(start).Inset(-farthest).Intersect(t.bounds())), t.texture.open)
+}
+
+// searchPairs fills a line with one guided search for each cost. It gives up once
+// those look like more work than closing so many nodes.
+func (s *search[N]) searchPairs(ctx context.Context, line []float64, origin N, others []N, backward bool, allowance int) (finished bool, err error) {
+	const setUpCost, expansionCost = 16, 3 // in nodes closed
+	s.backward = false
+	work := 0
+	for i, other := range others {
+		if mean := max(work/max(i, 1), setUpCost); mean > allowance/(len(others)-i) || work > allowance {
+			return false, nil
+		}
+		if backward {
+			s.setPair(other, origin)
+		} else {
+			s.setPair(origin, other)
+		}
+		path, err := s.find(ctx)
+		switch {
+		case err == nil:
+			line[i] = path.Cost
+		case !errors.Is(err, ErrNoPath) && !errors.Is(err, ErrBlocked) && !errors.Is(err, ErrLimit):
+			return false, err
+		}
+		work += setUpCost + expansionCost*path.Expanded + len(path.Nodes)/4
+	}
+	return true, nil
 }

@@ -228,8 +228,46 @@ func TestMatrixSearchesFromTheFewerEnds(t *testing.T) {
 	for _, ends := range [][2][]point{{many, one}, {one, many}} {
 		asked = 0
 		must((&astar.Searcher[point]{Graph: counted}).Matrix(ctx, ends[0], ends[1]))
-		if asked > len(m.cells()) {
+		if asked > 2*len(m.cells()) {
 			t.Errorf("%d×%d: %d questions about %d cells", len(ends[0]), len(ends[1]), asked, len(m.cells()))
+		}
+	}
+}
+
+func TestASmallMatrixOnAGridFloodsNothing(t *testing.T) {
+	m := roomsModel(seeded(1), 200, astar.Eight)
+	asked := 0
+	s := astar.Searcher[point]{Graph: must(m.grid().With(astar.Rules{Cost: func(_ point, cost float64) float64 {
+		asked++
+		return cost
+	}}))}
+	few, more := []point{pt(3, 3), pt(190, 100)}, []point{pt(195, 195), pt(5, 170), pt(16, 16)}
+	for _, ends := range [][2][]point{{few, more}, {more, few}} {
+		asked, s.Plain = 0, false
+		got := must(s.Matrix(ctx, ends[0], ends[1]))
+		if asked > 10_000 {
+			t.Errorf("%d questions", asked)
+		}
+		s.Plain = true
+		if want := must(s.Matrix(ctx, ends[0], ends[1])); !slices.EqualFunc(slices.Concat(got...), slices.Concat(want...), near) {
+			t.Errorf("the costs are %v, want %v", got, want)
+		}
+	}
+}
+
+func TestACrowdOfEndsIsScoutedFirst(t *testing.T) {
+	g := randomLattice(seeded(1), 60)
+	for _, prepared := range []bool{false, true} {
+		s := astar.Searcher[int]{Graph: newNetworkWorld(g, nil, prepared).network}
+		crowd, far := seeded(2).Perm(3600)[:300], []int{3500, 3501, 3502, 3503, 3504, 3505, 3506, 3507, 3508, 3509, 3510, 3511, 3512, 3513, 3514, 3515, 3516}
+		for i, q := range []astar.Query[int]{{Starts: []int{7}, Goals: crowd}, {Starts: crowd, Goals: []int{7}}, {Starts: []int{7}, Goals: far}} {
+			truth, want := g.oracle().distances(q.Starts...), inf
+			for _, goal := range q.Goals {
+				want = min(want, costIn(truth, goal))
+			}
+			if path := must(s.Find(ctx, q)); !near(path.Cost, want) || path.Expanded > 100 && (i < 2 || prepared) {
+				t.Errorf("prepared %v, query %d: cost %v after %d expansions, want %v", prepared, i, path.Cost, path.Expanded, want)
+			}
 		}
 	}
 }

@@ -24,9 +24,12 @@ import (
 type Network[N comparable] struct {
 	edgeStore
 	table    nodeTable[N]
-	shared   atomic.Bool // a clone or a field holds the nodes and edges too, so copy before adding any
 	metrics  metricCache[N]
 	prepared *hierarchy // or nil
+
+	// What others hold too must be copied before anything is added to it.
+	sharesTable atomic.Bool // with a clone or a field
+	sharesEdges atomic.Bool // with a clone
 }
 
 // edgeStore is the part of a Network that knows its nodes only by number.
@@ -100,21 +103,27 @@ func (n *Network[N]) AddTwoWay(a, b N, cost float64) error {
 	return n.AddEdge(b, a, cost)
 }
 
-// unshare copies what a clone or a field also holds, before a node or edge is added.
+// unshare copies what a clone also holds, before a node or edge is added.
 func (n *Network[N]) unshare() {
-	if !n.shared.Load() {
+	if !n.sharesEdges.Load() {
 		return
 	}
-	n.table = n.table.clone()
 	n.edges = slices.Clone(n.edges)
 	n.components = slices.Clone(n.components)
 	n.out.spans = slices.Clone(n.out.spans)
 	n.in.spans = slices.Clone(n.in.spans)
-	n.shared.Store(false)
+	n.sharesEdges.Store(false)
 }
 
 // intern returns the id of a node, adding the node if it is new.
 func (n *Network[N]) intern(node N) int32 {
+	if n.sharesTable.Load() {
+		if id := n.table.find(node); id != none {
+			return id
+		}
+		n.table = n.table.clone()
+		n.sharesTable.Store(false)
+	}
 	id := n.table.intern(node)
 	if isNew := int(id) == len(n.components); isNew {
 		n.components.add()
@@ -259,8 +268,10 @@ func (n *Network[N]) Clone() *Network[N] {
 			vastEdges:  n.vastEdges,
 		},
 	}
-	n.shared.Store(true)
-	c.shared.Store(true)
+	for _, network := range [2]*Network[N]{n, c} {
+		network.sharesTable.Store(true)
+		network.sharesEdges.Store(true)
+	}
 	// Catching up on the original spares each later clone the same work.
 	c.metrics.copyFrom(&n.metrics, c)
 	if n.prepared != nil {

@@ -78,7 +78,8 @@ func (y *yen[N]) takeOver() {
 	// Without the field the order is the same, so any failure of it is harmless.
 	const share = 64 // of the first search's work
 	backward := Searcher[N]{Graph: y.graph, MaxExpanded: share * min(y.firstExpanded+share, defaultMaxNodes/share)}
-	if field, err := backward.Field(y.ctx, FieldQuery[N]{Origins: y.Goals, Toward: true, Until: y.Starts}); err == nil {
+	q := FieldQuery[N]{Origins: y.Goals, Toward: true, MaxCost: infinity, Until: y.Starts}
+	if field, err := backward.buildField(y.ctx, q); err == nil {
 		y.toGoal = field
 		y.radius = field.Cost(y.Starts[0])
 	}

@@ -130,6 +130,7 @@ func (s *tieSearch[N]) gather(ctx context.Context) (*PathSet[N], error) {
 	for i := range p.nodes {
 		p.nodes[i] = s.space.node(closed[kept[i]])
 	}
+	p.putWaysOutFirst()
 	for first := range p.All() {
 		p.cost = first.Cost
 		break
@@ -243,6 +244,8 @@ func (p *PathSet[N]) empty() bool   { return p == nil || p.nodes == nil }
 func (p *PathSet[N]) source() int32 { return int32(p.next.size() - 2) }
 func (p *PathSet[N]) sink() int32   { return int32(p.next.size() - 1) }
 
+func (p *PathSet[N]) acyclic() bool { return p.components.size() == p.next.size() }
+
 // Cost returns the cost of the first path; the others differ only by rounding.
 func (p *PathSet[N]) Cost() float64 {
 	if p.empty() {
@@ -284,7 +287,7 @@ func (p *PathSet[N]) Nodes() ([]N, error) {
 	if p.empty() {
 		return nil, nil
 	}
-	if acyclic := p.components.size() == p.next.size(); acyclic {
+	if p.acyclic() {
 		return slices.Clone(p.nodes), nil
 	}
 	w := p.newWalker()
@@ -426,6 +429,34 @@ func (p *PathSet[N]) dropDeadEnds() (kept []int32) {
 	p.renumberSteps(kept, numbers)
 	p.renumberComponents(kept, numbers)
 	return kept
+}
+
+// putWaysOutFirst orders the steps from each node on a cycle, so that taking the
+// first step every time leads to the sink. A first path then needs no search.
+func (p *PathSet[N]) putWaysOutFirst() {
+	if p.acyclic() {
+		return
+	}
+	previous := listsOf(p.next.size(), func(yield func(v, w int32)) {
+		for v := range int32(p.next.size()) {
+			for _, to := range p.next.of(v) {
+				yield(to, v)
+			}
+		}
+	})
+	var upstream breadthFirst
+	upstream.add(p.sink())
+	for to := range upstream.all() {
+		for _, v := range previous.of(to) {
+			isNew := upstream.add(v)
+			if isNew && len(p.components.of(p.componentOf[v])) > 1 {
+				first := p.next.first[v]
+				step := first + int32(slices.Index(p.next.of(v), to))
+				p.next.all[first], p.next.all[step] = p.next.all[step], p.next.all[first]
+				p.costs[first], p.costs[step] = p.costs[step], p.costs[first]
+			}
+		}
+	}
 }
 
 // renumberSteps keeps the steps among the kept nodes. numbers holds the new
@@ -579,6 +610,7 @@ func (w *walker) walk(from int32, isEnd func(v int32) bool, yield func(steps []i
 	path := []int32{from}
 	steps := []int32{w.next.first[from] - 1} // the last one tried from each node of path
 	w.visited[from] = true
+	onFirstPath := true // which meets no dead end
 	for ; len(path) > 0; w.work++ {
 		last := len(path) - 1
 		v := path[last]
@@ -592,6 +624,7 @@ func (w *walker) walk(from int32, isEnd func(v int32) bool, yield func(steps []i
 
 		to := w.next.all[steps[last]]
 		if isEnd(to) {
+			onFirstPath = false
 			if yield(steps) {
 				continue
 			}
@@ -600,7 +633,7 @@ func (w *walker) walk(from int32, isEnd func(v int32) bool, yield func(steps []i
 			}
 			return false
 		}
-		deadEnd := w.visited[to] || w.sameComponent(v, to) && !w.canLeave(to)
+		deadEnd := w.visited[to] || !onFirstPath && w.sameComponent(v, to) && !w.canLeave(to)
 		if !deadEnd {
 			w.visited[to] = true
 			path = append(path, to)

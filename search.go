@@ -37,6 +37,7 @@ type progress[N comparable] struct {
 	space     space[N]
 	editsSeen uint64
 	fellBack  bool // a fast path has failed
+	scouted   bool // in vain
 	paused    bool // at least once
 	reported  int  // expansions, at the last pause
 	attempt[N]
@@ -190,7 +191,11 @@ func (s *search[N]) dropPlan(err error) bool {
 	if err != errFallBack && err != errOutOfReach {
 		return false
 	}
-	s.fellBack = s.fellBack || err == errFallBack
+	if s.plan.scoutsFor > 0 {
+		s.scouted = true
+	} else if err == errFallBack {
+		s.fellBack = true
+	}
 	s.attempt = attempt[N]{}
 	// What led nowhere counts against the slice, but not against the limits.
 	s.tree.charge(s.tree.expanded)
@@ -241,7 +246,7 @@ func (s *search[N]) makePlan(ctx context.Context) error {
 		return err
 	}
 	s.dynamic = traits.dynamic
-	s.plan.engine = s.chooseEngine(&traits)
+	s.plan.engine, s.plan.scoutsFor = s.chooseScout(&traits, s.chooseEngine(&traits))
 	s.plan.unguided = s.skipsHeuristic(&traits, s.plan.engine)
 	// Jumps take no notice of dynamic rules, so their costs are not those that looking back finds.
 	s.plan.looksBack = s.job == onePath && !s.plain && !(s.plan.engine == jumpPoints && traits.dynamic)
@@ -502,6 +507,9 @@ func (s *search[N]) conclude(ctx context.Context, stop error) (Path[N], error) {
 // whether this one reached no goal for want of open nodes, or for a limit.
 func (s *search[N]) fastPathFailed(exhausted, limited bool) bool {
 	tree := &s.tree
+	if s.plan.scoutsFor > 0 {
+		return limited
+	}
 	switch s.plan.engine {
 	case jumpPoints:
 		// Jumps cannot go round a cell that the heuristic closes, nor follow a path

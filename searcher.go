@@ -294,6 +294,9 @@ const (
 	// Asking a user's heuristic about more goals than this costs more than it
 	// saves, unless the search runs to unguidedShare expansions for each.
 	crowdOfGoals, unguidedShare = 256, 256
+
+	// Among more ends than this, two may well lie close together.
+	crowdOfEnds = 16
 )
 
 // chooseEngine is the only place that picks an engine.
@@ -317,6 +320,27 @@ func (s *search[N]) chooseEngine(t *traits) engineKind {
 		return followingRoads
 	}
 	return t.basic
+}
+
+// chooseScout returns an engine to try first, and for how many expansions, if the
+// one chosen would work for each of a crowd of ends. The try costs about as much.
+func (s *search[N]) chooseScout(t *traits, chosen engineKind) (scout engineKind, expansions int) {
+	const upwardSearchCost = 32 // in expansions
+	ends := len(s.Starts) + len(s.Goals)
+	if ends <= crowdOfEnds || s.scouted || s.job != onePath {
+		return chosen, 0
+	}
+	simpler := *t
+	simpler.prepared = false
+	simpler.reversible = t.reversible && len(s.Starts) > len(s.Goals)
+	switch scout := s.chooseEngine(&simpler); {
+	case scout == chosen:
+		return chosen, 0
+	case chosen == byHierarchy:
+		return scout, ends * upwardSearchCost
+	default:
+		return scout, ends
+	}
 }
 
 // skipsHeuristic reports whether the search is better off without its heuristic.
@@ -358,6 +382,9 @@ func (s *search[N]) setPolicy(t *traits) {
 	}
 	if engine == ownEdges && s.plan.unguided { // the graph may be endless
 		p.maxExpanded = min(len(s.Goals), defaultMaxNodes/unguidedShare) * unguidedShare
+	}
+	if s.plan.scoutsFor > 0 {
+		p.maxExpanded = min(p.maxExpanded, s.plan.scoutsFor)
 	}
 	if t.basic == ownEdges || kind == byUser || p.tracksChange || p.testsEvery {
 		p.pollEvery = 1 // an expansion may take any time
