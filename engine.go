@@ -100,7 +100,8 @@ type traits struct {
 
 	// On a grid:
 	jumpable    bool
-	dynamic     bool    // a rule must be asked about each cell
+	dynamic     bool    // a rule must be asked about each cell or step
+	rulesSteps  bool    // so that no step can be pruned
 	unequalTies bool    // paths of equal cost may differ in length
 	wholeSums   bool    // every g is a whole number that a float holds exactly
 	noisyBelow  float64 // see policy
@@ -148,7 +149,7 @@ type engine[N comparable] interface {
 
 // A solver is a space that may be able to answer with no search tree.
 type solver[N comparable] interface {
-	// solve gives errFallBack if it cannot.
+	// solve gives an error of the package's own if it cannot.
 	solve(c checkpoint) (Path[N], error)
 }
 

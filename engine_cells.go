@@ -57,6 +57,10 @@ func (e *cellEngine) expand(tree *searchTree, id int32) error {
 	switch {
 	case e.pruning != nil && arrival < anyDirection && here.g < e.prunesBelow && (flat || t.evenAround(costs, id, around)):
 		e.relaxFlat(tree, id, here, e.pruning.onward[around][arrival&7], cost, false)
+	case s.rulesSteps && (flat || s.request.backward):
+		e.relaxRuled(tree, id, here, t.legal[around]&e.siftFlat(tree, id, here, cost), nil, cost)
+	case s.rulesSteps:
+		e.relaxRuled(tree, id, here, t.legal[around]&e.sift(tree, id, here, costs), costs, 0)
 	case flat || s.request.backward: // a step backward pays for the cell that it leaves
 		e.relaxFlat(tree, id, here, t.legal[around]&e.siftFlat(tree, id, here, cost), cost, !tree.tiesByLength)
 	default:
@@ -99,6 +103,32 @@ func (e *cellEngine) relaxUneven(tree *searchTree, id int32, here label, taken d
 		there := here.then(d, t.stepCost(d, costs[to]), int(t.wholeLengths[d]))
 		if tree.improvesOrShortens(to, there) {
 			tree.relax(to, id, there, s.estimateAt(to, p.Add(steps[d])))
+		}
+	}
+}
+
+// relaxRuled takes some steps under the Step rules. They pay for the costs of the
+// cells, or if those are nil for one cost.
+func (e *cellEngine) relaxRuled(tree *searchTree, id int32, here label, taken directions, costs []float64, cost float64) {
+	s := e.gridSpace
+	t := s.t
+	p := t.point(id)
+	for rest := taken; rest != 0; rest &= rest - 1 {
+		d := firstOf(rest)
+		to := id + t.offsets[d]
+		q := p.Add(steps[d])
+		if costs != nil {
+			cost = costs[to]
+		}
+		step := t.step(id, d, cost).cost
+		if tree.backward {
+			step = s.ruledCost(q, p, step)
+		} else {
+			step = s.ruledCost(p, q, step)
+		}
+		there := here.then(d, step, int(t.wholeLengths[d]))
+		if step < infinity && tree.improvesOrShortens(to, there) {
+			tree.relax(to, id, there, s.estimateAt(to, q))
 		}
 	}
 }
@@ -149,14 +179,20 @@ func (e *cellEngine) path(tree *searchTree, trail []int32) ([]Point, float64, er
 	cost := tree.records[trail[0]].g
 	for i, id := range trail[1:] {
 		cells[i+1] = t.point(id)
-		switch d := tree.records[id].arrival(); {
-		case d == byEdge:
+		d := tree.records[id].arrival()
+		if d == byEdge {
 			cost += cheapestTo(e.stepsAt(trail[i]), id).cost
-		case e.dynamic:
-			cost += t.stepCost(d, e.memo.cost(id))
-		default:
-			cost += t.stepCost(d, t.costs[id])
+			continue
 		}
+		entered := t.costs[id]
+		if e.dynamic {
+			entered = e.memo.cost(id)
+		}
+		step := t.stepCost(d, entered)
+		if e.rulesSteps {
+			step = e.ruledCost(cells[i], cells[i+1], step)
+		}
+		cost += step
 	}
 	return cells, cost, nil
 }

@@ -22,6 +22,8 @@ type gridSpace struct {
 	sweeps  bool // and any step may graze a cell that such a rule closes
 	memo    ruleMemo
 
+	rulesSteps bool // there is a Step rule
+
 	standIns  bool         // the goals have been replaced by the cells nearest to them
 	regions   breadthFirst // those that the starts can reach
 	closeness goalBoxes    // the goals as asked for, by straight-line distance
@@ -43,6 +45,7 @@ func (s *gridSpace) bind(r *request[Point], e *ends, g *Grid) error {
 	s.t = g.terrain()
 	s.view = g.view()
 	s.dynamic = s.view.dynamic()
+	s.rulesSteps = s.view.rulesSteps()
 	s.sweeps = s.dynamic && s.view.sweeps()
 	s.standIns = false
 	s.standInSearch.begun = false
@@ -103,13 +106,29 @@ func (s *gridSpace) stepsAt(id int32) []arc {
 }
 
 func (s *gridSpace) appendArcs(dst []arc, id int32, backward bool) ([]arc, error) {
+	first := len(dst)
 	switch {
 	case !s.dynamic:
 		dst = s.t.appendSteps(dst, id, backward)
 	case s.memo.cost(id) < infinity:
 		dst = s.view.appendDynamicSteps(dst, s.t, id, s.memo.cost, s.memo.cellCost, backward)
 	}
+	dst, err := s.view.applyStepRules(dst, first, id, backward)
+	if err != nil {
+		s.invalid = cmp.Or(s.invalid, err)
+		dst = dst[:first]
+	}
 	return dst, s.fault()
+}
+
+// ruledCost returns the cost of a step under the Step rules; +Inf after a fault.
+func (s *gridSpace) ruledCost(from, to Point, cost float64) float64 {
+	cost, err := s.view.stepCost(from, to, cost)
+	if err != nil {
+		s.invalid = cmp.Or(s.invalid, err)
+		return infinity
+	}
+	return cost
 }
 
 func (s *gridSpace) fault() error {
@@ -181,11 +200,12 @@ func (s *gridSpace) survey(c checkpoint) (traits, error) {
 	}
 	t := s.t
 	costs := t.costRanges.all()
-	uniform := t.even() && !s.dynamic && !t.hasEdges()
+	uniform := t.even() && !s.dynamic && !s.rulesSteps && !t.hasEdges()
 	found := traits{
 		basic:       cellByCell,
 		jumpable:    t.canJump(),
-		dynamic:     s.dynamic,
+		dynamic:     s.dynamic || s.rulesSteps,
+		rulesSteps:  s.rulesSteps,
 		unequalTies: !uniform || costs.least == 0 || t.moves&UnitDiagonals != 0,
 		noisyBelow:  min(costs.leastPositive/finestStep, coarse),
 	}

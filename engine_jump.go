@@ -2,6 +2,7 @@ package astar
 
 import (
 	"cmp"
+	"errors"
 	"image"
 	"math"
 	"slices"
@@ -341,7 +342,7 @@ func (e *jumpEngine) path(tree *searchTree, trail []int32) ([]Point, float64, er
 	cells, cost := e.walkLegs(start, startCost)
 
 	barred := func(p Point) bool { return e.barrier(p) == infinity }
-	if e.dynamic && !e.untouchedByRules(cells) || (e.asksUser || e.asksBarrier) && slices.ContainsFunc(cells, barred) {
+	if !e.untouchedByRules(cells) || (e.asksUser || e.asksBarrier) && slices.ContainsFunc(cells, barred) {
 		return nil, 0, cmp.Or(e.fault(), errFallBack)
 	}
 	if tree.weight > 1 || e.asksUser {
@@ -409,20 +410,29 @@ func fillLeg(cells []Point, p, step Point, cost, each float64) (Point, float64) 
 // untouchedByRules reports whether every step is still allowed, at the same cost.
 func (e *jumpEngine) untouchedByRules(cells []Point) bool {
 	t := e.t
+	if !e.dynamic && !e.rulesSteps {
+		return true
+	}
 	isOpen := func(id int32) bool { return e.memo.cost(id) < infinity }
 	for i, p := range cells[1:] {
 		from, to := t.id(cells[i]), t.id(p)
 		dx := int32(p.X - cells[i].X)
+		diagonal := dx != 0 && p.Y != cells[i].Y
 		switch {
-		case e.memo.cost(to) != e.costAt(to):
+		case e.dynamic && e.memo.cost(to) != e.costAt(to):
 			return false
 		case t.nearEdge(from) || e.sweeps:
 			dynamic := cheapestTo(e.stepsAt(from), to).cost
 			if dynamic != cheapestTo(e.settledSteps(from), to).cost {
 				return false
 			}
-		case dx != 0 && p.Y != cells[i].Y && !t.moves.passes(isOpen(from+dx), isOpen(to-dx)):
+		case e.dynamic && diagonal && !t.moves.passes(isOpen(from+dx), isOpen(to-dx)):
 			return false
+		case e.rulesSteps:
+			step := t.stepCost(firstDiagonal*direction(oneIf(diagonal)), e.costAt(to))
+			if e.ruledCost(cells[i], p, step) != step {
+				return false
+			}
 		}
 	}
 	return true
@@ -436,15 +446,19 @@ func (e *jumpEngine) sum(cost float64, cells []Point) float64 {
 	return cost
 }
 
+// errOutOfSight says that solve has left the query to the jumps. It never reaches the user.
+var errOutOfSight = errors.New("out of sight")
+
 // solve answers a query whose goal is in plain sight: one sweep and one run away,
 // over cells that cost the least there is. No path can beat that, and most short
-// queries are such, so it spares them the set-up of a search.
+// queries are such, so it spares them the set-up of a search. If a rule touches the
+// path, it spares them the jumps, which would find the same one.
 func (s *gridSpace) solve(c checkpoint) (Path[Point], error) {
 	t := s.t
 	e := s.ends
 	usual := len(e.starts) == 1 && len(e.goals) == 1 && e.hopeless == nil
-	if !usual || s.dynamic || t.hasEdges() || s.request.guide.kind == byUser {
-		return Path[Point]{}, errFallBack
+	if !usual || t.hasEdges() || s.request.guide.kind == byUser {
+		return Path[Point]{}, errOutOfSight
 	}
 	if err := t.needJumps(c); err != nil {
 		return Path[Point]{}, err
@@ -462,11 +476,14 @@ func (s *gridSpace) solve(c checkpoint) (Path[Point], error) {
 	j.legs = j.legs[:0]
 	j.addLegs(gap, run)
 	if !j.legsAreClear(e.starts[0].id) {
-		return Path[Point]{}, errFallBack
+		return Path[Point]{}, errOutOfSight
 	}
 	cells, cost := j.walkLegs(start, e.starts[0].cost)
 	cost += e.goals[0].cost
 	if cost > s.request.bound || cost == infinity {
+		return Path[Point]{}, errOutOfSight
+	}
+	if !j.untouchedByRules(cells) {
 		return Path[Point]{}, errFallBack
 	}
 	return Path[Point]{cells, cost, min(len(cells)-1, 1)}, nil

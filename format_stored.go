@@ -26,7 +26,7 @@ const longestStoredRun = 1 << 12
 
 // MarshalBinary returns the grid's size, move rule, costs and edges, and a
 // view's Size or Radius, in a form that is the same on every platform and that
-// later releases will read. A view with a Cost function cannot be saved.
+// later releases will read. A view with any other rule cannot be saved.
 func (g *Grid) MarshalBinary() ([]byte, error) {
 	if g.Bounds().Empty() {
 		return nil, errNilGraph
@@ -35,6 +35,9 @@ func (g *Grid) MarshalBinary() ([]byte, error) {
 	v := cmp.Or(g.view(), &view{})
 	if v.rules != nil {
 		return nil, errors.New("astar: a view cannot save its Cost function; save the grid that it was made from")
+	}
+	if v.rulesSteps() {
+		return nil, errors.New("astar: a view cannot save its Step function; save the grid that it was made from")
 	}
 	if err := v.shape.checkOn(t.moves); err != nil { // a load may have changed the moves
 		return nil, err

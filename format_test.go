@@ -440,7 +440,7 @@ func TestSavedGridGivesTheSamePaths(t *testing.T) {
 			m.set(g, pick(random, m.cells()), pick(random, palettes[seed%len(palettes)]))
 			m.linkAtRandom(random, g)
 		}
-		rules.Cost = nil
+		rules = astar.Rules{Size: rules.Size, Radius: rules.Radius}
 		type save struct{ World *astar.Grid }
 		var file bytes.Buffer
 		saved, loaded := save{must(g.With(rules))}, save{}

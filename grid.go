@@ -204,7 +204,7 @@ func (g *Grid) AppendEdges(dst []Edge[Point], from Point) []Edge[Point] {
 	if g.view() == nil {
 		arcs = t.appendSteps(buffer[:0], t.id(from), false)
 	} else {
-		arcs = g.view().appendSteps(buffer[:0], from)
+		arcs, _ = g.view().appendSteps(buffer[:0], from)
 	}
 	for _, a := range arcs {
 		to := from.Add(steps[a.tag&7])

@@ -22,9 +22,9 @@ func (g *Grid) LineOfSight(a, b Point) bool {
 
 // LineCost returns the cost of going straight from each point to the next: the
 // length within each cell times that cell's cost, or for a square unit that of
-// the dearest cell under it. A dear step that a leg crosses adds its excess, and
-// a leg that is an edge from [Grid.SetEdge] costs just what the edge does. Any
-// other leg with no [Grid.LineOfSight] costs +Inf.
+// the dearest cell under it. A step that a leg crosses adds any excess that an
+// edge or a Step rule gives it, and a leg that is an edge from [Grid.SetEdge] costs
+// just what the edge does. Any other leg with no [Grid.LineOfSight] costs +Inf.
 //
 // On a weighted grid this differs from the Cost of a search, which charges a
 // whole step to the cell entered.
@@ -55,7 +55,7 @@ func (g *Grid) Smooth(path []Point) ([]Point, error) {
 		from := path[max(i-1, 0)]
 		cost, isEdge := g.legCost(from, p)
 		if cost == infinity && !g.LineOfSight(from, p) {
-			return nil, fmt.Errorf("%w: there is no line of sight from %v to %v", ErrBlocked, from, p)
+			return nil, g.whyBlocked(from, p)
 		}
 		legs[i] = cost
 		if isEdge {
@@ -64,6 +64,15 @@ func (g *Grid) Smooth(path []Point) ([]Point, error) {
 		}
 	}
 	return g.appendSmoothed(route, path[first:], legs[first:]), nil
+}
+
+func (g *Grid) whyBlocked(from, to Point) error {
+	if v := g.view(); v != nil {
+		if _, badRule := v.appendSteps(nil, from); badRule != nil {
+			return badRule
+		}
+	}
+	return fmt.Errorf("%w: there is no line of sight from %v to %v", ErrBlocked, from, to)
 }
 
 // appendSmoothed appends the waypoints for a part of a path that takes no edge.
@@ -174,6 +183,9 @@ func (g *Grid) legCost(a, b Point) (cost float64, isEdge bool) {
 	if set == unset {
 		return cost, false
 	}
+	if v := g.view(); v != nil {
+		set, _ = v.stepCost(a, b, set)
+	}
 	// An edge replaces the step to a neighbour, but a portal competes with the line.
 	takesEdge := t.adjacent(a, b) || set <= cost
 	if !takesEdge {
@@ -203,7 +215,7 @@ func (g *Grid) lineCost(a, b Point) (cost float64, clear bool) {
 	if v.shape.radius > 0 && !g.hasEveryStep(a, b) {
 		return infinity, false
 	}
-	return line{t: t, a: a, b: b, cost: g.Cost}.walk()
+	return line{t: t, view: v, a: a, b: b, cost: g.Cost}.walk()
 }
 
 // isRunOfSteps reports whether the line between two cells is one step or, on
@@ -249,9 +261,9 @@ func (g *Grid) sweepCost(a, b Point) (cost float64, clear bool) {
 	v := g.view()
 	switch {
 	case v == nil || v.shape.point():
-		return line{t: g.terrain(), a: a, b: b, cost: g.Cost}.walk()
+		return line{t: g.terrain(), view: v, a: a, b: b, cost: g.Cost}.walk()
 	case v.shape.size > 1:
-		return line{t: g.withEdges(), a: a, b: b, cost: g.Cost, square: true}.walkSquares()
+		return line{t: g.withEdges(), view: v, a: a, b: b, cost: g.Cost, square: true}.walkSquares()
 	}
 	// A disc pays for the cells under its centre, and its rim must miss the walls.
 	cellCost := func(p Point) float64 {
@@ -261,7 +273,7 @@ func (g *Grid) sweepCost(a, b Point) (cost float64, clear bool) {
 		cost, _ := v.cellCost(p)
 		return cost
 	}
-	l := line{t: g.terrain(), a: a, b: b, cost: cellCost, disc: true}
+	l := line{t: g.terrain(), view: v, a: a, b: b, cost: cellCost, disc: true}
 	cost, clear = l.walk()
 	if !clear || !l.clearsDisc(v.shape) {
 		return infinity, false
@@ -272,6 +284,7 @@ func (g *Grid) sweepCost(a, b Point) (cost float64, clear bool) {
 // A line joins the centres of two open cells of a terrain.
 type line struct {
 	t    *terrain
+	view *view // or nil
 	a, b Point
 	cost func(Point) float64
 

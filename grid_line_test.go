@@ -172,7 +172,7 @@ func TestLinesAndSmoothing(t *testing.T) {
 		g, cells := m.grid(), m.cells()
 		if seed%4 == 0 {
 			rules := m.randomRules(random)
-			rules.Size, rules.Radius = 0, 0
+			rules.Size, rules.Radius, rules.Step = 0, 0, nil
 			g, m = must(g.With(rules)), m.under(rules)
 		}
 		routeCost := func(points []point) (total float64) {

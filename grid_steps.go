@@ -2,6 +2,7 @@ package astar
 
 import (
 	"cmp"
+	"fmt"
 	"image"
 	"maps"
 	"math"
@@ -682,8 +683,59 @@ func cloneLists(lists map[int32][]arc) map[int32][]arc {
 // A cellCostFunc gives the cost of one cell, or the error of a rule.
 type cellCostFunc = func(Point) (float64, error)
 
-// appendSteps appends the steps from a cell. A bad rule shows as a cost of NaN.
-func (v *view) appendSteps(dst []arc, from Point) []arc {
+// appendSteps appends the steps from a cell. A bad rule shows as a cost of NaN, and
+// a bad Step rule as an error too.
+func (v *view) appendSteps(dst []arc, from Point) ([]arc, error) {
+	first := len(dst)
+	dst = v.appendAllowedSteps(dst, from)
+	return v.applyStepRules(dst, first, v.base.id(from), false)
+}
+
+// applyStepRules reprices the steps from a cell, or into it, that start at some
+// index of a list. It drops those that a rule forbids.
+func (v *view) applyStepRules(list []arc, first int, id int32, backward bool) (_ []arc, fault error) {
+	if !v.rulesSteps() {
+		return list, nil
+	}
+	kept := list[:first]
+	for _, step := range list[first:] {
+		from, to := v.base.point(id), v.base.point(step.to)
+		if backward {
+			from, to = to, from
+		}
+		var err error
+		step.cost, err = v.stepCost(from, to, step.cost)
+		fault = cmp.Or(fault, err)
+		if step.cost != infinity {
+			kept = append(kept, step)
+		}
+	}
+	return kept, fault
+}
+
+// stepCost passes a step's cost through each Step rule in turn. If one does not keep
+// or raise it, the result is NaN and an error.
+func (v *view) stepCost(from, to Point, cost float64) (float64, error) {
+	for _, rule := range v.stepRules {
+		if !(cost < infinity) {
+			break
+		}
+		raised := rule(from, to, cost)
+		if !(raised >= cost) {
+			return math.NaN(), loweredStep(from, to, cost, raised)
+		}
+		cost = math.Abs(raised) // not -0
+	}
+	return cost, nil
+}
+
+func loweredStep(from, to Point, cost, lowered float64) error {
+	return fmt.Errorf("%w: a Step rule changes the step from %v to %v from %v to %v; it may only raise a cost",
+		ErrInvalidCost, from, to, cost, lowered)
+}
+
+// appendAllowedSteps is appendSteps under all but the Step rules.
+func (v *view) appendAllowedSteps(dst []arc, from Point) []arc {
 	t, fault := v.settled(checkpoint{})
 	id := t.id(from)
 	if fault == nil && !v.dynamic() {
@@ -1053,24 +1105,31 @@ func (b *body) sweepsFence(t *terrain, p Point, d direction, cell Point) bool {
 // excess returns what a step between neighbours costs beyond the ordinary.
 func (l line) excess(from, to Point) float64 {
 	t := l.t
-	if !t.hasEdges() || from == to {
+	if !t.hasEdges() && !l.view.rulesSteps() || from == to {
 		return 0
 	}
 	if !from.In(t.bounds()) || !to.In(t.bounds()) {
 		return 0
 	}
-	set := t.edgeCost(t.id(from), t.id(to))
-	if set == infinity {
+	cost := t.edgeCost(t.id(from), t.id(to))
+	if cost == infinity {
 		return infinity
 	}
 	d := t.stepBetween(from, to)
 	if d == anyDirection {
 		return 0
 	}
-	if ordinary := t.stepCost(d, l.cost(to)); set > ordinary {
-		return set - ordinary
+	ordinary := t.stepCost(d, l.cost(to))
+	if !(ordinary < infinity) { // the line is stopped by the cell
+		return 0
 	}
-	return 0
+	if cost == unset {
+		cost = ordinary
+	}
+	if l.view.rulesSteps() && l.cost(from) < infinity {
+		cost, _ = l.view.stepCost(from, to, cost)
+	}
+	return max(cost-ordinary, 0)
 }
 
 // excessRound returns the greater excess of the two ways round a corner.
@@ -1088,6 +1147,9 @@ func (l line) cornerCost(p, stepX, stepY Point) float64 {
 	openY := l.cost(p.Add(stepY)) < infinity
 	if !t.moves.passes(openX, openY) {
 		return infinity
+	}
+	if !t.nearEdge(id) && t.moves == Four { // which has no diagonal for a Step rule to charge
+		return l.excessRound(p, stepX, stepY)
 	}
 	if !t.nearEdge(id) {
 		return 0

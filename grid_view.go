@@ -29,6 +29,12 @@ type Rules struct {
 	// rather than make one for each search.
 	Fixed bool
 
+	// Step, if set, is given a step that the grid allows and its cost, and returns
+	// that cost or more; +Inf forbids it. It suits heights, zones of control and
+	// occupied cells: it charges moves, so a unit is never blocked by its own cell.
+	// It is asked about edges too, after all the other rules, and is never Fixed.
+	Step func(from, to Point, cost float64) float64
+
 	// Size is the side of a square unit in cells; 0 means 1. The unit's
 	// position is its top left cell. It needs every cell it covers to be open,
 	// and pays for the dearest.
@@ -45,7 +51,7 @@ type Rules struct {
 
 // With returns a view of g under r, in O(1). The view shares g's cells, so an
 // edit to either shows in both. On a view of a view, both Cost functions apply
-// in turn, and the larger Size or Radius.
+// in turn, as do both Step functions, and the larger of each number.
 //
 // The first search with a given Size or Radius works out where the unit fits,
 // which takes as much memory as the grid. The grid keeps that for the 8 values
@@ -62,7 +68,10 @@ func (g *Grid) With(r Rules) (*Grid, error) {
 	if err := unit.checkOn(g.terrain().moves); err != nil {
 		return nil, err
 	}
-	v := &view{base: g.terrain(), rules: old.rules, fixed: old.fixed, costed: old.costed, shape: unit}
+	v := &view{base: g.terrain(), rules: old.rules, fixed: old.fixed, costed: old.costed, shape: unit, stepRules: old.stepRules}
+	if r.Step != nil {
+		v.stepRules = append(slices.Clip(old.stepRules), r.Step)
+	}
 	if r.Cost != nil {
 		v.rules = append(slices.Clip(old.rules), r.Cost)
 		// A Fixed rule cannot be remembered if a dynamic one comes before it.
@@ -71,7 +80,7 @@ func (g *Grid) With(r Rules) (*Grid, error) {
 			v.costed = v.newCostedLayer()
 		}
 	}
-	if v.rules == nil && unit.point() {
+	if v.rules == nil && v.stepRules == nil && unit.point() {
 		return g, nil
 	}
 	return gridOf(g.level, v), nil
@@ -80,9 +89,12 @@ func (g *Grid) With(r Rules) (*Grid, error) {
 // A rule is the Cost function of some Rules.
 type rule = func(p Point, cost float64) float64
 
-// A view applies rules to a terrain in three stages: the Fixed rules, the shape
-// of the unit, and the dynamic rules. The first two are remembered in layers;
-// the third is asked anew by each search.
+// A stepRule is the Step function of some Rules.
+type stepRule = func(from, to Point, cost float64) float64
+
+// A view applies rules to a terrain in four stages: the Fixed rules, the shape of
+// the unit, the dynamic rules and the Step rules. The first two are remembered in
+// layers; the others are asked anew by each search.
 type view struct {
 	base   *terrain
 	rules  []rule
@@ -90,6 +102,8 @@ type view struct {
 	costed *layer // the base under the Fixed rules; nil if there are none
 	shape  shape
 	shaped atomic.Pointer[layer] // where the unit fits on that; nil until first used
+
+	stepRules []stepRule
 }
 
 // newCostedLayer returns an unbuilt layer for the Fixed rules, or nil if there are none.
@@ -105,13 +119,16 @@ func (v *view) over(base *terrain) *view {
 	if v == nil {
 		return nil
 	}
-	moved := &view{base: base, rules: v.rules, fixed: v.fixed, shape: v.shape}
+	moved := &view{base: base, rules: v.rules, fixed: v.fixed, shape: v.shape, stepRules: v.stepRules}
 	moved.costed = moved.newCostedLayer()
 	return moved
 }
 
-// dynamic reports whether some rule must be asked anew by each search.
+// dynamic reports whether some Cost rule must be asked anew by each search.
 func (v *view) dynamic() bool { return v != nil && v.fixed < len(v.rules) }
+
+// rulesSteps reports whether there is a Step rule.
+func (v *view) rulesSteps() bool { return v != nil && v.stepRules != nil }
 
 // top returns the last layer, or nil if there is none.
 func (v *view) top() *layer {

@@ -16,6 +16,11 @@ func (m model) randomRules(random *rand.Rand) (rules astar.Rules) {
 			return cost + []float64{inf, 2.5, 0}[min((p.X*p.X+3*p.Y+2)%period, 2)]
 		}
 	}
+	if period := pick(random, []int{0, 0, 0, 4, 13, 61}); period > 0 {
+		rules.Step = func(from, to point, cost float64) float64 {
+			return cost + []float64{inf, 1.25, 0}[min((from.X+5*from.Y*to.X+2*to.Y*to.Y)%period, 2)]
+		}
+	}
 	if random.IntN(3) == 0 {
 		rules.Radius = pick(random, []float64{0.3, 0.5, 0.6, 1, 1.5, 1.7})
 	} else if !m.hex() {
@@ -200,5 +205,56 @@ func TestADiscPassesThroughNoGap(t *testing.T) {
 				t.Errorf("%s, %v: %v, %v, or line of sight", c.drawing, c.moves, path, err)
 			}
 		}
+	}
+}
+
+func TestStepRules(t *testing.T) {
+	g, start, goal := parse("S..G/....", astar.Four)
+	occupied := astar.Rules{Step: func(_, to point, cost float64) float64 {
+		if to == start || to == pt(1, 0) {
+			return inf
+		}
+		return cost
+	}}
+	climb := astar.Rules{Step: func(from, to point, cost float64) float64 { return cost + 3*float64(max(from.Y-to.Y, 0)) }}
+	view := must(must(g.With(occupied)).With(climb))
+	path := must(astar.Search(view, start, goal, nil))
+	if path.Cost != 8 || view.Clone().Connected(goal, start) || view.Cost(start) != 1 {
+		t.Errorf("the path is %v, or it leads back", path)
+	}
+	if view.LineOfSight(start, goal) || view.LineOfSight(start, pt(1, 1)) || !view.LineOfSight(start, pt(0, 1)) {
+		t.Error("lines ignore the rule")
+	}
+	if got, want := view.LineCost([]point{pt(2, 1), pt(3, 0)}), math.Sqrt2+3; !near(got, want) {
+		t.Errorf("a line up the slope costs %v, want %v", got, want)
+	}
+	wantError(t, errorOf(view.MarshalBinary()), nil, "Step")
+
+	for _, bad := range []float64{0.5, math.NaN()} {
+		view := must(g.With(astar.Rules{Step: func(_, to point, c float64) float64 { return map[bool]float64{true: bad, false: c}[to == goal] }}))
+		for _, plain := range []bool{false, true} {
+			s := astar.Searcher[point]{Graph: view, Plain: plain}
+			wantError(t, errorOf(s.Search(ctx, start, goal)), astar.ErrInvalidCost, "Step", "(2,0) to (3,0)", "raise")
+			wantError(t, errorOf(s.FieldTo(ctx, inf, goal)), astar.ErrInvalidCost, "Step")
+			wantError(t, errorOf(s.AllCheapest(ctx, start, goal)), astar.ErrInvalidCost, "Step")
+		}
+		wantError(t, errorOf(astar.Search(portals{view}, pt(2, 0), goal, nil)), astar.ErrInvalidCost)
+		wantError(t, errorOf(view.Smooth([]point{pt(2, 0), goal})), astar.ErrInvalidCost, "Step")
+	}
+}
+
+func TestAStepRuleIsAskedLittle(t *testing.T) {
+	g := roomsModel(seeded(1), 64, astar.Eight).grid()
+	asked := 0
+	s := astar.Searcher[point]{Graph: must(g.With(astar.Rules{Step: func(_, _ point, cost float64) float64 {
+		asked++
+		return cost
+	}}))}
+	if path := must(s.Search(ctx, pt(2, 2), pt(60, 59))); asked >= len(path.Nodes) {
+		t.Errorf("%d questions for a path of %d cells", asked, len(path.Nodes))
+	}
+	asked = 0
+	if must(s.FieldFrom(ctx, inf, pt(2, 2))); asked > 3*64*64 {
+		t.Errorf("%d questions for a field", asked)
 	}
 }

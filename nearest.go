@@ -173,7 +173,7 @@ func (g *Grid) Connected(from, to Point) bool {
 	}
 	s := Searcher[Point]{Graph: g}
 	if t.costRanges.all().most < vast { // so that no path costs too much to add up
-		if !g.view().dynamic() && !t.hasEdges() && t.knowsRegions() {
+		if v := g.view(); !v.dynamic() && !v.rulesSteps() && !t.hasEdges() && t.knowsRegions() {
 			return t.regions.of(t.id(from)) == t.regions.of(t.id(to))
 		}
 		s.Weight = 4

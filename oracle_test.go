@@ -802,7 +802,13 @@ func (m model) under(rules astar.Rules) model {
 		step = bodyStep
 	}
 	positions := unit
-	unit.steps = func(from point) []astar.Edge[point] { return m.edgesWith(positions, from, step) }
+	unit.steps = func(from point) []astar.Edge[point] {
+		edges := m.edgesWith(positions, from, step)
+		for i := 0; rules.Step != nil && i < len(edges); i++ {
+			edges[i].Cost = rules.Step(from, edges[i].To, edges[i].Cost)
+		}
+		return slices.DeleteFunc(edges, func(e astar.Edge[point]) bool { return e.Cost == inf })
+	}
 	return unit
 }
 

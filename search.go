@@ -214,7 +214,7 @@ func (s *search[N]) advance(ctx context.Context) (Path[N], error) {
 		}
 		if stop == nil && s.plan.engine == jumpPoints {
 			path, err := s.space.(solver[N]).solve(s.checkpoint(ctx))
-			if err == nil || err == errPaused {
+			if err == nil || err == errPaused || err == errFallBack {
 				return path, err
 			}
 		}

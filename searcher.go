@@ -310,7 +310,7 @@ func (s *search[N]) chooseEngine(t *traits) engineKind {
 		return t.basic
 	case t.jumpable && firstTry:
 		return jumpPoints
-	case t.jumpable && !ownHeuristic && s.weight == 1 && !s.counted():
+	case t.jumpable && !t.rulesSteps && !ownHeuristic && s.weight == 1 && !s.counted():
 		return prunedCells
 	case t.prepared && !ownHeuristic && (firstTry && len(s.Starts)+len(s.Goals) <= most || s.job == everyPair):
 		return byHierarchy
