@@ -79,6 +79,12 @@ func (s *idSet) three(id int32) uint8 {
 	return uint8(pair[0]>>shift|pair[1]<<1<<(63-shift)) & 7
 }
 
+// skipMembers returns the first number from id on that is not in the set, or the
+// next multiple of 64 if that is less. There must be room for id.
+func (s *idSet) skipMembers(id int32) int32 {
+	return id + int32(bits.TrailingZeros64(^(s.words[id/64] >> (uint(id) % 64))))
+}
+
 // add reports whether id is new.
 func (s *idSet) add(id int32) bool {
 	if s.has(id) {

@@ -111,7 +111,7 @@ func (s *gridSpace) appendArcs(dst []arc, id int32, backward bool) ([]arc, error
 	case !s.dynamic:
 		dst = s.t.appendSteps(dst, id, backward)
 	case s.memo.cost(id) < infinity:
-		dst = s.view.appendDynamicSteps(dst, s.t, id, s.memo.cost, s.memo.cellCost, backward)
+		dst = s.view.appendDynamicSteps(dst, s.t, id, s.memo.cost, s.memo.dearest, backward)
 	}
 	dst, err := s.view.applyStepRules(dst, first, id, backward)
 	if err != nil {
@@ -481,7 +481,7 @@ func (m *ruleMemo) reset(v *view) {
 	m.touched.reset()
 	m.touched.reserve(size)
 	m.positions.reset(size)
-	if !v.shape.point() {
+	if !v.shape.plain() {
 		m.cells.reset(size)
 	}
 }
@@ -507,10 +507,10 @@ func (m *ruleMemo) learn(id int32, settled float64) {
 	v := m.view
 	var cost float64
 	var err error
-	if p := v.base.point(id); v.shape.point() {
+	if p := v.base.point(id); v.shape.plain() {
 		cost, err = v.cellCost(p)
 	} else {
-		cost, err = v.top().body.cost(v.base, p, m.cellCost)
+		cost, err = v.top().body.cost(v.base, p, m.dearest)
 	}
 	m.note(id, cost, settled, err)
 }
@@ -527,19 +527,23 @@ func (m *ruleMemo) note(id int32, cost, settled float64, err error) {
 	m.positions.known.add(id)
 }
 
-func (m *ruleMemo) cellCost(p Point) (float64, error) {
-	id := m.view.base.id(p)
-	if m.cells.known.has(id) {
-		return m.cells.costs[id], nil
+// dearest is a dearestFunc that asks the rules only about cells that are new.
+func (m *ruleMemo) dearest(first Point, count int) (float64, error) {
+	firstID := m.view.base.id(first)
+	end := firstID + int32(count)
+	for id := m.cells.known.skipMembers(firstID); id < end; id = m.cells.known.skipMembers(id + 1) {
+		if m.cells.known.has(id) {
+			continue
+		}
+		cost, err := m.view.cellCost(first.Add(Pt(int(id-firstID), 0)))
+		if err != nil {
+			m.fault = cmp.Or(m.fault, err)
+			return math.NaN(), err
+		}
+		m.cells.costs[id] = cost
+		m.cells.known.add(id)
 	}
-	cost, err := m.view.cellCost(p)
-	if err != nil {
-		m.fault = cmp.Or(m.fault, err)
-		return math.NaN(), err
-	}
-	m.cells.costs[id] = cost
-	m.cells.known.add(id)
-	return cost, nil
+	return greatest(m.cells.costs[firstID:end]), nil
 }
 
 // untouchedAround asks about the neighbours of a cell, and reports whether the
@@ -554,7 +558,7 @@ func (m *ruleMemo) untouchedAround(t *terrain, id int32, flat float64) bool {
 		if flat == 0 {
 			settled = t.costs[next]
 		}
-		if !v.shape.point() {
+		if !v.shape.plain() {
 			m.learn(next, settled)
 			continue
 		}

@@ -458,3 +458,29 @@ func TestTheFirstOfManyFreePathsNeedsNoSearch(t *testing.T) {
 		t.Errorf("it looked at %d steps", w.work)
 	}
 }
+
+func TestALargeDiscIsFittedInFewReadsAndSmallChunks(t *testing.T) {
+	g, _ := NewGrid(900, 900, Eight)
+	var scan bodyScan
+	scan.begin(newBody(shape{size: 1, radius: 300}, g.terrain()), g.terrain(), g.Bounds())
+	total := 0
+	for !scan.area.Empty() {
+		_, work := scan.nextRow()
+		if total += work; work > 2*chunkCells {
+			t.Fatalf("a row took %d", work)
+		}
+	}
+	if total > 3*900*900 {
+		t.Errorf("the work was %d", total)
+	}
+}
+
+func TestABodyLooksOnlyAtMarkedCells(t *testing.T) {
+	g, _ := NewGrid(30, 30, Eight)
+	_ = errors.Join(g.SetEdge(Pt(15, 15), Pt(16, 15), infinity), g.SetEdge(Pt(16, 15), Pt(15, 15), infinity))
+	terrain := g.terrain()
+	b := newBody(shape{size: 1, radius: 9}, terrain)
+	if !b.straddles(terrain, Pt(14, 14), nil) || b.straddles(terrain, Pt(14, 14), []Point{Pt(14, 14)}) {
+		t.Error("the list of marked cells is not what it goes by")
+	}
+}

@@ -316,7 +316,7 @@ type cellSpace interface {
 func (s *gridSpace) affected(edits []edit, named []end, cells *idSet, most int) bool {
 	base := s.t.bare
 	var body *layer
-	if s.view != nil && !s.view.shape.point() {
+	if s.view != nil && !s.view.shape.plain() {
 		body = s.view.top()
 	}
 	var areas editedAreas

@@ -39,6 +39,9 @@ func (g *Grid) MarshalBinary() ([]byte, error) {
 	if v.rulesSteps() {
 		return nil, errors.New("astar: a view cannot save its Step function; save the grid that it was made from")
 	}
+	if v.shape.hasMargin() {
+		return nil, errors.New("astar: a view cannot save its Margin; save the grid that it was made from")
+	}
 	if err := v.shape.checkOn(t.moves); err != nil { // a load may have changed the moves
 		return nil, err
 	}

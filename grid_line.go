@@ -274,7 +274,16 @@ func (g *Grid) sweepCost(a, b Point) (cost float64, clear bool) {
 		return cost
 	}
 	l := line{t: g.terrain(), view: v, a: a, b: b, cost: cellCost, disc: true}
-	cost, clear = l.walk()
+	paying := l
+	if v.shape.hasMargin() {
+		paying.cost = func(p Point) float64 {
+			if cost := g.Cost(p); cost != infinity {
+				return cost
+			}
+			return cellCost(p) + v.shape.marginCost // the disc fits on the line, though not at the centre
+		}
+	}
+	cost, clear = paying.walk()
 	if !clear || !l.clearsDisc(v.shape) {
 		return infinity, false
 	}
@@ -429,7 +438,7 @@ func (l line) clearsDisc(disc shape) bool {
 	m := t.moves
 	a, b := m.centre(l.a), m.centre(l.b)
 	outline := m.outline()
-	margin := disc.cellsAround()
+	margin := m.cellsWithin(disc.radius) + 1
 	area := cellRect(l.a).Union(cellRect(l.b)).Inset(-margin).Intersect(t.bounds().Inset(-1))
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		row := l.nearPartOfRow(area, y, margin)

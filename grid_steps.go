@@ -680,9 +680,6 @@ func cloneLists(lists map[int32][]arc) map[int32][]arc {
 
 // Steps under the rules of a view.
 
-// A cellCostFunc gives the cost of one cell, or the error of a rule.
-type cellCostFunc = func(Point) (float64, error)
-
 // appendSteps appends the steps from a cell. A bad rule shows as a cost of NaN, and
 // a bad Step rule as an error too.
 func (v *view) appendSteps(dst []arc, from Point) ([]arc, error) {
@@ -760,16 +757,16 @@ func (v *view) appendAllowedSteps(dst []arc, from Point) []arc {
 	if cost(id) == infinity {
 		return dst
 	}
-	return v.appendDynamicSteps(dst, t, id, cost, v.cellCost, false)
+	return v.appendDynamicSteps(dst, t, id, cost, v.dearest, false)
 }
 
 // appendDynamicSteps appends the steps from or into an open position of t, given
 // the dynamic cost of each position of the unit, and of each single cell.
 func (v *view) appendDynamicSteps(
-	dst []arc, t *terrain, id int32, cost func(id int32) float64, cellCost cellCostFunc, backward bool,
+	dst []arc, t *terrain, id int32, cost func(id int32) float64, dearest dearestFunc, backward bool,
 ) []arc {
 	around := t.stillOpen(id, cost)
-	grazing := v.grazing(t.point(id), t.legal[around], cellCost)
+	grazing := v.grazing(t.point(id), t.legal[around], dearest)
 	return t.appendStepsOver(dst, cost, id, around, grazing, backward)
 }
 
@@ -793,47 +790,30 @@ func (t *terrain) stillOpen(id int32, cost func(id int32) float64) directions {
 func (v *view) sweeps() bool { return v.shape.radius > 0 && v.top().body.swept != nil }
 
 // grazing returns the steps, among some, on which a disc would overlap a cell that the rules close.
-func (v *view) grazing(from Point, among directions, cellCost cellCostFunc) directions {
+func (v *view) grazing(from Point, among directions, dearest dearestFunc) directions {
 	if !v.sweeps() {
 		return 0
 	}
 	return v.top().body.grazing(v.base, from, among, func(p Point) bool {
-		cost, _ := cellCost(p)
+		cost, _ := dearest(p, 1)
 		return cost < infinity
 	})
 }
 
-// What a big or round unit pays to enter a position.
-
-// cost returns what it costs the body to stand at p.
-func (b *body) cost(t *terrain, p Point, cellCost cellCostFunc) (float64, error) {
-	if !b.fitsOn(t, p) || b.straddles(t, p) {
-		return infinity, nil
-	}
-	dearest := 0.0
-	for cell := range b.cells(t, p) {
-		cost, err := cellCost(cell)
-		if !(cost < infinity) {
-			return cost, err
-		}
-		if cost > dearest && b.paysFor(p, cell) {
-			dearest = cost
-		}
-	}
-	return dearest, nil
-}
+// The edges of a big or round unit.
 
 // paysFor reports whether a cell under the body at p counts towards its cost.
 // All do for a square, and only the centre for a disc.
 func (b *body) paysFor(p, cell Point) bool { return b.size > 1 || cell == p }
 
 // straddles reports whether a fence runs through the body at p, where it fits.
-func (b *body) straddles(t *terrain, p Point) bool {
+// Marked is as for markedCells.
+func (b *body) straddles(t *terrain, p Point, marked []Point) bool {
 	if !t.hasEdges() {
 		return false
 	}
-	covered := func(cell Point) bool { return b.covers(t, p, cell) }
-	for cell := range b.cells(t, p) {
+	covered := func(cell Point) bool { return b.covers(p, cell) }
+	for cell := range b.markedCells(t, p, marked) {
 		if t.fencedFrom(cell, covered) {
 			return true
 		}
@@ -858,88 +838,6 @@ func (t *terrain) fencedFrom(cell Point, matches func(Point) bool) bool {
 	return false
 }
 
-// costsOver is cost for a whole area of t at once, but ignores fences. It fills
-// costs row by row.
-func (b *body) costsOver(t *terrain, area image.Rectangle, costs []float64, scratch *[]int64) {
-	if b.extent.Empty() {
-		fillWithWalls(costs)
-		return
-	}
-	under := cellsUnder(area, b.extent)
-	*scratch = extend(*scratch, cellCount(under))
-	cells := (*scratch)[:cellCount(under)]
-	t.copyOrderedBits(cells, under)
-	if b.size > 1 {
-		b.squareCosts(costs, area, cells, under)
-	} else {
-		b.discCosts(t, costs, area, cells, under)
-	}
-}
-
-// copyOrderedBits fills dst, row by row, with the ordered bits of the costs over
-// an area. Cells off the grid are walls.
-func (t *terrain) copyOrderedBits(dst []int64, area image.Rectangle) {
-	for i := range dst {
-		dst[i] = orderedBits(infinity)
-	}
-	onGrid := area.Intersect(t.bounds())
-	for y := onGrid.Min.Y; y < onGrid.Max.Y; y++ {
-		first := Pt(onGrid.Min.X, y)
-		row := dst[indexInArea(area, first):]
-		for i, cost := range t.costs[t.id(first):][:onGrid.Dx()] {
-			row[i] = orderedBits(cost)
-		}
-	}
-}
-
-// squareCosts is costsOver for a square, given the cells under it, which it overwrites.
-func (b *body) squareCosts(costs []float64, area image.Rectangle, cells []int64, under image.Rectangle) {
-	width := under.Dx()
-	slidingMaximum(cells, b.size, 1)
-	slidingMaximum(cells, b.size, width)
-	for i := range costs {
-		x, y := i%area.Dx(), i/area.Dx()
-		costs[i] = fromOrderedBits(cells[y*width+x])
-	}
-}
-
-// slidingMaximum gives each cell the greatest of count cells, a stride apart,
-// starting from it. Each pass doubles the span that a cell stands for.
-func slidingMaximum(cells []int64, count, stride int) {
-	for span := 1; span < count; span *= 2 {
-		ahead := cells[min(span, count-span)*stride:]
-		for i, other := range ahead {
-			cells[i] = max(cells[i], other)
-		}
-	}
-}
-
-// discCosts is costsOver for a disc, given the cells under it, which it overwrites.
-func (b *body) discCosts(t *terrain, costs []float64, area image.Rectangle, cells []int64, under image.Rectangle) {
-	// Count the open cells from each to the next wall on its right. One look then
-	// tells whether a strip fits.
-	run := int64(0)
-	for i := len(cells) - 1; i >= 0; i-- {
-		run = (run + 1) * int64(oneIf(cells[i] != orderedBits(infinity)))
-		cells[i] = run
-	}
-	width := under.Dx()
-	i := 0
-	eachCell(area, func(p Point) {
-		centre := indexInArea(under, p)
-		costs[i] = t.costs[t.id(p)]
-		for _, s := range b.strips[t.moves.shift(p)] {
-			if cells[centre+s.first.Y*width+s.first.X] < int64(s.length) {
-				costs[i] = infinity
-				break
-			}
-		}
-		i++
-	})
-}
-
-// The edges of a big or round unit.
-
 // partlyByEdge, plus a direction, tags an edge that only some of a body's cells
 // take. The others pay for the cells they enter, so the step costs no less than
 // an ordinary one.
@@ -948,7 +846,7 @@ const partlyByEdge = 16
 // edgesFrom returns the edges that the body has at p, where it fits. It takes
 // only the portals at p itself. A step to a neighbour is closed if it is for any
 // cell of the body, and otherwise costs the most that it does for one that pays.
-func (b *body) edgesFrom(t *terrain, p Point, cellCost cellCostFunc) (edges []arc) {
+func (b *body) edgesFrom(t *terrain, p Point, marked []Point) (edges []arc) {
 	for _, edge := range t.edgesFrom(t.id(p)) {
 		if !t.adjacent(p, t.point(edge.to)) {
 			edges = append(edges, edge)
@@ -956,12 +854,8 @@ func (b *body) edgesFrom(t *terrain, p Point, cellCost cellCostFunc) (edges []ar
 	}
 
 	var met edgesMet
-	payingCells := 0
-	for cell := range b.cells(t, p) {
+	for cell := range b.markedCells(t, p, marked) {
 		pays := b.paysFor(p, cell)
-		if pays {
-			payingCells++
-		}
 		met.addEdges(t, p, cell, pays)
 		met.addCorners(t, t.id(cell), pays)
 	}
@@ -973,10 +867,11 @@ func (b *body) edgesFrom(t *terrain, p Point, cellCost cellCostFunc) (edges []ar
 			continue
 		}
 		edge := arc{step.dearest, t.id(to), int32(byEdge)}
-		entered, _ := b.cost(t, to, cellCost)
-		if step.count < payingCells && entered < infinity {
-			edge.cost = max(edge.cost, t.stepCost(direction(d), entered))
-			edge.tag = partlyByEdge + int32(d)
+		if payingCells := b.size * b.size; step.count < payingCells && edge.cost < infinity {
+			if entered, _ := b.cost(t, to, t.dearest); entered < infinity {
+				edge.cost = max(edge.cost, t.stepCost(direction(d), entered))
+				edge.tag = partlyByEdge + int32(d)
+			}
 		}
 		edges = append(edges, edge)
 	}
@@ -1028,16 +923,14 @@ func (met *edgesMet) addCorners(t *terrain, id int32, pays bool) {
 
 // findSwept fills in b.swept for a disc.
 func (b *body) findSwept(t *terrain) {
-	const rim = 3 // no cell whose centre is farther from the disc's outline can be swept
+	const rim = 2 // no cell that is farther from the disc can be swept
 	m := t.moves
 	outline := m.outline()
 	var swept [2][8][]Point
-	for _, from := range cellOfEachShift {
+	for _, from := range cellOfEachShift[:1+oneIf(m.hex())] {
 		offsets := &swept[m.shift(from)]
-		*offsets = [8][]Point{} // on squares, both cells have the same shift
-		eachCell(cellRect(from).Inset(-b.cellsAround()-1), func(cell Point) {
-			distance := Euclidean.between(m.centre(from), m.centre(cell))
-			if math.Abs(distance-b.radius) > rim || b.covers(t, from, cell) {
+		consider := func(cell Point) {
+			if b.covers(from, cell) || math.Sqrt(m.squaredGapBetween(from, cell)) > b.radius+rim {
 				return
 			}
 			for d, step := range steps {
@@ -1045,12 +938,13 @@ func (b *body) findSwept(t *terrain) {
 				overlaps := func(corner position) bool {
 					return b.overlaps(m.centre(cell).plus(corner), m.centre(from), m.centre(to))
 				}
-				if t.adjacent(from, to) && slices.ContainsFunc(outline, overlaps) && !b.covers(t, to, cell) {
+				if !b.covers(to, cell) && t.adjacent(from, to) && slices.ContainsFunc(outline, overlaps) {
 					offsets[d] = append(offsets[d], cell.Sub(from))
 					b.swept = &swept
 				}
 			}
-		})
+		}
+		m.eachNearRim(from, b.radius, rim+1, consider, func(Point, int) {})
 	}
 }
 
@@ -1095,7 +989,7 @@ func (b *body) sweepsFence(t *terrain, p Point, d direction, cell Point) bool {
 		return false
 	}
 	return t.fencedFrom(cell, func(other Point) bool {
-		atEitherEnd := b.covers(t, p, other) || b.covers(t, p.Add(steps[d]), other)
+		atEitherEnd := b.covers(p, other) || b.covers(p.Add(steps[d]), other)
 		return atEitherEnd || slices.Contains(b.swept[t.moves.shift(p)][d], other.Sub(p))
 	})
 }

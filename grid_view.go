@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"image"
-	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -47,14 +46,20 @@ type Rules struct {
 	// For a diagonal step, the move rule asks whether a square or a disc could
 	// stand on the cells at either side.
 	Radius float64
+
+	// Margin and MarginCost keep a unit away from walls. A cell costs
+	// MarginCost·(1 − d/Margin) more while that is positive, where d is the distance
+	// from its centre to the nearest closed cell or the edge of the grid, less Radius.
+	// Fences do not count. A unit with a Size above 1 cannot have a margin.
+	Margin, MarginCost float64
 }
 
 // With returns a view of g under r, in O(1). The view shares g's cells, so an
 // edit to either shows in both. On a view of a view, both Cost functions apply
 // in turn, as do both Step functions, and the larger of each number.
 //
-// The first search with a given Size or Radius works out where the unit fits,
-// which takes as much memory as the grid. The grid keeps that for the 8 values
+// The first search with a given Size, Radius or margin works out what each position
+// costs, which takes as much memory as the grid. The grid keeps that for the 8 values
 // used last, for all its views to share, and it follows edits locally.
 func (g *Grid) With(r Rules) (*Grid, error) {
 	if g.Bounds().Empty() {
@@ -80,7 +85,7 @@ func (g *Grid) With(r Rules) (*Grid, error) {
 			v.costed = v.newCostedLayer()
 		}
 	}
-	if v.rules == nil && v.stepRules == nil && unit.point() {
+	if v.rules == nil && v.stepRules == nil && unit == (shape{size: 1}) {
 		return g, nil
 	}
 	return gridOf(g.level, v), nil
@@ -132,7 +137,7 @@ func (v *view) rulesSteps() bool { return v != nil && v.stepRules != nil }
 
 // top returns the last layer, or nil if there is none.
 func (v *view) top() *layer {
-	if v.shape.point() {
+	if v.shape.plain() {
 		return v.costed
 	}
 	if l := v.shaped.Load(); l != nil {
@@ -169,14 +174,29 @@ func (v *view) settled(c checkpoint) (*terrain, error) {
 
 // cost returns what it costs the unit to stand at p, which is on the grid.
 func (v *view) cost(p Point) (float64, error) {
-	if v.shape.point() {
+	if v.shape.plain() {
 		return v.cellCost(p)
 	}
 	l := v.top()
 	if !v.dynamic() && l.sound() {
 		return l.terrain.costs[v.base.id(p)], nil
 	}
-	return l.body.cost(v.base, p, v.cellCost)
+	return l.body.cost(v.base, p, v.dearest)
+}
+
+// dearest is a dearestFunc for the cells under all the Cost rules.
+func (v *view) dearest(first Point, count int) (most float64, err error) {
+	if v.rules == nil {
+		return v.base.dearest(first, count)
+	}
+	for i := 0; i < count && most < infinity; i++ {
+		cost, err := v.cellCost(first.Add(Pt(i, 0)))
+		if err != nil {
+			return cost, err
+		}
+		most = max(most, cost)
+	}
+	return most, nil
 }
 
 // cellCost returns the cost of one cell under all the rules.
@@ -231,9 +251,9 @@ type layer struct {
 	laid    int         // how many rows of the terrain are built
 	pending editedAreas // of the base, still to be refreshed
 
-	// Buffers, kept only while there is work to do.
-	costs   []float64
-	scratch []int64
+	// Kept only while there is work to do:
+	scan  bodyScan  // of the area in hand; for Fixed rules, only its area is used
+	costs []float64 // of some rows
 }
 
 // sound reports whether the layer's costs can be read as they stand.
@@ -273,7 +293,7 @@ func (l *layer) need(c checkpoint) error {
 func (l *layer) allocate() *terrain {
 	t := blankTerrain(l.base.width, l.base.height, l.base.moves)
 	t.bare = l.base
-	t.forBody = l.body != nil
+	t.forBody = l.body != nil && !l.body.point()
 	return t
 }
 
@@ -283,6 +303,7 @@ func (l *layer) restart() {
 	l.laid = 0
 	l.pending = nil
 	l.faulty = nil
+	l.scan.begin(l.body, l.ground(), l.base.bounds())
 	// Laying rows ignores edges, so treat each edge as an edit to catch up with.
 	if l.base.edges != nil {
 		for _, id := range l.base.edges.cellsWithEdges() {
@@ -306,54 +327,115 @@ func (l *layer) follow(edits []edit) bool {
 
 // advance lays some rows or, once all are laid, refreshes some edited areas.
 func (l *layer) advance() (bool, error) {
-	work := 0
-	if !l.allLaid() {
-		l.laySomeRows()
-		work = chunkCells / 2
+	for work := 0; work < chunkCells; work++ {
+		if l.scan.area.Empty() && len(l.pending) == 0 {
+			l.scan = bodyScan{}
+			l.costs = nil
+			return true, nil
+		}
+		if l.scan.area.Empty() {
+			l.scan.begin(l.body, l.ground(), l.affectedBy(l.pending.pop()))
+		}
+		band := l.scan.area
+		work += l.deriveRows()
+		band.Max.Y = l.scan.area.Min.Y
+		switch {
+		case band.Empty():
+		case l.allLaid():
+			l.refresh(band)
+		default:
+			l.lay(band)
+		}
 	}
-	if !l.allLaid() {
-		return false, nil
-	}
-	for len(l.pending) > 0 && work < chunkCells {
-		area := l.affectedBy(l.pending.pop())
-		l.refresh(area)
-		work += cellCount(area)
-	}
-	if len(l.pending) > 0 {
-		return false, nil
-	}
-	l.costs = nil
-	l.scratch = nil
-	return true, nil
+	return false, nil
 }
 
 func (l *layer) allLaid() bool { return l.laid == l.terrain.height }
 
-// laySomeRows lays about a chunk of cells, but no fewer rows than the unit is tall.
-func (l *layer) laySomeRows() {
-	t := l.terrain
-	rows := max(chunkCells/t.width, 1, l.extent().Dy())
-	band := image.Rect(0, l.laid, t.width, min(l.laid+rows, t.height))
-	for row := range slices.Chunk(l.deriveCosts(band), t.width) {
-		t.layRow(l.laid, row)
+// deriveRows takes rows off the area in hand for about a chunk, puts their costs in
+// l.costs, fences aside, and returns the work done.
+func (l *layer) deriveRows() (work int) {
+	scan := &l.scan
+	l.costs = l.costs[:0]
+	for work < chunkCells && !scan.area.Empty() {
+		if l.body == nil {
+			l.applyRulesToRow(scan.area)
+			scan.area.Min.Y++
+			work += scan.area.Dx()
+			continue
+		}
+		row, rowWork := scan.nextRow()
+		l.costs = append(l.costs, row...)
+		work += rowWork
+	}
+	return work
+}
+
+// applyRulesToRow appends to l.costs those of the first row of an area.
+func (l *layer) applyRulesToRow(area image.Rectangle) {
+	for p := area.Min; p.X < area.Max.X; p.X++ {
+		id := l.base.id(p)
+		cost, err := applyRules(l.rules, p, l.base.costs[id], "Fixed rule")
+		delete(l.faulty, id)
+		if err != nil {
+			l.markFaulty(id)
+			cost = infinity
+		}
+		l.costs = append(l.costs, cost)
+	}
+}
+
+// lay gives the next rows the costs just derived.
+func (l *layer) lay(band image.Rectangle) {
+	for row := range slices.Chunk(l.costs, band.Dx()) {
+		l.terrain.layRow(l.laid, row)
 		l.laid++
 	}
 	l.markGrazing(band.Inset(-1))
 }
 
-// refresh makes an area agree with the grid again.
+// refresh gives an area the costs just derived, and the edges that go with them.
 func (l *layer) refresh(area image.Rectangle) {
 	t := l.terrain
-	costs := l.deriveCosts(area)
-	var edges map[int32][]arc
-	if l.base.edges != nil {
-		edges = l.deriveEdges(area, costs)
+	ground := l.ground()
+	var marked []Point
+	if t.forBody {
+		marked = ground.nearEdgesIn(cellsUnder(area, l.body.extent))
 	}
-	eachCell(area, func(p Point) { t.set(t.id(p), costs[indexInArea(area, p)]) })
+	eachCell(area, func(p Point) {
+		cost := l.costs[indexInArea(area, p)]
+		if marked != nil && cost < infinity && l.body.straddles(ground, p, marked) {
+			cost = infinity
+		}
+		t.set(t.id(p), cost)
+	})
 	l.markGrazing(area.Inset(-1))
-	if l.base.edges != nil {
-		eachCell(area, func(p Point) { t.replaceEdges(t.id(p), edges[t.id(p)]) })
+	if l.base.edges == nil {
+		return
 	}
+	eachCell(area, func(p Point) {
+		id := t.id(p)
+		switch {
+		case !t.forBody:
+			t.replaceEdges(id, ground.edgesFrom(id))
+		case marked != nil && t.isOpen(id):
+			t.replaceEdges(id, l.body.edgesFrom(ground, p, marked))
+		default:
+			t.replaceEdges(id, nil)
+		}
+	})
+}
+
+// nearEdgesIn returns the cells of an area that have an edge about them.
+func (t *terrain) nearEdgesIn(area image.Rectangle) (cells []Point) {
+	if t.hasEdges() {
+		eachCell(area.Intersect(t.bounds()), func(p Point) {
+			if t.nearEdge(t.id(p)) {
+				cells = append(cells, p)
+			}
+		})
+	}
+	return cells
 }
 
 // replaceEdges gives a cell just these edges, which are sorted, and edits only those that differ.
@@ -374,65 +456,11 @@ func (t *terrain) replaceEdges(id int32, edges []arc) {
 	}
 }
 
-// deriveCosts returns the costs over an area, row by row, fences aside. The next
-// call overwrites them.
-func (l *layer) deriveCosts(area image.Rectangle) []float64 {
-	l.costs = extend(l.costs, cellCount(area))
-	if l.body != nil {
-		costs := l.costs[:cellCount(area)]
-		l.body.costsOver(l.ground(), area, costs, &l.scratch)
-		return costs
-	}
-	costs := l.costs[:0]
-	eachCell(area, func(p Point) {
-		id := l.base.id(p)
-		cost, err := applyRules(l.rules, p, l.base.costs[id], "Fixed rule")
-		delete(l.faulty, id)
-		if err != nil {
-			l.markFaulty(id)
-			cost = infinity
-		}
-		costs = append(costs, cost)
-	})
-	return costs
-}
-
 func (l *layer) markFaulty(id int32) {
 	if l.faulty == nil {
 		l.faulty = map[int32]bool{}
 	}
 	l.faulty[id] = true
-}
-
-// deriveEdges returns the edges from an area, by cell. It also closes, in costs,
-// the positions at which a body straddles a fence.
-func (l *layer) deriveEdges(area image.Rectangle, costs []float64) map[int32][]arc {
-	ground := l.ground()
-	cellCost := func(p Point) (float64, error) { return ground.costs[ground.id(p)], nil }
-	edges := map[int32][]arc{}
-	// Visit only the positions that some cell with an edge can affect.
-	nearby := cellsUnder(area, l.extent()).Inset(-1).Intersect(ground.bounds())
-	eachCell(nearby, func(cell Point) {
-		own := ground.edgesFrom(ground.id(cell))
-		if own == nil {
-			return
-		}
-		eachCell(l.affectedBy(cellRect(cell)).Intersect(area), func(p Point) {
-			id := ground.id(p)
-			cost := &costs[indexInArea(area, p)]
-			_, done := edges[id]
-			switch {
-			case l.body == nil:
-				edges[id] = own
-			case done || *cost == infinity:
-			case l.body.straddles(ground, p):
-				*cost = infinity
-			default:
-				edges[id] = l.body.edgesFrom(ground, p, cellCost)
-			}
-		})
-	})
-	return edges
 }
 
 // markGrazing renews the grazing steps from those cells of an area whose
@@ -456,14 +484,6 @@ func (l *layer) ground() *terrain {
 	return l.base
 }
 
-// extent bounds the cells that the unit covers, as offsets from its position.
-func (l *layer) extent() image.Rectangle {
-	if l.body == nil || l.body.extent.Empty() {
-		return cellRect(Point{})
-	}
-	return l.body.extent
-}
-
 // cellsUnder bounds the cells that a unit of some extent covers from any of some positions.
 func cellsUnder(positions, extent image.Rectangle) image.Rectangle {
 	return image.Rectangle{
@@ -474,7 +494,10 @@ func cellsUnder(positions, extent image.Rectangle) image.Rectangle {
 
 // affectedBy returns the positions whose cost or steps may depend on some edited cells.
 func (l *layer) affectedBy(edited image.Rectangle) image.Rectangle {
-	extent := l.extent()
+	extent := cellRect(Point{})
+	if l.body != nil {
+		extent = l.body.sight
+	}
 	area := image.Rectangle{
 		Min: edited.Min.Sub(extent.Max).Add(Pt(1, 1)),
 		Max: edited.Max.Sub(extent.Min),
@@ -502,7 +525,7 @@ func (c *bodyCache) layerFor(v *view) *layer {
 	i := slices.IndexFunc(c.layers, func(kept *layer) bool { return kept.body.shape == v.shape })
 	if i < 0 { // a disc of another radius may cover the same cells
 		l = &layer{base: v.base, source: v.costed, body: newBody(v.shape, v.base)}
-		i = slices.IndexFunc(c.layers, func(kept *layer) bool { return kept.body.sameCells(l.body) })
+		i = slices.IndexFunc(c.layers, func(kept *layer) bool { return kept.body.sameCosts(l.body) })
 	}
 	if i >= 0 {
 		l = c.layers[i]
@@ -511,185 +534,4 @@ func (c *bodyCache) layerFor(v *view) *layer {
 	others := c.layers[:min(len(c.layers), keptBodies-1)]
 	c.layers = slices.Insert(others, 0, l)
 	return l
-}
-
-// A shape is the size or the radius of a unit.
-type shape struct {
-	size   int
-	radius float64
-}
-
-// grownBy returns the shape with the Size and Radius of r, where those are larger.
-func (s shape) grownBy(r Rules) (shape, error) {
-	s.size = max(s.size, r.Size, 1)
-	s.radius = max(s.radius, r.Radius)
-	switch {
-	case r.Size < 0:
-		return s, fmt.Errorf("astar: Rules.Size is %d; it must be 0 or more", r.Size)
-	case !(r.Radius >= 0):
-		return s, fmt.Errorf("astar: Rules.Radius is %v; it must be 0 or more", r.Radius)
-	case s.size > 1 && s.radius > 0:
-		return s, fmt.Errorf("astar: a unit cannot have both a Size of %d and a Radius of %v", s.size, s.radius)
-	}
-	return s, nil
-}
-
-// point reports whether the unit is an ordinary one, which needs no body.
-func (s shape) point() bool { return s.size <= 1 && s.radius == 0 }
-
-func (s shape) checkOn(moves Moves) error {
-	if s.size > 1 && moves.hex() {
-		return fmt.Errorf("astar: Rules.Size is %d, but a square has no place on %v; use Radius", s.size, moves)
-	}
-	return nil
-}
-
-// cellsAround bounds how far a disc reaches, in rows or columns of any layout.
-func (s shape) cellsAround() int { return int(s.radius/linePitch) + 2 }
-
-// overlaps reports whether p is nearer to the segment from a to b than the disc's
-// radius. Merely touching does not count, with room for rounding.
-func (s shape) overlaps(p, a, b position) bool {
-	return squaredGap(p, a, b) < s.radius*s.radius*(1-negligible)
-}
-
-// squaredGap returns the square of the distance from p to the segment from a to b.
-func squaredGap(p, a, b position) float64 {
-	dot := func(x, y, u, v float64) float64 { return float64(x*u) + float64(y*v) }
-	x, y := p.x-a.x, p.y-a.y
-	u, v := b.x-a.x, b.y-a.y
-	along := dot(x, y, u, v)
-	squaredLength := dot(u, v, u, v)
-	switch {
-	case along <= 0: // a is nearest
-		return dot(x, y, x, y)
-	case along >= squaredLength: // b is nearest
-		return dot(x-u, y-v, x-u, y-v)
-	}
-	across := dot(x, y, v, -u)
-	return across * across / squaredLength
-}
-
-// A body is the cells that a shape covers, as offsets from its position.
-type body struct {
-	shape
-	strips [2][]strip      // by the position's shift; none if it fits nowhere
-	extent image.Rectangle // bounds the strips
-	// By shift and direction: the cells that a disc overlaps during a step, but at
-	// neither end. It is nil if the move rule keeps the disc clear of them anyway.
-	swept *[2][8][]Point
-}
-
-// A strip is a run of cells along a row.
-type strip struct {
-	first  Point
-	length int
-}
-
-func newBody(s shape, t *terrain) *body {
-	b := &body{shape: s}
-	side := min(t.width, t.height)
-	tooBig := s.size > side || s.radius > float64(side)
-	if tooBig || s.checkOn(t.moves) != nil {
-		return b
-	}
-	for _, at := range cellOfEachShift {
-		var strips []strip
-		if s.radius > 0 {
-			strips = discStrips(s, t.moves, at)
-		} else if s.size > 1 {
-			strips = squareStrips(s.size)
-		}
-		b.strips[t.moves.shift(at)] = strips
-		for _, row := range strips {
-			cells := image.Rectangle{Min: row.first, Max: row.first.Add(Pt(row.length, 1))}
-			b.extent = b.extent.Union(cells)
-		}
-	}
-	if s.radius > 0 && t.moves.passesOneWall() {
-		b.findSwept(t)
-	}
-	return b
-}
-
-func squareStrips(size int) (strips []strip) {
-	for y := range size {
-		strips = append(strips, strip{Pt(0, y), size})
-	}
-	return strips
-}
-
-// discStrips returns the cells that a disc overlaps at a position, as offsets from it.
-func discStrips(disc shape, moves Moves, at Point) (strips []strip) {
-	outline := moves.outline()
-	discCentre := moves.centre(at)
-	overlapsSide := func(cell Point) bool {
-		centre := moves.centre(cell)
-		for i, corner := range outline {
-			next := outline[(i+1)%len(outline)]
-			if disc.overlaps(discCentre, centre.plus(corner), centre.plus(next)) {
-				return true
-			}
-		}
-		return false
-	}
-	eachCell(cellRect(Point{}).Inset(-disc.cellsAround()), func(offset Point) {
-		covered := offset == Point{} || overlapsSide(at.Add(offset))
-		if !covered {
-			return
-		}
-		last := len(strips) - 1
-		if last >= 0 && strips[last].first.Add(Pt(strips[last].length, 0)) == offset {
-			strips[last].length++
-		} else {
-			strips = append(strips, strip{offset, 1})
-		}
-	})
-	return strips
-}
-
-// sameCells reports whether two bodies cover the same cells, standing and moving.
-func (b *body) sameCells(other *body) bool {
-	for parity := range b.strips {
-		if !slices.Equal(b.strips[parity], other.strips[parity]) {
-			return false
-		}
-		if b.swept != nil && other.swept != nil && !slices.EqualFunc(b.swept[parity][:], other.swept[parity][:], slices.Equal) {
-			return false
-		}
-	}
-	return b.size == other.size && (b.swept == nil) == (other.swept == nil)
-}
-
-// fitsOn reports whether the body at p lies wholly on the grid.
-func (b *body) fitsOn(t *terrain, p Point) bool {
-	strips := b.strips[t.moves.shift(p)]
-	for _, s := range strips {
-		first := p.Add(s.first)
-		if !first.In(t.bounds()) || first.X+s.length > t.width {
-			return false
-		}
-	}
-	return strips != nil
-}
-
-// cells yields the cells that the body covers at p.
-func (b *body) cells(t *terrain, p Point) iter.Seq[Point] {
-	return func(yield func(Point) bool) {
-		for _, s := range b.strips[t.moves.shift(p)] {
-			for i := range s.length {
-				if !yield(p.Add(s.first).Add(Pt(i, 0))) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// covers reports whether the body at p covers a cell.
-func (b *body) covers(t *terrain, p, cell Point) bool {
-	offset := cell.Sub(p)
-	return slices.ContainsFunc(b.strips[t.moves.shift(p)], func(s strip) bool {
-		return s.first.Y == offset.Y && offset.X >= s.first.X && offset.X < s.first.X+s.length
-	})
 }

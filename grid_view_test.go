@@ -26,6 +26,9 @@ func (m model) randomRules(random *rand.Rand) (rules astar.Rules) {
 	} else if !m.hex() {
 		rules.Size = random.IntN(4)
 	}
+	if rules.Size <= 1 && random.IntN(3) == 0 {
+		rules.Margin, rules.MarginCost = pick(random, []float64{0.4, 1, 2.3, 5, 1e3}), pick(random, []float64{0.5, 3})
+	}
 	return rules
 }
 
@@ -102,6 +105,16 @@ func TestBadRules(t *testing.T) {
 	for _, radius := range []float64{-1, math.NaN()} {
 		wantError(t, errorOf(g.With(astar.Rules{Radius: radius})), nil, "Radius")
 	}
+	for _, bad := range []float64{-1, math.NaN()} {
+		wantError(t, errorOf(g.With(astar.Rules{Margin: bad})), nil, "Margin is")
+		wantError(t, errorOf(g.With(astar.Rules{MarginCost: bad})), astar.ErrInvalidCost, "MarginCost")
+	}
+	wary := must(must(g.With(astar.Rules{Margin: inf})).With(astar.Rules{MarginCost: 2}))
+	if cost := must(astar.Search(wary, start, goal, nil)).Cost; cost != 6 {
+		t.Errorf("with an endless margin, the cost is %v", cost)
+	}
+	wantError(t, errorOf(wary.With(astar.Rules{Size: 2})), nil, "Margin", "Size")
+	wantError(t, errorOf(wary.MarshalBinary()), nil, "Margin")
 	wantError(t, errorOf(g.With(astar.Rules{Radius: 1, Size: 2})), nil, "Radius", "Size")
 	wantError(t, errorOf(must(g.With(astar.Rules{Size: 2})).With(astar.Rules{Radius: 1})), nil, "Radius", "Size")
 	wantError(t, errorOf(astar.Search(must(g.With(astar.Rules{Radius: inf})), start, goal, nil)), astar.ErrBlocked)
@@ -256,5 +269,54 @@ func TestAStepRuleIsAskedLittle(t *testing.T) {
 	asked = 0
 	if must(s.FieldFrom(ctx, inf, pt(2, 2))); asked > 3*64*64 {
 		t.Errorf("%d questions for a field", asked)
+	}
+}
+
+// Large bodies skip over cells, and their layers are built and mended in many chunks.
+func TestLargeBodiesUnderEdits(t *testing.T) {
+	for seed := range trials(20) {
+		random := seeded(seed)
+		m := randomModel(random, 130, 110, pick(random, everyMoves), 0.0004, []float64{1}).blobs(random, 9, 30, []float64{2, 3})
+		g := m.grid()
+		rules := astar.Rules{Radius: pick(random, []float64{0, 4, 7.5, 12.2}), Margin: pick(random, []float64{0, 3, 11}), MarginCost: 4}
+		if !m.hex() && seed%4 == 0 {
+			rules = astar.Rules{Size: 3 + random.IntN(20)}
+		}
+		view := must(g.With(rules))
+		for range 4 {
+			for range 3 {
+				m.set(g, pick(random, m.cells()), pick(random, []float64{inf, 1, 5}))
+				_, _ = (&astar.Searcher[point]{Graph: view}).FieldFrom(endsAfter(1+random.IntN(4)), 0, pt(60, 50))
+			}
+			view.Draw(nil) // which finishes the layer
+			for range 150 {
+				p := pick(random, m.cells())
+				isClosed := func(cell point) bool { return m.cost(cell) == inf }
+				want := m.cost(p)
+				for _, cell := range m.covered(p, rules) {
+					if rules.Size > 1 || isClosed(cell) {
+						want = max(want, m.cost(cell))
+					}
+				}
+				if rules.Margin > 0 && want < inf {
+					want += 4 * max(1-(m.clearance(p, isClosed)-rules.Radius)/rules.Margin, 0)
+				}
+				if got := view.Cost(p); !near(got, want) {
+					t.Fatalf("seed %d, %v, %+v: %v costs %v, want %v", seed, m.moves, rules, p, got, want)
+				}
+			}
+		}
+	}
+}
+
+func TestLinesPayForTheMargin(t *testing.T) {
+	g := must(astar.NewGrid(41, 41, astar.Eight))
+	ok(g.SetCost(pt(20, 20), inf))
+	for _, radius := range []float64{0, 2} {
+		view := must(g.With(astar.Rules{Radius: radius, Margin: 5, MarginCost: 50}))
+		route := must(view.Smooth(must(astar.Search(view, pt(10, 17), pt(30, 17), nil)).Nodes))
+		if straight := view.LineCost([]point{pt(10, 17), pt(30, 17)}); len(route) < 3 || straight < 100 || straight == inf {
+			t.Errorf("Radius %v: the route is %v, and a straight line costs %v", radius, route, straight)
+		}
 	}
 }

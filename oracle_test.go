@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/astar/astar"
@@ -674,6 +675,22 @@ func (m model) gapTo(cell point, x, y float64) float64 {
 	return gap
 }
 
+// clearance returns the distance from the centre of p to the nearest closed cell.
+func (m model) clearance(p point, closed func(point) bool) float64 {
+	x, y := m.centre(p)
+	least := inf
+	for reach := 1; float64(reach) < 1.2*least+2; reach++ {
+		for i := -reach; i <= reach; i++ {
+			for _, offset := range []point{pt(i, -reach), pt(i, reach), pt(-reach, i), pt(reach, i)} {
+				if cell := p.Add(offset); closed(cell) {
+					least = min(least, m.gapTo(cell, x, y))
+				}
+			}
+		}
+	}
+	return least
+}
+
 // covered lists the cells under a unit, in the same order wherever it stands.
 func (m model) covered(p point, rules astar.Rules) (cells []point) {
 	x, y := m.centre(p)
@@ -752,6 +769,7 @@ func (m model) under(rules astar.Rules) model {
 		return rules.Cost(cell, m.cost(cell))
 	}
 	closed := func(cell point) bool { return ground(cell) == inf }
+	fresh := sync.OnceValue(func() *astar.Grid { return must(m.grid().With(rules)) })
 	unit, under := model{costs: make([][]float64, len(m.costs)), moves: m.moves}, map[point][]point{}
 	for _, p := range m.cells() {
 		dearest := 0.0
@@ -763,6 +781,12 @@ func (m model) under(rules astar.Rules) model {
 		}
 		if m.fenceAmong(under[p]) {
 			dearest = inf
+		}
+		if rules.Margin > 0 && dearest < inf {
+			dearest += float64(rules.MarginCost * max(1-max(m.clearance(p, closed)-rules.Radius, 0)/rules.Margin, 0))
+			if rounded := fresh().Cost(p); near(rounded+1, dearest+1) { // the last bits are the package's to choose
+				dearest = rounded
+			}
 		}
 		unit.costs[p.Y] = append(unit.costs[p.Y], dearest)
 	}
