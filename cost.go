@@ -188,8 +188,10 @@ func (t costTree) all() costRange { return t[1] }
 func (t costTree) update(costs []float64, changed int, old float64) {
 	block := changed / costBlock
 	r := t[len(t)/2+block]
+	wasAnEnd := old == r.least || old == r.leastPositive || old == r.most
 	r.add(costs[changed])
-	if old < infinity { // it may have been an end of the range
+	// The next cost is often the same, as edits tend to go along a row.
+	if next := changed + 1; wasAnEnd && (next%costBlock == 0 || next == len(costs) || costs[next] != old) {
 		r = blockRange(costs, block, r)
 	}
 	t.setBlock(block, r)

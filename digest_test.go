@@ -19,7 +19,7 @@ import (
 // every platform. A change that means to alter them updates them.
 var pinnedDigests = map[string]string{
 	"all cheapest":      "f07452143bb492a5",
-	"bodies":            "4767da6939a69dae",
+	"bodies":            "4e600cbcf46d6daa",
 	"both ends":         "3835199e1dee2176",
 	"cells":             "ea8ba811f2b7f49f",
 	"deepen":            "c99cda7e7ffac0da",

@@ -1,5 +1,7 @@
 package astar
 
+import "cmp"
+
 // cellEngine searches a Grid cell by cell.
 type cellEngine struct {
 	*gridSpace
@@ -120,14 +122,21 @@ func (e *cellEngine) relaxRuled(tree *searchTree, id int32, here label, taken di
 		if costs != nil {
 			cost = costs[to]
 		}
-		step := t.step(id, d, cost).cost
+		tail, head := p, q
 		if tree.backward {
-			step = s.ruledCost(q, p, step)
-		} else {
-			step = s.ruledCost(p, q, step)
+			tail, head = q, p
+		}
+		step, err := s.view.stepCost(tail, head, t.step(id, d, cost).cost)
+		if err != nil {
+			s.invalid = cmp.Or(s.invalid, err)
+			return
 		}
 		there := here.then(d, step, int(t.wholeLengths[d]))
-		if step < infinity && tree.improvesOrShortens(to, there) {
+		switch {
+		case step == infinity || !tree.improvesOrShortens(to, there):
+		case s.simple: // which is inlined
+			tree.relax(to, id, there, s.linearEstimate(q))
+		default:
 			tree.relax(to, id, there, s.estimateAt(to, q))
 		}
 	}

@@ -203,7 +203,7 @@ func (s *gridSpace) survey(c checkpoint) (traits, error) {
 	uniform := t.even() && !s.dynamic && !s.rulesSteps && !t.hasEdges()
 	found := traits{
 		basic:       cellByCell,
-		jumpable:    t.canJump(),
+		jumpable:    t.canJump() && !(s.rulesSteps && s.isShort()),
 		dynamic:     s.dynamic || s.rulesSteps,
 		rulesSteps:  s.rulesSteps,
 		unequalTies: !uniform || costs.least == 0 || t.moves&UnitDiagonals != 0,
@@ -218,6 +218,15 @@ func (s *gridSpace) survey(c checkpoint) (traits, error) {
 		found.checkAt = len(t.costs) / 16 // about as much work as the regions are
 	}
 	return found, err
+}
+
+// isShort reports whether a query is so short that trying jumps first would save
+// little, if a rule may well spoil them.
+func (s *gridSpace) isShort() bool {
+	const short = 16 // steps
+	t := s.t
+	e := s.ends
+	return len(e.starts) > 0 && len(e.goals) > 0 && t.moves.Distance(t.point(e.starts[0].id), t.point(e.goals[0].id)) <= short
 }
 
 // weighGoals sees by the regions whether any goal is in reach, and reports whether

@@ -244,7 +244,8 @@ func (s *networkSpace[N]) path(tree *searchTree, trail []int32) ([]N, float64, e
 // ends. A node added since is not in it.
 func (s *networkSpace[N]) inHierarchy(nodes []end) bool {
 	h := s.network.prepared
-	return h != nil && !slices.ContainsFunc(nodes, func(e end) bool { return int(e.id) >= len(h.rankOf) })
+	isNew := func(e end) bool { return int(e.id) >= len(h.rankOf) }
+	return h != nil && (len(h.rankOf) == s.size() || !slices.ContainsFunc(nodes, isNew))
 }
 
 func (s *networkSpace[N]) solve(c checkpoint) (Path[N], error) {

@@ -121,8 +121,13 @@ func (m Moves) squaredGapToCell(dx, dy int) float64 {
 	if m.hex() {
 		return m.squaredGapToHexagon(dx, dy)
 	}
-	x, y := float64(max(2*dx-1, 0)), float64(max(2*dy-1, 0))
-	return float64((float64(x*x) + float64(y*y)) / 4)
+	return squaredGapToSquare(dx) + squaredGapToSquare(dy)
+}
+
+// squaredGapToSquare is the part of that which is due to one axis.
+func squaredGapToSquare(cells int) float64 {
+	halves := float64(max(2*cells-1, 0))
+	return float64(halves * halves / 4)
 }
 
 func (m Moves) squaredGapToHexagon(along, across int) float64 {
@@ -396,6 +401,7 @@ type bodyScan struct {
 	ready   int       // columns that are up to date for the next row
 	row     []float64 // its costs so far
 	dearest []int64   // scratch for a square
+	rises   []float64 // for a disc on squares: the squared gap to each column's nearest wall, along it
 }
 
 // A column is the cells with one lattice x, so that rows of hexagons have two for each x.
@@ -407,7 +413,7 @@ type column struct {
 }
 
 func (s *bodyScan) begin(b *body, ground *terrain, area image.Rectangle) {
-	*s = bodyScan{body: b, ground: ground, area: area, columns: s.columns[:0], row: s.row[:0], dearest: s.dearest}
+	*s = bodyScan{body: b, ground: ground, area: area, columns: s.columns[:0], row: s.row[:0], dearest: s.dearest, rises: s.rises}
 	if b == nil || b.area == 0 {
 		return
 	}
@@ -431,6 +437,7 @@ func (s *bodyScan) begin(b *body, ground *terrain, area image.Rectangle) {
 			s.columns = append(s.columns, column{x: x, next: y, last: y - s.rowStep()})
 		}
 	}
+	s.rises = extend(s.rises, len(s.columns))[:len(s.columns)]
 }
 
 // rowStep returns the rows from one cell of a column to the next.
@@ -456,7 +463,7 @@ func (s *bodyScan) nextRow() (costs []float64, work int) {
 		if s.body.size > 1 {
 			reads += s.findDearest(&s.columns[s.ready])
 		} else {
-			reads += s.findWalls(&s.columns[s.ready])
+			reads += s.findWalls(s.ready)
 		}
 	}
 	for len(s.row) < s.area.Dx() && reads < chunkCells*readsPerCell {
@@ -513,7 +520,8 @@ func (s *bodyScan) addSquares() {
 }
 
 // findWalls moves a column down until it has the closed cells on either side of the row.
-func (s *bodyScan) findWalls(c *column) (reads int) {
+func (s *bodyScan) findWalls(i int) (reads int) {
+	c := &s.columns[i]
 	y := s.area.Min.Y
 	for step := s.rowStep(); c.next <= y+s.sight; c.next += step {
 		reads++
@@ -525,6 +533,7 @@ func (s *bodyScan) findWalls(c *column) (reads int) {
 		}
 		c.last = c.next
 	}
+	s.rises[i] = squaredGapToSquare(min(y-c.last, c.next-y))
 	return reads
 }
 
@@ -557,6 +566,9 @@ func (s *bodyScan) squaredClearance(p Point) (least float64, reads int) {
 	here := m.lattice(p)
 	own := here.X - s.first
 	least = s.horizon
+	if !m.hex() {
+		return leastOverSquares(s.rises, own, least)
+	}
 	for dx := 0; m.squaredGapToCell(dx, 0) < least; dx++ {
 		dy := math.MaxInt32
 		for _, i := range [2]int{own - dx, own + dx} {
@@ -576,4 +588,16 @@ func (s *bodyScan) squaredClearance(p Point) (least float64, reads int) {
 		reads += 2
 	}
 	return least, reads
+}
+
+// leastOverSquares is squaredClearance where the two axes simply add.
+func leastOverSquares(rises []float64, own int, bound float64) (least float64, reads int) {
+	best := min(orderedBits(bound), orderedBits(rises[own]))
+	last := min(own, len(rises)-1-own) // at which the columns end in a wall, or are out of sight
+	dx := 1
+	for across := 0.25; dx <= last && orderedBits(across) < best; dx++ {
+		best = min(best, orderedBits(across+rises[own-dx]), orderedBits(across+rises[own+dx]))
+		across += float64(2 * dx)
+	}
+	return fromOrderedBits(best), dx
 }

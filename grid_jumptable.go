@@ -63,8 +63,8 @@ type jumpTable struct {
 	even    *evenGround
 	onward  []onward // for cells that are mixed or near an edge; nil until there are any
 
-	built int               // cells visited; a build visits each twice
-	seen  map[window]onward // windows already pruned; nil except during a build
+	built int                 // cells visited; a build visits each twice
+	seen  map[[9]int64]onward // windows already pruned, by their ordered bits, which hash faster
 
 	// A repair classifies every edited area before it renews the runs of any.
 	unclassified, unrenewed editedAreas
@@ -131,7 +131,6 @@ func (j *jumpTable) buildSome() {
 	if j.built == 0 {
 		j.cells = extend(j.cells, size)
 		j.even = evenGroundFor(t.moves)
-		j.seen = map[window]onward{}
 	}
 	for work := 0; work < 4*chunkCells && !j.complete(); work++ {
 		if j.built < size {
@@ -149,7 +148,7 @@ func (j *jumpTable) buildSome() {
 		j.built++
 	}
 	if j.complete() {
-		j.seen = nil
+		j.seen = nil // so that a grid that is never edited keeps none
 	}
 }
 
@@ -213,7 +212,6 @@ func (t *terrain) classify(id int32, even bool) (mixed bool) {
 
 // pruneAt prunes the window of a cell that is mixed or near an edge.
 func (t *terrain) pruneAt(id int32) onward {
-	const mostSeen = 1 << 15
 	if t.hasOpenEdge(id) { // the window does not say what its steps cost
 		const all = allDirections
 		return onward{all, all, all, all, all, all, all, all}
@@ -229,16 +227,25 @@ func (t *terrain) pruneAt(id int32) onward {
 		}
 		return t.prune(&w, &barred)
 	}
-	seen := t.jumps.seen
-	if result, known := seen[w]; known {
+	var key [9]int64
+	for i, cost := range w {
+		key[i] = orderedBits(cost)
+	}
+	j := &t.jumps
+	result, known := j.seen[key]
+	if known {
 		return result
 	}
-	result := t.prune(&w, &barred)
-	if seen != nil && len(seen) < mostSeen {
-		seen[w] = result
+	if j.seen == nil || len(j.seen) >= mostSeen {
+		j.seen = map[[9]int64]onward{}
 	}
+	result = t.prune(&w, &barred)
+	j.seen[key] = result
 	return result
 }
+
+// mostSeen bounds the windows remembered. The same few recur, as round any obstacle with a margin.
+const mostSeen = 14_000
 
 // runFrom derives a cell's run from that of the next cell along.
 func (t *terrain) runFrom(id int32, d direction) jump {
@@ -339,6 +346,8 @@ func (d direction) branches() (direction, direction) {
 // ring lists the neighbours clockwise. The diagonal ones have odd indexes.
 var ring = [8]direction{0, 4, 1, 5, 2, 6, 3, 7}
 
+func ringIndex(d direction) int { return int(d&3)<<1 | int(d>>2&1) }
+
 // ringSteps holds the direction from one cell of the ring to another close by, by their indexes.
 var ringSteps = func() (table [8][8]direction) {
 	for i, from := range ring {
@@ -351,39 +360,34 @@ var ringSteps = func() (table [8][8]direction) {
 
 // A detour is a path within a window, from the parent.
 type detour struct {
-	cost   float64
-	length uint32
-	swept  bool // its last step is in a direction of sweeping
+	cost float64
+	// Of two that cost the same, the one with the lesser tie is preferred. It is twice
+	// the length, and one more if the last step is in a direction of sweeping.
+	tie uint32
 }
 
-// winsTie reports whether a is preferred to b, given that they cost the same.
-func (a detour) winsTie(b detour) bool {
-	if a.length != b.length {
-		return a.length < b.length
+// then returns a detour with one more step.
+func (a detour) then(step detour) detour { return detour{a.cost + step.cost, a.tie&^1 + step.tie} }
+
+func (a *detour) improve(b detour) {
+	if b.cost < a.cost || b.cost == a.cost && b.tie < a.tie {
+		*a = b
 	}
-	return !a.swept && b.swept
 }
 
 // prunes reports whether a detour makes the path through the centre needless,
-// given the centre's cost and the least positive cost in the window.
-func (a detour) prunes(through detour, centreCost, leastCost float64) bool {
-	gain := through.cost - a.cost
-	if gain > max(centreCost, leastCost)*clearGain && above(through.cost, a.cost) {
-		return true
+// given the gain that is clear and the cost below which sums are precise.
+func (a detour) prunes(through detour, clear, precise float64) bool {
+	gap := orderedBits(through.cost) - orderedBits(a.cost)
+	if abs(gap) <= shortSumNoise {
+		return through.cost < precise && a.tie < through.tie
 	}
-	// Equal sums prove a tie only if no cell is so cheap as to be lost in rounding.
-	precise := through.cost < leastCost/finestStep
-	equal := abs(orderedBits(through.cost)-orderedBits(a.cost)) <= shortSumNoise
-	return precise && equal && a.winsTie(through)
+	return gap > noise && through.cost-a.cost > clear
 }
 
-// stepOn returns a detour with one more step, into a cell of some cost.
-func (s *stepping) stepOn(from detour, d direction, entered float64) detour {
-	return detour{
-		cost:   from.cost + s.stepCost(d, entered),
-		length: from.length + s.wholeLengths[d],
-		swept:  d.in(sweeps(s.moves)),
-	}
+// stepInto returns a detour of one step, into a cell of some cost.
+func (s *stepping) stepInto(d direction, entered float64) detour {
+	return detour{s.stepCost(d, entered), 2*s.wholeLengths[d&7] + uint32(oneIf(d.in(sweeps(s.moves))))}
 }
 
 // prune returns the directions worth taking from the centre of a window. Barred
@@ -401,19 +405,24 @@ func (s *stepping) prune(w *window, barred *[9]directions) (result onward) {
 	}
 	legal := s.legal[around]
 	exits := legal &^ barred[windowCentre]
+	clear := max(w[windowCentre], costs.leastPositive) * clearGain
+	// Equal sums prove a tie only if no cell is so cheap as to be lost in rounding.
+	precise := costs.leastPositive / finestStep
+	var outward [8]detour
+	for i, d := range ring {
+		outward[i] = s.stepInto(d, w[d])
+	}
+	road := s.ringRoadOf(w, barred, around)
 	for parent, back := range ring {
 		arrival := back.opposite()
 		if !back.in(legal) || arrival.in(barred[back]) {
 			continue
 		}
-		best := s.bestDetours(w, barred, around, parent)
-		toCentre := s.stepOn(detour{}, arrival, w[windowCentre])
-		for i, d := range ring {
-			if i == parent || !d.in(exits) {
-				continue
-			}
-			through := s.stepOn(toCentre, d, w[d])
-			if !best[i].prunes(through, w[windowCentre], costs.leastPositive) {
+		best := road.bestDetours(parent)
+		toCentre := s.stepInto(arrival, w[windowCentre])
+		for rest := exits &^ back.bit(); rest != 0; rest &= rest - 1 {
+			d := firstOf(rest)
+			if i := ringIndex(d); !best[i].prunes(toCentre.then(outward[i]), clear, precise) {
 				result[arrival] |= d.bit()
 			}
 		}
@@ -421,34 +430,53 @@ func (s *stepping) prune(w *window, barred *[9]directions) (result onward) {
 	return result
 }
 
-// bestDetours returns the best path from the parent to each cell of the ring that
-// avoids the centre. It relaxes the steps once clockwise and once anticlockwise.
-func (s *stepping) bestDetours(w *window, barred *[9]directions, around directions, parent int) (best [8]detour) {
+// A ringRoad holds the steps that avoid the centre of a window. They go by turn, clockwise
+// first, and then by the index in the ring of the cell left. A closed one costs +Inf.
+type ringRoad struct {
+	next, skipping [2][8]detour // to the next cell, and diagonally to the one after
+	fenced         bool
+}
+
+var ringTurns = [2]int{1, -1}
+
+func (s *stepping) ringRoadOf(w *window, barred *[9]directions, around directions) (road ringRoad) {
+	step := func(i, hop int, allowed bool) detour {
+		j := (i + hop) & 7
+		d := ringSteps[i][j]
+		if !allowed || d.in(barred[ring[i]]) {
+			return detour{cost: infinity}
+		}
+		return s.stepInto(d, w[ring[j]])
+	}
+	for way, turn := range ringTurns {
+		for i := range ring {
+			road.next[way][i] = step(i, turn, true)
+			if i&1 == 0 {
+				skipped := ring[(i+turn)&7]
+				road.skipping[way][i] = step(i, 2*turn, s.moves != Four && s.moves.passes(skipped.in(around), true))
+			}
+		}
+	}
+	road.fenced = *barred != [9]directions{}
+	return road
+}
+
+// bestDetours returns the best path from the parent to each cell of the ring. It
+// relaxes the steps once clockwise and once anticlockwise.
+func (r *ringRoad) bestDetours(parent int) (best [8]detour) {
 	for i := range best {
 		best[i].cost = infinity
 	}
-	best[parent] = detour{}
-	for _, turn := range [2]int{1, -1} {
-		for n := range 7 {
-			i := (parent + n*turn) & 7
-			// Step to the next cell, diagonally to the one after, or back to the last.
-			for _, hop := range [3]int{turn, 2 * turn, -turn} {
-				if abs(hop) == 2 {
-					hasDiagonal := i&1 == 0 && s.moves != Four
-					skipped := ring[(i+turn)&7]
-					if !hasDiagonal || !s.moves.passes(skipped.in(around), true) {
-						continue
-					}
-				}
-				j := (i + hop) & 7
-				d := ringSteps[i][j]
-				if d.in(barred[ring[i]]) {
-					continue
-				}
-				next := s.stepOn(best[i], d, w[ring[j]])
-				if next.cost < best[j].cost || next.cost == best[j].cost && next.winsTie(best[j]) {
-					best[j] = next
-				}
+	best[parent&7] = detour{}
+	for way, turn := range ringTurns {
+		for n, i := 0, parent&7; n < 7; n, i = n+1, (i+turn)&7 {
+			here := best[i]
+			best[(i+turn)&7].improve(here.then(r.next[way][i]))
+			if i&1 == 0 {
+				best[(i+2*turn)&7].improve(here.then(r.skipping[way][i]))
+			}
+			if r.fenced { // so that a corner may be reached only from its far side
+				best[(i-turn)&7].improve(here.then(r.next[1-way][i]))
 			}
 		}
 	}

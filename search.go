@@ -344,9 +344,13 @@ func (s *search[N]) prepare(ctx context.Context) error {
 }
 
 func (s *search[N]) markGoals() {
-	s.tree.goals.reset()
-	for _, goal := range s.ends.goals {
-		s.tree.goals.add(goal.id)
+	marked := &s.tree.goals
+	// Queries often share a long list of goals.
+	if !slices.EqualFunc(marked.members, s.ends.goals, func(id int32, goal end) bool { return id == goal.id }) {
+		marked.reset()
+		for _, goal := range s.ends.goals {
+			marked.add(goal.id)
+		}
 	}
 	if len(s.GoalCosts) == 0 {
 		return

@@ -56,8 +56,9 @@ func paint(g *astar.Grid, area image.Rectangle, cost func(astar.Point) float64) 
 
 // blinking returns a job that paints an area, or on every other call restores it,
 // and then makes a query.
-func blinking(g *astar.Grid, area image.Rectangle, cost float64, from, to astar.Point) func() {
+func blinking(g *astar.Grid, rules astar.Rules, area image.Rectangle, cost float64, from, to astar.Point) func() {
 	original := g.Clone()
+	view := must(g.With(rules))
 	painted := false
 	return func() {
 		painted = !painted
@@ -66,7 +67,7 @@ func blinking(g *astar.Grid, area image.Rectangle, cost float64, from, to astar.
 		} else {
 			paint(g, area, original.Cost)
 		}
-		costOf(astar.Search(g, from, to, nil))
+		must(astar.Search(view, from, to, nil))
 	}
 }
 
@@ -80,13 +81,13 @@ func paintedBlocks(report report) {
 			}
 		}
 		way := must(astar.Search(c.grid, c.queries[0][0], c.queries[0][1], nil)).Nodes
-		edit := blinking(c.grid, square(astar.Pt(224, 224), 64), 3, way[0], way[min(20, len(way)-1)])
+		edit := blinking(c.grid, astar.Rules{}, square(astar.Pt(224, 224), 64), 3, way[0], way[min(20, len(way)-1)])
 		worst = max(worst, ratio(edit, func() { must(astar.GridFromMatrix(rows, astar.Eight, math.Abs)) }))
 	}
 	report("Paint 64×64 of terrain and query, × loading the map", worst)
 
 	onSide := func(side int) func() {
-		return blinking(openGrid(side, astar.Eight), square(astar.Pt(side/2, side/2), 64), wall, astar.Pt(9, 9), astar.Pt(29, 16))
+		return blinking(openGrid(side, astar.Eight), astar.Rules{}, square(astar.Pt(side/2, side/2), 64), wall, astar.Pt(9, 9), astar.Pt(29, 16))
 	}
 	report("Paint a 64×64 wall on 4096×4096 and query, × on 512×512", ratio(onSide(4096), onSide(512)))
 }
@@ -198,7 +199,7 @@ func manyEdges(report report) {
 		if fenced {
 			fence(g, astar.Pt(250, 250), astar.Pt(251, 250))
 		}
-		return blinking(must(g.With(astar.Rules{Radius: 40})), square(astar.Pt(260, 260), 1), wall, astar.Pt(150, 250), astar.Pt(360, 260))
+		return blinking(g, astar.Rules{Radius: 40}, square(astar.Pt(260, 260), 1), wall, astar.Pt(150, 150), astar.Pt(360, 160))
 	}
 	report("An edit and a query for Radius 40 near a fence, × with no fence", ratio(disc(true), disc(false)))
 }
@@ -256,7 +257,17 @@ func networksWithManyEnds(report report) {
 		isGoal[goal] = true
 	}
 	byTest := astar.Query[int]{Starts: q.Starts, IsGoal: func(n int) bool { return isGoal[n] }}
-	report("The nearest of 5,000 on prepared Luxembourg, × IsGoal", ratio(nearestOf(country, q), nearestOf(country, byTest)))
+	report("The nearest of 5,000 on prepared Luxembourg, × IsGoal with its set ready", ratio(nearestOf(country, q), nearestOf(country, byTest)))
+	withSet := func() {
+		for range 50 {
+			clear(isGoal)
+			for _, goal := range q.Goals {
+				isGoal[goal] = true
+			}
+		}
+		nearestOf(country, byTest)()
+	}
+	report("The same, × IsGoal with its set to fill", ratio(nearestOf(country, q), withSet))
 
 	streets = lattice(100).network()
 	s := astar.Searcher[int]{Graph: streets}

@@ -36,6 +36,7 @@ var sections = []section{
 	{"game", playStrategyGame}, {"worlds", compareWorlds}, {"goals", compareGoals}, {"tenfold", compareTenfold}, {"deadline", compareDeadlines},
 	{"own", compareOwnGraphs}, {"types", compareNodeTypes}, {"ends", compareBothEnds},
 	{"nearest", compareNearest}, {"steps", compareTenSteps}, {"local", compareLocality},
+	{"update", compareUpdates}, {"replan", compareReplanning}, {"margin", compareMargins}, {"tactics", compareTactics},
 	{"hierarchy", compareHierarchy}, {"paths", comparePaths}, {"puzzle", compareDeepening}, {"features", compareFeatureGrowth},
 }
 

@@ -60,11 +60,12 @@ func timeInTurns(jobs ...func()) []float64 {
 	}
 	medians := make([]float64, len(jobs))
 	for i, s := range samples {
-		slices.Sort(s)
-		medians[i] = s[rounds/2]
+		medians[i] = median(s)
 	}
 	return medians
 }
+
+func median(samples []float64) float64 { return slices.Sorted(slices.Values(samples))[len(samples)/2] }
 
 // A table prints a row of times for each input, then their geometric means and
 // how many times faster each column is than the first.
