@@ -37,6 +37,7 @@ var pinnedDigests = map[string]string{
 	"prepared":          "59ddf208d386b7ff",
 	"ranked":            "d0f8680445c568e4",
 	"smooth":            "28bf8e0740654222",
+	"updated field":     "5b10318d5e82769d",
 	"view":              "9c12fa399c2dd5c0",
 }
 
@@ -81,6 +82,13 @@ func TestResultsArePinned(t *testing.T) {
 			all.addOtherEngines(random, m, searchers["network"].Graph.(*astar.Network[point]))
 			m.set(g, pick(random, open), inf)
 			all.of("edited")(astar.Search(g, open[0], last(open), nil))
+			for _, p := range open[:40] {
+				m.set(g, p, 0.9)
+			}
+			err := field.Update(ctx)
+			for p := range field.All() {
+				all.of("updated field")(must(field.Path(p)), err)
+			}
 		}
 	}
 	got := map[string]string{}

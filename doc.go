@@ -41,7 +41,8 @@
 //   - [Searcher.Find] takes several starts or goals, [Searcher.Nearest] lists
 //     goals in order of cost, and [Searcher.Begin] spreads a search over frames.
 //   - [Searcher.FieldFrom] and [Searcher.FieldTo] give the cost to or from
-//     everywhere, and [Searcher.Matrix] that between many pairs.
+//     everywhere, which [Field.Update] keeps true through edits, and
+//     [Searcher.Matrix] that between many pairs.
 //   - [Searcher.AllCheapest] gives every cheapest path, and [Searcher.Paths] the
 //     next best in turn.
 //   - [Searcher.Deepen] solves puzzles too big for memory.
@@ -50,6 +51,6 @@
 //
 // # What it is not for
 //
-// It does not take negative costs, build navigation meshes, keep moving units
-// from colliding, or repair an old path after an edit.
+// It does not take negative costs, build navigation meshes, or keep moving units
+// from colliding.
 package astar

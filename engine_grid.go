@@ -51,7 +51,7 @@ func (s *gridSpace) bind(r *request[Point], e *ends, g *Grid) error {
 	s.standInSearch.begun = false
 	s.cutOff.reset()
 	if s.dynamic {
-		s.memo.reset(s.view)
+		s.memo.reset(s.view, &s.invalid)
 	}
 	if s.view == nil {
 		return nil
@@ -87,7 +87,7 @@ func (s *gridSpace) locate(p Point, role string) (int32, error) {
 func (s *gridSpace) cost(id int32) (float64, error) {
 	switch {
 	case s.dynamic:
-		return s.memo.cost(id), s.memo.fault
+		return s.memo.cost(id), s.invalid
 	case s.view != nil:
 		return s.view.cost(s.t.point(id))
 	}
@@ -129,13 +129,6 @@ func (s *gridSpace) ruledCost(from, to Point, cost float64) float64 {
 		return infinity
 	}
 	return cost
-}
-
-func (s *gridSpace) fault() error {
-	if s.dynamic && s.memo.fault != nil {
-		return s.memo.fault
-	}
-	return s.invalid
 }
 
 // screen refuses a start on a wall, and drops the goals on walls. The origins of a
@@ -468,7 +461,7 @@ type ruleMemo struct {
 	positions costMemo // what it costs the unit to stand on a cell
 	cells     costMemo // what each cell costs, for a unit that covers several
 	touched   idSet    // the positions whose cost the rules may have changed
-	fault     error
+	fault     *error   // the search's first
 }
 
 type costMemo struct {
@@ -482,11 +475,11 @@ func (m *costMemo) reset(size int) {
 	m.known.reserve(size)
 }
 
-func (m *ruleMemo) reset(v *view) {
+func (m *ruleMemo) reset(v *view, fault *error) {
 	size := len(v.base.costs)
 	m.view = v
 	m.settled = nil
-	m.fault = nil
+	m.fault = fault
 	m.touched.reset()
 	m.touched.reserve(size)
 	m.positions.reset(size)
@@ -530,7 +523,7 @@ func (m *ruleMemo) note(id int32, cost, settled float64, err error) {
 	}
 	if err != nil {
 		cost = infinity
-		m.fault = cmp.Or(m.fault, err)
+		*m.fault = cmp.Or(*m.fault, err)
 	}
 	m.positions.costs[id] = cost
 	m.positions.known.add(id)
@@ -546,7 +539,7 @@ func (m *ruleMemo) dearest(first Point, count int) (float64, error) {
 		}
 		cost, err := m.view.cellCost(first.Add(Pt(int(id-firstID), 0)))
 		if err != nil {
-			m.fault = cmp.Or(m.fault, err)
+			*m.fault = cmp.Or(*m.fault, err)
 			return math.NaN(), err
 		}
 		m.cells.costs[id] = cost

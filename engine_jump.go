@@ -73,42 +73,14 @@ func (e *jumpEngine) expand(tree *searchTree, id int32) error {
 	t := e.t
 	e.from = id
 	e.here = tree.labelOf(id)
-	switch {
-	case e.here.g > e.lossFrom && t.losesStepsAround(id, e.here.g):
+	if e.here.g > e.lossFrom && t.losesStepsAround(id, e.here.g) {
 		e.takeEveryStep(tree)
-	case t.hasOpenEdge(id):
+		return e.finishExpansion(tree)
+	}
+	if t.hasOpenEdge(id) {
 		e.relaxSteps(tree, id, e.settledSteps(id))
-	default:
-		e.jump(tree, id)
+		return e.finishExpansion(tree)
 	}
-	return e.finishExpansion(tree)
-}
-
-// losesStepsAround reports whether a cell or a neighbour is so cheap that it is lost
-// in the rounding of g. Pruning relies on telling such steps apart.
-func (t *terrain) losesStepsAround(id int32, g float64) bool {
-	for _, offset := range &t.window {
-		if cost := t.costs[id+offset]; cost > 0 && cost < g*finestStep {
-			return true
-		}
-	}
-	return false
-}
-
-// takeEveryStep allows nothing for noise. It tags the steps as edges, so that nothing
-// is pruned after them either.
-func (e *jumpEngine) takeEveryStep(tree *searchTree) {
-	for _, a := range e.settledSteps(e.from) {
-		there := e.here.then(byEdge, a.cost, int(e.t.wholeLengths[a.tag&7]))
-		if tree.improves(a.to, there.g) {
-			tree.relax(a.to, e.from, there, e.estimate(a.to))
-		}
-	}
-}
-
-// jump takes the runs and sweeps that are worth trying from a node.
-func (e *jumpEngine) jump(tree *searchTree, id int32) {
-	t := e.t
 	var onward directions
 	if arrival := tree.records[id].arrival(); arrival < anyDirection {
 		onward = t.onwardFrom(id, arrival)
@@ -132,6 +104,29 @@ func (e *jumpEngine) jump(tree *searchTree, id int32) {
 	}
 	for rest := sweeping; rest != 0; rest &= rest - 1 {
 		e.sweep(tree, p, firstOf(rest))
+	}
+	return e.finishExpansion(tree)
+}
+
+// losesStepsAround reports whether a cell or a neighbour is so cheap that it is lost
+// in the rounding of g. Pruning relies on telling such steps apart.
+func (t *terrain) losesStepsAround(id int32, g float64) bool {
+	for _, offset := range &t.window {
+		if cost := t.costs[id+offset]; cost > 0 && cost < g*finestStep {
+			return true
+		}
+	}
+	return false
+}
+
+// takeEveryStep allows nothing for noise. It tags the steps as edges, so that nothing
+// is pruned after them either.
+func (e *jumpEngine) takeEveryStep(tree *searchTree) {
+	for _, a := range e.settledSteps(e.from) {
+		there := e.here.then(byEdge, a.cost, int(e.t.wholeLengths[a.tag&7]))
+		if tree.improves(a.to, there.g) {
+			tree.relax(a.to, e.from, there, e.estimate(a.to))
+		}
 	}
 }
 
@@ -311,8 +306,11 @@ func (e *jumpEngine) runToGoals(tree *searchTree, p Point, d direction, swept fl
 		return
 	}
 	start := t.id(p)
-	last = t.runLength(start, d, last)
-	for n := max(first, 1); n <= last; n++ {
+	length := t.jumps.cells[start][d&3].steps()
+	if length == longestJump {
+		length = t.runLength(start, d, last)
+	}
+	for n := max(first, 1); n <= min(last, length); n++ {
 		if id := start + int32(n)*t.offsets[d]; tree.goals.has(id) {
 			e.reach(tree, id, d, swept+float64(float64(n)*cost), walked+n*straightLength)
 			return

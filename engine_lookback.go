@@ -38,7 +38,7 @@ func (s *gridSpace) finishExpansion(tree *searchTree) error {
 	if tree.expanded >= s.lookBack.dueAt {
 		return s.lookBack.advance(tree)
 	}
-	return s.fault()
+	return s.invalid
 }
 
 // advance looks further back, and acts on what it sees.

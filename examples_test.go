@@ -426,6 +426,72 @@ func ExampleGrid_With() {
 	// 9
 }
 
+func ExampleField_Update_towerDefence() {
+	ctx := context.Background()
+	grid, gate, base, _ := astar.ParseGrid(`
+		S . . . G
+		. . . . .
+		. . . . .`, astar.Four)
+	s := astar.Searcher[astar.Point]{Graph: grid}
+	flow, _ := s.FieldTo(ctx, math.Inf(1), base)
+	for y := range 3 {
+		tower := astar.Pt(2, y)
+		grid.SetCost(tower, math.Inf(1))
+		if !grid.Connected(gate, base) {
+			grid.SetCost(tower, 1)
+			fmt.Println("a tower at", tower, "would seal the route")
+			continue
+		}
+		flow.Update(ctx)
+		fmt.Println("with a tower at", tower, "the creeps walk", flow.Cost(gate))
+	}
+	// Output:
+	// with a tower at (2,0) the creeps walk 6
+	// with a tower at (2,1) the creeps walk 8
+	// a tower at (2,2) would seal the route
+}
+
+func ExampleRules_tacticsTurn() {
+	grid, knight, enemy, _ := astar.ParseGrid(`
+		S . . G
+		. . . .`, astar.Four)
+	heights := [][]float64{{0, 0, 3, 3}, {0, 1, 2, 3}}
+	view, _ := grid.With(astar.Rules{Step: func(from, to astar.Point, cost float64) float64 {
+		climb := heights[to.Y][to.X] - heights[from.Y][from.X]
+		if climb > 1 { // a cliff
+			return math.Inf(1)
+		}
+		return cost + max(climb, 0)
+	}})
+	path, _ := astar.Search(view, knight, enemy, nil)
+	fmt.Println("the enemy is", grid.Moves().Distance(knight, enemy), "cells off")
+	fmt.Println("the way up costs", path.Cost)
+	path, _ = astar.Search(view, enemy, knight, nil)
+	fmt.Println("the way down costs", path.Cost)
+	// Output:
+	// the enemy is 3 cells off
+	// the way up costs 8
+	// the way down costs 3
+}
+
+func ExampleRules_margin() {
+	grid, start, goal, _ := astar.ParseGrid(`
+		S . . . . . G
+		. . . . . . .
+		. . . . . . .
+		. . . . . . .
+		. . . . . . .`, astar.Eight)
+	wary, _ := grid.With(astar.Rules{Margin: 2.5, MarginCost: 10})
+	path, _ := astar.Search(wary, start, goal, nil)
+	fmt.Print(grid.Draw(path.Nodes))
+	// Output:
+	// S . . . . . G
+	// . * . . . * .
+	// . . * * * . .
+	// . . . . . . .
+	// . . . . . . .
+}
+
 func ExampleGrid_Smooth() {
 	grid, start, goal, _ := astar.ParseGrid(`
 		S . . . . .

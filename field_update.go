@@ -246,7 +246,7 @@ func (u *fieldUpdate[N]) seed(ctx context.Context) error {
 	u.tree.goals.reset()
 
 	// A repair reads about four lists for each node that it changes.
-	const share, least = 4, 256
+	const share, least = 5, 256
 	u.allowance = f.covered/share + least
 	u.origins = make(map[int32]bool, len(u.ends.starts))
 	for _, origin := range u.ends.starts {
