@@ -59,10 +59,8 @@ func (e *cellEngine) expand(tree *searchTree, id int32) error {
 	switch {
 	case e.pruning != nil && arrival < anyDirection && here.g < e.prunesBelow && (flat || t.evenAround(costs, id, around)):
 		e.relaxFlat(tree, id, here, e.pruning.onward[around][arrival&7], cost, false)
-	case s.rulesSteps && (flat || s.request.backward):
-		e.relaxRuled(tree, id, here, t.legal[around]&e.siftFlat(tree, id, here, cost), nil, cost)
 	case s.rulesSteps:
-		e.relaxRuled(tree, id, here, t.legal[around]&e.sift(tree, id, here, costs), costs, 0)
+		e.relaxRuled(tree, id, here, t.legal[around], costs)
 	case flat || s.request.backward: // a step backward pays for the cell that it leaves
 		e.relaxFlat(tree, id, here, t.legal[around]&e.siftFlat(tree, id, here, cost), cost, !tree.tiesByLength)
 	default:
@@ -109,19 +107,21 @@ func (e *cellEngine) relaxUneven(tree *searchTree, id int32, here label, taken d
 	}
 }
 
-// relaxRuled takes some steps under the Step rules. They pay for the costs of the
-// cells, or if those are nil for one cost.
-func (e *cellEngine) relaxRuled(tree *searchTree, id int32, here label, taken directions, costs []float64, cost float64) {
+// relaxRuled asks the Step rules about those of some steps that might improve a cell.
+func (e *cellEngine) relaxRuled(tree *searchTree, id int32, here label, taken directions, costs []float64) {
 	s := e.gridSpace
 	t := s.t
+	if tree.backward {
+		taken &= e.siftFlat(tree, id, here, costs[id])
+	} else {
+		taken &= e.sift(tree, id, here, costs)
+	}
 	p := t.point(id)
 	for rest := taken; rest != 0; rest &= rest - 1 {
 		d := firstOf(rest)
 		to := id + t.offsets[d]
 		q := p.Add(steps[d])
-		if costs != nil {
-			cost = costs[to]
-		}
+		cost := costs[cellEntered(id, to, tree.backward)]
 		tail, head := p, q
 		if tree.backward {
 			tail, head = q, p
