@@ -357,13 +357,14 @@ func (l *layer) allLaid() bool { return l.laid == l.terrain.height }
 func (l *layer) deriveRows() (work int) {
 	scan := &l.scan
 	l.costs = l.costs[:0]
+	if l.body == nil {
+		band := scan.area
+		band.Max.Y = min(band.Max.Y, band.Min.Y+1+chunkCells/band.Dx())
+		eachCell(band, l.appendRuledCost)
+		scan.area.Min.Y = band.Max.Y // only now, as a rule may panic
+		return cellCount(band)
+	}
 	for work < chunkCells && !scan.area.Empty() {
-		if l.body == nil {
-			l.applyRulesToRow(scan.area)
-			scan.area.Min.Y++
-			work += scan.area.Dx()
-			continue
-		}
 		row, rowWork := scan.nextRow()
 		l.costs = append(l.costs, row...)
 		work += rowWork
@@ -371,18 +372,15 @@ func (l *layer) deriveRows() (work int) {
 	return work
 }
 
-// applyRulesToRow appends to l.costs those of the first row of an area.
-func (l *layer) applyRulesToRow(area image.Rectangle) {
-	for p := area.Min; p.X < area.Max.X; p.X++ {
-		id := l.base.id(p)
-		cost, err := applyRules(l.rules, p, l.base.costs[id], "Fixed rule")
-		delete(l.faulty, id)
-		if err != nil {
-			l.markFaulty(id)
-			cost = infinity
-		}
-		l.costs = append(l.costs, cost)
+func (l *layer) appendRuledCost(p Point) {
+	id := l.base.id(p)
+	cost, err := applyRules(l.rules, p, l.base.costs[id], "Fixed rule")
+	delete(l.faulty, id)
+	if err != nil {
+		l.markFaulty(id)
+		cost = infinity
 	}
+	l.costs = append(l.costs, cost)
 }
 
 // lay gives the next rows the costs just derived.

@@ -320,3 +320,28 @@ func TestLinesPayForTheMargin(t *testing.T) {
 		}
 	}
 }
+
+func TestAFixedRuleThatPanicsLosesNoCell(t *testing.T) {
+	g, start, goal := parse("S../.../..G", astar.Four)
+	armed := false
+	view := must(g.With(astar.Rules{Fixed: true, Cost: func(p point, cost float64) float64 {
+		if armed && p == pt(1, 1) {
+			armed = false
+			panic("once")
+		}
+		return cost
+	}}))
+	for _, cost := range []float64{2, 3} { // in a build, and in a repair
+		for x := range 3 {
+			ok(g.SetCost(pt(x, 1), cost))
+		}
+		armed = true
+		func() {
+			defer func() { _ = recover() }()
+			_, _ = astar.Search(view, start, goal, nil)
+		}()
+		if path := must(astar.Search(view, start, goal, nil)); path.Cost != 3+cost || armed {
+			t.Errorf("the cost is %v, want %v", path.Cost, 3+cost)
+		}
+	}
+}
