@@ -75,7 +75,8 @@ type FieldQuery[N comparable] struct {
 	MaxCost float64
 
 	// Until, if set, ends the field as soon as it covers all of these nodes. If
-	// one is out of reach, the field is whole.
+	// one is out of reach, the field is whole. It may or may not cover the nodes
+	// that tie with the dearest of them.
 	Until []N
 }
 

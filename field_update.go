@@ -15,17 +15,20 @@ import (
 // starts from the nodes about those and about the edits, and goes on only where it
 // improves on the field.
 
-// Update brings the field up to date with its graph, in time that follows the number
-// of nodes whose costs change. The costs are then those of a new field, but for
-// rounding; among equally cheap ways, units keep the one that they had.
+// Update brings the field up to date with its graph. It then has the costs of a new
+// field, but for rounding, though it may choose otherwise among equally cheap paths.
+// The time follows the number of nodes whose costs change; a field with Until is built anew.
 //
-// A [Grid] or [Network] knows its own edits. If a rule has changed its answers, or
-// a [Reversible] graph its edges, name in changed those cells, or at least one end of
-// each step or edge. No other graph can be walked backward, and so none can be updated.
+// A [Grid] or [Network] knows its own edits. If a rule has changed its answers, pass
+// the cells concerned. If a Step rule has, or a [Reversible] graph its edges, pass at
+// least one end of each step or edge. A graph of your own must be Reversible, even if
+// it embeds a Grid.
 //
-// After an error the field is as it was. If ctx has ended, the next call carries on,
-// and the same nodes need not be named again. Update needs exclusive access to the
-// field, but only reads the graph. It calls no Trace.
+// The errors are those of a new field, such as [ErrBlocked] for an origin that is now
+// a wall, and leave the field as it was. If ctx ends, call Update again with no nodes,
+// and it carries on. An edit in between, or a node passed, makes it start over.
+//
+// Update needs exclusive access to the field, but only reads the graph. It calls no Trace.
 func (f *Field[N]) Update(ctx context.Context, changed ...N) error {
 	switch {
 	case f == nil || f.numbering == nil:
@@ -107,14 +110,14 @@ type fieldUpdate[N comparable] struct {
 	field *Field[N]
 	stage updateStage
 
-	allowance int     // lists of edges that may yet be read, before a new field is less work
-	waiting   []int32 // for this stage
-	losers    []int32 // the nodes that have lost their costs
-	changed   []int32 // those, and all others that differ from the field's
-	origins   map[int32]bool
-	tooDear   []int32 // nodes that were offered a path beyond the bound
-	overBound bool    // some node is known to be left out by it
-	scanned   int     // nodes of the field, in search of one
+	allowance int            // lists of edges that may yet be read, before a new field is less work
+	waiting   []int32        // for this stage
+	losers    []int32        // the nodes that have lost their costs
+	changed   []int32        // those, and all others that differ from the field's
+	origins   map[int32]bool // among the nodes first listed
+	tooDear   []int32        // nodes that were offered a path beyond the bound
+	overBound bool           // some node is known to be left out by it
+	scanned   int            // nodes of the field, in search of one
 	arcs      []arc
 
 	visitor *dijkstraVisitor // of a new field
@@ -248,12 +251,14 @@ func (u *fieldUpdate[N]) seed(ctx context.Context) error {
 	// A repair reads about four lists for each node that it changes.
 	const share, least = 5, 256
 	u.allowance = f.covered/share + least
-	u.origins = make(map[int32]bool, len(u.ends.starts))
-	for _, origin := range u.ends.starts {
-		u.origins[origin.id] = true
-	}
 	u.listed.reset()
 	err = u.listAffected(edits, named)
+	u.origins = map[int32]bool{}
+	for _, origin := range u.ends.starts {
+		if u.listed.has(origin.id) {
+			u.origins[origin.id] = true
+		}
+	}
 	u.waiting = slices.Clone(u.listed.members)
 	u.stage = checking
 	return err
@@ -480,6 +485,9 @@ func (u *fieldUpdate[N]) check(id int32) error {
 
 func (u *fieldUpdate[N]) offerOrigins() error {
 	for _, origin := range u.ends.starts {
+		if !u.tree.seen(origin.id) && origin.cost <= u.bound { // so nothing has happened to it
+			continue
+		}
 		if err := u.load(origin.id); err != nil {
 			return err
 		}

@@ -15,7 +15,8 @@ import (
 // A prepared [Network] answers from its hierarchy, unless Plain or Trace is set.
 // Otherwise there is one unguided search for each start, or for each goal if those
 // are fewer. It stops once it has its costs, and MaxExpanded and MaxNodes apply to it.
-// With none of these four settings, a [Grid] searches pair by pair where that is less work.
+// If none of Plain, Trace and those two limits is set, a [Grid] searches pair by pair
+// where that is less work.
 func (s *Searcher[N]) Matrix(ctx context.Context, starts, goals []N) ([][]float64, error) {
 	search, err := s.acquire(ctx)
 	if err != nil {
