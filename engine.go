@@ -127,7 +127,7 @@ type plan struct {
 	engine    engineKind
 	unguided  bool // do without the heuristic, except where it closes a node
 	scoutsFor int  // if not 0, the expansions after which to turn to another engine
-	looksBack bool // on a grid, from the goals
+	fastPaths bool // one path is wanted, by any means
 	policy    policy
 }
 

@@ -196,7 +196,7 @@ func (s *gridSpace) survey(c checkpoint) (traits, error) {
 	uniform := t.even() && !s.dynamic && !s.rulesSteps && !t.hasEdges()
 	found := traits{
 		basic:       cellByCell,
-		jumpable:    t.canJump() && !(s.rulesSteps && s.isShort()),
+		jumpable:    t.canJump(),
 		dynamic:     s.dynamic || s.rulesSteps,
 		rulesSteps:  s.rulesSteps,
 		unequalTies: !uniform || costs.least == 0 || t.moves&UnitDiagonals != 0,
@@ -207,6 +207,9 @@ func (s *gridSpace) survey(c checkpoint) (traits, error) {
 		found.wholeSums = !t.moves.hasDiagonals() && costs.most == math.Trunc(costs.most) && costs.most*float64(len(t.costs)) < coarse
 	}
 	sure, err := s.weighGoals(c)
+	if s.rulesSteps && s.isShort() {
+		found.jumpable = false
+	}
 	if !sure {
 		found.checkAt = len(t.costs) / 16 // about as much work as the regions are
 	}
@@ -282,7 +285,7 @@ func (s *gridSpace) dropCutOff(c checkpoint, nodes []end) ([]end, error) {
 
 func (s *gridSpace) engine(c checkpoint, p *plan, tree *searchTree) (engine[Point], error) {
 	s.aim(p)
-	s.lookBack.reset(s, p.looksBack)
+	s.lookBack.reset(s, p)
 	if p.engine == jumpPoints {
 		return &s.jumps, s.jumps.prepare(c, s, tree)
 	}

@@ -13,7 +13,8 @@ import (
 // It numbers its cells by hashing, so that its memory follows its work.
 type lookBack struct {
 	space *gridSpace
-	dueAt int // expansions of the main search
+	jumps bool // the main search does
+	dueAt int  // expansions of the main search
 	cells nodeTable[Point]
 	tree  searchTree
 	arcs  []arc
@@ -24,8 +25,11 @@ const (
 	lookBackShare = 64   // expansions of the main search for each of its own
 )
 
-func (l *lookBack) reset(s *gridSpace, wanted bool) {
+func (l *lookBack) reset(s *gridSpace, p *plan) {
 	l.space = s
+	l.jumps = p.engine == jumpPoints
+	// Jumps take no notice of dynamic rules, so their costs are not those that it would find.
+	wanted := p.fastPaths && !(l.jumps && (s.dynamic || s.rulesSteps))
 	l.cells.reset()
 	l.dueAt = math.MaxInt
 	if goals := len(s.ends.goals); wanted && goals > 0 && goals < math.MaxInt32/lookBackShare {
@@ -65,9 +69,14 @@ func (l *lookBack) advance(forward *searchTree) error {
 	if stop == errExhausted && !met {
 		return l.giveUp()
 	}
-	exact := forward.weight == 1 && s.request.guide.kind != byUser // whose estimates may be inconsistent
-	if exact && best < min(s.request.bound, forward.budget) {
-		l.narrow(forward, best)
+	switch r := s.request; {
+	case r.guide.kind == byUser: // whose estimates may be inconsistent
+	case best < min(r.bound, forward.budget) && (forward.weight == 1 || !l.jumps):
+		if l.outsideCostsOver(forward, best) {
+			l.narrow(forward, best)
+		}
+	case best > withDrift(r.bound) && !r.closest && forward.weight == 1 && l.outsideCostsOver(forward, withDrift(r.bound)):
+		return limitReached("MaxCost", r.bound)
 	}
 	return nil
 }
@@ -116,10 +125,10 @@ func (l *lookBack) giveUp() error {
 	return errOutOfReach
 }
 
-// narrow drops the open cells outside the area looked at, if none can beat the best
-// path known. Any path from there enters by an open cell of the look back, and so
-// costs more than its f by at least the least error of an estimate at those.
-func (l *lookBack) narrow(forward *searchTree, best float64) {
+// outsideCostsOver reports whether every path on from an open cell outside the area
+// looked at costs more than so much. It must enter by an open cell of the look back,
+// and so costs more than its f by at least the least error of an estimate at those.
+func (l *lookBack) outsideCostsOver(forward *searchTree, cost float64) bool {
 	s := l.space
 	leastError := infinity
 	for number, p := range l.cells.nodes {
@@ -127,15 +136,27 @@ func (l *lookBack) narrow(forward *searchTree, best float64) {
 			leastError = min(leastError, l.tree.records[number].g-s.estimate(s.t.id(p)).cost)
 		}
 	}
-	if !(forward.queue.peek(forward.records)+leastError > clearlyAbove(best)) {
-		return
-	}
+	return forward.queue.peek(forward.records)+leastError > clearlyAbove(cost)
+}
+
+// narrow drops the open cells outside the area looked at. Under Weight, the best path
+// known is then good enough, and the search goes on from it without Weight.
+func (l *lookBack) narrow(forward *searchTree, best float64) {
+	s := l.space
+	weighted := forward.weight > 1
+	forward.weight = 1
+	forward.neverReopens = false
 	forward.queue.drain()
 	for number, p := range l.cells.nodes {
-		if id := s.t.id(p); l.tree.isClosed(int32(number)) && forward.isOpen(id) {
+		id := s.t.id(p)
+		wanted := l.tree.isClosed(int32(number)) && forward.isOpen(id)
+		if weighted {
+			wanted = forward.distance(id)+l.tree.records[number].g == best
+		}
+		if wanted {
 			path := forward.labelOf(id)
-			h := s.estimate(id)
-			forward.queue.push(id, path.g+h.cost, forward.tieBreak(path, h))
+			path.tag = forward.records[id].tag()
+			forward.relax(id, forward.records[id].parent, path, s.estimate(id))
 		}
 	}
 }

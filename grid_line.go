@@ -67,6 +67,9 @@ func (g *Grid) Smooth(path []Point) ([]Point, error) {
 }
 
 func (g *Grid) whyBlocked(from, to Point) error {
+	if !g.isOpen(from) {
+		return fmt.Errorf("%w: point %v is not open", ErrBlocked, from)
+	}
 	if v := g.view(); v != nil {
 		if _, badRule := v.appendSteps(nil, from); badRule != nil {
 			return badRule
@@ -488,7 +491,7 @@ func (l line) endsFence(p Point, corner position) bool {
 		}
 		a, b := m.centre(l.a), m.centre(l.b)
 		facing := float64((there.x-here.x)*(b.x-a.x))+float64((there.y-here.y)*(b.y-a.y)) > 0
-		if facing || l.excess(beyond, p) == infinity {
+		if facing || t.edgeCost(t.id(beyond), t.id(p)) == infinity {
 			return true
 		}
 	}

@@ -238,3 +238,14 @@ func TestSmoothingKeepsAWaypoint(t *testing.T) {
 		}
 	}
 }
+
+func TestAStepRuleMakesNoFenceOfALedge(t *testing.T) {
+	g := must(astar.NewGrid(20, 9, astar.HexOddColumns))
+	ok(g.SetEdge(pt(11, 7), pt(10, 8), inf))
+	view := must(g.With(astar.Rules{Radius: 2.5, Step: func(from, _ point, cost float64) float64 {
+		return map[bool]float64{true: inf, false: cost}[from == pt(10, 8)]
+	}}))
+	if !view.LineOfSight(pt(11, 5), pt(11, 3)) {
+		t.Error("a step that the unit does not take stops it")
+	}
+}

@@ -50,7 +50,7 @@ type Rules struct {
 	// Margin and MarginCost keep a unit away from walls. A cell costs
 	// MarginCost·(1 − d/Margin) more while that is positive, where d is the distance
 	// from its centre to the nearest closed cell or the edge of the grid, less Radius.
-	// Fences do not count. A unit with a Size above 1 cannot have a margin.
+	// Both must be above 0 to have any effect. Fences do not count. A unit with a Size above 1 cannot have a margin.
 	Margin, MarginCost float64
 }
 

@@ -248,8 +248,7 @@ func (s *search[N]) makePlan(ctx context.Context) error {
 	s.dynamic = traits.dynamic
 	s.plan.engine, s.plan.scoutsFor = s.chooseScout(&traits, s.chooseEngine(&traits))
 	s.plan.unguided = s.skipsHeuristic(&traits, s.plan.engine)
-	// Jumps take no notice of dynamic rules, so their costs are not those that looking back finds.
-	s.plan.looksBack = s.job == onePath && !s.plain && !(s.plan.engine == jumpPoints && traits.dynamic)
+	s.plan.fastPaths = !s.plain && (s.job == onePath || s.job == everyGoal && len(s.Goals) == 1)
 	s.setPolicy(&traits)
 	return nil
 }

@@ -625,6 +625,25 @@ func TestLookingBackChangesNoResult(t *testing.T) {
 	}
 }
 
+func TestADearGoalFloodsNothingUnderAnySetting(t *testing.T) {
+	g, start, goal := must(astar.NewGrid(300, 300, astar.HexOddRows)), pt(140, 150), pt(160, 150)
+	ok(g.SetCost(goal, 1e12))
+	s := astar.Searcher[point]{Graph: g, Weight: 1.5}
+	if path := must(s.Search(ctx, start, goal)); path.Expanded > 10_000 || repeats(path.Nodes) {
+		t.Errorf("under Weight, %d expansions", path.Expanded)
+	}
+	s = astar.Searcher[point]{Graph: g, MaxCost: 500}
+	if path, err := s.Search(ctx, start, goal); path.Expanded > 10_000 || !errors.Is(err, astar.ErrLimit) {
+		t.Errorf("under MaxCost, %v after %d expansions", err, path.Expanded)
+	}
+	s.MaxCost = 0
+	for path, err := range s.Nearest(ctx, astar.Query[point]{Starts: []point{start}, Goals: []point{goal}}) {
+		if must(path, err).Expanded > 10_000 {
+			t.Errorf("Nearest makes %d expansions", path.Expanded)
+		}
+	}
+}
+
 func TestStandInsAreFoundInSlices(t *testing.T) {
 	g := must(astar.NewGrid(400, 400, astar.Eight))
 	for y := range 400 {

@@ -213,7 +213,7 @@ func compareReplanning() {
 	suite := loadSuite(astar.Eight)
 	area := func(c course) int { return c.grid.Bounds().Dx() * c.grid.Bounds().Dy() }
 	slices.SortFunc(suite, func(a, b course) int { return area(a) - area(b) })
-	for _, c := range suite[:3] {
+	for _, c := range suite[:4] {
 		start, goal := c.queries[len(c.queries)/2][0], c.queries[len(c.queries)/2][1]
 		sightings := c.drive(start, goal)
 
