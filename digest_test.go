@@ -19,7 +19,7 @@ import (
 // every platform. A change that means to alter them updates them.
 var pinnedDigests = map[string]string{
 	"all cheapest":      "f07452143bb492a5",
-	"bodies":            "4e600cbcf46d6daa",
+	"bodies":            "0026b2b3a878649f",
 	"both ends":         "3835199e1dee2176",
 	"cells":             "ea8ba811f2b7f49f",
 	"deepen":            "c99cda7e7ffac0da",
@@ -36,7 +36,7 @@ var pinnedDigests = map[string]string{
 	"own":               "97d1ebe2ed6ed26c",
 	"prepared":          "59ddf208d386b7ff",
 	"ranked":            "d0f8680445c568e4",
-	"smooth":            "28bf8e0740654222",
+	"smooth":            "527b37fecda71c57",
 	"updated field":     "5b10318d5e82769d",
 	"view":              "9c12fa399c2dd5c0",
 }

@@ -2,13 +2,11 @@ package astar
 
 import (
 	"cmp"
-	"fmt"
-	"image"
 	"math"
+	"slices"
 )
 
-// This file follows straight lines over a grid, for line of sight, the cost of a
-// line and smoothing. What a line pays at an edge or a corner is in grid_steps.go.
+// This file follows straight lines over a grid, for line of sight and the cost of a line.
 
 // LineOfSight reports whether a unit can go straight from the centre of one cell
 // to that of another: over open cells only, and through no closed step. Where
@@ -35,144 +33,6 @@ func (g *Grid) LineCost(points []Point) float64 {
 		total += cost
 	}
 	return total
-}
-
-// Smooth returns some of the points of path, ends included, as waypoints to be
-// joined by straight lines at any angle. Every leg has [Grid.LineOfSight] or is
-// an edge from [Grid.SetEdge] that path took, and the [Grid.LineCost] is no more
-// than that of path. The route is short, but not always the shortest there is.
-//
-// If path leaves the grid or crosses a wall, the error says where.
-func (g *Grid) Smooth(path []Point) ([]Point, error) {
-	var route []Point
-	legs := make([]float64, len(path)) // legs[i] is the cost of the leg that ends at path[i]
-	first := 0                         // where the part since the last edge begins
-	for i, p := range path {
-		_, badRule := g.cost(p)
-		if err := cmp.Or(g.checkBounds(p, "point"), badRule); err != nil {
-			return nil, err
-		}
-		from := path[max(i-1, 0)]
-		cost, isEdge := g.legCost(from, p)
-		if cost == infinity && !g.LineOfSight(from, p) {
-			return nil, g.whyBlocked(from, p)
-		}
-		legs[i] = cost
-		if isEdge {
-			route = g.appendSmoothed(route, path[first:i], legs[first:i])
-			first = i
-		}
-	}
-	return g.appendSmoothed(route, path[first:], legs[first:]), nil
-}
-
-func (g *Grid) whyBlocked(from, to Point) error {
-	if !g.isOpen(from) {
-		return fmt.Errorf("%w: point %v is not open", ErrBlocked, from)
-	}
-	if v := g.view(); v != nil {
-		if _, badRule := v.appendSteps(nil, from); badRule != nil {
-			return badRule
-		}
-	}
-	return fmt.Errorf("%w: there is no line of sight from %v to %v", ErrBlocked, from, to)
-}
-
-// appendSmoothed appends the waypoints for a part of a path that takes no edge.
-func (g *Grid) appendSmoothed(route, points []Point, legs []float64) []Point {
-	if len(points) == 0 {
-		return route
-	}
-	first := len(route)
-	route = append(route, points[0])
-	costs := []float64{0} // costs[i] is that of the leg that ends at route[first+i]
-	for from := 0; from < len(points)-1; {
-		to, cost := g.nextWaypoint(points, legs, from)
-		// The new waypoint may make earlier ones needless.
-		for last := len(costs) - 1; last > 0; last-- {
-			direct, ok := g.replacesLegs(route[first+last-1], points[to], costs[last], cost)
-			if !ok {
-				break
-			}
-			route = route[:first+last]
-			costs = costs[:last]
-			cost = direct
-		}
-		route = append(route, points[to])
-		costs = append(costs, cost)
-		from = to
-	}
-	return route
-}
-
-// nextWaypoint returns the index of a far point that one leg can reach from
-// points[from], and that leg's cost. It gallops: it doubles its stride while a
-// straight line will do and then halves it, so that a long leg takes few tests.
-func (g *Grid) nextWaypoint(points []Point, legs []float64, from int) (to int, cost float64) {
-	last := len(points) - 1
-	to = from + 1
-	cost = legs[to]
-	stride := 1
-	for to < last {
-		end := min(to+stride, last)
-		direct, ok := g.replacesLegs(points[from], points[end], legs[from+1:end+1]...)
-		if !ok {
-			break
-		}
-		to = end
-		cost = direct
-		stride *= 2
-	}
-	for stride /= 2; stride > 0; stride /= 2 {
-		end := to + stride
-		if end > last {
-			continue
-		}
-		if direct, ok := g.replacesLegs(points[from], points[end], legs[from+1:end+1]...); ok {
-			to = end
-			cost = direct
-		}
-	}
-	return to, cost
-}
-
-// replacesLegs returns the cost of a straight line, and whether it is clear and
-// no dearer than the legs that it would replace.
-func (g *Grid) replacesLegs(from, to Point, legs ...float64) (cost float64, ok bool) {
-	var total label
-	for _, leg := range legs {
-		total = total.plus(leg)
-	}
-	cost, clear := g.sweepCost(from, to)
-	if t := g.withEdges(); t.edgeCost(t.id(from), t.id(to)) != unset {
-		return cost, false // the line would be mistaken for that edge
-	}
-	return cost, clear && !exceeds(cost, total.g)
-}
-
-// TurningPoints returns the ends of a path over square cells and the points
-// where it changes direction, in a new slice. It keeps both ends of any step
-// between cells that do not touch, such as a portal. On hexagons, use
-// [Grid.Smooth].
-func TurningPoints(path []Point) []Point {
-	var turns []Point
-	var heading Point // of the last step; zero if its cells do not touch
-	for i, p := range path {
-		step := p.Sub(path[max(i-1, 0)])
-		switch {
-		case i > 0 && step == Point{}:
-			continue
-		case i > 0 && step == heading:
-			turns[len(turns)-1] = p
-		default:
-			turns = append(turns, p)
-		}
-		heading = step
-		if directionOf(step) == anyDirection {
-			heading = Point{}
-		}
-	}
-	return turns
 }
 
 // legCost returns the cost of one leg, and whether it goes by an edge.
@@ -218,7 +78,8 @@ func (g *Grid) lineCost(a, b Point) (cost float64, clear bool) {
 	if v.shape.radius > 0 && !g.hasEveryStep(a, b) {
 		return infinity, false
 	}
-	return line{t: t, view: v, a: a, b: b, cost: g.Cost}.walk()
+	run := line{t: t, view: v, grid: g, a: a, b: b}
+	return run.walk()
 }
 
 // isRunOfSteps reports whether the line between two cells is one step or, on
@@ -261,36 +122,58 @@ func (g *Grid) sweepCost(a, b Point) (cost float64, clear bool) {
 	if !g.isOpen(a) || !g.isOpen(b) {
 		return infinity, false
 	}
-	v := g.view()
-	switch {
-	case v == nil || v.shape.point():
-		return line{t: g.terrain(), view: v, a: a, b: b, cost: g.Cost}.walk()
-	case v.shape.size > 1:
-		return line{t: g.withEdges(), view: v, a: a, b: b, cost: g.Cost, square: true}.walkSquares()
-	}
-	// A disc pays for the cells under its centre, and its rim must miss the walls.
-	cellCost := func(p Point) float64 {
-		if !p.In(g.Bounds()) {
-			return infinity
-		}
-		cost, _ := v.cellCost(p)
-		return cost
-	}
-	l := line{t: g.terrain(), view: v, a: a, b: b, cost: cellCost, disc: true}
-	paying := l
-	if v.shape.hasMargin() {
-		paying.cost = func(p Point) float64 {
-			if cost := g.Cost(p); cost != infinity {
-				return cost
-			}
-			return cellCost(p) + v.shape.marginCost // the disc fits on the line, though not at the centre
-		}
-	}
-	cost, clear = paying.walk()
-	if !clear || !l.clearsDisc(v.shape) {
+	l := g.lineOf(a, b)
+	if l.disc && !l.isSingleStep() && !l.clearsDisc(l.t.moves.centre(a), l.t.moves.centre(b)) {
 		return infinity, false
 	}
-	return cost, true
+	return l.walk()
+}
+
+// lineOf returns the line between two cells, as the grid's unit takes it.
+func (g *Grid) lineOf(a, b Point) line {
+	v := g.view()
+	l := line{t: g.terrain(), view: v, grid: g, a: a, b: b}
+	switch {
+	case v == nil:
+		l.costs = l.t.costs
+		return l
+	case v.shape.size > 1:
+		l.t = g.withEdges()
+		l.square = true
+	case v.shape.radius > 0:
+		l.disc = true
+	}
+	if top := v.top(); !v.dynamic() && top.sound() {
+		l.costs = top.terrain.costs
+	}
+	return l
+}
+
+// cost returns what the unit pays on a cell of the line.
+func (l *line) cost(p Point) float64 {
+	var cost float64
+	if l.costs != nil && p.In(l.t.bounds()) {
+		cost = l.costs[l.t.id(p)]
+	} else if !l.disc || l.view.shape.hasMargin() {
+		cost = l.grid.Cost(p)
+	} else {
+		cost = infinity
+	}
+	if cost != infinity || !l.disc {
+		return cost
+	}
+	// A disc pays for the cell under its centre. It may fit on the line, though not at the middle of that cell.
+	return l.view.groundCost(p) + l.view.shape.marginAt(0)
+}
+
+// isSingleStep reports whether the line is a step that a disc's layer already shows to be clear.
+func (l *line) isSingleStep() bool {
+	if l.costs == nil || l.t.hasEdges() {
+		return false
+	}
+	t := l.view.top().terrain
+	d := t.stepBetween(l.a, l.b)
+	return d != anyDirection && d.in(t.exits(t.id(l.a)))
 }
 
 // A line joins the centres of two open cells of a terrain.
@@ -298,7 +181,9 @@ type line struct {
 	t    *terrain
 	view *view // or nil
 	a, b Point
-	cost func(Point) float64
+
+	grid  *Grid
+	costs []float64 // the grid's, by cell number, if they can be read directly
 
 	// The cells are the positions of a square unit. Between positions, it covers
 	// all that it would at any of them.
@@ -308,7 +193,7 @@ type line struct {
 }
 
 // walk returns the cost of the line, and whether it is clear.
-func (l line) walk() (cost float64, clear bool) {
+func (l *line) walk() (cost float64, clear bool) {
 	if l.t.moves.hex() {
 		return l.walkHexagons()
 	}
@@ -317,7 +202,7 @@ func (l line) walk() (cost float64, clear bool) {
 
 // walkSquares visits the cells under a line. Progress along it is counted in
 // whole ticks, so that a corner is hit or missed exactly.
-func (l line) walkSquares() (cost float64, clear bool) {
+func (l *line) walkSquares() (cost float64, clear bool) {
 	a, b := l.a, l.b
 	dx, dy := int64(abs(b.X-a.X)), int64(abs(b.Y-a.Y))
 	stepX, stepY := Pt(cmp.Compare(b.X, a.X), 0), Pt(0, cmp.Compare(b.Y, a.Y))
@@ -373,7 +258,7 @@ func (l line) walkSquares() (cost float64, clear bool) {
 
 // walkHexagons visits the hexagons under a line: one at a time, or two where it
 // runs along the side that they share. A single one is held as a pair of the same.
-func (l line) walkHexagons() (cost float64, clear bool) {
+func (l *line) walkHexagons() (cost float64, clear bool) {
 	m := l.t.moves
 	length := Euclidean.between(m.centre(l.a), m.centre(l.b))
 	here := [2]Point{l.a, l.a}
@@ -414,7 +299,7 @@ func (l line) walkHexagons() (cost float64, clear bool) {
 // within returns the part of the line, from 0 to 1, that lies in a hexagon given
 // in doubled coordinates. Equal fractions give equal floats, so corners and sides
 // are met exactly.
-func (l line) within(hexagon Point) (enter, leave float64) {
+func (l *line) within(hexagon Point) (enter, leave float64) {
 	m := l.t.moves
 	start := m.doubled(l.a).Sub(hexagon)
 	course := m.doubled(l.b).Sub(m.doubled(l.a))
@@ -434,52 +319,78 @@ func (l line) within(hexagon Point) (enter, leave float64) {
 	return enter, leave
 }
 
-// clearsDisc reports whether a disc that fits at both ends, and whose centre has
-// a clear line, also misses every corner of a wall or a fence on the way.
-func (l line) clearsDisc(disc shape) bool {
+// clearsDisc reports whether a disc that fits at two places misses every corner of a
+// wall or a fence on the way between them. Those lie in a band along the line.
+func (l *line) clearsDisc(a, b position) bool {
 	t := l.t
 	m := t.moves
-	a, b := m.centre(l.a), m.centre(l.b)
-	outline := m.outline()
-	margin := m.cellsWithin(disc.radius) + 1
-	area := cellRect(l.a).Union(cellRect(l.b)).Inset(-margin).Intersect(t.bounds().Inset(-1))
+	disc := l.view.shape
+	span := hypot(b.x-a.x, b.y-a.y)
+	if span == 0 {
+		return true
+	}
+	// The band holds the centre of any cell that may have a corner in the way.
+	along := position{x: (b.x - a.x) / span, y: (b.y - a.y) / span}
+	reach := float64((math.Abs(along.x)+math.Abs(along.y))/2) + 1.0/1024
+	pitch := position{x: 1, y: 1}
+	if m.hex() {
+		reach = 2 // for the corners and the stagger too
+		pitch = m.upright(1, linePitch)
+	}
+	area := cellRect(l.a).Union(cellRect(l.b)).Inset(-m.cellsWithin(disc.radius) - 1).Intersect(t.bounds().Inset(-1))
 	for y := area.Min.Y; y < area.Max.Y; y++ {
-		row := l.nearPartOfRow(area, y, margin)
-		for p := row.Min; p.X < row.Max.X; p.X++ {
-			closed := !(l.cost(p) < infinity)
-			if !closed && !t.nearEdge(t.id(p)) {
-				continue
-			}
-			for _, offset := range outline {
-				corner := m.centre(p).plus(offset)
-				if disc.overlaps(corner, a, b) && (closed || l.endsFence(p, corner)) {
-					return false
-				}
+		rise := float64(float64(y)*pitch.y) - a.y
+		left, right := solveBetween(-along.y, float64(rise*along.x), -disc.radius-reach, disc.radius+reach)
+		behind, ahead := solveBetween(along.x, float64(rise*along.y), -reach, span+reach)
+		first := max(math.Ceil((a.x+max(left, behind))/pitch.x), float64(area.Min.X))
+		last := min(math.Floor((a.x+min(right, ahead))/pitch.x), float64(area.Max.X-1))
+		if first <= last && !l.clearsRow(Pt(int(first), y), int(last-first)+1, a, b) {
+			return false
+		}
+	}
+	return true
+}
+
+// solveBetween returns the range of x for which slope·x + offset is between low and high.
+func solveBetween(slope, offset, low, high float64) (from, to float64) {
+	switch {
+	case slope > 0:
+		return (low - offset) / slope, (high - offset) / slope
+	case slope < 0:
+		return (high - offset) / slope, (low - offset) / slope
+	case offset < low || offset > high:
+		return infinity, -infinity
+	}
+	return -infinity, infinity
+}
+
+// clearsRow is clearsDisc for a run of cells.
+func (l *line) clearsRow(first Point, count int, a, b position) bool {
+	t := l.t
+	if first.In(t.bounds()) && first.X+count <= t.width && !t.hasEdges() {
+		if dearest, _ := l.view.dearest(first, count); dearest < infinity {
+			return true
+		}
+	}
+	outline := t.moves.outline()
+	for p := first; p.X < first.X+count; p.X++ {
+		closed := !(l.view.groundCost(p) < infinity)
+		if !closed && !t.nearEdge(t.id(p)) {
+			continue
+		}
+		for _, offset := range outline {
+			corner := t.moves.centre(p).plus(offset)
+			if l.view.shape.overlaps(corner, a, b) && (closed || l.endsFence(p, corner, a, b)) {
+				return false
 			}
 		}
 	}
 	return true
 }
 
-// nearPartOfRow returns the cells in one row of an area that may lie within a
-// margin of the line.
-func (l line) nearPartOfRow(area image.Rectangle, y, margin int) image.Rectangle {
-	row := image.Rect(area.Min.X, y, area.Max.X, y+1)
-	dx, dy := int64(l.b.X-l.a.X), int64(l.b.Y-l.a.Y)
-	if dy == 0 {
-		return row
-	}
-	xAt := func(y int) int {
-		offset := int64(y-l.a.Y) * dx / dy
-		return l.a.X + int(min(max(offset, -abs(dx)), abs(dx)))
-	}
-	x0, x1 := xAt(y-margin), xAt(y+margin)
-	return row.Intersect(image.Rect(min(x0, x1)-margin-1, y, max(x0, x1)+margin+2, y+1))
-}
-
 // endsFence reports whether a corner of a cell is the end of a fence, or of a
 // ledge that faces the line.
-func (l line) endsFence(p Point, corner position) bool {
+func (l *line) endsFence(p Point, corner, a, b position) bool {
 	const cornerReach = 0.75 // a cell's corners, and no others, lie this near its centre
 	t := l.t
 	m := t.moves
@@ -489,11 +400,110 @@ func (l line) endsFence(p Point, corner position) bool {
 		if Euclidean.between(corner, there) >= cornerReach {
 			continue
 		}
-		a, b := m.centre(l.a), m.centre(l.b)
 		facing := float64((there.x-here.x)*(b.x-a.x))+float64((there.y-here.y)*(b.y-a.y)) > 0
 		if facing || t.edgeCost(t.id(beyond), t.id(p)) == infinity {
 			return true
 		}
 	}
 	return false
+}
+
+// What a straight line pays to cross from cell to cell.
+
+// excess returns what a step between neighbours costs beyond the ordinary.
+func (l *line) excess(from, to Point) float64 {
+	t := l.t
+	if !t.hasEdges() && !l.view.rulesSteps() || from == to {
+		return 0
+	}
+	if !from.In(t.bounds()) || !to.In(t.bounds()) {
+		return 0
+	}
+	cost := t.edgeCost(t.id(from), t.id(to))
+	if cost == infinity {
+		return infinity
+	}
+	d := t.stepBetween(from, to)
+	if d == anyDirection {
+		return 0
+	}
+	ordinary := t.stepCost(d, l.cost(to))
+	if !(ordinary < infinity) { // the line is stopped by the cell
+		return 0
+	}
+	if cost == unset {
+		cost = ordinary
+	}
+	if l.view.rulesSteps() && l.cost(from) < infinity {
+		cost, _ = l.view.stepCost(from, to, cost)
+	}
+	return max(cost-ordinary, 0)
+}
+
+// excessRound returns the greater excess of the two ways round a corner.
+func (l *line) excessRound(p, stepX, stepY Point) float64 {
+	sideX, sideY := p.Add(stepX), p.Add(stepY)
+	far := sideX.Add(stepY)
+	return max(l.excess(p, sideX)+l.excess(sideX, far), l.excess(p, sideY)+l.excess(sideY, far))
+}
+
+// cornerCost returns the excess of passing exactly through a corner; +Inf if that is barred.
+func (l *line) cornerCost(p, stepX, stepY Point) float64 {
+	t := l.t
+	id := t.id(p)
+	openX := l.cost(p.Add(stepX)) < infinity
+	openY := l.cost(p.Add(stepY)) < infinity
+	if !t.moves.passes(openX, openY) {
+		return infinity
+	}
+	if !t.nearEdge(id) && t.moves == Four { // which has no diagonal for a Step rule to charge
+		return l.excessRound(p, stepX, stepY)
+	}
+	if !t.nearEdge(id) {
+		return 0
+	}
+
+	var around directions
+	if openX {
+		around |= directionOf(stepX).bit()
+	}
+	if openY {
+		around |= directionOf(stepY).bit()
+	}
+	d := directionOf(stepX.Add(stepY))
+	switch {
+	case !t.clearsFences(id, d, around):
+		return infinity
+	case t.moves == Four: // which marks no tolls
+		return l.excessRound(p, stepX, stepY)
+	case t.edgeCost(id, id+t.offsets[d]) != unset: // the diagonal's own edge overrides a toll
+		return 0
+	case !l.disc && t.cutsCorner(id, d, around):
+		return 0
+	}
+	return t.toll(id, d)
+}
+
+// excessBetween is excess for cells that may touch only at a corner.
+func (l *line) excessBetween(from, to Point) float64 {
+	step := to.Sub(from)
+	if step.X == 0 || step.Y == 0 {
+		return l.excess(from, to)
+	}
+	return l.excess(from, to) + l.cornerCost(from, Pt(step.X, 0), Pt(0, step.Y))
+}
+
+// excessAcross returns the most that a square unit's steps among some positions exceed
+// the ordinary, going the way of a line.
+func (l *line) excessAcross(positions []Point, course position) float64 {
+	stepX, stepY := Pt(cmp.Compare(course.x, 0), 0), Pt(0, cmp.Compare(course.y, 0))
+	most := 0.0
+	for _, p := range positions {
+		for _, step := range [2]Point{stepX, stepY} {
+			if slices.Contains(positions, p.Add(step)) {
+				most = max(most, l.excess(p, p.Add(step)))
+			}
+		}
+	}
+	return most
 }

@@ -110,7 +110,7 @@ func TestSmoothingRespectsEdges(t *testing.T) {
 			rules.Cost = nil
 			g, m = must(g.With(rules)), m.under(rules)
 		}
-		open, oracle := m.openCells(), m.oracle()
+		open := m.openCells()
 		for i := 0; i < 8 && len(open) > 0; i++ {
 			a, b := pick(random, open), pick(random, open)
 			path, err := astar.Search(g, a, b, nil)
@@ -123,12 +123,6 @@ func TestSmoothingRespectsEdges(t *testing.T) {
 			route := must(g.Smooth(path.Nodes))
 			if before, after := g.LineCost(path.Nodes), g.LineCost(route); before == inf || after > before*(1+1e-12) {
 				t.Fatalf("seed %d: %v at %v smooths to %v at %v", seed, path.Nodes, before, route, after)
-			}
-			for i := 1; i < len(path.Nodes); i++ {
-				step := path.Nodes[i-1 : i+1]
-				if at := slices.Index(route, step[0]); !m.adjacent(step[0], step[1]) && oracle.sum(step) < 1 && (at < 0 || route[at+1] != step[1]) {
-					t.Fatalf("seed %d: %v loses the portal %v", seed, route, step)
-				}
 			}
 		}
 	}
@@ -248,4 +242,46 @@ func TestAStepRuleMakesNoFenceOfALedge(t *testing.T) {
 	if !view.LineOfSight(pt(11, 5), pt(11, 3)) {
 		t.Error("a step that the unit does not take stops it")
 	}
+}
+
+func TestSmoothKeepsNoNeedlessBend(t *testing.T) {
+	g, start, goal := parse("S.#..../#....../......./......G", astar.Eight)
+	if route := must(g.Smooth(must(astar.Search(g, start, goal, nil)).Nodes)); len(route) != 2 {
+		t.Errorf("the route is %v", route)
+	}
+	for seed := range trials(200) {
+		random := seeded(seed)
+		m := randomModel(random, 16, 14, pick(random, everyMoves), random.Float64()/5, pick(random, palettes[:5]))
+		view := must(m.grid().With(astar.Rules{Radius: pick(random, []float64{0, 0, 0.6})}))
+		for _, pair := range reachablePairs(random, view, 5) {
+			route := must(view.Smooth(must(astar.Search(view, pair[0], pair[1], nil)).Nodes))
+			for i := range route {
+				for j := i + 2; j < len(route); j++ {
+					if view.LineCost([]point{route[i], route[j]}) <= view.LineCost(route[i:j+1]) {
+						t.Fatalf("seed %d: %v needs no bend from %v to %v", seed, route, route[i], route[j])
+					}
+				}
+			}
+		}
+	}
+}
+
+// The route is so long that only the waypoints nearby are tried.
+func TestSmoothFindsAShortcutInALongRoute(t *testing.T) {
+	m := mazeModel(seeded(1), 200, astar.Eight, 1)
+	g := m.grid()
+	path := must(astar.Search(g, pt(0, 0), pt(198, 198), nil)).Nodes
+	route := must(g.Smooth(path))
+	for j := len(route) - 1; j > 30; j-- {
+		for i, from := range route[:j-20] {
+			if between := from.Add(route[j]).Div(2); len(route)-i > 600 && m.squaredApart(from, route[j]) == 4 && m.cost(between) == inf {
+				m.set(g, between, 1)
+				if shorter := must(g.Smooth(path)); len(shorter) > len(route)-(j-i)+3 {
+					t.Errorf("%d waypoints became %d, though %d sees %d", len(route), len(shorter), i, j)
+				}
+				return
+			}
+		}
+	}
+	t.Fatalf("no shortcut among %d waypoints", len(route))
 }

@@ -11,7 +11,7 @@ import (
 
 // This file alone says which steps a grid allows and what they cost. It starts
 // with the move rule, and adds in turn the edges that SetEdge makes, the rules
-// of a view, big and round units, and straight lines.
+// of a view, and big and round units.
 //
 // An edge that costs +Inf is a fence. A diagonal has two ways round its corner,
 // of two straight steps each. A fence on those can close the diagonal, and a
@@ -992,80 +992,4 @@ func (b *body) sweepsFence(t *terrain, p Point, d direction, cell Point) bool {
 		atEitherEnd := b.covers(p, other) || b.covers(p.Add(steps[d]), other)
 		return atEitherEnd || slices.Contains(b.swept[t.moves.shift(p)][d], other.Sub(p))
 	})
-}
-
-// What a straight line pays to cross from cell to cell.
-
-// excess returns what a step between neighbours costs beyond the ordinary.
-func (l line) excess(from, to Point) float64 {
-	t := l.t
-	if !t.hasEdges() && !l.view.rulesSteps() || from == to {
-		return 0
-	}
-	if !from.In(t.bounds()) || !to.In(t.bounds()) {
-		return 0
-	}
-	cost := t.edgeCost(t.id(from), t.id(to))
-	if cost == infinity {
-		return infinity
-	}
-	d := t.stepBetween(from, to)
-	if d == anyDirection {
-		return 0
-	}
-	ordinary := t.stepCost(d, l.cost(to))
-	if !(ordinary < infinity) { // the line is stopped by the cell
-		return 0
-	}
-	if cost == unset {
-		cost = ordinary
-	}
-	if l.view.rulesSteps() && l.cost(from) < infinity {
-		cost, _ = l.view.stepCost(from, to, cost)
-	}
-	return max(cost-ordinary, 0)
-}
-
-// excessRound returns the greater excess of the two ways round a corner.
-func (l line) excessRound(p, stepX, stepY Point) float64 {
-	sideX, sideY := p.Add(stepX), p.Add(stepY)
-	far := sideX.Add(stepY)
-	return max(l.excess(p, sideX)+l.excess(sideX, far), l.excess(p, sideY)+l.excess(sideY, far))
-}
-
-// cornerCost returns the excess of passing exactly through a corner; +Inf if that is barred.
-func (l line) cornerCost(p, stepX, stepY Point) float64 {
-	t := l.t
-	id := t.id(p)
-	openX := l.cost(p.Add(stepX)) < infinity
-	openY := l.cost(p.Add(stepY)) < infinity
-	if !t.moves.passes(openX, openY) {
-		return infinity
-	}
-	if !t.nearEdge(id) && t.moves == Four { // which has no diagonal for a Step rule to charge
-		return l.excessRound(p, stepX, stepY)
-	}
-	if !t.nearEdge(id) {
-		return 0
-	}
-
-	var around directions
-	if openX {
-		around |= directionOf(stepX).bit()
-	}
-	if openY {
-		around |= directionOf(stepY).bit()
-	}
-	d := directionOf(stepX.Add(stepY))
-	switch {
-	case !t.clearsFences(id, d, around):
-		return infinity
-	case t.moves == Four: // which marks no tolls
-		return l.excessRound(p, stepX, stepY)
-	case t.edgeCost(id, id+t.offsets[d]) != unset: // the diagonal's own edge overrides a toll
-		return 0
-	case !l.disc && t.cutsCorner(id, d, around):
-		return 0
-	}
-	return t.toll(id, d)
 }

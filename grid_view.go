@@ -189,6 +189,9 @@ func (v *view) dearest(first Point, count int) (most float64, err error) {
 	if v.rules == nil {
 		return v.base.dearest(first, count)
 	}
+	if !v.dynamic() && v.costed.sound() {
+		return v.costed.terrain.dearest(first, count)
+	}
 	for i := 0; i < count && most < infinity; i++ {
 		cost, err := v.cellCost(first.Add(Pt(i, 0)))
 		if err != nil {
@@ -197,6 +200,15 @@ func (v *view) dearest(first Point, count int) (most float64, err error) {
 		most = max(most, cost)
 	}
 	return most, nil
+}
+
+// groundCost is cellCost for any cell. It is +Inf off the grid, and NaN for a bad rule.
+func (v *view) groundCost(p Point) float64 {
+	if !p.In(v.base.bounds()) {
+		return infinity
+	}
+	cost, _ := v.cellCost(p)
+	return cost
 }
 
 // cellCost returns the cost of one cell under all the rules.
