@@ -37,6 +37,7 @@ type gridSpace struct {
 	arcs          []arc
 	cells         cellEngine
 	jumps         jumpEngine
+	corners       cornerEngine
 }
 
 func (s *gridSpace) bind(r *request[Point], e *ends, g *Grid) error {
@@ -66,6 +67,7 @@ func (s *gridSpace) release() {
 	s.memo.view = nil
 	s.memo.settled = nil
 	s.landmarks.table = nil
+	s.corners.release()
 }
 
 func (s *gridSpace) node(id int32) Point { return s.t.point(id) }

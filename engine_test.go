@@ -484,3 +484,32 @@ func TestABodyLooksOnlyAtMarkedCells(t *testing.T) {
 		t.Error("the list of marked cells is not what it goes by")
 	}
 }
+
+func TestCornersRememberWhatTheySee(t *testing.T) {
+	g, _ := NewGrid(200, 40, Eight)
+	eachCell(image.Rect(20, 10, 22, 40), func(p Point) { _ = g.SetCost(p, infinity) })
+	eachCell(image.Rect(40, 0, 42, 40), func(p Point) { _ = g.SetCost(p, infinity) })
+	used := func() int {
+		if path, err := g.AnyAngle(t.Context(), Vec{5, 30}, Vec{35, 30}); err != nil || path.Expanded != 3 {
+			t.Fatal(path, err)
+		}
+		return g.terrain().sightTable().cache.Load().used
+	}
+	first := used()
+	_ = g.SetCost(Pt(150, 20), infinity)
+	if first == 1 || used() != first {
+		t.Errorf("%d words, and then %d after an edit out of sight", first, used())
+	}
+}
+
+func TestWaypointsOutOfSightAreNotTried(t *testing.T) {
+	g, _ := NewGrid(2000, 3, Eight)
+	sight := waypointSight{t: g.terrain()}
+	for x := 0; x < 2000; x += 2 {
+		_ = errors.Join(g.SetCost(Pt(x+1, 1), infinity), g.SetCost(Pt(x+1, x&2), infinity))
+		sight.route = append(sight.route, Pt(x, 1))
+	}
+	if !sight.listNearby(0) || len(sight.found) > 3 || len(sight.candidates(900)) > 0 {
+		t.Errorf("it would try %v", sight.found)
+	}
+}

@@ -249,6 +249,7 @@ type terrain struct {
 	jumps       jumpTable
 	portals     portalTable
 	bodies      bodyCache
+	sight       atomic.Pointer[sightTable] // nil until an any-angle search needs it
 }
 
 // A texture says how often costs change from cell to cell.
