@@ -19,16 +19,16 @@ import (
 // every platform. A change that means to alter them updates them.
 var pinnedDigests = map[string]string{
 	"all cheapest":      "f07452143bb492a5",
-	"bodies":            "0026b2b3a878649f",
+	"bodies":            "53bcf38321ed9d58",
 	"both ends":         "3835199e1dee2176",
 	"cells":             "ea8ba811f2b7f49f",
 	"deepen":            "c99cda7e7ffac0da",
 	"dense":             "97d1ebe2ed6ed26c",
-	"edges":             "708825bfee9a0ca1",
-	"edited":            "c6837627b6195d0b",
+	"edges":             "429cfd876766ee29",
+	"edited":            "889d547f2235057b",
 	"field":             "08dcd237fa06fe96",
-	"grid landmarks":    "f8ea6417b52e9c00",
-	"jump":              "24d299dd9eb82080",
+	"grid landmarks":    "2bd6c47328b507c9",
+	"jump":              "b429fc2a93596ec1",
 	"matrix":            "8efde226c14b4eef",
 	"nearest":           "1aab4bcff32561a1",
 	"network":           "d7d3649621f605e7",
@@ -36,9 +36,9 @@ var pinnedDigests = map[string]string{
 	"own":               "97d1ebe2ed6ed26c",
 	"prepared":          "59ddf208d386b7ff",
 	"ranked":            "d0f8680445c568e4",
-	"smooth":            "527b37fecda71c57",
+	"smooth":            "2f2298532e6c6012",
 	"updated field":     "5b10318d5e82769d",
-	"view":              "9c12fa399c2dd5c0",
+	"view":              "ad8ba68fc41ef502",
 }
 
 type digests map[string]hash.Hash

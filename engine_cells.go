@@ -11,6 +11,8 @@ type cellEngine struct {
 
 	pruning     *evenGround // if steps on even ground are to be pruned
 	prunesBelow float64
+	straightens bool
+	weighted    bool
 }
 
 // widestRise bounds the span of f that the queue's ring covers, in cheapest steps.
@@ -19,7 +21,9 @@ const widestRise = 64
 func (e *cellEngine) prepare(s *gridSpace, p *plan, tree *searchTree) {
 	t := s.t
 	costs := t.costRanges.all()
-	*e = cellEngine{gridSpace: s, flat: t.even()}
+	*e = cellEngine{gridSpace: s, flat: t.even(), weighted: tree.weight > 1}
+	// The user's heuristic may keep the search out of cells that a line would cross.
+	e.straightens = t.moves.hex() && p.fastPaths && s.request.guide.kind != byUser
 	if e.flat {
 		e.flatCost = costs.least
 	}
@@ -184,24 +188,66 @@ func (e *cellEngine) siftFlat(tree *searchTree, id int32, here label, cost float
 func (e *cellEngine) path(tree *searchTree, trail []int32) ([]Point, float64, error) {
 	t := e.t
 	cells := make([]Point, len(trail))
-	cells[0] = t.point(trail[0])
+	for i, id := range trail {
+		cells[i] = t.point(id)
+	}
 	cost := tree.records[trail[0]].g
+	if e.straightens {
+		return e.straightened(cells, cost)
+	}
 	for i, id := range trail[1:] {
-		cells[i+1] = t.point(id)
-		d := tree.records[id].arrival()
-		if d == byEdge {
-			cost += cheapestTo(e.stepsAt(trail[i]), id).cost
-			continue
-		}
-		entered := t.costs[id]
-		if e.dynamic {
-			entered = e.memo.cost(id)
-		}
-		step := t.stepCost(d, entered)
-		if e.rulesSteps {
-			step = e.ruledCost(cells[i], cells[i+1], step)
-		}
-		cost += step
+		cost += e.costOfStep(cells[i], cells[i+1], tree.records[id].arrival())
+	}
+	return cells, cost, nil
+}
+
+// costOfStep returns the cost of a step that the move rule allows.
+func (e *cellEngine) costOfStep(from, to Point, d direction) float64 {
+	t := e.t
+	if d == byEdge {
+		return cheapestTo(e.stepsAt(t.id(from)), t.id(to)).cost
+	}
+	entered := t.costs[t.id(to)]
+	if e.dynamic {
+		entered = e.memo.cost(t.id(to))
+	}
+	if e.rulesSteps {
+		return e.ruledCost(from, to, t.stepCost(d, entered))
+	}
+	return t.stepCost(d, entered)
+}
+
+// costOnHexagons returns the cost of any step, or +Inf. With no corners to pass, only
+// edges and the cell entered can bar one.
+func (e *cellEngine) costOnHexagons(from, to int32) float64 {
+	t := e.t
+	d := east
+	if t.nearEdge(from) || e.sweeps {
+		d = byEdge
+	} else if !t.isOpen(to) {
+		return infinity
+	}
+	return e.costOfStep(t.point(from), t.point(to), d)
+}
+
+// straightened is path on hexagons, where so many paths tie that most stray far from the line.
+func (e *cellEngine) straightened(cells []Point, cost float64) ([]Point, float64, error) {
+	t := e.t
+	s := &e.straightener
+	s.t = t
+	s.ruled = e.dynamic || e.rulesSteps
+	if s.anyStep == nil {
+		s.anyStep = e.costOnHexagons
+	}
+	if s.read(cells) == len(cells)-1 { // unless a rule has changed
+		s.straighten(cells)
+	}
+	s.t = nil
+	if e.weighted { // so that a line may cross another part of the path
+		cells = withoutLoops(cells, t.id, &e.visited)
+	}
+	for i, p := range cells[1:] {
+		cost += e.costOnHexagons(t.id(cells[i]), t.id(p))
 	}
 	return cells, cost, nil
 }

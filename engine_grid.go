@@ -37,6 +37,7 @@ type gridSpace struct {
 	arcs          []arc
 	cells         cellEngine
 	jumps         jumpEngine
+	straightener  straightener
 	corners       cornerEngine
 }
 

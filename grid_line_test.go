@@ -285,3 +285,82 @@ func TestSmoothFindsAShortcutInALongRoute(t *testing.T) {
 	}
 	t.Fatalf("no shortcut among %d waypoints", len(route))
 }
+
+// farthestFromLine returns how far the cells of a path stray from the line between its ends.
+func (m model) farthestFromLine(path []point) (most float64) {
+	ax, ay := m.centre(path[0])
+	bx, by := m.centre(last(path))
+	for _, p := range path {
+		x, y := m.centre(p)
+		most = max(most, math.Abs((x-ax)*(by-ay)-(y-ay)*(bx-ax))/math.Hypot(bx-ax, by-ay))
+	}
+	return most
+}
+
+func TestStraightLinesOnOpenGround(t *testing.T) {
+	for _, moves := range everyMoves {
+		random := seeded(1)
+		m := randomModel(random, 30, 30, moves, 0, []float64{0.7})
+		m.costs[29][29] = pick(random, []float64{0.7, 9})
+		g := m.grid()
+		for range 100 {
+			a, b := pt(1+random.IntN(27), 1+random.IntN(27)), pt(1+random.IntN(27), 1+random.IntN(27))
+			path := must(astar.Search(g, a, b, nil)).Nodes
+			if !m.hex() {
+				path = must(g.Straighten(path))
+			}
+			if strays := m.farthestFromLine(path); strays > 0.58 && moves != astar.Four || strays > 0.71 {
+				t.Fatalf("%v: %v strays by %v", moves, path, strays)
+			}
+		}
+	}
+	g, start, goal := parse("S.../..../...G", astar.Eight|astar.UnitDiagonals)
+	if path := must(g.Straighten([]point{start, pt(1, 1), pt(2, 0), pt(3, 0)})); path[1] != pt(1, 0) {
+		t.Errorf("a king's zigzag becomes %v", path)
+	}
+	wantError(t, errorOf(g.Straighten([]point{start, goal})), astar.ErrBlocked, "step", "(0,0) to (3,2)")
+	wantError(t, errorOf(g.Straighten([]point{start, pt(-1, 0)})), astar.ErrOutOfBounds, "(-1,0)")
+	ok(g.SetCost(start, inf))
+	wantError(t, errorOf(g.Straighten([]point{start})), astar.ErrBlocked, "not open")
+	if path := must(g.Straighten(nil)); path != nil {
+		t.Errorf("no path becomes %v", path)
+	}
+}
+
+func TestStraightenBendsAtTheWall(t *testing.T) {
+	m := randomModel(seeded(1), 61, 21, astar.Eight, 0, []float64{1})
+	for y := range 15 {
+		m.costs[y][30] = inf
+	}
+	g := m.grid()
+	path := must(g.Straighten(must(astar.Search(g, pt(0, 0), pt(60, 20), nil)).Nodes))
+	if before, after := m.farthestFromLine(path[:30]), m.farthestFromLine(path[29:]); before > 1 || after > 1 {
+		t.Errorf("the path strays by %v and %v:\n%s", before, after, g.Draw(path))
+	}
+}
+
+func TestStraightenKeepsTheCost(t *testing.T) {
+	for seed := range trials(300) {
+		random := seeded(seed)
+		palette := pick(random, palettes)
+		m := randomModel(random, 20, 16, pick(random, everyMoves), random.Float64()/10, palette[:1]).blobs(random, 3, 6, palette)
+		g, rules := m.grid(), astar.Rules{}
+		for range seed % 3 * 5 {
+			m.linkAtRandom(random, g)
+		}
+		if seed%2 == 0 {
+			rules = m.randomRules(random)
+		}
+		view, oracle := must(g.With(rules)), m.under(rules).oracle()
+		for range 8 {
+			s := astar.Searcher[point]{Graph: view, Plain: true, Weight: pick(random, []float64{1, 5})}
+			if path, err := s.Search(ctx, pick(random, m.cells()), pick(random, m.cells())); err == nil {
+				kept := slices.Clone(path.Nodes)
+				got := must(view.Straighten(path.Nodes))
+				if got[0] != kept[0] || last(got) != last(kept) || len(got) != len(kept) || !near(oracle.sum(got), path.Cost) || !slices.Equal(kept, path.Nodes) {
+					t.Fatalf("seed %d: %v becomes %v, at %v", seed, path, got, oracle.sum(got))
+				}
+			}
+		}
+	}
+}

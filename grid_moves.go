@@ -148,11 +148,13 @@ func firstOf(set directions) direction { return direction(bits.TrailingZeros8(se
 
 // directionOf returns the direction of a single step, or anyDirection.
 func directionOf(step Point) direction {
-	if i := slices.Index(steps[:], step); i >= 0 {
-		return direction(i)
+	if uint(step.X+1) > 2 || uint(step.Y+1) > 2 {
+		return anyDirection
 	}
-	return anyDirection
+	return directionsByStep[step.Y+1][step.X+1]
 }
+
+var directionsByStep = [3][3]direction{{6, north, 7}, {west, anyDirection, east}, {5, south, 4}}
 
 // shift returns 1 if the line of hexagons through p is a shifted one, else 0.
 func (m Moves) shift(p Point) int {
@@ -201,6 +203,22 @@ func (m Moves) hexNeighbours(p Point) (touching directions) {
 	}
 	return touching
 }
+
+// heading returns the degrees clockwise from up, from 1 to 360, of a step from p.
+func (m Moves) heading(p Point, d direction) int {
+	degrees := 90 + 90*int(d&3) + 45*int(d>>2)
+	if m.hex() {
+		sixths := slices.Index(hexSteps[:], m.doubled(p.Add(steps[d])).Sub(m.doubled(p)))
+		degrees = 90 + 60*sixths
+		if m.hexColumns() {
+			degrees = 540 - 60*sixths
+		}
+	}
+	return (degrees-1)%360 + 1
+}
+
+// turnBetween returns the degrees clockwise, from -180 to 179, from one heading to another.
+func turnBetween(from, to int) int { return (to-from+540)%360 - 180 }
 
 // translate moves p by the displacement between two cells.
 func (m Moves) translate(p, from, to Point) Point {

@@ -32,6 +32,7 @@ type stepping struct {
 	lengths      [8]float64      // by direction
 	wholeLengths [8]uint32       // by direction: straightLength or diagonalLength
 	neighbours   [2]directions   // by Moves.shift: the cells that touch a cell
+	headings     [2][8]int16     // by Moves.shift and direction; 0 for a step that is never allowed
 	legal        [256]directions // by set of open neighbours: the steps allowed
 	joining      directions      // the steps that are enough to tell which cells are connected
 	positionOf   func(Point) position
@@ -63,6 +64,13 @@ func newStepping(moves Moves, stride int) stepping {
 	if moves.hex() {
 		for _, p := range cellOfEachShift {
 			s.neighbours[moves.shift(p)] = moves.hexNeighbours(p)
+		}
+	}
+	for _, p := range cellOfEachShift {
+		for d := range direction(8) {
+			if s.adjacent(p, p.Add(steps[d])) {
+				s.headings[moves.shift(p)][d] = int16(moves.heading(p, d))
+			}
 		}
 	}
 	return s
