@@ -220,17 +220,17 @@ func TestNarrowGrids(t *testing.T) {
 	}
 }
 
-// pose is a cell and the last step taken, which is zero at the start.
-type pose struct{ at, heading point }
+// A facing is a cell and the last step taken, which is zero at the start.
+type facing struct{ at, heading point }
 
-func turning(g *astar.Grid, turnCost float64) edgesFunc[pose] {
-	return func(from pose) (edges []astar.Edge[pose]) {
+func turning(g *astar.Grid, turnCost float64) edgesFunc[facing] {
+	return func(from facing) (edges []astar.Edge[facing]) {
 		for _, e := range g.AppendEdges(nil, from.at) {
-			to := pose{e.To, e.To.Sub(from.at)}
+			to := facing{e.To, e.To.Sub(from.at)}
 			if from.heading != (point{}) && from.heading != to.heading {
 				e.Cost += turnCost
 			}
-			edges = append(edges, astar.Edge[pose]{To: to, Cost: e.Cost})
+			edges = append(edges, astar.Edge[facing]{To: to, Cost: e.Cost})
 		}
 		return edges
 	}
@@ -239,8 +239,8 @@ func turning(g *astar.Grid, turnCost float64) edgesFunc[pose] {
 func TestHeadingIsPartOfTheState(t *testing.T) {
 	for _, rows := range orientations("S.#/..G") {
 		m, marks := modelOf(rows, astar.Four, 1)
-		s := astar.Searcher[pose]{Graph: turning(m.grid(), 10)}
-		path := must(s.Find(ctx, astar.Query[pose]{Starts: []pose{{at: marks['S']}}, IsGoal: func(p pose) bool { return p.at == marks['G'] }}))
+		s := astar.Searcher[facing]{Graph: turning(m.grid(), 10)}
+		path := must(s.Find(ctx, astar.Query[facing]{Starts: []facing{{at: marks['S']}}, IsGoal: func(p facing) bool { return p.at == marks['G'] }}))
 		if path.Cost != 13 {
 			t.Errorf("cost %v, want 13", path.Cost)
 		}

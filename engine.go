@@ -158,6 +158,22 @@ type matrixSolver interface {
 	solveAll(c checkpoint, costs [][]float64) error
 }
 
+// A vagueSpace has goals that several nodes count as being at: a pose may leave its heading open.
+type vagueSpace interface {
+	// vagueGoalAt returns the one that a node counts for.
+	vagueGoalAt(id int32) int32
+	// arrivals returns the range of the nodes that count as being at any goal.
+	arrivals(goal int32) (first, last int32)
+}
+
+// arrivalsAt is arrivals for any space.
+func arrivalsAt[N comparable](s space[N], goal int32) (first, last int32) {
+	if vague, ok := s.(vagueSpace); ok {
+		return vague.arrivals(goal)
+	}
+	return goal, goal
+}
+
 // nodesOf lists the nodes of a trail in a new slice.
 func nodesOf[N comparable](s space[N], trail []int32) []N {
 	nodes := make([]N, len(trail))

@@ -44,6 +44,7 @@ type fieldTable[N comparable] struct {
 	next      []int32       // the neighbour one step nearer an origin, or none
 	covered   int
 	extent    extent
+	arrivals  func(goal N) []N // the others that count as being at a goal; nil if none ever do
 
 	// Updates work these out as they need them.
 	lengths  []uint32 // one more than that of each path on a grid, or 0
@@ -179,17 +180,21 @@ func (s *search[N]) openDijkstra(ctx context.Context, until []end, skipCutOff bo
 	if err := s.prepare(ctx); err != nil && err != errExhausted {
 		return nil, err
 	}
-	visitor := &dijkstraVisitor{tree: tree, bound: s.bound, stopsEarly: len(until) > 0}
+	visitor := &dijkstraVisitor{tree: tree, bound: s.bound, until: &s.listed, stopsEarly: len(until) > 0}
 	if skipCutOff {
 		until, err = s.space.dropCutOff(checkpoint{ctx: ctx}, until)
 		if err != nil {
 			return nil, err
 		}
 	}
+	visitor.until.reset()
 	for _, node := range until {
-		tree.goals.add(node.id)
+		visitor.until.add(node.id)
 	}
-	visitor.wanted = len(tree.goals.members)
+	visitor.wanted = len(visitor.until.members)
+	if !s.backward {
+		visitor.vague, _ = s.space.(vagueSpace)
+	}
 	tree.testsEvery = true
 	tree.trail = tree.trail[:0]
 	return visitor, nil
@@ -219,9 +224,11 @@ func (s *search[N]) runDijkstra(ctx context.Context, visitor *dijkstraVisitor) (
 type dijkstraVisitor struct {
 	tree       *searchTree
 	bound      float64
-	stopsEarly bool // once the tree's goals are closed
+	until      *idSet
+	stopsEarly bool // once those are closed
 	wanted     int  // of those, still
 	overBound  bool
+	vague      vagueSpace // or nil
 }
 
 func (v *dijkstraVisitor) arrive(id int32) bool {
@@ -231,7 +238,10 @@ func (v *dijkstraVisitor) arrive(id int32) bool {
 		return true
 	}
 	tree.trail = append(tree.trail, id)
-	v.wanted -= oneIf(tree.goals.has(id))
+	v.wanted -= oneIf(v.until.remove(id))
+	if v.vague != nil {
+		v.wanted -= oneIf(v.until.remove(v.vague.vagueGoalAt(id)))
+	}
 	if v.wanted > 0 || !v.stopsEarly {
 		return false
 	}
@@ -290,6 +300,16 @@ func (s *gridSpace) flatten(ctx context.Context, ids []int32) (numbering[Point],
 	}
 }
 
+func (s *poseSpace) arrivalFinder() func(Pose) []Pose {
+	headings := slices.Clone(s.headings[1:])
+	return func(goal Pose) (poses []Pose) {
+		for i := 0; goal.Heading == 0 && i < len(headings); i++ {
+			poses = append(poses, Pose{goal.Cell, headings[i]})
+		}
+		return poses
+	}
+}
+
 // cellNumbering numbers the cells of a rectangle row by row.
 type cellNumbering image.Rectangle
 
@@ -312,6 +332,9 @@ const mostWaste = 8
 func (t *fieldTable[N]) fill(ctx context.Context, s space[N], tree *searchTree, extent extent) error {
 	order := tree.trail
 	*t = fieldTable[N]{covered: len(order), extent: extent}
+	if vague, ok := s.(interface{ arrivalFinder() func(N) []N }); ok && !tree.backward {
+		t.arrivals = vague.arrivalFinder()
+	}
 	var number func(id int32) int32
 	size := 0
 	if flat, ok := s.(flatSpace[N]); ok && len(order) > 0 {
@@ -377,8 +400,22 @@ func (t *fieldTable[N]) nodeAt(i int32) N {
 	return t.numbering.node(i)
 }
 
-// find returns the index of n, or none if it is not covered.
+// find is findExactly, but takes the cheapest of the nodes that count as being at n.
 func (f *Field[N]) find(n N) int32 {
+	best := f.findExactly(n)
+	if f == nil || f.arrivals == nil {
+		return best
+	}
+	for _, arrival := range f.arrivals(n) {
+		if i := f.findExactly(arrival); i != none && (best == none || f.costs[i] < f.costs[best]) {
+			best = i
+		}
+	}
+	return best
+}
+
+// findExactly returns the index of n, or none if it is not covered.
+func (f *Field[N]) findExactly(n N) int32 {
 	if f != nil && f.numbering != nil {
 		if i := f.indexOf(n); i != none && f.costs[i] < infinity {
 			return i

@@ -253,6 +253,7 @@ func (u *fieldUpdate[N]) seed(ctx context.Context) error {
 	u.allowance = f.covered/share + least
 	u.listed.reset()
 	err = u.listAffected(edits, named)
+	u.tree.cover(u.space.size())
 	u.origins = map[int32]bool{}
 	for _, origin := range u.ends.starts {
 		if u.listed.has(origin.id) {
@@ -301,7 +302,7 @@ func (u *fieldUpdate[N]) listAround(id int32) error {
 	for _, a := range u.arcs {
 		u.listed.add(a.to)
 	}
-	for child := range f.childrenOf(f.find(u.space.node(id))) {
+	for child := range f.childrenOf(f.findExactly(u.space.node(id))) {
 		childID, err := u.locate(child)
 		if err != nil {
 			return err
@@ -364,6 +365,21 @@ func (s *gridSpace) affected(edits []edit, named []end, cells *idSet, most int) 
 	return true
 }
 
+// affected lists the poses on those cells.
+func (s *poseSpace) affected(edits []edit, named []end, poses *idSet, most int) bool {
+	cells := &s.cells.visited
+	cells.reset()
+	if !s.cells.affected(edits, s.cellsOf(nil, named), cells, most/len(s.headings)) {
+		return false
+	}
+	for _, cell := range cells.members {
+		for slot := range s.width() {
+			poses.add(s.firstPose(cell) + slot)
+		}
+	}
+	return true
+}
+
 // The ways to go from a node of a field.
 const (
 	outward = false // away from the origins
@@ -405,7 +421,7 @@ func (u *fieldUpdate[N]) load(id int32) (err error) {
 	}
 	path := label{g: infinity, tag: asInField}
 	parent := none
-	if i := f.find(u.space.node(id)); i != none {
+	if i := f.findExactly(u.space.node(id)); i != none {
 		path.g = f.costs[i]
 		if u.tree.tiesByLength {
 			path.length = u.lengthAt(i)
@@ -596,7 +612,7 @@ func (u *fieldUpdate[N]) commit() error {
 	records := u.tree.records
 	covered := f.covered
 	for _, id := range u.changed {
-		covered += oneIf(records[id].g < infinity) - oneIf(f.find(u.space.node(id)) != none)
+		covered += oneIf(records[id].g < infinity) - oneIf(f.findExactly(u.space.node(id)) != none)
 	}
 	if covered > min(u.plan.policy.maxExpanded, u.plan.policy.maxNodes) {
 		return errFallBack // a new field says which limit

@@ -52,7 +52,11 @@ func (s *Searcher[N]) CheckHeuristic(ctx context.Context, start, goal N) error {
 		}
 	}
 	unguided.Graph = GraphFunc[N](func(dst []Edge[N], n N) []Edge[N] { return append(dst, into[n]...) })
-	truth, err := unguided.FieldFrom(ctx, infinity, goal)
+	goals := []N{goal}
+	if reachable.arrivals != nil {
+		goals = append(goals, reachable.arrivals(goal)...)
+	}
+	truth, err := unguided.FieldFrom(ctx, infinity, goals...)
 	if err != nil {
 		return err
 	}

@@ -136,8 +136,14 @@ func (s *search[N]) costsBetween(ctx context.Context, origin N, others []N, back
 		return nil, err
 	}
 	for j, node := range wanted {
-		if s.tree.isClosed(node.id) {
-			line[j] = s.tree.records[node.id].g
+		first, last := node.id, node.id
+		if !backward {
+			first, last = arrivalsAt(s.space, node.id)
+		}
+		for id := first; id <= last; id++ {
+			if s.tree.isClosed(id) {
+				line[j] = min(line[j], s.tree.records[id].g)
+			}
 		}
 	}
 	return line, nil

@@ -106,7 +106,7 @@ func (l *goalLister[N]) giveUpTo(f float64) bool {
 			l.fault = err
 			return true
 		}
-		l.given.add(id)
+		l.markGiven(id)
 		l.paused = true // the caller may now change a rule
 		l.ended = !l.yield(path, nil)
 		if l.ended || l.edited() || len(l.given.members) == len(l.tree.goals.members) {
@@ -114,6 +114,17 @@ func (l *goalLister[N]) giveUpTo(f float64) bool {
 		}
 	}
 	return false
+}
+
+// markGiven notes that a goal has been yielded, and so has any vague one that it counts for.
+func (l *goalLister[N]) markGiven(id int32) {
+	l.given.add(id)
+	if vague, ok := l.space.(vagueSpace); ok && l.tree.goals.has(vague.vagueGoalAt(id)) {
+		first, last := vague.arrivals(vague.vagueGoalAt(id))
+		for other := first; other <= last; other++ {
+			l.given.add(other)
+		}
+	}
 }
 
 // Nearest returns the open cell nearest to p, which is p itself if that is open;

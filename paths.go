@@ -241,10 +241,13 @@ func (y *yen[N]) explore(i int) error {
 	y.barShared(b)
 	tree.relax(b.ids[b.fork], none, b.shared, estimate{})
 
-	stop := tree.run(y.ctx, y.traced(y), goalFunc(func(int32) bool { return true }))
+	var goal int32
+	stop := tree.run(y.ctx, y.traced(y), goalFunc(func(id int32) bool {
+		goal = id
+		return true
+	}))
 	switch {
 	case stop == nil:
-		goal := b.ids[len(b.ids)-1]
 		b.ids = append(b.ids[:b.fork:b.fork], tree.walkBack(goal)...)
 		b.solved = true
 		y.wait(i, tree.records[goal].g)

@@ -428,8 +428,9 @@ type spaces[N comparable] struct {
 	graph graphSpace[N]
 	grid  gridSpace
 
-	// This is behind an interface so that a program with no Network links none of its code.
+	// These are behind interfaces so that a program that has no use for one links none of its code.
 	network space[N]
+	poses   space[N]
 }
 
 func (g *Grid) is(other Graph[Point]) bool { return other == Graph[Point](g) }
@@ -448,6 +449,16 @@ func (n *Network[N]) space(scratch *spaces[N], r *request[N], e *ends) (space[N]
 	}
 	scratch.network.(*networkSpace[N]).bind(r, e, n)
 	return scratch.network, nil
+}
+
+func (g *poseGraph) is(other Graph[Pose]) bool { return other == Graph[Pose](g) }
+func (g *poseGraph) reversible() bool          { return true }
+
+func (g *poseGraph) space(scratch *spaces[Pose], r *request[Pose], e *ends) (space[Pose], error) {
+	if scratch.poses == nil {
+		scratch.poses = new(poseSpace)
+	}
+	return scratch.poses, scratch.poses.(*poseSpace).bind(r, e, g)
 }
 
 func (d *dense[N]) is(g Graph[N]) bool { return g == Graph[N](d) }

@@ -182,13 +182,13 @@ func TestRobot(t *testing.T) {
 	floor := must(astar.GridFromImage(scan, astar.Eight, nil))
 
 	const tolerance = 2.5
-	start, dock, poses := pose{pt(2, 2), pt(1, 0)}, pt(44, 28), turning(floor, 3)
-	docking := astar.Query[pose]{
-		Starts:   []pose{start},
-		IsGoal:   func(p pose) bool { return astar.Euclidean.Estimate(p.at, dock) <= tolerance },
-		Estimate: func(p pose) float64 { return max(astar.Euclidean.Estimate(p.at, dock)-tolerance, 0) },
+	start, dock, poses := facing{pt(2, 2), pt(1, 0)}, pt(44, 28), turning(floor, 3)
+	docking := astar.Query[facing]{
+		Starts:   []facing{start},
+		IsGoal:   func(p facing) bool { return astar.Euclidean.Estimate(p.at, dock) <= tolerance },
+		Estimate: func(p facing) float64 { return max(astar.Euclidean.Estimate(p.at, dock)-tolerance, 0) },
 	}
-	planner := astar.Searcher[pose]{Graph: poses}
+	planner := astar.Searcher[facing]{Graph: poses}
 	inTime, cancel := context.WithTimeout(ctx, time.Hour)
 	defer cancel()
 	plan, best := must(planner.Find(inTime, docking)), inf
