@@ -1,9 +1,11 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"math"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -178,5 +180,30 @@ func TestTerrainPairs(t *testing.T) {
 				t.Errorf("%s %v: cost %v, want %v", c.name, c.queries[i], got, c.lengths[i])
 			}
 		}
+	}
+}
+
+func TestAnyAngleLengths(t *testing.T) {
+	needData(t)
+	file := dataPath("anyangle/AcrosstheCape.map")
+	cape := must(astar.ReadMap(bytes.NewReader(must(os.ReadFile(file))), astar.Eight))
+	queries := map[*astar.Grid][]anyAngleQuery{}
+	for _, row := range readRows(file+".scen", "version") {
+		queries[cape] = append(queries[cape], parseAnyAngle(row[4:]))
+	}
+	for _, c := range loadSuite(astar.Eight) {
+		queries[c.grid] = suiteLengths(c.name)
+	}
+	count := 0
+	for g, list := range queries {
+		for _, q := range list {
+			if err := q.check(g); err != nil {
+				t.Error(err)
+			}
+			count++
+		}
+	}
+	if count != 201+240 {
+		t.Errorf("there are %d lengths", count)
 	}
 }
