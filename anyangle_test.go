@@ -164,6 +164,7 @@ func TestAnyAngleDoesNotDependOnWhatItRemembers(t *testing.T) {
 				a, b := old.Nodes[(len(old.Nodes)-1)/2], old.Nodes[(len(old.Nodes)+1)/2]
 				m.set(g, pt(int((a.X+b.X)/2-0.01), int((a.Y+b.Y)/2-0.01)), pick(random, []float64{1, inf, inf}))
 			}
+			m.set(g, pick(random, m.cells()), inf)
 			want := fmt.Sprint(must(m.grid().With(rules)).AnyAngle(ctx, from, to))
 			var group sync.WaitGroup
 			for range 2 {

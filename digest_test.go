@@ -19,6 +19,7 @@ import (
 // every platform. A change that means to alter them updates them.
 var pinnedDigests = map[string]string{
 	"all cheapest":      "f07452143bb492a5",
+	"any angle":         "03e646647ae1446e",
 	"bodies":            "53bcf38321ed9d58",
 	"both ends":         "3835199e1dee2176",
 	"cells":             "ea8ba811f2b7f49f",
@@ -34,6 +35,7 @@ var pinnedDigests = map[string]string{
 	"network":           "d7d3649621f605e7",
 	"network landmarks": "de5cfb80d6cc4d9e",
 	"own":               "97d1ebe2ed6ed26c",
+	"poses":             "143a56c9a4eab2a8",
 	"prepared":          "59ddf208d386b7ff",
 	"ranked":            "d0f8680445c568e4",
 	"smooth":            "2f2298532e6c6012",
@@ -104,13 +106,19 @@ func TestResultsArePinned(t *testing.T) {
 func (d digests) addOtherEngines(random *rand.Rand, m model, network *astar.Network[point]) {
 	open, s := m.openCells(), astar.Searcher[point]{Graph: prepared(network)}
 	m.links = map[[2]point]float64{}
-	linked := m.grid()
+	linked, even := m.grid(), must(astar.GridFromMatrix(m.costs, m.moves, func(cost float64) float64 { return max(cost, 3) }))
 	for range 20 {
 		m.linkAtRandom(random, linked)
 	}
 	for range 4 {
 		a, b, view := pick(random, open), pick(random, open), must(linked.With(m.randomRules(random)))
 		d.of("edges")(astar.Search(linked, a, b, nil))
+		for _, g := range []*astar.Grid{even, view} {
+			route, err := g.AnyAngle(ctx, vec{float64(a.X) + 0.3, float64(a.Y) + 0.1}, centre(b))
+			d.of("any angle")(astar.Path[point]{Cost: route.Cost, Expanded: route.Expanded}, fmt.Errorf("%v %v", route.Nodes, err))
+		}
+		turning, err := astar.Search(linked.Poses(turnCosts[2]), pose{Cell: a}, pose{Cell: b}, nil)
+		d.of("poses")(astar.Path[point]{Cost: turning.Cost, Expanded: turning.Expanded}, fmt.Errorf("%v %v", turning.Nodes, err))
 		near, _ := view.Nearest(a)
 		path, err := (&astar.Searcher[point]{Graph: view, Closest: true}).Search(ctx, near, b)
 		route := must(view.Smooth(path.Nodes))

@@ -7,7 +7,8 @@
 //	fmt.Println(path.Nodes, path.Cost, err)
 //
 // A nil error means a cheapest path, as long as the heuristic never
-// overestimates. Only [Searcher].Weight gives that up. The nodes, cost and
+// overestimates. Only [Searcher].Weight, and [Grid.AnyAngle] on uneven ground,
+// give that up. The nodes, cost and
 // error are the same on every run and every platform.
 //
 // # Graphs
@@ -47,7 +48,9 @@
 //     next best in turn.
 //   - [Searcher.Deepen] solves puzzles too big for memory.
 //
-// [Grid.Smooth] straightens a path, and [Grid.Draw] and [Grid.Image] show it.
+// [Grid.AnyAngle] finds routes that are not bound to cells, [Grid.Smooth] and
+// [Grid.Straighten] reshape a path, and [Grid.Poses] puts a cost on turning.
+// [Grid.Draw] and [Grid.Image] show a path.
 //
 // # What it is not for
 //

@@ -508,6 +508,49 @@ func ExampleGrid_Smooth() {
 	// [(0,0) (5,1) (5,2)] 6.10
 }
 
+func ExampleGrid_AnyAngle() {
+	grid, _, _, _ := astar.ParseGrid(`
+		S . . .
+		. # . .
+		. . . G`, astar.Eight)
+	route, err := grid.AnyAngle(context.Background(), astar.Vec{X: 0.5, Y: 0.5}, astar.Vec{X: 3.25, Y: 2.75})
+	fmt.Printf("%v %.3f %v\n", route.Nodes, route.Cost, err)
+	// Output: [{0.5 0.5} {2 1} {3.25 2.75}] 3.732 <nil>
+}
+
+func ExampleGrid_Straighten() {
+	grid, _ := astar.NewGrid(9, 3, astar.Eight)
+	path, _ := astar.Search(grid, astar.Pt(0, 0), astar.Pt(8, 2), nil)
+	straight, _ := grid.Straighten(path.Nodes)
+	fmt.Println(grid.Draw(path.Nodes))
+	fmt.Print(grid.Draw(straight))
+	// Output:
+	// S . . . . . . . .
+	// . * . . . . . . .
+	// . . * * * * * * G
+	//
+	// S * . . . . . . .
+	// . . * * * * . . .
+	// . . . . . . * * G
+}
+
+func ExampleGrid_Poses() {
+	grid, start, goal, _ := astar.ParseGrid(`
+		S . #
+		. . .
+		. . G`, astar.Four)
+	pipe := grid.Poses(func(degrees int) float64 { return float64(degrees) / 90 })
+	path, _ := astar.Search(pipe, astar.Pose{Cell: start}, astar.Pose{Cell: goal}, nil)
+	fmt.Println(path.Nodes, path.Cost)
+
+	const down = 180
+	path, _ = astar.Search(pipe, astar.Pose{Cell: start}, astar.Pose{Cell: goal, Heading: down}, nil)
+	fmt.Println(path.Nodes, path.Cost)
+	// Output:
+	// [{(0,0) 0} {(0,1) 180} {(0,2) 180} {(1,2) 90} {(2,2) 90}] 5
+	// [{(0,0) 0} {(0,1) 180} {(1,1) 90} {(2,1) 90} {(2,2) 180}] 6
+}
+
 func ExampleGrid_Image() {
 	grid, start, goal, _ := astar.ParseGrid("S . .\n. # G", astar.Four)
 	var explored []astar.Point

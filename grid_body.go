@@ -320,7 +320,12 @@ func (t *terrain) dearest(first Point, count int) (float64, error) {
 func greatest(costs []float64) float64 {
 	var most int64
 	for _, cost := range costs {
-		most = max(most, orderedBits(cost))
+		if orderedBits(cost) > most { // which is seldom, and so quicker than max
+			most = orderedBits(cost)
+			if cost == infinity {
+				break
+			}
+		}
 	}
 	return fromOrderedBits(most)
 }

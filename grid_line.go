@@ -338,30 +338,44 @@ func (l *line) clearsDisc(a, b position) bool {
 		pitch = m.upright(1, linePitch)
 	}
 	area := cellRect(l.a).Union(cellRect(l.b)).Inset(-m.cellsWithin(disc.radius) - 1).Intersect(t.bounds().Inset(-1))
+	beside := slabOf(position{x: -along.y, y: along.x}, a, pitch, -disc.radius-reach, disc.radius+reach)
+	between := slabOf(along, a, pitch, -reach, span+reach)
 	for y := area.Min.Y; y < area.Max.Y; y++ {
-		rise := float64(float64(y)*pitch.y) - a.y
-		left, right := solveBetween(-along.y, float64(rise*along.x), -disc.radius-reach, disc.radius+reach)
-		behind, ahead := solveBetween(along.x, float64(rise*along.y), -reach, span+reach)
-		first := max(math.Ceil((a.x+max(left, behind))/pitch.x), float64(area.Min.X))
-		last := min(math.Floor((a.x+min(right, ahead))/pitch.x), float64(area.Max.X-1))
-		if first <= last && !l.clearsRow(Pt(int(first), y), int(last-first)+1, a, b) {
+		first, end := beside.clip(y, area.Min.X, area.Max.X)
+		first, end = between.clip(y, first, end)
+		if first < end && !l.clearsRow(Pt(first, y), end-first, a, b) {
 			return false
 		}
 	}
 	return true
 }
 
-// solveBetween returns the range of x for which slope·x + offset is between low and high.
-func solveBetween(slope, offset, low, high float64) (from, to float64) {
-	switch {
-	case slope > 0:
-		return (low - offset) / slope, (high - offset) / slope
-	case slope < 0:
-		return (high - offset) / slope, (low - offset) / slope
-	case offset < low || offset > high:
-		return infinity, -infinity
+// A slab is the cells between two parallel lines: in row y, from x = left + y·slope to right + y·slope.
+type slab struct{ left, right, slope float64 }
+
+// slabOf returns the cells whose distance from an origin, along a normal, is from low to high.
+func slabOf(normal, origin, pitch position, low, high float64) slab {
+	const steepest = 0x1p-40 // so that a slab along the rows needs no case of its own
+	perColumn := math.Copysign(max(math.Abs(normal.x), steepest), normal.x) * pitch.x
+	offset := float64(normal.x*origin.x) + float64(normal.y*origin.y)
+	a, b := (low+offset)/perColumn, (high+offset)/perColumn
+	return slab{min(a, b), max(a, b), -normal.y * pitch.y / perColumn}
+}
+
+// clip narrows a range of the cells in a row to hold little more than those in the slab.
+func (s slab) clip(y, first, end int) (int, int) {
+	shift := float64(float64(y) * s.slope)
+	left, right := s.left+shift, s.right+shift
+	if left >= float64(end) || right < float64(first) {
+		return first, first
 	}
-	return -infinity, infinity
+	if left > float64(first) {
+		first = int(math.Ceil(left))
+	}
+	if right < float64(end-1) {
+		end = int(math.Floor(right)) + 1
+	}
+	return first, end
 }
 
 // clearsRow is clearsDisc for a run of cells.

@@ -64,13 +64,17 @@ func compareAnyAngle() {
 			paths = append(paths, must(astar.Search(c.grid, q[0], q[1], nil)).Nodes)
 		}
 		edited := c.grid.Clone()
+		site := c.randomOpenCell(random)
 		t.time(c.name, len(queries), search("Search", c.grid, nil, c.queries), contender{"AnyAngle", anyAngle},
 			contender{"after an edit", func(i int) float64 {
-				p := c.randomOpenCell(random)
-				check(edited.SetCost(p, wall))
-				cost := costOf(edited.AnyAngle(ctx, queries[i].from, queries[i].to))
-				check(edited.SetCost(p, 1))
-				return cost
+				// By turns a wall goes up at random, and comes down again.
+				if edited.Cost(site) == wall {
+					check(edited.SetCost(site, 1))
+				} else {
+					site = c.randomOpenCell(random)
+					check(edited.SetCost(site, wall))
+				}
+				return costOf(edited.AnyAngle(ctx, queries[i].from, queries[i].to))
 			}},
 			contender{"Smooth", func(i int) float64 { return float64(len(must(c.grid.Smooth(paths[i])))) }},
 			contender{"Straighten", func(i int) float64 { return float64(len(must(c.grid.Straighten(paths[i])))) }})
@@ -163,7 +167,7 @@ func compareDiscs() {
 		anyAngle = append(anyAngle, 100*(cost/best-1))
 		smooth = append(smooth, 100*(robot.grid.LineCost(must(robot.grid.Smooth(path)))/best-1))
 	}
-	fmt.Println("\nRadius 10 in the warehouse, % over the shortest route through centres")
+	fmt.Printf("\nRadius 10 in the warehouse, %% over the shortest route through centres\n")
 	for i, excess := range [][]float64{anyAngle, smooth} {
 		var total float64
 		for _, e := range excess {
