@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"sync"
 )
 
 // Vec is a position on a [Grid]. Cell (x, y) spans x to x+1 and y to y+1, so its
@@ -48,6 +49,9 @@ func (g *Grid) AnyAngle(ctx context.Context, from, to Vec) (Path[Vec], error) {
 		return Path[Vec]{}, err
 	}
 	r := router{grid: g, view: g.view(), t: t, search: search, ctx: ctx, from: from, to: to}
+	r.engine = cornerEngines.Get().(*cornerEngine)
+	defer cornerEngines.Put(r.engine)
+	defer r.engine.release()
 	if r.view != nil {
 		r.shape = r.view.shape
 	}
@@ -75,6 +79,9 @@ func blockedAt(v Vec, role string) error {
 	return fmt.Errorf("%w: the unit would overlap a wall at %s %v", ErrBlocked, role, v)
 }
 
+// cornerEngines holds the idle ones, for their scratch memory.
+var cornerEngines = sync.Pool{New: func() any { return new(cornerEngine) }}
+
 // A router is one call of AnyAngle.
 type router struct {
 	grid     *Grid
@@ -82,6 +89,7 @@ type router struct {
 	shape    shape
 	t        *terrain // under all that the view remembers
 	search   *search[Point]
+	engine   *cornerEngine
 	ctx      context.Context
 	from, to Vec
 }
@@ -149,7 +157,7 @@ func (r *router) locate(cells []Point, v Vec, role string) (routeEnd, []Point, e
 
 // shortest is AnyAngle where it is exact.
 func (r *router) shortest() (Path[Vec], error) {
-	room := r.search.spaces.grid.corners.cells[:]
+	room := r.engine.cells[:]
 	start, starts, err := r.locate(room[:0:4], r.from, "start")
 	if err != nil {
 		return Path[Vec]{}, err
@@ -197,7 +205,7 @@ func (r *router) bendsBetween(start, goal routeEnd, starts, goals []Point) ([]in
 	p.uncarried = true
 	p.pollEvery = 16
 	p.checkAt = s.plan.policy.checkAt
-	engine := &s.spaces.grid.corners
+	engine := r.engine
 	if err := engine.open(s.checkpoint(r.ctx), r.t, &s.tree, p, start, goal); err != nil {
 		return nil, err
 	}

@@ -38,7 +38,6 @@ type gridSpace struct {
 	cells         cellEngine
 	jumps         jumpEngine
 	straightener  straightener
-	corners       cornerEngine
 }
 
 func (s *gridSpace) bind(r *request[Point], e *ends, g *Grid) error {
@@ -68,7 +67,6 @@ func (s *gridSpace) release() {
 	s.memo.view = nil
 	s.memo.settled = nil
 	s.landmarks.table = nil
-	s.corners.release()
 }
 
 func (s *gridSpace) node(id int32) Point { return s.t.point(id) }

@@ -416,8 +416,8 @@ func TestFencesAndDoorsAreNeitherBridgesNorPortals(t *testing.T) {
 	delete(terrain.edges.out, terrain.id(Pt(1, 0))) // which only a search of all the edges would miss
 	_ = g.SetEdge(Pt(0, 1), Pt(1, 1), 6)
 	terrain.undercuts()
-	if len(terrain.edges.bridges) != 1 || len(terrain.portals.edges) != 1 {
-		t.Errorf("bridges %v, portals %v", terrain.edges.bridges, terrain.portals.edges)
+	if len(terrain.edges.bridges) != 1 || len(terrain.portals.entries) != 1 {
+		t.Errorf("bridges %v, portals %v", terrain.edges.bridges, terrain.portals.entries)
 	}
 }
 

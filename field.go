@@ -271,12 +271,16 @@ type networkNumbering[N comparable] struct {
 	network *Network[N]
 }
 
-// detach keeps the nodes that a network gains out of the field's numbering.
+func (n networkNumbering[N]) snapshot() numbering[N] {
+	n.network.sharesTable.Store(true)
+	table := *n.nodeTable
+	return &table
+}
+
+// detach keeps the nodes that a graph gains out of the field's numbering.
 func (t *fieldTable[N]) detach() {
-	if live, ok := t.numbering.(networkNumbering[N]); ok {
-		live.network.sharesTable.Store(true)
-		snapshot := *live.nodeTable
-		t.numbering = &snapshot
+	if live, ok := t.numbering.(interface{ snapshot() numbering[N] }); ok {
+		t.numbering = live.snapshot()
 	}
 }
 

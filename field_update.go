@@ -177,7 +177,7 @@ func (u *fieldUpdate[N]) step(ctx context.Context) (err error) {
 	case u.stage == reconnecting && len(u.waiting) > 0:
 		return u.reconnect(u.takeWaiting())
 	case u.stage == spreading:
-		if err := u.tree.run(ctx, u, nil); err != errExhausted {
+		if err := u.tree.run(ctx, expandFunc(u.spread), nil); err != errExhausted {
 			return err
 		}
 		u.overBound = slices.ContainsFunc(u.tooDear, u.isLeftOut)
@@ -272,13 +272,8 @@ func (u *fieldUpdate[N]) listAffected(edits []edit, named []end) error {
 			return errFallBack
 		}
 		return nil
-	case *networkSpace[N]:
-		for _, e := range edits {
-			if e.node != none {
-				u.listed.add(e.node)
-				u.listed.add(s.network.edges[e.detail].to)
-			}
-		}
+	case edgeSpace:
+		s.editedEnds(edits, &u.listed)
 	default:
 		if len(edits) > 0 && len(named) == 0 { // it embeds a Grid or Network, but has edges of its own
 			return errFallBack
@@ -310,6 +305,20 @@ func (u *fieldUpdate[N]) listAround(id int32) error {
 		u.listed.add(childID)
 	}
 	return nil
+}
+
+// An edgeSpace knows which edge each edit concerns.
+type edgeSpace interface {
+	editedEnds(edits []edit, nodes *idSet)
+}
+
+func (s *networkSpace[N]) editedEnds(edits []edit, nodes *idSet) {
+	for _, e := range edits {
+		if e.node != none {
+			nodes.add(e.node)
+			nodes.add(s.network.edges[e.detail].to)
+		}
+	}
 }
 
 // A cellSpace knows how far the effect of a change to a cell can reach.
@@ -529,7 +538,7 @@ func (u *fieldUpdate[N]) reconnect(id int32) error {
 	return err
 }
 
-func (u *fieldUpdate[N]) expand(_ *searchTree, id int32) error {
+func (u *fieldUpdate[N]) spread(_ *searchTree, id int32) error {
 	err := u.readArcs(id, outward)
 	for _, a := range u.arcs {
 		if err == nil {

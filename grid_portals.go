@@ -1,7 +1,6 @@
 package astar
 
 import (
-	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -35,8 +34,8 @@ const mostPortalGroups = 32
 type portalTable struct {
 	lazy
 	terrain *terrain
-	scale   float64           // of the metric
-	edges   map[cellPair]bool // that undercut it; nil until listed
+	scale   float64        // of the metric
+	entries map[int32]bool // the cells that an edge leaves which undercuts it, or did; nil until listed
 	built   bool
 	undercuts
 }
@@ -59,7 +58,7 @@ func (t *terrain) undercuts() undercuts {
 }
 
 func (p *portalTable) restart() {
-	p.edges = nil
+	p.entries = nil
 	p.built = false
 }
 
@@ -76,25 +75,41 @@ func (p *portalTable) follow(edits []edit) bool {
 	return true
 }
 
-// review lists an edge if it undercuts the metric, and otherwise takes it off the list.
+// review notes an edge that undercuts the metric, or may have done.
 func (p *portalTable) review(edge cellPair) {
-	cost := p.terrain.edgeCost(edge.from, edge.to)
-	cheap := cost != unset && cost < p.scale*p.length(edge)
-	if cheap || p.edges[edge] {
+	if p.entries[edge.from] || p.isCheap(edge) {
+		p.entries[edge.from] = true
 		p.built = false
 	}
-	delete(p.edges, edge)
-	if cheap {
-		p.edges[edge] = true
+}
+
+func (p *portalTable) isCheap(edge cellPair) bool {
+	cost := p.terrain.edgeCost(edge.from, edge.to)
+	return cost != unset && cost < p.scale*p.length(edge)
+}
+
+// cheapEdges lists the edges that undercut the metric, in order, and forgets the cells that have none.
+func (p *portalTable) cheapEdges() (edges []cellPair) {
+	for _, from := range slices.Sorted(maps.Keys(p.entries)) {
+		before := len(edges)
+		for _, edge := range p.terrain.edgesFrom(from) {
+			if p.isCheap(cellPair{from, edge.to}) {
+				edges = append(edges, cellPair{from, edge.to})
+			}
+		}
+		if len(edges) == before {
+			delete(p.entries, from)
+		}
 	}
+	return edges
 }
 
 // advance builds the whole table at once.
 func (p *portalTable) advance() (bool, error) {
 	t := p.terrain
-	if p.edges == nil {
+	if p.entries == nil {
 		p.scale = t.scale(t.moves.metric())
-		p.edges = map[cellPair]bool{}
+		p.entries = map[int32]bool{}
 		for from, edges := range t.edges.out {
 			for _, edge := range edges {
 				p.review(cellPair{from, edge.to})
@@ -115,8 +130,7 @@ const mostWarped = 2
 func (p *portalTable) build() {
 	var far []portal
 	var squeezes []squeeze
-	byEnds := func(a, b cellPair) int { return int(cmp.Or(a.from-b.from, a.to-b.to)) }
-	for _, edge := range slices.SortedFunc(maps.Keys(p.edges), byEnds) {
+	for _, edge := range p.cheapEdges() {
 		entry, exit := p.positionOf(edge.from), p.positionOf(edge.to)
 		cost := p.terrain.edgeCost(edge.from, edge.to)
 		if worth := cost / p.scale; p.length(edge)-worth <= mostWarped {

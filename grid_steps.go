@@ -881,9 +881,9 @@ func (b *body) edgesFrom(t *terrain, p Point, marked []Point) (edges []arc) {
 				edge.tag = partlyByEdge + int32(d)
 			}
 		}
-		edges = append(edges, edge)
+		at, _ := findEdge(edges, edge.to)
+		edges = slices.Insert(edges, at, edge)
 	}
-	slices.SortFunc(edges, func(a, b arc) int { return int(a.to - b.to) })
 	return edges
 }
 

@@ -74,6 +74,7 @@ func (g *Grid) With(r Rules) (*Grid, error) {
 		return nil, err
 	}
 	v := &view{base: g.terrain(), rules: old.rules, fixed: old.fixed, costed: old.costed, shape: unit, stepRules: old.stepRules}
+	v.newLayer = newLayer
 	if r.Step != nil {
 		v.stepRules = append(slices.Clip(old.stepRules), r.Step)
 	}
@@ -109,6 +110,9 @@ type view struct {
 	shaped atomic.Pointer[layer] // where the unit fits on that; nil until first used
 
 	stepRules []stepRule
+
+	// This is always newLayer. As a field, it lets a program that makes no view link none of that code.
+	newLayer func(base *terrain, source *layer, rules []rule, unit shape) *layer
 }
 
 // newCostedLayer returns an unbuilt layer for the Fixed rules, or nil if there are none.
@@ -116,7 +120,7 @@ func (v *view) newCostedLayer() *layer {
 	if v.fixed == 0 {
 		return nil
 	}
-	return &layer{base: v.base, rules: v.rules[:v.fixed]}
+	return v.newLayer(v.base, nil, v.rules[:v.fixed], shape{})
 }
 
 // over returns the same rules over another terrain; nil stays nil.
@@ -124,7 +128,7 @@ func (v *view) over(base *terrain) *view {
 	if v == nil {
 		return nil
 	}
-	moved := &view{base: base, rules: v.rules, fixed: v.fixed, shape: v.shape, stepRules: v.stepRules}
+	moved := &view{base: base, rules: v.rules, fixed: v.fixed, shape: v.shape, stepRules: v.stepRules, newLayer: v.newLayer}
 	moved.costed = moved.newCostedLayer()
 	return moved
 }
@@ -243,8 +247,7 @@ func applyRules(rules []rule, p Point, cost float64, kind string) (float64, erro
 }
 
 // A layer is a terrain derived from a grid's: either under Fixed rules, or as a
-// body finds it. The grid does not know of it. It is a builder, and catches up
-// with edits when used.
+// body finds it. The grid does not know of it. It catches up with edits when used.
 type layer struct {
 	base *terrain
 
@@ -260,12 +263,17 @@ type layer struct {
 	lazy
 	memory  backgroundAllocation[*terrain]
 	terrain *terrain
-	laid    int         // how many rows of the terrain are built
-	pending editedAreas // of the base, still to be refreshed
+	builder builder
+}
 
-	// Kept only while there is work to do:
-	scan  bodyScan  // of the area in hand; for Fixed rules, only its area is used
-	costs []float64 // of some rows
+// newLayer returns one that is yet to be built: of a shape, or if that is plain, of some Fixed rules.
+func newLayer(base *terrain, source *layer, rules []rule, unit shape) *layer {
+	l := &layer{base: base, source: source, rules: rules}
+	if !unit.plain() {
+		l.body = newBody(unit, base)
+	}
+	l.builder = &layerBuilder{layer: l}
+	return l
 }
 
 // sound reports whether the layer's costs can be read as they stand.
@@ -299,7 +307,7 @@ func (l *layer) need(c checkpoint) error {
 	if _, err := l.memory.await(c, len(l.base.costs), l.allocate); err != nil {
 		return err
 	}
-	return l.lazy.need(c, l.base.log, l)
+	return l.lazy.need(c, l.base.log, l.builder)
 }
 
 func (l *layer) allocate() *terrain {
@@ -309,7 +317,18 @@ func (l *layer) allocate() *terrain {
 	return t
 }
 
-func (l *layer) restart() {
+// A layerBuilder builds a layer and keeps it up to date.
+type layerBuilder struct {
+	*layer
+	laid    int         // how many rows of the terrain are built
+	pending editedAreas // of the base, still to be refreshed
+
+	// Kept only while there is work to do:
+	scan  bodyScan  // of the area in hand; for Fixed rules, only its area is used
+	costs []float64 // of some rows
+}
+
+func (l *layerBuilder) restart() {
 	l.terrain = l.memory.result
 	l.terrain.startAfresh()
 	l.laid = 0
@@ -325,7 +344,7 @@ func (l *layer) restart() {
 }
 
 // follow notes the areas edited, unless starting afresh is less work.
-func (l *layer) follow(edits []edit) bool {
+func (l *layerBuilder) follow(edits []edit) bool {
 	l.pending.addEdits(l.base, edits)
 	work := 0
 	for _, edited := range l.pending {
@@ -338,7 +357,7 @@ func (l *layer) follow(edits []edit) bool {
 }
 
 // advance lays some rows or, once all are laid, refreshes some edited areas.
-func (l *layer) advance() (bool, error) {
+func (l *layerBuilder) advance() (bool, error) {
 	for work := 0; work < chunkCells; work++ {
 		if l.scan.area.Empty() && len(l.pending) == 0 {
 			l.scan = bodyScan{}
@@ -362,11 +381,11 @@ func (l *layer) advance() (bool, error) {
 	return false, nil
 }
 
-func (l *layer) allLaid() bool { return l.laid == l.terrain.height }
+func (l *layerBuilder) allLaid() bool { return l.laid == l.terrain.height }
 
 // deriveRows takes rows off the area in hand for about a chunk, puts their costs in
 // l.costs, fences aside, and returns the work done.
-func (l *layer) deriveRows() (work int) {
+func (l *layerBuilder) deriveRows() (work int) {
 	scan := &l.scan
 	l.costs = l.costs[:0]
 	if l.body == nil {
@@ -384,7 +403,7 @@ func (l *layer) deriveRows() (work int) {
 	return work
 }
 
-func (l *layer) appendRuledCost(p Point) {
+func (l *layerBuilder) appendRuledCost(p Point) {
 	id := l.base.id(p)
 	cost, err := applyRules(l.rules, p, l.base.costs[id], "Fixed rule")
 	delete(l.faulty, id)
@@ -396,7 +415,7 @@ func (l *layer) appendRuledCost(p Point) {
 }
 
 // lay gives the next rows the costs just derived.
-func (l *layer) lay(band image.Rectangle) {
+func (l *layerBuilder) lay(band image.Rectangle) {
 	for row := range slices.Chunk(l.costs, band.Dx()) {
 		l.terrain.layRow(l.laid, row)
 		l.laid++
@@ -405,7 +424,7 @@ func (l *layer) lay(band image.Rectangle) {
 }
 
 // refresh gives an area the costs just derived, and the edges that go with them.
-func (l *layer) refresh(area image.Rectangle) {
+func (l *layerBuilder) refresh(area image.Rectangle) {
 	t := l.terrain
 	ground := l.ground()
 	var marked []Point
@@ -466,7 +485,7 @@ func (t *terrain) replaceEdges(id int32, edges []arc) {
 	}
 }
 
-func (l *layer) markFaulty(id int32) {
+func (l *layerBuilder) markFaulty(id int32) {
 	if l.faulty == nil {
 		l.faulty = map[int32]bool{}
 	}
@@ -475,7 +494,7 @@ func (l *layer) markFaulty(id int32) {
 
 // markGrazing renews the grazing steps from those cells of an area whose
 // neighbours have all been laid.
-func (l *layer) markGrazing(area image.Rectangle) {
+func (l *layerBuilder) markGrazing(area image.Rectangle) {
 	if l.body == nil || l.body.swept == nil {
 		return
 	}
@@ -534,7 +553,7 @@ func (c *bodyCache) layerFor(v *view) *layer {
 	var l *layer
 	i := slices.IndexFunc(c.layers, func(kept *layer) bool { return kept.body.shape == v.shape })
 	if i < 0 { // a disc of another radius may cover the same cells
-		l = &layer{base: v.base, source: v.costed, body: newBody(v.shape, v.base)}
+		l = v.newLayer(v.base, v.costed, nil, v.shape)
 		i = slices.IndexFunc(c.layers, func(kept *layer) bool { return kept.body.sameCosts(l.body) })
 	}
 	if i >= 0 {

@@ -69,7 +69,7 @@ func (l *goalLister[N]) try(ctx context.Context) error {
 	l.waiting.restart(false)
 	stop := l.prepare(ctx)
 	if stop == nil {
-		stop = l.run(ctx, l.expander, l)
+		stop = l.run(ctx, l.expander, goalFunc(l.visit))
 	}
 	if stop == nil || stop == errExhausted && l.giveUpTo(infinity) || l.edited() {
 		return l.fault
@@ -81,7 +81,7 @@ func (l *goalLister[N]) try(ctx context.Context) error {
 	return err
 }
 
-func (l *goalLister[N]) arrive(id int32) bool {
+func (l *goalLister[N]) visit(id int32) bool {
 	if l.isGoal(id) && !l.given.has(id) {
 		if _, total, affordable := l.totalAt(id); affordable {
 			l.waiting.offer(heapEntry[float64]{priority: total.g, item: id})

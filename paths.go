@@ -242,7 +242,7 @@ func (y *yen[N]) explore(i int) error {
 	tree.relax(b.ids[b.fork], none, b.shared, estimate{})
 
 	var goal int32
-	stop := tree.run(y.ctx, y.traced(y), goalFunc(func(id int32) bool {
+	stop := tree.run(y.ctx, y.traced(expandFunc(y.relaxAllowed)), goalFunc(func(id int32) bool {
 		goal = id
 		return true
 	}))
@@ -264,8 +264,8 @@ func (y *yen[N]) explore(i int) error {
 	return nil
 }
 
-// expand relaxes the edges that the current branch may take.
-func (y *yen[N]) expand(tree *searchTree, id int32) error {
+// relaxAllowed relaxes the edges that the current branch may take.
+func (y *yen[N]) relaxAllowed(tree *searchTree, id int32) error {
 	if err := y.loadArcs(id); err != nil {
 		return err
 	}

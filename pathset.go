@@ -67,14 +67,14 @@ func (s *tieSearch[N]) closeAll(ctx context.Context) error {
 	stop := s.prepare(ctx)
 	s.tree.testsEvery = true
 	for stop == nil {
-		stop = s.run(ctx, s.expander, s)
+		stop = s.run(ctx, s.expander, goalFunc(s.visit))
 	}
 	return stop
 }
 
-// arrive lists a node. It interrupts the loop only to spare it the one goal of a
+// visit lists a node. It interrupts the loop only to spare it the one goal of a
 // query, beyond which no path goes.
-func (s *tieSearch[N]) arrive(id int32) bool {
+func (s *tieSearch[N]) visit(id int32) bool {
 	s.closed.add(id)
 	if !s.isGoal(id) {
 		return false

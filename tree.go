@@ -15,6 +15,10 @@ type expander interface {
 	expand(tree *searchTree, node int32) error
 }
 
+type expandFunc func(tree *searchTree, node int32) error
+
+func (f expandFunc) expand(tree *searchTree, node int32) error { return f(tree, node) }
+
 // A goalTest knows when a search is over.
 type goalTest interface {
 	// arrive is given a node that is next to be closed, and reports whether to stop.

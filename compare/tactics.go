@@ -23,6 +23,10 @@ type board struct {
 	generation int32
 	open       []boardEntry
 	reached    []boardCost
+
+	// The results, which are the caller's to keep, as the library's are.
+	keptPath  []astar.Point
+	keptRange []boardCost
 }
 
 type boardEntry struct {
@@ -130,20 +134,15 @@ func (b *board) search(start astar.Point, goal *astar.Point, bound float64) bool
 	return false
 }
 
-var (
-	keptPath  []astar.Point
-	keptRange []boardCost
-)
-
 func (b *board) path(start, goal astar.Point) float64 {
 	if !b.search(start, &goal, math.MaxFloat64) {
 		return wall
 	}
-	keptPath = make([]astar.Point, 0, 16)
+	b.keptPath = make([]astar.Point, 0, 16)
 	for cell := boardCell(goal); cell >= 0; cell = b.parent[cell] {
-		keptPath = append(keptPath, boardPoint(cell))
+		b.keptPath = append(b.keptPath, boardPoint(cell))
 	}
-	slices.Reverse(keptPath)
+	slices.Reverse(b.keptPath)
 	return b.g[boardCell(goal)]
 }
 
@@ -179,7 +178,7 @@ func compareTactics() {
 	// A range is checked by the cost of the query's goal.
 	flat.answer = func(i int) float64 {
 		b.search(c.queries[i][0], nil, moves)
-		keptRange = slices.Clone(b.reached)
+		b.keptRange = slices.Clone(b.reached)
 		if goal := boardCell(c.queries[i][1]); b.stamp[goal] == b.generation {
 			return b.g[goal]
 		}
