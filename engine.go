@@ -158,20 +158,11 @@ type matrixSolver interface {
 	solveAll(c checkpoint, costs [][]float64) error
 }
 
-// A vagueSpace has goals that several nodes count as being at: a pose may leave its heading open.
+// A vagueSpace has nodes that count as being at other goals than themselves, as a pose
+// with no heading does.
 type vagueSpace interface {
-	// vagueGoalAt returns the one that a node counts for.
-	vagueGoalAt(id int32) int32
-	// arrivals returns the range of the nodes that count as being at any goal.
-	arrivals(goal int32) (first, last int32)
-}
-
-// arrivalsAt is arrivals for any space.
-func arrivalsAt[N comparable](s space[N], goal int32) (first, last int32) {
-	if vague, ok := s.(vagueSpace); ok {
-		return vague.arrivals(goal)
-	}
-	return goal, goal
+	// alike returns the range of the other nodes that count as a node, and that it counts as.
+	alike(id int32) (first, end int32)
 }
 
 // nodesOf lists the nodes of a trail in a new slice.

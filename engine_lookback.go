@@ -71,6 +71,7 @@ func (l *lookBack) advance(forward *searchTree) error {
 	}
 	switch r := s.request; {
 	case r.guide.kind == byUser: // whose estimates may be inconsistent
+	case forward.counted() && !l.jumps: // which have a fallback
 	case best < min(r.bound, forward.budget) && (forward.weight == 1 || !l.jumps):
 		if l.outsideCostsOver(forward, best) {
 			l.narrow(forward, best)

@@ -21,13 +21,13 @@ type Pose struct {
 }
 
 // Poses returns g as a graph in which a change of heading costs turn(degrees) on top of
-// the step, for vehicles, pipes and diagram edges. It is asked about 1 to 180 degrees,
-// never about going straight on; +Inf forbids the turn. A unit cannot turn on the spot,
-// and a portal keeps its heading.
+// the step, for vehicles, pipes and diagram edges. The function is asked about each
+// turn that the move rule has, from 1 to 180 degrees; +Inf forbids one. Going straight
+// on is free. A unit cannot turn on the spot, and keeps its heading through a portal.
 //
 // The graph follows edits to g, and a nil heuristic is as good as on g. A search gives
-// [ErrInvalidCost] if turn is negative or NaN, and [ErrOutOfBounds] for a heading that
-// no step has.
+// [ErrInvalidCost] for a turn that is negative or NaN, and [ErrOutOfBounds] for a heading
+// that no step has. A graph of your own that wraps this one must list each heading of a goal.
 func (g *Grid) Poses(turn func(degrees int) float64) Graph[Pose] { return &poseGraph{g, turn} }
 
 type poseGraph struct {
@@ -81,6 +81,7 @@ func (s *stepping) compass(headings []int) []int {
 }
 
 func (g *poseGraph) edits() *editLog { return g.grid.edits() }
+func (*poseGraph) isNumbered()       {}
 func (g *poseGraph) size() int       { return g.grid.size() }
 
 // poseSpace searches a poseGraph. It leaves the cells to a gridSpace, and gives each
@@ -236,20 +237,18 @@ func (s *poseSpace) locate(p Pose, role string) (int32, error) {
 	return s.firstPose(cell) + int32(slot), nil
 }
 
-func (s *poseSpace) vagueGoalAt(id int32) int32 { return id - id%s.width() }
-
-func (s *poseSpace) arrivals(goal int32) (first, last int32) {
-	if goal != none && goal%s.width() == 0 {
-		return goal, goal + s.width() - 1
+func (s *poseSpace) alike(id int32) (first, end int32) {
+	slot := id % s.width()
+	if slot == 0 {
+		return id + 1, id + s.width()
 	}
-	return goal, goal
+	return id - slot, id - slot + 1
 }
 
 // withArrivals adds to some goals all the nodes that count as being at them.
 func (s *poseSpace) withArrivals(goals []end) []end {
 	for _, goal := range goals { // but not those that it adds
-		first, last := s.arrivals(goal.id)
-		for id := first + 1; id <= last; id++ {
+		for id, stop := s.alike(goal.id); id < stop; id++ {
 			goals = append(goals, end{id, goal.cost})
 		}
 	}
@@ -310,11 +309,11 @@ func (s *poseSpace) dropCutOff(c checkpoint, nodes []end) ([]end, error) {
 	return s.keepOn(nodes, cells), err
 }
 
-func (s *poseSpace) engine(_ checkpoint, p *plan, _ *searchTree) (engine[Pose], error) {
+func (s *poseSpace) engine(_ checkpoint, p *plan, tree *searchTree) (engine[Pose], error) {
 	s.cells.aim(p)
 	s.unguided = p.unguided
 	// A heuristic or a goal test of the user's may tell two headings apart.
-	s.prunes = p.fastPaths && len(s.ends.goals) > 0 && s.request.guide.kind != byUser
+	s.prunes = p.fastPaths && len(s.ends.goals) > 0 && s.request.guide.kind != byUser && !tree.counted()
 	for i := range s.blocks {
 		s.blocks[i].cheapest = none
 	}

@@ -3,6 +3,7 @@ package astar_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/astar/astar"
@@ -59,7 +60,7 @@ var turnCosts = []func(int) float64{
 
 // costAtGoal reads the oracle's costs for a goal, whose heading may be any.
 func costAtGoal(truth map[pose]float64, goal pose) float64 {
-	least := costIn(truth, goal)
+	least := min(costIn(truth, goal), costIn(truth, pose{goal.Cell, 0}))
 	for heading := 15; goal.Heading == 0 && heading <= 360; heading += 15 {
 		least = min(least, costIn(truth, pose{goal.Cell, heading}))
 	}
@@ -84,7 +85,7 @@ func TestPoses(t *testing.T) {
 			if len(open) == 0 {
 				return
 			}
-			s := subject[pose]{graph: graph, oracle: unit.poseOracle(turn), starts: open, nodes: all}
+			s := subject[pose]{graph: graph, oracle: unit.poseOracle(turn), starts: slices.DeleteFunc(slices.Clone(open), func(p pose) bool { return p.Heading == 0 }), nodes: all}
 			s.heuristics = []astar.Heuristic[pose]{astar.MetricOver(astar.Manhattan, func(p pose) (x, y int) { return 9 * p.Cell.X, p.Cell.Y })}
 			s.remoteness = func(n, goal pose) float64 { return m.squaredApart(n.Cell, goal.Cell) }
 			for range 8 {
@@ -94,6 +95,7 @@ func TestPoses(t *testing.T) {
 					s.checkRandomQuery(t, random, &searcher)
 				}
 				checkAnyHeading(t, s, pick(random, open), pose{pick(random, open).Cell, 0})
+				checkAnyHeading(t, s, pose{pick(random, open).Cell, 0}, pick(random, open))
 			}
 
 			q := astar.FieldQuery[pose]{Origins: []pose{{pick(random, open).Cell, 0}}, Toward: seed%2 == 0}
@@ -111,7 +113,7 @@ func TestPoses(t *testing.T) {
 	}
 }
 
-// checkAnyHeading asks every call about a goal that leaves its heading open.
+// checkAnyHeading asks every call about ends that may leave their headings open.
 func checkAnyHeading(t *testing.T, s subject[pose], start, goal pose) {
 	t.Helper()
 	want, searcher := costAtGoal(s.oracle.distances(start), goal), astar.Searcher[pose]{Graph: s.graph}
@@ -168,6 +170,15 @@ func TestPosesCases(t *testing.T) {
 		t.Errorf("the path is %v", path)
 	}
 	poses := g.Poses(turnCosts[1])
+	var costs []float64
+	q := astar.Query[pose]{Starts: []pose{from}, Goals: []pose{to, {goal, 180}, {start, 90}}, GoalCosts: []float64{0, 1, 9}}
+	for path, err := range (&astar.Searcher[pose]{Graph: astar.Dense(poses, 1, func(pose) int { return 0 })}).Nearest(ctx, q) {
+		costs = append(costs, must(path, err).Cost)
+	}
+	if !slices.EqualFunc(costs, []float64{4.01, 5.02, 9}, near) {
+		t.Errorf("the goals cost %v", costs)
+	}
+	wantError(t, (&astar.Searcher[pose]{Graph: poses}).CheckHeuristic(ctx, from, pose{Cell: pt(2, 0)}), astar.ErrBlocked, "goal")
 	wantError(t, errorOf(astar.Search(poses, pose{start, 45}, to, nil)), astar.ErrOutOfBounds, "start (0,0)", "heading 45")
 	wantError(t, errorOf(astar.Search(poses, from, pose{goal, -90}, nil)), astar.ErrOutOfBounds, "goal (2,2)", "heading -90")
 	wantError(t, errorOf(astar.Search(poses, from, pose{Cell: pt(2, 0)}, nil)), astar.ErrBlocked, "goal (2,0)")

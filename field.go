@@ -240,7 +240,9 @@ func (v *dijkstraVisitor) arrive(id int32) bool {
 	tree.trail = append(tree.trail, id)
 	v.wanted -= oneIf(v.until.remove(id))
 	if v.vague != nil {
-		v.wanted -= oneIf(v.until.remove(v.vague.vagueGoalAt(id)))
+		for other, stop := v.vague.alike(id); other < stop; other++ {
+			v.wanted -= oneIf(v.until.remove(other))
+		}
 	}
 	if v.wanted > 0 || !v.stopsEarly {
 		return false
@@ -307,6 +309,9 @@ func (s *gridSpace) flatten(ctx context.Context, ids []int32) (numbering[Point],
 func (s *poseSpace) arrivalFinder() func(Pose) []Pose {
 	headings := slices.Clone(s.headings[1:])
 	return func(goal Pose) (poses []Pose) {
+		if goal.Heading != 0 && slices.Contains(headings, goal.Heading) {
+			return []Pose{{Cell: goal.Cell}}
+		}
 		for i := 0; goal.Heading == 0 && i < len(headings); i++ {
 			poses = append(poses, Pose{goal.Cell, headings[i]})
 		}

@@ -77,7 +77,7 @@ var (
 	// ErrInvalidCost reports a negative or NaN cost or estimate, a total that
 	// overflows, or a rule that lowers a cost.
 	ErrInvalidCost = errors.New("astar: invalid cost")
-	// ErrBlocked reports a wall where an open cell is needed.
+	// ErrBlocked reports a wall where an open cell is needed, or a step that a grid does not allow.
 	ErrBlocked = errors.New("astar: blocked")
 	// ErrOutOfBounds reports a cell, node or edge that the graph does not have.
 	ErrOutOfBounds = errors.New("astar: out of bounds")
@@ -159,6 +159,9 @@ type Path[N comparable] struct {
 // The function index gives each node its own number in [0, size); a search
 // that meets a number out of range or shared by two nodes returns an error.
 func Dense[N comparable](g Graph[N], size int, index func(N) int) Graph[N] {
+	if _, ok := g.(interface{ isNumbered() }); ok { // and would lose what it knows of its goals
+		return g
+	}
 	return &dense[N]{g, size, index}
 }
 

@@ -3,6 +3,7 @@ package astar
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 )
 
@@ -24,6 +25,10 @@ func (s *Searcher[N]) CheckHeuristic(ctx context.Context, start, goal N) error {
 	defer guided.release()
 	if err := search.refuseTimed("CheckHeuristic"); err != nil {
 		return err
+	}
+	search.setPair(start, goal)
+	if err := search.begin(); err != nil || errors.Is(search.ends.hopeless, ErrBlocked) {
+		return cmp.Or(err, search.ends.hopeless)
 	}
 	unguided := Searcher[N]{Graph: s.Graph, MaxExpanded: s.MaxExpanded, MaxNodes: s.MaxNodes}
 	reachable, err := unguided.FieldFrom(ctx, infinity, start)

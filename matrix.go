@@ -135,14 +135,17 @@ func (s *search[N]) costsBetween(ctx context.Context, origin N, others []N, back
 	if _, err := s.runDijkstra(ctx, visitor); err != nil {
 		return nil, err
 	}
+	vague, _ := s.space.(vagueSpace)
 	for j, node := range wanted {
-		first, last := node.id, node.id
-		if !backward {
-			first, last = arrivalsAt(s.space, node.id)
-		}
-		for id := first; id <= last; id++ {
+		consider := func(id int32) {
 			if s.tree.isClosed(id) {
 				line[j] = min(line[j], s.tree.records[id].g)
+			}
+		}
+		consider(node.id)
+		if vague != nil && !backward {
+			for id, stop := vague.alike(node.id); id < stop; id++ {
+				consider(id)
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package astar
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"slices"
@@ -44,6 +45,9 @@ type goalLister[N comparable] struct {
 
 	// A goal with a cost of its own waits until no path can beat its total.
 	waiting Heap[float64]
+
+	// In a vagueSpace, the goals as they were asked for, with their costs. Else nil.
+	asked map[int32]float64
 }
 
 func (l *goalLister[N]) list(ctx context.Context, q Query[N]) error {
@@ -54,6 +58,10 @@ func (l *goalLister[N]) list(ctx context.Context, q Query[N]) error {
 		return err
 	}
 	l.given.reset()
+	if _, vague := l.space.(vagueSpace); vague && l.IsGoal == nil {
+		goals, _ := l.locateAll(nil, l.Goals, l.GoalCosts, "goal") // which begin has done without error
+		l.asked = leastCosts(goals)
+	}
 	for {
 		err := l.try(ctx)
 		if l.edited() {
@@ -82,9 +90,12 @@ func (l *goalLister[N]) try(ctx context.Context) error {
 }
 
 func (l *goalLister[N]) visit(id int32) bool {
-	if l.isGoal(id) && !l.given.has(id) {
-		if _, total, affordable := l.totalAt(id); affordable {
-			l.waiting.offer(heapEntry[float64]{priority: total.g, item: id})
+	if l.isGoal(id) {
+		l.wait(id, id)
+	}
+	if l.asked != nil {
+		for goal, stop := l.space.(vagueSpace).alike(id); goal < stop; goal++ {
+			l.wait(id, goal)
 		}
 	}
 	over := l.giveUpTo(fromOrderedBits(l.tree.queue.current))
@@ -92,39 +103,49 @@ func (l *goalLister[N]) visit(id int32) bool {
 	return over
 }
 
+// wait queues the path to a node, as one to a goal that the node counts as.
+func (l *goalLister[N]) wait(id, goal int32) {
+	cost, isAsked := l.costOf(goal)
+	if !isAsked || l.given.has(goal) {
+		return
+	}
+	if total, affordable := l.totalFor(end{id, cost}); affordable {
+		l.waiting.offer(heapEntry[float64]{priority: total.g, tie: uint32(goal), item: id})
+	}
+}
+
+func (l *goalLister[N]) costOf(goal int32) (cost float64, isAsked bool) {
+	if l.asked == nil {
+		return l.goalCosts[goal], true
+	}
+	cost, isAsked = l.asked[goal]
+	return cost, isAsked
+}
+
 // giveUpTo yields the waiting goals that cost no more than f, and reports whether
 // the list is over.
 func (l *goalLister[N]) giveUpTo(f float64) bool {
 	for l.waiting.Len() > 0 && !above(l.waiting.least().priority, f) {
-		goal, _, _ := l.waiting.Pop()
-		id := int32(goal)
-		if l.given.has(id) {
+		next := l.waiting.least()
+		l.waiting.removeAt(0)
+		goal := int32(next.tie)
+		if l.given.has(goal) {
 			continue
 		}
-		path, err := l.pathTo(end{id, l.goalCosts[id]}, nil)
+		cost, _ := l.costOf(goal)
+		path, err := l.pathTo(end{next.item, cost}, nil)
 		if err != nil || l.edited() {
 			l.fault = err
 			return true
 		}
-		l.markGiven(id)
+		l.given.add(goal)
 		l.paused = true // the caller may now change a rule
 		l.ended = !l.yield(path, nil)
-		if l.ended || l.edited() || len(l.given.members) == len(l.tree.goals.members) {
+		if l.ended || l.edited() || len(l.given.members) == cmp.Or(len(l.asked), len(l.tree.goals.members)) {
 			return true
 		}
 	}
 	return false
-}
-
-// markGiven notes that a goal has been yielded, and so has any vague one that it counts for.
-func (l *goalLister[N]) markGiven(id int32) {
-	l.given.add(id)
-	if vague, ok := l.space.(vagueSpace); ok && l.tree.goals.has(vague.vagueGoalAt(id)) {
-		first, last := vague.arrivals(vague.vagueGoalAt(id))
-		for other := first; other <= last; other++ {
-			l.given.add(other)
-		}
-	}
 }
 
 // Nearest returns the open cell nearest to p, which is p itself if that is open;

@@ -351,15 +351,20 @@ func (s *search[N]) markGoals() {
 			marked.add(goal.id)
 		}
 	}
-	if len(s.GoalCosts) == 0 {
-		return
+	if len(s.GoalCosts) > 0 {
+		s.goalCosts = leastCosts(s.ends.goals)
 	}
-	s.goalCosts = make(map[int32]float64, len(s.ends.goals))
-	for _, goal := range s.ends.goals {
-		if cost, listed := s.goalCosts[goal.id]; !listed || goal.cost < cost {
-			s.goalCosts[goal.id] = goal.cost
+}
+
+// leastCosts returns the least cost with which each node is listed.
+func leastCosts(ends []end) map[int32]float64 {
+	costs := make(map[int32]float64, len(ends))
+	for _, e := range ends {
+		if cost, listed := costs[e.id]; !listed || e.cost < cost {
+			costs[e.id] = e.cost
 		}
 	}
+	return costs
 }
 
 // makeRoom finds records for a large graph.
@@ -428,13 +433,18 @@ func (s *search[N]) arrive(id int32) bool {
 // totalAt returns the cost of finishing at a goal, and whether that is within the bound.
 func (s *search[N]) totalAt(id int32) (goal end, total label, affordable bool) {
 	goal = end{id, s.goalCosts[id]}
-	total = s.tree.labelOf(id).plus(goal.cost)
+	total, affordable = s.totalFor(goal)
+	return goal, total, affordable
+}
+
+func (s *search[N]) totalFor(goal end) (total label, affordable bool) {
+	total = s.tree.labelOf(goal.id).plus(goal.cost)
 	affordable = total.g < infinity && (total.g <= s.bound || s.withinDrift(goal, total))
 	if !affordable {
 		s.best.tooDear = true
-		s.tree.lastCut = id
+		s.tree.lastCut = goal.id
 	}
-	return goal, total, affordable
+	return total, affordable
 }
 
 // withinDrift reports whether a path is over the bound by no more than a plain sum may drift.

@@ -102,6 +102,10 @@ type policy struct {
 	unguided     bool // every h is 0, so f has no noise
 }
 
+// counted reports whether there is a limit on the work, which a fast path must not miss
+// by taking ties in another order.
+func (p *policy) counted() bool { return p.maxExpanded != math.MaxInt || p.maxNodes != math.MaxInt }
+
 // dijkstra is the policy of Dijkstra's algorithm with no limits.
 var dijkstra = policy{
 	weight:      1,
