@@ -20,27 +20,30 @@ func centreOf(p Point) Vec { return Vec{float64(p.X) + 0.5, float64(p.Y) + 0.5} 
 func (v Vec) cell() Point { return Pt(int(math.Floor(v.X)), int(math.Floor(v.Y))) }
 
 // AnyAngle returns a route of straight lines between two positions: the ends, and the
-// points where it bends. Its Cost is that of the ground along it, as for [Grid.LineCost].
+// points where it bends. Its Cost is the length within each cell times that cell's cost,
+// plus any excess of the steps that it crosses. A leg may also be an edge from [Grid.SetEdge].
 //
 // The route is the true shortest on square cells that all cost the same, for a point
-// or a unit with a Size, if there is no edge from SetEdge, no Step rule, and any Cost
-// rule is Fixed. It may touch a wall, but passes between two that meet at a corner only
-// under [EightSqueeze]. An end on such a corner belongs to the cell that holds it, if that is open.
+// or a unit with a Size, if there is no edge, no Step rule, and any Cost rule is Fixed.
+// It may touch a wall, as [Grid.LineOfSight] may not, but passes between two that meet at a
+// corner only under [EightSqueeze]. An end on such a corner belongs to the cell that holds
+// it, if that is open.
 //
 // Elsewhere it bends at the centres of cells, and between two centres is never dearer
 // than [Grid.Smooth] of a search. On hexagons, an end stands for the centre of its cell.
 //
-// A unit never overlaps a wall. The position of a square one is the middle of its top
-// left cell. It cuts no corner, whatever the move rule, so it may have no route where
-// a search finds a path. The errors are [ErrOutOfBounds] or [ErrBlocked] for an end,
-// [ErrNoPath], and that of ctx.
+// No unit ever overlaps a wall. For one with a Size, whose position is the middle of its top
+// left cell, that comes first: it cuts no corner even where the move rule lets a search do so.
+//
+// The errors are [ErrOutOfBounds] or [ErrBlocked] for an end, [ErrNoPath], [ErrInvalidCost]
+// for a bad rule, and that of ctx.
 func (g *Grid) AnyAngle(ctx context.Context, from, to Vec) (Path[Vec], error) {
-	s := Searcher[Point]{Graph: g}
-	search, err := s.acquire(ctx)
-	if err != nil {
-		return Path[Vec]{}, err
+	switch {
+	case g.Bounds().Empty():
+		return Path[Vec]{}, errNilGraph
+	case ctx == nil:
+		return Path[Vec]{}, errNilContext
 	}
-	defer s.release()
 	if err := cmp.Or(g.checkPosition(from, "start"), g.checkPosition(to, "goal"), ctx.Err()); err != nil {
 		return Path[Vec]{}, err
 	}
@@ -48,13 +51,24 @@ func (g *Grid) AnyAngle(ctx context.Context, from, to Vec) (Path[Vec], error) {
 	if err != nil {
 		return Path[Vec]{}, err
 	}
-	r := router{grid: g, view: g.view(), t: t, search: search, ctx: ctx, from: from, to: to}
-	r.engine = cornerEngines.Get().(*cornerEngine)
-	defer cornerEngines.Put(r.engine)
-	defer r.engine.release()
+	r := router{grid: g, view: g.view(), t: t, ctx: ctx, from: from, to: to}
 	if r.view != nil {
 		r.shape = r.view.shape
 	}
+	if r.shape.size > 1 && t.moves.passesOneWall() && !r.isEven() {
+		r.grid = g.cuttingNoCorner()
+		r.view = r.grid.view()
+	}
+	s := Searcher[Point]{Graph: r.grid}
+	r.search, err = s.acquire(ctx)
+	if err != nil {
+		return Path[Vec]{}, err
+	}
+	defer s.release()
+	r.engine = cornerEngines.Get().(*cornerEngine)
+	defer cornerEngines.Put(r.engine)
+	defer r.engine.release()
+
 	var path Path[Vec]
 	if r.isEven() && r.shape.radius == 0 {
 		path, err = r.shortest()
@@ -67,6 +81,18 @@ func (g *Grid) AnyAngle(ctx context.Context, from, to Vec) (Path[Vec], error) {
 	return path, err
 }
 
+// cuttingNoCorner returns a view on which a diagonal needs both cells beside it.
+func (g *Grid) cuttingNoCorner() *Grid {
+	careful, _ := g.With(Rules{Step: func(from, to Point, cost float64) float64 { // which cannot fail
+		isStep := directionOf(to.Sub(from)) != anyDirection
+		if isStep && !(g.isOpen(Pt(from.X, to.Y)) && g.isOpen(Pt(to.X, from.Y))) {
+			return infinity
+		}
+		return cost
+	}})
+	return careful
+}
+
 func (g *Grid) checkPosition(v Vec, role string) error {
 	size := g.Bounds().Size()
 	if !(v.X >= 0 && v.X <= float64(size.X) && v.Y >= 0 && v.Y <= float64(size.Y)) {
@@ -76,7 +102,7 @@ func (g *Grid) checkPosition(v Vec, role string) error {
 }
 
 func blockedAt(v Vec, role string) error {
-	return fmt.Errorf("%w: the unit would overlap a wall at %s %v", ErrBlocked, role, v)
+	return fmt.Errorf("%w: the unit does not fit at %s %v, for a wall or the edge of the grid", ErrBlocked, role, v)
 }
 
 // cornerEngines holds the idle ones, for their scratch memory.
@@ -100,12 +126,19 @@ func (r *router) isEven() bool {
 	return !t.moves.hex() && t.even() && !t.hasEdges() && !r.view.dynamic() && !r.view.rulesSteps()
 }
 
-// onLattice returns where a position lies among the vertices of grid_sight.go. It is
-// rounded just enough for its distance to any of them to be exact.
-func (r *router) onLattice(v Vec) position {
+// onLattice returns where a position lies among vertices that are shifted by so much.
+// It is rounded just enough for its distance to any of them to be exact, and if it is off
+// a line of the lattice, kept clear of it.
+func (r *router) onLattice(v Vec, shift float64) position {
 	large := float64(int(1) << bits.Len(uint(max(r.t.width, r.t.height)+1)))
-	shift := r.latticeShift()
-	return position{x: v.X - shift + large - large, y: v.Y - shift + large - large}
+	along := func(x float64) float64 {
+		line := math.Round(x - shift)
+		if gap := x - (line + shift); gap != 0 && math.Abs(gap) < large*negligible {
+			return line + math.Copysign(large*negligible, gap)
+		}
+		return x - shift + large - large
+	}
+	return position{x: along(v.X), y: along(v.Y)}
 }
 
 // latticeShift returns the Vec coordinates of vertex (0, 0).
@@ -141,7 +174,7 @@ func positionsAround(positions []Point, p position) []Point {
 
 // locate returns an end on the lattice, and appends the cells that it can set out from.
 func (r *router) locate(cells []Point, v Vec, role string) (routeEnd, []Point, error) {
-	end := routeEnd{position: r.onLattice(v)}
+	end := routeEnd{position: r.onLattice(v, r.latticeShift())}
 	if r.t.forBody {
 		cells = positionsAround(cells, end.position)
 	} else {
@@ -254,30 +287,12 @@ func (r *router) smoothed() (Path[Vec], error) {
 	return route, nil
 }
 
-// find returns a cheapest path on which the unit overlaps no wall.
 func (r *router) find(q Query[Point]) (Path[Point], error) {
-	s := r.search
-	s.Query = q
+	r.search.Query = q
 	if len(q.Starts) == 1 && len(q.Goals) == 1 { // so that the path is that of Search
-		s.setPair(q.Starts[0], q.Goals[0])
-		s.StartCosts = nil
-		s.GoalCosts = nil
+		r.search.Query = Query[Point]{Starts: q.Starts, Goals: q.Goals}
 	}
-	path, err := s.find(r.ctx)
-	if err != nil || r.shape.size <= 1 || !r.t.moves.passesOneWall() {
-		return path, err
-	}
-	cutsNoCorner := func(from, to Point, cost float64) float64 {
-		if r.t.adjacent(from, to) && !(r.grid.isOpen(Pt(from.X, to.Y)) && r.grid.isOpen(Pt(to.X, from.Y))) {
-			return infinity
-		}
-		return cost
-	}
-	careful, err := r.grid.With(Rules{Step: cutsNoCorner})
-	if err != nil {
-		return path, err
-	}
-	return (&Searcher[Point]{Graph: careful}).Find(r.ctx, s.Query)
+	return r.search.find(r.ctx)
 }
 
 // centresNear returns the cells whose centres the unit can go straight to from an end,
@@ -416,11 +431,12 @@ func (r *router) legCost(from, to Vec) float64 {
 	if r.t.moves.hex() {
 		return infinity
 	}
-	a, b := position{x: from.X, y: from.Y}, position{x: to.X, y: to.Y}
 	l := r.grid.lineOf(from.cell(), to.cell())
+	shift := 0.0
 	if l.square {
-		a, b = r.onLattice(from), r.onLattice(to)
+		shift = r.latticeShift()
 	}
+	a, b := r.onLattice(from, shift), r.onLattice(to, shift)
 	course := position{x: b.x - a.x, y: b.y - a.y}
 	var total float64
 	var previous Point

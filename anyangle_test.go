@@ -261,6 +261,14 @@ func TestAnyAngleCases(t *testing.T) {
 		t.Errorf("the route %v crosses a ledge", path)
 	}
 
+	hair := math.Nextafter(1, 0)
+	pinch, _, _ := parse("S#/#G", astar.Eight)
+	fenced, _, _ := parse("SG", astar.Eight)
+	ok(fenced.SetEdge(pt(0, 0), pt(1, 0), inf))
+	must(pinch.AnyAngle(ctx, vec{hair, hair}, inside))
+	wantError(t, errorOf(pinch.AnyAngle(ctx, vec{hair, hair}, vec{1.5, 1.5})), astar.ErrNoPath)
+	wantError(t, errorOf(fenced.AnyAngle(ctx, vec{hair, 0.5}, vec{1.5, 0.5})), astar.ErrNoPath)
+
 	large := must(astar.NewGrid(300, 300, astar.Eight))
 	for y := range 300 {
 		ok(large.SetCost(pt(150, y), inf))

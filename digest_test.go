@@ -19,8 +19,8 @@ import (
 // every platform. A change that means to alter them updates them.
 var pinnedDigests = map[string]string{
 	"all cheapest":      "f07452143bb492a5",
-	"any angle":         "03e646647ae1446e",
-	"bodies":            "53bcf38321ed9d58",
+	"any angle":         "73b95690425ccadf",
+	"bodies":            "388544f01e8db11b",
 	"both ends":         "3835199e1dee2176",
 	"cells":             "ea8ba811f2b7f49f",
 	"deepen":            "c99cda7e7ffac0da",

@@ -12,7 +12,8 @@ import (
 // to that of another: over open cells only, and through no closed step. Where
 // the line passes exactly through a corner, the grid's rule for diagonals
 // applies; on [Four], that of [Eight]. Along the side of a hexagon, both cells
-// must be open. On a view with Size or Radius, the whole body must pass.
+// must be open. On a view with Size or Radius, the whole body must pass, unless
+// the line is a straight run of steps that the move rule allows.
 func (g *Grid) LineOfSight(a, b Point) bool {
 	_, clear := g.lineCost(a, b)
 	return clear

@@ -252,12 +252,16 @@ func TestSmoothKeepsNoNeedlessBend(t *testing.T) {
 	for seed := range trials(200) {
 		random := seeded(seed)
 		m := randomModel(random, 16, 14, pick(random, everyMoves), random.Float64()/5, pick(random, palettes[:5]))
-		view := must(m.grid().With(astar.Rules{Radius: pick(random, []float64{0, 0, 0.6})}))
+		g := m.grid()
+		for range seed % 2 * 20 {
+			m.linkAtRandom(random, g)
+		}
+		view := must(g.With(m.randomRules(random)))
 		for _, pair := range reachablePairs(random, view, 5) {
 			route := must(view.Smooth(must(astar.Search(view, pair[0], pair[1], nil)).Nodes))
 			for i := range route {
 				for j := i + 2; j < len(route); j++ {
-					if view.LineCost([]point{route[i], route[j]}) <= view.LineCost(route[i:j+1]) {
+					if view.LineOfSight(route[i], route[j]) && view.LineCost([]point{route[i], route[j]}) <= view.LineCost(route[i:j+1]) {
 						t.Fatalf("seed %d: %v needs no bend from %v to %v", seed, route, route[i], route[j])
 					}
 				}

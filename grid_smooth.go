@@ -231,15 +231,18 @@ func (g *Grid) replacesLegs(from, to Point, legs ...float64) (cost float64, ok b
 	if g.terrain().surelyHidden(from, to) {
 		return infinity, false
 	}
-	cost, clear := g.sweepCost(from, to)
-	if t := g.withEdges(); !clear || t.edgeCost(t.id(from), t.id(to)) != unset {
-		return cost, false // it is blocked, or would be mistaken for that edge
+	cost, clear := g.lineCost(from, to)
+	if !clear {
+		return infinity, false
+	}
+	if t := g.withEdges(); t.edgeCost(t.id(from), t.id(to)) != unset {
+		cost, _ = g.legCost(from, to)
 	}
 	var total label
 	for _, leg := range legs {
 		total = total.plus(leg)
 	}
-	return cost, !exceeds(cost, total.g)
+	return cost, cost < infinity && !exceeds(cost, total.g)
 }
 
 // TurningPoints returns the ends of a path over square cells and the points
