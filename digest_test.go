@@ -19,6 +19,7 @@ import (
 // every platform. A change that means to alter them updates them.
 var pinnedDigests = map[string]string{
 	"all cheapest":      "f07452143bb492a5",
+	"alternatives":      "3db57009f0dcd229",
 	"any angle":         "73b95690425ccadf",
 	"bodies":            "388544f01e8db11b",
 	"both ends":         "3835199e1dee2176",
@@ -37,7 +38,7 @@ var pinnedDigests = map[string]string{
 	"own":               "97d1ebe2ed6ed26c",
 	"poses":             "143a56c9a4eab2a8",
 	"prepared":          "59ddf208d386b7ff",
-	"ranked":            "d0f8680445c568e4",
+	"ranked":            "6dfeb28bedb1d3e9",
 	"smooth":            "2f2298532e6c6012",
 	"updated field":     "5b10318d5e82769d",
 	"view":              "ad8ba68fc41ef502",
@@ -137,6 +138,11 @@ func (d digests) addOtherEngines(random *rand.Rand, m model, network *astar.Netw
 				break
 			}
 			count++
+		}
+		ruled := astar.Searcher[point]{Graph: s.Graph.(*astar.Network[point]).With(func(edge int, cost float64) float64 { return cost + float64(edge%3) })}
+		routes, err := ruled.Alternatives(ctx, astar.Query[point]{Starts: []point{a}, Goals: []point{b}}, astar.AlternativeOptions{})
+		for _, route := range routes {
+			d.of("alternatives")(route, err)
 		}
 		if set, err := s.AllCheapest(ctx, a, b); err == nil {
 			d.of("all cheapest")(astar.Path[point]{Nodes: must(set.Nodes()), Cost: set.Cost()}, errors.New(must(set.Count()).String()))

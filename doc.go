@@ -18,7 +18,8 @@
 //     [ParseGrid] or [ReadMap]. [Grid.With] adapts it to one unit, and
 //     [Grid.SetEdge] adds fences, ledges and portals.
 //   - [Network] stores numbered edges between nodes of any comparable type.
-//     [Network.Prepare] makes searches of a road map take microseconds.
+//     [Network.Prepare] makes searches of a road map take microseconds, and
+//     [Network.With] closes or raises edges for one request.
 //   - [Graph] and [GraphFunc] generate edges on demand: puzzles, voxels,
 //     headings. [Dense] spares the hashing if its nodes can be numbered, and
 //     [Undirected] lets one be searched from both ends. [TimedFunc] has costs
@@ -45,7 +46,7 @@
 //     everywhere, which [Field.Update] keeps true through edits, and
 //     [Searcher.Matrix] that between many pairs.
 //   - [Searcher.AllCheapest] gives every cheapest path, and [Searcher.Paths] the
-//     next best in turn.
+//     next best in turn. [Searcher.Alternatives] gives routes that really differ.
 //   - [Searcher.Deepen] solves puzzles too big for memory.
 //
 // [Grid.AnyAngle] finds routes that are not bound to cells, [Grid.Smooth] and

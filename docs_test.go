@@ -82,6 +82,9 @@ var methodResults = map[string]func(s *astar.Searcher[point], a, b point) string
 	"Matrix": func(s *astar.Searcher[point], a, b point) string {
 		return fmt.Sprint(s.Matrix(ctx, []point{a}, []point{b}))
 	},
+	"Alternatives": func(s *astar.Searcher[point], a, b point) string {
+		return fmt.Sprint(s.Alternatives(ctx, astar.Query[point]{Starts: []point{a}, Goals: []point{b}}, astar.AlternativeOptions{}))
+	},
 	"AllCheapest": func(s *astar.Searcher[point], a, b point) string {
 		set, err := s.AllCheapest(ctx, a, b)
 		return fmt.Sprint(set.Cost(), must(set.Count()), err)
@@ -155,7 +158,7 @@ var layers = [][]string{
 	{"editlog.go", "grid*.go", "hierarchy*.go", "landmarks.go", "network.go"},
 	{"engine*.go", "estimate.go"},
 	{"search.go", "searcher.go"},
-	{"anyangle.go", "deepen.go", "field*.go", "heuristic_check.go", "landmarks_build.go", "matrix.go", "nearest.go", "paths.go", "pathset.go"},
+	{"alternatives.go", "anyangle.go", "deepen.go", "field*.go", "heuristic_check.go", "landmarks_build.go", "matrix.go", "nearest.go", "paths.go", "pathset.go"},
 	{"format*.go"},
 }
 

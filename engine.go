@@ -124,11 +124,12 @@ const (
 
 // A plan is how a request will be answered.
 type plan struct {
-	engine    engineKind
-	unguided  bool // do without the heuristic, except where it closes a node
-	scoutsFor int  // if not 0, the expansions after which to turn to another engine
-	fastPaths bool // one path is wanted, by any means
-	policy    policy
+	engine       engineKind
+	unguided     bool // do without the heuristic, except where it closes a node
+	scoutsFor    int  // if not 0, the expansions after which to turn to another engine
+	byPotentials bool // a hierarchy gives the estimates
+	fastPaths    bool // one path is wanted, by any means
+	policy       policy
 }
 
 // errFallBack says that a fast path could not settle the matter, so that the

@@ -294,3 +294,99 @@ func meetingCost(a, b *upwardSearch) float64 {
 	}
 	return fromOrderedBits(best)
 }
+
+// potentials are the exact costs between some ends and any node, worked out only as they
+// are asked for (CH-Potentials, after Strasser and Zeitz). A node's is the least, over
+// its arcs, of the arc and the potential of its head.
+type potentials struct {
+	h         *hierarchy
+	direction int       // along the arcs from a node: up for costs to the ends, down for those from them
+	costs     []float64 // by rank
+	seeded    idSet     // the ranks whose cost is at least that of a path down to an end
+	known     idSet     // those whose cost is final
+	chain     []int32
+	search    upwardSearch
+}
+
+// aim starts afresh. The hierarchy must be up to date, and hold the ends.
+func (p *potentials) aim(h *hierarchy, direction int, ends []end) {
+	p.h = h
+	p.direction = direction
+	p.costs = extend(p.costs, len(h.nodeAt))
+	p.seeded.reset()
+	p.known.reset()
+	for _, e := range ends {
+		h.searchToRoot(&p.search, 1-direction, e)
+		for depth, v := range p.search.ancestors {
+			if isNew := p.seeded.add(v); isNew || p.search.costs[depth] < p.costs[v] {
+				p.costs[v] = p.search.costs[depth]
+			}
+		}
+	}
+}
+
+// of returns the potential of a node, by the network's id.
+func (p *potentials) of(id int32) float64 {
+	h := p.h
+	if int(id) >= len(h.rankOf) { // it was added since, and so has no edges
+		return infinity
+	}
+	rank := h.rankOf[id]
+	p.chain = p.chain[:0]
+	for v := rank; v != none && !p.known.has(v); v = h.parentOf(v) {
+		p.chain = append(p.chain, v)
+	}
+	for _, v := range slices.Backward(p.chain) {
+		least := orderedBits(infinity)
+		if p.seeded.has(v) {
+			least = orderedBits(p.costs[v])
+		}
+		first, end := h.arcsOf(v)
+		arcCosts := h.costs[p.direction][first:end]
+		for i, head := range h.heads[first:end] {
+			least = min(least, orderedBits(arcCosts[i]+p.costs[head]))
+		}
+		p.costs[v] = fromOrderedBits(least)
+		p.known.add(v)
+	}
+	return p.costs[rank]
+}
+
+// recentPotentials holds those for the goals that Estimate was asked about last.
+type recentPotentials struct {
+	slots [4]struct {
+		potentials
+		goal   int32
+		cursor uint64 // in the network's log
+	}
+	oldest int
+}
+
+// Estimate returns the cost of the cheapest path if n is prepared, and otherwise 0. On
+// a view it leaves out the rule. It makes n a [Heuristic] for a graph of your own that
+// wraps the network and makes no step cheaper, as for turn costs or rush hours. Calls
+// for the same few goals share their work, and so take far less time than a search.
+func (n *Network[N]) Estimate(from, goal N) float64 {
+	n = n.base()
+	a, b := n.number(from), n.number(goal)
+	if !n.Prepared() || a == none || b == none || int(b) >= len(n.prepared.rankOf) || n.vastEdges > 0 {
+		return 0
+	}
+	_ = n.needHierarchy(checkpoint{}) // which cannot fail
+	recent, _ := n.estimates.Get().(*recentPotentials)
+	if recent == nil {
+		recent = new(recentPotentials)
+	}
+	defer n.estimates.Put(recent)
+	for i := range recent.slots {
+		if slot := &recent.slots[i]; slot.goal == b && slot.h == n.prepared && slot.cursor == n.log.count {
+			return slot.of(a)
+		}
+	}
+	slot := &recent.slots[recent.oldest]
+	recent.oldest = (recent.oldest + 1) % len(recent.slots)
+	slot.goal = b
+	slot.cursor = n.log.count
+	slot.aim(n.prepared, up, []end{{id: b}})
+	return slot.of(a)
+}

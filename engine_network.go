@@ -1,6 +1,7 @@
 package astar
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -10,7 +11,8 @@ import (
 // networkSpace searches a Network on its flat arrays.
 type networkSpace[N comparable] struct {
 	estimator[N]
-	network   *Network[N]
+	network   *Network[N] // never a view
+	view      *Network[N] // or nil
 	editsSeen uint64
 	ends      *ends
 
@@ -22,18 +24,28 @@ type networkSpace[N comparable] struct {
 	lookBackAt   int          // expansions
 	upstream     breadthFirst // nodes known to lead to a goal
 	upward       upwardSearcher
+
+	byPotentials        bool
+	toGoals, fromStarts potentials
 }
 
 func (s *networkSpace[N]) bind(r *request[N], e *ends, n *Network[N]) {
 	s.estimator.bind(r)
 	s.ends = e
-	s.network = n
-	s.editsSeen = n.log.count
+	s.network = n.base()
+	s.view = nil
+	if n != s.network {
+		s.view = n
+	}
+	s.editsSeen = s.network.log.count
 }
 
 func (s *networkSpace[N]) release() {
 	s.estimator.bind(nil)
 	s.network = nil
+	s.view = nil
+	s.toGoals.h = nil
+	s.fromStarts.h = nil
 	s.positions = nil
 	s.landmarks.table = nil
 }
@@ -75,22 +87,28 @@ func (s *networkSpace[N]) dropCutOff(_ checkpoint, nodes []end) ([]end, error) {
 
 func (s *networkSpace[N]) survey(checkpoint) (traits, error) {
 	prepared := s.ends.hopeless == nil && s.inHierarchy(s.ends.starts) && s.inHierarchy(s.ends.goals)
-	return traits{basic: nodeByNode, prepared: prepared, reversible: true}, nil
+	return traits{basic: nodeByNode, prepared: prepared, reversible: true, dynamic: s.view != nil}, nil
 }
 
 func (s *networkSpace[N]) engine(c checkpoint, p *plan, _ *searchTree) (engine[N], error) {
 	r := s.request
 	g := &r.guide
 	fitted := g.unscaled()
-	switch g.kind {
-	case byMetric:
+	s.byPotentials = p.byPotentials && s.network.vastEdges == 0
+	switch {
+	case s.byPotentials:
+		if err := s.network.needHierarchy(c); err != nil {
+			return nil, err
+		}
+		s.toGoals.aim(s.network.prepared, up, s.ends.goals)
+	case g.kind == byMetric:
 		m, err := s.network.scaleMetric(c, g.heuristic, g.metric, g.positionOf)
 		if err != nil {
 			return nil, err
 		}
 		fitted.scale = m.scale()
 		s.positions = m.positions
-	case byLandmarks:
+	case g.kind == byLandmarks:
 		s.landmarks.aim(g.landmarks, s.ends.goals, r.closest)
 	}
 	if g.positionOf != nil {
@@ -109,6 +127,9 @@ func (s *networkSpace[N]) engine(c checkpoint, p *plan, _ *searchTree) (engine[N
 func (s *networkSpace[N]) remoteness(id int32) float64 { return s.remotenessOf(s.node(id)) }
 
 func (s *networkSpace[N]) estimate(id int32) (h estimate) {
+	if s.byPotentials {
+		return estimate{cost: s.toGoals.of(id)}
+	}
 	switch s.request.guide.kind {
 	case byUser:
 		h.cost = s.ask(s.node(id))
@@ -139,17 +160,48 @@ func (s *networkSpace[N]) expand(tree *searchTree, id int32) error {
 		return ErrChanged
 	}
 	if tree.expanded >= s.lookBackAt && s.goalsAreCutOff(tree) {
-		return ErrNoPath
+		return cmp.Or(s.invalid, ErrNoPath)
 	}
 	here := tree.labelOf(id)
 	allowance := longestRoad * oneIf(s.followsRoads)
 	edges := s.network.edgesFor(tree.backward)
 	for _, a := range edges.of(id) {
+		if s.view != nil && tree.improves(a.to, here.plus(a.cost).g) { // or else no rule can help
+			a.cost = s.costOf(a)
+		}
 		if there := here.plus(a.cost); a.cost < infinity && tree.improves(a.to, there.g) {
 			allowance = s.follow(tree, id, a.to, there, allowance)
 		}
 	}
 	return s.invalid
+}
+
+// costOf returns the cost of an arc under any rule; +Inf after a fault.
+func (s *networkSpace[N]) costOf(a arc) float64 {
+	if s.view == nil {
+		return a.cost
+	}
+	return s.ruledCost(a)
+}
+
+func (s *networkSpace[N]) ruledCost(a arc) float64 {
+	cost, err := s.view.ruledCost(a)
+	if err != nil {
+		s.invalid = cmp.Or(s.invalid, err)
+		return infinity
+	}
+	return cost
+}
+
+// stepCost returns the least cost among the edges from one node to another.
+func (s *networkSpace[N]) stepCost(from, to int32) float64 {
+	least := infinity
+	for _, a := range s.network.out.of(from) {
+		if a.to == to {
+			least = fromOrderedBits(min(orderedBits(least), orderedBits(s.costOf(a))))
+		}
+	}
+	return least
 }
 
 // follow passes through nodes for as long as each has a single way on, and
@@ -165,8 +217,9 @@ func (s *networkSpace[N]) follow(tree *searchTree, from, to int32, path label, a
 		tree.passThrough(to, from, path)
 		allowance--
 		from, to = to, onward.to
-		path = path.plus(onward.cost)
-		if onward.cost == infinity || !tree.improves(to, path.g) {
+		cost := s.costOf(*onward)
+		path = path.plus(cost)
+		if cost == infinity || !tree.improves(to, path.g) {
 			return allowance
 		}
 	}
@@ -208,7 +261,7 @@ func (s *networkSpace[N]) goalsAreCutOff(tree *searchTree) bool {
 			return false
 		}
 		for _, a := range s.network.in.of(id) {
-			if a.cost < infinity {
+			if s.costOf(a) < infinity {
 				s.upstream.add(a.to)
 			}
 		}
@@ -221,11 +274,12 @@ func (s *networkSpace[N]) appendArcs(dst []arc, id int32, backward bool) ([]arc,
 		return dst, ErrChanged
 	}
 	for _, a := range s.network.edgesFor(backward).of(id) {
+		a.cost = s.costOf(a)
 		if a.cost < infinity {
 			dst = append(dst, a)
 		}
 	}
-	return dst, nil
+	return dst, s.invalid
 }
 
 func (s *networkSpace[N]) path(tree *searchTree, trail []int32) ([]N, float64, error) {
@@ -234,7 +288,7 @@ func (s *networkSpace[N]) path(tree *searchTree, trail []int32) ([]N, float64, e
 	for i, id := range trail {
 		nodes[i] = s.node(id)
 		if i > 0 {
-			cost += s.network.out.cheapest(trail[i-1], id).cost
+			cost += s.stepCost(trail[i-1], id)
 		}
 	}
 	return nodes, cost, nil
@@ -273,6 +327,8 @@ func (s *networkSpace[N]) solve(c checkpoint) (Path[N], error) {
 		return path, ErrNoPath
 	case cost > s.request.bound && !exactSum(start.cost, steps).plus(goal.cost).fits(s.request.bound, len(steps)):
 		return path, limitReached("MaxCost", s.request.bound)
+	case s.view != nil && !s.untouchedByRule(start.id, ids, steps):
+		return path, cmp.Or(s.invalid, errFallBack)
 	}
 	names := n.table.nodes
 	path.Nodes = make([]N, len(ids)+1)
@@ -282,6 +338,21 @@ func (s *networkSpace[N]) solve(c checkpoint) (Path[N], error) {
 	}
 	path.Cost = cost
 	return path, nil
+}
+
+// lastRoute returns the nodes after the start on the path that solve has found.
+func (s *networkSpace[N]) lastRoute() []int32 { return s.upward.nodes }
+
+// untouchedByRule reports whether each step from a start still has its cost. As a rule
+// only raises costs, the best route is then still the best.
+func (s *networkSpace[N]) untouchedByRule(from int32, ids []int32, steps []float64) bool {
+	for i, to := range ids {
+		if s.stepCost(from, to) != steps[i] {
+			return false
+		}
+		from = to
+	}
+	return s.invalid == nil
 }
 
 func exactSum(first float64, steps []float64) label {
@@ -295,7 +366,7 @@ func exactSum(first float64, steps []float64) label {
 func (s *networkSpace[N]) solveAll(c checkpoint, costs [][]float64) error {
 	n := s.network
 	bound := s.request.bound
-	if n.vastEdges > 0 {
+	if n.vastEdges > 0 || s.view != nil {
 		return errFallBack
 	}
 	if err := n.needHierarchy(c); err != nil {

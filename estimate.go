@@ -190,7 +190,7 @@ func (t *terrain) fit(m Metric) fittedMetric[Point] {
 }
 
 func (n *Network[N]) fitMetric(c checkpoint, g *guide[N]) (fittedMetric[N], error) {
-	m, err := n.scaleMetric(c, g.heuristic, g.metric, g.positionOf)
+	m, err := n.base().scaleMetric(c, g.heuristic, g.metric, g.positionOf)
 	if err != nil {
 		return fittedMetric[N]{}, err
 	}

@@ -890,6 +890,74 @@ func ExampleSearcher_Find_partwayAlongARoad() {
 	// [B Shop] 8
 }
 
+func ExampleNetwork_With() {
+	var roads astar.Network[string]
+	roads.AddEdge("Depot", "Shop", 1) // edge 0, under a low bridge
+	roads.AddEdge("Depot", "Shop", 5)
+	lorry := roads.With(func(edge int, cost float64) float64 {
+		if edge == 0 {
+			return math.Inf(1)
+		}
+		return cost
+	})
+	path, _ := astar.Search(lorry, "Depot", "Shop", nil)
+	edges, _ := lorry.EdgesAlong(path.Nodes)
+	fmt.Println(path.Cost, "by edge", edges[0])
+	// Output: 5 by edge 1
+}
+
+func ExampleNetwork_Estimate_turnCosts() {
+	var roads astar.Network[string]
+	roads.AddEdge("Home", "Cross", 1)
+	roads.AddEdge("Cross", "Work", 1) // edge 1, a slow turn from edge 0
+	roads.AddEdge("Cross", "Park", 1)
+	roads.AddEdge("Park", "Work", 1)
+	roads.Prepare(context.Background(), astar.PrepareOptions{})
+
+	// A node of the wrapper is the edge just driven.
+	endOf := func(edge int) string {
+		_, e, _ := roads.Edge(edge)
+		return e.To
+	}
+	turns := astar.GraphFunc[int](func(dst []astar.Edge[int], last int) []astar.Edge[int] {
+		for next := range roads.EdgesFrom(endOf(last)) {
+			_, e, _ := roads.Edge(next)
+			if last == 0 && next == 1 {
+				e.Cost += 3
+			}
+			dst = append(dst, astar.Edge[int]{To: next, Cost: e.Cost})
+		}
+		return dst
+	})
+	s := astar.Searcher[int]{Graph: turns}
+	path, _ := s.Find(context.Background(), astar.Query[int]{
+		Starts:   []int{0},
+		IsGoal:   func(edge int) bool { return endOf(edge) == "Work" },
+		Estimate: func(edge int) float64 { return roads.Estimate(endOf(edge), "Work") },
+	})
+	fmt.Println(path.Nodes)
+	// Output: [0 2 3]
+}
+
+func ExampleSearcher_Alternatives() {
+	var roads astar.Network[string]
+	roads.AddTwoWay("Home", "Coast", 5)
+	roads.AddTwoWay("Coast", "Work", 5)
+	roads.AddTwoWay("Home", "Hills", 6)
+	roads.AddTwoWay("Hills", "Work", 6)
+	roads.AddTwoWay("Coast", "Beach", 0.2) // which shares too much with the best
+	roads.AddTwoWay("Beach", "Work", 5)
+	s := astar.Searcher[string]{Graph: &roads}
+	q := astar.Query[string]{Starts: []string{"Home"}, Goals: []string{"Work"}}
+	routes, _ := s.Alternatives(context.Background(), q, astar.AlternativeOptions{MaxShare: 0.4})
+	for _, route := range routes {
+		fmt.Println(route.Nodes, route.Cost)
+	}
+	// Output:
+	// [Home Coast Work] 10
+	// [Home Hills Work] 12
+}
+
 func ExampleSearcher_Matrix() {
 	var roads astar.Network[string]
 	roads.AddTwoWay("Depot", "Mill", 3)

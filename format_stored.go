@@ -235,6 +235,9 @@ func (r *bodyReader) edges(cells int) []storedEdge {
 // node, and is in a form that is the same on every platform and that later
 // releases will read.
 func (n *Network[N]) WritePrepared(w io.Writer) error {
+	if n != n.base() {
+		return n.checkOwn("WritePrepared")
+	}
 	if !n.Prepared() {
 		return errors.New("astar: the network is not prepared; call Prepare")
 	}
@@ -276,8 +279,8 @@ func (n *Network[N]) preparedHeader() []byte {
 // Data that is truncated, damaged, of a later version or from another network
 // is refused with its cause, and n is left as it was.
 func (n *Network[N]) ReadPrepared(r io.Reader) error {
-	if n == nil {
-		return errNilGraph
+	if err := n.checkOwn("ReadPrepared"); err != nil {
+		return err
 	}
 	if r == nil {
 		return errors.New("astar: the reader is nil")

@@ -34,7 +34,7 @@ func (f GraphFunc[N]) AppendEdges(dst []Edge[N], from N) []Edge[N] { return f(ds
 // Leaving later must never arrive earlier.
 //
 // A search sets out at 0, or at its StartCosts. Calls that would need to know the
-// time in advance give an error: FieldTo, AllCheapest, Paths and CheckHeuristic.
+// time in advance give an error: FieldTo, AllCheapest, Paths, Alternatives and CheckHeuristic.
 type TimedFunc[N comparable] func(dst []Edge[N], from N, elapsed float64) []Edge[N]
 
 // AppendEdges gives the edges as they are at 0. A graph that wraps f and calls this

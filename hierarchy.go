@@ -37,9 +37,10 @@ type PrepareOptions struct {
 // A graph with no small separators, such as a random one, gives [ErrLimit].
 // After any error the network is as it was.
 func (n *Network[N]) Prepare(ctx context.Context, opts PrepareOptions) error {
+	if err := n.checkOwn("Prepare"); err != nil {
+		return err
+	}
 	switch {
-	case n == nil:
-		return errNilGraph
 	case ctx == nil:
 		return errNilContext
 	case ctx.Err() != nil:
@@ -62,7 +63,7 @@ func (n *Network[N]) Prepare(ctx context.Context, opts PrepareOptions) error {
 }
 
 // Prepared reports whether the network has been prepared, and has had no new edge since.
-func (n *Network[N]) Prepared() bool { return n != nil && n.prepared != nil }
+func (n *Network[N]) Prepared() bool { return n != nil && n.base().prepared != nil }
 
 // prepare builds the hierarchy, or repairs the one there is. It tells progress
 // how many nodes have been ordered.

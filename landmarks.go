@@ -1,6 +1,9 @@
 package astar
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
 
 // This file holds Landmarks, the watch that tells when they are stale, and their
 // table of distances. landmarks_build.go fills the table.
@@ -10,13 +13,14 @@ import "slices"
 // method). Unlike a metric it sees walls, one-way streets and slow roads.
 //
 // It belongs to the Grid or Network that made it, and also serves views of
-// that grid and wrappers that make no step cheaper. Any number of searches may
+// that, clones of the network, and wrappers that make no step cheaper. Any number of searches may
 // share it.
 type Landmarks[N comparable] struct {
 	table    landmarkTable
 	watch    *costWatch
 	number   func(N) int32 // none for an unknown node
 	fallback Heuristic[N]  // nil for zero
+	family   *family       // of the network that made it; nil for a grid
 }
 
 // Stale reports whether some cost is now below what it was when l was made; a
@@ -153,6 +157,65 @@ func (s *edgeStore) hasFallen(key costKey, before func(costKey) float64) (costKe
 		}
 	}
 	return step, s.out.cheapest(from, to).cost < original
+}
+
+// A family is shared by a network and its clones. It has a size, so that each has its own address.
+type family struct{ _ byte }
+
+func (n *Network[N]) ownFamily() *family {
+	n.family.CompareAndSwap(nil, new(family))
+	return n.family.Load()
+}
+
+// adoptedLandmarks holds the landmarks of its family that a network has used last, newest first.
+type adoptedLandmarks[N comparable] struct {
+	sync.Mutex
+	pairs [][2]*Landmarks[N] // as they were made, and as they serve this network
+}
+
+// adopt returns a heuristic as it serves n. Landmarks from another network of its family
+// do so with a watch of their own, which takes one pass over the edges to set up.
+func (n *Network[N]) adopt(h Heuristic[N]) Heuristic[N] {
+	const kept = 4
+	n = n.base()
+	l, ok := h.(*Landmarks[N])
+	if !ok || l == nil || n == nil || l.family == nil || l.family != n.family.Load() || l.watch.log == &n.log {
+		return h
+	}
+	a := &n.adopted
+	a.Lock()
+	defer a.Unlock()
+	for _, pair := range a.pairs {
+		if pair[0] == l {
+			return pair[1]
+		}
+	}
+	judge := tableJudge{&n.edgeStore, &l.table}
+	watch := watchCosts(&n.log, judge)
+	for edge, record := range n.edges {
+		if key, fallen := judge.hasFallen(costKey{record.from, int32(edge)}, nil); fallen {
+			watch.fallen[key] = true
+		}
+	}
+	own := &Landmarks[N]{table: l.table, watch: watch, number: n.number}
+	a.pairs = append([][2]*Landmarks[N]{{l, own}}, a.pairs[:min(len(a.pairs), kept-1)]...)
+	return own
+}
+
+// A tableJudge has no record of the costs that a table was made from. It needs none, as
+// the table is safe while no edge costs less than the bound between its ends.
+type tableJudge struct {
+	*edgeStore
+	table *landmarkTable
+}
+
+func (j tableJudge) hasFallen(key costKey, _ func(costKey) float64) (costKey, bool) {
+	from, to := key.node, j.edges[key.detail].to
+	least := infinity
+	if j.table.knows(from) && j.table.knows(to) {
+		least = j.table.bound(from, to)
+	}
+	return key, j.costNow(key) < least
 }
 
 // landmarkTable holds a row of distances for each node, in whole units. They

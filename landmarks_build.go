@@ -46,15 +46,17 @@ func (g *Grid) Landmarks(ctx context.Context, opts LandmarkOptions) (*Landmarks[
 		}
 		return g.terrain().id(p)
 	}
-	return &Landmarks[Point]{table, watchCosts(t.log, t), number, g}, nil
+	return &Landmarks[Point]{table, watchCosts(t.log, t), number, g, nil}, nil
 }
 
 // Landmarks prepares a heuristic for n, using all cores, in the time of a few
-// dozen searches of the whole network. It needs no coordinates.
+// dozen searches of the whole network. It needs no coordinates. The rule of a view
+// plays no part in it.
 func (n *Network[N]) Landmarks(ctx context.Context, opts LandmarkOptions) (*Landmarks[N], error) {
 	if n == nil {
 		return nil, errNilGraph
 	}
+	n = n.base()
 	arcs := func(dst []arc, id int32, backward bool) []arc {
 		if backward {
 			return append(dst, n.in.of(id)...)
@@ -65,7 +67,7 @@ func (n *Network[N]) Landmarks(ctx context.Context, opts LandmarkOptions) (*Land
 	if err != nil {
 		return nil, err
 	}
-	return &Landmarks[N]{table, watchCosts(&n.log, &n.edgeStore), n.number, nil}, nil
+	return &Landmarks[N]{table, watchCosts(&n.log, &n.edgeStore), n.number, nil, n.ownFamily()}, nil
 }
 
 // twoWay reports whether every edge has a twin of equal cost going back.

@@ -30,6 +30,95 @@ type Network[N comparable] struct {
 	// What others hold too must be copied before anything is added to it.
 	sharesTable atomic.Bool // with a clone or a field
 	sharesEdges atomic.Bool // with a clone
+
+	family    atomic.Pointer[family] // nil until it has a clone or landmarks
+	adopted   adoptedLandmarks[N]
+	estimates sync.Pool // of *recentPotentials
+
+	// A view has only these.
+	under *Network[N] // which may be a view too
+	rule  func(edge int, cost float64) float64
+}
+
+// With returns a view of n under a rule, in O(1), as for one driver's request. The rule
+// is given an open edge's number and its cost, and returns that cost or more; +Inf closes
+// the edge. Less, or NaN, gives [ErrInvalidCost]. Its answers may change between searches
+// but not during one. On a view of a view, both rules apply in turn.
+//
+// The view follows edits to n, and refuses to be edited or prepared itself. If n is
+// prepared, a rule that leaves the best route alone costs little, and under any other
+// the hierarchy guides the search.
+func (n *Network[N]) With(cost func(edge int, cost float64) float64) *Network[N] {
+	if n == nil || cost == nil {
+		return n
+	}
+	return &Network[N]{under: n, rule: cost}
+}
+
+// base returns the network that holds the nodes and edges: n itself, unless it is a view.
+func (n *Network[N]) base() *Network[N] {
+	for n != nil && n.under != nil {
+		n = n.under
+	}
+	return n
+}
+
+// checkOwn returns an error unless n is a network of its own, on which a call makes sense.
+func (n *Network[N]) checkOwn(call string) error {
+	switch {
+	case n == nil:
+		return errNilGraph
+	case n.under != nil:
+		return fmt.Errorf("astar: %s has no meaning on a view; call it on the network that the view was made from", call)
+	}
+	return nil
+}
+
+// ruledCost returns the cost of an arc under all the rules. After a bad one it is NaN.
+func (n *Network[N]) ruledCost(a arc) (float64, error) {
+	if n.under == nil {
+		return a.cost, nil
+	}
+	cost := a.cost
+	if n.under.under != nil {
+		var err error
+		cost, err = n.under.ruledCost(a)
+		if err != nil {
+			return cost, err
+		}
+	}
+	if cost == infinity {
+		return cost, nil
+	}
+	raised := n.rule(int(a.tag), cost)
+	if !(raised >= cost) {
+		return math.NaN(), n.base().loweredEdge(a.tag, cost, raised)
+	}
+	return math.Abs(raised), nil // not -0
+}
+
+func (n *Network[N]) loweredEdge(edge int32, cost, lowered float64) error {
+	from, to := n.table.node(n.edges[edge].from), n.table.node(n.edges[edge].to)
+	return fmt.Errorf("%w: a rule changes edge %d, from %v to %v, from %v to %v; it may only raise a cost",
+		ErrInvalidCost, edge, from, to, cost, lowered)
+}
+
+// cheapestOf is cheapestTo under the rules.
+func (n *Network[N]) cheapestOf(arcs []arc, to int32) (best arc, err error) {
+	best.cost = infinity
+	for _, a := range arcs {
+		if a.to != to {
+			continue
+		}
+		a.cost, err = n.ruledCost(a)
+		if err != nil {
+			return best, err
+		}
+		if a.cost < best.cost {
+			best = a
+		}
+	}
+	return best, nil
 }
 
 // edgeStore is the part of a Network that knows its nodes only by number.
@@ -49,9 +138,10 @@ type edgeRecord struct {
 
 // AddNode adds a node with no edges, unless it is there already.
 func (n *Network[N]) AddNode(node N) error {
+	if err := n.checkOwn("AddNode"); err != nil {
+		return err
+	}
 	switch {
-	case n == nil:
-		return errNilGraph
 	case node != node:
 		return fmt.Errorf("%w: node %v holds a NaN", ErrOutOfBounds, node)
 	case n.number(node) == none:
@@ -66,9 +156,10 @@ func (n *Network[N]) AddNode(node N) error {
 // adds it closed; a negative or NaN cost gives [ErrInvalidCost] and adds
 // nothing.
 func (n *Network[N]) AddEdge(from, to N, cost float64) error {
+	if err := n.checkOwn("AddEdge"); err != nil {
+		return err
+	}
 	switch {
-	case n == nil:
-		return errNilGraph
 	case !(cost >= 0):
 		return invalidEdge(from, to, cost)
 	case from != from || to != to:
@@ -137,6 +228,9 @@ func (n *Network[N]) intern(node N) int32 {
 // direction only; +Inf closes them. If there is no such edge, the error is
 // [ErrOutOfBounds].
 func (n *Network[N]) SetCost(from, to N, cost float64) error {
+	if n != n.base() {
+		return n.checkOwn("SetCost")
+	}
 	if !(cost >= 0) {
 		return invalidEdge(from, to, cost)
 	}
@@ -156,6 +250,9 @@ func (n *Network[N]) SetCost(from, to N, cost float64) error {
 // SetEdgeCost sets the cost of one edge; +Inf closes it. An unknown number
 // gives [ErrOutOfBounds].
 func (n *Network[N]) SetEdgeCost(edge int, cost float64) error {
+	if n != n.base() {
+		return n.checkOwn("SetEdgeCost")
+	}
 	from, e, err := n.Edge(edge)
 	if err != nil {
 		return err
@@ -200,7 +297,7 @@ func (n *Network[N]) NodeCount() int {
 func (n *Network[N]) Nodes() iter.Seq[N] {
 	return func(yield func(N) bool) {
 		for id := 0; id < n.NodeCount(); id++ {
-			if !yield(n.table.nodes[id]) {
+			if !yield(n.base().table.nodes[id]) {
 				return
 			}
 		}
@@ -212,17 +309,35 @@ func (n *Network[N]) EdgeCount() int {
 	if n == nil {
 		return 0
 	}
-	return len(n.edges)
+	return len(n.base().edges)
 }
 
-// Edge returns the edge with a given number, and the node that it leaves.
+// Edge returns the edge with a given number, and the node that it leaves. On a view, its
+// cost is that under the rule.
 func (n *Network[N]) Edge(edge int) (from N, e Edge[N], err error) {
 	if edge < 0 || edge >= n.EdgeCount() {
 		return from, e, fmt.Errorf("%w: there is no edge %d; the network has %d", ErrOutOfBounds, edge, n.EdgeCount())
 	}
-	record := n.edges[edge]
-	out := n.out.of(record.from)[record.outAt]
-	return n.table.nodes[record.from], Edge[N]{n.table.nodes[record.to], out.cost}, nil
+	base := n.base()
+	record := base.edges[edge]
+	cost, err := n.ruledCost(base.out.of(record.from)[record.outAt])
+	return base.table.nodes[record.from], Edge[N]{base.table.nodes[record.to], cost}, err
+}
+
+// EdgesFrom yields the numbers of the edges that leave a node, open or closed, in the
+// order added. With [Network.Edge], it lets a graph of your own wrap the network.
+func (n *Network[N]) EdgesFrom(node N) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		id := n.number(node)
+		if id == none {
+			return
+		}
+		for _, a := range n.base().out.of(id) {
+			if !yield(int(a.tag)) {
+				return
+			}
+		}
+	}
 }
 
 // EdgesAlong returns the number of the cheapest edge for each step of a path;
@@ -236,7 +351,10 @@ func (n *Network[N]) EdgesAlong(nodes []N) ([]int, error) {
 			return nil, unknownNode(node, "node")
 		}
 		if i > 0 {
-			best := n.out.cheapest(from, to)
+			best, err := n.cheapestOf(n.base().out.of(from), to)
+			if err != nil {
+				return nil, err
+			}
 			if best.cost == infinity {
 				return nil, fmt.Errorf("%w: the network has no open edge from %v to %v", ErrOutOfBounds, nodes[i-1], node)
 			}
@@ -253,10 +371,14 @@ func unknownNode[N comparable](n N, role string) error {
 
 // Clone returns a network that can be edited without touching n, and may be
 // called while n is being searched. It copies the costs and shares the rest,
-// and is prepared if n is. [Landmarks] stay with the network that made them.
+// and is prepared if n is. [Landmarks] serve both, for as long as no cost is lower
+// than when they were made. The clone of a view is that view of a clone.
 func (n *Network[N]) Clone() *Network[N] {
 	if n == nil {
 		return nil
+	}
+	if n.under != nil {
+		return n.under.Clone().With(n.rule)
 	}
 	c := &Network[N]{
 		table: n.table,
@@ -272,6 +394,7 @@ func (n *Network[N]) Clone() *Network[N] {
 		network.sharesTable.Store(true)
 		network.sharesEdges.Store(true)
 	}
+	c.family.Store(n.ownFamily())
 	// Catching up on the original spares each later clone the same work.
 	c.metrics.copyFrom(&n.metrics, c)
 	if n.prepared != nil {
@@ -284,9 +407,10 @@ func (n *Network[N]) Clone() *Network[N] {
 // AppendEdges appends the open edges that leave from, in the order added.
 func (n *Network[N]) AppendEdges(dst []Edge[N], from N) []Edge[N] {
 	if id := n.number(from); id != none {
-		for _, a := range n.out.of(id) {
-			if a.cost < infinity {
-				dst = append(dst, Edge[N]{n.table.nodes[a.to], a.cost})
+		base := n.base()
+		for _, a := range base.out.of(id) {
+			if cost, _ := n.ruledCost(a); cost != infinity { // a bad rule shows as NaN
+				dst = append(dst, Edge[N]{base.table.nodes[a.to], cost})
 			}
 		}
 	}
@@ -298,16 +422,16 @@ func (n *Network[N]) number(node N) int32 {
 	if n == nil {
 		return none
 	}
-	return n.table.find(node)
+	return n.base().table.find(node)
 }
 
-func (n *Network[N]) size() int { return len(n.table.nodes) }
+func (n *Network[N]) size() int { return len(n.base().table.nodes) }
 
 func (n *Network[N]) edits() *editLog {
 	if n == nil {
 		return nil
 	}
-	return &n.log
+	return &n.base().log
 }
 
 // adjacency keeps each node's arcs side by side in one slice. A node has room

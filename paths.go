@@ -14,13 +14,16 @@ import (
 //
 // If there is no path at all, or a limit, ctx or an edit ends the list, the last
 // thing yielded is the error. The heuristic and MaxCost apply, and MaxExpanded,
-// MaxNodes and Trace to each search made; Weight and Closest do not. The Searcher
-// stays free for other use.
+// MaxNodes and Trace to each search made; Weight and Closest do not. A prepared
+// [Network] uses its hierarchy. The Searcher stays free for other use.
+//
+// The next best paths mostly differ by a few steps. For routes that a person would call
+// different, use [Searcher.Alternatives].
 func (s *Searcher[N]) Paths(ctx context.Context, start, goal N) iter.Seq2[Path[N], error] {
 	settings := s.twin()
 	return func(yield func(Path[N], error) bool) {
 		own := settings
-		search, err := own.acquireExact(ctx)
+		search, err := own.acquire(ctx)
 		if err != nil {
 			yield(Path[N]{}, err)
 			return
@@ -30,9 +33,16 @@ func (s *Searcher[N]) Paths(ctx context.Context, start, goal N) iter.Seq2[Path[N
 			yield(Path[N]{}, err)
 			return
 		}
+		search.seekCheapest()
+		if !isPrepared(search.stored) {
+			search.goNodeByNode()
+		}
 		search.setPair(start, goal)
 		path, err := search.find(ctx)
 		y := yen[N]{search: search, ctx: ctx, firstExpanded: path.Expanded}
+		if err == nil {
+			y.given = &branch{ids: y.numbersOf(path.Nodes), solved: true}
+		}
 		for yield(path, err) && err == nil {
 			path, err = y.next()
 			if err == errExhausted {
@@ -40,6 +50,20 @@ func (s *Searcher[N]) Paths(ctx context.Context, start, goal N) iter.Seq2[Path[N
 			}
 		}
 	}
+}
+
+func isPrepared[N comparable](g storedGraph[N]) bool {
+	network, ok := g.(interface{ Prepared() bool })
+	return ok && network.Prepared()
+}
+
+// numbersOf is for the nodes of the path just found.
+func (s *search[N]) numbersOf(nodes []N) []int32 {
+	if found, ok := s.space.(interface{ lastRoute() []int32 }); ok && s.plan.engine == byHierarchy {
+		start, _ := s.space.locate(nodes[0], "start")
+		return slices.Concat([]int32{start}, found.lastRoute())
+	}
+	return slices.Clone(s.tree.trail)
 }
 
 // yen is Yen's algorithm. The paths not yet given fall into branches, each of
@@ -72,9 +96,15 @@ type branch struct {
 }
 
 // takeOver carries on from the search that found the first path.
-func (y *yen[N]) takeOver() {
+func (y *yen[N]) takeOver() error {
 	y.begun = true
-	y.given = &branch{ids: slices.Clone(y.tree.trail), solved: true}
+	if !y.plain {
+		y.goNodeByNode()
+		y.job = everyRoute
+		if err := y.prepare(y.ctx); err != nil || y.plan.byPotentials {
+			return err
+		}
+	}
 	// Without the field the order is the same, so any failure of it is harmless.
 	const share = 64 // of the first search's work
 	backward := Searcher[N]{Graph: y.graph, MaxExpanded: share * min(y.firstExpanded+share, defaultMaxNodes/share)}
@@ -83,6 +113,7 @@ func (y *yen[N]) takeOver() {
 		y.toGoal = field
 		y.radius = field.Cost(y.Starts[0])
 	}
+	return nil
 }
 
 func (y *yen[N]) estimate(id int32) estimate {
@@ -110,7 +141,9 @@ func (y *yen[N]) next() (Path[N], error) {
 		return Path[N]{}, ErrChanged
 	}
 	if !y.begun {
-		y.takeOver()
+		if err := y.takeOver(); err != nil {
+			return Path[N]{}, err
+		}
 	}
 	expanded := 0
 	err := y.split()

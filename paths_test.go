@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"math"
 	"math/big"
 	"math/rand/v2"
 	"slices"
@@ -312,5 +313,80 @@ func TestDeepenOnAStoredGraph(t *testing.T) {
 		if path, err := s.Deepen(ctx, start, goal); err != nil || !near(path.Cost, m.oracle().distances(start)[goal]) {
 			t.Errorf("%s: %v, %v", name, path, err)
 		}
+	}
+}
+
+// checkAlternatives holds some routes to every promise, and returns how many there are.
+func checkAlternatives[N comparable](t *testing.T, g astar.Graph[N], oracle edgesFunc[N], q astar.Query[N], opts astar.AlternativeOptions) int {
+	t.Helper()
+	truth, best := oracle.distancesFrom(q.Starts, q.StartCosts), inf
+	for _, goal := range q.Goals {
+		best = min(best, costIn(truth, goal)+leastAt(goal, q.Goals, q.GoalCosts))
+	}
+	paths, err := (&astar.Searcher[N]{Graph: g}).Alternatives(ctx, q, opts)
+	if best == inf != (err == astar.ErrNoPath) || best < inf && (len(paths) == 0 || len(paths) > cmp.Or(opts.Count, 3) || !near(paths[0].Cost, best)) {
+		t.Fatalf("%+v gives %v, %v; the best costs %v", q, paths, err, best)
+	}
+	for i, path := range paths {
+		nodes := path.Nodes
+		cost := leastAt(nodes[0], q.Starts, q.StartCosts) + oracle.sum(nodes) + leastAt(last(nodes), q.Goals, q.GoalCosts)
+		if !near(cost, path.Cost) || repeats(nodes) || cost > best*cmp.Or(opts.MaxStretch, 1.25)*(1+1e-12) || cost < paths[max(i-1, 0)].Cost*(1-1e-12) {
+			t.Fatalf("route %d of %v comes to %v", i, paths, cost)
+		}
+		for _, other := range paths[:i] {
+			shared := 0.0
+			for j := range nodes[1:] {
+				if at := slices.Index(other.Nodes, nodes[j]); at >= 0 && at+1 < len(other.Nodes) && other.Nodes[at+1] == nodes[j+1] {
+					shared += oracle.sum(nodes[j : j+2])
+				}
+			}
+			if shared > best*cmp.Or(opts.MaxShare, 0.7)*(1+1e-12) || slices.Equal(nodes, other.Nodes) {
+				t.Fatalf("%v and %v share %v", path, other, shared)
+			}
+		}
+		for j := 0; j < len(nodes) && i > 0; j += 1 + len(nodes)/40 {
+			from := oracle.distances(nodes[j])
+			for k := j + 1; k < len(nodes) && oracle.sum(nodes[j:k+1]) < best/10; k++ {
+				if !near(oracle.sum(nodes[j:k+1]), from[nodes[k]]) {
+					t.Fatalf("%v makes a detour from %v to %v", path, nodes[j], nodes[k])
+				}
+			}
+		}
+	}
+	return len(paths)
+}
+
+func TestAlternatives(t *testing.T) {
+	found := 0
+	for seed := range trials(300) {
+		random := seeded(seed)
+		opts := astar.AlternativeOptions{Count: random.IntN(5), MaxStretch: pick(random, []float64{0, 1, 2}), MaxShare: pick(random, []float64{0, 0.3, 1})}
+		g := pick(random, []lists{randomLists(random), randomStreets(random, 3+random.IntN(9), pick(random, palettes)), randomLattice(random, 14)})
+		q := astar.Query[int]{Starts: []int{random.IntN(len(g))}, Goals: []int{random.IntN(len(g)), random.IntN(len(g))}[random.IntN(2):]}
+		q.StartCosts, q.GoalCosts = endCosts(random, q.Starts, true), endCosts(random, q.Goals, true)
+		network := newNetworkWorld(g, nil, seed%2 == 0).network
+		rule, ruled := ruledLists(random, network)
+		found += checkAlternatives(t, network, g.oracle(), q, opts) / 2
+		checkAlternatives(t, g.oracle(), g.oracle(), q, opts)
+		checkAlternatives(t, network.With(rule), ruled.oracle(), q, opts)
+
+		m := randomModel(random, 16, 12, pick(random, everyMoves), 0.15, pick(random, palettes))
+		checkAlternatives(t, m.grid(), m.oracle(), astar.Query[point]{Starts: m.openCells()[:1], Goals: []point{pick(random, m.openCells())}}, opts)
+	}
+	if found < trials(300)/10 {
+		t.Errorf("only %d alternatives", found)
+	}
+}
+
+func TestAlternativesByTheHierarchy(t *testing.T) {
+	g := randomLattice(seeded(1), 80)
+	network := newNetworkWorld(g, nil, true).network
+	q := astar.Query[int]{Starts: []int{81, 82}, Goals: []int{6300, 6301}, GoalCosts: []float64{1, 0}}
+	if count := checkAlternatives(t, network, g.oracle(), q, astar.AlternativeOptions{}); count < 2 {
+		t.Errorf("%d routes", count)
+	}
+	s := astar.Searcher[int]{Graph: network}
+	for name, opts := range map[string]astar.AlternativeOptions{"Count": {Count: -1}, "MaxStretch": {MaxStretch: 0.9}, "MaxShare": {MaxShare: math.NaN()}} {
+		wantError(t, errorOf(s.Alternatives(ctx, q, opts)), nil, name)
 	}
 }

@@ -114,7 +114,15 @@ func (s *search[N]) bindSpace() (err error) {
 	if s.log != nil {
 		s.editsSeen = s.log.count
 	}
-	if err := s.guide.classify(s.heuristic, &s.Query, s.log); err != nil {
+	heuristic := s.heuristic
+	if heuristic != nil && s.log != nil {
+		if network, ok := s.graph.(interface {
+			adopt(Heuristic[N]) Heuristic[N]
+		}); ok {
+			heuristic = network.adopt(heuristic)
+		}
+	}
+	if err := s.guide.classify(heuristic, &s.Query, s.log); err != nil {
 		return err
 	}
 	if s.stored != nil {
@@ -248,6 +256,7 @@ func (s *search[N]) makePlan(ctx context.Context) error {
 	s.dynamic = traits.dynamic
 	s.plan.engine, s.plan.scoutsFor = s.chooseScout(&traits, s.chooseEngine(&traits))
 	s.plan.unguided = s.skipsHeuristic(&traits, s.plan.engine)
+	s.plan.byPotentials = s.usesPotentials(&traits)
 	s.plan.fastPaths = !s.plain && (s.job == onePath || s.job == everyGoal && len(s.Goals) == 1)
 	s.setPolicy(&traits)
 	return nil

@@ -253,6 +253,7 @@ type settings[N comparable] struct {
 	weight                float64 // 1 or more
 	maxExpanded, maxNodes int     // 0 is the default
 	plain                 bool
+	onlyExpandsPlainly    bool // a driver has set plain, and the caller has not
 
 	job job
 }
@@ -261,10 +262,11 @@ type settings[N comparable] struct {
 type job uint8
 
 const (
-	onePath   job = iota // or a field, which has no goals
-	everyGoal            // in order of cost
-	everyTie             // all cheapest paths, so that no tie is to be broken
-	everyPair            // the costs of a matrix
+	onePath    job = iota // or a field, which has no goals
+	everyGoal             // in order of cost
+	everyTie              // all cheapest paths, so that no tie is to be broken
+	everyPair             // the costs of a matrix
+	everyRoute            // those that are next best
 )
 
 // refuseTimed is for a call that cannot serve a TimedFunc.
@@ -343,6 +345,13 @@ func (s *search[N]) chooseScout(t *traits, chosen engineKind) (scout engineKind,
 	}
 }
 
+// usesPotentials reports whether the hierarchy is to guide a search that it cannot answer.
+func (s *search[N]) usesPotentials(t *traits) bool {
+	wanted := s.fellBack && !s.plain || s.onlyExpandsPlainly && s.job == everyRoute
+	fewGoals := len(s.Goals) > 0 && len(s.Goals) <= mostUpwardSearches
+	return wanted && t.prepared && fewGoals && s.guide.kind != byUser && !s.closest && !s.counted()
+}
+
 // skipsHeuristic reports whether the search is better off without its heuristic.
 func (s *search[N]) skipsHeuristic(t *traits, engine engineKind) bool {
 	kind := s.guide.kind
@@ -373,7 +382,7 @@ func (s *search[N]) setPolicy(t *traits) {
 		tracksChange: s.trace != nil,
 		backward:     s.backward,
 		uncarried:    t.wholeSums || t.timed, // the time shown to a graph is the plain cost of the path
-		unguided:     kind == noGoal || !onGrid && (kind == byDefault || s.plan.unguided),
+		unguided:     kind == noGoal || !onGrid && !s.plan.byPotentials && (kind == byDefault || s.plan.unguided),
 		// An estimate that may yet be refuted must not rule anything out.
 		spendsBudget: s.closest || engine == ownEdges && kind == byMetric,
 	}
@@ -408,7 +417,7 @@ func (s *search[N]) setPolicy(t *traits) {
 	}
 	// With consistent estimates Weight keeps its bound without reopening, but a
 	// budget still needs every improvement.
-	consistent := kind != byUser && engine != ownEdges && engine != jumpPoints
+	consistent := kind != byUser && !s.plan.byPotentials && engine != ownEdges && engine != jumpPoints
 	p.neverReopens = kind == noGoal || consistent && p.weight > 1 && s.bound == infinity
 }
 
@@ -576,9 +585,14 @@ func (s *Searcher[N]) acquireExact(ctx context.Context) (*search[N], error) {
 	if err != nil {
 		return nil, err
 	}
-	search.plain = true
+	search.goNodeByNode()
 	search.seekCheapest()
 	return search, nil
+}
+
+func (s *settings[N]) goNodeByNode() {
+	s.onlyExpandsPlainly = s.onlyExpandsPlainly || !s.plain
+	s.plain = true
 }
 
 // twin returns a Searcher with the same settings and no search of its own.
