@@ -1,30 +1,24 @@
 package main
 
 import (
-	"cmp"
 	"compress/gzip"
 	"context"
+	"encoding/xml"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
+	"runtime"
 	"strings"
 
-	"github.com/astar/astar"
-
 	"github.com/paulmach/osm"
-	"github.com/paulmach/osm/osmxml"
+	"github.com/paulmach/osm/osmpbf"
 )
-
-type position struct{ lat, lon float64 }
-
-var earth = astar.GreatCircle(func(p position) (lat, lon float64) { return p.lat, p.lon })
 
 // An extract is the part of a map that matters to a car.
 type extract struct {
 	positions    map[osm.NodeID]position
+	barriers     map[osm.NodeID]barrier
 	roads        []*osm.Way
 	restrictions []*osm.Relation
 }
@@ -42,82 +36,134 @@ func openExtract(name string) (*extract, error) {
 	return data, nil
 }
 
-func readExtract(r io.Reader, name string) (_ *extract, err error) {
-	var scanner osm.Scanner
+// readExtract tells the format from the end of the name.
+func readExtract(r io.Reader, name string) (*extract, error) {
+	data := &extract{
+		positions: map[osm.NodeID]position{},
+		barriers:  map[osm.NodeID]barrier{},
+	}
+	var err error
 	switch strings.ToLower(filepath.Ext(name)) {
 	case ".pbf":
-		scanner, err = pbfScanner(r)
+		err = data.readPBF(r)
 	case ".gz":
-		r, err = gzip.NewReader(r)
-		fallthrough
+		err = data.readZippedXML(r)
 	default:
-		scanner = osmxml.New(context.Background(), r)
+		err = data.readXML(r)
 	}
 	if err != nil {
 		return nil, err
 	}
+	return data, nil
+}
+
+func (e *extract) readPBF(r io.Reader) error {
+	scanner := osmpbf.New(context.Background(), r, runtime.GOMAXPROCS(0))
 	defer scanner.Close()
-	data := &extract{positions: map[osm.NodeID]position{}}
 	for scanner.Scan() {
-		switch object := scanner.Object().(type) {
-		case *osm.Node:
-			data.positions[object.ID] = position{object.Lat, object.Lon}
-		case *osm.Way:
-			if speedOn(object) > 0 {
-				data.roads = append(data.roads, object)
-			}
-		case *osm.Relation:
-			if restrictionOf(object) != "" {
-				data.restrictions = append(data.restrictions, object)
-			}
+		err := e.add(scanner.Object())
+		if err != nil {
+			return err
 		}
 	}
-	return data, scanner.Err()
+	return scanner.Err()
 }
 
-// usualSpeeds are in km/h, for roads with no limit tagged.
-var usualSpeeds = map[string]float64{
-	"motorway": 110, "trunk": 90, "primary": 70, "secondary": 60, "tertiary": 50,
-	"unclassified": 40, "road": 40, "residential": 30, "service": 15, "living_street": 7,
-}
-
-// speedOn returns metres a second, or 0 where a car may not go.
-func speedOn(way *osm.Way) float64 {
-	tag := way.Tags.Find
-	speed := usualSpeeds[strings.TrimSuffix(tag("highway"), "_link")]
-	access := cmp.Or(tag("motorcar"), tag("motor_vehicle"), tag("vehicle"), tag("access"))
-	if speed == 0 || slices.Contains([]string{"no", "private", "agricultural", "forestry"}, access) {
-		return 0
+func (e *extract) readZippedXML(r io.Reader) error {
+	unzipped, err := gzip.NewReader(r)
+	if err != nil {
+		return err
 	}
-	number, inMiles := strings.CutSuffix(tag("maxspeed"), "mph")
-	if limit, err := strconv.ParseFloat(strings.TrimSpace(number), 64); err == nil && limit >= 1 && limit < 1000 {
-		if speed = limit; inMiles {
-			speed *= 1.609344
+	return e.readXML(unzipped)
+}
+
+// readXML does without the osmxml package, which drops the mark that an editor
+// leaves on what has been deleted.
+func (e *extract) readXML(r io.Reader) error {
+	decoder := xml.NewDecoder(r)
+	for {
+		token, err := decoder.Token()
+		if err == io.EOF {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		element, ok := token.(xml.StartElement)
+		if !ok || markedDeleted(element) {
+			continue
+		}
+		var object osm.Object
+		switch element.Name.Local {
+		case "node":
+			object = &osm.Node{Visible: true}
+		case "way":
+			object = &osm.Way{Visible: true}
+		case "relation":
+			object = &osm.Relation{Visible: true}
+		default:
+			continue
+		}
+		err = decoder.DecodeElement(object, &element)
+		if err != nil {
+			return err
+		}
+		err = e.add(object)
+		if err != nil {
+			return err
 		}
 	}
-	return speed / 3.6
 }
 
-// directionsOn reports whether a car may go in the order of a way's nodes, and against it.
-func directionsOn(way *osm.Way) (forward, backward bool) {
-	switch tag := way.Tags.Find; tag("oneway") {
-	case "yes", "true", "1":
-		return true, false
-	case "-1", "reverse":
-		return false, true
-	case "reversible":
-		return false, false // it depends on the time of day
-	case "":
-		return true, tag("highway") != "motorway" && tag("junction") != "roundabout" && tag("junction") != "circular"
+func markedDeleted(element xml.StartElement) bool {
+	for _, attribute := range element.Attr {
+		if attribute.Name.Local == "action" {
+			return attribute.Value == "delete"
+		}
 	}
-	return true, true
+	return false
 }
 
-// restrictionOf returns a relation's rule for cars, such as "no_left_turn", or "".
-func restrictionOf(relation *osm.Relation) string {
-	tag := relation.Tags.Find
-	if !strings.HasPrefix(tag("type"), "restriction") || strings.Contains(tag("except"), "motorcar") {
-		return ""
+// add keeps an object if it matters. One that is not visible has been deleted.
+func (e *extract) add(object osm.Object) error {
+	switch object := object.(type) {
+	case *osm.Node:
+		if object.Visible {
+			return e.addNode(object)
+		}
+	case *osm.Way:
+		if object.Visible && isRoad(object.Tags) {
+			e.roads = append(e.roads, object)
+		}
+	case *osm.Relation:
+		if object.Visible && restrictionOf(object.Tags) != "" {
+			e.restrictions = append(e.restrictions, object)
+		}
 	}
-	return cmp.Or(tag("restriction:motorcar"), tag("restriction"))
+	return nil
+}
+
+func (e *extract) addNode(node *osm.Node) error {
+	p := position{node.Lat, node.Lon}
+	if !p.valid() {
+		return fmt.Errorf("node %d is at %v, which is not on Earth", node.ID, p)
+	}
+	e.positions[node.ID] = p
+	if node.Tags.Find("barrier") != "" {
+		e.barriers[node.ID] = barrierOf(node.Tags)
+	}
+	return nil
+}
+
+// length returns the metres of a way, or of as much as the extract has of it.
+func (e *extract) length(way *osm.Way) float64 {
+	metres := 0.0
+	for i := 1; i < len(way.Nodes); i++ {
+		a, hasA := e.positions[way.Nodes[i-1].ID]
+		b, hasB := e.positions[way.Nodes[i].ID]
+		if hasA && hasB {
+			metres += earth.Estimate(a, b)
+		}
+	}
+	return metres
 }

@@ -16,3 +16,6 @@ require (
 )
 
 replace github.com/astar/astar => ../..
+
+// This lets the PBF reader build without zlib's headers.
+replace github.com/datadog/czlib => ./czlib

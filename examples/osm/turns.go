@@ -1,135 +1,106 @@
 package main
 
-import (
-	"fmt"
-	"slices"
-	"strings"
+import "slices"
 
-	"github.com/paulmach/osm"
-)
-
-// A segment is one direction of a road between two of its nodes.
-type segment struct {
-	way             *osm.Way
-	from, to        osm.NodeID
-	metres, seconds float64
-}
-
-// A restriction forbids a car to go on in some ways after a run of segments.
-type restriction struct {
-	run  []int
-	onto osm.WayID
-	only bool // it must go onto that way, rather than must not
-}
-
-// A state is a node of the network: a car is at the end of a segment. Where a
-// restriction spans several segments, the ones before matter too.
+// A state is a node of the network: a car is at the end of a segment.
 type state struct {
 	segment int
-	run     string // the longest run just driven that begins a restriction, if longer than one
+
+	// Where a restriction spans several segments, the ones before matter too. This is
+	// the key of the longest run just driven that begins one, if longer than a segment.
+	run string
+
+	// The car has come from an open road onto one for destination traffic, so it
+	// should finish before it meets an open road again.
+	arriving bool
 }
 
-// roadMap says where a car may go next.
-type roadMap struct {
-	segments     []segment
-	leaving      map[osm.NodeID][]int
-	restrictions map[int][]restriction // by their last segment
-	runs         map[string][]int      // every beginning of a restriction's run
+// A turn is an edge of the network. Going straight on is a turn too.
+type turn struct {
+	from, to state
+	penalty  float64 // seconds that count in choosing a route, but not in its time
+	toll     bool
 }
 
-func newRoadMap(data *extract) *roadMap {
-	m := &roadMap{leaving: map[osm.NodeID][]int{}, restrictions: map[int][]restriction{}, runs: map[string][]int{}}
-	onWay := map[osm.WayID][]int{}
-	for _, way := range data.roads {
-		forward, backward := directionsOn(way)
-		add := func(from, to osm.NodeID, allowed bool) {
-			a, hasA := data.positions[from] // an extract may cut a way short
-			b, hasB := data.positions[to]
-			if metres := earth.Estimate(a, b); allowed && hasA && hasB && from != to {
-				m.leaving[from], onWay[way.ID] = append(m.leaving[from], len(m.segments)), append(onWay[way.ID], len(m.segments))
-				m.segments = append(m.segments, segment{way, from, to, metres, metres / speedOn(way)})
-			}
-		}
-		for i := 1; i < len(way.Nodes); i++ {
-			add(way.Nodes[i-1].ID, way.Nodes[i].ID, forward)
-			add(way.Nodes[i].ID, way.Nodes[i-1].ID, backward)
-		}
-	}
-	for _, relation := range data.restrictions {
-		m.restrict(relation, onWay)
-	}
-	return m
-}
+// throughPenalty keeps a car from cutting through roads for destination traffic.
+// They are not closed outright, as some streets can be reached in no other way.
+const throughPenalty = 24 * 60 * 60
 
-func (m *roadMap) restrict(relation *osm.Relation, onWay map[osm.WayID][]int) {
-	ways, viaNode := map[string][]osm.WayID{}, osm.NodeID(0)
-	for _, member := range relation.Members {
-		if member.Type == osm.TypeWay {
-			ways[member.Role] = append(ways[member.Role], osm.WayID(member.Ref))
-		} else if member.Role == "via" {
-			viaNode = osm.NodeID(member.Ref)
-		}
-	}
-	// follow goes on along the via ways until the run can turn onto a way.
-	var follow func(run []int, onto osm.WayID)
-	follow = func(run []int, onto osm.WayID) {
-		last := m.segments[run[len(run)-1]]
-		if ways["via"] == nil && last.to == viaNode || len(run) > 1 && slices.ContainsFunc(onWay[onto], func(i int) bool {
-			return m.segments[i].from == last.to
-		}) {
-			m.add(restriction{run, onto, strings.HasPrefix(restrictionOf(relation), "only_")})
-			return
-		}
-		for _, next := range m.leaving[last.to] {
-			if s := m.segments[next]; slices.Contains(ways["via"], s.way.ID) && s.to != last.from && !slices.Contains(run, next) {
-				follow(append(slices.Clip(run), next), onto)
-			}
-		}
-	}
-	for _, from := range ways["from"] {
-		for _, onto := range ways["to"] {
-			for _, first := range onWay[from] {
-				follow([]int{first}, onto)
-			}
-		}
-	}
-}
-
-func (m *roadMap) add(r restriction) {
-	last := r.run[len(r.run)-1]
-	m.restrictions[last] = append(m.restrictions[last], r)
-	for end := 2; end <= len(r.run); end++ {
-		m.runs[fmt.Sprint(r.run[:end])] = r.run[:end]
-		if last := r.run[end-2]; r.only { // the via ways are then compulsory too
-			m.restrictions[last] = append(m.restrictions[last], restriction{r.run[:end-1], m.segments[r.run[end-1]].way.ID, true})
-		}
-	}
-}
-
-// next returns the states that may follow one. A car turns back only at a dead end.
-func (m *roadMap) next(s state) (states []state) {
-	here, driven := m.segments[s.segment], []int{s.segment}
+// turnsFrom returns the turns that a car may make.
+func (m *roadMap) turnsFrom(s state) []turn {
+	here := m.segments[s.segment]
+	gate := m.barriers[here.to]
+	driven := []int{s.segment}
 	if s.run != "" {
 		driven = m.runs[s.run]
 	}
-	onward := m.leaving[here.to]
-	deadEnd := !slices.ContainsFunc(onward, func(i int) bool { return m.segments[i].to != here.from })
-	for _, i := range onward {
-		back := m.segments[i].to == here.from
-		if back && !deadEnd || slices.ContainsFunc(m.restrictions[s.segment], func(r restriction) bool {
-			// From a way onto itself means turning back, not driving on.
-			onto := m.segments[i].way.ID == r.onto && (back || r.onto != here.way.ID || r.only)
-			return len(r.run) <= len(driven) && slices.Equal(r.run, driven[len(driven)-len(r.run):]) && onto != r.only
-		}) {
+	var turns []turn
+	for _, i := range m.leaving[here.to] {
+		next := m.segments[i]
+		if !m.mayTurn(driven, next) {
 			continue
 		}
-		after := state{segment: i}
-		for run := append(slices.Clip(driven), i); len(m.runs) > 0 && len(run) > 1 && after.run == ""; run = run[1:] {
-			if key := fmt.Sprint(run); m.runs[key] != nil {
-				after.run = key
-			}
+		t := turn{
+			from: s,
+			to: state{
+				segment:  i,
+				run:      m.runAfter(driven, i),
+				arriving: next.access == destination && (s.arriving || here.access == open),
+			},
+			toll: next.toll || gate.toll,
 		}
-		states = append(states, after)
+		cutsThroughRoad := s.arriving && next.access == open
+		cutsThroughGate := gate.access == destination && here.access == open && next.access == open
+		if cutsThroughRoad || cutsThroughGate {
+			t.penalty = throughPenalty
+		}
+		turns = append(turns, t)
 	}
-	return states
+	return turns
+}
+
+// mayTurn reports whether a car that has driven some segments may go on to another.
+func (m *roadMap) mayTurn(driven []int, next segment) bool {
+	last := driven[len(driven)-1]
+	here := m.segments[last]
+	back := next.to == here.from
+	if m.barriers[here.to].access == closed {
+		return back
+	}
+	compulsory := false
+	for _, r := range m.restrictions[last] {
+		if !r.binds(driven) {
+			continue
+		}
+		if r.names(here, next) != r.only {
+			return false
+		}
+		compulsory = compulsory || r.only
+	}
+	// A car turns back only where it has to.
+	return !back || compulsory || m.isDeadEnd(here)
+}
+
+func (m *roadMap) isDeadEnd(s segment) bool {
+	for _, i := range m.leaving[s.to] {
+		if m.segments[i].to != s.from {
+			return false
+		}
+	}
+	return true
+}
+
+// runAfter returns the run of the state that follows from driving one more segment.
+func (m *roadMap) runAfter(driven []int, next int) string {
+	if len(m.runs) == 0 {
+		return ""
+	}
+	run := append(slices.Clip(driven), next)
+	for ; len(run) > 1; run = run[1:] {
+		key := runKey(run)
+		if m.runs[key] != nil {
+			return key
+		}
+	}
+	return ""
 }
