@@ -24,7 +24,8 @@ import (
 //go:embed village.osm
 var village string
 
-const defaultMaxGap = 1000 // metres
+// defaultMaxGap, in metres, allows for a position in a wood or at the edge of an extract.
+const defaultMaxGap = 2000
 
 func main() {
 	err := run(context.Background(), os.Args[1:], os.Stdout, os.Stderr)
