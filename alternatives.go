@@ -399,7 +399,8 @@ func (a *searchArea) offerRoutes(ctx context.Context, c *routeChooser) error {
 	for from := range sink {
 		for _, edge := range a.out[from] {
 			cost := forward.distance(from) + edge.cost + backward.distance(edge.to)
-			if !(cost <= withDrift(c.mostCost)) || forward.records[edge.to].parent == from {
+			// The tree's own route is tried at its last edge, as it may only tie with the first chosen.
+			if !(cost <= withDrift(c.mostCost)) || forward.records[edge.to].parent == from && edge.to != sink {
 				continue
 			}
 			// An edge in neither tree is a detour in itself, unless it is too long to count as one.

@@ -19,7 +19,7 @@ import (
 // every platform. A change that means to alter them updates them.
 var pinnedDigests = map[string]string{
 	"all cheapest":      "f07452143bb492a5",
-	"alternatives":      "3db57009f0dcd229",
+	"alternatives":      "c4a8fcf91d4849cf",
 	"any angle":         "73b95690425ccadf",
 	"bodies":            "388544f01e8db11b",
 	"both ends":         "3835199e1dee2176",

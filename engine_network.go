@@ -340,9 +340,6 @@ func (s *networkSpace[N]) solve(c checkpoint) (Path[N], error) {
 	return path, nil
 }
 
-// lastRoute returns the nodes after the start on the path that solve has found.
-func (s *networkSpace[N]) lastRoute() []int32 { return s.upward.nodes }
-
 // untouchedByRule reports whether each step from a start still has its cost. As a rule
 // only raises costs, the best route is then still the best.
 func (s *networkSpace[N]) untouchedByRule(from int32, ids []int32, steps []float64) bool {

@@ -39,10 +39,7 @@ func (s *Searcher[N]) Paths(ctx context.Context, start, goal N) iter.Seq2[Path[N
 		}
 		search.setPair(start, goal)
 		path, err := search.find(ctx)
-		y := yen[N]{search: search, ctx: ctx, firstExpanded: path.Expanded}
-		if err == nil {
-			y.given = &branch{ids: y.numbersOf(path.Nodes), solved: true}
-		}
+		y := yen[N]{search: search, ctx: ctx, first: slices.Clone(path.Nodes), firstExpanded: path.Expanded}
 		for yield(path, err) && err == nil {
 			path, err = y.next()
 			if err == errExhausted {
@@ -57,21 +54,13 @@ func isPrepared[N comparable](g storedGraph[N]) bool {
 	return ok && network.Prepared()
 }
 
-// numbersOf is for the nodes of the path just found.
-func (s *search[N]) numbersOf(nodes []N) []int32 {
-	if found, ok := s.space.(interface{ lastRoute() []int32 }); ok && s.plan.engine == byHierarchy {
-		start, _ := s.space.locate(nodes[0], "start")
-		return slices.Concat([]int32{start}, found.lastRoute())
-	}
-	return slices.Clone(s.tree.trail)
-}
-
 // yen is Yen's algorithm. The paths not yet given fall into branches, each of
 // which follows a given path for a while and then leaves it. A branch is only
 // searched once nothing else can be cheaper than its lower bound.
 type yen[N comparable] struct {
 	*search[N]
 	ctx           context.Context
+	first         []N
 	firstExpanded int
 
 	begun    bool
@@ -98,6 +87,11 @@ type branch struct {
 // takeOver carries on from the search that found the first path.
 func (y *yen[N]) takeOver() error {
 	y.begun = true
+	y.given = &branch{solved: true}
+	for _, n := range y.first {
+		id, _ := y.space.locate(n, "node") // which the search has met
+		y.given.ids = append(y.given.ids, id)
+	}
 	if !y.plain {
 		y.goNodeByNode()
 		y.job = everyRoute

@@ -378,6 +378,18 @@ func TestAlternatives(t *testing.T) {
 	}
 }
 
+func TestEitherOfTwoEqualRoutesIsTheOthersAlternative(t *testing.T) {
+	for _, moves := range allMoves[:2] {
+		g, start, goal := parse("S...../.####./.####./.####./.####./.....G", moves)
+		for _, ends := range [][]point{{start, goal}, {goal, start}, {pt(5, 0), pt(0, 5)}, {pt(0, 5), pt(5, 0)}} {
+			q := astar.Query[point]{Starts: ends[:1], Goals: ends[1:]}
+			if count := checkAlternatives(t, g, edgesOf(g), q, astar.AlternativeOptions{}); count != 2 {
+				t.Errorf("%v, %v: %d routes", moves, ends, count)
+			}
+		}
+	}
+}
+
 func TestAlternativesByTheHierarchy(t *testing.T) {
 	g := randomLattice(seeded(1), 80)
 	network := newNetworkWorld(g, nil, true).network
