@@ -411,7 +411,7 @@ func (r *router) fitsAt(v Vec) bool {
 	eachCell(cellRect(v.cell()).Inset(-int(min(r.shape.radius, float64(base.width)))-1).Intersect(base.bounds()), func(p Point) {
 		for d := range firstDiagonal {
 			beyond := p.Add(steps[d])
-			middle := position{x: float64(p.X+beyond.X) / 2, y: float64(p.Y+beyond.Y) / 2}
+			middle := position{x: float64(float64(p.X+beyond.X) / 2), y: float64(float64(p.Y+beyond.Y) / 2)}
 			across := positionOfPoint(steps[d.turn(1)])
 			a := middle.plus(position{x: float64(across.x / 2), y: float64(across.y / 2)})
 			b := middle.plus(position{x: float64(-across.x / 2), y: float64(-across.y / 2)})
