@@ -13,7 +13,7 @@ import (
 
 // AlternativeOptions tunes [Searcher.Alternatives]. The zero value is good.
 type AlternativeOptions struct {
-	Count      int     // at most this many, the cheapest first; 0 is 3
+	Count      int     // at most this many, counting the cheapest; 0 is 3
 	MaxStretch float64 // most that one may cost, as a multiple of the cheapest; 0 is 1.25
 	MaxShare   float64 // most that two may have in common, as a share of the cheapest's cost; 0 is 0.7
 }
@@ -131,7 +131,7 @@ func (r *route) cost() float64 {
 	return cost + r.goalCost
 }
 
-// A routeChooser is offered routes, cheapest first, and keeps those that are good.
+// A routeChooser is offered routes, and keeps those that are good, in order of cost.
 type routeChooser struct {
 	count                int
 	mostCost, mostShared float64
@@ -152,7 +152,6 @@ func (c *routeChooser) choose(r route) {
 	}
 	c.chosen = append(c.chosen, route{slices.Clone(r.ids), slices.Clone(r.steps), r.startCost, r.goalCost})
 	c.onward = append(c.onward, onward)
-	// Offers come in order but for rounding.
 	for i := len(c.chosen) - 1; i > 1 && c.chosen[i].cost() < c.chosen[i-1].cost(); i-- {
 		c.chosen[i], c.chosen[i-1] = c.chosen[i-1], c.chosen[i]
 		c.onward[i], c.onward[i-1] = c.onward[i-1], c.onward[i]
@@ -205,28 +204,55 @@ func (c *routeChooser) isDirect(r *route, upTo, from int, beats func(from, to in
 	return true
 }
 
-// offerViaRoutes tries the ancestors of some nodes along the best route. They include
-// the separators that any other route must cross.
-func (s *networkSpace[N]) offerViaRoutes(c checkpoint, chooser *routeChooser) error {
-	const samples, mostTries = 8, 40
+// listVias queues the ancestors of some nodes along the best route, by the cost of going
+// by way of them. The most promising list is first: the ancestors of both ends, one of which
+// every route must cross. Last are those whose routes keep to the middle of the best.
+func (s *networkSpace[N]) listVias(best *route, mostCost float64) (lists [3]Heap[float64]) {
+	const samples = 8
 	h := s.network.prepared
-	best := chooser.chosen[0].ids
+	halfway := 0
+	for left := sum(best.steps) / 2; left > 0 && halfway < len(best.steps); halfway++ {
+		left -= best.steps[halfway]
+	}
+	middle := best.ids[halfway]
 	s.toGoals.aim(h, up, s.ends.goals)
 	s.fromStarts.aim(h, down, s.ends.starts)
-	total := func(id int32) float64 { return s.fromStarts.of(id) + s.toGoals.of(id) }
-	tried := &s.upstream
-	tried.reset()
-	var vias Heap[float64]
-	vias.restart(false)
+	s.toMiddle.aim(h, up, []end{{middle, s.toGoals.of(middle)}})
+	s.fromMiddle.aim(h, down, []end{{middle, s.fromStarts.of(middle)}})
+
+	for i := range lists {
+		lists[i].restart(false)
+	}
+	common := h.searchToCommonAncestor(&s.upward, h.rankOf[best.ids[0]], h.rankOf[best.ids[len(best.ids)-1]])
+	listed := &s.upstream
+	listed.reset()
 	for i := range samples + 1 {
-		for v := h.rankOf[best[i*(len(best)-1)/samples]]; v != none && tried.add(h.nodeAt[v]); v = h.parentOf(v) {
-			if cost := total(h.nodeAt[v]); cost <= chooser.mostCost {
-				vias.offer(heapEntry[float64]{priority: cost, tie: uint32(v), item: h.nodeAt[v]})
+		sample := best.ids[i*(len(best.ids)-1)/samples]
+		for v := h.rankOf[sample]; v != none && listed.add(v); v = h.parentOf(v) {
+			id := h.nodeAt[v]
+			before, after := s.fromStarts.of(id), s.toGoals.of(id)
+			if before+after <= mostCost {
+				list := 1
+				switch {
+				case !exceeds(s.fromMiddle.of(id), before) || !exceeds(s.toMiddle.of(id), after):
+					list = 2
+				case i == 0 && v >= common:
+					list = 0
+				}
+				lists[list].offer(heapEntry[float64]{priority: before + after, tie: uint32(v), item: id})
 			}
 		}
 	}
+	return lists
+}
+
+func (s *networkSpace[N]) offerViaRoutes(c checkpoint, chooser *routeChooser) error {
+	const triesForEachRoute = 10 // from each list
+	h := s.network.prepared
+	lists := s.listVias(&chooser.chosen[0], chooser.mostCost)
+	tried := &s.upstream
 	tried.reset()
-	for _, id := range best {
+	for _, id := range chooser.chosen[0].ids {
 		tried.add(id)
 	}
 	beats := func(from, to int32, cost float64) bool {
@@ -234,27 +260,30 @@ func (s *networkSpace[N]) offerViaRoutes(c checkpoint, chooser *routeChooser) er
 		return exceeds(cost, least)
 	}
 	var r route
-	for tries := 0; tries < mostTries && vias.Len() > 0 && !chooser.done(); {
-		item, _, _ := vias.Pop()
-		via := int32(item)
-		if tried.has(via) || !s.isThrough(via) {
-			continue
-		}
-		tries++
-		at, err := s.routeVia(c, &r, via)
-		if err != nil {
-			return err
-		}
-		for _, id := range r.ids {
-			tried.add(id)
-		}
-		if !chooser.differs(&r) {
-			// The next cheapest are likely to be as alike, so spread the tries that are left.
-			for skip := vias.Len() / (2 * (mostTries - tries + 1)); skip > 0; skip-- {
-				vias.Pop()
+	for i := range lists {
+		vias := &lists[i]
+		for tries := triesForEachRoute * min(chooser.count-1, vias.Len()); tries > 0 && vias.Len() > 0 && !chooser.done(); {
+			item, _, _ := vias.Pop()
+			via := int32(item)
+			if tried.has(via) || !s.isThrough(via) {
+				continue
 			}
-		} else if chooser.isDirect(&r, at, at, beats) {
-			chooser.choose(r)
+			at, err := s.routeVia(c, &r, via)
+			if err != nil {
+				return err
+			}
+			for _, id := range r.ids {
+				tried.add(id)
+			}
+			if !chooser.differs(&r) {
+				// The next cheapest are likely to be as alike, so spread the tries that are left.
+				for skip := vias.Len() / tries; skip > 0; skip-- {
+					vias.Pop()
+				}
+			} else if chooser.isDirect(&r, at, at, beats) {
+				chooser.choose(r)
+			}
+			tries--
 		}
 	}
 	return c.err()

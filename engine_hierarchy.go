@@ -362,15 +362,18 @@ type recentPotentials struct {
 	oldest int
 }
 
-// Estimate returns the cost of the cheapest path if n is prepared, and otherwise 0. On
-// a view it leaves out the rule. It makes n a [Heuristic] for a graph of your own that
-// wraps the network and makes no step cheaper, as for turn costs or rush hours. Calls
-// for the same few goals share their work, and so take far less time than a search.
+// Estimate returns the cost of the cheapest path if n is prepared and has both nodes, and
+// otherwise 0. On a view it leaves out the rule. It makes n a [Heuristic] for a graph of
+// your own that wraps the network and makes no step cheaper, as for turn costs or rush
+// hours. Calls for the same few goals share their work, and so take far less time than a search.
 func (n *Network[N]) Estimate(from, goal N) float64 {
 	n = n.base()
 	a, b := n.number(from), n.number(goal)
-	if !n.Prepared() || a == none || b == none || int(b) >= len(n.prepared.rankOf) || n.vastEdges > 0 {
+	if !n.Prepared() || a == none || b == none || a == b || n.vastEdges > 0 {
 		return 0
+	}
+	if int(b) >= len(n.prepared.rankOf) { // it was added since, and so has no edges
+		return infinity
 	}
 	_ = n.needHierarchy(checkpoint{}) // which cannot fail
 	recent, _ := n.estimates.Get().(*recentPotentials)

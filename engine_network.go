@@ -25,8 +25,9 @@ type networkSpace[N comparable] struct {
 	upstream     breadthFirst // nodes known to lead to a goal
 	upward       upwardSearcher
 
-	byPotentials        bool
-	toGoals, fromStarts potentials
+	byPotentials                     bool
+	toGoals                          potentials
+	fromStarts, toMiddle, fromMiddle potentials // for Alternatives
 }
 
 func (s *networkSpace[N]) bind(r *request[N], e *ends, n *Network[N]) {
@@ -46,6 +47,8 @@ func (s *networkSpace[N]) release() {
 	s.view = nil
 	s.toGoals.h = nil
 	s.fromStarts.h = nil
+	s.toMiddle.h = nil
+	s.fromMiddle.h = nil
 	s.positions = nil
 	s.landmarks.table = nil
 }

@@ -43,7 +43,7 @@ type Network[N comparable] struct {
 // With returns a view of n under a rule, in O(1), as for one driver's request. The rule
 // is given an open edge's number and its cost, and returns that cost or more; +Inf closes
 // the edge. Less, or NaN, gives [ErrInvalidCost]. Its answers may change between searches
-// but not during one. On a view of a view, both rules apply in turn.
+// but not during one. On a view of a view, both rules apply in turn. A nil rule gives n itself.
 //
 // The view follows edits to n, and refuses to be edited or prepared itself. If n is
 // prepared, a rule that leaves the best route alone costs little, and under any other
@@ -99,7 +99,7 @@ func (n *Network[N]) ruledCost(a arc) (float64, error) {
 
 func (n *Network[N]) loweredEdge(edge int32, cost, lowered float64) error {
 	from, to := n.table.node(n.edges[edge].from), n.table.node(n.edges[edge].to)
-	return fmt.Errorf("%w: a rule changes edge %d, from %v to %v, from %v to %v; it may only raise a cost",
+	return fmt.Errorf("%w: a rule changes the cost of edge %d (%v to %v) from %v to %v; it may only raise a cost",
 		ErrInvalidCost, edge, from, to, cost, lowered)
 }
 
@@ -188,6 +188,9 @@ func (n *Network[N]) AddEdge(from, to N, cost float64) error {
 // AddTwoWay adds an edge from a to b and then one back, as [Network.AddEdge]
 // does, so it takes two numbers.
 func (n *Network[N]) AddTwoWay(a, b N, cost float64) error {
+	if err := n.checkOwn("AddTwoWay"); err != nil {
+		return err
+	}
 	if err := n.AddEdge(a, b, cost); err != nil {
 		return err
 	}
@@ -404,7 +407,8 @@ func (n *Network[N]) Clone() *Network[N] {
 	return c
 }
 
-// AppendEdges appends the open edges that leave from, in the order added.
+// AppendEdges appends the open edges that leave from, in the order added. One whose
+// cost a rule lowers is given a cost of NaN.
 func (n *Network[N]) AppendEdges(dst []Edge[N], from N) []Edge[N] {
 	if id := n.number(from); id != none {
 		base := n.base()

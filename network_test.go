@@ -257,7 +257,7 @@ func TestNetworkViews(t *testing.T) {
 				for range 6 {
 					goal := pick(random, s.starts)
 					want := costIn(bare.distances(from), goal)
-					if got := view.Estimate(from, goal); !near(got, want) && (got != 0 || view.Prepared() && goal < w.ranked) {
+					if got := view.Estimate(from, goal); !near(got, want) && (got != 0 || view.Prepared()) {
 						t.Fatalf("the estimate from %v to %v is %v, want %v", from, goal, got, want)
 					}
 				}

@@ -390,6 +390,30 @@ func TestEitherOfTwoEqualRoutesIsTheOthersAlternative(t *testing.T) {
 	}
 }
 
+func TestAlternativesFindEachBridge(t *testing.T) {
+	const side, town = 52, 52 * 52
+	for _, dearest := range []int{7, 9, 20} {
+		random := seeded(1)
+		var n astar.Network[int]
+		for i := range 2 * town {
+			if i%side < side-1 {
+				ok(n.AddTwoWay(i, i+1, float64(5+random.IntN(dearest-4))))
+			}
+			if i%town+side < town {
+				ok(n.AddTwoWay(i, i+side, float64(5+random.IntN(dearest-4))))
+			}
+		}
+		for _, row := range []int{10, 26, 41} {
+			ok(n.AddTwoWay(row*side+side-1, town+row*side, 2000))
+		}
+		ok(n.Prepare(ctx, astar.PrepareOptions{}))
+		q := astar.Query[int]{Starts: []int{26 * side}, Goals: []int{town + 27*side - 1}}
+		if routes := must((&astar.Searcher[int]{Graph: &n}).Alternatives(ctx, q, astar.AlternativeOptions{})); len(routes) != 3 {
+			t.Errorf("streets of up to %d: %d routes", dearest, len(routes))
+		}
+	}
+}
+
 func TestAlternativesByTheHierarchy(t *testing.T) {
 	g := randomLattice(seeded(1), 80)
 	network := newNetworkWorld(g, nil, true).network

@@ -88,7 +88,8 @@ type Searcher[N comparable] struct {
 	// Closest makes a search that finds no path, gives up, or is aimed at a wall
 	// or off the grid return the path to the closest node it got to, along with
 	// the error. Closest means by straight-line distance on a Grid, and elsewhere
-	// by the unscaled metric or your own estimate. Ties go to the cheaper node.
+	// by the unscaled metric or your own estimate. So it needs a Heuristic, except on a
+	// Grid. Ties go to the cheaper node.
 	Closest bool
 
 	// Trace, if set, is called after each expansion. It implies Plain.
