@@ -5,6 +5,7 @@ import (
 	"log"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/astar/astar"
@@ -27,7 +28,9 @@ func compareRequests() {
 	for i, load := range []func() roads{luxembourg, loadMoscow} {
 		r, name := load(), []string{"Luxembourg", "Moscow"}[i]
 		network, pairs := prepared(r.network()), r.randomPairs(100)
-		timeRules(name, r, network, pairs[:30])
+		// A wrapper floods the network when there is no route, which would flatter the rest.
+		joined := slices.DeleteFunc(slices.Clone(pairs), func(pair [2]int) bool { return network.Estimate(pair[0], pair[1]) == wall })
+		timeRules(name, r, network, joined[:30])
 		timeSeveralRoutes(name, network, pairs)
 	}
 }
