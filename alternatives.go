@@ -83,7 +83,8 @@ type hierarchySpace interface {
 func (s *search[N]) chooseRoutes(ctx context.Context, c *routeChooser, best []N) error {
 	// The hierarchy passes over minor nodes, which may be all that a small area has.
 	const smallArea = 4096
-	first := route{}
+	var first route
+	var arcs []arc
 	for i, n := range best {
 		id, err := s.space.locate(n, "node")
 		if err != nil {
@@ -93,11 +94,11 @@ func (s *search[N]) chooseRoutes(ctx context.Context, c *routeChooser, best []N)
 		if i == 0 {
 			continue
 		}
-		c.arcs, err = s.space.appendArcs(c.arcs[:0], first.ids[i-1], false)
+		arcs, err = s.space.appendArcs(arcs[:0], first.ids[i-1], false)
 		if err != nil {
 			return err
 		}
-		first.steps = append(first.steps, cheapestTo(c.arcs, id).cost)
+		first.steps = append(first.steps, cheapestTo(arcs, id).cost)
 	}
 	c.choose(first)
 
@@ -140,7 +141,6 @@ type routeChooser struct {
 	chosen  []route
 	onward  []map[int32]int32 // for each, the node after each
 	visited *idSet
-	arcs    []arc
 }
 
 func (c *routeChooser) done() bool { return len(c.chosen) == c.count }
@@ -340,8 +340,7 @@ func (s *search[N]) explore(ctx context.Context, bound float64, most int) (*sear
 	s.job = everyRoute
 	s.bound = bound
 	s.attempt = attempt[N]{}
-	s.tree.meter = meter{pauseAt: math.MaxInt}
-	s.tree.pollAt = 0
+	s.tree.resetMeter()
 	if err := s.prepare(ctx); err != nil {
 		return nil, err
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"iter"
-	"math"
 	"slices"
 	"sync"
 )
@@ -186,8 +185,7 @@ func (u *fieldUpdate[N]) step(ctx context.Context) (err error) {
 	case u.stage == committing:
 		return u.commit()
 	case u.stage == reopening:
-		u.tree.meter = meter{pauseAt: math.MaxInt}
-		u.tree.pollAt = 0
+		u.tree.resetMeter()
 		u.visitor, err = u.openField(ctx, u.field.query)
 	case u.stage == rebuilding:
 		u.extent, err = u.runDijkstra(ctx, u.visitor)

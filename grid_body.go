@@ -151,10 +151,7 @@ func (m Moves) squaredGapBetween(centre, cell Point) float64 {
 // eachNearRim goes down the rows about p. It gives nearRim the cells of each that may
 // lie within some distance of a circle, and inside any run between those.
 func (m Moves) eachNearRim(p Point, radius, distance float64, nearRim func(cell Point), inside func(first Point, count int)) {
-	pitch := position{x: 1, y: 1}
-	if m.hex() {
-		pitch = m.upright(1, linePitch)
-	}
+	pitch := m.pitch()
 	halfChord := func(radius float64, row int) int {
 		height := float64(float64(row) * pitch.y)
 		return int(math.Sqrt(max(float64(radius*radius)-float64(height*height), 0)) / pitch.x)

@@ -333,11 +333,10 @@ func (l *line) clearsDisc(a, b position) bool {
 	// The band holds the centre of any cell that may have a corner in the way.
 	along := position{x: (b.x - a.x) / span, y: (b.y - a.y) / span}
 	reach := float64((math.Abs(along.x)+math.Abs(along.y))/2) + 1.0/1024
-	pitch := position{x: 1, y: 1}
 	if m.hex() {
 		reach = 2 // for the corners and the stagger too
-		pitch = m.upright(1, linePitch)
 	}
+	pitch := m.pitch()
 	area := cellRect(l.a).Union(cellRect(l.b)).Inset(-m.cellsWithin(disc.radius) - 1).Intersect(t.bounds().Inset(-1))
 	beside := slabOf(position{x: -along.y, y: along.x}, a, pitch, -disc.radius-reach, disc.radius+reach)
 	between := slabOf(along, a, pitch, -reach, span+reach)

@@ -262,6 +262,14 @@ func (m Moves) upright(along, across float64) position {
 	return position{x: along, y: across}
 }
 
+// pitch returns the distance from one column to the next, and from one row to the next.
+func (m Moves) pitch() position {
+	if m.hex() {
+		return m.upright(1, linePitch)
+	}
+	return position{x: 1, y: 1}
+}
+
 // outline returns the corners of a cell in order, about its centre.
 func (m Moves) outline() []position {
 	if !m.hex() {

@@ -109,8 +109,7 @@ func (s *search[N]) bindSpace() (err error) {
 		s.space.release()
 		s.progress = progress[N]{}
 	}
-	s.tree.meter = meter{pauseAt: math.MaxInt}
-	s.tree.pollAt = 0
+	s.tree.resetMeter()
 	if s.log != nil {
 		s.editsSeen = s.log.count
 	}

@@ -349,6 +349,12 @@ func (tree *searchTree) overflowed() bool {
 	return tree.overBudget > 0 && tree.budget == math.MaxFloat64
 }
 
+// resetMeter forgets the work done, and any pause that was due.
+func (tree *searchTree) resetMeter() {
+	tree.meter = meter{pauseAt: math.MaxInt}
+	tree.pollAt = 0
+}
+
 // allow starts a slice of so many expansions.
 func (tree *searchTree) allow(expansions int) {
 	tree.pollAt = tree.expanded
