@@ -49,7 +49,29 @@ func newRoadMap(data *extract) *roadMap {
 	return m
 }
 
+// A lane is what a way's tags say of one direction along it.
+type lane struct {
+	direction direction
+	speed     float64
+	access    access
+	toll      bool
+}
+
+// lanesOf returns the directions in which some car may drive a way.
+func lanesOf(tags osm.Tags, metres float64) []lane {
+	var lanes []lane
+	for _, d := range []direction{forward, backward} {
+		access := accessOn(tags, d)
+		if access != closed {
+			lanes = append(lanes, lane{d, speedOn(tags, d, metres), access, tollOn(tags, d)})
+		}
+	}
+	return lanes
+}
+
 func (m *roadMap) addWay(way *osm.Way, wayMetres float64) {
+	lanes := lanesOf(way.Tags, wayMetres)
+	onLand := !isFerry(way.Tags)
 	for i := 1; i < len(way.Nodes); i++ {
 		from := way.Nodes[i-1].ID
 		to := way.Nodes[i].ID
@@ -60,25 +82,23 @@ func (m *roadMap) addWay(way *osm.Way, wayMetres float64) {
 		}
 		metres := earth.Estimate(a, b)
 		here := stretch{a: a, b: b, from: from}
-		for _, d := range []direction{forward, backward} {
+		for _, l := range lanes {
 			s := segment{
 				way:     way,
 				from:    from,
 				to:      to,
 				metres:  metres,
-				seconds: metres * 3.6 / speedOn(way.Tags, d, wayMetres),
-				access:  accessOn(way.Tags, d),
-				toll:    tollOn(way.Tags, d),
+				seconds: metres * 3.6 / l.speed,
+				access:  l.access,
+				toll:    l.toll,
 			}
-			if d == backward {
+			if l.direction == backward {
 				s.from, s.to = s.to, s.from
 			}
-			if s.access != closed {
-				number := m.addSegment(s)
-				here.segments = append(here.segments, number)
-			}
+			number := m.addSegment(s)
+			here.segments = append(here.segments, number)
 		}
-		if !isFerry(way.Tags) {
+		if onLand {
 			m.stretches = append(m.stretches, here)
 		}
 	}
