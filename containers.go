@@ -35,6 +35,14 @@ func regrow[T comparable](s []T, n int) []T {
 	return append(make([]T, 0, max(room, n)), s...)
 }
 
+// push is append, but leaves less garbage as it grows.
+func push[T comparable](s []T, item T) []T {
+	if len(s) == cap(s) {
+		s = regrow(s, len(s)+1)
+	}
+	return append(s, item)
+}
+
 // wipe empties a buffer and lets go of all that it has held. A large one is
 // dropped, so that later searches need not clear it again.
 func wipe[S ~[]T, T any](s S) S {
@@ -113,6 +121,48 @@ func (s *idSet) reset() {
 	}
 	s.members = s.members[:0]
 }
+
+// A pagedTable holds a number for each node, at first 0. It takes memory only for the
+// pages that have been written to.
+type pagedTable struct {
+	pages   []*page
+	written int // pages
+}
+
+const pageSize = 256
+
+type page [pageSize]uint32
+
+// blankPage stands for every page that is all 0. It is never written to.
+var blankPage page
+
+// cover makes the nodes below size readable.
+func (t *pagedTable) cover(size int) {
+	for len(t.pages)*pageSize < size {
+		t.pages = append(t.pages, &blankPage)
+	}
+}
+
+func (t *pagedTable) at(node int32) uint32 {
+	return t.pages[uint32(node)/pageSize][uint32(node)%pageSize]
+}
+
+func (t *pagedTable) set(node int32, value uint32) {
+	p := &t.pages[uint32(node)/pageSize]
+	if *p == &blankPage {
+		*p = new(page)
+		t.written++
+	}
+	(*p)[uint32(node)%pageSize] = value
+}
+
+// setPage copies in a whole page.
+func (t *pagedTable) setPage(p int32, values []uint32) {
+	t.written += oneIf(t.pages[p] == &blankPage)
+	t.pages[p] = (*page)(slices.Clone(values))
+}
+
+func (t *pagedTable) bytes() int64 { return 8*int64(len(t.pages)) + 4*pageSize*int64(t.written) }
 
 // withoutLoops cuts out of a path, in place, what lies between two visits to a node.
 // It uses visited as scratch.

@@ -114,7 +114,7 @@ func hashAll[N comparable, T any](layout *hashLayout, items []T, hashes []uint32
 			masks := (*[2]uint64)(layout.masks[at/8:])
 			high, low = bits.Mul64(wordAt(b, at)&masks[0]^firstKey, wordAt(b, at+8)&masks[1]^high^low)
 		}
-		hashes[i] = uint32((high^low)*0x9e3779b97f4a7c15>>32) ^ uint32(first&firstLocal|second&secondLocal<<2)
+		hashes[i] = uint32((high^low)*goldenRatio>>32) ^ uint32(first&firstLocal|second&secondLocal<<2)
 	}
 }
 
@@ -126,3 +126,6 @@ func hashNodes[N comparable](layout *hashLayout, nodes []N, hashes []uint32) {
 func hashEnds[N comparable](layout *hashLayout, edges []Edge[N], hashes []uint32) {
 	hashAll[N](layout, edges, hashes)
 }
+
+// goldenRatio is 2^64/φ. Multiplying by it mixes the bits of a number.
+const goldenRatio = 0x9e3779b97f4a7c15

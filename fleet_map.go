@@ -1,0 +1,202 @@
+package astar
+
+import (
+	"cmp"
+	"context"
+	"math"
+)
+
+// This file has the graph as a fleet sees it. It is read only as far as the units
+// need it, so a short job on a large or endless graph is cheap.
+
+// A roadmap is the part of a graph that a fleet has looked at. It asks the graph about
+// each node once, and numbers the nodes afresh in the order met. After a failure, err
+// is set and the nodes not yet read have no edges.
+type roadmap struct {
+	ctx           context.Context
+	appendArcs    func(dst []arc, id int32, backward bool) ([]arc, error)
+	otherDiagonal func(from, to int32) (a, b int32) // by the graph's numbers; nil if edges never cross
+	err           error
+
+	ids     []int32    // by node: its number in the graph
+	numbers pagedTable // the reverse, plus one
+
+	exits                    []exit
+	entrances                []entrance
+	exitSpans, entranceSpans []span     // by node, or unread
+	latestExit               []int32    // by node: the last of exits that leads to it, or none
+	sources                  [][4]int32 // by node: where its entrances are from, padded with itself; or notListed
+
+	unitCost    float64 // the cost that has a weight of 1
+	uneven      bool    // some entrance has another weight
+	weightTotal uint64  // of the bits of the entrances' weights
+
+	maxNodes  int
+	allowance // for the units' distances
+
+	arcs    []arc       // scratch
+	workers []*measurer // the first serves the caller's goroutine
+}
+
+// notListed stands for entrances that are unread, or more than four.
+var notListed = [4]int32{none}
+
+var unread = span{count: math.MaxUint32}
+
+// An entrance is an edge into a node.
+type entrance struct {
+	from   int32
+	weight float32
+}
+
+// An exit is an edge from a node.
+type exit struct {
+	cost    float64
+	weight  float32
+	to      int32
+	crosses diagonal // the ends of the other diagonal, or none
+}
+
+// A diagonal is the two ends of one, or none.
+type diagonal struct{ a, b int32 }
+
+var noCrossing = diagonal{none, none}
+
+func (m *roadmap) size() int { return len(m.ids) }
+
+func (m *roadmap) fail(err error) { m.err = cmp.Or(m.err, err) }
+
+// poll reports whether the work may go on.
+func (m *roadmap) poll() bool {
+	if m.err == nil {
+		m.err = m.ctx.Err()
+	}
+	return m.err == nil
+}
+
+// number returns the node that stands for one of the graph's.
+func (m *roadmap) number(id int32) int32 {
+	if id == none {
+		return none
+	}
+	m.numbers.cover(int(id) + 1)
+	if known := m.numbers.at(id); known != 0 {
+		return int32(known - 1)
+	}
+	m.ids = push(m.ids, id)
+	m.exitSpans = push(m.exitSpans, unread)
+	m.entranceSpans = push(m.entranceSpans, unread)
+	m.sources = push(m.sources, notListed)
+	m.latestExit = push(m.latestExit, none)
+	m.numbers.set(id, uint32(m.size()))
+	if m.size() > m.maxNodes {
+		m.fail(limitReached("MaxNodes", m.maxNodes))
+	}
+	return int32(m.size() - 1)
+}
+
+// read returns the graph's edges at a node, valid until the next call.
+func (m *roadmap) read(node int32, backward bool) []arc {
+	if !m.poll() {
+		return nil
+	}
+	m.arcs, m.err = m.appendArcs(m.arcs[:0], m.ids[node], backward)
+	if m.err != nil {
+		return nil
+	}
+	return m.arcs
+}
+
+// weigh turns a cost into the weight that steers units. Weights take half the memory.
+// They are positive, so that even free edges lead somewhere, and their sums never overflow.
+func (m *roadmap) weigh(cost float64) float32 {
+	const least, most = 0x1p-60, 0x1p90
+	if cost == 0 {
+		return least
+	}
+	m.unitCost = cmp.Or(m.unitCost, cost)
+	return float32(min(max(cost/m.unitCost, least), most))
+}
+
+// typicalWeight returns about the geometric mean of the weights so far, as the bits
+// of a float rise with its logarithm.
+func (m *roadmap) typicalWeight() float32 {
+	return math.Float32frombits(uint32(m.weightTotal / uint64(max(len(m.entrances), 1))))
+}
+
+// exitsOf returns the cheapest edge from a node to each of its neighbours.
+func (m *roadmap) exitsOf(node int32) []exit {
+	if m.exitSpans[node] == unread {
+		m.readExits(node)
+	}
+	s := m.exitSpans[node]
+	return m.exits[s.first : s.first+s.count]
+}
+
+func (m *roadmap) readExits(node int32) {
+	id := m.ids[node]
+	first := len(m.exits)
+	for _, a := range m.read(node, false) {
+		e := exit{cost: a.cost, weight: m.weigh(a.cost), to: m.number(a.to), crosses: noCrossing}
+		if m.otherDiagonal != nil {
+			left, right := m.otherDiagonal(id, a.to)
+			e.crosses = diagonal{m.number(left), m.number(right)}
+		}
+		switch parallel := int(m.latestExit[e.to]); {
+		case e.to == node:
+		case parallel < first:
+			m.latestExit[e.to] = int32(len(m.exits))
+			m.exits = push(m.exits, e)
+		case e.cost < m.exits[parallel].cost:
+			m.exits[parallel] = e
+		}
+	}
+	m.exitSpans[node] = span{uint32(first), uint32(len(m.exits) - first)}
+}
+
+func (m *roadmap) readEntrances(node int32) {
+	first := len(m.entrances)
+	for _, a := range m.read(node, true) {
+		e := entrance{m.number(a.to), m.weigh(a.cost)}
+		m.entrances = push(m.entrances, e)
+		m.weightTotal += uint64(math.Float32bits(e.weight))
+		m.uneven = m.uneven || e.weight != 1
+	}
+	entrances := m.entrances[first:]
+	m.entranceSpans[node] = span{uint32(first), uint32(len(entrances))}
+	if len(entrances) <= len(notListed) {
+		m.sources[node] = [4]int32{node, node, node, node}
+		for i, e := range entrances {
+			m.sources[node][i] = e.from
+		}
+	}
+}
+
+// entrancesOf is for a node that has been read.
+func (m *roadmap) entrancesOf(node int32) []entrance {
+	s := m.entranceSpans[node]
+	return m.entrances[s.first : s.first+s.count]
+}
+
+// exitTo returns the edge from one node to another, or nil.
+func (m *roadmap) exitTo(from, to int32) *exit {
+	exits := m.exitsOf(from)
+	for i := range exits {
+		if exits[i].to == to {
+			return &exits[i]
+		}
+	}
+	return nil
+}
+
+// waitWeight is what a tick of waiting counts for: as much as the cheapest step that
+// could be taken instead, so that a unit would rather wait than pace about.
+func waitWeight(exits []exit) float32 {
+	least := float32(math.MaxFloat32)
+	for i := range exits {
+		if exits[i].weight < least {
+			least = exits[i].weight
+		}
+	}
+	return least
+}
