@@ -38,6 +38,7 @@ var sections = []section{
 	{"nearest", compareNearest}, {"steps", compareTenSteps}, {"local", compareLocality},
 	{"update", compareUpdates}, {"replan", compareReplanning}, {"margin", compareMargins}, {"tactics", compareTactics},
 	{"angle", compareAnyAngle}, {"disc", compareDiscs}, {"poses", comparePoses}, {"requests", compareRequests},
+	{"fleet", compareFleets}, {"rounds", compareFleetRounds},
 	{"hierarchy", compareHierarchy}, {"paths", comparePaths}, {"puzzle", compareDeepening}, {"features", compareFeatureGrowth},
 }
 
