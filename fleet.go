@@ -9,8 +9,8 @@ import (
 )
 
 // This file is the way into multi-agent pathfinding. fleet_map.go reads the graph,
-// fleet_distance.go measures it for each unit, fleet_solve.go finds a first solution,
-// and fleet_improve.go shortens that.
+// fleet_distance.go measures it for each unit, fleet_solve.go finds a first solution
+// with fleet_move.go, and fleet_improve.go shortens that with fleet_intervals.go.
 
 // FleetOptions are the settings of [Searcher.Fleet].
 type FleetOptions struct {

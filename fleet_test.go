@@ -524,3 +524,38 @@ func TestFleetRefusesBadInput(t *testing.T) {
 	s := astar.Searcher[int]{Graph: vast.network()}
 	wantError(t, errorOf(s.Fleet(ctx, []int{0}, []int{2}, astar.FleetOptions{})), astar.ErrInvalidCost, "overflows")
 }
+
+// Pushed off its goal, a unit goes round a block and pushes others off theirs.
+func TestFleetsInOneWayAisles(t *testing.T) {
+	m := randomModel(seeded(1), 46, 25, astar.Four, 0, []float64{1})
+	for _, p := range m.cells() {
+		if p.Y%3 != 0 && p.X%9 != 0 {
+			m.costs[p.Y][p.X] = inf
+		}
+	}
+	for _, p := range m.openCells() {
+		if against := p.Add(pt(p.Y%2*2-1, 0)); m.cost(against) < inf {
+			m.links[[2]point{p, against}] = inf
+		}
+	}
+	for seed := range 3 {
+		c := m.fleetCase(m.grid()).withUnits(seeded(seed), m.openCells(), 70)
+		if ticks := c.checkRounds(t, 0)[0]; ticks > 70*100 {
+			t.Errorf("the units take %d ticks", ticks)
+		}
+	}
+}
+
+// If a pushed unit did not step aside, crowds would often go round in circles.
+func TestACrowdNeedsLittleBacktracking(t *testing.T) {
+	for seed := range 6 {
+		random := seeded(seed)
+		m := randomModel(random, 32, 32, astar.Four, 0.2, []float64{1, 2, 9})
+		c := m.fleetCase(m.grid()).withUnits(random, m.mainRegion(random), 200)
+		paths, err := c.solve(0)
+		c.check(t, paths, err)
+		if paths[0].Expanded > 200 {
+			t.Errorf("seed %d: %d joint moves were tried", seed, paths[0].Expanded)
+		}
+	}
+}
