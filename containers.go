@@ -156,10 +156,22 @@ func (t *pagedTable) set(node int32, value uint32) {
 	(*p)[uint32(node)%pageSize] = value
 }
 
-// setPage copies in a whole page.
-func (t *pagedTable) setPage(p int32, values []uint32) {
-	t.written += oneIf(t.pages[p] == &blankPage)
-	t.pages[p] = (*page)(slices.Clone(values))
+// movePages takes over the marked pages of a flat table, and clears them and their marks.
+func (t *pagedTable) movePages(flat []uint32, marked []bool) {
+	for first := 0; first < len(marked); first++ {
+		end := first
+		for end < len(marked) && marked[end] {
+			end++
+		}
+		run := flat[first*pageSize : end*pageSize]
+		for copied := slices.Clone(run); first < end; first++ {
+			t.written += oneIf(t.pages[first] == &blankPage)
+			t.pages[first] = (*page)(copied)
+			copied = copied[pageSize:]
+		}
+		clear(run)
+	}
+	clear(marked)
 }
 
 func (t *pagedTable) bytes() int64 { return 8*int64(len(t.pages)) + 4*pageSize*int64(t.written) }

@@ -18,6 +18,9 @@ type distance uint32
 
 const unreachable distance = math.MaxUint32
 
+// weightNoise is the share by which distances may be off, from rounding to float32.
+const weightNoise = 1e-5
+
 func (d distance) value() float32 { return math.Float32frombits(uint32(d)) }
 
 // plus always gives more than d, even where rounding would swallow the weight.
@@ -183,7 +186,7 @@ type measurer struct {
 	// For a breadth-first search:
 	table   []uint32 // like a unit's, but flat; all 0 between searches
 	queue   []int32
-	touched idSet // pages
+	touched []bool // by page
 }
 
 // measure searches from a new unit's goal to just past its start, or until it needs
@@ -213,6 +216,9 @@ func (w *measurer) pass(u *unit, left *allowance) {
 	left.bytes -= u.table.bytes() - before
 }
 
+// exactSteps is how far a float32 can count.
+const exactSteps = 1 << 24
+
 // breadthFirst is a fast path for the first part of a new unit's search, where all weights are 1.
 func (w *measurer) breadthFirst(u *unit, left *allowance) {
 	m := u.roadmap
@@ -222,7 +228,7 @@ func (w *measurer) breadthFirst(u *unit, left *allowance) {
 	w.queue[0] = u.goal
 	head := 0
 	tail := 1
-	most := int(min(left.nodes, left.bytes/4, int64(m.size())))
+	most := int(min(left.nodes, left.bytes/4, int64(m.size()), exactSteps))
 	for stop := 0; head == stop && head < most && m.ctx.Err() == nil; {
 		stop = min(head+chunkCells, most)
 		head, tail = w.spread(m, u.start, head, tail, stop)
@@ -239,15 +245,11 @@ func (w *measurer) breadthFirst(u *unit, left *allowance) {
 
 	before := u.table.bytes()
 	u.table.cover(m.size())
-	w.touched.reset()
+	w.touched = extend(w.touched, len(u.table.pages))
 	for _, node := range w.queue[:tail] {
-		if p := node / pageSize; !w.touched.has(p) {
-			w.touched.add(p)
-			part := w.table[p*pageSize:][:pageSize]
-			u.table.setPage(p, part)
-			clear(part)
-		}
+		w.touched[uint32(node)/pageSize] = true
 	}
+	u.table.movePages(w.table, w.touched)
 	left.nodes -= int64(tail - 1)
 	left.bytes -= u.table.bytes() - before
 }
@@ -263,7 +265,7 @@ func (w *measurer) spread(m *roadmap, start int32, head, tail, stop int) (int, i
 		if table[node] < table[start] { // which are complements
 			break
 		}
-		next := ^uint32((^distance(table[node])).plus(1))
+		next := ^math.Float32bits(math.Float32frombits(^table[node]) + 1)
 		reach := func(from int32) {
 			if table[from] == 0 {
 				table[from] = next

@@ -61,9 +61,6 @@ func (p *improver) alone(i int32) float64 {
 	return float64(p.units[i].distance(p.units[i].start).value())
 }
 
-// weightNoise is the share by which distances may be off, from rounding to float32.
-const weightNoise = 1e-5
-
 // mostDelayed returns the next unit to lead a round, or none if no unit is delayed.
 func (p *improver) mostDelayed() int32 {
 	for range 2 {

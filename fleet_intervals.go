@@ -123,16 +123,22 @@ func (s *intervalSearch) plan(u *unit, budget float64, maxStates int) ([]int32, 
 		freeFrom = atGoal[len(atGoal)-1].last + 1
 	}
 	tickWeight := float64(waitWeight(s.roadmap.exitsOf(u.goal)))
+	current := float32(0) // the f of the state being expanded
 	relax := func(state intervalState) {
 		h := u.distance(state.node)
 		f := state.g + max(float64(h.value()), float64(float64(freeFrom-state.arrival)*tickWeight))
-		if h != unreachable && f <= budget && s.record(state) {
-			s.open.offer(heapEntry[float32]{float32(f), uint32(h), int32(len(s.states) - 1)})
+		if h == unreachable || f > budget || !s.record(state) {
+			return
 		}
+		if math.Abs(f-float64(current)) <= f*weightNoise { // or else rounding would break up ties
+			f = float64(current)
+		}
+		s.open.offer(heapEntry[float32]{float32(f), uint32(h), int32(len(s.states) - 1)})
 	}
 	relax(intervalState{node: u.start, parent: none})
 	for s.open.Len() > 0 && len(s.states) <= maxStates && s.roadmap.poll() {
-		best, _, _ := s.open.Pop()
+		best, f, _ := s.open.Pop()
+		current = f
 		state := s.states[best]
 		switch {
 		case state.outdone:

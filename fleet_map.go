@@ -111,10 +111,13 @@ func (m *roadmap) read(node int32, backward bool) []arc {
 // They are positive, so that even free edges lead somewhere, and their sums never overflow.
 func (m *roadmap) weigh(cost float64) float32 {
 	const least, most = 0x1p-60, 0x1p90
-	if cost == 0 {
-		return least
-	}
 	m.unitCost = cmp.Or(m.unitCost, cost)
+	switch cost {
+	case 0:
+		return least
+	case m.unitCost:
+		return 1
+	}
 	return float32(min(max(cost/m.unitCost, least), most))
 }
 

@@ -159,9 +159,7 @@ var fleetOptima = []struct {
 func compareFleetRounds() {
 	printFleetHeading("Fleet, with rounds")
 	for _, name := range fleetMaps {
-		for _, rounds := range []int{400, 1000} {
-			loadFleet(name, 400).time(rounds)
-		}
+		loadFleet(name, 400).time(600)
 	}
 	fmt.Printf("\nSum of costs, × the optimum\n%-24s%6s%14s%14s%14s\n", "", "units", "no rounds", "100 rounds", "1,000 rounds")
 	for _, best := range fleetOptima {
