@@ -1,6 +1,7 @@
 // Route finds a path on a built-in map, a text drawing, a Moving AI .map, or a
 // .pgm or .png occupancy map; or it checks every row of a .scen file against its
-// published length. For a ROS map's .yaml file, see examples/robot.
+// published length. With -fleet, it moves the units of a .scen file all at once.
+// For a ROS map's .yaml file, see examples/robot.
 //
 //	go run ./examples/route [flags] [file ...]
 package main
@@ -14,6 +15,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -30,6 +32,9 @@ type options struct {
 	freeThresh float64
 	negate     bool
 	unit       astar.Rules
+
+	fleet, rounds int
+	gif           string
 }
 
 func main() {
@@ -43,7 +48,7 @@ func run(args []string, out io.Writer) error {
 	o := options{heuristics: []astar.Heuristic[astar.Point]{nil}}
 	flags := flag.NewFlagSet("route [flags] [drawing | .map | .scen | .pgm | .png] ...", flag.ContinueOnError)
 	flags.Func("moves", "four, eight, eightcutcorners or eightsqueeze, with +unitdiagonals for diagonals of 1;\n"+
-		"or hexoddrows, hexevenrows, hexoddcolumns or hexevencolumns (default four for a drawing, else eight)", o.setMoves)
+		"or hexoddrows, hexevenrows, hexoddcolumns or hexevencolumns (default four for a drawing or a fleet, else eight)", o.setMoves)
 	flags.Func("heuristic", "zero, manhattan, chebyshev, euclidean, octile or all (default the best for the moves)", o.setHeuristic)
 	flags.Func("from", "the start, as `x,y` (default S, or a cell of a .map's largest region)", pointFlag(&o.from))
 	flags.Func("to", "the goal, as `x,y` (default G, or the cell farthest from the start)", pointFlag(&o.to))
@@ -54,8 +59,18 @@ func run(args []string, out io.Writer) error {
 	flags.Float64Var(&o.unit.Radius, "radius", 0, "the radius of a round unit, in `cells`")
 	flags.BoolVar(&o.plain, "plain", false, "expand cell by cell, never jump")
 	flags.StringVar(&o.png, "png", "", "draw what each heuristic explores, side by side, in this `file`; implies -plain")
+	flags.IntVar(&o.fleet, "fleet", 0, "move this many `units`, from the first rows of a .scen file, without collisions")
+	flags.IntVar(&o.rounds, "rounds", 0, "improve a fleet's paths this many `times`")
+	flags.StringVar(&o.gif, "gif", "", "animate a fleet in this `file`")
 	if err := flags.Parse(args); err != nil {
 		return err
+	}
+	isOther := func(file string) bool { return !strings.EqualFold(filepath.Ext(file), ".scen") }
+	switch {
+	case o.fleet < 0 || o.fleet == 0 && (o.rounds != 0 || o.gif != ""):
+		return errors.New("a fleet needs -fleet, with 1 or more units")
+	case o.fleet > 0 && (flags.NArg() == 0 || slices.ContainsFunc(flags.Args(), isOther)):
+		return errors.New("a fleet needs a .scen file")
 	}
 	if flags.NArg() == 0 {
 		return o.solveDrawing(builtinMap, out)
@@ -76,6 +91,9 @@ func (o options) handle(file string, out io.Writer) error {
 	var grid *astar.Grid
 	switch moves := cmp.Or(o.moves, astar.Eight); strings.ToLower(filepath.Ext(file)) {
 	case ".scen":
+		if o.fleet > 0 {
+			return o.solveFleet(file, data, out)
+		}
 		return o.checkScenarios(file, data, out)
 	case ".map":
 		grid, err = astar.ReadMapWithCosts(bytes.NewReader(data), moves, o.costs)

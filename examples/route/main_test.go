@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"image"
+	"image/gif"
 	"image/png"
 	"os"
 	"path/filepath"
@@ -34,6 +35,7 @@ func TestRoute(t *testing.T) {
 		"wade.scen":   "version 1\n0 lake.map 5 3 0 0 2 0 5\n",
 		"fleet.scen":  "version 1\n0 lake.map 5 3 3 0 3 2 0\n0 lake.map 5 3 0 0 2 0 0.00000000\n",
 		"stuck.scen":  "version 1\n0 lake.map 5 3 3 0 3 2 0\n0 lake.map 5 3 1 0 3 0 0\n",
+		"two.scen":    "version 1\n0 lake.map 5 3 3 0 3 2 0\n0 my a.map 4 2 2 0 3 1 0\n",
 		"lost.scen":   "version 1\n0 lost.map 4 2 2 0 3 1 2\n",
 	} {
 		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(text), 0o666)); err != nil {
@@ -65,6 +67,14 @@ func TestRoute(t *testing.T) {
 		{"fleet.scen", "2 of 2 rows solved, at a total cost of 8; every length is 0, so there is nothing to compare", ""},
 		{"stuck.scen", "row 2, from (1,0) to (3,0): astar: no path", ""},
 		{"stuck.scen", "1 of 2 rows solved, at a total cost of 2;", ""},
+		{"-fleet;1;fleet.scen", "1 units take 2 ticks", ""},
+		{"-fleet;2;fleet.scen", "", "start (0,0) of unit 1 is not open"},
+		{"-fleet;3;fleet.scen", "", "only 2 rows"},
+		{"-fleet;2;two.scen", "", "row 2 is for another map"},
+		{"-fleet;1;-size;2;fleet.scen", "", "one cell"},
+		{"-fleet;1;-moves;hexoddrows;fleet.scen", "", "square cells"},
+		{"-fleet;1;a.txt", "", "needs a .scen"},
+		{"-gif;a.gif;fleet.scen", "", "needs -fleet"},
 		{"-size;2;my a.map", "cost 0,", ""},
 		{"-radius;-1", "", "Radius"},
 		{"-moves;hexoddrows;a.txt", "S #\n * G\n", ""},
@@ -94,6 +104,28 @@ func TestReadmePictureIsCurrent(t *testing.T) {
 	if !reflect.DeepEqual(readPNG(t, made), readPNG(t, "../../docs/heuristics.png")) {
 		t.Error("docs/heuristics.png is out of date; the README has the command that makes it")
 	}
+}
+
+func TestFleetAnimationIsCurrent(t *testing.T) {
+	made := filepath.Join(t.TempDir(), "made.gif")
+	if err := run([]string{"-fleet", "24", "-rounds", "200", "-gif", made, "../../testdata/depot.scen"}, new(strings.Builder)); err != nil {
+		t.Fatal(err)
+	}
+	if !reflect.DeepEqual(readGIF(t, made), readGIF(t, "../../docs/fleet.gif")) {
+		t.Error("docs/fleet.gif is out of date; docs/robots.md has the command that makes it")
+	}
+}
+
+func readGIF(t *testing.T, file string) *gif.GIF {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	animation, err := gif.DecodeAll(bytes.NewReader(data))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return animation
 }
 
 func readPNG(t *testing.T, file string) image.Image {

@@ -29,7 +29,7 @@ func (o options) checkScenarios(file string, data []byte, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	worlds, err := o.loadWorlds(filepath.Dir(file), mapPaths(string(data)), rows)
+	worlds, err := o.loadWorlds(filepath.Dir(file), mapPaths(string(data)), rows, astar.Eight)
 	if err != nil {
 		return err
 	}
@@ -111,13 +111,13 @@ func (w *world) gridFor(row astar.Scenario) *astar.Grid {
 }
 
 // loadWorlds returns the world of each row, reading each map once.
-func (o options) loadWorlds(folder string, paths []string, rows []astar.Scenario) ([]*world, error) {
+func (o options) loadWorlds(folder string, paths []string, rows []astar.Scenario, moves astar.Moves) ([]*world, error) {
 	loaded := map[string]*world{}
 	var worlds []*world
 	for i, row := range rows {
 		path := paths[i]
 		if loaded[path] == nil {
-			w, err := o.loadWorld(folder, path)
+			w, err := o.loadWorld(folder, path, moves)
 			if err != nil {
 				return nil, fmt.Errorf("row %d: %s: %w", i+1, row.Map, err)
 			}
@@ -131,12 +131,12 @@ func (o options) loadWorlds(folder string, paths []string, rows []astar.Scenario
 	return worlds, nil
 }
 
-func (o options) loadWorld(folder, path string) (*world, error) {
+func (o options) loadWorld(folder, path string, moves astar.Moves) (*world, error) {
 	data, err := findMap(folder, path)
 	if err != nil {
 		return nil, err
 	}
-	land, err := astar.ReadMapWithCosts(bytes.NewReader(data), astar.Eight, o.costs)
+	land, err := astar.ReadMapWithCosts(bytes.NewReader(data), moves, o.costs)
 	if err != nil {
 		return nil, err
 	}
@@ -148,7 +148,7 @@ func (o options) loadWorld(folder, path string) (*world, error) {
 		}
 		afloat[letter] = wall
 	}
-	water, err := astar.ReadMapWithCosts(bytes.NewReader(data), astar.Eight, afloat)
+	water, err := astar.ReadMapWithCosts(bytes.NewReader(data), moves, afloat)
 	if err != nil {
 		return nil, err
 	}
