@@ -29,6 +29,7 @@ var pinnedDigests = map[string]string{
 	"edges":             "429cfd876766ee29",
 	"edited":            "889d547f2235057b",
 	"field":             "08dcd237fa06fe96",
+	"fleet":             "9350e25f412fc913",
 	"grid landmarks":    "2bd6c47328b507c9",
 	"jump":              "b429fc2a93596ec1",
 	"matrix":            "8efde226c14b4eef",
@@ -146,6 +147,12 @@ func (d digests) addOtherEngines(random *rand.Rand, m model, network *astar.Netw
 		}
 		if set, err := s.AllCheapest(ctx, a, b); err == nil {
 			d.of("all cheapest")(astar.Path[point]{Nodes: must(set.Nodes()), Cost: set.Cost()}, errors.New(must(set.Count()).String()))
+		}
+		fleet := m.fleetCase(linked).withUnits(seeded(a.X), open[:60], 1+b.X%9)
+		paths, err := (&astar.Searcher[point]{Graph: linked, MaxExpanded: 200}).Fleet(ctx, fleet.starts, fleet.goals, astar.FleetOptions{Rounds: 5})
+		d.of("fleet")(astar.Path[point]{}, err)
+		for _, path := range paths {
+			d.of("fleet")(path, nil)
 		}
 		d.of("deepen")((&astar.Searcher[point]{Graph: astar.GraphFunc[point](linked.AppendEdges), Heuristic: linked, MaxExpanded: 300}).Deepen(ctx, open[0], open[1+random.IntN(3)]))
 	}

@@ -7,7 +7,7 @@
 //	fmt.Println(path.Nodes, path.Cost, err)
 //
 // A nil error means a cheapest path, as long as the heuristic never
-// overestimates. Only [Searcher].Weight, and [Grid.AnyAngle] on uneven ground,
+// overestimates. Only [Searcher].Weight, [Searcher.Fleet], and [Grid.AnyAngle] on uneven ground
 // give that up. The nodes, cost and
 // error are the same on every run and every platform.
 //
@@ -47,6 +47,7 @@
 //     [Searcher.Matrix] that between many pairs.
 //   - [Searcher.AllCheapest] gives every cheapest path, and [Searcher.Paths] the
 //     next best in turn. [Searcher.Alternatives] gives routes that really differ.
+//   - [Searcher.Fleet] moves many units at once without collisions.
 //   - [Searcher.Deepen] solves puzzles too big for memory.
 //
 // [Grid.AnyAngle] finds routes that are not bound to cells, [Grid.Smooth] and
@@ -55,6 +56,5 @@
 //
 // # What it is not for
 //
-// It does not take negative costs, build navigation meshes, or keep moving units
-// from colliding.
+// It does not take negative costs or build navigation meshes.
 package astar

@@ -98,6 +98,9 @@ var methodResults = map[string]func(s *astar.Searcher[point], a, b point) string
 		}
 		return text
 	},
+	"Fleet": func(s *astar.Searcher[point], a, b point) string {
+		return fmt.Sprint(s.Fleet(ctx, []point{a, b}, []point{b, a}, astar.FleetOptions{}))
+	},
 	"Deepen":         func(s *astar.Searcher[point], a, b point) string { return fmt.Sprint(s.Deepen(ctx, a, b)) },
 	"CheckHeuristic": func(s *astar.Searcher[point], a, b point) string { return fmt.Sprint(s.CheckHeuristic(ctx, a, b)) },
 }

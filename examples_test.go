@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"log"
 	"math"
 	"slices"
 	"strings"
@@ -956,6 +957,34 @@ func ExampleSearcher_Alternatives() {
 	// Output:
 	// [Home Coast Work] 10
 	// [Home Hills Work] 12
+}
+
+// Two robots meet in a corridor, and one steps into the siding.
+func ExampleSearcher_Fleet() {
+	grid, left, right, _ := astar.ParseGrid("S...G\n##.##", astar.Four)
+	s := astar.Searcher[astar.Point]{Graph: grid}
+	starts := []astar.Point{left, right}
+	goals := []astar.Point{right, left}
+	paths, err := s.Fleet(context.Background(), starts, goals, astar.FleetOptions{Rounds: 10})
+	if err != nil {
+		log.Fatal(err)
+	}
+	// A path ends when its unit has arrived, and the unit stays there.
+	at := func(unit, tick int) astar.Point {
+		nodes := paths[unit].Nodes
+		return nodes[min(tick, len(nodes)-1)]
+	}
+	for tick := range max(len(paths[0].Nodes), len(paths[1].Nodes)) {
+		fmt.Println("tick", tick, at(0, tick), at(1, tick))
+	}
+	// Output:
+	// tick 0 (0,0) (4,0)
+	// tick 1 (1,0) (3,0)
+	// tick 2 (2,0) (3,0)
+	// tick 3 (2,1) (2,0)
+	// tick 4 (2,0) (1,0)
+	// tick 5 (3,0) (0,0)
+	// tick 6 (4,0) (0,0)
 }
 
 func ExampleSearcher_Matrix() {

@@ -34,7 +34,7 @@ func (f GraphFunc[N]) AppendEdges(dst []Edge[N], from N) []Edge[N] { return f(ds
 // Leaving later must never arrive earlier.
 //
 // A search sets out at 0, or at its StartCosts. Calls that would need to know the
-// time in advance give an error: FieldTo, AllCheapest, Paths, Alternatives and CheckHeuristic.
+// time in advance give an error: FieldTo, AllCheapest, Paths, Alternatives, Fleet and CheckHeuristic.
 type TimedFunc[N comparable] func(dst []Edge[N], from N, elapsed float64) []Edge[N]
 
 // AppendEdges gives the edges as they are at 0. A graph that wraps f and calls this
@@ -45,7 +45,7 @@ func (TimedFunc[N]) isTimed() {}
 
 // Reversible is a [Graph] that can be walked against its edges. With a nil
 // heuristic it is searched from both ends, which may be thousands of times faster.
-// [Searcher.FieldTo] needs it of graphs other than a Grid or Network.
+// [Searcher.FieldTo] and [Searcher.Fleet] need it of graphs other than a Grid or Network.
 type Reversible[N comparable] interface {
 	Graph[N]
 	// AppendIncoming appends the edges that end at to. The To of each is the

@@ -89,6 +89,7 @@ func live[N comparable](t *testing.T, random *rand.Rand, w world[N], steps int) 
 				func() { s.checkRandomField(t, random, &searcher) },
 				func() { s.checkRandomMatrix(t, random) },
 				func() { s.checkRandomNearest(t, random) },
+				func() { s.checkRandomFleet(t, random, &searcher) },
 			})()
 		}
 		paused = s.pause(random, w.clock())
@@ -172,6 +173,29 @@ func (s subject[N]) checkOnePair(t *testing.T, random *rand.Rand) {
 		if !near(cost, want) {
 			t.Fatalf("%s from %v to %v costs %v, want %v", call, start, goal, cost, want)
 		}
+	}
+}
+
+// checkRandomFleet has three units change places, on the graph and on one rebuilt from nothing.
+func (s subject[N]) checkRandomFleet(t *testing.T, random *rand.Rand, searcher *astar.Searcher[N]) {
+	t.Helper()
+	c := fleetCase[N]{oracle: s.oracle}.withUnits(random, s.starts, 3)
+	solve := func(searcher *astar.Searcher[N], g astar.Graph[N]) ([]astar.Path[N], error) {
+		searcher.Graph = g
+		searcher.MaxCost = 0
+		searcher.MaxNodes = 0
+		searcher.MaxExpanded = 500
+		return searcher.Fleet(ctx, c.starts, c.goals, astar.FleetOptions{Rounds: 3})
+	}
+	paths, err := solve(searcher, s.graph)
+	if err == nil {
+		c.check(t, paths, nil)
+	}
+	if _, own := s.graph.(astar.Reversible[N]); own {
+		return
+	}
+	if got, want := fmt.Sprint(paths, err), fmt.Sprint(solve(new(astar.Searcher[N]), s.twin())); got != want {
+		t.Fatalf("the fleet takes %s, but on a graph rebuilt from nothing %s", got, want)
 	}
 }
 

@@ -207,3 +207,19 @@ func TestAnyAngleLengths(t *testing.T) {
 		t.Errorf("there are %d lengths", count)
 	}
 }
+
+func TestPublishedFleets(t *testing.T) {
+	needData(t)
+	for _, name := range fleetMaps {
+		job := loadFleet(name, 1000)
+		if sum, bound := job.sumOfCosts(job.solve(0)), job.yardstick()(); sum < bound {
+			t.Errorf("%s: the sum of costs is %d, below the lower bound of %d", name, sum, bound)
+		}
+	}
+	for _, best := range fleetOptima {
+		job := loadFleet(best.name, best.units)
+		if sum := job.sumOfCosts(job.solve(1000)); sum < best.sum || float64(sum) > 1.03*float64(best.sum) {
+			t.Errorf("%+v: the sum of costs is %d", best, sum)
+		}
+	}
+}

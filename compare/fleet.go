@@ -2,10 +2,10 @@ package main
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"log"
 	"math"
+	"math/rand/v2"
 	"os"
 	"runtime"
 	"slices"
@@ -36,7 +36,7 @@ func loadFleet(name string, units int) fleetJob {
 
 func (j fleetJob) solve(rounds int) []astar.Path[astar.Point] {
 	s := astar.Searcher[astar.Point]{Graph: j.grid}
-	return must(s.Fleet(context.Background(), j.starts, j.goals, astar.FleetOptions{Rounds: rounds}))
+	return must(s.Fleet(ctx, j.starts, j.goals, astar.FleetOptions{Rounds: rounds}))
 }
 
 // sumOfCosts checks a solution, and adds up the ticks at which its units arrive.
@@ -108,17 +108,9 @@ func (j fleetJob) time(rounds int) (yardsticks, excess float64) {
 	times := timeInTurns(func() { yardstick() }, func() { j.solve(rounds) })
 	yardsticks = times[1] / times[0]
 	excess = float64(j.sumOfCosts(j.solve(rounds))) / float64(yardstick())
-	fmt.Printf("%-24s%6d%8d%10.1f%12.2f%14.3f%8.0f\n", j.name, len(j.starts), rounds, times[1]/1000, yardsticks, excess, j.megabytes(rounds))
+	megabytes := allocated(func() { j.solve(rounds) }) / 1e6
+	fmt.Printf("%-24s%6d%8d%10.1f%12.2f%14.3f%8.0f\n", j.name, len(j.starts), rounds, times[1]/1000, yardsticks, excess, megabytes)
 	return yardsticks, excess
-}
-
-// megabytes returns all that a call allocates, which is more than it holds at any time.
-func (j fleetJob) megabytes(rounds int) float64 {
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	j.solve(rounds)
-	runtime.ReadMemStats(&after)
-	return float64(after.TotalAlloc-before.TotalAlloc) / 1e6
 }
 
 func printFleetHeading(title string) {
@@ -144,6 +136,25 @@ func compareFleets() {
 		fmt.Printf("%-48s%12.2f%14.3f\n", "geometric mean", math.Exp(logTime/jobs), math.Exp(logExcess/jobs))
 		runtime.GOMAXPROCS(before)
 	}
+	compareFleetGrowth()
+}
+
+// compareFleetGrowth puts ten times the units on ten times the area.
+func compareFleetGrowth() {
+	job := func(side, units int) func() {
+		grid := scattered(side, 0.1, astar.Four, 0, 0).grid
+		centre, _ := grid.Nearest(astar.Pt(side/2, side/2))
+		var cells []astar.Point
+		for p := range must((&astar.Searcher[astar.Point]{Graph: grid}).FieldFrom(ctx, wall, centre)).All() {
+			cells = append(cells, p)
+		}
+		rand.New(rand.NewPCG(1, 2)).Shuffle(len(cells), func(a, b int) { cells[a], cells[b] = cells[b], cells[a] })
+		j := fleetJob{grid: grid, starts: cells[:units], goals: cells[units : 2*units]}
+		return func() { j.solve(0) }
+	}
+	small, large := job(100, 100), job(316, 1000)
+	times := timeInTurns(small, large)
+	fmt.Printf("\n1,000 units on 316×316 take %.0f× the time and %.0f× the memory of 100 on 100×100\n", times[1]/times[0], allocated(large)/allocated(small))
 }
 
 // fleetOptima are the least sums of costs of some small jobs, computed with CBSH2-RTC.
