@@ -227,3 +227,52 @@ func TestLayers(t *testing.T) {
 		}
 	}
 }
+
+// Every exported name, fields and methods too, has an example of its own or is used in one.
+func TestEveryNameIsInAnExample(t *testing.T) {
+	if testing.Short() || raceDetector {
+		t.Skip("type-checks the package from source")
+	}
+	files := token.NewFileSet()
+	examples := must(parser.ParseFile(files, "examples_test.go", nil, 0))
+	info := &types.Info{Uses: map[*ast.Ident]types.Object{}}
+	config := types.Config{Importer: importer.ForCompiler(files, "source", nil)}
+	imports := must(config.Check("astar_test", files, []*ast.File{examples}, info)).Imports()
+	library := imports[slices.IndexFunc(imports, func(p *types.Package) bool { return p.Name() == "astar" })]
+	used := map[token.Pos]bool{} // by where they are declared, which instances of a generic type share
+	for _, object := range info.Uses {
+		used[object.Pos()] = true
+	}
+	for _, name := range library.Scope().Names() {
+		object := library.Scope().Lookup(name)
+		if !object.Exported() {
+			continue
+		}
+		members := membersOf(object)
+		if !used[object.Pos()] && !slices.ContainsFunc(members, func(m types.Object) bool { return used[m.Pos()] }) {
+			t.Errorf("no example has %s", name)
+		}
+		for _, member := range members {
+			if member.Exported() && !used[member.Pos()] {
+				t.Errorf("no example has %s.%s", name, member.Name())
+			}
+		}
+	}
+}
+
+// membersOf returns the methods and fields of a type.
+func membersOf(object types.Object) (members []types.Object) {
+	named, isNamed := object.Type().(*types.Named)
+	if _, isType := object.(*types.TypeName); !isType || !isNamed {
+		return nil
+	}
+	for method := range named.Methods() {
+		members = append(members, method)
+	}
+	if fields, isStruct := named.Underlying().(*types.Struct); isStruct {
+		for field := range fields.Fields() {
+			members = append(members, field)
+		}
+	}
+	return members
+}

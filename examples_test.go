@@ -193,6 +193,250 @@ func ExampleSearch_eightPuzzle() {
 	// astar: no path after 181440 boards
 }
 
+// Errors name the cell or the setting at fault. Match them with errors.Is.
+func Example_errors() {
+	grid, start, goal, _ := astar.ParseGrid("S . . # G", astar.Four)
+	s := astar.Searcher[astar.Point]{Graph: grid}
+	for _, to := range []astar.Point{goal, astar.Pt(3, 0), astar.Pt(9, 0)} {
+		switch _, err := s.Search(context.Background(), start, to); {
+		case errors.Is(err, astar.ErrNoPath):
+			fmt.Println(to, "is cut off")
+		case errors.Is(err, astar.ErrBlocked):
+			fmt.Println(to, "is a wall")
+		case errors.Is(err, astar.ErrOutOfBounds):
+			fmt.Println(to, "is outside", grid.Bounds())
+		}
+	}
+	if err := grid.SetCost(start, -1); errors.Is(err, astar.ErrInvalidCost) {
+		fmt.Println(err)
+	}
+	// Output:
+	// (4,0) is cut off
+	// (3,0) is a wall
+	// (9,0) is outside (0,0)-(5,1)
+	// astar: invalid cost: cell (0,0) costs -1
+}
+
+// Every metric finds a shortest path. The nearer it is to the true cost, the less is searched.
+func ExampleMetric() {
+	grid, _ := astar.NewGrid(40, 40, astar.Eight)
+	for _, metric := range []astar.Metric{astar.Zero, astar.Chebyshev, astar.Manhattan, astar.Euclidean, astar.Octile} {
+		s := astar.Searcher[astar.Point]{Graph: grid, Heuristic: metric, Plain: true}
+		path, _ := s.Search(context.Background(), astar.Pt(5, 10), astar.Pt(35, 25))
+		fmt.Printf("%-9s cost %.2f, %d expanded\n", metric.String(), path.Cost, path.Expanded)
+	}
+	// Output:
+	// Zero      cost 36.21, 1443 expanded
+	// Chebyshev cost 36.21, 460 expanded
+	// Manhattan cost 36.21, 441 expanded
+	// Euclidean cost 36.21, 304 expanded
+	// Octile    cost 36.21, 30 expanded
+}
+
+// The move rule says whether a diagonal step may pass a wall.
+func ExampleMoves() {
+	for _, moves := range []astar.Moves{astar.Four, astar.Eight, astar.EightCutCorners, astar.EightSqueeze, astar.EightSqueeze | astar.UnitDiagonals} {
+		grid, start, goal, _ := astar.ParseGrid(`
+			S . # G
+			. # . .
+			. . . .`, moves)
+		path, _ := astar.Search(grid, start, goal, nil)
+		fmt.Printf("%.2f %s\n", path.Cost, moves.String())
+	}
+	// Output:
+	// 7.00 Four
+	// 6.41 Eight
+	// 5.24 EightCutCorners
+	// 3.83 EightSqueeze
+	// 3.00 EightSqueeze|UnitDiagonals
+}
+
+// The layout says which hexagons touch (1,1).
+func ExampleMoves_hexagons() {
+	for _, layout := range []astar.Moves{astar.HexOddRows, astar.HexEvenRows, astar.HexOddColumns, astar.HexEvenColumns} {
+		grid, _ := astar.NewGrid(3, 3, layout)
+		fmt.Print(layout, ":")
+		for _, edge := range grid.AppendEdges(nil, astar.Pt(1, 1)) {
+			fmt.Print(" ", edge.To)
+		}
+		fmt.Println()
+	}
+	// Output:
+	// HexOddRows: (2,1) (1,2) (0,1) (1,0) (2,2) (2,0)
+	// HexEvenRows: (2,1) (1,2) (0,1) (1,0) (0,2) (0,0)
+	// HexOddColumns: (2,1) (1,2) (0,1) (1,0) (2,2) (0,2)
+	// HexEvenColumns: (2,1) (1,2) (0,1) (1,0) (0,0) (2,0)
+}
+
+// Graphs and heuristics are interfaces, so one can wrap another. This graph is a grid
+// on which a step downward costs double, and its heuristic is the grid's.
+func ExampleGraph_wrapper() {
+	grid, start, goal, _ := astar.ParseGrid("S . .\n. . G", astar.Four)
+	var graph astar.Graph[astar.Point] = astar.GraphFunc[astar.Point](func(dst []astar.Edge[astar.Point], from astar.Point) []astar.Edge[astar.Point] {
+		first := len(dst)
+		dst = grid.AppendEdges(dst, from)
+		for i := first; i < len(dst); i++ {
+			if dst[i].To.Y > from.Y {
+				dst[i].Cost *= 2
+			}
+		}
+		return dst
+	})
+	var heuristic astar.Heuristic[astar.Point] = grid
+	path, _ := astar.Search(graph, start, goal, heuristic)
+	fmt.Println("estimate", heuristic.Estimate(start, goal), "cost", path.Cost)
+	// Output:
+	// estimate 3 cost 4
+}
+
+// The function types have methods, by which they serve as a Graph or a Heuristic.
+func ExampleGraphFunc_AppendEdges() {
+	count := astar.GraphFunc[int](func(dst []astar.Edge[int], n int) []astar.Edge[int] {
+		return append(dst, astar.Edge[int]{To: n + 1, Cost: 1})
+	})
+	tiring := astar.TimedFunc[int](func(dst []astar.Edge[int], n int, elapsed float64) []astar.Edge[int] {
+		return append(dst, astar.Edge[int]{To: n + 1, Cost: 1 + elapsed})
+	})
+	gap := astar.HeuristicFunc[int](func(n, goal int) float64 { return float64(goal - n) })
+	fmt.Println(count.AppendEdges(nil, 5), tiring.AppendEdges(nil, 5), gap.Estimate(5, 8))
+	// Output:
+	// [{6 1}] [{6 1}] 3
+}
+
+// A graph that can also list the edges into a node is searched from both ends, and can have a flow field.
+func ExampleReversible() {
+	var graph astar.Reversible[int] = doubling{}
+	s := astar.Searcher[int]{Graph: graph, MaxNodes: 10_000}
+	path, _ := s.Search(context.Background(), 1, 1_000_000)
+	fmt.Println(path.Cost, "steps")
+
+	s.Plain = true // from the start alone
+	_, err := s.Search(context.Background(), 1, 1_000_000)
+	fmt.Println("too many nodes:", errors.Is(err, astar.ErrLimit))
+	// Output:
+	// 25 steps
+	// too many nodes: true
+}
+
+// doubling leads from each positive number to the next, and to its double.
+type doubling struct{}
+
+func (doubling) AppendEdges(dst []astar.Edge[int], from int) []astar.Edge[int] {
+	return append(dst, astar.Edge[int]{To: from + 1, Cost: 1}, astar.Edge[int]{To: 2 * from, Cost: 1})
+}
+
+func (doubling) AppendIncoming(dst []astar.Edge[int], to int) []astar.Edge[int] {
+	if to > 1 {
+		dst = append(dst, astar.Edge[int]{To: to - 1, Cost: 1})
+	}
+	if to%2 == 0 {
+		dst = append(dst, astar.Edge[int]{To: to / 2, Cost: 1})
+	}
+	return dst
+}
+
+// A search that is spread over frames ends if its grid is edited. One on a clone goes on.
+func ExampleGrid_Clone() {
+	level, _ := astar.NewGrid(50, 50, astar.Four)
+	for _, grid := range []*astar.Grid{level, level.Clone()} {
+		s := astar.Searcher[astar.Point]{Graph: grid}
+		s.Begin(astar.Query[astar.Point]{Starts: []astar.Point{astar.Pt(0, 0)}, Goals: []astar.Point{astar.Pt(49, 49)}})
+		level.SetCost(astar.Pt(9, 9), level.Cost(astar.Pt(9, 9))+1)
+		path, _, err := s.Resume(context.Background(), 100_000)
+		fmt.Println("changed:", errors.Is(err, astar.ErrChanged), "cost:", path.Cost)
+	}
+	// Output:
+	// changed: true cost: 0
+	// changed: false cost: 98
+}
+
+func ExampleNetwork_Nodes() {
+	var roads astar.Network[string]
+	roads.AddTwoWay("Mill", "Farm", 4)
+	roads.AddNode("Island")
+	fmt.Println(roads.NodeCount(), "nodes and", roads.EdgeCount(), "edges:", slices.Collect(roads.Nodes()))
+	// Output:
+	// 3 nodes and 2 edges: [Mill Farm Island]
+}
+
+// Each call that may take long can report its progress.
+func Example_progress() {
+	ctx := context.Background()
+	bar := func(name string) func(done, total int) {
+		return func(done, total int) {
+			if done == total {
+				fmt.Println(name, "100%")
+			}
+		}
+	}
+	var roads astar.Network[string]
+	roads.AddTwoWay("Depot", "Mill", 3)
+	roads.AddTwoWay("Mill", "Farm", 4)
+	roads.Landmarks(ctx, astar.LandmarkOptions{Count: 2, Progress: bar("landmarks")})
+	roads.Prepare(ctx, astar.PrepareOptions{Progress: bar("hierarchy")})
+	s := astar.Searcher[string]{Graph: &roads}
+	s.Fleet(ctx, []string{"Depot", "Mill"}, []string{"Mill", "Farm"}, astar.FleetOptions{Progress: bar("fleet")})
+	// Output:
+	// landmarks 100%
+	// hierarchy 100%
+	// fleet 100%
+}
+
+// An isochrone is all that lies within some travel time.
+func ExampleSearcher_Field_isochrone() {
+	var roads astar.Network[string]
+	roads.AddTwoWay("Station", "Mill", 3)
+	roads.AddTwoWay("Mill", "Farm", 4)
+	roads.AddTwoWay("Farm", "Coast", 9)
+	s := astar.Searcher[string]{Graph: &roads}
+	within, _ := s.Field(context.Background(), astar.FieldQuery[string]{Origins: []string{"Station"}, MaxCost: 10})
+	for place, minutes := range within.All() {
+		fmt.Println(place, minutes)
+	}
+	// Until stops the search once it has covered some nodes.
+	near, _ := s.Field(context.Background(), astar.FieldQuery[string]{Origins: []string{"Station"}, Until: []string{"Mill"}})
+	fmt.Println(near.Cost("Mill"), near.Cost("Coast"))
+	// Output:
+	// Station 0
+	// Mill 3
+	// Farm 7
+	// 3 +Inf
+}
+
+func ExampleSearcher_AllCheapest() {
+	grid, start, goal, _ := astar.ParseGrid("S . .\n. . G", astar.Four)
+	s := astar.Searcher[astar.Point]{Graph: grid}
+	set, _ := s.AllCheapest(context.Background(), start, goal)
+	for path := range set.All() {
+		fmt.Println(path.Nodes)
+	}
+	// Output:
+	// [(0,0) (1,0) (2,0) (2,1)]
+	// [(0,0) (1,0) (1,1) (2,1)]
+	// [(0,0) (0,1) (1,1) (2,1)]
+}
+
+// A node that is still open gets a lower g when a cheaper way to it turns up.
+func ExampleStep_improved() {
+	var roads astar.Network[string]
+	roads.AddEdge("Home", "Work", 10)
+	roads.AddEdge("Home", "Park", 2)
+	roads.AddEdge("Park", "Work", 3)
+	s := astar.Searcher[string]{Graph: &roads, Trace: func(step astar.Step[string]) {
+		for _, n := range step.Opened {
+			fmt.Println(step.Node, "opens", n.Node, "at", n.G)
+		}
+		for _, n := range step.Improved {
+			fmt.Println(step.Node, "improves", n.Node, "to", n.G)
+		}
+	}}
+	s.Search(context.Background(), "Home", "Work")
+	// Output:
+	// Home opens Work at 10
+	// Home opens Park at 2
+	// Park improves Work to 5
+}
+
 func ExampleGridFromMatrix() {
 	maze := [][]int{
 		{0, 0, 0, 0},
@@ -215,9 +459,11 @@ func ExampleGridFromMatrix() {
 func ExampleReadMap() {
 	grid, _ := astar.ReadMap(strings.NewReader("type octile\nheight 2\nwidth 3\nmap\n.T.\n...\n"), astar.Eight)
 	rows, _ := astar.ReadScenarios(strings.NewReader("version 1\n0 glade.map 3 2 0 0 2 0 4.00\n"))
-	path, _ := astar.Search(grid, rows[0].Start, rows[0].Goal, nil)
-	fmt.Println(path.Cost, rows[0].Length)
-	// Output: 4 4
+	for _, row := range rows {
+		path, _ := astar.Search(grid, row.Start, row.Goal, nil)
+		fmt.Printf("%s (%d×%d), bucket %d: found %v, published %v\n", row.Map, row.Width, row.Height, row.Bucket, path.Cost, row.Length)
+	}
+	// Output: glade.map (3×2), bucket 0: found 4, published 4
 }
 
 func ExampleMetricOver() {
@@ -260,11 +506,16 @@ func ExampleHeap() {
 	}
 	due.DecreaseKey(1, 12)
 	due.Remove(0)
+	if i, hour, ok := due.Peek(); ok {
+		fmt.Println("first", chores[i], "at", hour, "and sweep is on the list:", due.Contains(0))
+	}
 	for due.Len() > 0 {
 		i, hour, _ := due.Pop()
 		fmt.Println(hour, chores[i])
 	}
+	due.Clear() // to use its memory again
 	// Output:
+	// first cook at 12 and sweep is on the list: false
 	// 12 cook
 	// 16 shop
 }
@@ -397,11 +648,23 @@ func ExampleSearcher_FieldTo_steerManyUnits() {
 }
 
 func ExampleSearcher_CheckHeuristic() {
-	grid, start, goal, _ := astar.ParseGrid("S . G", astar.Four)
-	eager := astar.HeuristicFunc[astar.Point](func(a, b astar.Point) float64 { return 2 * grid.Estimate(a, b) })
-	s := astar.Searcher[astar.Point]{Graph: grid, Heuristic: eager}
-	fmt.Println(s.CheckHeuristic(context.Background(), start, goal))
-	// Output: astar: heuristic overestimates: it gives 2 at (1,0), but (2,0) is reached for 1
+	grid, start, goal, _ := astar.ParseGrid("S . . G", astar.Four)
+	check := func(estimates ...float64) error { // by column
+		mine := astar.HeuristicFunc[astar.Point](func(from, _ astar.Point) float64 { return estimates[from.X] })
+		s := astar.Searcher[astar.Point]{Graph: grid, Heuristic: mine}
+		return s.CheckHeuristic(context.Background(), start, goal)
+	}
+	fmt.Println(check(3, 2, 1, 0))
+	if err := check(3, 2, 2, 0); errors.Is(err, astar.ErrOverestimate) {
+		fmt.Println("not admissible:", err)
+	}
+	if err := check(3, 0, 1, 0); errors.Is(err, astar.ErrInconsistent) {
+		fmt.Println("right, but may be slow:", err)
+	}
+	// Output:
+	// <nil>
+	// not admissible: astar: heuristic overestimates: it gives 2 at (2,0), but (3,0) is reached for 1
+	// right, but may be slow: astar: heuristic is inconsistent: it falls from 3 at (0,0) to 0 at (1,0), over an edge that costs 1
 }
 
 func ExampleGrid_With() {
@@ -411,7 +674,8 @@ func ExampleGrid_With() {
 		. . . . .
 		. . . . .`, astar.Four)
 	tank, _ := grid.With(astar.Rules{Size: 2})
-	dry, _ := grid.With(astar.Rules{Cost: func(p astar.Point, cost float64) float64 {
+	// This rule never changes its answers, so Fixed lets the view remember them.
+	dry, _ := grid.With(astar.Rules{Fixed: true, Cost: func(p astar.Point, cost float64) float64 {
 		if p.X == 1 && p.Y < 3 { // water
 			return math.Inf(1)
 		}
@@ -887,8 +1151,14 @@ func ExampleSearcher_Find_partwayAlongARoad() {
 		Starts: []string{"A", "B"}, StartCosts: []float64{4, 6}, Goals: []string{"Shop"},
 	})
 	fmt.Println(path.Nodes, path.Cost)
+	// The way back ends at the same place on the road.
+	path, _ = s.Find(context.Background(), astar.Query[string]{
+		Starts: []string{"Shop"}, Goals: []string{"A", "B"}, GoalCosts: []float64{4, 6},
+	})
+	fmt.Println(path.Nodes, path.Cost)
 	// Output:
 	// [B Shop] 8
+	// [Shop B] 8
 }
 
 func ExampleNetwork_With() {
@@ -950,7 +1220,7 @@ func ExampleSearcher_Alternatives() {
 	roads.AddTwoWay("Beach", "Work", 5)
 	s := astar.Searcher[string]{Graph: &roads}
 	q := astar.Query[string]{Starts: []string{"Home"}, Goals: []string{"Work"}}
-	routes, _ := s.Alternatives(context.Background(), q, astar.AlternativeOptions{MaxShare: 0.4})
+	routes, _ := s.Alternatives(context.Background(), q, astar.AlternativeOptions{Count: 3, MaxStretch: 1.5, MaxShare: 0.4})
 	for _, route := range routes {
 		fmt.Println(route.Nodes, route.Cost)
 	}

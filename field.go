@@ -20,7 +20,7 @@ import (
 // call [Field.Update]. Its size is that of the area it covers, and any number of
 // goroutines may read it. A nil Field is empty.
 type Field[N comparable] struct {
-	fieldTable[N]
+	table fieldTable[N]
 	sorting sync.Once
 	order   []int32 // cheapest first, once All has asked
 
@@ -111,7 +111,7 @@ func (s *Searcher[N]) keepField(ctx context.Context, q FieldQuery[N]) (*Field[N]
 	if err != nil {
 		return nil, err
 	}
-	f.detach()
+	f.table.detach()
 	return f, nil
 }
 
@@ -135,7 +135,7 @@ func (s *Searcher[N]) buildField(ctx context.Context, q FieldQuery[N]) (*Field[N
 	}
 	f := &Field[N]{query: q, log: search.log, cursor: search.editsSeen}
 	f.searcher = Searcher[N]{Graph: search.graph, Plain: search.plain, MaxExpanded: search.maxExpanded, MaxNodes: search.maxNodes}
-	if err := f.fill(ctx, search.space, &search.tree, extent); err != nil {
+	if err := f.table.fill(ctx, search.space, &search.tree, extent); err != nil {
 		return nil, err
 	}
 	return f, nil
@@ -412,11 +412,11 @@ func (t *fieldTable[N]) nodeAt(i int32) N {
 // find is findExactly, but takes the cheapest of the nodes that count as being at n.
 func (f *Field[N]) find(n N) int32 {
 	best := f.findExactly(n)
-	if f == nil || f.arrivals == nil {
+	if f == nil || f.table.arrivals == nil {
 		return best
 	}
-	for _, arrival := range f.arrivals(n) {
-		if i := f.findExactly(arrival); i != none && (best == none || f.costs[i] < f.costs[best]) {
+	for _, arrival := range f.table.arrivals(n) {
+		if i := f.findExactly(arrival); i != none && (best == none || f.table.costs[i] < f.table.costs[best]) {
 			best = i
 		}
 	}
@@ -425,8 +425,8 @@ func (f *Field[N]) find(n N) int32 {
 
 // findExactly returns the index of n, or none if it is not covered.
 func (f *Field[N]) findExactly(n N) int32 {
-	if f != nil && f.numbering != nil {
-		if i := f.indexOf(n); i != none && f.costs[i] < infinity {
+	if f != nil && f.table.numbering != nil {
+		if i := f.table.indexOf(n); i != none && f.table.costs[i] < infinity {
 			return i
 		}
 	}
@@ -437,7 +437,7 @@ func (f *Field[N]) findExactly(n N) int32 {
 // in the field.
 func (f *Field[N]) Cost(n N) float64 {
 	if i := f.find(n); i != none {
-		return f.costs[i]
+		return f.table.costs[i]
 	}
 	return infinity
 }
@@ -446,8 +446,8 @@ func (f *Field[N]) Cost(n N) float64 {
 // unit goes next in a field from FieldTo, and where it came from in one from
 // FieldFrom. At an origin or outside the field it returns n and false.
 func (f *Field[N]) Next(n N) (next N, ok bool) {
-	if i := f.find(n); i != none && f.next[i] != none {
-		return f.nodeAt(f.next[i]), true
+	if i := f.find(n); i != none && f.table.next[i] != none {
+		return f.table.nodeAt(f.table.next[i]), true
 	}
 	return n, false
 }
@@ -459,16 +459,16 @@ func (f *Field[N]) Path(n N) (Path[N], error) {
 	i := f.find(n)
 	switch {
 	case i != none:
-	case f == nil || f.extent == wholeGraph:
+	case f == nil || f.table.extent == wholeGraph:
 		return Path[N]{}, ErrNoPath
-	case f.extent == toTheBound:
+	case f.table.extent == toTheBound:
 		return Path[N]{}, fmt.Errorf("%w: %v is not within the field's bound of %v", ErrLimit, n, f.query.MaxCost)
 	default:
 		return Path[N]{}, fmt.Errorf("%w: %v is not within the field's reach, as it stopped early", ErrLimit, n)
 	}
-	path := Path[N]{Cost: f.costs[i]}
-	for ; i != none; i = f.next[i] {
-		path.Nodes = append(path.Nodes, f.nodeAt(i))
+	path := Path[N]{Cost: f.table.costs[i]}
+	for ; i != none; i = f.table.next[i] {
+		path.Nodes = append(path.Nodes, f.table.nodeAt(i))
 	}
 	if !f.query.Toward {
 		slices.Reverse(path.Nodes)
@@ -483,7 +483,7 @@ func (f *Field[N]) All() iter.Seq2[N, float64] {
 			return
 		}
 		f.sorting.Do(f.sort)
-		table := f.fieldTable // which an Update in the loop may replace
+		table := f.table // which an Update in the loop may replace
 		for _, i := range f.order {
 			if !yield(table.nodeAt(i), table.costs[i]) {
 				return
@@ -493,11 +493,11 @@ func (f *Field[N]) All() iter.Seq2[N, float64] {
 }
 
 func (f *Field[N]) sort() {
-	f.order = make([]int32, 0, f.covered)
-	for i, cost := range f.costs {
+	f.order = make([]int32, 0, f.table.covered)
+	for i, cost := range f.table.costs {
 		if cost < infinity {
 			f.order = append(f.order, int32(i))
 		}
 	}
-	slices.SortFunc(f.order, func(a, b int32) int { return cmp.Or(cmp.Compare(f.costs[a], f.costs[b]), int(a-b)) })
+	slices.SortFunc(f.order, func(a, b int32) int { return cmp.Or(cmp.Compare(f.table.costs[a], f.table.costs[b]), int(a-b)) })
 }

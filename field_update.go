@@ -30,7 +30,7 @@ import (
 // Update needs exclusive access to the field, but only reads the graph. It calls no Trace.
 func (f *Field[N]) Update(ctx context.Context, changed ...N) error {
 	switch {
-	case f == nil || f.numbering == nil:
+	case f == nil || f.table.numbering == nil:
 		return errors.New("astar: the field is nil or was not made by a Searcher")
 	case ctx == nil:
 		return errNilContext
@@ -180,7 +180,7 @@ func (u *fieldUpdate[N]) step(ctx context.Context) (err error) {
 			return err
 		}
 		u.overBound = slices.ContainsFunc(u.tooDear, u.isLeftOut)
-	case u.stage == findingRim && u.field.extent == toTheBound && !u.overBound && u.scanned < len(u.field.costs):
+	case u.stage == findingRim && u.field.table.extent == toTheBound && !u.overBound && u.scanned < len(u.field.table.costs):
 		return u.scanForRim()
 	case u.stage == committing:
 		return u.commit()
@@ -210,7 +210,7 @@ func (u *fieldUpdate[N]) refill(ctx context.Context) error {
 		return err
 	}
 	table.detach()
-	u.field.fieldTable = table
+	u.field.table = table
 	return nil
 }
 
@@ -248,7 +248,7 @@ func (u *fieldUpdate[N]) seed(ctx context.Context) error {
 
 	// A repair reads about four lists for each node that it changes.
 	const share, least = 5, 256
-	u.allowance = f.covered/share + least
+	u.allowance = f.table.covered/share + least
 	u.listed.reset()
 	err = u.listAffected(edits, named)
 	u.tree.cover(u.space.size())
@@ -295,7 +295,7 @@ func (u *fieldUpdate[N]) listAround(id int32) error {
 	for _, a := range u.arcs {
 		u.listed.add(a.to)
 	}
-	for child := range f.childrenOf(f.findExactly(u.space.node(id))) {
+	for child := range f.table.childrenOf(f.findExactly(u.space.node(id))) {
 		childID, err := u.locate(child)
 		if err != nil {
 			return err
@@ -412,7 +412,7 @@ func (u *fieldUpdate[N]) readArcs(id int32, way bool) (err error) {
 
 // locate returns the number in the tree of the node at an index of the field.
 func (u *fieldUpdate[N]) locate(i int32) (int32, error) {
-	id, err := u.space.locate(u.field.nodeAt(i), "node")
+	id, err := u.space.locate(u.field.table.nodeAt(i), "node")
 	u.tree.cover(u.space.size())
 	return id, err
 }
@@ -429,12 +429,12 @@ func (u *fieldUpdate[N]) load(id int32) (err error) {
 	path := label{g: infinity, tag: asInField}
 	parent := none
 	if i := f.findExactly(u.space.node(id)); i != none {
-		path.g = f.costs[i]
+		path.g = f.table.costs[i]
 		if u.tree.tiesByLength {
 			path.length = u.lengthAt(i)
 		}
-		if f.next[i] != none {
-			parent, err = u.locate(f.next[i])
+		if f.table.next[i] != none {
+			parent, err = u.locate(f.table.next[i])
 		}
 	}
 	u.tree.setLabel(id, parent, path)
@@ -596,8 +596,8 @@ func (u *fieldUpdate[N]) isLeftOut(id int32) bool { return u.tree.records[id].g 
 // starts with the one that had last time, and goes from the dearest to the cheapest.
 func (u *fieldUpdate[N]) scanForRim() error {
 	f := u.field
-	if f.costs[f.rim] < infinity {
-		id, err := u.locate(f.rim)
+	if f.table.costs[f.table.rim] < infinity {
+		id, err := u.locate(f.table.rim)
 		if err != nil {
 			return err
 		}
@@ -607,7 +607,7 @@ func (u *fieldUpdate[N]) scanForRim() error {
 		u.overBound = !u.isLeftOut(id) && slices.ContainsFunc(u.arcs, func(a arc) bool { return u.isLeftOut(a.to) })
 	}
 	if !u.overBound {
-		f.rim = cmp.Or(f.rim, int32(len(f.costs))) - 1
+		f.table.rim = cmp.Or(f.table.rim, int32(len(f.table.costs))) - 1
 		u.scanned++
 	}
 	return nil
@@ -617,31 +617,31 @@ func (u *fieldUpdate[N]) scanForRim() error {
 func (u *fieldUpdate[N]) commit() error {
 	f := u.field
 	records := u.tree.records
-	covered := f.covered
+	covered := f.table.covered
 	for _, id := range u.changed {
 		covered += oneIf(records[id].g < infinity) - oneIf(f.findExactly(u.space.node(id)) != none)
 	}
 	if covered > min(u.plan.policy.maxExpanded, u.plan.policy.maxNodes) {
 		return errFallBack // a new field says which limit
 	}
-	f.covered = covered
+	f.table.covered = covered
 	if !u.tree.tiesByLength {
-		f.lengths = nil
+		f.table.lengths = nil
 	}
 	for _, id := range u.changed {
-		i := f.place(u.space.node(id))
-		f.costs[i] = records[id].g
-		f.next[i] = none
+		i := f.table.place(u.space.node(id))
+		f.table.costs[i] = records[id].g
+		f.table.next[i] = none
 		if parent := records[id].parent; parent != none {
-			f.setNext(i, f.place(u.space.node(parent)))
+			f.table.setNext(i, f.table.place(u.space.node(parent)))
 		}
-		if f.lengths != nil {
-			f.lengths[i] = u.tree.lengths[id] + 1
+		if f.table.lengths != nil {
+			f.table.lengths[i] = u.tree.lengths[id] + 1
 		}
 	}
-	f.extent = wholeGraph
+	f.table.extent = wholeGraph
 	if u.overBound {
-		f.extent = toTheBound
+		f.table.extent = toTheBound
 	}
 	u.stage = updated
 	return nil
@@ -681,21 +681,21 @@ func (u *fieldUpdate[N]) stepLength(from, to int32) uint32 {
 // each node along that path.
 func (u *fieldUpdate[N]) lengthAt(i int32) uint32 {
 	f := u.field
-	if f.lengths == nil {
-		f.lengths = make([]uint32, len(f.costs))
+	if f.table.lengths == nil {
+		f.table.lengths = make([]uint32, len(f.table.costs))
 	}
 	unknown := u.tree.trail[:0]
-	for at := i; at != none && f.lengths[at] == 0; at = f.next[at] {
+	for at := i; at != none && f.table.lengths[at] == 0; at = f.table.next[at] {
 		unknown = append(unknown, at)
 	}
 	for _, at := range slices.Backward(unknown) {
-		f.lengths[at] = 1
-		if next := f.next[at]; next != none {
-			f.lengths[at] = f.lengths[next] + u.space.(measuredSpace[N]).stepLength(f.nodeAt(next), f.nodeAt(at))
+		f.table.lengths[at] = 1
+		if next := f.table.next[at]; next != none {
+			f.table.lengths[at] = f.table.lengths[next] + u.space.(measuredSpace[N]).stepLength(f.table.nodeAt(next), f.table.nodeAt(at))
 		}
 	}
 	u.tree.trail = unknown
-	return f.lengths[i] - 1
+	return f.table.lengths[i] - 1
 }
 
 // childLists holds, for each node of a field, a linked list of those that have had it

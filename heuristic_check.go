@@ -58,8 +58,8 @@ func (s *Searcher[N]) CheckHeuristic(ctx context.Context, start, goal N) error {
 	}
 	unguided.Graph = GraphFunc[N](func(dst []Edge[N], n N) []Edge[N] { return append(dst, into[n]...) })
 	goals := []N{goal}
-	if reachable.arrivals != nil {
-		goals = append(goals, reachable.arrivals(goal)...)
+	if reachable.table.arrivals != nil {
+		goals = append(goals, reachable.table.arrivals(goal)...)
 	}
 	truth, err := unguided.FieldFrom(ctx, infinity, goals...)
 	if err != nil {
