@@ -24,20 +24,27 @@ import (
 //go:embed site
 var pages embed.FS
 
+const wasmPackage = "github.com/astar/astar/examples/playground/wasm"
+
 func main() {
 	log.SetFlags(0)
 	port := flag.Int("port", 0, "the port to serve on (default any free one)")
 	folder := flag.String("out", "", "write the site to this `folder`, for static hosting, and exit")
 	flag.Parse()
-	site, err := build()
-	if err == nil && *folder != "" {
-		err = write(site, *folder)
-	} else if err == nil {
-		err = serve(site, *port)
-	}
-	if err != nil {
+	if err := run(*folder, *port); err != nil {
 		log.Fatal("playground: ", err)
 	}
+}
+
+func run(folder string, port int) error {
+	site, err := build()
+	if err != nil {
+		return err
+	}
+	if folder != "" {
+		return write(site, folder)
+	}
+	return serve(site, port)
 }
 
 // build returns the site: the pages, the program, and Go's own loader for it.
@@ -48,8 +55,8 @@ func build() (fstest.MapFS, error) {
 	}
 	defer os.RemoveAll(scratch)
 	program := filepath.Join(scratch, "astar.wasm")
-	if _, err := goTool("build", "-trimpath", "-ldflags=-s -w", "-o", program, "./wasm"); err != nil {
-		return nil, err
+	if _, err := goTool("build", "-trimpath", "-ldflags=-s -w", "-o", program, wasmPackage); err != nil {
+		return nil, fmt.Errorf("%w; run this in a checkout of the library, or in a module that uses it", err)
 	}
 	root, err := goTool("env", "GOROOT")
 	if err != nil {
@@ -73,9 +80,14 @@ func build() (fstest.MapFS, error) {
 
 // goTool runs the go command for WebAssembly, beside this program's source.
 func goTool(args ...string) (string, error) {
-	_, source, _, _ := runtime.Caller(0)
 	command := exec.Command("go", args...)
-	command.Dir, command.Env, command.Stderr = filepath.Dir(source), append(os.Environ(), "GOOS=js", "GOARCH=wasm"), os.Stderr
+	command.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	command.Stderr = os.Stderr
+	// Under -trimpath the source has no folder, and go looks in the current module.
+	_, source, _, _ := runtime.Caller(0)
+	if filepath.IsAbs(source) {
+		command.Dir = filepath.Dir(source)
+	}
 	output, err := command.Output()
 	if err != nil {
 		return "", fmt.Errorf("go %s: %w", args[0], err)

@@ -1,227 +1,329 @@
-// Package browser tests the playground in headless Chromium, which must be on
-// the PATH. It is a module of its own, so that the driver stays out of the library's.
-//
-// With -screenshots FOLDER, it also saves the page at desktop and phone widths.
 package browser
 
 import (
 	"bufio"
-	"context"
-	"flag"
-	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
-	"time"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
 
-var screenshots = flag.String("screenshots", "", "save screenshots in this folder")
+var costPattern = regexp.MustCompile(`cost [\d.]+`)
 
-type page struct {
-	*testing.T
-	ctx context.Context
+func (p page) cost() string {
+	p.Helper()
+	cost := costPattern.FindString(p.text(".result"))
+	if cost == "" {
+		p.Fatalf("there is no cost in %q", p.text(".result"))
+	}
+	return cost
 }
 
-func playground(t *testing.T) string {
+func TestTheProgramServesThePage(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "playground")
-	if output, err := exec.Command("go", "build", "-C", "..", "-o", program).CombinedOutput(); err != nil {
+	if output, err := exec.Command("go", "build", "-C", "..", "-trimpath=false", "-o", program).CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
-	return program
-}
-
-func open(t *testing.T, address string, width, height int64) page {
-	chromium, err := exec.LookPath("chromium")
+	server := exec.Command(program)
+	output, err := server.StdoutPipe()
 	if err != nil {
 		t.Fatal(err)
 	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromium), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-	ctx, stopWaiting := context.WithTimeout(context.Background(), 3*time.Minute)
-	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
-	ctx, stopTab := chromedp.NewContext(ctx)
-	t.Cleanup(func() {
-		stopTab()
-		stopBrowser()
-		stopWaiting()
-	})
-	p := page{t, ctx}
-	p.do(chromedp.EmulateViewport(width, height, chromedp.EmulateTouch), chromedp.Navigate(address))
-	return p
-}
-
-// do acts, and waits until the page has caught up.
-func (p page) do(steps ...chromedp.Action[chromedp.Void]) {
-	p.Helper()
-	if err := chromedp.Do(p.ctx, steps...); err != nil {
-		p.Fatal(err)
+	if err := server.Start(); err != nil {
+		t.Fatal(err)
 	}
-	p.await(`document.body.dataset.busy == "false"`)
-}
-
-func evaluate[T string | bool | []float64](p page, script string) T {
-	p.Helper()
-	result, err := chromedp.Run(p.ctx, chromedp.Evaluate[T](script))
-	if err != nil {
-		p.Fatalf("%s: %v", script, err)
-	}
-	return result
-}
-
-func (p page) await(condition string) {
-	p.Helper()
-	for !evaluate[bool](p, condition) {
-		time.Sleep(10 * time.Millisecond)
-	}
-}
-
-func (p page) text(selector string) string {
-	return evaluate[string](p, fmt.Sprintf(`(e => e.value || e.textContent)(document.querySelector(%q))`, selector))
-}
-
-func (p page) want(selector, text string) {
-	p.Helper()
-	if got := p.text(selector); !strings.Contains(got, text) {
-		p.Errorf("%s shows %q, want %q", selector, got, text)
-	}
-}
-
-func (p page) set(name, value string) {
-	p.Helper()
-	evaluate[bool](p, fmt.Sprintf(`(e => (e.value = %q, e.dispatchEvent(new Event("change", {bubbles: true}))))(document.querySelector("[name=%s]"))`, value, name))
-	p.do()
-}
-
-// at returns where a cell of a square grid is on the screen.
-func (p page) at(x, y, across float64) (float64, float64) {
-	box := evaluate[[]float64](p, `(e => (e.scrollIntoView({block: "nearest"}), (r => [r.x, r.y, r.width])(e.getBoundingClientRect())))(document.querySelector("canvas"))`)
-	return box[0] + (x+0.5)*box[2]/across, box[1] + (y+0.5)*box[2]/across
-}
-
-func (p page) drag(x0, y0, x1, y1, across float64) {
-	p.Helper()
-	fromX, fromY := p.at(x0, y0, across)
-	toX, toY := p.at(x1, y1, across)
-	p.do(chromedp.DragAndDropXY(fromX, fromY, toX, toY, 8))
-}
-
-func (p page) upload(name, content string) {
-	file := filepath.Join(p.TempDir(), name)
-	if err := os.WriteFile(file, []byte(content), 0o666); err != nil {
-		p.Fatal(err)
-	}
-	p.do(chromedp.SetUploadFiles("#file", []string{file}))
-	p.await(`!document.querySelector("#file").value && document.body.dataset.busy == "false"`)
-}
-
-func (p page) screenshot(name string) {
-	if *screenshots == "" {
-		return
-	}
-	picture, err := chromedp.Run(p.ctx, chromedp.FullScreenshot(100))
-	if err == nil {
-		err = os.WriteFile(filepath.Join(*screenshots, name+".png"), picture, 0o666)
-	}
-	if err != nil {
-		p.Fatal(err)
-	}
-}
-
-func TestServedOnADesktop(t *testing.T) {
-	server := exec.CommandContext(t.Context(), playground(t))
-	output, err := server.StdoutPipe()
-	if err != nil || server.Start() != nil {
-		t.Fatal("the playground did not start", err)
-	}
+	defer server.Wait()
+	defer server.Process.Kill()
 	line, _ := bufio.NewReader(output).ReadString('\n')
 	address := strings.TrimSpace(strings.TrimPrefix(line, "Open"))
 	if !strings.HasPrefix(address, "http://127.0.0.1:") {
 		t.Fatalf("it printed %q", line)
 	}
-	p := open(t, address, 1280, 720)
-	p.want("figcaption", "cost 16,")
+	p := onDesktop(t, address)
+	p.want(".result", "cost 16,")
+	p.check(`performance.getEntriesByType("resource").every((e) => e.name.startsWith(location.origin))`, "the page loads something from elsewhere")
 	p.screenshot("first")
+}
 
-	p.drag(1, 0, 1, 7, 10)
-	p.want("figcaption", "no path")
-	p.do(chromedp.Focus("canvas"), chromedp.KeyEvent(kb.ArrowUp+"g"))
-	p.want("figcaption", "no path") // the goal cannot go on a wall
-	p.do(chromedp.KeyEvent(kb.ArrowLeft + "g" + kb.ArrowUp))
-	p.want("figcaption", "cost 6,")
-	p.do(chromedp.Click("[value=mud]"), chromedp.Focus("canvas"), chromedp.KeyEvent(" "))
-	p.want("figcaption", "cost 9,")
-	p.drag(0, 0, 0, 4, 10)
-	p.want("figcaption", "cost 5,")
-
-	p.do(chromedp.Click("[value=tutorial]"))
-	p.do(chromedp.Click("#forward"))
-	p.do(chromedp.Click("#forward"))
-	p.want("#count", "1 of ")
-	p.do(chromedp.Click("#play"))
-	p.await(`+document.querySelector("#step").value >= 3`)
-	p.do(chromedp.Click("#play"))
-	p.want("#play", "Play")
-
-	p.set("Moves", "Eight")
-	p.set("Heuristic", "Octile")
-	p.set("Versus", "Zero")
-	p.do(chromedp.Click("[value=rooms]"))
-	p.do(chromedp.Click("[value=terrain]"))
-	cost, _, _ := strings.Cut(p.text("figcaption")[strings.Index(p.text("figcaption"), "cost"):], ",")
-	p.want("figure + figure figcaption", cost)
-	p.screenshot("playground")
-
-	p.upload("<b>bad.txt", "S.<img src=x>")
-	p.want("#error", "<b>bad.txt: astar: drawing line 1, column 3: unknown letter '<'")
-	p.want("figcaption", cost)
-	p.do(chromedp.Click("#program"))
-	p.want("#copied", "Heuristic: astar.Octile")
-	p.do(chromedp.Click("#link"))
-	linked := open(t, p.text("#copied"), 1280, 720)
-	linked.want("figcaption", cost)
-	linked.want("[name=Versus]", "Zero")
-
-	p.set("Versus", "")
-	p.upload("line.map", "type octile\r\nheight 1\r\nwidth 4\r\nmap\r\n....\r\n")
-	p.want("figcaption", "cost 3,")
-	p.do(chromedp.Click("[value=large]"))
-	before, start := p.text("figcaption"), time.Now()
-	p.drag(32, 32, 200, 300, 512)
-	if t.Logf("a drag on 512×512 settled in %v", time.Since(start)); p.text("figcaption")[:50] == before[:50] {
-		t.Errorf("dragging the start left %q", before)
-	}
-	p.screenshot("large")
-	if !evaluate[bool](p, `performance.getEntriesByType("resource").every(e => e.name.startsWith(location.origin))`) {
-		t.Error("the page loads something from elsewhere")
+func TestAPageThatCannotStartSaysSo(t *testing.T) {
+	onDesktop(t, "file://"+filepath.Join(siteFolder, "index.html")).want("#error", "served over HTTP")
+	for _, missing := range []string{"astar.wasm", "wasm_exec.js"} {
+		routes := http.NewServeMux()
+		routes.Handle("/", http.FileServer(http.Dir(siteFolder)))
+		routes.Handle("/"+missing, http.NotFoundHandler())
+		host := httptest.NewServer(routes)
+		t.Cleanup(host.Close)
+		p := onDesktop(t, host.URL)
+		p.want("#error", missing+" is missing")
+		p.click("[value=maze]")
+		p.want("#error", missing+" is missing")
+		p.check(`!document.body.innerText.includes("Loading")`, "the page says that it is loading")
 	}
 }
 
-func TestStaticSiteOnAPhone(t *testing.T) {
-	folder := t.TempDir()
-	if output, err := exec.Command(playground(t), "-out", filepath.Join(folder, "astar")).CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, output)
+func TestPaintingWithMouseAndKeys(t *testing.T) {
+	p := onDesktop(t, siteAddress)
+	p.upload("a.txt", "S....\n.#...\n....G")
+	cell := p.cells(5)
+	p.drag(cell(1, 1), cell(3, 1))
+	p.wantRows("..... .###. .....")
+	p.drag(cell(2, 1))
+	p.wantRows("..... .#.#. .....")
+
+	p.click("[value=mud]")
+	p.drag(cell(1, 0), cell(1, -0.8), cell(4, -0.8), cell(4, 0))
+	p.wantRows(".m..m .#.#. .....")
+
+	p.set("Weight", "0")
+	p.want("#error", "Weight must be a number, 1 or more.")
+	cell = p.cells(5)
+	p.drag(cell(2, 1.55), cell(2, 2.45)) // if the map shifted, this would cross an edge
+	p.wantRows(".m..m .#.#. ..m..")
+
+	p.do(chromedp.Focus(".map"), chromedp.KeyEvent(kb.ArrowLeft+" "+kb.ArrowLeft+"g"))
+	p.wantRows(".m..m .#.#. .mm..")
+	p.want(".result", "cost 2,")
+	p.do(chromedp.KeyEvent(kb.ArrowUp + kb.ArrowRight + "s"))
+	p.want("#error", "does not fit there")
+}
+
+func TestAPinchPaintsNothing(t *testing.T) {
+	p := onPhone(t)
+	cell := p.cells(10)
+	p.tap(cell(3, 4))
+	p.touch(input.DispatchTouchEventTypeTouchStart, cell(3, 6))
+	p.touch(input.DispatchTouchEventTypeTouchMove, cell(3, 7))
+	p.touch(input.DispatchTouchEventTypeTouchEnd)
+	p.want(".result", "no path")
+	before := p.address()
+
+	p.touch(input.DispatchTouchEventTypeTouchStart, cell(4, 3))
+	p.touch(input.DispatchTouchEventTypeTouchStart, cell(4, 3), cell(5, 4))
+	p.touch(input.DispatchTouchEventTypeTouchMove, cell(3, 2), cell(6, 5))
+	p.touch(input.DispatchTouchEventTypeTouchMove, cell(1, 1), cell(8, 6))
+	p.touch(input.DispatchTouchEventTypeTouchEnd)
+	if p.address() != before {
+		t.Error("the pinch changed the map")
 	}
-	host := httptest.NewServer(http.FileServer(http.Dir(folder)))
-	defer host.Close()
-	p := open(t, host.URL+"/astar/", 375, 740)
-	p.do(chromedp.TapXY(p.at(3, 4, 10)))
-	p.do(chromedp.TapXY(p.at(3, 7, 10)))
-	p.want("figcaption", "no path")
-	p.do(chromedp.TapXY(p.at(3, 4, 10)))
-	p.set("Moves", "HexOddRows")
-	p.want("figcaption", "cost 13,")
+	p.await(`visualViewport.scale > 1`)
+	p.run("undo.click()")
+	p.do()
+	p.want(".result", "cost 16,") // the pinch left nothing to undo
+}
+
+func TestCopyLinkWaitsForWhatWasTyped(t *testing.T) {
+	p := onDesktop(t, siteAddress)
+	p.click("[value=rooms]")
+	p.run(element("[name=Weight]") + ".select()")
+	p.do(chromedp.Focus("[name=Weight]"), chromedp.KeyEvent("2.5"), chromedp.Click("#link"))
+	// On some phones, a tap on a button leaves the focus in the field.
+	p.run(typing("Size", "2") + "link.click()")
+	p.do()
+	p.await(`notice.textContent != ""`)
+	linked := onDesktop(t, p.text("#copied"))
+	linked.want("[name=Weight]", "2.5")
+	linked.want("[name=Size]", "2")
+	linked.want(".result", p.cost())
+}
+
+func TestADamagedLinkGivesAMessage(t *testing.T) {
+	p := onDesktop(t, siteAddress)
+	p.click("[value=maze]")
+	link := p.address()
+	for _, damaged := range []string{strings.Replace(link, "#2.", "#2A", 1), link[:len(link)-9]} {
+		onDesktop(t, damaged).want("#error", "This link is damaged")
+	}
+	p.run(`location.hash += "0"`)
+	p.await(`error.textContent.includes("damaged")`)
+	if p.address() != link {
+		t.Error("the address does not follow the map")
+	}
+}
+
+func TestAReplyNeverOverwritesNewerInput(t *testing.T) {
+	p := onDesktop(t, siteAddress)
+	p.run(setting("Heuristic", "Zero") + element("[value=large]") + ".click();" + setting("Moves", "Eight") + typing("Weight", "3") + `
+		window.seen = new Set();
+		const note = () => seen.add(settings.elements.Moves.value + " " + settings.elements.Weight.value);
+		new MutationObserver(note).observe(document.body, {attributes: true})`)
+	p.do()
+	seen := evaluate[string](p, "[...seen].join()")
+	if seen != "Eight 3" {
+		t.Errorf("the controls showed %q", seen)
+	}
+	p.want("#moves", "Diagonals too")
+}
+
+func TestWorkSurvivesAReloadAndAnotherMap(t *testing.T) {
+	p := onDesktop(t, siteAddress)
+	p.click("[value=large]")
+	before := p.cost()
+	cell := p.cells(512)
+	p.drag(cell(32, 32), cell(200, 300))
+	moved := p.cost()
+	if moved == before {
+		t.Errorf("dragging the start left %q", before)
+	}
+	p.do(chromedp.Reload())
+	p.want(".result", moved)
+	p.seek(5000)
+	p.screenshot("large")
+	p.click("[value=tutorial]")
+	p.click("#undo")
+	p.want(".result", moved)
+	p.do(chromedp.KeyEvent("z", chromedp.KeyModifiers(chromedp.ModifierCtrl, chromedp.ModifierShift)))
+	p.want(".result", "cost 16,")
+}
+
+func TestALargeUnit(t *testing.T) {
+	p := onDesktop(t, siteAddress)
+	p.upload("a.txt", "S.....\n......\n......\n.....G")
 	p.set("Size", "2")
-	p.want("#error", "Size is 2")
-	p.want("[name=Size]", "1")
-	if evaluate[bool](p, `document.documentElement.scrollWidth > innerWidth`) {
-		t.Error("the page scrolls sideways")
-	}
+	p.want(".result", "cost 6,")
+	p.want("#legend", "the unit's body")
+	p.check(`{
+		const map = document.querySelector(".map");
+		const cell = map.width / 6;
+		const [red, green] = map.getContext("2d").getImageData(2 * cell - 1.5, 1.5 * cell, 1, 1).data;
+		red < 60 && green > 100
+	}`, "the body at S is not drawn two cells wide")
+	p.click("[value=tutorial]")
+	p.seek(6)
+	p.screenshot("size")
+	p.click("[value=maze]")
+	p.want(".result", "fits nowhere")
+}
+
+func TestErrorsOnAPhone(t *testing.T) {
+	p := onPhone(t)
+	p.set("Moves", "HexOddRows")
 	p.screenshot("phone")
+	p.run("scrollTo(0, document.body.scrollHeight)")
+	p.set("Size", "2")
+	p.want("#error", "On hexagons a unit is one cell")
+	p.want("[name=Size]", "1")
+	p.check(`scrollY > 0 && error.getBoundingClientRect().top >= 0 && error.getBoundingClientRect().bottom <= innerHeight`, "the error is out of view")
+	p.upload("<b>bad.txt", "S.<img src=x>")
+	p.want("#error", "Could not open <b>bad.txt: drawing line 1, column 3: unknown letter '<'")
+	p.check(`document.documentElement.scrollWidth <= 375`, "the page scrolls sideways")
+	p.click("[value=terrain]")
+	p.seek(300)
+	p.screenshot("phone-terrain")
+}
+
+func TestSteppingIsExplained(t *testing.T) {
+	p := onDesktop(t, siteAddress)
+	p.set("Weight", "2")
+	p.want("#legend", "f = g + 2 × h")
+	p.want("#legend", "current cell")
+	p.run("forward.click(); forward.click(); forward.click(); back.click()")
+	p.do()
+	p.want("#count", "1 of ")
+	p.want(".readout", "(0,0) is being expanded: g = 0, h = 16, f = g + 2 × h = 32.")
+	written := p.drawnText(func() { p.seek(1) })
+	if !strings.Contains(written, "S G 0 16 32") {
+		t.Errorf("the numbers of S are not written over its mark: %q", written)
+	}
+	at := p.cells(10)(1, 0)
+	p.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, at.x, at.y))
+	p.want(".readout", "(1,0) is open: g = 1, h = 15")
+
+	p.set("Weight", "1")
+	p.click("[value=rooms]")
+	written = p.drawnText(func() { p.seek(1) })
+	h := regexp.MustCompile(`h = (\d+)`).FindStringSubmatch(p.text(".readout"))[1]
+	if !strings.Contains(written, " 0 "+h+" "+h) {
+		t.Errorf("the close-up has %q, with h = %s", written, h)
+	}
+}
+
+func TestAFailingSearchPlays(t *testing.T) {
+	p := onDesktop(t, siteAddress)
+	p.upload("a.txt", "S.#.\n..#G")
+	p.want(".result", "no path, 4 expanded")
+	p.click("#play")
+	p.await(`play.textContent == "Play"`)
+	p.want("#count", "4 of 4")
+	p.want(".readout", "is being expanded")
+}
+
+func TestTwoHeuristicsSideBySide(t *testing.T) {
+	p := onDesktop(t, siteAddress)
+	p.set("Moves", "Eight")
+	p.set("Heuristic", "Octile")
+	p.set("Versus", "Zero")
+	p.click("[value=rooms]")
+	p.click("[value=terrain]")
+	p.want(".result", "h is 0.5 × the Octile distance")
+	p.want("figure + figure .result", p.cost())
+	p.want("figure + figure .result", "Dijkstra")
+	p.screenshot("playground")
+	p.click("#program")
+	p.want("#copied", "Heuristic: astar.Octile")
+}
+
+func TestOpeningFiles(t *testing.T) {
+	p := onDesktop(t, siteAddress)
+	p.upload("robot.pgm", "P2 5 1 9 9 9 0 0 0")
+	p.wantRows("..###")
+	p.click("#reread")
+	p.wantRows("##...")
+	p.upload("woods.map", "type octile\r\nheight 1\r\nwidth 5\r\nmap\r\n.TSW.\r\n")
+	p.want(".result", "cost 8.5,")
+	p.want("#legend", "Woods cost 1.5")
+	p.upload("one.txt", "...\n..S")
+	p.want(".result", "cost 3,")
+
+	// The file is held back, so that it is slow to open on any machine.
+	p.run(`
+		const post = Worker.prototype.postMessage;
+		Worker.prototype.postMessage = function (commands) {
+			window.resume = () => post.call(this, commands);
+			Worker.prototype.postMessage = post;
+		}`)
+	p.choose("slow.txt", "S.G")
+	p.await(`messages.innerText.includes("Opening slow.txt")`)
+	p.run("resume()")
+	p.do()
+	p.want(".result", "cost 2,")
+	p.check(`messages.innerText.trim() == ""`, "the page still says that it is at work")
+}
+
+func TestRoutesFieldsAndFleets(t *testing.T) {
+	for show, call := range map[string]string{"angle": ".AnyAngle(", "field": ".FieldTo(", "fleet": ".Fleet("} {
+		t.Run(show, func(t *testing.T) {
+			p := onDesktop(t, siteAddress)
+			p.set("Show", show)
+			onSquares := p.text(".result")
+			p.screenshot(show)
+			p.click("#play")
+			p.await(`step.value > 0`)
+			p.seek(1)
+			p.want("#play", "Play")
+			p.want("#count", "1 of ")
+			p.check(element(".readout")+`.textContent != ""`, "the step has no readout")
+
+			p.set("Moves", "HexEvenColumns")
+			p.click("[value=terrain]")
+			p.screenshot(show + "-hexagons")
+			p.click("#program")
+			p.want("#copied", call)
+			result := p.text(".result")
+			p.do(chromedp.Reload())
+			p.want(".result", result)
+			p.set("Moves", "Four")
+			p.click("[value=tutorial]")
+			p.want(".result", onSquares)
+			p.run("undo.click(); undo.click()")
+			p.do()
+			p.want(".result", result)
+		})
+	}
 }

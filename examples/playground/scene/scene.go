@@ -1,201 +1,172 @@
 // Package scene is all of the playground but the page: its map and settings, the
 // searches, and the pictures. It runs anywhere, so it is tested without a browser.
+//
+// The page gives each [Command] to [Scene.Do] in order, and draws a [Scene.Report].
 package scene
 
 import (
-	"cmp"
-	"encoding/json"
-	"errors"
+	"bytes"
+	"fmt"
 	"math"
+	"slices"
 
 	"github.com/astar/astar"
 )
 
-// Settings are the page's controls, by the names that it shows.
-type Settings struct {
-	Moves     string
-	Heuristic string
-	Versus    string // a second heuristic, or ""
-	Weight    float64
-	Size      int
-}
-
 // A Command is one thing that the page asks.
 type Command struct {
-	Do       string
-	Text     string // a tool, a kind of map, a file's name or a link
-	X, Y     int    // a pixel, a move of the cursor, or in X a step
-	Settings Settings
+	Do    string
+	Name  string // of a tool, a setting, a kind of map or a file
+	Text  string // a setting's value, or a link
+	X, Y  int    // a pixel of the picture, or a move of the cursor
+	Reach int    // how many pixels from S or G a press picks it up
+	Steps int    // a position of the player, or a move of it
+	File  []byte `json:"-"`
 }
 
-// A Report is what the page is to show.
-type Report struct {
-	Settings Settings
-	Error    string
-	Copy     string // for the clipboard
-	Link     string // "" if the map is too large for one
-	Size     astar.Point
-	Scale    int
-	Marks    map[string]astar.Point // in pixels
-	Step     int
-	Steps    int
-	Panels   []Panel
+// A message is an error in the page's own words, which it shows unchanged.
+type message string
+
+func (m message) Error() string { return string(m) }
+
+// A state is all that Undo brings back. States share their rows, so a row is never
+// written to once it is in one.
+type state struct {
+	rows        [][]byte
+	start, goal astar.Point
+	settings    Settings
+	source      *source // nil unless the map came from a file
 }
+
+func (a state) equal(b state) bool {
+	sameEnds := a.start == b.start && a.goal == b.goal
+	return sameEnds && a.settings == b.settings && slices.EqualFunc(a.rows, b.rows, bytes.Equal)
+}
+
+// lastStep is the player's position when it shows the finished result.
+const lastStep = math.MaxInt
 
 // A Scene is the state of one page.
 type Scene struct {
-	world
-	settings Settings
-	layout   *layout
-	runs     []*run // nil if out of date
+	state
+	past, future []state
 
+	grid     *astar.Grid // as the unit sees it
+	layout   *layout
+	terrain  bool      // the map came with woods, swamp or water
+	exhibits []exhibit // nil if out of date
+	link     string    // "" if out of date
+	painted  bool      // the page has the current pictures
+
+	stroke   *stroke // nil unless the pointer is down
 	cursor   astar.Point
-	holding  string // what the pointer is dragging or painting with
-	step     int    // expansions shown; math.MaxInt for all
+	pointing bool // the readout is about the cursor, not the player
+	step     int
 	shuffles uint64
+
+	// These wait for the next report.
+	fault  error
+	copied string
 }
 
 // New returns the tutorial.
 func New() *Scene {
-	s := &Scene{settings: Settings{Moves: "Four", Heuristic: "default", Weight: 1, Size: 1}}
+	s := &Scene{}
+	s.settings = defaultSettings
 	if err := s.generate("tutorial"); err != nil {
 		panic(err)
 	}
 	return s
 }
 
-// Handle carries out a JSON list of commands. It returns a JSON report, and the
-// RGBA pixels of each panel. A command that fails changes nothing.
-func (s *Scene) Handle(commands, file []byte) (report []byte, pictures [][]byte) {
-	var list []Command
-	var r Report
-	err := json.Unmarshal(commands, &list)
-	for _, c := range list {
-		if c.Do == "program" {
-			r.Copy = s.program()
-		} else {
-			err = cmp.Or(s.do(c, file), err)
-		}
+// Do carries out a command. One that fails changes nothing, and the next report says why.
+func (s *Scene) Do(c Command) {
+	if err := s.do(c); err != nil {
+		s.fault = err
 	}
-	if err != nil {
-		r.Error = err.Error()
-	}
-	pictures = s.describe(&r)
-	report, _ = json.Marshal(r) // it holds nothing that JSON cannot
-	return report, pictures
 }
 
-func (s *Scene) do(c Command, file []byte) error {
+func (s *Scene) do(c Command) error {
 	switch c.Do {
-	case "settings":
-		return s.adopt(s.world, c.Settings)
+	case "set":
+		return s.edit(func() error { return s.set(c.Name, c.Text) })
 	case "generate":
-		return s.generate(c.Text)
+		return s.edit(func() error { return s.generate(c.Name) })
 	case "open":
-		return s.open(c.Text, file)
-	case "link":
-		return s.followLink(c.Text)
-	case "press":
-		if cell, on := s.layout.cellAt(c.X, c.Y); on {
-			s.cursor = cell
-			s.press(c.Text)
-		}
-	case "drag":
-		if cell, on := s.layout.cellAt(c.X, c.Y); on {
-			s.dragTo(cell)
-		}
-	case "release":
-		if s.holding = ""; len(s.runs) > 0 && s.runs[0].hurried {
-			s.runs = nil
-		}
-	case "cursor":
-		if cell := s.cursor.Add(astar.Pt(c.X, c.Y)); cell.In(s.grid.Bounds()) {
-			s.cursor = cell
-		}
+		return s.edit(func() error { return s.open(source{name: c.Name, data: c.File}) })
+	case "reread":
+		return s.edit(s.reread)
+	case "follow":
+		return s.edit(func() error { return s.follow(c.Text) })
 	case "key":
-		s.apply(c.Text, s.cursor)
-	case "step":
-		s.step = max(c.X, 0)
+		return s.edit(func() error { return s.apply(c.Name, s.cursor) })
+	case "undo":
+		return s.travel(&s.past, &s.future)
+	case "redo":
+		return s.travel(&s.future, &s.past)
+	case "press":
+		s.press(c.Name, astar.Pt(c.X, c.Y), c.Reach)
+	case "drag":
+		s.drag(astar.Pt(c.X, c.Y))
+	case "release":
+		s.release()
+	case "cancel":
+		return s.cancel()
+	case "point":
+		s.point(astar.Pt(c.X, c.Y))
+	case "cursor":
+		s.moveCursor(astar.Pt(c.X, c.Y))
+	case "seek":
+		s.seek(c.Steps)
+	case "advance":
+		s.seek(min(s.step, s.steps()) + c.Steps)
+	case "rewind":
+		if s.step >= s.steps() {
+			s.seek(0)
+		}
+	case "forward":
+		s.seek((min(s.step, s.steps()) + 1) % (s.steps() + 1))
+	case "link":
+		return s.copyLink()
+	case "program":
+		return s.copyProgram()
+	default:
+		return message(fmt.Sprintf("This page has no command %q.", c.Do))
 	}
 	return nil
 }
 
-// press picks up the start or the goal, or begins a stroke. A stroke that begins
-// on its own kind of ground erases.
-func (s *Scene) press(tool string) {
-	switch s.holding = tool; {
-	case s.cursor == s.start:
-		s.holding = "start"
-	case s.cursor == s.goal:
-		s.holding = "goal"
-	case tools[tool] == s.rows[s.cursor.Y][s.cursor.X]:
-		s.holding = "erase"
-	}
-	s.apply(s.holding, s.cursor)
+func (s *Scene) seek(step int) {
+	s.step = max(step, 0)
+	s.pointing = false
+	s.painted = false
 }
 
-// dragTo leaves no gaps, however fast the pointer moves.
-func (s *Scene) dragTo(cell astar.Point) {
-	for s.cursor != cell {
-		if gap := cell.Sub(s.cursor); gap.X*gap.X >= gap.Y*gap.Y {
-			s.cursor.X += cmp.Compare(gap.X, 0)
-		} else {
-			s.cursor.Y += cmp.Compare(gap.Y, 0)
-		}
-		s.apply(s.holding, s.cursor)
+// adopt makes a state the current one, unless its settings are wrong.
+func (s *Scene) adopt(next state) error {
+	if err := next.settings.check(); err != nil {
+		return err
 	}
-}
-
-var tools = map[string]byte{"wall": wall, "mud": mud, "road": road, "erase": plain}
-
-func (s *Scene) apply(tool string, cell astar.Point) {
-	ground := &s.rows[cell.Y][cell.X]
-	switch letter, paints := tools[tool]; {
-	case tool == "start" && *ground != wall:
-		s.start = cell
-	case tool == "goal" && *ground != wall:
-		s.goal = cell
-	case paints && (letter != wall || cell != s.start && cell != s.goal):
-		*ground = letter
-		_ = s.grid.SetCost(cell, costOf(letter)) // the cell and the cost are both good
-	default:
-		return
-	}
-	s.runs, s.step = nil, math.MaxInt
-}
-
-// adopt makes a map and settings the current ones, if the library accepts them.
-func (s *Scene) adopt(w world, settings Settings) error {
-	moves, known := movesNamed(settings.Moves)
-	if _, first := heuristics[settings.Heuristic]; !known || !first || settings.Versus != "" && heuristics[settings.Versus] == nil {
-		return errors.New("the moves or a heuristic are unknown")
-	}
-	grid, err := astar.GridFromMatrix(w.rows, moves, costOf)
-	if err == nil {
-		w.grid, err = grid.With(astar.Rules{Size: settings.Size})
-	}
-	if err == nil {
-		err = (&astar.Searcher[astar.Point]{Graph: grid, Weight: settings.Weight}).Begin(astar.Query[astar.Point]{Starts: []astar.Point{w.start}, Goals: []astar.Point{w.goal}})
-	}
+	moves := next.settings.moves()
+	grid, err := gridOf(next.rows, moves, next.settings.Size)
 	if err != nil {
 		return err
 	}
 	if s.layout == nil || s.layout.cells != grid.Bounds() || s.layout.moves != moves {
-		s.layout, s.cursor = newLayout(grid.Bounds(), moves), w.start
+		s.layout = newLayout(grid.Bounds(), moves)
+		s.cursor = next.start
 	}
-	s.world, s.settings, s.runs, s.step = w, settings, nil, math.MaxInt
+	s.state = next
+	s.grid = grid
+	s.terrain = hasAny(next.rows, woods, swamp, water)
+	s.fitEnds()
+	s.changed()
 	return nil
 }
 
-var heuristics = map[string]astar.Heuristic[astar.Point]{
-	"default": nil, "Zero": astar.Zero, "Manhattan": astar.Manhattan, "Euclidean": astar.Euclidean, "Chebyshev": astar.Chebyshev, "Octile": astar.Octile,
-}
-
-func movesNamed(name string) (astar.Moves, bool) {
-	for m := range astar.HexEvenColumns + 1 {
-		if m.String() == name {
-			return m, true
-		}
-	}
-	return 0, false
+// changed drops all that was worked out from the state.
+func (s *Scene) changed() {
+	s.exhibits = nil
+	s.link = ""
+	s.seek(lastStep)
 }

@@ -1,136 +1,205 @@
-// Passes what the user does to the worker, and draws what comes back.
+// Passes what the user does to the worker, and shows what comes back.
+import { drawCloseUp, drawMap } from "./draw.js";
+import { watch } from "./gestures.js";
+import { listen, send } from "./queue.js";
+
 const $ = (id) => document.getElementById(id);
-const figures = [...document.querySelectorAll("figure")];
-const worker = new Worker("worker.js");
-let waiting = [], file = new Uint8Array(), busy = false, playing = false, shown;
+const figures = document.querySelectorAll("figure");
 
-// Commands that arrive during a search go together in the next message.
-function send(...commands) {
-  waiting.push(...commands);
-  document.body.dataset.busy = true;
-  if (busy) return;
-  worker.postMessage({ commands: waiting, file });
-  [waiting, file, busy] = [[], new Uint8Array(), true];
-}
+let shown = null; // the last report
+let pictures = [];
+let edited = null; // the setting that has changed since it was last sent
+let playing = false;
+let nextFrame;
 
-function act(...commands) {
-  $("error").textContent = $("notice").textContent = "";
+// Sends a command of the user's, after any setting that is still being typed.
+function act(command) {
+  $("error").textContent = "";
+  $("notice").textContent = "";
   $("copied").hidden = true;
-  play(false);
-  send(...commands);
+  setPlaying(false);
+  sendEdited();
+  if (command) send(command);
 }
 
-worker.onerror = () => ($("error").textContent = "The page could not start. Serve it over HTTP.");
-worker.onmessage = ({ data }) => {
-  if (data.failure) return ($("error").textContent = data.failure);
-  const before = shown?.report;
-  [shown, busy] = [data, false];
-  const { report } = data;
-  if (report.Error) $("error").textContent = report.Error;
-  if (report.Copy) copy(report.Copy);
-  if (report.Error || JSON.stringify(report.Settings) !== JSON.stringify(before?.Settings)) {
-    for (const [name, value] of Object.entries(report.Settings)) $("settings")[name].value = value;
+function sendEdited() {
+  if (!edited) return;
+  send({ Do: "set", Name: edited.name, Text: edited.value });
+  edited = null;
+}
+
+listen((reply) => {
+  const { report, failure, latest } = reply;
+  const error = failure || report.Error;
+  if (error) $("error").textContent = error;
+  if (!report) return;
+  shown = report;
+  if (reply.pictures.length > 0) {
+    for (const old of pictures) old.close();
+    pictures = reply.pictures;
   }
-  Object.assign($("step"), { max: report.Steps, value: report.Step });
-  $("count").textContent = `${report.Step} of ${report.Steps}`;
-  $("link").disabled = !report.Link;
-  $("link").title = report.Link ? "" : "This map is too large for a link.";
-  draw();
-  if (waiting.length) send();
-  else document.body.dataset.busy = false;
-};
+  if (report.Copy) copy(report.Copy);
+  // An earlier reply knows nothing of what the user has done since.
+  if (latest) {
+    showControls();
+    showAddress();
+    if (playing) playOn();
+  }
+  showPanels();
+});
 
-function draw() {
+function showControls() {
+  for (const [name, value] of Object.entries(shown.Settings)) {
+    const control = $("settings").elements[name];
+    if (control !== edited && control.value !== String(value)) control.value = value;
+  }
+  for (const part of document.querySelectorAll("[data-show]")) {
+    part.hidden = !part.dataset.show.includes(shown.Settings.Show);
+  }
+  $("moves").textContent = $("settings").elements.Moves.selectedOptions[0].title;
+  $("formula").textContent = shown.Formula;
+  $("terrain").hidden = !shown.Terrain;
+  $("large-unit").hidden = shown.Settings.Size === 1;
+  $("reread").hidden = !shown.Reread;
+  $("reread").textContent = shown.Reread;
+  $("undo").disabled = !shown.CanUndo;
+  $("redo").disabled = !shown.CanRedo;
+  $("step").max = shown.Steps;
+  $("step").value = shown.Step;
+  $("count").textContent = `${shown.Step} of ${shown.Steps}`;
+  $("work").textContent = "Working…";
+}
+
+// Keeps the map in the address, so that a reload brings it back.
+function showAddress() {
+  if (shown.Unfinished) return;
+  $("unlinked").hidden = shown.Link !== "";
+  if (location.hash.slice(1) !== shown.Link) history.replaceState(null, "", `#${shown.Link}`);
+}
+
+function showPanels() {
+  if (!shown) return;
+  // The width of each depends on how many there are.
   figures.forEach((figure, i) => {
-    const { Size, Scale, Marks, Panels } = shown.report, panel = Panels[i], [canvas, caption] = figure.children;
-    if ((figure.hidden = !panel)) return;
-    caption.textContent = `Heuristic: ${panel.Title}\nCell by cell: ${panel.Result || "…"}\nDefault call: ${panel.Default}`;
-    Object.assign(canvas, { width: Size.X, height: Size.Y });
-    canvas.style.setProperty("--shape", Size.X / Size.Y);
-    const pen = canvas.getContext("2d"), radius = markRadius();
-    pen.putImageData(new ImageData(shown.pictures[i], Size.X), 0, 0);
-    Object.assign(pen, { lineJoin: "round", textAlign: "center", textBaseline: "middle", lineWidth: Math.max(Scale / 9, radius / 4) });
-    const write = (text, x, y, font, colour) => Object.assign(pen, { font: `${font}px system-ui, sans-serif`, fillStyle: colour }).fillText(text, x, y);
-    const ring = ({ X, Y }, size) => (pen.beginPath(), pen.arc(X, Y, size, 0, 7));
-    pen.strokeStyle = panel.Labels ? "#e4282880" : "#e42828";
-    for (const { X, Y } of panel.Path ?? []) pen.lineTo(X, Y);
-    pen.stroke();
-    for (const { At, G, H, F } of panel.Labels ?? []) {
-      write(G, At.X - Scale / 4.4, At.Y - Scale / 4.2, Scale / 5.4, "#444");
-      write(H, At.X + Scale / 4.4, At.Y - Scale / 4.2, Scale / 5.4, "#444");
-      write(F, At.X, At.Y + Scale / 4.6, `bold ${Scale / 4}`, "#111");
-    }
-    for (const [at, letter, colour] of [[Marks.start, "S", "#00802f"], [Marks.goal, "G", "#961ec8"]]) {
-      ring(at, radius);
-      Object.assign(pen, { fillStyle: colour }).fill();
-      write(letter, at.X, at.Y + radius / 12, `bold ${1.3 * radius}`, "#fff");
-    }
-    ring(Marks.cursor, Math.max(Scale / 2.2, radius));
-    if (canvas.matches(":focus-visible")) Object.assign(pen, { strokeStyle: "#2a6fdb", lineWidth: 3 }).stroke();
+    figure.hidden = i >= shown.Panels.length;
+  });
+  shown.Panels.forEach((panel, i) => {
+    const part = (selector) => figures[i].querySelector(selector);
+    setText(part("h2"), panel.Title);
+    setText(part(".result"), panel.Caption.join("\n"));
+    setText(part(".readout"), panel.Readout);
+    const numbered = drawMap(part(".map"), shown, panel, pictures[i]);
+    const closeUp = part(".close-up");
+    closeUp.hidden = numbered || !panel.Focus;
+    if (!closeUp.hidden) drawCloseUp(closeUp, shown, panel, pictures[i]);
   });
 }
 
-const markRadius = () => Math.max(shown.report.Scale / 3.6, shown.report.Size.X / 70);
-const tool = () => document.querySelector("[name=tool]:checked").value;
-
-for (const canvas of document.querySelectorAll("canvas")) {
-  const pixel = (event) => ({
-    X: Math.floor((event.offsetX * canvas.width) / canvas.clientWidth),
-    Y: Math.floor((event.offsetY * canvas.height) / canvas.clientHeight),
-  });
-  canvas.onpointerdown = (event) => {
-    if (!shown || event.button) return;
-    canvas.setPointerCapture(event.pointerId);
-    // A mark may be drawn larger than its cell.
-    const at = pixel(event), { start, goal } = shown.report.Marks;
-    act({ Do: "press", Text: tool(), ...([start, goal].find(({ X, Y }) => Math.hypot(X - at.X, Y - at.Y) <= markRadius()) ?? at) });
-  };
-  canvas.onpointermove = (event) => canvas.hasPointerCapture(event.pointerId) && send({ Do: "drag", ...pixel(event) });
-  canvas.onpointerup = canvas.onpointercancel = () => send({ Do: "release" });
-  canvas.onfocus = canvas.onblur = () => shown && draw();
-  canvas.onkeydown = (event) => {
-    const move = { ArrowLeft: { X: -1 }, ArrowRight: { X: 1 }, ArrowUp: { Y: -1 }, ArrowDown: { Y: 1 } }[event.key];
-    const Text = { " ": tool(), enter: tool(), s: "start", g: "goal" }[event.key.toLowerCase()];
-    if ((!move && !Text) || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    act(move ? { Do: "cursor", ...move } : { Do: "key", Text });
-  };
+// Leaves the same text alone, or a screen reader would say it again.
+function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
 }
 
-function play(on) {
-  clearInterval(playing);
+function setPlaying(on) {
+  playing = on;
+  clearTimeout(nextFrame);
+  nextFrame = null;
   $("play").textContent = on ? "Pause" : "Play";
-  const { Step, Steps } = shown?.report ?? {};
-  // A search plays in at most about eight seconds.
-  const tick = () => (shown.report.Step >= Steps ? play(false) : send({ Do: "step", X: shown.report.Step + Math.ceil(Steps / 200) }));
-  playing = on && setInterval(() => busy || tick(), Math.min(Math.max(8000 / Steps, 40), 250));
-  if (on && Step >= Steps) send({ Do: "step", X: 0 });
 }
 
-async function copy(text) {
-  Object.assign($("copied"), { value: text, hidden: false });
-  const copied = await navigator.clipboard?.writeText(text).then(() => true, () => false);
-  $("notice").textContent = copied ? "Copied." : "Copy it from the box below.";
+// Asks for the next frame. A whole run takes at most about eight seconds, plus the drawing.
+function playOn() {
+  if (shown.Step >= shown.Steps) {
+    setPlaying(false);
+    return;
+  }
+  const delay = Math.min(Math.max(8000 / shown.Steps, 40), 300);
+  nextFrame ??= setTimeout(() => {
+    nextFrame = null;
+    send({ Do: "advance", Steps: Math.ceil(shown.Steps / 200) });
+  }, delay);
 }
 
-$("play").onclick = () => play(!playing);
-$("back").onclick = () => act({ Do: "step", X: shown.report.Step - 1 });
-$("forward").onclick = () => act({ Do: "step", X: shown.report.Step < shown.report.Steps ? shown.report.Step + 1 : 0 });
-$("step").oninput = () => act({ Do: "step", X: +$("step").value });
-$("maps").onclick = ({ target }) => target.matches("button") && act({ Do: "generate", Text: target.value });
-$("link").onclick = () => copy(new URL("#" + shown.report.Link, location).href);
-$("program").onclick = () => act({ Do: "program" });
+async function copy(content) {
+  const text = content.startsWith("#") ? new URL(content, location).href : content;
+  $("copied").value = text;
+  $("copied").hidden = false;
+  try {
+    await navigator.clipboard.writeText(text);
+    $("notice").textContent = "Copied.";
+  } catch {
+    $("notice").textContent = "Copy it from the box below.";
+  }
+}
+
+// Unlike act, this leaves in view the error from a setting that was just refused.
+function askToCopy(what) {
+  $("notice").textContent = "";
+  sendEdited();
+  send({ Do: what });
+}
+
+function followAddress(address) {
+  const link = new URL(address).hash.slice(1);
+  if (link) {
+    act({ Do: "follow", Text: link });
+  } else {
+    send();
+  }
+}
+
+for (const canvas of document.querySelectorAll(".map")) {
+  watch(canvas, act, () => shown?.Size.X);
+  canvas.onfocus = showPanels;
+  canvas.onblur = showPanels;
+}
+onresize = showPanels;
+
+$("play").onclick = () => {
+  if (playing) {
+    setPlaying(false);
+    return;
+  }
+  act({ Do: "rewind" });
+  setPlaying(true);
+};
+$("back").onclick = () => act({ Do: "advance", Steps: -1 });
+$("forward").onclick = () => act({ Do: "forward" });
+$("step").oninput = () => act({ Do: "seek", Steps: $("step").valueAsNumber });
+$("undo").onclick = () => act({ Do: "undo" });
+$("redo").onclick = () => act({ Do: "redo" });
+$("reread").onclick = () => act({ Do: "reread" });
+$("link").onclick = () => askToCopy("link");
+$("program").onclick = () => askToCopy("program");
+$("error").onclick = () => act();
+for (const button of document.querySelectorAll("#maps [value]")) {
+  button.onclick = () => act({ Do: "generate", Name: button.value });
+}
+
+function commitSetting() {
+  if (edited) act();
+}
+$("settings").oninput = ({ target }) => {
+  edited = target;
+};
+$("settings").onchange = commitSetting;
+$("settings").addEventListener("focusout", commitSetting);
 $("settings").onsubmit = (event) => event.preventDefault();
-$("settings").onchange = () => {
-  const values = Object.fromEntries(new FormData($("settings")));
-  act({ Do: "settings", Settings: { ...values, Weight: +values.Weight, Size: Math.round(values.Size) } });
+
+$("file").onchange = () => {
+  const [file] = $("file").files;
+  if (!file) return;
+  $("work").textContent = `Opening ${file.name}…`;
+  act({ Do: "open", Name: file.name, file });
+  $("file").value = ""; // so that the same file can be chosen again
 };
-$("file").onchange = async () => {
-  const [chosen] = $("file").files;
-  if (!chosen) return;
-  file = new Uint8Array(await chosen.arrayBuffer());
-  $("file").value = "";
-  act({ Do: "open", Text: chosen.name });
+
+onkeydown = (event) => {
+  const isUndoKey = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z";
+  if (!isUndoKey || edited) return;
+  event.preventDefault();
+  act({ Do: event.shiftKey ? "redo" : "undo" });
 };
-onhashchange = () => (location.hash.length > 1 ? act({ Do: "link", Text: location.hash.slice(1) }) : send());
-onhashchange();
+
+onhashchange = (event) => followAddress(event.newURL);
+followAddress(location.href);

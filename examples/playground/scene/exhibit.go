@@ -1,0 +1,137 @@
+package scene
+
+import (
+	"fmt"
+	"image"
+	"iter"
+	"math"
+	"strconv"
+
+	"github.com/astar/astar"
+)
+
+// An exhibit is a result that the player can step through: a search, an any-angle
+// route, a flow field or a fleet. Its methods are given the scene that it was made for.
+type exhibit interface {
+	steps() int
+	panel(s *Scene) Panel
+	tints(s *Scene) tinter
+
+	// program returns the part of a Go program that repeats the result on a grid called unit.
+	program(s *Scene) (string, error)
+}
+
+// exhibitors holds the choices of the setting Show.
+var exhibitors = map[string]func(*Scene) []exhibit{
+	"search": (*Scene).showSearches,
+	"angle":  (*Scene).showAnyAngle,
+	"field":  (*Scene).showField,
+	"fleet":  (*Scene).showFleet,
+}
+
+func (s *Scene) currentExhibits() []exhibit {
+	switch {
+	case s.exhibits != nil:
+	case !isOpen(s.grid, s.start) && s.settings.Size == 1:
+		s.exhibits = apologize("The map is all walls.")
+	case !isOpen(s.grid, s.start):
+		s.exhibits = apologize(fmt.Sprintf("A unit of %[1]d×%[1]d cells fits nowhere on this map. Lower Unit size, or clear some walls.", s.settings.Size))
+	case s.hurried() && s.settings.Show != "search":
+		s.exhibits = apologize("Let go to see the result.")
+	default:
+		s.exhibits = exhibitors[s.settings.Show](s)
+	}
+	return s.exhibits
+}
+
+func (s *Scene) steps() int {
+	most := 0
+	for _, e := range s.currentExhibits() {
+		most = max(most, e.steps())
+	}
+	return most
+}
+
+func (s *Scene) isLarge() bool { return len(s.rows)*len(s.rows[0]) > 128*128 }
+
+// hurried reports whether slow work must wait, so that the map keeps up with the pointer.
+func (s *Scene) hurried() bool { return s.stroke != nil && s.isLarge() }
+
+// An apology takes the place of an exhibit, and says why there is none.
+type apology string
+
+func apologize(why string) []exhibit { return []exhibit{apology(why)} }
+
+func (a apology) steps() int { return 0 }
+func (a apology) panel(*Scene) Panel {
+	return Panel{Title: "Nothing to show", Caption: []string{string(a)}}
+}
+func (a apology) tints(*Scene) tinter            { return untinted }
+func (a apology) program(*Scene) (string, error) { return "", message(a) }
+
+const routeColour = "#e42828"
+
+// middle returns the pixel at the middle of the unit when it is at a cell.
+func (s *Scene) middle(cell astar.Point) astar.Vec {
+	return s.toMiddle(s.layout.centre(cell))
+}
+
+// toMiddle goes from the centre of the unit's top left cell to the middle of its body.
+func (s *Scene) toMiddle(pixel astar.Vec) astar.Vec {
+	shift := float64((s.settings.Size-1)*s.layout.scale) / 2
+	return astar.Vec{X: pixel.X + shift, Y: pixel.Y + shift}
+}
+
+func (s *Scene) lineAlong(cells []astar.Point, colour string) Line {
+	line := Line{Colour: colour}
+	for _, cell := range cells {
+		line.Points = append(line.Points, s.middle(cell))
+	}
+	return line
+}
+
+// detailed yields the cells that get a detail such as a label: all of them if they are
+// drawn at fromScale or larger, and otherwise those in the close-up of the focus, if any.
+func (s *Scene) detailed(fromScale int, focus astar.Point) iter.Seq[astar.Point] {
+	const closeUpReach = 4
+	area := s.layout.cells
+	switch {
+	case s.layout.scale >= fromScale:
+	case focus == nowhere:
+		area = image.Rectangle{}
+	default:
+		around := image.Rect(focus.X, focus.Y, focus.X+1, focus.Y+1).Inset(-closeUpReach)
+		area = area.Intersect(around)
+	}
+	return func(yield func(astar.Point) bool) {
+		for y := area.Min.Y; y < area.Max.Y; y++ {
+			for x := area.Min.X; x < area.Max.X; x++ {
+				if !yield(astar.Pt(x, y)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Below these scales, the whole map has no room for labels, or for arrows.
+const (
+	labelledFrom = 32
+	arrowedFrom  = 8
+)
+
+// rounded writes a number with at most so many decimals.
+func rounded(x float64, decimals int) string {
+	if x >= 1e9 {
+		return fmt.Sprintf("%.3g", x)
+	}
+	unit := math.Pow10(decimals)
+	return strconv.FormatFloat(math.Round(x*unit)/unit, 'f', -1, 64)
+}
+
+func counted(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}
