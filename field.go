@@ -20,7 +20,7 @@ import (
 // call [Field.Update]. Its size is that of the area it covers, and any number of
 // goroutines may read it. A nil Field is empty.
 type Field[N comparable] struct {
-	table fieldTable[N]
+	table   fieldTable[N]
 	sorting sync.Once
 	order   []int32 // cheapest first, once All has asked
 

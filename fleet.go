@@ -27,20 +27,26 @@ type FleetOptions struct {
 // Fleet finds paths on which many units reach their goals without colliding, which is
 // known as multi-agent pathfinding. Unit i goes from starts[i] to goals[i].
 //
-// Nodes[t] of a path is where its unit is at tick t. In each tick a unit waits or takes
-// one edge. No two share a node, swap places along an edge, or cross on the diagonals of
-// a grid. A path ends when its unit arrives for good, and the unit then stays there.
-// Its Cost is that of the edges taken, and its Expanded is the whole call's count of joint moves.
+// Nodes[t] of a path is where its unit is at tick t. In each tick a unit waits or
+// takes one edge. No two share a node, swap places along an edge, or cross on the
+// diagonals of a grid. A path ends when its unit arrives for good, and the unit then
+// stays there. Its Cost is that of the edges taken, and its Expanded counts the joint
+// moves that the whole call tried.
 //
-// Units prefer cheap edges, but the solution need not be the best: Rounds bring it closer.
-// If ctx ends or a limit is met during those, Fleet returns the best solution so far along with the error.
+// Units prefer cheap edges, but one may take a dear edge to make way for another; only
+// a closed edge is never taken. The solution need not be the shortest, and
+// [FleetOptions].Rounds shorten it. If ctx ends during those, Fleet returns the best
+// solution so far along with ctx's error.
 //
 // The graph must be a [Grid], a [Network] or [Reversible], and a unit must fit in one
 // cell. If there is a solution, Fleet finds one unless it meets a limit. The error is
-// [ErrNoPath] if it has proved that there is none, and otherwise [ErrLimit].
-// MaxExpanded limits the joint moves tried, MaxNodes the distances stored for all units
-// together, and MaxCost each path. The first two have defaults here, which bound the
-// time and memory. Other settings do not apply.
+// [ErrNoPath] if it has proved that there is none, [ErrLimit] if it has met a limit,
+// and [ErrChanged] if a callback has edited the graph.
+//
+// MaxExpanded limits the joint moves tried, and MaxNodes the distances to goals that
+// are stored for all units together. By default, a hopeless job ends after some
+// seconds, and the distances may take 2 GiB. MaxCost is a check on each path of the
+// solution, and does not steer the search. The other settings have no effect.
 func (s *Searcher[N]) Fleet(ctx context.Context, starts, goals []N, opts FleetOptions) ([]Path[N], error) {
 	search, err := s.acquire(ctx)
 	if err != nil {
@@ -142,7 +148,7 @@ func (g *Grid) grid() *Grid { return g }
 const defaultTableBytes = 1 << 31
 
 func (j *fleetJob[N]) newRoadmap(ctx context.Context, grid *Grid) *roadmap {
-	m := &roadmap{ctx: ctx, maxNodes: maxTableNodes, workers: []*measurer{{}}}
+	m := &roadmap{ctx: ctx, maxNodes: maxTableNodes, maxCost: withDrift(j.bound), workers: []*measurer{{}}}
 	m.allowance = allowance{math.MaxInt64, defaultTableBytes}
 	if j.maxNodes != 0 {
 		m.allowance = allowance{int64(j.maxNodes), math.MaxInt64 / 2}
@@ -290,17 +296,14 @@ func (j *fleetJob[N]) paths(routes [][]int32, expanded int) ([]Path[N], error) {
 	}
 	paths := make([]Path[N], len(routes))
 	for i, route := range routes {
-		path := Path[N]{Nodes: make([]N, len(route)), Expanded: expanded}
+		path := Path[N]{Nodes: make([]N, len(route)), Cost: j.roadmap.costOf(route), Expanded: expanded}
 		for tick, node := range route {
 			path.Nodes[tick] = j.space.node(j.roadmap.ids[node])
-			if tick > 0 && node != route[tick-1] {
-				path.Cost += j.roadmap.exitTo(route[tick-1], node).cost
-			}
 		}
 		switch {
 		case path.Cost == infinity:
 			return nil, fmt.Errorf("%w: the total overflows for unit %d", ErrInvalidCost, i)
-		case path.Cost > withDrift(j.bound):
+		case path.Cost > j.roadmap.maxCost:
 			return nil, fmt.Errorf("%w, and the path found for unit %d costs %v", limitReached("MaxCost", j.bound), i, path.Cost)
 		}
 		paths[i] = path

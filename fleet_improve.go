@@ -127,7 +127,7 @@ func (p *improver) walkToGoal(i int32, tick int, meet func(other int32)) {
 }
 
 // replan plans a group again in order. It keeps the new routes if they weigh no more
-// than the old, and take no more ticks.
+// than the old, take no more ticks, and keep within any limit on the cost that those met.
 func (p *improver) replan(group []int32) {
 	old := make([][]int32, len(group))
 	spareWeight := 0.0
@@ -138,10 +138,10 @@ func (p *improver) replan(group []int32) {
 		spareTicks += len(old[k])
 	}
 	var weights []float64
-	for _, i := range group {
+	for k, i := range group {
 		budget := float64((p.alone(i) + spareWeight) * (1 + weightNoise))
 		route, weight := p.plan(p.units[i], budget, mostStates)
-		if route == nil {
+		if route == nil || p.roadmap.costOf(route) > max(p.roadmap.maxCost, p.roadmap.costOf(old[k])) {
 			break
 		}
 		p.add(i, route)

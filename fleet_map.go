@@ -31,6 +31,7 @@ type roadmap struct {
 	uneven      bool    // some entrance has another weight
 	weightTotal uint64  // of the bits of the entrances' weights
 
+	maxCost   float64 // of a route
 	maxNodes  int
 	allowance // for the units' distances
 
@@ -190,6 +191,17 @@ func (m *roadmap) exitTo(from, to int32) *exit {
 		}
 	}
 	return nil
+}
+
+// costOf adds up the edges that a route takes.
+func (m *roadmap) costOf(route []int32) float64 {
+	cost := 0.0
+	for tick, node := range route[1:] {
+		if node != route[tick] {
+			cost += m.exitTo(route[tick], node).cost
+		}
+	}
+	return cost
 }
 
 // waitWeight is what a tick of waiting counts for: as much as the cheapest step that

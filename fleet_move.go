@@ -122,9 +122,7 @@ func (m *mover) move(i, pusher int32) bool {
 		partner = m.swapPartner(i, options[0].to)
 	}
 	if partner != none {
-		for k := range options {
-			options[k].rank = ^options[k].rank
-		}
+		m.rankToBackOut(i, options)
 		bringBestFirst(options)
 	}
 	rest := options
@@ -151,6 +149,10 @@ func (m *mover) take(i int32, o option) bool {
 	return other == none || m.to[other] != none || m.move(other, i)
 }
 
+// A unit that is pushed back should step aside, or it will only be pushed again. Staying
+// in the way counts as so many typical steps, so that it does not flee onto very dear ground.
+const inTheWay = 32
+
 // listOptions pushes a unit's options onto the stack, and reports whether another unit
 // is next to it.
 func (m *mover) listOptions(i, pusher int32) (options []option, crowded bool) {
@@ -164,7 +166,7 @@ func (m *mover) listOptions(i, pusher int32) (options []option, crowded bool) {
 	if here != u.goal {
 		wait = left.plus(waitWeight(exits))
 	}
-	m.options = append(m.options, option{rank(false, wait, false, lot), here, noCrossing})
+	m.options = append(m.options, option{rank(wait, false, lot), here, noCrossing})
 	for k := range exits {
 		e := &exits[k]
 		occupied := m.cells[e.to].now != none
@@ -176,18 +178,20 @@ func (m *mover) listOptions(i, pusher int32) (options []option, crowded bool) {
 		if d == unreachable {
 			continue
 		}
-		// A unit that is pushed back steps aside, or it would only be pushed again.
-		inTheWay := pusher != none && d >= left && m.units[pusher].soFar(e.to) < m.units[pusher].soFar(here)
+		weight := e.weight
+		if pusher != none && d >= left && m.units[pusher].soFar(e.to) < m.units[pusher].soFar(here) {
+			weight += float32(inTheWay * m.roadmap.typicalWeight())
+		}
 		lot *= goldenRatio
-		m.options = append(m.options, option{rank(inTheWay, d.plus(e.weight), occupied, lot), e.to, e.crosses})
+		m.options = append(m.options, option{rank(d.plus(weight), occupied, lot), e.to, e.crosses})
 	}
 	return m.options[first:], crowded
 }
 
 // rank orders options by its arguments in turn. The distance is to the goal by way of
 // the option, and the lot is random.
-func rank(inTheWay bool, d distance, occupied bool, lot uint64) uint64 {
-	return uint64(oneIf(inTheWay))<<63 | uint64(d)<<32 | uint64(oneIf(occupied))<<31 | lot>>33
+func rank(d distance, occupied bool, lot uint64) uint64 {
+	return uint64(d)<<32 | uint64(oneIf(occupied))<<31 | lot>>33
 }
 
 // bringBestFirst is one step of a selection sort, as the first option is usually taken.
@@ -228,6 +232,22 @@ func (m *mover) swapPartner(i, best int32) int32 {
 		}
 	}
 	return none
+}
+
+// rankToBackOut puts first the options that lead away from the goal, cheapest first, and then waiting.
+func (m *mover) rankToBackOut(i int32, options []option) {
+	u := m.units[i]
+	here := m.from[i]
+	for k, o := range options {
+		order := unreachable
+		switch {
+		case o.to == here:
+			order = unreachable - 1
+		case u.soFar(o.to) >= u.soFar(here):
+			order = distance(0).plus(m.roadmap.exitTo(here, o.to).weight)
+		}
+		options[k].rank = rank(order, false, m.random.Uint64())
+	}
 }
 
 // waysOn counts the ways on from a node, up to two, and returns one. A dead end where a unit is at rest is no way.

@@ -23,9 +23,10 @@ type configuration struct {
 	arrived          int
 
 	// The next successor has the first units in order take these of their options.
-	// They count up like an odometer, which gains a digit when it rolls over.
-	dictated []int32
-	shift    int // is added to each, so that not every configuration tries the same first
+	// They count up like an odometer, which doubles its digits when it rolls over.
+	dictated  []int32
+	shift     int  // is added to each, so that not every configuration tries the same first
+	exhausted bool // every joint move has been tried
 }
 
 // A jointSearch looks for a way to get some units to their goals.
@@ -107,6 +108,8 @@ func (s *jointSearch) solve(maxExpanded int) ([][]int32, error) {
 		if s.roadmap.err == nil && (s.expanded >= maxExpanded || s.stored > maxStored) {
 			return nil, fmt.Errorf("%w: no solution in %d joint moves; raise MaxExpanded", ErrLimit, s.expanded)
 		}
+		// A depth-first search may be deep in a jam. It can come back to that later.
+		s.stack = append(s.stack, s.stack[0])
 	}
 }
 
@@ -120,7 +123,7 @@ func (s *jointSearch) run(maxExpanded, maxStored int) (*configuration, error) {
 		switch {
 		case c.arrived == len(s.units):
 			return c, nil
-		case len(c.dictated) > len(s.units):
+		case c.exhausted:
 			s.stack = s.stack[:len(s.stack)-1]
 		case s.expanded >= maxExpanded || s.stored > maxStored:
 			return nil, errSpent
@@ -158,7 +161,8 @@ func (s *jointSearch) turnOdometer(c *configuration, digit int) {
 		}
 		c.dictated[digit] = 0
 	}
-	c.dictated = append(c.dictated, 0)
+	c.exhausted = len(c.dictated) == len(s.units)
+	c.dictated = make([]int32, min(max(2*len(c.dictated), 1), len(s.units)))
 }
 
 // enter goes on from a configuration to the one that the units have just moved to.

@@ -559,3 +559,27 @@ func TestACrowdNeedsLittleBacktracking(t *testing.T) {
 		}
 	}
 }
+
+func TestRoundsKeepWithinMaxCost(t *testing.T) {
+	for seed := range trials(300) {
+		random := seeded(seed)
+		m := randomModel(random, 4, 3, astar.Four, 0, []float64{1})
+		c := m.fleetCase(m.grid()).withUnits(random, m.openCells(), 5)
+		s := astar.Searcher[point]{Graph: c.graph}
+		for _, path := range must(c.solve(0)) {
+			s.MaxCost = max(s.MaxCost, path.Cost)
+		}
+		paths, err := s.Fleet(ctx, c.starts, c.goals, astar.FleetOptions{Rounds: 20})
+		c.check(t, paths, err)
+	}
+}
+
+func TestAPushedUnitKeepsOffVeryDearGround(t *testing.T) {
+	c := drawnFleet(astar.Four, "AB.../#.#.#", ".b..a/#.#.#")
+	ok(c.graph.(*astar.Grid).SetCost(pt(1, 1), 1e6))
+	for _, path := range must(c.solve(0)) {
+		if path.Cost > 100 {
+			t.Errorf("a unit takes %v", path)
+		}
+	}
+}
