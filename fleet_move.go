@@ -122,7 +122,7 @@ func (m *mover) move(i, pusher int32) bool {
 		partner = m.swapPartner(i, options[0].to)
 	}
 	if partner != none {
-		m.rankToBackOut(i, options)
+		m.rankToBackOut(i, partner, options)
 		bringBestFirst(options)
 	}
 	rest := options
@@ -235,7 +235,8 @@ func (m *mover) swapPartner(i, best int32) int32 {
 }
 
 // rankToBackOut puts first the options that lead away from the goal, cheapest first, and then waiting.
-func (m *mover) rankToBackOut(i int32, options []option) {
+// Of equals, the one where the partner stands comes last.
+func (m *mover) rankToBackOut(i, partner int32, options []option) {
 	u := m.units[i]
 	here := m.from[i]
 	for k, o := range options {
@@ -246,7 +247,7 @@ func (m *mover) rankToBackOut(i int32, options []option) {
 		case u.soFar(o.to) >= u.soFar(here):
 			order = distance(0).plus(m.roadmap.exitTo(here, o.to).weight)
 		}
-		options[k].rank = rank(order, false, m.random.Uint64())
+		options[k].rank = rank(order, m.cells[o.to].now == partner, m.random.Uint64())
 	}
 }
 

@@ -108,8 +108,10 @@ func (s *jointSearch) solve(maxExpanded int) ([][]int32, error) {
 		if s.roadmap.err == nil && (s.expanded >= maxExpanded || s.stored > maxStored) {
 			return nil, fmt.Errorf("%w: no solution in %d joint moves; raise MaxExpanded", ErrLimit, s.expanded)
 		}
-		// A depth-first search may be deep in a jam. It can come back to that later.
-		s.stack = append(s.stack, s.stack[0])
+		// A search that has had to backtrack may be deep in a jam. It can come back to that later.
+		if s.expanded > s.stored {
+			s.stack = append(s.stack, s.stack[0])
+		}
 	}
 }
 
