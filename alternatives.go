@@ -30,14 +30,16 @@ func (o AlternativeOptions) check() error {
 	return nil
 }
 
-// Alternatives returns a cheapest path for q, and then other routes that a person might
-// choose, in order of cost. None has a loop or a pointless detour: any stretch of it that
-// costs under a tenth of the cheapest path is itself cheapest. It may find fewer than
-// there are, and often there is only one.
+// Alternatives returns a cheapest path for q, and then other routes that a person
+// might choose, in order of cost. It may find fewer than there are, and often there is
+// only one.
 //
-// A prepared [Network] answers from its hierarchy. Otherwise it searches all that is
-// within MaxStretch. The heuristic and MaxCost apply, and MaxExpanded, MaxNodes and Trace
-// to each search made; Weight and Closest do not.
+// No route has a loop or a pointless detour. To be exact, every part of a route that
+// costs less than a tenth of the best route is the cheapest way between its own ends.
+//
+// A prepared [Network] answers from its hierarchy. Any other graph is searched as far
+// as MaxStretch reaches. The heuristic and MaxCost apply. MaxExpanded, MaxNodes and
+// Trace apply to each of the searches that it makes. Weight and Closest do not apply.
 func (s *Searcher[N]) Alternatives(ctx context.Context, q Query[N], opts AlternativeOptions) ([]Path[N], error) {
 	search, err := s.acquire(ctx)
 	if err != nil {

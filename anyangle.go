@@ -19,24 +19,28 @@ func centreOf(p Point) Vec { return Vec{float64(p.X) + 0.5, float64(p.Y) + 0.5} 
 // cell returns the cell that holds v, which must be finite.
 func (v Vec) cell() Point { return Pt(int(math.Floor(v.X)), int(math.Floor(v.Y))) }
 
-// AnyAngle returns a route of straight lines between two positions: the ends, and the
-// points where it bends. Its Cost is the length within each cell times that cell's cost,
-// plus any excess of the steps that it crosses. A leg may also be an edge from [Grid.SetEdge].
+// AnyAngle returns an any-angle route between two positions: straight lines that need
+// not follow the cells. Its Nodes are the ends and the points where it bends. Its Cost
+// is that of [Grid.LineCost]: the length within each cell times that cell's cost, plus
+// any tolls on the way. A leg may also be an edge from [Grid.SetEdge].
 //
-// The route is the true shortest on square cells that all cost the same, for a point
-// or a unit with a Size, if there is no edge, no Step rule, and any Cost rule is Fixed.
-// It may touch a wall, as [Grid.LineOfSight] may not, but passes between two that meet at a
-// corner only under [EightSqueeze]. An end on such a corner belongs to the cell that holds
-// it, if that is open.
+// The route is the true shortest if the cells are square and all cost the same, the
+// unit is a point or has a Size, and there are no edges, no Step rule and no Cost rule
+// that is not Fixed. Such a route may touch a wall, which [Grid.LineOfSight] does not
+// allow. It passes between two walls that meet at a corner only under [EightSqueeze].
+// An end that lies on such a corner belongs to the cell below and to the right of it,
+// if that is open.
 //
-// Elsewhere it bends at the centres of cells, and between two centres is never dearer
-// than [Grid.Smooth] of a search. On hexagons, an end stands for the centre of its cell.
+// On any other grid the route bends at the centres of cells. Between two centres it is
+// then never dearer than a search followed by [Grid.Smooth]. On hexagons, an end
+// stands for the centre of its cell.
 //
-// No unit ever overlaps a wall. For one with a Size, whose position is the middle of its top
-// left cell, that comes first: it cuts no corner even where the move rule lets a search do so.
+// No unit ever overlaps a wall. So a unit with a Size cuts no corner, even if the move
+// rule lets a search do so and the route is dearer for it. The position of such a unit
+// is the middle of its top left cell.
 //
-// The errors are [ErrOutOfBounds] or [ErrBlocked] for an end, [ErrNoPath], [ErrInvalidCost]
-// for a bad rule, and that of ctx.
+// The error is [ErrOutOfBounds] or [ErrBlocked] for a bad end, [ErrInvalidCost] for a
+// bad rule, [ErrNoPath], or that of ctx.
 func (g *Grid) AnyAngle(ctx context.Context, from, to Vec) (Path[Vec], error) {
 	switch {
 	case g.Bounds().Empty():

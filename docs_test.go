@@ -62,6 +62,29 @@ func TestCodeInTheDocs(t *testing.T) {
 	}
 }
 
+var (
+	localLink = regexp.MustCompile(`\]\(([^):#]*)#?([^):]*)\)`)
+	heading   = regexp.MustCompile(`(?m)^#+ (.*?)\r?$`)
+)
+
+func TestLinksInTheDocs(t *testing.T) {
+	anchor := strings.NewReplacer(" ", "-", ":", "", ",", "")
+	for _, page := range append(must(filepath.Glob("docs/*.md")), "README.md") {
+		prose := goBlock.ReplaceAllString(string(must(os.ReadFile(page))), "")
+		for _, link := range localLink.FindAllStringSubmatch(prose, -1) {
+			target := page
+			if link[1] != "" {
+				target = filepath.Join(filepath.Dir(page), link[1])
+			}
+			text, err := os.ReadFile(target)
+			isTarget := func(title []string) bool { return anchor.Replace(strings.ToLower(title[1])) == link[2] }
+			if err != nil || link[2] != "" && !slices.ContainsFunc(heading.FindAllStringSubmatch(string(text), -1), isTarget) {
+				t.Errorf("%s: the link %s leads nowhere", page, link[0])
+			}
+		}
+	}
+}
+
 // methodResults runs each row of the table of settings, and describes all that it gives.
 var methodResults = map[string]func(s *astar.Searcher[point], a, b point) string{
 	"Search": func(s *astar.Searcher[point], a, b point) string { return fmt.Sprint(s.Search(ctx, a, b)) },

@@ -362,10 +362,12 @@ type recentPotentials struct {
 	oldest int
 }
 
-// Estimate returns the cost of the cheapest path if n is prepared and has both nodes, and
-// otherwise 0. On a view it leaves out the rule. It makes n a [Heuristic] for a graph of
-// your own that wraps the network and makes no step cheaper, as for turn costs or rush
-// hours. Calls for the same few goals share their work, and so take far less time than a search.
+// Estimate returns the cost of the cheapest path if n is prepared and has both nodes,
+// and otherwise 0. On a view it ignores the view's rule.
+//
+// So a prepared network is a [Heuristic]. Use it to guide a graph of your own that
+// wraps the network and makes no step cheaper, as for turn costs or rush hours. Calls
+// for the same few goals share their work, so each takes far less time than a search.
 func (n *Network[N]) Estimate(from, goal N) float64 {
 	n = n.base()
 	a, b := n.number(from), n.number(goal)

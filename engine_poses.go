@@ -20,14 +20,15 @@ type Pose struct {
 	Heading int
 }
 
-// Poses returns g as a graph in which a change of heading costs turn(degrees) on top of
-// the step, for vehicles, pipes and diagram edges. The function is asked about each
-// turn that the move rule has, from 1 to 180 degrees; +Inf forbids one. Going straight
-// on is free. A unit cannot turn on the spot, and keeps its heading through a portal.
+// Poses returns g as a graph in which turning has a cost, for vehicles, pipes and the
+// edges of diagrams. A step that changes the heading costs turn(degrees) more, where
+// degrees is from 1 to 180; +Inf forbids that turn. Going straight on adds nothing. A
+// unit cannot turn on the spot, and keeps its heading through a portal.
 //
 // The graph follows edits to g, and a nil heuristic is as good as on g. A search gives
-// [ErrInvalidCost] for a turn that is negative or NaN, and [ErrOutOfBounds] for a heading
-// that no step has. A graph of your own that wraps this one must list each heading of a goal.
+// [ErrInvalidCost] if a turn's cost is negative or NaN, and [ErrOutOfBounds] for a
+// heading that no step has. If you wrap this graph in your own, a goal's Heading of 0
+// no longer means any: list a goal for each heading.
 func (g *Grid) Poses(turn func(degrees int) float64) Graph[Pose] { return &poseGraph{g, turn} }
 
 type poseGraph struct {

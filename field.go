@@ -14,11 +14,13 @@ import (
 // This file is Dijkstra's algorithm, which is the loop of A* with no goal and no
 // estimate, and the fields that it leaves behind.
 
-// Field holds the cheapest cost between a set of origins and every node within
-// a bound of them: a movement range, or a flow field that steers any number of
-// units. It is a snapshot that later edits and searches do not touch, until you
-// call [Field.Update]. Its size is that of the area it covers, and any number of
-// goroutines may read it. A nil Field is empty.
+// Field holds the cheapest cost between some origins and every node within a bound of
+// them. It serves as a movement range, an isochrone, or a flow field that steers any
+// number of units.
+//
+// It is a snapshot: later edits do not change it until you call [Field.Update]. Its
+// size is that of the area it covers, and any number of goroutines may read it. A nil
+// Field is empty.
 type Field[N comparable] struct {
 	table   fieldTable[N]
 	sorting sync.Once
@@ -65,8 +67,9 @@ const (
 type FieldQuery[N comparable] struct {
 	Origins []N
 
-	// OriginCosts, if set, holds the cost already run up at each origin, 0 or
-	// more. An origin that another reaches for less is an origin no longer.
+	// OriginCosts, if set, holds the cost at which each origin starts, 0 or more. If one
+	// origin can be reached from another for less than that, it counts as an ordinary
+	// node.
 	OriginCosts []float64
 
 	// Toward measures from every node to the origins, as [Searcher.FieldTo] does.
@@ -75,30 +78,35 @@ type FieldQuery[N comparable] struct {
 	// MaxCost leaves out the nodes that cost more; 0 is no limit.
 	MaxCost float64
 
-	// Until, if set, ends the field as soon as it covers all of these nodes. If
-	// one is out of reach, the field is whole. It may or may not cover the nodes
-	// that tie with the dearest of them.
+	// Until, if set, stops the search as soon as the field covers all of these nodes. If
+	// one is out of reach, the search runs to its end. Nodes that cost just as much as the
+	// dearest of them may or may not be covered.
 	Until []N
 }
 
-// FieldFrom returns the cost from the nearest of starts to every node that
-// costs at most bound to reach. A bound of 0 is zero, and +Inf is none.
+// FieldFrom runs Dijkstra's algorithm from the starts, and returns the cost of
+// reaching every node that costs at most bound: a movement range, or an isochrone.
+// Pass +Inf for no bound; 0 really is zero.
 //
-// Plain, MaxExpanded, MaxNodes and Trace apply; the other settings concern a goal
-// and do not. If a limit or ctx cuts the work short, there is no field.
+// Plain, MaxExpanded, MaxNodes and Trace apply; the other settings concern a goal and
+// do not. If a limit or ctx cuts the work short, there is no field.
 func (s *Searcher[N]) FieldFrom(ctx context.Context, bound float64, starts ...N) (*Field[N], error) {
 	return s.keepField(ctx, FieldQuery[N]{Origins: starts, MaxCost: bound})
 }
 
-// FieldTo is like [Searcher.FieldFrom] for the cost from every node to the
-// nearest of goals. The two differ on a weighted grid, where a step pays for
-// the cell it enters. A goal on a wall is ignored unless all are. The graph
-// must be a Grid, a Network or [Reversible].
+// FieldTo returns a flow field: the cost from every node to the nearest of the goals,
+// and the next step to take. Its bound and settings are those of [Searcher.FieldFrom].
+// The two give different costs on a weighted grid, since a step pays for the cell that
+// it enters.
+//
+// A goal on a wall is ignored, unless all are. The graph must be a [Grid], a [Network]
+// or [Reversible].
 func (s *Searcher[N]) FieldTo(ctx context.Context, bound float64, goals ...N) (*Field[N], error) {
 	return s.keepField(ctx, FieldQuery[N]{Origins: goals, Toward: true, MaxCost: bound})
 }
 
-// Field is [Searcher.FieldFrom] or [Searcher.FieldTo] with more to say.
+// Field is the general form of [Searcher.FieldFrom] and [Searcher.FieldTo]. It can
+// also give each origin a cost, and stop at given nodes.
 func (s *Searcher[N]) Field(ctx context.Context, q FieldQuery[N]) (*Field[N], error) {
 	q.MaxCost = cmp.Or(q.MaxCost, infinity)
 	return s.keepField(ctx, q)

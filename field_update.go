@@ -14,20 +14,24 @@ import (
 // starts from the nodes about those and about the edits, and goes on only where it
 // improves on the field.
 
-// Update brings the field up to date with its graph. It then has the costs of a new
-// field, but for rounding, though it may choose otherwise among equally cheap paths.
-// The time follows the number of nodes whose costs change; a field with Until is built anew.
+// Update brings the field up to date with its graph. Afterwards it has the same costs
+// as a new field, apart from rounding, though it may choose another of several equally
+// cheap paths. The time is proportional to the number of nodes whose costs change. A
+// field made with Until is built anew.
 //
-// A [Grid] or [Network] knows its own edits. If a rule has changed its answers, pass
-// the cells concerned. If a Step rule has, or a [Reversible] graph its edges, pass at
-// least one end of each step or edge. A graph of your own must be Reversible, even if
-// it embeds a Grid.
+// A [Grid] or [Network] knows its own edits, so pass no nodes for those. Other changes
+// cannot be seen, and must be passed as changed. For a Cost rule that now answers
+// otherwise, pass the cells concerned. For a Step rule, or a graph of your own, pass
+// at least one end of each step or edge that has changed. A graph of your own must be
+// [Reversible], even if it embeds a Grid.
 //
 // The errors are those of a new field, such as [ErrBlocked] for an origin that is now
 // a wall, and leave the field as it was. If ctx ends, call Update again with no nodes,
-// and it carries on. An edit in between, or a node passed, makes it start over.
+// and it carries on. It starts over if the graph was edited in between, or if you pass
+// a node.
 //
-// Update needs exclusive access to the field, but only reads the graph. It calls no Trace.
+// Update needs exclusive access to the field, but only reads the graph. It does not
+// call Trace.
 func (f *Field[N]) Update(ctx context.Context, changed ...N) error {
 	switch {
 	case f == nil || f.table.numbering == nil:

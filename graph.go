@@ -29,12 +29,13 @@ type GraphFunc[N comparable] func(dst []Edge[N], from N) []Edge[N]
 // AppendEdges calls f.
 func (f GraphFunc[N]) AppendEdges(dst []Edge[N], from N) []Edge[N] { return f(dst, from) }
 
-// TimedFunc makes a [Graph] whose costs depend on the cost so far, which is elapsed:
-// timetables, tides and rush hours. An edge's cost includes any wait for it.
-// Leaving later must never arrive earlier.
+// TimedFunc makes a [Graph] whose costs depend on the time, as with timetables, tides
+// and rush hours. The function is told the cost of the path so far, as elapsed. An
+// edge's cost includes any wait for it. Leaving later must never arrive earlier.
 //
-// A search sets out at 0, or at its StartCosts. Calls that would need to know the
-// time in advance give an error: FieldTo, AllCheapest, Paths, Alternatives, Fleet and CheckHeuristic.
+// A search sets out at time 0, or at its StartCosts. Calls that would need to know the
+// time in advance give an error: FieldTo, AllCheapest, Paths, Alternatives, Fleet and
+// CheckHeuristic.
 type TimedFunc[N comparable] func(dst []Edge[N], from N, elapsed float64) []Edge[N]
 
 // AppendEdges gives the edges as they are at 0. A graph that wraps f and calls this
@@ -43,14 +44,15 @@ func (f TimedFunc[N]) AppendEdges(dst []Edge[N], from N) []Edge[N] { return f(ds
 
 func (TimedFunc[N]) isTimed() {}
 
-// Reversible is a [Graph] that can be walked against its edges. With a nil
-// heuristic it is searched from both ends, which may be thousands of times faster.
-// [Searcher.FieldTo] and [Searcher.Fleet] need it of graphs other than a Grid or Network.
+// Reversible is a [Graph] that can also list the edges into a node. With a nil
+// heuristic it gets a bidirectional search, from the start and the goal at once, which
+// may be thousands of times faster. [Searcher.FieldTo] and [Searcher.Fleet] need a
+// graph of your own to be Reversible.
 type Reversible[N comparable] interface {
 	Graph[N]
-	// AppendIncoming appends the edges that end at to. The To of each is the
-	// node it comes from. If a path found with these costs something else by
-	// AppendEdges, the search is made again by AppendEdges alone.
+	// AppendIncoming appends the edges that end at to. The To of each is the node that it
+	// comes from. A search checks these against AppendEdges along the path that it finds,
+	// and if they disagree, starts again with AppendEdges alone.
 	AppendIncoming(dst []Edge[N], to N) []Edge[N]
 }
 

@@ -19,14 +19,16 @@ func (g *Grid) LineOfSight(a, b Point) bool {
 	return clear
 }
 
-// LineCost returns the cost of going straight from each point to the next: the
-// length within each cell times that cell's cost, or for a square unit that of
-// the dearest cell under it. A step that a leg crosses adds any excess that an
-// edge or a Step rule gives it, and a leg that is an edge from [Grid.SetEdge] costs
-// just what the edge does. Any other leg with no [Grid.LineOfSight] costs +Inf.
+// LineCost returns the cost of going straight from each point to the next. That is the
+// length of the line within each cell times that cell's cost. A square unit pays for
+// the dearest cell under it.
 //
-// On a weighted grid this differs from the Cost of a search, which charges a
-// whole step to the cell entered.
+// If the line crosses a step that an edge or a Step rule has made dearer, it pays the
+// difference too. A leg that is itself an edge from [Grid.SetEdge] costs what the edge
+// does. Any other leg costs +Inf if it has no [Grid.LineOfSight].
+//
+// On a weighted grid this differs from the Cost of a search, which charges a whole
+// step to the cell entered.
 func (g *Grid) LineCost(points []Point) float64 {
 	total := 0.0
 	for i, p := range points {

@@ -8,13 +8,13 @@ import (
 
 // This file reshapes paths: into waypoints, or into the straightest cells.
 
-// Smooth returns some of the points of path, ends included, as waypoints to be
-// joined by straight lines at any angle. Every leg has [Grid.LineOfSight] or is
-// an edge from [Grid.SetEdge] that path took, and the [Grid.LineCost] is no more
-// than that of path. No waypoint is kept that a clear line between two others, and no
-// dearer, would remove. For the shortest route there is, use [Grid.AnyAngle].
+// Smooth picks waypoints from a path, ends included, to be joined by straight lines at
+// any angle. Every leg has [Grid.LineOfSight], or is an edge from [Grid.SetEdge] that
+// the path took. The result's [Grid.LineCost] is no more than the path's. A waypoint
+// is dropped whenever a clear line between two others skips it at no more cost. For
+// the shortest route there is, use [Grid.AnyAngle].
 //
-// If path leaves the grid or crosses a wall, the error says where.
+// If the path leaves the grid or crosses a wall, the error says where.
 func (g *Grid) Smooth(path []Point) ([]Point, error) { return g.smooth(checkpoint{}, path) }
 
 func (g *Grid) smooth(c checkpoint, path []Point) ([]Point, error) {
@@ -270,10 +270,13 @@ func TurningPoints(path []Point) []Point {
 	return turns
 }
 
-// Straighten returns a path of as many steps and the same cost, whose cells keep as
-// near as they can to straight lines. A search of square cells crosses open ground in
-// one diagonal and one straight run; this mixes the two. On hexagons, a search has
-// already done so. If a step of path is not allowed, the error says which.
+// Straighten rearranges the steps of a path so that its cells keep as near as they can
+// to straight lines. The result has the same number of steps and the same cost.
+//
+// A search of square cells crosses open ground with all its diagonal steps together
+// and all its straight steps together, and Straighten interleaves them. On hexagons a
+// search has already done so. If a step of the path is not allowed, the error says
+// which.
 func (g *Grid) Straighten(path []Point) ([]Point, error) {
 	if len(path) == 0 {
 		return nil, nil

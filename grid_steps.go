@@ -454,14 +454,16 @@ func (t *terrain) withToll(id int32, d direction) float64 {
 
 // Setting and storing edges.
 
-// SetEdge makes the step from one cell to another cost exactly this much, in
-// that direction only. Both cells must be open for it to be used.
+// SetEdge makes the step from one cell to another cost exactly this much, in that
+// direction only. Both cells must be open for it to be used.
 //
-// Between neighbours it replaces the ordinary step: +Inf both ways is a fence,
-// +Inf one way a ledge, and a finite cost a door or a climb. A diagonal that is
-// not itself set never passes through a closed step, and pays the excess of a dear
-// one wherever a closed one would stop it. Between other cells it adds a portal,
-// stairs or a jump.
+// Between neighbours it replaces the ordinary step: +Inf both ways is a fence, +Inf
+// one way is a ledge or a one-way aisle, and a finite cost is a door or a climb.
+// Between other cells it adds a portal, stairs or a jump.
+//
+// A diagonal step cannot be used to dodge an edge on the straight steps beside it. It
+// is closed where those are closed, and pays the extra where they are dearer. To
+// override that, give the diagonal an edge of its own.
 func (g *Grid) SetEdge(from, to Point, cost float64) error {
 	if !(cost >= 0) {
 		return invalidEdge(from, to, cost)

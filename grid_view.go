@@ -28,10 +28,13 @@ type Rules struct {
 	// rather than make one for each search.
 	Fixed bool
 
-	// Step, if set, is given a step that the grid allows and its cost, and returns
-	// that cost or more; +Inf forbids it. It suits heights, zones of control and
-	// occupied cells: it charges moves, so a unit is never blocked by its own cell.
-	// It is asked about edges too, after all the other rules, and is never Fixed.
+	// Step, if set, is given a step that the grid allows and its cost, and returns that
+	// cost or more; +Inf forbids it. It suits heights, zones of control and occupied
+	// cells. Because it charges for moves and not for cells, a unit is never blocked by
+	// the cell that it stands on.
+	//
+	// It is applied after all the other rules, and to edges from SetEdge too. Fixed does
+	// not apply to it: each search asks it anew.
 	Step func(from, to Point, cost float64) float64
 
 	// Size is the side of a square unit in cells; 0 means 1. The unit's
@@ -47,20 +50,25 @@ type Rules struct {
 	// stand on the cells at either side.
 	Radius float64
 
-	// Margin and MarginCost keep a unit away from walls. A cell costs
-	// MarginCost·(1 − d/Margin) more while that is positive, where d is the distance
-	// from its centre to the nearest closed cell or the edge of the grid, less Radius.
-	// Both must be above 0 to have any effect. Fences do not count. A unit with a Size above 1 cannot have a margin.
+	// Margin and MarginCost keep a unit away from walls. A cell where the unit would touch
+	// a wall costs MarginCost more, and that falls to nothing at a gap of Margin cells. To
+	// be exact, the extra is MarginCost·(1 − d/Margin) while that is positive. Here d is
+	// the distance from the cell's centre to the nearest closed cell or the edge of the
+	// grid, less Radius. Fences do not count.
+	//
+	// Both must be above 0 to have any effect. A unit with a Size above 1 cannot have a
+	// margin.
 	Margin, MarginCost float64
 }
 
-// With returns a view of g under r, in O(1). The view shares g's cells, so an
-// edit to either shows in both. On a view of a view, both Cost functions apply
-// in turn, as do both Step functions, and the larger of each number.
+// With returns a view of g under r, in O(1). The view shares g's cells, so an edit to
+// either shows in both. On a view of a view, both Cost functions apply in turn, as do
+// both Step functions, and the larger Size, Radius, Margin and MarginCost count.
 //
-// The first search with a given Size, Radius or margin works out what each position
-// costs, which takes as much memory as the grid. The grid keeps that for the 8 values
-// used last, for all its views to share, and it follows edits locally.
+// The first search with a given Size, Radius or Margin works out where the unit fits
+// and at what cost, which takes as much memory as the grid. The grid keeps the results
+// for the 8 shapes used last, shares them among its views, and updates them locally
+// after an edit.
 func (g *Grid) With(r Rules) (*Grid, error) {
 	if g.Bounds().Empty() {
 		return nil, errNilGraph

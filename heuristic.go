@@ -27,12 +27,15 @@ func (f HeuristicFunc[N]) Estimate(from, goal N) float64 { return f(from, goal) 
 
 // Metric is a distance in the plane, and a [Heuristic] over points.
 //
-// A search on a [Grid] or [Network] scales it by the largest factor at which
-// it cannot overestimate there, so every Metric gives a cheapest path and they
-// differ only in speed. On a graph of your own, the search goes on without it
-// once an edge costs less than the distance it spans. It can see only the edges
-// that it meets: on a ring that wraps, it may go the long way round and never
-// meet the seam. For such a graph, write a [HeuristicFunc] or pass nil.
+// A search on a [Grid] or [Network] scales the metric by the largest factor at which
+// it is still admissible there. So every Metric gives a cheapest path, and they differ
+// only in speed.
+//
+// On a graph of your own, the search checks each edge that it meets. If one costs less
+// than the distance it spans, the search drops the metric and goes on without it. It
+// cannot check an edge that it never meets: in a world that wraps round, it may go the
+// long way and never see the short cut. For such a graph, write a [HeuristicFunc] or
+// pass nil.
 type Metric uint8
 
 // The metrics, each with the moves it measures exactly.

@@ -7,15 +7,15 @@ import (
 	"fmt"
 )
 
-// CheckHeuristic tests the estimates to goal at every node that start can
-// reach. It is meant for your own tests, on a graph small enough to search
-// whole; MaxExpanded and MaxNodes apply.
+// CheckHeuristic tests whether the heuristic is admissible and consistent, at every
+// node that start can reach. It is meant for your own tests, on a graph small enough
+// to search whole; MaxExpanded and MaxNodes apply. A metric that a [Grid] or [Network]
+// would scale is checked after scaling.
 //
-// The error names a node at fault. [ErrOverestimate] means that a search may
-// miss the cheapest path or, for a metric, that it would be dropped and the
-// search would be slow. [ErrInconsistent], given only if no node
-// overestimates, means that paths are right but nodes may be expanded twice.
-// A metric that a Grid or Network scales is checked as scaled.
+// The error names a node at fault. [ErrOverestimate] means that the heuristic is not
+// admissible. A search may then miss the cheapest path, or in the case of a [Metric]
+// drop it and be slow. [ErrInconsistent] is given only for an admissible heuristic,
+// and means that paths are right but a node may be expanded more than once.
 func (s *Searcher[N]) CheckHeuristic(ctx context.Context, start, goal N) error {
 	guided := Searcher[N]{Graph: s.Graph, Heuristic: s.Heuristic}
 	search, err := guided.acquireExact(ctx)

@@ -15,10 +15,10 @@ import (
 
 // LandmarkOptions tunes the preparation of [Landmarks]. The zero value is good.
 type LandmarkOptions struct {
-	// Count is the number of landmarks, at most 64. Each takes 4 bytes a node
-	// if every edge costs the same both ways, and 8 if not; 0 means 16 in the
-	// first case and 12 in the second. A line of tolls, such as 1e9 each, that
-	// cuts the map in two doubles the bytes.
+	// Count is the number of landmarks, at most 64. If every edge costs the same both
+	// ways, each landmark takes 4 bytes a node and the default is 16. Otherwise each takes
+	// 8 bytes and the default is 12. The bytes double if vast costs, such as tolls of 1e9,
+	// cut the map in two.
 	Count int
 
 	// Progress, if set, is called on the caller's goroutine as the work

@@ -8,15 +8,15 @@ import (
 	"slices"
 )
 
-// Matrix returns the cost of the cheapest path from each of starts, by row, to
-// each of goals. It is +Inf where there is no path, or none within MaxCost, and
-// for an end on a wall.
+// Matrix returns a distance matrix: row i holds the cost of the cheapest path from
+// starts[i] to each of the goals. A cost is +Inf if there is no path, if every path
+// costs more than MaxCost, or if an end is on a wall.
 //
 // A prepared [Network] answers from its hierarchy, unless Plain or Trace is set.
-// Otherwise there is one unguided search for each start, or for each goal if those
-// are fewer. It stops once it has its costs, and MaxExpanded and MaxNodes apply to it.
-// If none of Plain, Trace and those two limits is set, a [Grid] searches pair by pair
-// where that is less work.
+// Otherwise Dijkstra's algorithm runs from each start, or from each goal if those are
+// fewer, until it has the costs that it needs. MaxExpanded and MaxNodes apply to each
+// run. A [Grid] searches pair by pair instead where that is less work, unless Plain,
+// Trace or one of those two limits is set.
 func (s *Searcher[N]) Matrix(ctx context.Context, starts, goals []N) ([][]float64, error) {
 	search, err := s.acquire(ctx)
 	if err != nil {

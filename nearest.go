@@ -9,13 +9,13 @@ import (
 
 // This file finds what is near or in reach: goals in order of cost, and a grid's cells.
 
-// Nearest yields a cheapest path to each goal of q in turn, cheapest first, from one
-// search. That goes only as far as it must, so break when you have enough. A goal
-// that is out of reach is left out.
+// Nearest yields a cheapest path to each goal of q in turn, nearest first. One search
+// serves them all, and it goes only as far as it must, so break when you have enough.
+// A goal that is out of reach is left out.
 //
-// If no goal can be reached, or a limit, ctx or an edit ends the list, the last
-// thing yielded is the error. The limits count for the whole search, as does
-// Expanded. Weight and Closest do not apply. The Searcher stays free for other use.
+// The last thing yielded is an error if no goal can be reached, or if a limit, ctx or
+// an edit ends the list early. The limits and Expanded count the whole search. Weight
+// and Closest do not apply. You may use the Searcher for other calls inside the loop.
 func (s *Searcher[N]) Nearest(ctx context.Context, q Query[N]) iter.Seq2[Path[N], error] {
 	settings := s.twin()
 	return func(yield func(Path[N], error) bool) {
@@ -148,11 +148,13 @@ func (l *goalLister[N]) giveUpTo(f float64) bool {
 	return false
 }
 
-// Nearest returns the open cell nearest to p, which is p itself if that is open;
-// of equals, the first row by row. From a wall or off the grid, nearest means in
-// a straight line. From a cell that only a view closes, as where a robot is too
-// near a wall, it means by the cheapest walk over the bare grid, so never through
-// a wall. It returns false if there is no such cell.
+// Nearest returns the open cell nearest to p, or false if there is none. If p is open,
+// that is p itself. Ties go to the first cell, row by row.
+//
+// From a wall or from off the grid, it measures in a straight line. From a cell that
+// is closed only in this view, as where a robot is too near a wall to fit, it measures
+// by the cheapest walk over the grid without the view's rules. So it never moves a
+// robot through a wall.
 func (g *Grid) Nearest(p Point) (Point, bool) {
 	if g.Bounds().Empty() {
 		return p, false

@@ -8,17 +8,19 @@ import (
 	"slices"
 )
 
-// Paths yields the paths from start to goal that visit no node twice, cheapest
-// first. Each is worked out only when it is asked for, so break when you have
-// enough. Paths differ by their nodes; of parallel edges the cheapest is taken.
+// Paths yields the k shortest paths from start to goal, cheapest first, for any k:
+// each is worked out only when it is asked for, so break when you have enough. No path
+// visits a node twice. Two paths count as different only if their nodes differ, and of
+// parallel edges the cheapest is taken.
 //
-// If there is no path at all, or a limit, ctx or an edit ends the list, the last
-// thing yielded is the error. The heuristic and MaxCost apply, and MaxExpanded,
-// MaxNodes and Trace to each search made; Weight and Closest do not. A prepared
-// [Network] uses its hierarchy. The Searcher stays free for other use.
+// The last thing yielded is an error if there is no path at all, or if a limit, ctx or
+// an edit ends the list early. The heuristic and MaxCost apply. MaxExpanded, MaxNodes
+// and Trace apply to each of the searches that it makes. Weight and Closest do not
+// apply. A prepared [Network] uses its hierarchy. You may use the Searcher for other
+// calls inside the loop.
 //
-// The next best paths mostly differ by a few steps. For routes that a person would call
-// different, use [Searcher.Alternatives].
+// The next best paths mostly differ by a few steps. For routes that a person would
+// call different, use [Searcher.Alternatives].
 func (s *Searcher[N]) Paths(ctx context.Context, start, goal N) iter.Seq2[Path[N], error] {
 	settings := s.twin()
 	return func(yield func(Path[N], error) bool) {

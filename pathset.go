@@ -13,11 +13,11 @@ import (
 // for cycles that cost nothing, which a path must not go all the way round. They
 // are kept apart in strongly connected components, and only those are searched.
 
-// AllCheapest returns all the cheapest paths from start to goal. Two paths are
-// equally cheap if only rounding tells them apart, as with 0.1 + 0.2 and 0.3.
+// AllCheapest returns all the cheapest paths from start to goal. Two paths are equally
+// cheap if only rounding tells them apart, as with 0.1 + 0.2 and 0.3.
 //
-// It goes node by node, and explores all that a tie might hide. The heuristic,
-// the limits and Trace apply; Weight and Closest do not.
+// It goes node by node, and expands every node that could lie on such a path. The
+// heuristic, the limits and Trace apply; Weight and Closest do not.
 func (s *Searcher[N]) AllCheapest(ctx context.Context, start, goal N) (*PathSet[N], error) {
 	return s.FindAllCheapest(ctx, Query[N]{Starts: []N{start}, Goals: []N{goal}})
 }
@@ -254,8 +254,8 @@ func (p *PathSet[N]) Cost() float64 {
 	return p.cost
 }
 
-// All yields the paths one at a time, each in time that follows its length
-// unless there are cycles that cost nothing.
+// All yields the paths one at a time. Each takes time in proportion to its length,
+// unless the graph has cycles that cost nothing.
 func (p *PathSet[N]) All() iter.Seq[Path[N]] {
 	return func(yield func(Path[N]) bool) {
 		if p.empty() {

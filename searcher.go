@@ -15,26 +15,29 @@ import (
 // This file is the way in: the calls, their settings, and the scratch memory
 // that they borrow.
 
-// Search returns a cheapest path from start to goal, provided that h never
-// overestimates; it need not be consistent. A nil h picks the best heuristic
-// known to be safe: [Grid.Estimate] on a *Grid, and zero elsewhere, which is all
-// that a prepared [Network] needs. Any other Network, and a [Reversible] graph, is
-// then searched from both ends.
+// Search returns a shortest path from start to goal, by A*. The path is the cheapest
+// if h is admissible, which means that it never overestimates. It need not be
+// consistent.
 //
-// The error is [ErrNoPath] if there is no path, and [ErrLimit] after 2^24
-// nodes of a graph of unknown size. Search is safe for concurrent use and
-// recycles its memory. For limits and other settings, use a [Searcher].
+// A nil h picks the best heuristic known to be safe. On a *Grid that is
+// [Grid.Estimate]. A prepared [Network] needs none. Any other graph is searched by
+// Dijkstra's algorithm, and from both ends at once if it is a Network or [Reversible].
+//
+// The error is [ErrNoPath] if there is no path. A graph of your own may be endless, so
+// its search ends with [ErrLimit] after 2^24 nodes. Search is safe for concurrent use
+// and recycles its memory. For limits and other settings, use a [Searcher].
 func Search[N comparable](g Graph[N], start, goal N, h Heuristic[N]) (Path[N], error) {
 	s := Searcher[N]{Graph: g, Heuristic: h}
 	return s.Search(context.Background(), start, goal)
 }
 
-// Choices returns, for each step of a path, the index of the edge that it takes among
-// those that g appends: the cheapest to the next node, and of equals the first. If g
-// appends one edge for each action, closed ones at +Inf, these are the actions. A
-// [TimedFunc] is asked as if the path set out at 0.
+// Choices turns a path into the actions that were taken. For each step, it returns the
+// index of that step's edge in the list that g appends. If several edges lead to the
+// next node, it picks the cheapest, and of those the first.
 //
-// A step with no open edge gives [ErrOutOfBounds].
+// So that an index always means the same action, have g append one edge for every
+// action, with a cost of +Inf for one that is not allowed. A [TimedFunc] is asked as
+// if the path set out at time 0. A step with no open edge gives [ErrOutOfBounds].
 func Choices[N comparable](g Graph[N], nodes []N) ([]int, error) {
 	if _, _, err := inspect(g); err != nil {
 		return nil, err
@@ -73,7 +76,8 @@ type Searcher[N comparable] struct {
 	Graph     Graph[N]
 	Heuristic Heuristic[N] // nil picks the best one known to be safe
 
-	// Plain expands node by node, from the start, with no jumps or hierarchy. The cost is the same.
+	// Plain turns off the fast paths, such as jump point search, so that the search is
+	// textbook A*: node by node, from the start. The cost found is the same.
 	Plain bool
 
 	// Weight, if above 1, trades cost for speed: the path costs at most Weight
@@ -82,14 +86,15 @@ type Searcher[N comparable] struct {
 
 	// A search that one of these limits cuts short gives [ErrLimit].
 	MaxCost     float64 // most that a path may cost; 0 is no limit
-	MaxExpanded int     // 0 is no limit
-	MaxNodes    int     // nodes reached; 0 is 2^24 on a graph of unknown size, else no limit
+	MaxExpanded int     // nodes expanded; 0 is no limit
+	MaxNodes    int     // nodes reached; 0 is 2^24 on a graph of your own, else no limit
 
-	// Closest makes a search that finds no path, gives up, or is aimed at a wall
-	// or off the grid return the path to the closest node it got to, along with
-	// the error. Closest means by straight-line distance on a Grid, and elsewhere
-	// by the unscaled metric or your own estimate. So it needs a Heuristic, except on a
-	// Grid. Ties go to the cheaper node.
+	// Closest asks for a partial path. If a search finds no path, meets a limit, or has a
+	// goal on a wall or off the grid, it returns its error and also the path to the node
+	// that came closest to the goal. Ties go to the cheaper node.
+	//
+	// On a Grid, closest means in a straight line. Any other graph needs a Heuristic to
+	// measure by: a metric, which is not scaled for this, or your own estimate.
 	Closest bool
 
 	// Trace, if set, is called after each expansion. It implies Plain.
@@ -156,13 +161,13 @@ func (s *Searcher[N]) Begin(q Query[N]) error {
 	return nil
 }
 
-// Resume continues the search set up by [Searcher.Begin] for about the given
-// number of expansions. Once done is true, path and err are what [Searcher.Find]
-// would have returned; until then only path.Expanded is set.
+// Resume continues the search set up by [Searcher.Begin] for about the given number of
+// expansions. Once done is true, path and err are what [Searcher.Find] would have
+// returned; until then only path.Expanded is set.
 //
-// If the Grid or Network was edited since Begin, the error is [ErrChanged].
-// So it is if a graph or rule of your own has changed a step of the path found.
-// Its other changes cannot be seen: call Begin again.
+// The error is [ErrChanged] if the Grid or Network was edited since Begin. Changes to
+// a graph or rule of your own are noticed only if they touch the path that is found,
+// so after any such change, call Begin again.
 func (s *Searcher[N]) Resume(ctx context.Context, expansions int) (path Path[N], done bool, err error) {
 	search := s.search
 	switch {

@@ -96,13 +96,13 @@ func TestRoute(t *testing.T) {
 	}
 }
 
-func TestReadmePictureIsCurrent(t *testing.T) {
+func TestPictureOfHeuristicsIsCurrent(t *testing.T) {
 	made := filepath.Join(t.TempDir(), "made.png")
 	if err := run([]string{"-moves", "eight", "-heuristic", "all", "-png", made, "../../testdata/yard.txt"}, new(strings.Builder)); err != nil {
 		t.Fatal(err)
 	}
 	if !reflect.DeepEqual(readPNG(t, made), readPNG(t, "../../docs/heuristics.png")) {
-		t.Error("docs/heuristics.png is out of date; the README has the command that makes it")
+		t.Error("docs/heuristics.png is out of date; docs/heuristics.md has the command that makes it")
 	}
 }
 
