@@ -18,31 +18,35 @@ import (
 // pinnedDigests hold each engine to its nodes, costs, errors and expansions, on
 // every platform. A change that means to alter them updates them.
 var pinnedDigests = map[string]string{
-	"all cheapest":      "f07452143bb492a5",
-	"alternatives":      "c4a8fcf91d4849cf",
-	"any angle":         "73b95690425ccadf",
-	"bodies":            "388544f01e8db11b",
-	"both ends":         "3835199e1dee2176",
-	"cells":             "ea8ba811f2b7f49f",
-	"deepen":            "c99cda7e7ffac0da",
-	"dense":             "97d1ebe2ed6ed26c",
-	"edges":             "429cfd876766ee29",
-	"edited":            "889d547f2235057b",
-	"field":             "08dcd237fa06fe96",
-	"fleet":             "9350e25f412fc913",
-	"grid landmarks":    "2bd6c47328b507c9",
-	"jump":              "b429fc2a93596ec1",
-	"matrix":            "8efde226c14b4eef",
-	"nearest":           "1aab4bcff32561a1",
-	"network":           "d7d3649621f605e7",
-	"network landmarks": "de5cfb80d6cc4d9e",
-	"own":               "97d1ebe2ed6ed26c",
-	"poses":             "143a56c9a4eab2a8",
-	"prepared":          "59ddf208d386b7ff",
-	"ranked":            "6dfeb28bedb1d3e9",
-	"smooth":            "2f2298532e6c6012",
-	"updated field":     "5b10318d5e82769d",
-	"view":              "ad8ba68fc41ef502",
+	"all cheapest":          "f07452143bb492a5",
+	"alternatives":          "c4a8fcf91d4849cf",
+	"any angle":             "73b95690425ccadf",
+	"bodies":                "388544f01e8db11b",
+	"both ends":             "3835199e1dee2176",
+	"cells":                 "ea8ba811f2b7f49f",
+	"deepen":                "c99cda7e7ffac0da",
+	"dense":                 "97d1ebe2ed6ed26c",
+	"edges":                 "429cfd876766ee29",
+	"edited":                "889d547f2235057b",
+	"field":                 "08dcd237fa06fe96",
+	"fleet":                 "9350e25f412fc913",
+	"grid landmarks":        "2bd6c47328b507c9",
+	"jump":                  "b429fc2a93596ec1",
+	"matrix":                "8efde226c14b4eef",
+	"nearest":               "1aab4bcff32561a1",
+	"network":               "d7d3649621f605e7",
+	"network landmarks":     "de5cfb80d6cc4d9e",
+	"network view":          "2b7c561697c7421e",
+	"own":                   "97d1ebe2ed6ed26c",
+	"poses":                 "143a56c9a4eab2a8",
+	"prepared":              "59ddf208d386b7ff",
+	"prepared alternatives": "e3082c30e83651ce",
+	"ranked":                "6dfeb28bedb1d3e9",
+	"smooth":                "2f2298532e6c6012",
+	"straighten":            "24989df703b2c470",
+	"timed":                 "ea6cd112282f82b1",
+	"updated field":         "5b10318d5e82769d",
+	"view":                  "ad8ba68fc41ef502",
 }
 
 type digests map[string]hash.Hash
@@ -77,6 +81,7 @@ func TestResultsArePinned(t *testing.T) {
 			for range 8 {
 				path, _ := astar.Search(g, pick(random, open), pick(random, open), nil)
 				route := must(g.Smooth(path.Nodes))
+				all.of("straighten")(astar.Path[point]{Nodes: must(g.Straighten(path.Nodes))}, nil)
 				all.of("smooth")(astar.Path[point]{Nodes: route, Cost: g.LineCost(route)}, nil)
 			}
 			field := must((&astar.Searcher[point]{Graph: g}).FieldTo(ctx, 20, pick(random, open)))
@@ -141,7 +146,19 @@ func (d digests) addOtherEngines(random *rand.Rand, m model, network *astar.Netw
 			count++
 		}
 		ruled := astar.Searcher[point]{Graph: s.Graph.(*astar.Network[point]).With(func(edge int, cost float64) float64 { return cost + float64(edge%3) })}
-		routes, err := ruled.Alternatives(ctx, astar.Query[point]{Starts: []point{a}, Goals: []point{b}}, astar.AlternativeOptions{})
+		d.of("network view")(ruled.Search(ctx, a, b))
+		routes, err := s.Alternatives(ctx, astar.Query[point]{Starts: []point{a}, Goals: []point{b}}, astar.AlternativeOptions{})
+		for _, route := range routes {
+			d.of("prepared alternatives")(route, err)
+		}
+		tiring := astar.TimedFunc[point](func(dst []astar.Edge[point], from point, elapsed float64) []astar.Edge[point] {
+			for _, e := range network.AppendEdges(nil, from) {
+				dst = append(dst, astar.Edge[point]{To: e.To, Cost: e.Cost + float64(elapsed/7)})
+			}
+			return dst
+		})
+		d.of("timed")(astar.Search(tiring, a, b, network))
+		routes, err = ruled.Alternatives(ctx, astar.Query[point]{Starts: []point{a}, Goals: []point{b}}, astar.AlternativeOptions{})
 		for _, route := range routes {
 			d.of("alternatives")(route, err)
 		}

@@ -202,11 +202,88 @@ func compareFeatureGrowth() {
 			network := lattice(side / 2).network()
 			return func() { prepared(network) }
 		}},
+		{"Update near the origin, by cell", func(side int) func() {
+			g := must(astar.NewGrid(side, side, astar.Eight))
+			field := must((&astar.Searcher[astar.Point]{Graph: g}).FieldTo(ctx, math.Inf(1), astar.Pt(0, 0)))
+			return func() {
+				check(g.SetCost(astar.Pt(0, 0), 3-g.Cost(astar.Pt(0, 0))))
+				check(field.Update(ctx))
+			}
+		}},
+		{"A Margin's first field, by cell", func(side int) func() {
+			g := muddy(side)
+			return func() { floodFromCentre(must(g.Clone().With(astar.Rules{Margin: 4, MarginCost: 2}))) }
+		}},
+		{"A field under Step, by cell", func(side int) func() {
+			view := must(muddy(side).With(astar.Rules{Step: func(_, to astar.Point, cost float64) float64 { return cost + float64(to.X&1) }}))
+			return func() { floodFromCentre(view) }
+		}},
+		{"A first AnyAngle, by cell", func(side int) func() {
+			g := scattered(side, 0.01, astar.Eight, 0, 0).grid
+			from, to := farCorners(g)
+			return func() {
+				must(g.Clone().AnyAngle(ctx, astar.Vec{X: float64(from.X), Y: float64(from.Y)}, astar.Vec{X: float64(to.X), Y: float64(to.Y)}))
+			}
+		}},
+		{"Search and Straighten, by cell", func(side int) func() {
+			g := muddy(side)
+			from, to := farCorners(g)
+			return func() { must(g.Straighten(must(astar.Search(g, from, to, nil)).Nodes)) }
+		}},
+		{"Poses, by cell", func(side int) func() {
+			g := muddy(side)
+			from, to := farCorners(g)
+			poses := g.Poses(func(degrees int) float64 { return float64(degrees) / 45 })
+			return func() { must(astar.Search(poses, astar.Pose{Cell: from}, astar.Pose{Cell: to}, nil)) }
+		}},
+		{"Undirected and Choices, by node", func(side int) func() {
+			g := must(astar.NewGrid(side, side, astar.Four))
+			own := astar.Undirected(astar.GraphFunc[astar.Point](g.AppendEdges))
+			from, to := farCorners(g)
+			return func() { must(astar.Choices(own, must(astar.Search(own, from, to, nil)).Nodes)) }
+		}},
+		{"TimedFunc, by node", func(side int) func() {
+			g := muddy(side)
+			timed := astar.TimedFunc[astar.Point](func(dst []astar.Edge[astar.Point], p astar.Point, _ float64) []astar.Edge[astar.Point] {
+				return g.AppendEdges(dst, p)
+			})
+			from, to := farCorners(g)
+			return func() { must(astar.Search(timed, from, to, nil)) }
+		}},
+		{"Nearest, of four corners, by node", func(side int) func() {
+			s := astar.Searcher[int]{Graph: lattice(side).network()}
+			q := astar.Query[int]{Starts: []int{side*side/2 + side/2}, Goals: []int{0, side - 1, side*side - side, side*side - 1}}
+			return func() {
+				for _, err := range s.Nearest(ctx, q) {
+					check(err)
+				}
+			}
+		}},
+		{"A network's view, by node", func(side int) func() {
+			view := prepared(lattice(side / 2).network()).With(func(edge int, cost float64) float64 { return cost + float64(edge%3) })
+			return func() { must(astar.Search(view, 0, (side/2)*(side/2)-1, nil)) }
+		}},
+		{"Alternatives, by node", func(side int) func() {
+			s := astar.Searcher[int]{Graph: prepared(lattice(side / 2).network())}
+			q := astar.Query[int]{Starts: []int{0}, Goals: []int{(side/2)*(side/2) - 1}}
+			return func() { must(s.Alternatives(ctx, q, astar.AlternativeOptions{})) }
+		}},
 	} {
 		small, large := job.prepare(250), job.prepare(790)
 		times := timeInTurns(small, large)
 		fmt.Printf("%-34s%14.2f%14.2f\n", job.name, times[1]/times[0]/10, allocated(large)/allocated(small)/10)
 	}
+}
+
+func farCorners(g *astar.Grid) (from, to astar.Point) {
+	from, _ = g.Nearest(g.Bounds().Min)
+	to, _ = g.Nearest(g.Bounds().Max)
+	return from, to
+}
+
+func floodFromCentre(g *astar.Grid) {
+	centre, _ := g.Nearest(g.Bounds().Max.Div(2))
+	must((&astar.Searcher[astar.Point]{Graph: g}).FieldFrom(ctx, math.Inf(1), centre))
 }
 
 // allocated returns the bytes that a job allocates once it is warm.
