@@ -133,6 +133,13 @@ func TestCopyLinkWaitsForWhatWasTyped(t *testing.T) {
 	linked.want(".result", p.cost())
 }
 
+func TestALinkOfTheFirstVersionOpens(t *testing.T) {
+	const link = "ZI7NasMwEITvfYzRdVnsQynde6kvpVBDf-nB2IsjcCyQ5CTE6N2DTOIEMreZ72PZGR9uHyB_YGbDS0Dg7V3JcCXXwv6mGM_GmIvm12uctRz8E-rY-AiZ8Q0pCD-QIhFeXTOcx-dlfEqEWmO0Yx8yeHM7DRBUenjvuuVrQqWTtyHaFoKXqR1sp80Iwqf6MGX7V70D4Uttv4mQkh8JtT0qpEzp4RQAAP__"
+	p := onDesktop(t, siteAddress+"#"+link)
+	p.want(".result", "cost 13, 43 expanded")
+	p.want("[name=Moves]", "HexOddRows")
+}
+
 func TestADamagedLinkGivesAMessage(t *testing.T) {
 	p := onDesktop(t, siteAddress)
 	p.click("[value=maze]")
@@ -216,6 +223,11 @@ func TestErrorsOnAPhone(t *testing.T) {
 	p.click("[value=terrain]")
 	p.seek(300)
 	p.screenshot("phone-terrain")
+	p.set("Versus", "Zero")
+	p.run(`window.secondMapTop = document.querySelectorAll(".map")[1].offsetTop`)
+	p.seek(300)
+	p.check(`document.querySelectorAll(".map")[1].offsetTop == secondMapTop`, "a readout moves the second map")
+	p.screenshot("phone-two")
 }
 
 func TestSteppingIsExplained(t *testing.T) {

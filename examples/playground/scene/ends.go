@@ -43,16 +43,26 @@ func (s *Scene) adoptMap(next state) error {
 
 // fitEnds moves each end to the nearest place where the unit fits, if there is one.
 func (s *Scene) fitEnds() {
-	start, fits := s.grid.Nearest(s.start)
-	if !fits {
+	start := nearestFit(s.grid, s.start)
+	if !isOpen(s.grid, start) {
 		return
 	}
-	goal, _ := s.grid.Nearest(s.goal)
+	goal := nearestFit(s.grid, s.goal)
 	if goal == start && s.goal != s.start {
 		goal = farFrom(s.grid, start)
 	}
 	s.start = start
 	s.goal = goal
+}
+
+// nearestFit returns the nearest cell where the unit fits, or the same cell if there is none.
+func nearestFit(grid *astar.Grid, cell astar.Point) astar.Point {
+	nearest, found := grid.Nearest(cell)
+	if found {
+		return nearest
+	}
+	// Nearest never goes through a wall, so it finds nothing from a closet too small for the unit.
+	return nearestOf(openCells(grid), cell)
 }
 
 // corners returns cells a little way in from the top left and the bottom right.
@@ -70,8 +80,8 @@ func farFrom(grid *astar.Grid, end astar.Point) astar.Point {
 	if squaredGap(end, first) > squaredGap(end, last) {
 		corner = first
 	}
-	from, fits := grid.Nearest(end)
-	if !fits {
+	from := nearestFit(grid, end)
+	if !isOpen(grid, from) {
 		return corner
 	}
 	others := newFlood(grid).fill(from)[1:]

@@ -2,8 +2,6 @@ package scene
 
 import (
 	"fmt"
-	"image"
-	"iter"
 	"math"
 	"strconv"
 
@@ -63,10 +61,13 @@ type apology string
 func apologize(why string) []exhibit { return []exhibit{apology(why)} }
 
 func (a apology) steps() int { return 0 }
+
 func (a apology) panel(*Scene) Panel {
 	return Panel{Title: "Nothing to show", Caption: []string{string(a)}}
 }
-func (a apology) tints(*Scene) tinter            { return untinted }
+
+func (a apology) tints(*Scene) tinter { return untinted }
+
 func (a apology) program(*Scene) (string, error) { return "", message(a) }
 
 const routeColour = "#e42828"
@@ -89,36 +90,6 @@ func (s *Scene) lineAlong(cells []astar.Point, colour string) Line {
 	}
 	return line
 }
-
-// detailed yields the cells that get a detail such as a label: all of them if they are
-// drawn at fromScale or larger, and otherwise those in the close-up of the focus, if any.
-func (s *Scene) detailed(fromScale int, focus astar.Point) iter.Seq[astar.Point] {
-	const closeUpReach = 4
-	area := s.layout.cells
-	switch {
-	case s.layout.scale >= fromScale:
-	case focus == nowhere:
-		area = image.Rectangle{}
-	default:
-		around := image.Rect(focus.X, focus.Y, focus.X+1, focus.Y+1).Inset(-closeUpReach)
-		area = area.Intersect(around)
-	}
-	return func(yield func(astar.Point) bool) {
-		for y := area.Min.Y; y < area.Max.Y; y++ {
-			for x := area.Min.X; x < area.Max.X; x++ {
-				if !yield(astar.Pt(x, y)) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// Below these scales, the whole map has no room for labels, or for arrows.
-const (
-	labelledFrom = 32
-	arrowedFrom  = 8
-)
 
 // rounded writes a number with at most so many decimals.
 func rounded(x float64, decimals int) string {

@@ -2,6 +2,7 @@ package scene
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"go/format"
 	"os"
@@ -25,8 +26,33 @@ func TestStepping(t *testing.T) {
 		t.Errorf("the readout is %q", p.Readout)
 	}
 	p = send(s, generate("rooms"), seek(50)).Panels[0]
-	if p.Whole || p.Focus == nil || len(p.Labels) < 3 {
+	if p.Whole || p.CloseUp == nil || len(p.Labels) < 3 {
 		t.Errorf("a larger map has no close-up: %+v", p)
+	}
+}
+
+func TestPicturesShowTheStep(t *testing.T) {
+	for _, moves := range []string{"Four", "HexOddRows", "HexEvenColumns"} {
+		s := New()
+		s.Do(set("Moves", moves))
+		s.Do(seek(1))
+		r := s.Report()
+		for cell, want := range map[astar.Point]colour{
+			astar.Pt(0, 0): currentColour,
+			astar.Pt(1, 0): openColour,
+			astar.Pt(3, 0): grounds[wall].colour,
+		} {
+			at := s.layout.centre(cell)
+			pixel := int(at.Y)*r.Size.X + int(at.X)
+			got := colour(binary.BigEndian.Uint32(r.Pictures[0][4*pixel:]) >> 8)
+			if got != want {
+				t.Errorf("%s: %v is %06x, want %06x", moves, cell, got, want)
+			}
+		}
+		s.Do(s.at("point", "", 1, 1))
+		if s.Report().Pictures != nil {
+			t.Error("pointing at a cell paints the picture again")
+		}
 	}
 }
 
@@ -58,7 +84,7 @@ func TestEveryExhibitUnderEveryMoveRule(t *testing.T) {
 			s := New()
 			end := send(s, set("Show", show), set("Moves", moves.String()))
 			result := costPattern.FindString(end.Panels[0].Caption[0])
-			if result == "" || end.Steps == 0 || len(end.Pictures[0]) != 4*end.Size.X*end.Size.Y {
+			if result == "" || end.Steps == 0 {
 				t.Fatalf("%s, %v: %q in %d steps", show, moves, end.Panels[0].Caption, end.Steps)
 			}
 			arrives := false

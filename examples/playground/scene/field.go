@@ -75,7 +75,7 @@ func (f *flowField) panel(s *Scene) Panel {
 		focus = s.cursor
 	}
 	if focus != nowhere {
-		p.Focus = new(s.layout.centre(focus))
+		p.CloseUp = s.closeUp(focus, f.tints(s))
 		p.Readout = f.readout(s, focus)
 	}
 	for cell := range s.detailed(labelledFrom, focus) {

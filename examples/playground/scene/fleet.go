@@ -73,7 +73,8 @@ func (s *Scene) scatter(first astar.Point, inReach *flood, seed uint64) []astar.
 		random := rand.New(rand.NewPCG(seed, uint64(unit)))
 		cell := first
 		for !inReach.covers(cell) || slices.Contains(cells, cell) {
-			cell = astar.Pt(random.IntN(size.X), random.IntN(size.Y))
+			cell.X = random.IntN(size.X)
+			cell.Y = random.IntN(size.Y)
 		}
 		cells = append(cells, cell)
 	}
@@ -85,7 +86,11 @@ func (f *fleet) steps() int { return f.ticks }
 func (f *fleet) tints(*Scene) tinter { return untinted }
 
 // unitColour goes round the hues by the golden angle, which keeps any few of them apart.
-func unitColour(unit int) string { return fmt.Sprintf("hsl(%d 70%% 45%%)", unit*137%360) }
+func unitColour(unit int) string {
+	hue := unit * 137 % 360
+	lightness := 50 - unit/3%2*20 // every third unit has much the same hue
+	return fmt.Sprintf("hsl(%d 70%% %d%%)", hue, lightness)
+}
 
 func (f *fleet) panel(s *Scene) Panel {
 	p := Panel{Title: "Fleet of " + counted(len(f.starts), "unit"), Caption: []string{f.outcome}}

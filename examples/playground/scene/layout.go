@@ -61,10 +61,8 @@ func (l *layout) assignPixels() {
 			}
 		}
 	}
-	for y := -1; y <= l.cells.Dy(); y++ {
-		for x := -1; x <= l.cells.Dx(); x++ {
-			claim(astar.Pt(x, y))
-		}
+	for cell := range cellsOf(l.cells.Inset(-1)) {
+		claim(cell)
 	}
 }
 
@@ -89,6 +87,27 @@ func (l *layout) centre(cell astar.Point) astar.Vec {
 		at.Y += float64(shifted) / 2
 	}
 	return l.scaled(at)
+}
+
+// corners returns the corners of a cell, in pixels from its centre.
+func (l *layout) corners() []astar.Vec {
+	count := 4
+	radius := math.Sqrt2 / 2
+	firstAngle := math.Pi / 4
+	if isHex(l.moves) {
+		count = 6
+		radius = 1 / math.Sqrt(3)
+		firstAngle = 0
+	}
+	if l.moves == astar.HexOddRows || l.moves == astar.HexEvenRows {
+		firstAngle = math.Pi / 6
+	}
+	var corners []astar.Vec
+	for i := range count {
+		sin, cos := math.Sincos(firstAngle + 2*math.Pi*float64(i)/float64(count))
+		corners = append(corners, l.scaled(astar.Vec{X: radius * cos, Y: radius * sin}))
+	}
+	return corners
 }
 
 // pixelOf returns where a position is drawn. On hexagons, it stands for the centre of its cell.

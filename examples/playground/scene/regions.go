@@ -39,11 +39,9 @@ func (f *flood) fill(from astar.Point) []astar.Point {
 func openCells(grid *astar.Grid) []astar.Point {
 	size := grid.Bounds().Size()
 	cells := make([]astar.Point, 0, size.X*size.Y)
-	for y := range size.Y {
-		for x := range size.X {
-			if isOpen(grid, astar.Pt(x, y)) {
-				cells = append(cells, astar.Pt(x, y))
-			}
+	for cell := range cellsOf(grid.Bounds()) {
+		if isOpen(grid, cell) {
+			cells = append(cells, cell)
 		}
 	}
 	return cells

@@ -30,14 +30,14 @@ type Report struct {
 type Panel struct {
 	Title   string
 	Caption []string
-	Readout string     // about the current step, or the cell pointed at
-	Focus   *astar.Vec // the cell that the readout is about, if any
+	Readout string   // about the current step, or the cell pointed at
+	CloseUp *CloseUp // around the cell that the readout is about, if any
 
 	Lines  []Line
 	Marks  []Mark
 	Arrows []Arrow
 	Labels []Label
-	Whole  bool // the labels are for the whole map, not just near the focus
+	Whole  bool // the labels are for the whole map, not just the close-up
 }
 
 // A Line is a route.

@@ -124,7 +124,7 @@ func (s *Scene) do(c Command) error {
 		if s.step >= s.steps() {
 			s.seek(0)
 		}
-	case "forward":
+	case "forward": // unlike advance, it starts over at the end
 		s.seek((min(s.step, s.steps()) + 1) % (s.steps() + 1))
 	case "link":
 		return s.copyLink()

@@ -8,10 +8,12 @@ import (
 	"github.com/astar/astar"
 )
 
+// send leaves out the pictures, which take most of the time.
 func send(s *Scene, commands ...Command) Report {
 	for _, c := range commands {
 		s.Do(c)
 	}
+	s.painted = true
 	return s.Report()
 }
 
@@ -151,6 +153,7 @@ func TestALargeUnitGetsEndsWhereItFits(t *testing.T) {
 		}
 	}
 	wantCaption(t, send(New(), set("Size", "2"), generate("maze")), "2×2 cells fits nowhere")
+	wantCaption(t, send(New(), open("closets.txt", "S#...#.\n.#...#G"), set("Size", "2")), "cost 1,")
 
 	s := New()
 	send(s, open("a.txt", "S......\n.......\n......G"), set("Size", "2"))

@@ -30,7 +30,7 @@ func (s *Scene) search(heuristic string) *search {
 	result := &search{heuristic: heuristic, recording: newRecording(s.layout)}
 	searcher := &astar.Searcher[astar.Point]{Graph: s.grid, Heuristic: heuristics[heuristic], Weight: s.settings.Weight}
 	quick := s.timeSearch(searcher)
-	quickLine := "With the library's shortcuts: " + quick.String()
+	quickLine := "With shortcuts: " + quick.String()
 	if s.hurried() {
 		result.path = quick.path
 		result.caption = []string{"Let go to see the cells that A* expands.", quickLine}
@@ -93,13 +93,10 @@ func (s *Scene) timeSearch(searcher *astar.Searcher[astar.Point]) timing {
 
 func (t timing) String() string {
 	outcome := fmt.Sprintf("cost %.6g", t.path.Cost)
-	switch {
-	case errors.Is(t.err, astar.ErrNoPath):
+	if t.err != nil { // the ends are open and there is no limit, so nothing else can go wrong
 		outcome = "no path"
-	case t.err != nil:
-		return "the weight is so high that f overflows"
 	}
-	return fmt.Sprintf("%s, %d expanded, %s ms", outcome, t.path.Expanded, rounded(t.took.Seconds()*1000, 3))
+	return fmt.Sprintf("%s, %d expanded, %s\u00a0ms", outcome, t.path.Expanded, rounded(t.took.Seconds()*1000, 3))
 }
 
 // explainEstimate says what h is, given its value at the start. The library scales a
@@ -125,7 +122,7 @@ func (s *Scene) explainEstimate(heuristic string, h float64) string {
 	if scale == "1" {
 		return "h is " + measure + "."
 	}
-	return "h is " + scale + " × " + measure + ": the most that never overestimates here."
+	return "h is " + scale + " × " + measure + ", so as never to overestimate."
 }
 
 // metricFor returns the metric that the library picks on square cells.
@@ -187,7 +184,7 @@ func (r *search) panel(s *Scene) Panel {
 		focus = s.cursor
 	}
 	if focus != nowhere {
-		p.Focus = new(s.layout.centre(focus))
+		p.CloseUp = s.closeUp(focus, r.tints(s))
 		p.Readout = r.readout(s, focus)
 	}
 	for cell := range s.detailed(labelledFrom, focus) {

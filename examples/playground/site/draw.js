@@ -2,6 +2,7 @@
 
 // Sizes are in pixels of the screen, so that all is as legible on a phone as on a desktop.
 const smallestText = 9;
+const smallestNumberedCell = 34;
 const smallestArrowCell = 6;
 const closeUpCell = 62;
 
@@ -11,7 +12,12 @@ export function drawMap(canvas, report, panel, picture) {
   const zoom = canvas.getBoundingClientRect().width / report.Size.X;
   const view = viewOf(canvas, report, zoom, { X: report.Size.X / 2, Y: report.Size.Y / 2 });
   const numbered = panel.Whole && numbersFit(view, panel.Labels ?? []);
-  drawPanel(view, report, panel, picture, numbered);
+  view.pen.imageSmoothingEnabled = zoom < 2;
+  view.pen.drawImage(picture, ...view.place({ X: 0, Y: 0 }), picture.width * zoom, picture.height * zoom);
+  drawOverlay(view, report, panel, numbered);
+  if (panel.CloseUp && !numbered) {
+    outline(view, panel.CloseUp.Focus, Math.max(3 * view.cell, 12), "#b98900");
+  }
   if (canvas.matches(":focus-visible")) {
     outline(view, report.Cursor, Math.max(view.cell, 12), "#2a6fdb");
   }
@@ -19,9 +25,20 @@ export function drawMap(canvas, report, panel, picture) {
 }
 
 // Draws the cells around the focus, large enough for their numbers.
-export function drawCloseUp(canvas, report, panel, picture) {
-  const view = viewOf(canvas, report, closeUpCell / report.Scale, panel.Focus);
-  drawPanel(view, report, panel, picture, true);
+export function drawCloseUp(canvas, report, panel) {
+  const { Focus, Corners, Cells } = panel.CloseUp;
+  const view = viewOf(canvas, report, closeUpCell / report.Scale, Focus);
+  const { pen, place } = view;
+  pen.strokeStyle = "#b5b8bf";
+  for (const { At, Colour } of Cells) {
+    pen.beginPath();
+    for (const { X, Y } of Corners) pen.lineTo(...place({ X: At.X + X, Y: At.Y + Y }));
+    pen.closePath();
+    pen.fillStyle = Colour;
+    pen.fill();
+    pen.stroke();
+  }
+  drawOverlay(view, report, panel, true);
 }
 
 // Clears a canvas. Its view has a pen, the side of a cell, and a function that places a
@@ -36,13 +53,11 @@ function viewOf(canvas, report, zoom, centre) {
   pen.lineCap = "round";
   pen.textBaseline = "middle";
   const place = ({ X, Y }) => [width / 2 + (X - centre.X) * zoom, height / 2 + (Y - centre.Y) * zoom];
-  return { pen, place, zoom, cell: report.Scale * zoom };
+  return { pen, place, cell: report.Scale * zoom };
 }
 
-function drawPanel(view, report, panel, picture, numbered) {
-  const { pen, place, zoom } = view;
-  pen.imageSmoothingEnabled = zoom < 2;
-  pen.drawImage(picture, ...place({ X: 0, Y: 0 }), picture.width * zoom, picture.height * zoom);
+function drawOverlay(view, report, panel, numbered) {
+  const { pen } = view;
   pen.globalAlpha = numbered ? 0.35 : 1;
   for (const line of panel.Lines ?? []) drawLine(view, line);
   pen.globalAlpha = 1;
@@ -119,16 +134,16 @@ const textSize = (cell) => Math.max(cell / 5.6, smallestText);
 function numbersFit({ cell }, labels) {
   const digitWidth = 0.6 * textSize(cell);
   const digits = ({ Left, Right, Middle }) => Math.max(Left.length + Right.length + 1, Middle.length + 2);
-  return cell >= 3.6 * smallestText - 1 && labels.every((label) => digits(label) * digitWidth <= cell);
+  return cell >= smallestNumberedCell && labels.every((label) => digits(label) * digitWidth <= cell);
 }
 
 function drawLabel({ pen, place, cell }, { At, Left, Right, Middle }) {
   const [x, y] = place(At);
   const size = textSize(cell);
-  const small = { size, colour: "#333", room: cell * 0.42 };
-  write(pen, Left, x - cell * 0.43, y - cell * 0.24, { ...small, align: "left" });
-  write(pen, Right, x + cell * 0.43, y - cell * 0.24, { ...small, align: "right" });
-  write(pen, Middle, x, y + cell * 0.03, { size: size * 1.2, weight: "bold", colour: "#111", room: cell * 0.9 });
+  const small = { size, colour: "#000", room: cell * 0.37 };
+  write(pen, Left, x - cell * 0.4, y - cell * 0.24, { ...small, align: "left" });
+  write(pen, Right, x + cell * 0.4, y - cell * 0.24, { ...small, align: "right" });
+  write(pen, Middle, x, y + cell * 0.03, { size: size * 1.2, weight: "bold", colour: "#000", room: cell * 0.9 });
 }
 
 function write(pen, text, x, y, { size, colour, room, weight = "normal", align = "center" }) {

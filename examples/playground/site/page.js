@@ -90,8 +90,8 @@ function showPanels() {
     setText(part(".readout"), panel.Readout);
     const numbered = drawMap(part(".map"), shown, panel, pictures[i]);
     const closeUp = part(".close-up");
-    closeUp.hidden = numbered || !panel.Focus;
-    if (!closeUp.hidden) drawCloseUp(closeUp, shown, panel, pictures[i]);
+    closeUp.hidden = numbered || !panel.CloseUp;
+    if (!closeUp.hidden) drawCloseUp(closeUp, shown, panel);
   });
 }
 

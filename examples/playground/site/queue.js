@@ -18,13 +18,14 @@ export function send(...commands) {
   waiting = [];
 }
 
-// Calls receive with each reply. A reply is the latest if no command has been sent since.
+// Calls receive with each reply. A reply is the latest if nothing but pointing, which
+// changes no control, has been sent since.
 export function listen(receive) {
   worker.onmessage = ({ data }) => {
-    const latest = waiting.length === 0;
+    const latest = waiting.every((command) => command.Do === "point");
     busy = false;
     document.body.dataset.busy = false;
-    if (!latest) send();
+    if (waiting.length > 0) send();
     receive({ ...data, latest });
   };
   worker.onerror = () => {
