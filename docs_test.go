@@ -20,9 +20,9 @@ import (
 )
 
 // A fragment in the docs runs on the tutorial map, and may use these names
-// without declaring them.
+// without declaring them. All go into one program, whose argument picks one.
 const fragmentFrame = `package main
-import ("context"; "errors"; "fmt"; "log"; "math"; "strings"; "github.com/astar/astar")
+import ("context"; "errors"; "fmt"; "log"; "math"; "os"; "strings"; "github.com/astar/astar")
 var _, _, _, _ = errors.Is, fmt.Println, math.Inf, strings.NewReader
 func main() {
 grid, start, goal, _ := astar.ParseGrid("S..#......\n...#......\n...#..#...\n...#..#...\n......#...\n...#..###.\n...#......\n.........G", astar.Four)
@@ -31,7 +31,9 @@ log.Fatal(err)
 }
 }
 func fragment(ctx context.Context, grid *astar.Grid, start, goal astar.Point) error {
+switch os.Args[1] {
 %s
+}
 return nil
 }`
 
@@ -42,23 +44,39 @@ func TestCodeInTheDocs(t *testing.T) {
 	if testing.Short() {
 		t.Skip("runs the go command")
 	}
-	blocks := 0
+	build := func(code string) string {
+		source := filepath.Join(t.TempDir(), "main.go")
+		ok(os.WriteFile(source, []byte(code), 0o666))
+		if output, err := exec.Command("go", "build", "-o", source+".exe", source).CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, output)
+		}
+		return source + ".exe"
+	}
+	type block struct{ page, code, output string }
+	var blocks []block
+	var fragments strings.Builder
 	for _, page := range append(must(filepath.Glob("docs/*.md")), "README.md") {
 		text := strings.ReplaceAll(string(must(os.ReadFile(page))), "\r\n", "\n")
-		for _, block := range goBlock.FindAllStringSubmatch(text, -1) {
-			code, file := block[1], filepath.Join(t.TempDir(), "main.go")
-			if !strings.HasPrefix(code, "package main") {
-				code = fmt.Sprintf(fragmentFrame, code)
+		for _, match := range goBlock.FindAllStringSubmatch(text, -1) {
+			if !strings.HasPrefix(match[1], "package main") {
+				line := strings.Count(text[:strings.Index(text, match[1])], "\n") + 1
+				fmt.Fprintf(&fragments, "case \"%d\":\n//line %s:%d\n%s", len(blocks), page, line, match[1])
 			}
-			ok(os.WriteFile(file, []byte(code), 0o666))
-			if output, err := exec.Command("go", "run", file).CombinedOutput(); err != nil || string(output) != block[2] {
-				t.Errorf("%s: %v\n%s\nprinted:\n%s\nwant:\n%s", page, err, block[1], output, block[2])
-			}
-			blocks++
+			blocks = append(blocks, block{page, match[1], match[2]})
 		}
 	}
-	if blocks == 0 {
-		t.Error("found no code")
+	if len(blocks) == 0 {
+		t.Fatal("found no code")
+	}
+	allFragments := build(fmt.Sprintf(fragmentFrame, &fragments))
+	for i, b := range blocks {
+		program := allFragments
+		if strings.HasPrefix(b.code, "package main") {
+			program = build(b.code)
+		}
+		if output, err := exec.Command(program, fmt.Sprint(i)).CombinedOutput(); err != nil || string(output) != b.output {
+			t.Errorf("%s: %v\n%s\nprinted:\n%s\nwant:\n%s", b.page, err, b.code, output, b.output)
+		}
 	}
 }
 

@@ -264,9 +264,14 @@ func compareFeatureGrowth() {
 			return func() { must(astar.Search(view, 0, (side/2)*(side/2)-1, nil)) }
 		}},
 		{"Alternatives, by node", func(side int) func() {
-			s := astar.Searcher[int]{Graph: prepared(lattice(side / 2).network())}
-			q := astar.Query[int]{Starts: []int{0}, Goals: []int{(side/2)*(side/2) - 1}}
-			return func() { must(s.Alternatives(ctx, q, astar.AlternativeOptions{})) }
+			streets := lattice(side / 2)
+			s := astar.Searcher[int]{Graph: prepared(streets.network())}
+			pairs := streets.randomPairs(20)
+			return func() {
+				for _, pair := range pairs {
+					must(s.Alternatives(ctx, astar.Query[int]{Starts: pair[:1], Goals: pair[1:]}, astar.AlternativeOptions{}))
+				}
+			}
 		}},
 	} {
 		small, large := job.prepare(250), job.prepare(790)
