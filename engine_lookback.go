@@ -74,7 +74,7 @@ func (l *lookBack) advance(forward *searchTree) error {
 	case forward.counted() && !l.jumps: // which have a fallback
 	case best < min(r.bound, forward.budget) && (forward.weight == 1 || !l.jumps):
 		if l.outsideCostsOver(forward, best) {
-			l.narrow(forward, best)
+			l.narrow(forward)
 		}
 	case best > withDrift(r.bound) && !r.closest && forward.weight == 1 && l.outsideCostsOver(forward, withDrift(r.bound)):
 		return limitReached("MaxCost", r.bound)
@@ -141,8 +141,8 @@ func (l *lookBack) outsideCostsOver(forward *searchTree, cost float64) bool {
 }
 
 // narrow drops the open cells outside the area looked at. Under Weight, the best path
-// known is then good enough, and the search goes on from it without Weight.
-func (l *lookBack) narrow(forward *searchTree, best float64) {
+// known is then good enough, and the search goes on from all that it has seen of the area, without Weight.
+func (l *lookBack) narrow(forward *searchTree) {
 	s := l.space
 	weighted := forward.weight > 1
 	forward.weight = 1
@@ -152,7 +152,7 @@ func (l *lookBack) narrow(forward *searchTree, best float64) {
 		id := s.t.id(p)
 		wanted := l.tree.isClosed(int32(number)) && forward.isOpen(id)
 		if weighted {
-			wanted = forward.distance(id)+l.tree.records[number].g == best
+			wanted = forward.seen(id) // as rounding may hide which of them lie on that path
 		}
 		if wanted {
 			path := forward.labelOf(id)

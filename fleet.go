@@ -35,8 +35,8 @@ type FleetOptions struct {
 //
 // Units prefer cheap edges, but one may take a dear edge to make way for another; only
 // a closed edge is never taken. The solution need not be the shortest, and
-// [FleetOptions].Rounds shorten it. If ctx ends during those, Fleet returns the best
-// solution so far along with ctx's error.
+// [FleetOptions].Rounds shorten it. If ctx ends or MaxNodes is reached during those,
+// Fleet returns the best solution so far along with the error.
 //
 // The graph must be a [Grid], a [Network] or [Reversible], and a unit must fit in one
 // cell. If there is a solution, Fleet finds one unless it meets a limit. The error is

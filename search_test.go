@@ -666,3 +666,22 @@ func TestStandInsAreFoundInSlices(t *testing.T) {
 		t.Errorf("the path ends at %v", last(path.Nodes))
 	}
 }
+
+// A long search narrows to the area round its goal. The sums along the best path there
+// differ by rounding, and it must not lose that path.
+func TestWeightKeepsItsPathToADearGoal(t *testing.T) {
+	for seed := range trials(40) {
+		random := seeded(seed)
+		m := randomModel(random, 70, 70, pick(random, everyMoves), 0.1, []float64{1e-9, 1.1e-9, 1.7e-9})
+		open := m.openCells()
+		start, goal := pick(random, open), pick(random, open)
+		m.costs[goal.Y][goal.X] = 2.5
+		s := astar.Searcher[point]{Graph: m.grid(), Plain: true}
+		best, wantErr := s.Search(ctx, start, goal)
+		s.Plain = false
+		s.Weight = 4
+		if path, err := s.Search(ctx, start, goal); err != wantErr || path.Cost > 4*best.Cost {
+			t.Errorf("seed %d: cost %v, %v; want at most 4 times %v, %v", seed, path.Cost, err, best.Cost, wantErr)
+		}
+	}
+}
