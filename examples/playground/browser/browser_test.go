@@ -180,6 +180,7 @@ func TestWorkSurvivesAReloadAndAnotherMap(t *testing.T) {
 	}
 	p.do(chromedp.Reload())
 	p.want(".result", moved)
+	p.check(`document.getElementById("undo").disabled`, "after a reload, Undo would lose the map")
 	p.seek(5000)
 	p.screenshot("large")
 	p.click("[value=tutorial]")
@@ -219,6 +220,8 @@ func TestErrorsOnAPhone(t *testing.T) {
 	p.check(`scrollY > 0 && error.getBoundingClientRect().top >= 0 && error.getBoundingClientRect().bottom <= innerHeight`, "the error is out of view")
 	p.upload("<b>bad.txt", "S.<img src=x>")
 	p.want("#error", "Could not open <b>bad.txt: drawing line 1, column 3: unknown letter '<'")
+	p.upload("map.yaml", "image: map.pgm")
+	p.want("#error", "it is not a drawing")
 	p.check(`document.documentElement.scrollWidth <= 375`, "the page scrolls sideways")
 	p.click("[value=terrain]")
 	p.seek(300)
@@ -227,6 +230,7 @@ func TestErrorsOnAPhone(t *testing.T) {
 	p.run(`window.secondMapTop = document.querySelectorAll(".map")[1].offsetTop`)
 	p.seek(300)
 	p.check(`document.querySelectorAll(".map")[1].offsetTop == secondMapTop`, "a readout moves the second map")
+	p.check(`getComputedStyle(document.querySelectorAll("figure")[1], "::before").content.includes("Zero")`, "the second map has no title")
 	p.screenshot("phone-two")
 }
 

@@ -3,6 +3,7 @@ package scene
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"github.com/astar/astar"
 )
@@ -36,6 +37,10 @@ func (a *anyAngle) panel(s *Scene) Panel {
 	p := Panel{Title: "Any-angle route", Caption: []string{"In straight lines: no path", "From cell to cell: no path"}}
 	if len(a.path.Nodes) > 0 {
 		p.Caption[1] = fmt.Sprintf("From cell to cell: cost %.6g", a.path.Cost)
+		// A search prices its steps in another way, so its own cost cannot be compared with the route's.
+		if asLines := s.grid.LineCost(a.path.Nodes); asLines < math.Inf(1) {
+			p.Caption[1] += fmt.Sprintf(", or %.6g if priced like the straight lines", asLines)
+		}
 		p.Lines = append(p.Lines, s.lineAlong(a.path.Nodes, cellsColour))
 	}
 	if len(a.route.Nodes) == 0 {

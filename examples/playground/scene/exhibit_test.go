@@ -177,3 +177,8 @@ func TestAProgramPrintsWhatThePageShows(t *testing.T) {
 		})
 	}
 }
+
+func TestThePathIsAlsoPricedLikeTheRoute(t *testing.T) {
+	r := send(New(), open("a.txt", "S..\n...\n..G"), set("Moves", "Eight|UnitDiagonals"), set("Show", "angle"))
+	wantCaption(t, r, "cost 2.82843, 1 leg\nFrom cell to cell: cost 2, or 2.82843 if priced like")
+}

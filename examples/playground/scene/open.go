@@ -53,7 +53,8 @@ func (s *Scene) reread() error {
 }
 
 func (f *source) read(moves astar.Moves) (state, error) {
-	switch strings.ToLower(path.Ext(f.name)) {
+	extension := strings.ToLower(path.Ext(f.name))
+	switch extension {
 	case ".map":
 		return f.readMap()
 	case ".pgm":
@@ -62,6 +63,9 @@ func (f *source) read(moves astar.Moves) (state, error) {
 		return f.readImage(decodeImage(f.data))
 	}
 	grid, start, goal, err := astar.ParseGrid(string(f.data), moves)
+	if err != nil && extension != ".txt" && extension != "" {
+		return state{}, errors.New("it is not a drawing in text, a .map, or a PNG, JPEG, GIF or PGM image")
+	}
 	if err != nil {
 		return state{}, err
 	}

@@ -98,6 +98,7 @@ func (s *Scene) Report() Report {
 			r.Pictures = append(r.Pictures, s.layout.paint(s.rows, e.tints(s)))
 		}
 	}
+	s.shown = true
 	s.painted = true
 	s.fault = nil
 	s.copied = ""

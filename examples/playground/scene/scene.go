@@ -56,6 +56,7 @@ type Scene struct {
 	terrain  bool      // the map came with woods, swamp or water
 	exhibits []exhibit // nil if out of date
 	link     string    // "" if out of date
+	shown    bool      // the page has had a report
 	painted  bool      // the page has the current pictures
 
 	stroke   *stroke // nil unless the pointer is down
@@ -97,6 +98,9 @@ func (s *Scene) do(c Command) error {
 	case "reread":
 		return s.edit(s.reread)
 	case "follow":
+		if !s.shown { // so there is nothing for Undo to go back to
+			return s.follow(c.Text)
+		}
 		return s.edit(func() error { return s.follow(c.Text) })
 	case "key":
 		return s.edit(func() error { return s.apply(c.Name, s.cursor) })

@@ -30,7 +30,7 @@ func (s *Scene) search(heuristic string) *search {
 	result := &search{heuristic: heuristic, recording: newRecording(s.layout)}
 	searcher := &astar.Searcher[astar.Point]{Graph: s.grid, Heuristic: heuristics[heuristic], Weight: s.settings.Weight}
 	quick := s.timeSearch(searcher)
-	quickLine := "With shortcuts: " + quick.String()
+	quickLine := "The library's default: " + quick.String()
 	if s.hurried() {
 		result.path = quick.path
 		result.caption = []string{"Let go to see the cells that A* expands.", quickLine}

@@ -86,6 +86,7 @@ function showPanels() {
   shown.Panels.forEach((panel, i) => {
     const part = (selector) => figures[i].querySelector(selector);
     setText(part("h2"), panel.Title);
+    figures[i].dataset.title = panel.Title;
     setText(part(".result"), panel.Caption.join("\n"));
     setText(part(".readout"), panel.Readout);
     const numbered = drawMap(part(".map"), shown, panel, pictures[i]);
