@@ -141,7 +141,7 @@ func (p *improver) replan(group []int32) {
 	for k, i := range group {
 		budget := float64((p.alone(i) + spareWeight) * (1 + weightNoise))
 		route, weight := p.plan(p.units[i], budget, mostStates)
-		if route == nil || p.roadmap.costOf(route) > max(p.roadmap.maxCost, p.roadmap.costOf(old[k])) {
+		if route == nil || p.breaksMaxCost(route, old[k]) {
 			break
 		}
 		p.add(i, route)
@@ -161,4 +161,10 @@ func (p *improver) replan(group []int32) {
 	for k, i := range group {
 		p.add(i, old[k])
 	}
+}
+
+// breaksMaxCost reports whether a route is over the limit, and dearer than the one it would replace.
+func (p *improver) breaksMaxCost(route, old []int32) bool {
+	cost := p.roadmap.costOf(route)
+	return cost > p.roadmap.maxCost && cost > p.roadmap.costOf(old)
 }

@@ -34,9 +34,7 @@ type option struct {
 // exitsOf is the roadmap's, and makes room for the nodes that they lead to.
 func (m *mover) exitsOf(node int32) []exit {
 	exits := m.roadmap.exitsOf(node)
-	if len(m.cells) < m.roadmap.size() {
-		m.makeRoom()
-	}
+	m.makeRoom()
 	return exits
 }
 
