@@ -50,6 +50,22 @@ func (s *Scene) steps() int {
 	return most
 }
 
+// current returns the cell that the player has reached, given that of each step, or nowhere.
+func (s *Scene) current(cells []astar.Point) astar.Point {
+	if s.step < 1 || s.step > len(cells) {
+		return nowhere
+	}
+	return cells[s.step-1]
+}
+
+// focus returns the cell that the readout is about: the one pointed at, or else the current one.
+func (s *Scene) focus(current astar.Point) astar.Point {
+	if s.pointing {
+		return s.cursor
+	}
+	return current
+}
+
 func (s *Scene) isLarge() bool { return len(s.rows)*len(s.rows[0]) > 128*128 }
 
 // hurried reports whether slow work must wait, so that the map keeps up with the pointer.

@@ -37,15 +37,8 @@ func (f *flowField) covers(s *Scene, cell astar.Point) bool {
 	return step > 0 && step <= s.step
 }
 
-func (f *flowField) current(s *Scene) astar.Point {
-	if s.step < 1 || s.step > len(f.cells) {
-		return nowhere
-	}
-	return f.cells[s.step-1]
-}
-
 func (f *flowField) tints(s *Scene) tinter {
-	current := f.current(s)
+	current := s.current(f.cells)
 	return func(cell astar.Point, ground colour) colour {
 		switch {
 		case cell == current:
@@ -70,10 +63,7 @@ func (f *flowField) panel(s *Scene) Panel {
 		p.Lines = []Line{s.lineAlong(path.Nodes, routeColour)}
 	}
 
-	focus := f.current(s)
-	if s.pointing {
-		focus = s.cursor
-	}
+	focus := s.focus(s.current(f.cells))
 	if focus != nowhere {
 		p.CloseUp = s.closeUp(focus, f.tints(s))
 		p.Readout = f.readout(s, focus)

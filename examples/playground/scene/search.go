@@ -145,17 +145,9 @@ func formula(weight float64) string {
 
 func (r *search) steps() int { return len(r.closed) }
 
-// current returns the cell that the player's step closes, if there is one.
-func (r *search) current(s *Scene) astar.Point {
-	if s.step < 1 || s.step > len(r.closed) {
-		return nowhere
-	}
-	return r.closed[s.step-1]
-}
-
 func (r *search) tints(s *Scene) tinter {
 	r.replay(s.step)
-	current := r.current(s)
+	current := s.current(r.closed)
 	return func(cell astar.Point, ground colour) colour {
 		e := r.latestAt(cell)
 		switch {
@@ -176,13 +168,11 @@ func (r *search) panel(s *Scene) Panel {
 	if s.step >= r.steps() && len(r.path.Nodes) > 0 {
 		p.Lines = []Line{s.lineAlong(r.path.Nodes, routeColour)}
 	}
-	focus := r.current(s)
-	if focus != nowhere && s.settings.Size > 1 {
-		p.Marks = []Mark{{At: s.middle(focus), Colour: "#b98900", Hollow: true}}
+	current := s.current(r.closed)
+	if current != nowhere && s.settings.Size > 1 {
+		p.Marks = []Mark{{At: s.middle(current), Colour: "#b98900", Hollow: true}}
 	}
-	if s.pointing {
-		focus = s.cursor
-	}
+	focus := s.focus(current)
 	if focus != nowhere {
 		p.CloseUp = s.closeUp(focus, r.tints(s))
 		p.Readout = r.readout(s, focus)
@@ -209,7 +199,7 @@ func (r *search) readout(s *Scene, cell astar.Point) string {
 		return fmt.Sprintf("%v is a wall.", cell)
 	case e == nil:
 		return fmt.Sprintf("%v has not been reached.", cell)
-	case cell == r.current(s):
+	case cell == s.current(r.closed):
 		status = "being expanded"
 	case e.closed:
 		status = "closed"
