@@ -3,9 +3,9 @@ package main
 import (
 	"bytes"
 	"errors"
-	"image"
 	"image/gif"
 	"image/png"
+	"io"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -101,7 +101,7 @@ func TestPictureOfHeuristicsIsCurrent(t *testing.T) {
 	if err := run([]string{"-moves", "eight", "-heuristic", "all", "-png", made, "../../testdata/yard.txt"}, new(strings.Builder)); err != nil {
 		t.Fatal(err)
 	}
-	if !reflect.DeepEqual(readPNG(t, made), readPNG(t, "../../docs/heuristics.png")) {
+	if !reflect.DeepEqual(decodeFile(t, made, png.Decode), decodeFile(t, "../../docs/heuristics.png", png.Decode)) {
 		t.Error("docs/heuristics.png is out of date; docs/heuristics.md has the command that makes it")
 	}
 }
@@ -111,31 +111,19 @@ func TestFleetAnimationIsCurrent(t *testing.T) {
 	if err := run([]string{"-fleet", "24", "-rounds", "200", "-gif", made, "../../testdata/depot.scen"}, new(strings.Builder)); err != nil {
 		t.Fatal(err)
 	}
-	if !reflect.DeepEqual(readGIF(t, made), readGIF(t, "../../docs/fleet.gif")) {
+	if !reflect.DeepEqual(decodeFile(t, made, gif.DecodeAll), decodeFile(t, "../../docs/fleet.gif", gif.DecodeAll)) {
 		t.Error("docs/fleet.gif is out of date; docs/robots.md has the command that makes it")
 	}
 }
 
-func readGIF(t *testing.T, file string) *gif.GIF {
+func decodeFile[T any](t *testing.T, file string, decode func(io.Reader) (T, error)) T {
 	data, err := os.ReadFile(file)
 	if err != nil {
 		t.Fatal(err)
 	}
-	animation, err := gif.DecodeAll(bytes.NewReader(data))
+	decoded, err := decode(bytes.NewReader(data))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return animation
-}
-
-func readPNG(t *testing.T, file string) image.Image {
-	data, err := os.ReadFile(file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	img, err := png.Decode(bytes.NewReader(data))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return img
+	return decoded
 }
