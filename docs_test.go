@@ -197,10 +197,10 @@ func TestTableOfSettings(t *testing.T) {
 
 // layers lists the source files from the lowest layer up. docs/internals.md says what each holds.
 var layers = [][]string{
-	{"containers.go", "cost.go", "doc.go", "graph.go", "hash.go", "heap.go", "heuristic.go", "work.go"},
+	{"containers.go", "cost.go", "doc.go", "graph.go", "hash.go", "heap.go", "heuristic.go", "work.go", "workingset.go"},
 	{"astar.go", "queue.go", "tree.go"},
-	{"editlog.go", "grid*.go", "hierarchy*.go", "landmarks.go", "network.go"},
-	{"engine*.go", "estimate.go"},
+	{"editlog.go", "grid*.go", "hierarchy*.go", "landmarks.go", "network*.go"},
+	{"engine*.go", "estimate*.go"},
 	{"search.go", "searcher.go"},
 	{"alternatives.go", "anyangle.go", "deepen.go", "field*.go", "fleet*.go", "heuristic_check.go", "landmarks_build.go", "matrix.go", "nearest.go", "paths.go", "pathset.go"},
 	{"format*.go"},

@@ -1,6 +1,9 @@
 package astar
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+)
 
 // This file says what a search asks of each kind of graph. A space numbers the
 // graph's nodes and estimates them; an engine is one way to expand them.
@@ -58,6 +61,17 @@ type ends struct {
 	hopeless      error // why no goal can be reached, if that is known
 }
 
+// stoppedBy returns the error of a search that something has cut short.
+func (e *ends) stoppedBy(stop error) error {
+	switch {
+	case !errors.Is(e.hopeless, ErrBlocked):
+		return stop
+	case errors.Is(e.hopeless, ErrLimit) && errors.Is(stop, ErrLimit):
+		return e.hopeless
+	}
+	return fmt.Errorf("%w; %w", e.hopeless, stop)
+}
+
 // A space presents one kind of graph to a search as numbered nodes.
 type space[N comparable] interface {
 	// locate numbers a node; role says what the node is, for the error.
@@ -72,6 +86,8 @@ type space[N comparable] interface {
 	screen() error
 	// survey does the slow part of set-up. It may be stopped and called again.
 	survey(c checkpoint) (traits, error)
+	// aimNetwork is the part of that which a heuristic needs.
+	aimNetwork(c checkpoint) error
 	// dropCutOff drops the nodes that are plainly out of reach of the starts.
 	dropCutOff(c checkpoint, nodes []end) ([]end, error)
 	// engine returns the one that a plan names, ready to work on a tree.
@@ -101,7 +117,6 @@ type traits struct {
 	// On a grid:
 	jumpable    bool
 	dynamic     bool    // a rule must be asked about each cell or step
-	rulesSteps  bool    // so that no step can be pruned
 	unequalTies bool    // paths of equal cost may differ in length
 	wholeSums   bool    // every g is a whole number that a float holds exactly
 	noisyBelow  float64 // see policy
@@ -114,7 +129,6 @@ type engineKind uint8
 const (
 	ownEdges       engineKind = iota // ask the user's graph
 	cellByCell                       // step to each neighbouring cell
-	prunedCells                      // the same, but only to the cells that jump point search would go on to
 	jumpPoints                       // jump point search
 	nodeByNode                       // step along each edge of a network
 	followingRoads                   // pass through a network's nodes that offer no choice

@@ -9,8 +9,6 @@ type cellEngine struct {
 	flatCost float64 // and this is it; else 0
 	tieSlack int64   // how much dearer a path may look, in the last place, and still tie
 
-	pruning     *evenGround // if steps on even ground are to be pruned
-	prunesBelow float64
 	straightens bool
 	weighted    bool
 }
@@ -29,10 +27,6 @@ func (e *cellEngine) prepare(s *gridSpace, p *plan, tree *searchTree) {
 	}
 	if tree.tiesByLength {
 		e.tieSlack = 2 * noise
-	}
-	if p.engine == prunedCells && t.moves != Four { // four steps are sifted faster than pruned
-		e.pruning = evenGroundFor(t.moves)
-		e.prunesBelow = tree.noisyBelow / 2
 	}
 	// One step raises f by less than this many cheapest steps.
 	rise := min(2*(costs.most/t.cheapestStep()+tree.weight), widestRise)
@@ -59,10 +53,7 @@ func (e *cellEngine) expand(tree *searchTree, id int32) error {
 		cost = costs[id]
 	}
 	here := tree.labelOf(id)
-	arrival := tree.records[id].arrival()
 	switch {
-	case e.pruning != nil && arrival < anyDirection && here.g < e.prunesBelow && (flat || t.evenAround(costs, id, around)):
-		e.relaxFlat(tree, id, here, e.pruning.onward[around][arrival&7], cost, false)
 	case s.rulesSteps:
 		e.relaxRuled(tree, id, here, t.legal[around], costs)
 	case flat || s.request.backward: // a step backward pays for the cell that it leaves

@@ -3,6 +3,7 @@ package astar
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 )
 
@@ -31,20 +32,19 @@ type graphSpace[N comparable] struct {
 	direct       HeuristicFunc[N]
 	goal         N
 	checksMetric bool
+	defersGuide  bool // the heuristic is not asked until the search has grown
+
+	twinCheck
+	stepCosts
 
 	table   nodeTable[N]
 	claims  []claim[N] // by index, when dense
 	claimed []int32    // the indices taken
 
-	edges     []Edge[N] // always empty: room for the graph to append to
-	hashes    []uint32
-	room      int       // nodes for which every array has room
-	lastSteps []float64 // by node, for the first few: the cost of the edge from its parent
+	edges  []Edge[N] // always empty: room for the graph to append to
+	hashes []uint32
+	room   int // nodes for which every array has room
 }
-
-// Remembering so many steps spares a short search from asking the graph about its
-// path again. To a long one, the memory is worth more than those calls.
-const rememberedSteps = 1 << 12
 
 // A claim is the node that took an index.
 type claim[N comparable] struct {
@@ -64,13 +64,13 @@ func (s *graphSpace[N]) bind(r *request[N], e *ends, g Graph[N], d *dense[N]) er
 	s.timed, _ = g.(TimedFunc[N])
 	s.dense = d
 	s.room = 0
+	_, s.undirected = unwrap(g)
 	s.checksMetric = r.guide.kind == byMetric
 	if d != nil {
 		if d.index == nil || d.size() == 0 {
 			return fmt.Errorf("astar: Dense needs an index function and a size from 1 to %d, not %d", maxCells, d.count)
 		}
 		s.claims = extend(s.claims, d.count)
-		s.lastSteps = extend(s.lastSteps, min(d.count, rememberedSteps))
 	} else {
 		const usual = 128 // nodes in a short search
 		s.table.makeRoom(usual)
@@ -134,6 +134,17 @@ func (s *graphSpace[N]) locate(n N, role string) (int32, error) {
 	return int32(i), nil
 }
 
+// find returns the number of a node that has one, or none.
+func (s *graphSpace[N]) find(n N) int32 {
+	if s.dense == nil {
+		return s.table.find(n)
+	}
+	if i := s.dense.index(n); i >= 0 && i < s.dense.count && s.claims[i] == (claim[N]{n, true}) {
+		return int32(i)
+	}
+	return none
+}
+
 func notANode[N comparable](n N, role string) error {
 	return fmt.Errorf("%w: %s %v holds a NaN, so it equals no node", ErrOutOfBounds, role, n)
 }
@@ -146,15 +157,19 @@ func (s *graphSpace[N]) screen() error { return nil }
 func (s *graphSpace[N]) survey(c checkpoint) (traits, error) {
 	found := traits{basic: ownEdges, reversible: s.back != nil, timed: s.timed != nil}
 	g := &s.request.guide
+	if g.kind == byLandmarks {
+		s.aimLandmarks()
+	}
 	if g.positionOf == nil || len(s.ends.starts) == 0 {
 		return found, nil
 	}
 	host := g.host
-	if embedded, ok := s.graph.(metricHost[N]); ok && host == nil && logOf(s.graph) != nil {
+	inner, _ := unwrap(s.graph)
+	if embedded, ok := inner.(metricHost[N]); ok && host == nil && logOf(inner) != nil {
 		host = embedded
 	}
 	fitted := g.unscaled()
-	if g.kind == byMetric && host != nil {
+	if host != nil {
 		scaled, err := host.fitMetric(c, g)
 		if err != nil {
 			return traits{}, err
@@ -169,6 +184,9 @@ func (s *graphSpace[N]) dropCutOff(_ checkpoint, nodes []end) ([]end, error) { r
 
 func (s *graphSpace[N]) engine(_ checkpoint, p *plan, _ *searchTree) (engine[N], error) {
 	s.unguided = p.unguided
+	s.defersGuide = p.unguided
+	s.twinCheck = twinCheck{undirected: s.undirected, checksTwins: s.undirected && (p.policy.backward || p.engine == fromBothEnds)}
+	s.resetSteps(p.engine == ownEdges && s.request.guide.kind != noGoal)
 	if r := s.request; len(r.Goals) == 1 && len(r.GoalCosts) == 0 {
 		s.direct, _ = r.guide.heuristic.(HeuristicFunc[N])
 		s.goal = r.Goals[0]
@@ -187,6 +205,7 @@ func (s *graphSpace[N]) expand(tree *searchTree, id int32) error {
 	if s.checksMetric && s.refutes(from, edges) {
 		s.requeue(tree)
 	}
+	back := noWayBack
 	table := &s.table
 	hashed := s.dense == nil
 	if hashed {
@@ -218,8 +237,10 @@ func (s *graphSpace[N]) expand(tree *searchTree, id int32) error {
 			}
 			// This is improves, with the likelier test first.
 			if r := &tree.records[to]; here.g+(edge.Cost+here.carry) >= r.g && r.mark >= tree.generation {
-				if r.parent == id && int(to) < len(s.lastSteps) { // a parallel edge may be cheaper by less than g can show
-					s.lastSteps[to] = min(s.lastSteps[to], edge.Cost)
+				if s.checksTwins {
+					back.note(tree, id, to, edge.Cost)
+				} else if r.parent == id && s.needsSteps && edge.Cost < s.stepTo(tree, to) {
+					s.keepStep(tree, to, edge.Cost) // a parallel edge, cheaper by less than g can show
 				}
 				continue
 			}
@@ -230,12 +251,31 @@ func (s *graphSpace[N]) expand(tree *searchTree, id int32) error {
 		} else {
 			h = s.ask(edge.To)
 		}
-		if int(to) < len(s.lastSteps) {
-			s.lastSteps[to] = edge.Cost
+		there := here.plus(edge.Cost)
+		if s.needsSteps && (s.keepsSteps || there.g-here.g != edge.Cost || tree.isClosed(to)) {
+			s.keepStep(tree, to, edge.Cost)
 		}
-		tree.relax(to, id, here.plus(edge.Cost), estimate{cost: h})
+		tree.relax(to, id, there, estimate{cost: h})
+	}
+	if s.checksTwins {
+		return s.judge(tree, id, back)
+	}
+	if s.defersGuide && s.needsGuide(tree) {
+		s.defersGuide = false
+		s.unguided = false
+		s.requeue(tree)
 	}
 	return s.invalid
+}
+
+// needsGuide reports whether it is time to ask a heuristic about each of many goals. Till
+// then, one of them may be near enough to find without it. The search so far and the
+// estimates of its open nodes both take at most about the square of their number.
+func (s *graphSpace[N]) needsGuide(tree *searchTree) bool {
+	const share = 100
+	goals := len(s.goals)
+	tooLong := tree.reached > tree.maxNodes/share || int64(tree.reached)*share >= int64(goals)*int64(goals)
+	return tooLong || tree.reached-tree.expanded >= goals
 }
 
 // isUsual reports in one comparison that a cost is not +Inf, NaN, negative or -0.
@@ -252,7 +292,7 @@ func (s *graphSpace[N]) grow(tree *searchTree, more int) {
 	s.table.makeRoom(more)
 	s.room = s.table.room
 	tree.cover(s.room)
-	s.lastSteps = extend(s.lastSteps, min(s.room, rememberedSteps))
+	s.coverSteps(s.room)
 	s.hashes = extend(s.hashes, more)
 }
 
@@ -278,19 +318,35 @@ func invalidEdgeAt[N comparable](at N, e Edge[N], backward bool) error {
 	return invalidEdge(at, e.To, e.Cost)
 }
 
-// requeue orders the open nodes by g alone, once the metric has been dropped.
-func (s *graphSpace[N]) requeue(tree *searchTree) {
-	tree.queue.drain()
-	push := func(id int32) {
-		if tree.isOpen(id) {
-			tree.queue.push(id, tree.records[id].g, 0)
+// numbered returns the number of the node that was the i-th to get one, or none.
+func (s *graphSpace[N]) numbered(i int) int32 {
+	switch {
+	case i < len(s.claimed):
+		return s.claimed[i]
+	case i < len(s.table.nodes):
+		return int32(i)
+	}
+	return none
+}
+
+// reachedBy yields the nodes that a tree has seen.
+func (s *graphSpace[N]) reachedBy(tree *searchTree) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		for i := 0; s.numbered(i) != none; i++ {
+			if id := s.numbered(i); int(id) < len(tree.records) && tree.seen(id) && !yield(id) {
+				return
+			}
 		}
 	}
-	for id := range s.table.nodes {
-		push(int32(id))
-	}
-	for _, id := range s.claimed {
-		push(id)
+}
+
+// requeue orders the open nodes afresh, once their estimates have changed.
+func (s *graphSpace[N]) requeue(tree *searchTree) {
+	tree.queue.drain()
+	for id := range s.reachedBy(tree) {
+		if tree.isOpen(id) {
+			tree.requeue(id, s.estimate(id))
+		}
 	}
 }
 
@@ -346,6 +402,7 @@ func (s *graphSpace[N]) appendArcs(dst []arc, id int32, backward bool) ([]arc, e
 	if err != nil {
 		return dst, err
 	}
+	first := len(dst)
 	for _, edge := range edges {
 		to, err := s.locate(edge.To, "node")
 		if err != nil {
@@ -353,42 +410,21 @@ func (s *graphSpace[N]) appendArcs(dst []arc, id int32, backward bool) ([]arc, e
 		}
 		dst = append(dst, arc{cost: edge.Cost, to: to})
 	}
+	if backward && s.undirected {
+		return dst, s.priceTwins(id, dst[first:])
+	}
 	return dst, nil
 }
 
 func (s *graphSpace[N]) path(tree *searchTree, trail []int32) ([]N, float64, error) {
 	nodes := nodesOf(s, trail)
 	cost := tree.records[trail[0]].g
-	if s.timed != nil { // a node may have been reached earlier since its edge was taken
-		return nodes, sumAlong(s.timed, cost, nodes), nil
-	}
 	for i, id := range trail[1:] {
-		cost += s.stepCost(tree, trail[i], id)
+		next := cost + s.stepTo(tree, id)
+		if s.timed != nil && next != tree.records[id].g { // a node has been reached earlier since its edge was taken
+			return nodes, sumAlong(s.timed, cost, nodes[i:]), nil
+		}
+		cost = next
 	}
 	return nodes, cost, nil
-}
-
-// stepCost returns +Inf if the graph no longer has the step at the cost that the search found.
-func (s *graphSpace[N]) stepCost(tree *searchTree, from, to int32) float64 {
-	if int(to) < len(s.lastSteps) {
-		return s.lastSteps[to]
-	}
-	step := cheapestEdge(s.rawEdges(s.node(from), 0, false), s.node(to))
-	if !(step >= 0) || above(tree.labelOf(from).plus(step).g, tree.records[to].g) {
-		return infinity
-	}
-	return step
-}
-
-// agreesInReverse reports whether each step of a path costs the same by AppendIncoming.
-func (s *graphSpace[N]) agreesInReverse(nodes []N) bool {
-	for i, to := range nodes[1:] {
-		from := nodes[i]
-		forward := cheapestEdge(s.rawEdges(from, 0, false), to)
-		backward := cheapestEdge(s.rawEdges(to, 0, true), from)
-		if above(forward, backward) || above(backward, forward) {
-			return false
-		}
-	}
-	return true
 }

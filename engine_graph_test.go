@@ -2,6 +2,7 @@ package astar_test
 
 import (
 	"math"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -239,4 +240,132 @@ func TestALongPathIsSummedAndCheckedLikeAShortOne(t *testing.T) {
 			t.Errorf("cost %v, %v", path.Cost, err)
 		}
 	}
+}
+
+func TestAGraphMayPruneByItself(t *testing.T) {
+	for _, step := range []float64{1, 0.1} {
+		line := edgesFunc[int](func(n int) []astar.Edge[int] {
+			return []astar.Edge[int]{{To: n + 1, Cost: step}, {To: n - 1, Cost: step}}
+		})
+		for _, goal := range []int{40, 4000, 5000, 100_000} {
+			g, offered := pruning(line, 0)
+			if path, err := astar.Search(g, 0, goal, nil); err != nil || path.Cost != offered.sum(path.Nodes) || len(path.Nodes) != goal+1 {
+				t.Errorf("steps of %v to %d: cost %v, %v", step, goal, path.Cost, err)
+			}
+		}
+	}
+}
+
+func TestAGraphThatPrunesMayHaveACrowdOfFarGoals(t *testing.T) {
+	g, _ := pruning(edgesOf(endless), 0)
+	s := astar.Searcher[int]{Graph: g, Heuristic: astar.HeuristicFunc[int](func(int, int) float64 { return 0 })}
+	if path, err := s.Find(ctx, astar.Query[int]{Starts: []int{0}, Goals: slices.Repeat([]int{70_000}, 257)}); err != nil || path.Cost != 70_000 {
+		t.Errorf("cost %v, %v", path.Cost, err)
+	}
+}
+
+func TestWholeNumberStepsTakeNoMemory(t *testing.T) {
+	held := func(step float64) float64 {
+		type node struct{ n int } // so that no other test's scratch memory serves
+		s := astar.Searcher[node]{Graph: edgesFunc[node](func(from node) []astar.Edge[node] {
+			return []astar.Edge[node]{{To: node{from.n + 1}, Cost: step}}
+		})}
+		before := liveBytes()
+		must(s.Search(ctx, node{0}, node{100_000}))
+		defer runtime.KeepAlive(&s)
+		return liveBytes() - before
+	}
+	if whole, fractions := held(1), held(0.1); whole > fractions-500_000 {
+		t.Errorf("%v bytes for whole numbers, and %v for fractions", whole, fractions)
+	}
+}
+
+// tiles is a line on which a step costs as much as the tile that it enters.
+func tiles(costs ...float64) edgesFunc[int] {
+	return func(n int) (edges []astar.Edge[int]) {
+		for _, to := range []int{n - 1, n + 1} {
+			if to >= 0 && to < len(costs) {
+				edges = append(edges, astar.Edge[int]{To: to, Cost: costs[to]})
+			}
+		}
+		return edges
+	}
+}
+
+func TestTilesThatChargeOnEntryAreNotUndirected(t *testing.T) {
+	g := tiles(1, 5)
+	for _, graph := range []astar.Graph[int]{astar.Undirected(g), astar.Dense(astar.Undirected(g), 2, identity), astar.Undirected(astar.Dense(g, 2, identity))} {
+		s := astar.Searcher[int]{Graph: graph}
+		wantError(t, errorOf(s.FieldTo(ctx, inf, 1)), nil, "not Undirected", "from 0 to 1 costs 5")
+		wantError(t, errorOf(s.FieldTo(ctx, 2, 0)), nil, "not Undirected", "from 1 to 0 costs 1")
+		wantError(t, errorOf(s.Field(ctx, astar.FieldQuery[int]{Origins: []int{1}, Until: []int{0}, Toward: true})), nil, "not Undirected")
+		if costs, err := s.Matrix(ctx, []int{0, 1}, []int{1}); err == nil && costs[0][0] != 5 {
+			t.Errorf("%T: the matrix is %v", graph, costs)
+		}
+		if path := must(s.Search(ctx, 0, 1)); path.Cost != 5 {
+			t.Errorf("%T: the search gives %v", graph, path)
+		}
+	}
+	oneWay := astar.Searcher[int]{Graph: astar.Undirected(lists{{{To: 1, Cost: 1}}, nil}.oracle())}
+	wantError(t, errorOf(oneWay.FieldTo(ctx, inf, 0)), nil, "from 0 to 1 has none going back")
+}
+
+func TestEveryCallOnTilesIsRightOrSaysWhy(t *testing.T) {
+	for seed := range trials(300) {
+		random := seeded(seed)
+		m := randomModel(random, 2+random.IntN(7), 2+random.IntN(5), pick(random, []astar.Moves{astar.Four, astar.Eight}), 0.1, []float64{1, 1, 1, 1, 2, 9})
+		s := m.subject(m.grid())
+		if len(s.starts) < 2 {
+			continue
+		}
+		for range 5 {
+			s.checkWrappers(t, random)
+		}
+		start, goal := pick(random, s.starts), pick(random, s.starts)
+		costsBy := func(g astar.Graph[point]) (costs []float64) {
+			for path, err := range (&astar.Searcher[point]{Graph: g}).Paths(ctx, start, goal) {
+				if err != nil || len(costs) == 4 {
+					break
+				}
+				costs = append(costs, path.Cost)
+			}
+			return costs
+		}
+		if got, want := costsBy(astar.Undirected(s.oracle)), costsBy(s.oracle); !slices.EqualFunc(got, want, near) {
+			t.Fatalf("seed %d: the paths cost %v, want %v", seed, got, want)
+		}
+	}
+}
+
+func TestTheOrderOfWrappersMakesNoDifference(t *testing.T) {
+	g := must(astar.GridFromMatrix([][]float64{{1, 9}}, astar.Four, func(cost float64) float64 { return cost }))
+	byX := func(p point) int { return p.X }
+	for _, graph := range []astar.Graph[point]{astar.Dense(astar.Undirected(g), 2, byX), astar.Undirected(astar.Dense(g, 2, byX))} {
+		if cost := must((&astar.Searcher[point]{Graph: graph}).FieldTo(ctx, inf, pt(1, 0))).Cost(pt(0, 0)); cost != 9 {
+			t.Errorf("%T: cost %v, want 9", graph, cost)
+		}
+	}
+	poses := g.Poses(turnCosts[0])
+	byHeading := func(p pose) int { return p.Cell.X*5 + p.Heading/90 }
+	for _, graph := range []astar.Graph[pose]{astar.Dense(astar.Undirected(poses), 10, byHeading), astar.Undirected(astar.Dense(poses, 10, byHeading))} {
+		if cost := must((&astar.Searcher[pose]{Graph: graph}).FieldTo(ctx, inf, pose{Cell: pt(1, 0)})).Cost(pose{}); cost != 9 {
+			t.Errorf("%T: cost %v, want 9", graph, cost)
+		}
+	}
+}
+
+func TestChoicesOfALateStart(t *testing.T) {
+	const ferry, walk = 0, 1
+	crossing := astar.TimedFunc[int](func(dst []astar.Edge[int], _ int, now float64) []astar.Edge[int] {
+		return append(dst, astar.Edge[int]{To: 1, Cost: math.Ceil(now/60)*60 - now + 1}, astar.Edge[int]{To: 1, Cost: 10})
+	})
+	for departure, want := range map[float64]int{0: ferry, 5: walk, 55: ferry} {
+		if got := must(crossing.Choices([]int{0, 1}, departure)); !slices.Equal(got, []int{want}) {
+			t.Errorf("at %v: %v, want %v", departure, got, want)
+		}
+	}
+	for _, bad := range []float64{-1, inf, math.NaN()} {
+		wantError(t, errorOf(crossing.Choices([]int{0, 1}, bad)), astar.ErrInvalidCost, "departure")
+	}
+	wantError(t, errorOf(astar.TimedFunc[int](nil).Choices(nil, 0)), nil, "nil")
 }

@@ -27,7 +27,6 @@ type gridSpace struct {
 	regions   breadthFirst // those that the starts can reach
 	closeness goalBoxes    // the goals as asked for, by straight-line distance
 	clamped   []Point      // and each brought onto the grid
-	landmarks landmarkAim
 	lookBack  lookBack
 	cutOff    idSet // cells that looking back has shown to be out of reach
 
@@ -65,7 +64,6 @@ func (s *gridSpace) release() {
 	s.view = nil
 	s.memo.view = nil
 	s.memo.settled = nil
-	s.landmarks.table = nil
 }
 
 func (s *gridSpace) node(id int32) Point { return s.t.point(id) }
@@ -198,7 +196,6 @@ func (s *gridSpace) survey(c checkpoint) (traits, error) {
 		basic:       cellByCell,
 		jumpable:    t.canJump(),
 		dynamic:     s.dynamic || s.rulesSteps,
-		rulesSteps:  s.rulesSteps,
 		unequalTies: !uniform || costs.least == 0 || t.moves&UnitDiagonals != 0,
 		noisyBelow:  min(costs.leastPositive/finestStep, coarse),
 	}
@@ -285,12 +282,35 @@ func (s *gridSpace) dropCutOff(c checkpoint, nodes []end) ([]end, error) {
 
 func (s *gridSpace) engine(c checkpoint, p *plan, tree *searchTree) (engine[Point], error) {
 	s.aim(p)
-	s.lookBack.reset(s, p)
+	// Jumps take no notice of dynamic rules, so their costs are not those that a look back would find.
+	blind := p.engine == jumpPoints && (s.dynamic || s.rulesSteps)
+	s.lookBack.reset(s, lookBackJobOf(s.request, s.ends, p), p.fastPaths && !blind)
 	if p.engine == jumpPoints {
 		return &s.jumps, s.jumps.prepare(c, s, tree)
 	}
 	s.cells.prepare(s, p, tree)
 	return &s.cells, nil
+}
+
+// finishExpansion returns any reason to stop, and looks back if that is due.
+func (s *gridSpace) finishExpansion(tree *searchTree) error {
+	if tree.expanded >= s.lookBack.dueAt {
+		return s.lookBack.advance(tree)
+	}
+	return s.invalid
+}
+
+func (s *gridSpace) ruleOut(cells []int32, why error) {
+	for _, id := range cells {
+		s.cutOff.add(id)
+	}
+	s.ends.goals = s.ends.goals[:0]
+	if why == ErrNoPath {
+		s.ends.hopeless = cmp.Or(s.ends.hopeless, why)
+	} else {
+		s.ends.hopeless = s.ends.stoppedBy(why)
+	}
+	s.standIns = false
 }
 
 // cheapestStep returns a cost by which to size the queue's buckets.
@@ -386,7 +406,7 @@ func (s *gridSpace) aimBoxes(fitted fittedMetric[Point]) {
 		s.boxes.add(fitted.positionOf(t.point(goal.id)), goal.cost)
 	}
 	if len(e.goals) > 0 && len(e.starts) > 0 {
-		s.boxes.group(fitted.positionOf(t.point(e.starts[0].id)))
+		s.boxes.group()
 		s.boxes.allowFor(fitted.undercuts)
 	}
 }

@@ -1,23 +1,45 @@
 package astar
 
 import (
-	"cmp"
 	"context"
 	"math"
 )
 
-// A lookBack is a small search from the goals of a grid, against the steps. No
-// estimate knows that a goal is ringed by a rule or dear to enter, so without it a
-// search would cover the whole map before it took the last step, or gave up.
+// A lookBack is a small search from the goals, against the steps. No estimate knows that
+// a goal is ringed by a rule, dear to enter, or at a heading that no step has there. So
+// without it a search would cover the whole map before it took the last step, or gave up.
 //
-// It numbers its cells by hashing, so that its memory follows its work.
+// It numbers its nodes by hashing, so that its memory follows its work.
 type lookBack struct {
-	space *gridSpace
-	jumps bool // the main search does
-	dueAt int  // expansions of the main search
-	cells nodeTable[Point]
+	space lookBackSpace
+	lookBackJob
+	dueAt int // expansions of the main search
+	nodes nodeTable[int32]
 	tree  searchTree
 	arcs  []arc
+}
+
+// A lookBackSpace is the space of the main search.
+type lookBackSpace interface {
+	size() int
+	appendArcs(dst []arc, id int32, backward bool) ([]arc, error)
+	estimate(id int32) estimate
+	fault() error
+	// ruleOut drops the goals, and keeps Closest from aiming at some nodes in their place.
+	ruleOut(nodes []int32, why error)
+}
+
+// A lookBackJob is what a look back knows of the main search.
+type lookBackJob struct {
+	goals        []end
+	bound        float64
+	closest      bool
+	ownHeuristic bool // whose estimates may be inconsistent
+	jumps        bool
+}
+
+func lookBackJobOf[N comparable](r *request[N], e *ends, p *plan) lookBackJob {
+	return lookBackJob{e.goals, r.bound, r.closest, r.guide.kind == byUser, p.engine == jumpPoints}
 }
 
 const (
@@ -25,59 +47,52 @@ const (
 	lookBackShare = 64   // expansions of the main search for each of its own
 )
 
-func (l *lookBack) reset(s *gridSpace, p *plan) {
+func (l *lookBack) reset(s lookBackSpace, job lookBackJob, wanted bool) {
 	l.space = s
-	l.jumps = p.engine == jumpPoints
-	// Jumps take no notice of dynamic rules, so their costs are not those that it would find.
-	wanted := p.fastPaths && !(l.jumps && (s.dynamic || s.rulesSteps))
-	l.cells.reset()
+	l.lookBackJob = job
+	l.nodes.reset()
 	l.dueAt = math.MaxInt
-	if goals := len(s.ends.goals); wanted && goals > 0 && goals < math.MaxInt32/lookBackShare {
+	if goals := len(job.goals); wanted && goals > 0 && goals < math.MaxInt32/lookBackShare {
 		l.dueAt = max(firstLookBack, goals*lookBackShare)
 	}
 }
 
-// finishExpansion returns any reason to stop, and looks back if that is due.
-func (s *gridSpace) finishExpansion(tree *searchTree) error {
-	if tree.expanded >= s.lookBack.dueAt {
-		return s.lookBack.advance(tree)
-	}
-	return s.invalid
-}
-
 // advance looks further back, and acts on what it sees.
 func (l *lookBack) advance(forward *searchTree) error {
-	s := l.space
-	if len(l.cells.nodes) == 0 {
+	if len(l.nodes.nodes) == 0 {
 		l.openGoals()
 	}
 	l.tree.allow(l.dueAt/lookBackShare - l.tree.expanded)
 	l.dueAt += min(l.dueAt, math.MaxInt-l.dueAt)
 	stop := l.tree.run(context.Background(), l, nil)
-	if err := s.fault(); err != nil || l.tree.overflowed() {
+	forward.cover(l.space.size())
+	if err := l.space.fault(); err != nil || l.tree.overflowed() {
 		return err
 	}
 
 	met := false
-	best := infinity // of the paths through a cell that both searches have seen
-	for number, p := range l.cells.nodes {
-		if id := s.t.id(p); forward.seen(id) {
+	best := infinity // of the paths through a node that both searches have seen
+	for number, id := range l.nodes.nodes {
+		if forward.seen(id) {
 			met = true
 			best = min(best, forward.records[id].g+l.tree.records[number].g)
 		}
 	}
-	if stop == errExhausted && !met {
-		return l.giveUp()
+	if stop == errExhausted && !met { // every node that leads to a goal is known, and none is a start
+		return l.giveUp(l.nodes.nodes, ErrNoPath)
 	}
-	switch r := s.request; {
-	case r.guide.kind == byUser: // whose estimates may be inconsistent
+	switch {
+	case l.ownHeuristic:
 	case forward.counted() && !l.jumps: // which have a fallback
-	case best < min(r.bound, forward.budget) && (forward.weight == 1 || !l.jumps):
-		if l.outsideCostsOver(forward, best) {
+	case best < min(l.bound, forward.budget) && (forward.weight == 1 || !l.jumps):
+		if forward.queue.peek(forward.records)+l.leastError() > clearlyAbove(best) {
 			l.narrow(forward)
 		}
-	case best > withDrift(r.bound) && !r.closest && forward.weight == 1 && l.outsideCostsOver(forward, withDrift(r.bound)):
-		return limitReached("MaxCost", r.bound)
+	case forward.weight == 1 && (met || !l.closest):
+		least := min(best, min(forward.queue.peek(forward.records), forward.budget)+l.leastError())
+		if least > clearlyAbove(withDrift(l.bound)) {
+			return l.giveUp(l.beyondBound(least), limitReached("MaxCost", l.bound))
+		}
 	}
 	return nil
 }
@@ -87,7 +102,7 @@ func (l *lookBack) openGoals() {
 	p.neverReopens = true
 	l.tree.reset(&p, 0)
 	l.tree.expanded = 0
-	for _, goal := range l.space.ends.goals {
+	for _, goal := range l.goals {
 		if number := l.number(goal.id); l.tree.improves(number, goal.cost) {
 			l.tree.open(number, goal.cost, estimate{})
 		}
@@ -95,14 +110,13 @@ func (l *lookBack) openGoals() {
 }
 
 func (l *lookBack) number(id int32) int32 {
-	number := l.cells.intern(l.space.t.point(id))
-	l.tree.cover(len(l.cells.nodes))
+	number := l.nodes.intern(id)
+	l.tree.cover(len(l.nodes.nodes))
 	return number
 }
 
 func (l *lookBack) expand(tree *searchTree, number int32) (err error) {
-	s := l.space
-	l.arcs, err = s.appendArcs(l.arcs[:0], s.t.id(l.cells.node(number)), true)
+	l.arcs, err = l.space.appendArcs(l.arcs[:0], l.nodes.node(number), true)
 	for i, a := range l.arcs {
 		l.arcs[i].to = l.number(a.to)
 	}
@@ -110,46 +124,45 @@ func (l *lookBack) expand(tree *searchTree, number int32) (err error) {
 	return err
 }
 
-// giveUp is for when every cell that leads to a goal is known, and none is a start.
-// Closest then looks for stand-ins among the rest.
-func (l *lookBack) giveUp() error {
-	s := l.space
-	if !s.request.closest {
-		return ErrNoPath
+// giveUp ends the search. Closest then looks for stand-ins among all but some nodes.
+func (l *lookBack) giveUp(outOfReach []int32, why error) error {
+	if !l.closest {
+		return why
 	}
-	for _, p := range l.cells.nodes {
-		s.cutOff.add(s.t.id(p))
-	}
-	s.ends.goals = s.ends.goals[:0]
-	s.ends.hopeless = cmp.Or(s.ends.hopeless, ErrNoPath)
-	s.standIns = false
+	l.space.ruleOut(outOfReach, why)
 	return errOutOfReach
 }
 
-// outsideCostsOver reports whether every path on from an open cell outside the area
-// looked at costs more than so much. It must enter by an open cell of the look back,
-// and so costs more than its f by at least the least error of an estimate at those.
-func (l *lookBack) outsideCostsOver(forward *searchTree, cost float64) bool {
-	s := l.space
-	leastError := infinity
-	for number, p := range l.cells.nodes {
-		if l.tree.isOpen(int32(number)) {
-			leastError = min(leastError, l.tree.records[number].g-s.estimate(s.t.id(p)).cost)
+// beyondBound returns the nodes that must be over the bound, given the least that a goal can cost.
+func (l *lookBack) beyondBound(least float64) (ids []int32) {
+	for number, id := range l.nodes.nodes {
+		if least > clearlyAbove(withDrift(l.bound)+l.tree.records[number].g) {
+			ids = append(ids, id)
 		}
 	}
-	return forward.queue.peek(forward.records)+leastError > clearlyAbove(cost)
+	return ids
 }
 
-// narrow drops the open cells outside the area looked at. Under Weight, the best path
+// leastError returns how much more than its f a path on from outside the area looked at
+// must cost. It enters by an open node of the look back, whose estimate is known to be short.
+func (l *lookBack) leastError() float64 {
+	least := infinity
+	for number, id := range l.nodes.nodes {
+		if l.tree.isOpen(int32(number)) {
+			least = min(least, l.tree.records[number].g-l.space.estimate(id).cost)
+		}
+	}
+	return least
+}
+
+// narrow drops the open nodes outside the area looked at. Under Weight, the best path
 // known is then good enough, and the search goes on from all that it has seen of the area, without Weight.
 func (l *lookBack) narrow(forward *searchTree) {
-	s := l.space
 	weighted := forward.weight > 1
 	forward.weight = 1
 	forward.neverReopens = false
 	forward.queue.drain()
-	for number, p := range l.cells.nodes {
-		id := s.t.id(p)
+	for number, id := range l.nodes.nodes {
 		wanted := l.tree.isClosed(int32(number)) && forward.isOpen(id)
 		if weighted {
 			wanted = forward.seen(id) // as rounding may hide which of them lie on that path
@@ -157,7 +170,7 @@ func (l *lookBack) narrow(forward *searchTree) {
 		if wanted {
 			path := forward.labelOf(id)
 			path.tag = forward.records[id].tag()
-			forward.relax(id, forward.records[id].parent, path, s.estimate(id))
+			forward.relax(id, forward.records[id].parent, path, l.space.estimate(id))
 		}
 	}
 }

@@ -18,7 +18,6 @@ type networkSpace[N comparable] struct {
 
 	components []int32    // of the starts, sorted
 	positions  []position // by node, if a metric guides
-	landmarks  landmarkAim
 
 	followsRoads bool
 	lookBackAt   int          // expansions
@@ -50,7 +49,6 @@ func (s *networkSpace[N]) release() {
 	s.toMiddle.h = nil
 	s.fromMiddle.h = nil
 	s.positions = nil
-	s.landmarks.table = nil
 }
 
 func (s *networkSpace[N]) node(id int32) N { return s.network.table.nodes[id] }
@@ -105,7 +103,7 @@ func (s *networkSpace[N]) engine(c checkpoint, p *plan, _ *searchTree) (engine[N
 		}
 		s.toGoals.aim(s.network.prepared, up, s.ends.goals)
 	case g.kind == byMetric:
-		m, err := s.network.scaleMetric(c, g.heuristic, g.metric, g.positionOf)
+		m, err := s.network.scaleMetric(c, g.metricKey, g.metric, g.positionOf)
 		if err != nil {
 			return nil, err
 		}

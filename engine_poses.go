@@ -318,7 +318,23 @@ func (s *poseSpace) engine(_ checkpoint, p *plan, tree *searchTree) (engine[Pose
 	for i := range s.blocks {
 		s.blocks[i].cheapest = none
 	}
+	s.cells.lookBack.reset(s, lookBackJobOf(s.request, s.ends, p), p.fastPaths)
 	return s, nil
+}
+
+// ruleOut rules out a cell only if all its poses are.
+func (s *poseSpace) ruleOut(poses []int32, why error) {
+	counts := map[int32]int32{}
+	var cells []int32
+	for _, id := range poses {
+		cell := s.cellOf(id)
+		counts[cell]++
+		if counts[cell] == s.width() {
+			cells = append(cells, cell)
+		}
+	}
+	s.cells.ruleOut(cells, why)
+	s.ends.goals = s.ends.goals[:0]
 }
 
 func (s *poseSpace) estimate(id int32) estimate {
@@ -407,7 +423,10 @@ func (s *poseSpace) expand(tree *searchTree, id int32) (err error) {
 		}
 		tree.relax(a.to, id, there, block.h)
 	}
-	return cmp.Or(err, s.invalid)
+	if err := cmp.Or(err, s.invalid); err != nil {
+		return err
+	}
+	return s.cells.finishExpansion(tree)
 }
 
 // isOutdone reports whether the cheapest pose on the same cell could turn to anywhere

@@ -39,27 +39,26 @@ func TestChooseEngine(t *testing.T) {
 	}{
 		"own graph":           {traits{}, byMetric, 1, nil, ownEdges, false},
 		"crowd of goals":      {traits{}, byUser, 999, nil, ownEdges, true},
-		"crowd, not found":    {traits{}, byUser, 999, []with{fellBack}, ownEdges, false},
 		"crowd under a limit": {traits{}, byUser, 999, []with{limited}, ownEdges, false},
 		"grid":                {grid, byDefault, 1, nil, jumpPoints, false},
 		"several goals":       {grid, byDefault, 4, []with{closest, weighted}, jumpPoints, false},
 		"IsGoal":              {grid, byUser, 0, nil, cellByCell, false},
 		"rough grid":          {rough, byDefault, 1, nil, cellByCell, false},
 		"Plain":               {grid, byDefault, 1, []with{plain}, cellByCell, false},
-		"rule in the way":     {grid, byDefault, 1, []with{fellBack}, prunedCells, false},
+		"rule in the way":     {grid, byDefault, 1, []with{fellBack}, cellByCell, false},
 		"limit missed":        {grid, byDefault, 1, []with{fellBack, limited}, cellByCell, false},
-		"field":               {grid, noGoal, 0, nil, prunedCells, false},
+		"field":               {grid, noGoal, 0, nil, cellByCell, false},
 		"Plain field":         {grid, noGoal, 0, []with{plain}, cellByCell, false},
 		"network":             {roads, byLandmarks, 1, nil, followingRoads, false},
 		"network, own guide":  {roads, byUser, 1, nil, nodeByNode, false},
 		"network with Weight": {roads, byMetric, 1, []with{weighted}, nodeByNode, false},
 		"network, limit":      {roads, byMetric, 1, []with{fellBack, limited}, nodeByNode, false},
 		"prepared":            {prepared, byMetric, 3, []with{weighted}, byHierarchy, false},
-		"prepared, crowd":     {prepared, byMetric, 9999, nil, followingRoads, false},
+		"prepared, crowd":     {prepared, byMetric, 9999, []with{limited}, followingRoads, false},
 		"no heuristic":        {roads, byDefault, 2, nil, fromBothEnds, false},
 		"reversible":          {traits{reversible: true}, byDefault, 1, nil, fromBothEnds, false},
 		"edges disagree":      {traits{reversible: true}, byDefault, 1, []with{fellBack}, ownEdges, false},
-		"nearest on a grid":   {grid, byDefault, 5, []with{nearest}, prunedCells, false},
+		"nearest on a grid":   {grid, byDefault, 5, []with{nearest}, cellByCell, false},
 		"nearest on roads":    {prepared, byDefault, 5, []with{nearest}, followingRoads, false},
 		"prepared, own guide": {prepared, byUser, 1, nil, nodeByNode, false},
 		"prepared field":      {prepared, noGoal, 0, nil, nodeByNode, false},
@@ -152,20 +151,6 @@ func TestWholeSumsNeedNoCarry(t *testing.T) {
 	}
 }
 
-func TestStepsArePrunedInAField(t *testing.T) {
-	g, _ := NewGrid(9, 9, Eight)
-	for plain, want := range map[bool]int{false: 1, true: 8} {
-		s := preparedSearch(t, &Searcher[Point]{Graph: g, Plain: plain}, Pt(0, 0))
-		centre := g.terrain().id(Pt(4, 4))
-		s.tree.relax(centre, none, label{tag: uint8(east)}, estimate{})
-		before := s.tree.reached
-		_ = s.engine.expand(&s.tree, centre)
-		if s.tree.reached-before != want {
-			t.Errorf("Plain %v: a step east goes on to %d cells, want %d", plain, s.tree.reached-before, want)
-		}
-	}
-}
-
 func TestOneGoalNeedsNoGoalBoxes(t *testing.T) {
 	for moves, want := range map[Moves]float64{Four: 10, Eight: 4 + 3*math.Sqrt2, HexOddRows: 9} {
 		g, _ := NewGrid(9, 9, moves)
@@ -181,7 +166,7 @@ func TestOneGoalReadsOneRowOfLandmarks(t *testing.T) {
 	g, start, goal, _ := ParseGrid("S#G\n.#.\n...", Four)
 	landmarks, _ := g.Landmarks(t.Context(), LandmarkOptions{})
 	s := preparedSearch(t, &Searcher[Point]{Graph: g, Heuristic: landmarks}, start, goal)
-	s.spaces.grid.landmarks.goals = nil
+	s.spaces.grid.landmarks.beyond = nil
 	if got := s.space.estimate(g.terrain().id(start)).cost; got != 6 {
 		t.Errorf("the estimate is %v, want 6", got)
 	}
@@ -298,8 +283,8 @@ func TestBodiesAreSharedAndBounded(t *testing.T) {
 	for size := range 30 {
 		settled(Rules{Size: size})
 	}
-	if kept := len(g.terrain().bodies.layers); kept != keptBodies {
-		t.Errorf("%d shapes are kept, want %d", kept, keptBodies)
+	if kept := len(g.terrain().bodies.layers.entries); kept != leastRoom {
+		t.Errorf("%d shapes are kept, want %d", kept, leastRoom)
 	}
 }
 
@@ -778,5 +763,52 @@ func TestAllocationOutlivesACallerThatGivesUp(t *testing.T) {
 	release <- 7
 	if got, err := e.await(checkpoint{ctx: t.Context()}, backgroundFrom, func() int { return 0 }); got != 7 || err != nil {
 		t.Errorf("the next caller got %v, %v", got, err)
+	}
+}
+
+func TestAWorkingSetHoldsWhatComesBack(t *testing.T) {
+	var s workingSet[int, *int]
+	use := func(keys, from int, bytes int64) (misses int) {
+		for key := from; key < from+keys; key++ {
+			if s.get(key) == nil {
+				s.makeRoom(key, bytes)
+				s.put(key, &key)
+				misses++
+			}
+		}
+		return misses
+	}
+	if use(500, 1000, 1); len(s.entries) != leastRoom {
+		t.Errorf("%d keys that were used once are held", len(s.entries))
+	}
+	if misses := []int{use(50, 0, 1), use(50, 0, 1), use(50, 0, 1)}; misses[2] != 0 {
+		t.Errorf("the misses were %v", misses)
+	}
+	for range 100 * idleRounds {
+		use(1, 0, 1)
+	}
+	if len(s.entries) > leastRoom {
+		t.Errorf("%d idle keys are held", len(s.entries))
+	}
+	for range 3 {
+		use(21, 0, mostCached/20)
+	}
+	if misses := use(21, 0, mostCached/20); len(s.entries) != 20 || misses > 2 {
+		t.Errorf("with room for 20 of 21, %d are held and %d missed", len(s.entries), misses)
+	}
+}
+
+func TestEstimateSharesWorkAmongAnyNumberOfGoals(t *testing.T) {
+	n := lattice(10, 2)
+	_ = n.Prepare(t.Context(), PrepareOptions{})
+	var goals goalPotentials
+	var held [3][30]*potentials
+	for round := range held {
+		for goal := range held[round] {
+			held[round][goal] = goals.to(int32(goal), n.prepared)
+		}
+	}
+	if held[1] != held[2] || len(goals.byGoal.entries) != 30 {
+		t.Errorf("%d goals are held", len(goals.byGoal.entries))
 	}
 }

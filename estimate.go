@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"slices"
 )
 
 // This file turns the caller's heuristic into an estimate to the nearest goal.
@@ -27,13 +26,19 @@ type guide[N comparable] struct {
 	kind      guideKind
 	heuristic Heuristic[N] // may be nil
 	landmarks *landmarkTable
+	network   hierarchyHost[N] // if the heuristic is a Network, or a type that embeds one
+	isNetwork bool             // the former
 
 	// A metric over positions guides the search if kind is byMetric. Otherwise it
 	// may still measure closeness.
 	metric     Metric
+	metricKey  serial // the same for the same metric and positions
 	positionOf func(N) position
 	host       metricHost[N] // whose scale it starts from on a graph of the user's
 }
+
+// asksEachGoal reports whether an estimate takes time in proportion to the number of goals.
+func (g *guide[N]) asksEachGoal() bool { return g.kind == byUser && !g.isNetwork }
 
 // ownHeuristic is one of this package's heuristics, or a user's type that
 // embeds one and must be asked for its own estimates.
@@ -75,7 +80,8 @@ func (g *guide[N]) identify(h Heuristic[N], searched *editLog) error {
 	return own.describe(g, searched)
 }
 
-func (g *guide[N]) useMetric(m Metric, positionOf func(N) position) {
+func (g *guide[N]) useMetric(m Metric, key serial, positionOf func(N) position) {
+	g.metricKey = key
 	g.kind = byMetric
 	g.metric = m
 	g.positionOf = positionOf
@@ -86,7 +92,7 @@ func (m Metric) describe(g *guide[Point], _ *editLog) error {
 	case Metric, *Metric:
 		if m.valid() {
 			g.heuristic = m
-			g.useMetric(m, positionOfPoint)
+			g.useMetric(m, serial(m), positionOfPoint)
 		}
 	}
 	return nil
@@ -94,13 +100,13 @@ func (m Metric) describe(g *guide[Point], _ *editLog) error {
 
 func (p *planeMetric[N]) describe(g *guide[N], _ *editLog) error {
 	if p.metric.valid() {
-		g.useMetric(p.metric, p.positionOf)
+		g.useMetric(p.metric, p.key, p.positionOf)
 	}
 	return nil
 }
 
 func (s *sphereMetric[N]) describe(g *guide[N], _ *editLog) error {
-	g.useMetric(spatial, s.positionOf)
+	g.useMetric(spatial, s.key, s.positionOf)
 	return nil
 }
 
@@ -111,7 +117,8 @@ func (g *Grid) describe(guide *guide[Point], _ *editLog) error {
 		guide.kind = byDefault
 		guide.heuristic = nil
 	default:
-		guide.useMetric(g.terrain().moves.metric(), g.terrain().positionOf)
+		moves := g.terrain().moves
+		guide.useMetric(moves.metric(), serial(moves)<<8, g.terrain().positionOf)
 		guide.host = g
 	}
 	return nil
@@ -135,6 +142,18 @@ func (l *Landmarks[N]) describe(g *guide[N], searched *editLog) error {
 		g.heuristic = l
 		g.landmarks = &l.table
 	}
+	return nil
+}
+
+// A hierarchyHost is a Network.
+type hierarchyHost[N comparable] interface {
+	number(node N) int32
+	exactHierarchy(c checkpoint) (*hierarchy, error)
+}
+
+func (n *Network[N]) describe(g *guide[N], _ *editLog) error {
+	g.network = n
+	g.isNetwork = g.heuristic == Heuristic[N](n)
 	return nil
 }
 
@@ -190,7 +209,7 @@ func (t *terrain) fit(m Metric) fittedMetric[Point] {
 }
 
 func (n *Network[N]) fitMetric(c checkpoint, g *guide[N]) (fittedMetric[N], error) {
-	m, err := n.base().scaleMetric(c, g.heuristic, g.metric, g.positionOf)
+	m, err := n.base().scaleMetric(c, g.metricKey, g.metric, g.positionOf)
 	if err != nil {
 		return fittedMetric[N]{}, err
 	}
@@ -243,6 +262,13 @@ type estimator[N comparable] struct {
 	boxes    goalBoxes
 	unguided bool
 	invalid  error // the first bad estimate or position
+
+	// A network or landmarks are aimed at all the goals at once, by their own numbers.
+	numbered   []end
+	landmarks  landmarkAim
+	byNetwork  potentials // whose hierarchy is nil unless it is aimed
+	networkAt  uint64     // the cursor in the network's log
+	offNetwork float64    // the least cost of a goal that it does not have
 }
 
 // bind readies the estimator for a request, or with nil lets go of the last.
@@ -252,12 +278,72 @@ func (e *estimator[N]) bind(r *request[N]) {
 	e.fitted = fittedMetric[N]{}
 	e.unguided = false
 	e.invalid = nil
+	e.landmarks.table = nil
+	e.byNetwork.h = nil
 	if r != nil {
 		e.goals = r.Goals
 	}
 }
 
 func (e *estimator[N]) fault() error { return e.invalid }
+
+// aimNetwork readies a heuristic that is a network. It may be stopped and called again.
+func (e *estimator[N]) aimNetwork(c checkpoint) error {
+	g := &e.request.guide
+	if g.network == nil {
+		return nil
+	}
+	h, err := g.network.exactHierarchy(c)
+	if err != nil || h == nil || !g.isNetwork {
+		return err
+	}
+	e.offNetwork = infinity
+	e.numbered = e.numbered[:0]
+	for i, goal := range e.goals {
+		switch id, cost := g.network.number(goal), costAt(e.request.GoalCosts, i); {
+		case id == none:
+			e.offNetwork = min(e.offNetwork, cost)
+		case int(id) < len(h.rankOf): // or else it has no edges
+			e.numbered = append(e.numbered, end{id, cost})
+		}
+	}
+	e.byNetwork.aim(h, up, e.numbered)
+	e.networkAt = h.network.log.count
+	return nil
+}
+
+func (e *estimator[N]) askNetwork(n N) float64 {
+	h := e.byNetwork.h
+	id := e.request.guide.network.number(n)
+	if uint(id) >= uint(len(h.rankOf)) || h.network.log.count != e.networkAt {
+		return e.leastOverGoals(n, e.request.GoalCosts)
+	}
+	return min(e.byNetwork.of(id), e.offNetwork)
+}
+
+// aimLandmarks readies landmarks for a graph that numbers its nodes otherwise.
+func (e *estimator[N]) aimLandmarks() {
+	l := e.request.guide.heuristic.(*Landmarks[N])
+	e.numbered = e.numbered[:0]
+	for i, goal := range e.goals {
+		if cost := costAt(e.request.GoalCosts, i); cost < infinity {
+			e.numbered = append(e.numbered, end{l.number(goal), cost})
+		}
+	}
+	e.landmarks.aim(&l.table, e.numbered, false)
+}
+
+func (e *estimator[N]) askLandmarks(n N) (h float64) {
+	g := &e.request.guide
+	l := g.heuristic.(*Landmarks[N])
+	if l.Stale() { // since the search began
+		return e.leastOverGoals(n, e.request.GoalCosts)
+	}
+	if g.positionOf != nil {
+		h, _ = e.boxes.estimate(e.checkedPosition(n))
+	}
+	return max(h, e.landmarks.bound(l.number(n)))
+}
 
 // aimMetric points a metric at the goals of the request.
 func (e *estimator[N]) aimMetric(fitted fittedMetric[N], start N) {
@@ -268,7 +354,8 @@ func (e *estimator[N]) aimMetric(fitted fittedMetric[N], start N) {
 			e.boxes.add(e.checkedPosition(goal), cost)
 		}
 	}
-	e.boxes.group(e.checkedPosition(start))
+	e.checkedPosition(start)
+	e.boxes.group()
 	e.boxes.allowFor(fitted.undercuts)
 }
 
@@ -313,6 +400,12 @@ func (e *estimator[N]) ask(n N) float64 {
 		return h
 	case e.unguided:
 		return e.barrier(n)
+	case g.isNetwork && e.byNetwork.h == nil: // it is not prepared
+		return 0
+	case g.kind == byLandmarks:
+		return e.askLandmarks(n)
+	case g.isNetwork:
+		return e.askNetwork(n)
 	case len(e.goals) == 1 && len(r.GoalCosts) == 0:
 		return e.checked(n, g.heuristic.Estimate(n, e.goals[0]))
 	}
@@ -368,278 +461,4 @@ func (e *estimator[N]) remotenessOf(n N) float64 {
 		return e.leastOverGoals(n, nil)
 	}
 	return 0
-}
-
-// goalBoxes estimate the cost to the nearest of many goals by a metric. Goals that
-// lie together share one bounding box, so an estimate takes bounded work.
-type goalBoxes struct {
-	metric  Metric
-	scale   float64
-	warp    *warp
-	targets []target
-	all     []goalBox // the targets, grouped and warped, and then the entries of portals
-	index   kdTree    // of the targets, once nearest has asked
-}
-
-// A goalBox is a box to head for, and the least that is left to pay from there.
-type goalBox struct {
-	box
-	beyond   float64
-	isPortal bool
-}
-
-// A target is one goal.
-type target struct {
-	position
-	cost float64
-}
-
-// Many goals are sorted into a square of this many bins each way.
-const (
-	binsAcross    = 4
-	mostGoalBoxes = binsAcross * binsAcross
-)
-
-func (b *goalBoxes) reset(m Metric, scale float64) {
-	b.metric = m
-	b.scale = scale
-	b.targets = b.targets[:0]
-	b.warp = nil
-	b.index.reset()
-	b.all = b.all[:0]
-}
-
-func (b *goalBoxes) add(p position, cost float64) {
-	b.targets = extend(b.targets, len(b.targets)+1)
-	b.targets[len(b.targets)-1] = target{p, cost}
-}
-
-// group makes a box of each target or, if they are many, of each bin. As every
-// estimate asks every box, it merges bins if that loses little at the start.
-func (b *goalBoxes) group(start position) {
-	if len(b.targets) <= mostGoalBoxes {
-		for _, t := range b.targets {
-			b.all = append(b.all, goalBox{box: boxAt(t.position), beyond: t.cost})
-		}
-		return
-	}
-	const goodEnough = 0.75
-	bins := b.sortIntoBins()
-	b.mergeBins(&bins, binsAcross)
-	finest, _ := b.estimate(start)
-	for across := 1; across <= binsAcross; across *= 2 {
-		b.mergeBins(&bins, across)
-		if h, _ := b.estimate(start); h >= goodEnough*finest {
-			return
-		}
-	}
-}
-
-// mergeBins makes the boxes of a coarser square, with so many each way.
-func (b *goalBoxes) mergeBins(bins *[mostGoalBoxes]goalBox, across int) {
-	var merged [mostGoalBoxes]*goalBox
-	b.all = slices.Grow(b.all[:0], mostGoalBoxes)
-	for i, bin := range bins {
-		if bin.beyond == infinity {
-			continue
-		}
-		row, column := i/binsAcross*across/binsAcross, i%binsAcross*across/binsAcross
-		if into := merged[row*across+column]; into != nil {
-			into.box = into.join(bin.low).join(bin.high)
-			into.beyond = min(into.beyond, bin.beyond)
-			continue
-		}
-		b.all = append(b.all, bin)
-		merged[row*across+column] = &b.all[len(b.all)-1]
-	}
-}
-
-// sortIntoBins leaves +Inf to pay beyond a bin that is empty.
-func (b *goalBoxes) sortIntoBins() (bins [mostGoalBoxes]goalBox) {
-	whole := boxAt(b.targets[0].position)
-	for i := range b.targets {
-		whole.stretch(b.targets[i].position)
-	}
-	for i := range bins {
-		bins[i].beyond = infinity
-	}
-	axes := widestAxes(whole)
-	left, top := axes(whole.low)
-	right, bottom := axes(whole.high)
-	perU, perV := binsAcross/max(right-left, tiny), binsAcross/max(bottom-top, tiny)
-	for i := range b.targets {
-		t := &b.targets[i]
-		u, v := axes(t.position)
-		row, column := min(int((v-top)*perV), binsAcross-1), min(int((u-left)*perU), binsAcross-1)
-		bin := &bins[row*binsAcross+column]
-		if bin.beyond == infinity {
-			bin.box = boxAt(t.position)
-		}
-		bin.stretch(t.position)
-		if t.cost < bin.beyond {
-			bin.beyond = t.cost
-		}
-	}
-	return bins
-}
-
-// widestAxes picks two axes to sort by. Any would do, but on the globe these do best.
-func widestAxes(b box) func(position) (u, v float64) {
-	switch x, y, z := b.high.x-b.low.x, b.high.y-b.low.y, b.high.z-b.low.z; {
-	case z > x && y > x:
-		return func(p position) (u, v float64) { return p.z, p.y }
-	case z > y:
-		return func(p position) (u, v float64) { return p.x, p.z }
-	}
-	return func(p position) (u, v float64) { return p.x, p.y }
-}
-
-// costAcross returns the least that it can cost to cross a gap.
-func (b *goalBoxes) costAcross(gap position) float64 { return float64(b.scale * b.metric.span(gap)) }
-
-// estimate returns a cost that no path from p can beat, and the box that gives it.
-func (b *goalBoxes) estimate(p position) (least float64, best *goalBox) {
-	p = b.warp.move(p)
-	for i := range b.all {
-		goal := &b.all[i]
-		gap := position{x: outside(p.x, goal.low.x, goal.high.x), y: outside(p.y, goal.low.y, goal.high.y)}
-		// No metric but Zero is shorter than the longer side, which is quick to find.
-		longer := fromOrderedBits(max(orderedBits(gap.x), orderedBits(gap.y)))
-		if best != nil && b.metric != Zero && float64(b.scale*longer)+goal.beyond >= least {
-			continue
-		}
-		gap.z = outside(p.z, goal.low.z, goal.high.z)
-		if h := b.costAcross(gap) + goal.beyond; best == nil || h < least {
-			least, best = h, goal
-		}
-	}
-	return shave(least), best
-}
-
-// nearest returns the unscaled distance from p to the nearest target, or bound if that is less.
-func (b *goalBoxes) nearest(p position, bound float64) float64 {
-	if len(b.index.points) == 0 {
-		for _, t := range b.targets {
-			b.index.points = append(b.index.points, t.position)
-		}
-	}
-	return b.index.nearest(b.metric, p, bound)
-}
-
-// allowFor makes the boxes safe from a grid's cheap edges.
-func (b *goalBoxes) allowFor(u undercuts) {
-	b.warp = u.warp
-	for i := 0; b.warp != nil && i < len(b.all); i++ {
-		b.all[i].box = b.warp.moveBox(b.all[i].box)
-	}
-	b.addPortals(u.portals)
-}
-
-// addPortals adds a box at the entry of each portal that might help. It takes the
-// portals in order of the cost beyond their entry, as Dijkstra's algorithm would.
-func (b *goalBoxes) addPortals(portals []portal) {
-	if len(portals) == 0 {
-		return
-	}
-	var beyond [mostPortalGroups]float64
-	var taken [mostPortalGroups]bool
-	for i := range portals {
-		beyond[i] = infinity
-	}
-	counted := 0 // boxes that beyond allows for
-	for range portals {
-		next := -1
-		for i, p := range portals {
-			if taken[i] {
-				continue
-			}
-			for j := counted; j < len(b.all); j++ {
-				beyond[i] = min(beyond[i], p.cost+b.costAcross(b.all[j].apart(p.exit))+b.all[j].beyond)
-			}
-			if next < 0 || beyond[i] < beyond[next] {
-				next = i
-			}
-		}
-		taken[next] = true
-		counted = len(b.all)
-		entry := portals[next].entry
-		servesAsWell := func(other goalBox) bool { return b.costAcross(other.farthest(entry))+other.beyond <= beyond[next] }
-		if !slices.ContainsFunc(b.all, servesAsWell) {
-			b.all = append(b.all, goalBox{entry, beyond[next], true})
-		}
-	}
-}
-
-// landmarkAim bounds the cost to the nearest of a search's goals.
-type landmarkAim struct {
-	table    *landmarkTable
-	goals    []end
-	keepOpen bool // a node that cannot reach a goal is still of interest
-
-	// With one goal that has no cost of its own, as is usual: its number. Else none.
-	only int32
-
-	// With many goals: the range of each column among them, and the least of their own costs.
-	low, high []int64
-	beyond    float64
-}
-
-func (a *landmarkAim) aim(t *landmarkTable, goals []end, keepOpen bool) {
-	*a = landmarkAim{table: t, goals: goals, keepOpen: keepOpen, only: none, low: a.low[:0], high: a.high[:0], beyond: infinity}
-	if len(goals) == 1 && goals[0].cost == 0 && !keepOpen && t.narrow != nil && t.knows(goals[0].id) {
-		a.only = goals[0].id
-	}
-	if len(goals) <= mostGoalBoxes {
-		return
-	}
-	if slices.ContainsFunc(goals, func(goal end) bool { return !t.knows(goal.id) }) {
-		a.goals = []end{{id: none}} // which gives 0 everywhere
-		return
-	}
-	for range t.width {
-		a.low = append(a.low, math.MaxInt64/2)
-		a.high = append(a.high, math.MinInt64/2)
-	}
-	for _, goal := range goals {
-		a.beyond = min(a.beyond, goal.cost)
-		for column := range a.low {
-			d := t.entry(goal.id, column)
-			a.low[column] = min(a.low[column], d)
-			a.high[column] = max(a.high[column], d)
-		}
-	}
-}
-
-func (a *landmarkAim) bound(id int32) float64 {
-	t := a.table
-	if a.only != none && t.knows(id) {
-		return t.costOf(widestGaps(t.narrow, t.width, id, a.only))
-	}
-	least := infinity
-	if len(a.low) > 0 {
-		least = a.boundToRanges(id)
-	} else {
-		for _, goal := range a.goals {
-			if h := t.bound(id, goal.id) + goal.cost; h < least {
-				least = h
-			}
-		}
-	}
-	if a.keepOpen && least == infinity {
-		return 0
-	}
-	return least
-}
-
-func (a *landmarkAim) boundToRanges(id int32) float64 {
-	if !a.table.knows(id) {
-		return 0
-	}
-	var ahead, behind int64
-	for column := range a.low {
-		d := a.table.entry(id, column)
-		ahead = max(ahead, a.low[column]-d)
-		behind = max(behind, d-a.high[column])
-	}
-	return a.table.costOf(ahead, behind) + a.beyond
 }

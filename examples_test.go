@@ -107,6 +107,22 @@ func ExampleUndirected() {
 	// Output: 8 8 true
 }
 
+// The ferry leaves on the hour and takes a minute. At five past, it is quicker to walk.
+func ExampleTimedFunc_Choices() {
+	actions := []string{"ferry", "walk"}
+	crossing := astar.TimedFunc[string](func(dst []astar.Edge[string], _ string, now float64) []astar.Edge[string] {
+		wait := math.Ceil(now/60)*60 - now
+		return append(dst, astar.Edge[string]{To: "island", Cost: wait + 1}, astar.Edge[string]{To: "island", Cost: 10})
+	})
+	for _, departure := range []float64{0, 5} {
+		choices, _ := crossing.Choices([]string{"harbour", "island"}, departure)
+		fmt.Println(departure, actions[choices[0]])
+	}
+	// Output:
+	// 0 ferry
+	// 5 walk
+}
+
 func ExampleTimedFunc() {
 	// The bridge takes 50 minutes. The ferry takes 15, and leaves on the hour.
 	crossings := astar.TimedFunc[string](func(dst []astar.Edge[string], from string, minute float64) []astar.Edge[string] {

@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
 	"iter"
+	"math"
 	"slices"
 	"sync"
 )
@@ -32,26 +32,9 @@ type Field[N comparable] struct {
 	log      *editLog      // or nil
 	cursor   uint64
 
-	named   []N  // changes that an Update has not yet finished with
+	named   []N  // changes that are not yet in the table
 	spoiled bool // an Update has failed, so not all changes are known
 	update  *fieldUpdate[N]
-}
-
-// A fieldTable is the contents of a Field, with its nodes by index.
-type fieldTable[N comparable] struct {
-	numbering numbering[N]
-	numbered  int32         // the indexes that it gives
-	added     *nodeTable[N] // by updates, and indexed after those of the numbering; or nil
-	costs     []float64     // +Inf for a node that is not covered
-	next      []int32       // the neighbour one step nearer an origin, or none
-	covered   int
-	extent    extent
-	arrivals  func(goal N) []N // the others that count as being at a goal; nil if none ever do
-
-	// Updates work these out as they need them.
-	lengths  []uint32 // one more than that of each path on a grid, or 0
-	children childLists
-	rim      int32 // a node that may have an edge out of the bound
 }
 
 // An extent says what left nodes out of a field.
@@ -143,7 +126,7 @@ func (s *Searcher[N]) buildField(ctx context.Context, q FieldQuery[N]) (*Field[N
 	}
 	f := &Field[N]{query: q, log: search.log, cursor: search.editsSeen}
 	f.searcher = Searcher[N]{Graph: search.graph, Plain: search.plain, MaxExpanded: search.maxExpanded, MaxNodes: search.maxNodes}
-	if err := f.table.fill(ctx, search.space, &search.tree, extent); err != nil {
+	if err := f.table.fill(ctx, search.space, &search.tree, extent, math.MaxFloat64); err != nil {
 		return nil, err
 	}
 	return f, nil
@@ -188,7 +171,7 @@ func (s *search[N]) openDijkstra(ctx context.Context, until []end, skipCutOff bo
 	if err := s.prepare(ctx); err != nil && err != errExhausted {
 		return nil, err
 	}
-	visitor := &dijkstraVisitor{tree: tree, bound: s.bound, until: &s.listed, stopsEarly: len(until) > 0}
+	visitor := &dijkstraVisitor{tree: tree, bound: s.bound, until: &s.listed, stopsEarly: len(until) > 0, last: none}
 	if skipCutOff {
 		until, err = s.space.dropCutOff(checkpoint{ctx: ctx}, until)
 		if err != nil {
@@ -213,6 +196,9 @@ func (s *search[N]) openDijkstra(ctx context.Context, until []end, skipCutOff bo
 func (s *search[N]) runDijkstra(ctx context.Context, visitor *dijkstraVisitor) (extent, error) {
 	tree := &s.tree
 	stop := tree.run(ctx, s.expander, visitor)
+	if own, ok := s.space.(*graphSpace[N]); ok && (stop == nil || stop == errExhausted) {
+		stop = cmp.Or(own.checkFrontier(context.Background(), tree, visitor.last), stop)
+	}
 	switch {
 	case s.edited():
 		return 0, ErrChanged
@@ -228,13 +214,31 @@ func (s *search[N]) runDijkstra(ctx context.Context, visitor *dijkstraVisitor) (
 	return wholeGraph, nil
 }
 
+// leastAt returns the least g among the accepted nodes that count as being at one, or +Inf.
+func (s *search[N]) leastAt(id int32, accept func(id int32) bool) float64 {
+	least := infinity
+	consider := func(id int32) {
+		if accept(id) {
+			least = min(least, s.tree.records[id].g)
+		}
+	}
+	consider(id)
+	if vague, ok := s.space.(vagueSpace); ok && !s.backward {
+		for other, stop := vague.alike(id); other < stop; other++ {
+			consider(other)
+		}
+	}
+	return least
+}
+
 // A dijkstraVisitor is a goal test that lists the nodes in the tree's trail.
 type dijkstraVisitor struct {
 	tree       *searchTree
 	bound      float64
 	until      *idSet
-	stopsEarly bool // once those are closed
-	wanted     int  // of those, still
+	stopsEarly bool  // once those are closed
+	wanted     int   // of those, still
+	last       int32 // the one that it stopped at, which is neither queued nor expanded; or none
 	overBound  bool
 	vague      vagueSpace // or nil
 }
@@ -243,9 +247,10 @@ func (v *dijkstraVisitor) arrive(id int32) bool {
 	tree := v.tree
 	if tree.records[id].g > v.bound && !tree.labelOf(id).fits(v.bound, tree.depth(id)) {
 		v.overBound = true
+		v.last = id
 		return true
 	}
-	tree.trail = append(tree.trail, id)
+	tree.trail = push(tree.trail, id)
 	v.wanted -= oneIf(v.until.remove(id))
 	if v.vague != nil {
 		for other, stop := v.vague.alike(id); other < stop; other++ {
@@ -255,166 +260,9 @@ func (v *dijkstraVisitor) arrive(id int32) bool {
 	if v.wanted > 0 || !v.stopsEarly {
 		return false
 	}
+	v.last = id
 	tree.markClosed(id)
 	return true
-}
-
-// A numbering gives each node of a field its index in the arrays.
-type numbering[N comparable] interface {
-	find(n N) int32 // or none
-	node(i int32) N
-}
-
-// flatSpace is a space whose nodes a field can number without hashing them anew.
-type flatSpace[N comparable] interface {
-	// flatten numbers some nodes below size, and gives the number of each id.
-	flatten(ctx context.Context, ids []int32) (n numbering[N], size int, number func(id int32) int32)
-}
-
-func (s *networkSpace[N]) flatten(context.Context, []int32) (numbering[N], int, func(int32) int32) {
-	return networkNumbering[N]{&s.network.table, s.network}, s.size(), func(id int32) int32 { return id }
-}
-
-// A networkNumbering is a network's own table, which may yet grow.
-type networkNumbering[N comparable] struct {
-	*nodeTable[N]
-	network *Network[N]
-}
-
-func (n networkNumbering[N]) snapshot() numbering[N] {
-	n.network.sharesTable.Store(true)
-	table := *n.nodeTable
-	return &table
-}
-
-// detach keeps the nodes that a graph gains out of the field's numbering.
-func (t *fieldTable[N]) detach() {
-	if live, ok := t.numbering.(interface{ snapshot() numbering[N] }); ok {
-		t.numbering = live.snapshot()
-	}
-}
-
-func (s *gridSpace) flatten(ctx context.Context, ids []int32) (numbering[Point], int, func(int32) int32) {
-	t := s.t
-	low := t.point(ids[0])
-	high := low
-	for i, id := range ids {
-		if i%chunkCells == 0 && ctx.Err() != nil {
-			break
-		}
-		p := t.point(id)
-		low = Pt(min(low.X, p.X), min(low.Y, p.Y))
-		high = Pt(max(high.X, p.X), max(high.Y, p.Y))
-	}
-	area := image.Rectangle{Min: low, Max: high.Add(Pt(1, 1))}
-	first := t.id(low)
-	skipped := t.stride - int32(area.Dx()) // in each row
-	return cellNumbering(area), area.Dx() * area.Dy(), func(id int32) int32 {
-		return id - first - int32(uint32(id-first)/uint32(t.stride))*skipped
-	}
-}
-
-func (s *poseSpace) arrivalFinder() func(Pose) []Pose {
-	headings := slices.Clone(s.headings[1:])
-	return func(goal Pose) (poses []Pose) {
-		if goal.Heading != 0 && slices.Contains(headings, goal.Heading) {
-			return []Pose{{Cell: goal.Cell}}
-		}
-		for i := 0; goal.Heading == 0 && i < len(headings); i++ {
-			poses = append(poses, Pose{goal.Cell, headings[i]})
-		}
-		return poses
-	}
-}
-
-// cellNumbering numbers the cells of a rectangle row by row.
-type cellNumbering image.Rectangle
-
-func (n cellNumbering) find(p Point) int32 {
-	if !p.In(image.Rectangle(n)) {
-		return none
-	}
-	return int32((p.Y-n.Min.Y)*(n.Max.X-n.Min.X) + p.X - n.Min.X)
-}
-
-func (n cellNumbering) node(i int32) Point {
-	width := n.Max.X - n.Min.X
-	return n.Min.Add(Pt(int(i)%width, int(i)/width))
-}
-
-// mostWaste is how many times the nodes covered a field's flat arrays may be.
-const mostWaste = 8
-
-// fill copies the closed nodes out of a tree, unless ctx ends first.
-func (t *fieldTable[N]) fill(ctx context.Context, s space[N], tree *searchTree, extent extent) error {
-	order := tree.trail
-	*t = fieldTable[N]{covered: len(order), extent: extent}
-	if vague, ok := s.(interface{ arrivalFinder() func(N) []N }); ok && !tree.backward {
-		t.arrivals = vague.arrivalFinder()
-	}
-	var number func(id int32) int32
-	size := 0
-	if flat, ok := s.(flatSpace[N]); ok && len(order) > 0 {
-		t.numbering, size, number = flat.flatten(ctx, order)
-	}
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	if t.numbering == nil || size/mostWaste > len(order) {
-		numbers := tree.carries // the search has no more use for them
-		for i, id := range order {
-			numbers[id] = uint32(i)
-		}
-		t.numbering = tableOf(nodesOf(s, order))
-		size = len(order)
-		number = func(id int32) int32 { return int32(numbers[id]) }
-	}
-	t.numbered = int32(size)
-	t.costs = slices.Repeat([]float64{infinity}, size)
-	t.next = make([]int32, size)
-	enter := func(id int32) {
-		r := tree.records[id]
-		i := number(id)
-		t.costs[i] = r.g
-		t.next[i] = none
-		if r.parent != none {
-			t.next[i] = number(r.parent)
-		}
-	}
-	if len(order) <= s.size()/mostWaste {
-		for _, id := range order {
-			enter(id)
-		}
-		return ctx.Err()
-	}
-	// Going through the records in turn saves a cache miss on each.
-	for id := range int32(s.size()) {
-		if id%chunkCells == 0 && ctx.Err() != nil {
-			break
-		}
-		if tree.isClosed(id) {
-			enter(id)
-		}
-	}
-	return ctx.Err()
-}
-
-// indexOf returns the index of n, covered or not, or none.
-func (t *fieldTable[N]) indexOf(n N) int32 {
-	if i := t.numbering.find(n); i != none || t.added == nil {
-		return i
-	}
-	if i := t.added.find(n); i != none {
-		return t.numbered + i
-	}
-	return none
-}
-
-func (t *fieldTable[N]) nodeAt(i int32) N {
-	if i >= t.numbered {
-		return t.added.node(i - t.numbered)
-	}
-	return t.numbering.node(i)
 }
 
 // find is findExactly, but takes the cheapest of the nodes that count as being at n.
@@ -433,12 +281,10 @@ func (f *Field[N]) find(n N) int32 {
 
 // findExactly returns the index of n, or none if it is not covered.
 func (f *Field[N]) findExactly(n N) int32 {
-	if f != nil && f.table.numbering != nil {
-		if i := f.table.indexOf(n); i != none && f.table.costs[i] < infinity {
-			return i
-		}
+	if f == nil || f.table.numbering == nil {
+		return none
 	}
-	return none
+	return f.table.findCovered(n)
 }
 
 // Cost returns the cost between n and the nearest origin, or +Inf if n is not

@@ -16,6 +16,18 @@ type Edge[N comparable] struct {
 
 // Graph is a directed graph whose nodes are values of type N. It may be
 // generated on demand, and may be endless.
+//
+// A search from the start asks for a node's edges only to expand it. That is once, unless
+// a cheaper way to the node turns up later, as under Weight or an inconsistent heuristic.
+// So for Search, Find, Begin, Nearest and FieldFrom, a graph may keep a set of its own
+// and offer each node once. Elsewhere it must give the same edges each time:
+//
+//   - A search from both ends, of a [Reversible] graph, asks again along its path.
+//   - Resume and Nearest ask about one node again when they first return to the caller.
+//     If its edges are the same, they ask again along a path, to see that it has not changed.
+//   - FieldTo on an [Undirected] graph also asks about the nodes just outside the field.
+//   - AllCheapest, Alternatives and CheckHeuristic ask about a node up to three times.
+//   - Matrix asks once for each start. Paths, Deepen, Fleet and Update may ask any number of times.
 type Graph[N comparable] interface {
 	// AppendEdges appends the edges that leave from to dst and returns the
 	// result, which the search will reuse. For a repeatable path, give the
@@ -42,6 +54,38 @@ type TimedFunc[N comparable] func(dst []Edge[N], from N, elapsed float64) []Edge
 // knows nothing of time; let the wrapper be a TimedFunc too.
 func (f TimedFunc[N]) AppendEdges(dst []Edge[N], from N) []Edge[N] { return f(dst, from, 0) }
 
+// Choices is the function [Choices] for a path that sets out at a given time, as
+// one found with StartCosts does. A time that is negative or not finite gives [ErrInvalidCost].
+func (f TimedFunc[N]) Choices(nodes []N, departure float64) ([]int, error) {
+	switch {
+	case f == nil:
+		return nil, errNilGraph
+	case !(departure >= 0 && departure < infinity):
+		return nil, fmt.Errorf("%w: the time of departure is %v", ErrInvalidCost, departure)
+	}
+	room := make([]Edge[N], 0, 16)
+	choices := make([]int, max(len(nodes)-1, 0))
+	elapsed := departure
+	for step := range choices {
+		from, to := nodes[step], nodes[step+1]
+		least := infinity
+		for i, e := range f(room, from, elapsed) {
+			if !(e.Cost >= 0) {
+				return nil, invalidEdge(from, e.To, e.Cost)
+			}
+			if e.To == to && e.Cost < least {
+				least = e.Cost
+				choices[step] = i
+			}
+		}
+		if least == infinity {
+			return nil, fmt.Errorf("%w: the graph has no open edge from %v to %v", ErrOutOfBounds, from, to)
+		}
+		elapsed += least
+	}
+	return choices, nil
+}
+
 func (TimedFunc[N]) isTimed() {}
 
 // Reversible is a [Graph] that can also list the edges into a node. With a nil
@@ -57,10 +101,14 @@ type Reversible[N comparable] interface {
 }
 
 // Undirected returns g as a [Reversible] graph. Each edge of g must have a twin of
-// the same cost going back, as in a puzzle where every move can be undone.
+// the same cost going back, as in a puzzle where every move can be undone. Tiles that
+// charge for being entered are not so. A call that meets an edge with no such twin
+// gives the right answer or an error that names the edge.
+//
+// A [Grid] or [Network] knows its own reverse edges, and needs no such promise.
 func Undirected[N comparable](g Graph[N]) Reversible[N] {
 	if d, ok := g.(*dense[N]); ok {
-		g = Dense(undirected[N]{withoutDense(d)}, d.count, d.index)
+		g = &dense[N]{undirected[N]{withoutDense(d)}, d.count, d.index}
 	}
 	return undirected[N]{g}
 }
@@ -178,6 +226,16 @@ func withoutDense[N comparable](g Graph[N]) Graph[N] {
 		return withoutDense(d.Graph)
 	}
 	return g
+}
+
+// unwrap returns the graph within any Dense and Undirected, and whether there is one of the latter.
+func unwrap[N comparable](g Graph[N]) (inner Graph[N], isUndirected bool) {
+	inner = withoutDense(g)
+	if wrapper, ok := inner.(undirected[N]); ok {
+		inner, _ = unwrap(wrapper.Graph)
+		return inner, true
+	}
+	return inner, false
 }
 
 // edgesAt returns a function that gives g's edges after some cost has elapsed.

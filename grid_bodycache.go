@@ -1,34 +1,28 @@
 package astar
 
-import (
-	"slices"
-	"sync"
-)
+import "sync"
 
-// A bodyCache holds the layers of the shapes used last, newest first.
+// A bodyCache holds the layers of the shapes in use.
 type bodyCache struct {
 	sync.Mutex
-	layers []*layer
+	layers workingSet[shape, *layer]
 }
 
-// keptBodies is the most layers that a bodyCache holds.
-const keptBodies = 8
-
-// layerFor returns the layer for a view's shape, and makes it the newest.
+// layerFor returns the layer for a view's shape.
 func (c *bodyCache) layerFor(v *view) *layer {
+	const bytesPerCell = 24
 	c.Lock()
 	defer c.Unlock()
-	var l *layer
-	i := slices.IndexFunc(c.layers, func(kept *layer) bool { return kept.body.shape == v.shape })
-	if i < 0 { // a disc of another radius may cover the same cells
-		l = v.newLayer(v.base, v.costed, nil, v.shape)
-		i = slices.IndexFunc(c.layers, func(kept *layer) bool { return kept.body.sameCosts(l.body) })
+	if l := c.layers.get(v.shape); l != nil {
+		return l
 	}
-	if i >= 0 {
-		l = c.layers[i]
-		c.layers = slices.Delete(c.layers, i, i+1)
+	l := v.newLayer(v.base, v.costed, nil, v.shape)
+	for other, kept := range c.layers.entries {
+		if kept.value.body.sameCosts(l.body) { // a disc of another radius may cover the same cells
+			return c.layers.get(other)
+		}
 	}
-	others := c.layers[:min(len(c.layers), keptBodies-1)]
-	c.layers = slices.Insert(others, 0, l)
+	c.layers.makeRoom(v.shape, bytesPerCell*int64(len(v.base.costs)))
+	c.layers.put(v.shape, l)
 	return l
 }

@@ -121,7 +121,7 @@ func hypot(dx, dy float64) float64 {
 // result rather than make one for each search. A [Grid] uses m over its own
 // cells instead. On a graph of your own it is checked like any [Metric].
 func MetricOver[N comparable, C constraints.Integer | constraints.Float](m Metric, xy func(N) (x, y C)) Heuristic[N] {
-	return &planeMetric[N]{m, func(n N) position {
+	return &planeMetric[N]{m, newSerial(), func(n N) position {
 		if xy == nil {
 			return position{x: math.NaN(), y: math.NaN()}
 		}
@@ -133,6 +133,7 @@ func MetricOver[N comparable, C constraints.Integer | constraints.Float](m Metri
 // A planeMetric is what MetricOver returns.
 type planeMetric[N comparable] struct {
 	metric     Metric
+	key        serial
 	positionOf func(N) position
 }
 
@@ -150,11 +151,12 @@ const earthRadius = 6_371_000
 // same on every platform. A latitude beyond ±90° stops a search with
 // [ErrInvalidCost]; a longitude may take any value.
 func GreatCircle[N comparable](position func(N) (lat, lon float64)) Heuristic[N] {
-	return &sphereMetric[N]{position}
+	return &sphereMetric[N]{newSerial(), position}
 }
 
 // A sphereMetric is what GreatCircle returns.
 type sphereMetric[N comparable] struct {
+	key    serial
 	latLon func(N) (lat, lon float64)
 }
 
@@ -308,6 +310,26 @@ func (b *box) farthest(other box) position {
 	return position{max(p.x, q.x), max(p.y, q.y), max(p.z, q.z)}
 }
 
+// A boxCut halves a box across one axis.
+type boxCut struct {
+	axis       int
+	low, width float64
+}
+
+func (b *box) longestCut() (cut boxCut) {
+	for axis := range 3 {
+		if width := b.high.along(axis) - b.low.along(axis); width > cut.width {
+			cut = boxCut{axis, b.low.along(axis), width}
+		}
+	}
+	return cut
+}
+
+// isBelow leaves neither half empty, however narrow the box.
+func (c boxCut) isBelow(p position) bool {
+	return p.along(c.axis) < c.low+float64(c.width/2) || p.along(c.axis) == c.low
+}
+
 // A kdTree finds the nearest of some points. It halves a box only when a query
 // first looks inside, so a few queries take linear time.
 type kdTree struct {
@@ -372,15 +394,7 @@ func (t *kdTree) nearestUnder(node int, m Metric, p position, least float64) flo
 // split halves a node across its longest side.
 func (t *kdTree) split(node int) {
 	n := t.nodes[node]
-	axis := 0
-	for other := range 3 {
-		if n.high.along(other)-n.low.along(other) > n.high.along(axis)-n.low.along(axis) {
-			axis = other
-		}
-	}
-	low, high := n.low.along(axis), n.high.along(axis)
-	middle := low + float64((high-low)/2)
-	lower, upper := partition(n.points, func(p position) bool { return p.along(axis) < middle || p.along(axis) == low })
+	lower, upper := partition(n.points, n.longestCut().isBelow)
 	t.nodes[node].halves = len(t.nodes)
 	t.addNode(lower)
 	t.addNode(upper)

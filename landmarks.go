@@ -21,6 +21,7 @@ type Landmarks[N comparable] struct {
 	number   func(N) int32 // none for an unknown node
 	fallback Heuristic[N]  // nil for zero
 	family   *family       // of the network that made it; nil for a grid
+	key      serial
 }
 
 // Stale reports whether some cost is now below what it was when l was made; a
@@ -167,16 +168,15 @@ func (n *Network[N]) ownFamily() *family {
 	return n.family.Load()
 }
 
-// adoptedLandmarks holds the landmarks of its family that a network has used last, newest first.
+// adoptedLandmarks holds the landmarks of its family that a network uses, as they serve it.
 type adoptedLandmarks[N comparable] struct {
 	sync.Mutex
-	pairs [][2]*Landmarks[N] // as they were made, and as they serve this network
+	kept workingSet[serial, *Landmarks[N]]
 }
 
 // adopt returns a heuristic as it serves n. Landmarks from another network of its family
 // do so with a watch of their own, which takes one pass over the edges to set up.
 func (n *Network[N]) adopt(h Heuristic[N]) Heuristic[N] {
-	const kept = 4
 	n = n.base()
 	l, ok := h.(*Landmarks[N])
 	if !ok || l == nil || n == nil || l.family == nil || l.family != n.family.Load() || l.watch.log == &n.log {
@@ -185,10 +185,8 @@ func (n *Network[N]) adopt(h Heuristic[N]) Heuristic[N] {
 	a := &n.adopted
 	a.Lock()
 	defer a.Unlock()
-	for _, pair := range a.pairs {
-		if pair[0] == l {
-			return pair[1]
-		}
+	if own := a.kept.get(l.key); own != nil {
+		return own
 	}
 	judge := tableJudge{&n.edgeStore, &l.table}
 	watch := watchCosts(&n.log, judge)
@@ -198,7 +196,8 @@ func (n *Network[N]) adopt(h Heuristic[N]) Heuristic[N] {
 		}
 	}
 	own := &Landmarks[N]{table: l.table, watch: watch, number: n.number}
-	a.pairs = append([][2]*Landmarks[N]{{l, own}}, a.pairs[:min(len(a.pairs), kept-1)]...)
+	a.kept.makeRoom(l.key, 4*int64(l.table.width)*int64(l.table.nodes+1))
+	a.kept.put(l.key, own)
 	return own
 }
 

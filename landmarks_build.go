@@ -46,7 +46,7 @@ func (g *Grid) Landmarks(ctx context.Context, opts LandmarkOptions) (*Landmarks[
 		}
 		return g.terrain().id(p)
 	}
-	return &Landmarks[Point]{table, watchCosts(t.log, t), number, g, nil}, nil
+	return &Landmarks[Point]{table, watchCosts(t.log, t), number, g, nil, newSerial()}, nil
 }
 
 // Landmarks prepares a heuristic for n, using all cores, in the time of a few
@@ -67,7 +67,7 @@ func (n *Network[N]) Landmarks(ctx context.Context, opts LandmarkOptions) (*Land
 	if err != nil {
 		return nil, err
 	}
-	return &Landmarks[N]{table, watchCosts(&n.log, &n.edgeStore), n.number, nil, n.ownFamily()}, nil
+	return &Landmarks[N]{table, watchCosts(&n.log, &n.edgeStore), n.number, nil, n.ownFamily(), newSerial()}, nil
 }
 
 // twoWay reports whether every edge has a twin of equal cost going back.

@@ -135,19 +135,8 @@ func (s *search[N]) costsBetween(ctx context.Context, origin N, others []N, back
 	if _, err := s.runDijkstra(ctx, visitor); err != nil {
 		return nil, err
 	}
-	vague, _ := s.space.(vagueSpace)
 	for j, node := range wanted {
-		consider := func(id int32) {
-			if s.tree.isClosed(id) {
-				line[j] = min(line[j], s.tree.records[id].g)
-			}
-		}
-		consider(node.id)
-		if vague != nil && !backward {
-			for id, stop := vague.alike(node.id); id < stop; id++ {
-				consider(id)
-			}
-		}
+		line[j] = s.leastAt(node.id, s.tree.isClosed)
 	}
 	return line, nil
 }

@@ -139,7 +139,7 @@ func (l *goalLister[N]) giveUpTo(f float64) bool {
 			return true
 		}
 		l.given.add(goal)
-		l.paused = true // the caller may now change a rule
+		l.notePause()
 		l.ended = !l.yield(path, nil)
 		if l.ended || l.edited() || len(l.given.members) == cmp.Or(len(l.asked), len(l.tree.goals.members)) {
 			return true

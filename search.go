@@ -23,7 +23,8 @@ type search[N comparable] struct {
 	both   bothEnds
 	spaces spaces[N]
 	tracer tracer[N]
-	listed idSet // scratch for a driver
+	listed idSet    // scratch for a driver
+	sets   [2]idSet // and for one that needs more
 	room   *backgroundAllocation[*nodeArrays]
 
 	// Room for the query.
@@ -136,6 +137,23 @@ func (s *search[N]) bindSpace() (err error) {
 	return err
 }
 
+// catchUp carries a search over to its graph as that is now, with the same node numbers.
+func (s *search[N]) catchUp() (err error) {
+	if s.log != nil {
+		s.editsSeen = s.log.count
+	}
+	if s.stored != nil {
+		s.space, err = s.stored.space(&s.spaces, &s.request, &s.ends)
+	}
+	if err == nil {
+		err = s.locateEnds()
+	}
+	if err != nil {
+		return err
+	}
+	return s.space.screen()
+}
+
 func (s *search[N]) locateEnds() (err error) {
 	e := &s.ends
 	e.hopeless = nil
@@ -183,7 +201,7 @@ func (s *search[N]) resume(ctx context.Context, expansions int) (Path[N], error)
 		switch {
 		case s.edited():
 		case err == errPaused:
-			s.paused = true
+			s.notePause()
 			s.reported = max(s.reported, s.tree.expanded)
 			return Path[N]{Expanded: s.reported}, err
 		case !s.dropPlan(err):
@@ -191,6 +209,14 @@ func (s *search[N]) resume(ctx context.Context, expansions int) (Path[N], error)
 		}
 	}
 	return Path[N]{Expanded: s.tree.expanded}, ErrChanged
+}
+
+// notePause is called before the caller has a chance to change a rule or a graph of its own.
+func (s *search[N]) notePause() {
+	s.paused = true
+	if s.engine != nil && s.plan.engine == ownEdges {
+		s.spaces.graph.askAgain(&s.tree)
+	}
 }
 
 // dropPlan reports whether err calls for a new plan, and if so drops the old.
@@ -202,6 +228,12 @@ func (s *search[N]) dropPlan(err error) bool {
 		s.scouted = true
 	} else if err == errFallBack {
 		s.fellBack = true
+	}
+	if s.plan.engine == fromBothEnds && s.stored == nil {
+		// The nodes of the second tree would take as much room again as the limit allows.
+		s.spaces.graph.table.reset()
+		s.spaces.graph.room = 0
+		_ = s.locateEnds() // which has been done without error
 	}
 	s.attempt = attempt[N]{}
 	// What led nowhere counts against the slice, but not against the limits.
@@ -252,6 +284,9 @@ func (s *search[N]) makePlan(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := s.space.aimNetwork(s.checkpoint(ctx)); err != nil {
+		return err
+	}
 	s.dynamic = traits.dynamic
 	s.plan.engine, s.plan.scoutsFor = s.chooseScout(&traits, s.chooseEngine(&traits))
 	s.plan.unguided = s.skipsHeuristic(&traits, s.plan.engine)
@@ -275,6 +310,10 @@ func (s *search[N]) solveByHierarchy(ctx context.Context) (Path[N], error) {
 func (s *search[N]) runBothEnds(ctx context.Context) (Path[N], error) {
 	b := &s.both
 	stop := b.run(ctx, s.engine)
+	own, isOwn := s.space.(*graphSpace[N])
+	if stop == nil && isOwn {
+		stop = own.checkFrontier(ctx, &b.second, none)
+	}
 	nothing := Path[N]{Expanded: s.tree.expanded}
 	switch {
 	case stop == errPaused || stop != nil && stop == ctx.Err() || s.edited():
@@ -291,7 +330,6 @@ func (s *search[N]) runBothEnds(ctx context.Context) (Path[N], error) {
 	trail := b.trail()
 	cost, exact, err := b.costOf(trail, s.space.appendArcs)
 	nodes := nodesOf(s.space, trail)
-	own, isOwn := s.space.(*graphSpace[N])
 	switch {
 	case err != nil:
 		return nothing, err
@@ -542,31 +580,25 @@ func (s *search[N]) fastPathFailed(exhausted, limited bool) bool {
 		return tree.anyPruned || tooDear || unsure && (exhausted || limited)
 	case followingRoads: // which breaks ties otherwise, and so may miss a limit that Plain meets
 		return limited && s.counted()
-	case ownEdges: // a crowd of goals was not found without the heuristic
-		return limited && s.plan.unguided
 	}
 	return false
 }
 
 // explain says why a search reached no goal.
 func (s *search[N]) explain(stop error) error {
-	hopeless := s.ends.hopeless
 	anyCut := s.tree.overBudget > 0 || s.best.tooDear
 	switch {
 	case stop == errSpent:
 		stop = limitReached("MaxExpanded", s.maxExpanded)
 	case stop != errExhausted:
 	case !anyCut:
-		return cmp.Or(hopeless, ErrNoPath)
+		return cmp.Or(s.ends.hopeless, ErrNoPath)
 	case s.tree.budget == math.MaxFloat64:
 		return s.overflow()
 	default:
 		stop = limitReached("MaxCost", s.bound)
 	}
-	if errors.Is(hopeless, ErrBlocked) {
-		return fmt.Errorf("%w; %w", hopeless, stop)
-	}
-	return stop
+	return s.ends.stoppedBy(stop)
 }
 
 func (s *search[N]) overflow() error {
@@ -580,7 +612,7 @@ func (s *search[N]) pathTo(goal end, outcome error) (Path[N], error) {
 	nodes, cost, err := s.engine.path(tree, trail)
 	err = cmp.Or(s.space.fault(), err)
 	// The log shows edits between slices, but not changes to a rule or a graph of the user's.
-	inDoubt := s.paused && (s.dynamic || s.plan.engine == ownEdges)
+	inDoubt := s.paused && (s.dynamic || s.plan.engine == ownEdges && s.spaces.graph.repeats)
 	if err == nil && (!(cost < infinity) || inDoubt && sumAlong(s.graph, tree.records[trail[0]].g, nodes) != cost) {
 		err = fmt.Errorf("%w: a step of the path found is gone, or has another cost", ErrChanged)
 	}

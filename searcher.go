@@ -36,34 +36,14 @@ func Search[N comparable](g Graph[N], start, goal N, h Heuristic[N]) (Path[N], e
 // next node, it picks the cheapest, and of those the first.
 //
 // So that an index always means the same action, have g append one edge for every
-// action, with a cost of +Inf for one that is not allowed. A [TimedFunc] is asked as
-// if the path set out at time 0. A step with no open edge gives [ErrOutOfBounds].
+// action, with a cost of +Inf for one that is not allowed. A step with no open
+// edge gives [ErrOutOfBounds]. A [TimedFunc] sets out at time 0; for another time, use
+// [TimedFunc.Choices].
 func Choices[N comparable](g Graph[N], nodes []N) ([]int, error) {
 	if _, _, err := inspect(g); err != nil {
 		return nil, err
 	}
-	edges := edgesAt(g)
-	room := make([]Edge[N], 0, 16)
-	choices := make([]int, max(len(nodes)-1, 0))
-	elapsed := 0.0
-	for step := range choices {
-		from, to := nodes[step], nodes[step+1]
-		least := infinity
-		for i, e := range edges(room, from, elapsed) {
-			if !(e.Cost >= 0) {
-				return nil, invalidEdge(from, e.To, e.Cost)
-			}
-			if e.To == to && e.Cost < least {
-				least = e.Cost
-				choices[step] = i
-			}
-		}
-		if least == infinity {
-			return nil, fmt.Errorf("%w: the graph has no open edge from %v to %v", ErrOutOfBounds, from, to)
-		}
-		elapsed += least
-	}
-	return choices, nil
+	return edgesAt(g).Choices(nodes, 0)
 }
 
 // Searcher is [Search] with settings. Only Graph is required, and any field
@@ -295,13 +275,9 @@ func (s *settings[N]) counted() bool { return s.maxExpanded != 0 || s.maxNodes !
 const (
 	defaultMaxNodes = 1 << 24
 
-	// More starts and goals than this are found sooner by one search than by an
-	// upward search in the hierarchy for each.
-	mostUpwardSearches = 1024
-
-	// Asking a user's heuristic about more goals than this costs more than it
-	// saves, unless the search runs to unguidedShare expansions for each.
-	crowdOfGoals, unguidedShare = 256, 256
+	// Asking a user's heuristic about more goals than this costs more than it saves
+	// on a stored graph, which is finite.
+	crowdOfGoals = 256
 
 	// Among more ends than this, two may well lie close together.
 	crowdOfEnds = 16
@@ -312,14 +288,12 @@ func (s *search[N]) chooseEngine(t *traits) engineKind {
 	ownHeuristic := s.guide.kind == byUser
 	aimed := len(s.Goals) > 0
 	firstTry := aimed && s.job == onePath && !s.fellBack
-	most := min(mostUpwardSearches, cmp.Or(s.maxExpanded, math.MaxInt), cmp.Or(s.maxNodes, math.MaxInt))
+	most := min(cmp.Or(s.maxExpanded, math.MaxInt), cmp.Or(s.maxNodes, math.MaxInt))
 	switch {
 	case s.plain:
 		return t.basic
 	case t.jumpable && firstTry:
 		return jumpPoints
-	case t.jumpable && !t.rulesSteps && !ownHeuristic && s.weight == 1 && !s.counted():
-		return prunedCells
 	case t.prepared && !ownHeuristic && (firstTry && len(s.Starts)+len(s.Goals) <= most || s.job == everyPair):
 		return byHierarchy
 	case t.reversible && firstTry && s.guide.kind == byDefault && !s.closest:
@@ -330,12 +304,13 @@ func (s *search[N]) chooseEngine(t *traits) engineKind {
 	return t.basic
 }
 
-// chooseScout returns an engine to try first, and for how many expansions, if the
-// one chosen would work for each of a crowd of ends. The try costs about as much.
+// chooseScout returns an engine to try first, and for how many expansions, if the one
+// chosen would work for each of a crowd of ends. The try costs about as much as the ends
+// beyond the first few would, so one more end never adds much to the time.
 func (s *search[N]) chooseScout(t *traits, chosen engineKind) (scout engineKind, expansions int) {
-	const upwardSearchCost = 32 // in expansions
-	ends := len(s.Starts) + len(s.Goals)
-	if ends <= crowdOfEnds || s.scouted || s.job != onePath {
+	const upwardSearchCost, pairsInAnExpansion = 8, 4
+	extra := len(s.Starts) + len(s.Goals) - crowdOfEnds
+	if extra <= 0 || s.scouted || s.job != onePath {
 		return chosen, 0
 	}
 	simpler := *t
@@ -345,30 +320,29 @@ func (s *search[N]) chooseScout(t *traits, chosen engineKind) (scout engineKind,
 	case scout == chosen:
 		return chosen, 0
 	case chosen == byHierarchy:
-		return scout, ends * upwardSearchCost
+		perEnd := upwardSearchCost + min(len(s.Starts), len(s.Goals))/pairsInAnExpansion
+		return scout, min(extra, math.MaxInt/perEnd) * perEnd
 	default:
-		return scout, ends
+		return scout, extra
 	}
 }
 
 // usesPotentials reports whether the hierarchy is to guide a search that it cannot answer.
 func (s *search[N]) usesPotentials(t *traits) bool {
 	wanted := s.fellBack && !s.plain || s.onlyExpandsPlainly && s.job == everyRoute
-	fewGoals := len(s.Goals) > 0 && len(s.Goals) <= mostUpwardSearches
-	return wanted && t.prepared && fewGoals && s.guide.kind != byUser && !s.closest && !s.counted()
+	return wanted && t.prepared && len(s.Goals) > 0 && s.guide.kind != byUser && !s.closest && !s.counted()
 }
 
-// skipsHeuristic reports whether the search is better off without its heuristic.
+// skipsHeuristic reports whether the search is better off without its heuristic. On a
+// graph of the user's, which may be endless, that is only at first.
 func (s *search[N]) skipsHeuristic(t *traits, engine engineKind) bool {
-	kind := s.guide.kind
-	if engine == jumpPoints && t.dynamic && kind == byUser {
+	if engine == jumpPoints && t.dynamic && s.guide.kind == byUser {
 		return true // it may be right under the rule, and yet overestimate without it
 	}
-	asksEachGoal := kind == byUser || kind == byLandmarks && engine == ownEdges
-	if !asksEachGoal || len(s.Goals) <= crowdOfGoals || s.counted() || s.closest || s.watched {
+	if !s.guide.asksEachGoal() || s.counted() || s.closest || s.watched {
 		return false
 	}
-	return !s.fellBack || engine != ownEdges
+	return len(s.Goals) > crowdOfGoals || engine == ownEdges && len(s.Goals) > crowdOfEnds
 }
 
 // setPolicy is the only place that turns the settings into limits.
@@ -388,15 +362,12 @@ func (s *search[N]) setPolicy(t *traits) {
 		tracksChange: s.trace != nil,
 		backward:     s.backward,
 		uncarried:    t.wholeSums || t.timed, // the time shown to a graph is the plain cost of the path
-		unguided:     kind == noGoal || !onGrid && !s.plan.byPotentials && (kind == byDefault || s.plan.unguided),
+		unguided:     kind == noGoal || !onGrid && !s.plan.byPotentials && (kind == byDefault || s.plan.unguided && engine != ownEdges),
 		// An estimate that may yet be refuted must not rule anything out.
 		spendsBudget: s.closest || engine == ownEdges && kind == byMetric,
 	}
 	if s.stored == nil {
 		p.maxNodes = min(cmp.Or(s.maxNodes, defaultMaxNodes), maxTableNodes)
-	}
-	if engine == ownEdges && s.plan.unguided { // the graph may be endless
-		p.maxExpanded = min(len(s.Goals), defaultMaxNodes/unguidedShare) * unguidedShare
 	}
 	if s.plan.scoutsFor > 0 {
 		p.maxExpanded = min(p.maxExpanded, s.plan.scoutsFor)
@@ -418,8 +389,8 @@ func (s *search[N]) setPolicy(t *traits) {
 	case fromBothEnds:
 		p.weight = 1
 		p.testsEvery = true
-	case prunedCells: // with no estimates, drift breaks no ties
-		p.uncarried = p.uncarried || kind == noGoal && !t.unequalTies
+	case cellByCell: // with no estimates, drift breaks no ties
+		p.uncarried = p.uncarried || kind == noGoal && t.jumpable && !t.unequalTies && !s.plain
 	}
 	// With consistent estimates Weight keeps its bound without reopening, but a
 	// budget still needs every improvement.
@@ -504,6 +475,11 @@ func inspect[N comparable](g Graph[N]) (storedGraph[N], *editLog, error) {
 		return nil, nil, nil
 	case *dense[N]:
 		_, log, err := inspect(g.Graph)
+		if inner, isUndirected := unwrap(g.Graph); isUndirected && err == nil {
+			if stored, _, _ := inspect(inner); stored != nil { // which knows its own reverse
+				return stored, log, nil
+			}
+		}
 		return g, log, err
 	case undirected[N]: // a stored graph knows its own reverse
 		if _, timed := withoutDense(g.Graph).(TimedFunc[N]); timed {

@@ -8,7 +8,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/astar/astar"
@@ -67,12 +66,15 @@ func TestLongLivesOfNetworks(t *testing.T) {
 func live[N comparable](t *testing.T, random *rand.Rand, w world[N], steps int) {
 	var searcher astar.Searcher[N]
 	var paused *pausedSearch[N]
+	var kept *keptField[N]
 	for range steps {
 		t.Log(w.change(random))
+		kept.update(t, random)
 		s := w.look(random)
 		for len(s.starts) > 0 && random.IntN(4) > 0 {
 			s.cutShort(t, random)
 			t.Log(w.change(random))
+			kept.update(t, random)
 			s = w.look(random)
 		}
 		paused.finish(t)
@@ -81,6 +83,13 @@ func live[N comparable](t *testing.T, random *rand.Rand, w world[N], steps int) 
 			continue
 		}
 		s.checkOnePair(t, random)
+		if kept == nil || kept.lost || random.IntN(8) == 0 {
+			kept = s.keepField(random)
+		}
+		if len(s.nodes) >= 1000 || random.IntN(4) == 0 {
+			s.checkPruningGraph(t, random)
+			pick(random, []func(*testing.T, *rand.Rand){s.checkWrappers, s.checkCrowd})(t, random)
+		}
 		if len(s.nodes) < 1000 {
 			s.checkEdges(t, pick(random, s.starts))
 			s.checkRandomQuery(t, random, &searcher)
@@ -242,13 +251,13 @@ type gridWorld struct {
 	views         []*astar.Grid
 	landmarks     []astar.Heuristic[point]
 	palette       []float64
-	least, spread int   // of a side
-	occupied      point // what one rule closes for now
+	least, spread int     // of a side
+	occupied      []point // one rule closes the last for now
 	time          *clock
 }
 
 func newGridWorld(random *rand.Rand, leastSide, sideRange int) *gridWorld {
-	w := &gridWorld{least: leastSide, spread: sideRange, palette: pick(random, palettes), time: new(clock)}
+	w := &gridWorld{least: leastSide, spread: sideRange, palette: pick(random, palettes), occupied: []point{{}}, time: new(clock)}
 	w.model = w.newMap(random, pick(random, everyMoves))
 	w.grid = must(astar.NewGrid(len(w.costs[0]), len(w.costs), w.moves))
 	for _, p := range w.cells() {
@@ -310,13 +319,13 @@ func (w *gridWorld) pickChange(random *rand.Rand) string {
 		rules := w.randomRules(random)
 		if random.IntN(3) == 0 {
 			rules.Fixed, rules.Cost = false, func(p point, cost float64) float64 {
-				return map[bool]float64{true: inf, false: cost}[p == w.occupied]
+				return map[bool]float64{true: inf, false: cost}[p == last(w.occupied)]
 			}
 		}
 		w.addView(rules)
 		return fmt.Sprintf("a view %+v", rules)
 	case 9:
-		w.occupied = p
+		w.occupied = append(w.occupied, p)
 		return fmt.Sprint("a rule closes ", p)
 	case 10:
 		if l, err := pick(random, w.views).Landmarks(endsAfter(pick(random, []int{3, math.MaxInt32})), astar.LandmarkOptions{Count: 2}); err == nil {
@@ -349,10 +358,54 @@ func (w *gridWorld) pickChange(random *rand.Rand) string {
 
 func (w *gridWorld) look(random *rand.Rand) subject[point] {
 	i := random.IntN(len(w.views))
-	view, unit := w.views[i], w.under(w.rules[i])
-	s := unit.subject(view, w.landmarks...)
-	s.twin = func() astar.Graph[point] { return must(w.model.grid().With(w.rules[i])) }
+	return w.lookAt(w.views[i], w.rules[i], random.IntN(6) == 0 && len(w.cells()) < 1000)
+}
+
+func (w *gridWorld) lookAt(view *astar.Grid, rules astar.Rules, embedded bool) subject[point] {
+	s := w.under(rules).subject(view, w.landmarks...)
+	s.twin = func() astar.Graph[point] { return must(w.model.grid().With(rules)) }
+	if embedded {
+		s.graph = ownGrid{view, w}
+		s.twin = func() astar.Graph[point] { return ownGrid{must(w.model.grid().With(rules)), w} }
+		s.remoteness = nil
+		s.heuristics = w.landmarks
+	}
+	grid := w.grid
+	seen := len(w.occupied)
+	s.later = func() ([]point, func() subject[point]) {
+		if w.grid != grid {
+			return nil, nil
+		}
+		named := w.occupied[seen-1:]
+		if embedded && len(named) > 1 { // whose edges may depend on the rule anywhere near
+			named = w.cells()
+		} else if len(named) == 1 {
+			named = nil
+		}
+		seen = len(w.occupied)
+		return named, func() subject[point] { return w.lookAt(view, rules, embedded) }
+	}
 	return s
+}
+
+// ownGrid is searched by its own edges, and from both ends.
+type ownGrid struct {
+	*astar.Grid
+	world *gridWorld
+}
+
+func (g ownGrid) AppendIncoming(dst []astar.Edge[point], to point) []astar.Edge[point] {
+	for _, from := range g.world.cells() {
+		if _, linked := g.world.links[[2]point{from, to}]; !linked && astar.Chebyshev.Estimate(from, to) > 1 {
+			continue
+		}
+		for _, e := range g.AppendEdges(nil, from) {
+			if e.To == to {
+				dst = append(dst, astar.Edge[point]{To: from, Cost: e.Cost})
+			}
+		}
+	}
+	return dst
 }
 
 // networkWorld is a network whose landmarks and scaled metric are kept through all its changes.
@@ -459,6 +512,15 @@ func (w *networkWorld) change(random *rand.Rand) string {
 }
 
 func (w *networkWorld) look(random *rand.Rand) subject[int] {
+	s := w.lookAt(w.nodes < 1000 && random.IntN(4) == 0)
+	if len(w.hot) > 0 && random.IntN(4) > 0 {
+		edge := pick(random, w.hot)
+		s.changed = []int{w.from[edge], w.edges[edge].To}
+	}
+	return s
+}
+
+func (w *networkWorld) lookAt(embedded bool) subject[int] {
 	g := make(lists, w.nodes)
 	for i, e := range w.edges {
 		if e.Cost < inf {
@@ -467,143 +529,37 @@ func (w *networkWorld) look(random *rand.Rand) subject[int] {
 	}
 	s := g.subject(w.network, w.heuristics...)
 	s.twin = func() astar.Graph[int] { return w.rebuild() }
-	if w.nodes < 1000 && random.IntN(4) == 0 { // the same edges, as a graph of the user's
-		s = g.subject(ownNetwork{w.network, g.oracle().reversed(g.nodes())}, w.heuristics...)
-		s.twin = func() astar.Graph[int] { return ownNetwork{w.rebuild(), g.oracle().reversed(g.nodes())} }
+	if embedded {
+		s = g.subject(ownNetwork{w.network}, append(slices.Clip(w.heuristics), w.network)...)
+		s.twin = func() astar.Graph[int] { return ownNetwork{w.rebuild()} }
 	}
-	if len(w.hot) > 0 && random.IntN(4) > 0 {
-		edge := pick(random, w.hot)
-		s.changed = []int{w.from[edge], w.edges[edge].To}
+	network := w.network
+	edges := slices.Clone(w.edges)
+	s.later = func() ([]int, func() subject[int]) {
+		if w.network != network {
+			return nil, nil
+		}
+		// Naming the edits is a choice, and so is naming a node that has not changed.
+		named := []int{len(edges) % w.nodes}
+		for i, e := range w.edges {
+			if embedded && w.time.edits%3 > 0 && (i >= len(edges) || e != edges[i]) {
+				named = append(named, []int{w.from[i], e.To}[i%2])
+			}
+		}
+		edges = slices.Clone(w.edges)
+		return named, func() subject[int] { return w.lookAt(embedded) }
 	}
 	return s
 }
 
 // ownNetwork is searched by its own edges, and from both ends.
-type ownNetwork struct {
-	*astar.Network[int]
-	incoming edgesFunc[int]
-}
+type ownNetwork struct{ *astar.Network[int] }
 
 func (n ownNetwork) AppendIncoming(dst []astar.Edge[int], to int) []astar.Edge[int] {
-	return n.incoming.AppendEdges(dst, to)
-}
-
-func addSeeds(f *testing.F, clean string) {
-	for _, text := range append(asSaved(clean), "", clean[:len(clean)/2], clean+clean) {
-		f.Add(text)
-	}
-}
-
-// wallsAndCells counts a text's letters without regard to its layout.
-func wallsAndCells(text, walls, open string) (counts [2]int) {
-	for _, letter := range text {
-		if strings.ContainsRune(walls, letter) {
-			counts[0]++
-		}
-		if strings.ContainsRune(walls+open, letter) {
-			counts[1]++
+	for i := range n.EdgeCount() {
+		if from, e, _ := n.Edge(i); e.To == to {
+			dst = append(dst, astar.Edge[int]{To: from, Cost: e.Cost})
 		}
 	}
-	return counts
-}
-
-func FuzzReadMap(f *testing.F) {
-	addSeeds(f, cleanMap)
-	f.Fuzz(func(t *testing.T, text string) {
-		g, err := astar.ReadMap(strings.NewReader(text), astar.Eight)
-		if err != nil {
-			wantError(t, err, nil, "line ")
-			return
-		}
-		_, body, _ := strings.Cut(strings.ToLower(text), "map")
-		if got, want := wallsAndCells(g.Draw(nil), "#", "."), wallsAndCells(body, "@otw", ".gse"); got != want {
-			t.Errorf("read %v walls and cells, but the text has %v", got, want)
-		}
-	})
-}
-
-func FuzzParseGrid(f *testing.F) {
-	addSeeds(f, cleanDrawing)
-	addSeeds(f, "S  #\n#  G\n")
-	addSeeds(f, "S\t\t#\n#\t\tG\n")
-	f.Fuzz(func(t *testing.T, text string) {
-		g, start, goal, err := astar.ParseGrid(text, astar.Four)
-		if err != nil {
-			wantError(t, err, nil, "line ")
-			return
-		}
-		drawn := g.Draw([]point{start, goal})
-		again, start2, goal2 := parse(drawn, astar.Four)
-		if again.Draw(nil) != g.Draw(nil) || start2 != start || goal2 != goal || strings.Count(drawn, "#") != strings.Count(text, "#") ||
-			strings.Contains(text, ".") && wallsAndCells(drawn, "#", ".SG") != wallsAndCells(text, "#", ".*SGsg") {
-			t.Errorf("drawn as %q", drawn)
-		}
-	})
-}
-
-func FuzzReadScenarios(f *testing.F) {
-	addSeeds(f, cleanScenarios)
-	f.Fuzz(func(t *testing.T, text string) {
-		rows, err := astar.ReadScenarios(strings.NewReader(text))
-		if err != nil {
-			wantError(t, err, nil, "line ")
-			return
-		}
-		clean := "version 1\n"
-		for _, r := range rows {
-			clean += fmt.Sprintf("%d\tmaps/%s\t%d\t%d\t%d\t%d\t%d\t%d\t%v\n", r.Bucket, r.Map, r.Width, r.Height, r.Start.X, r.Start.Y, r.Goal.X, r.Goal.Y, r.Length)
-		}
-		if again, err := astar.ReadScenarios(strings.NewReader(clean)); err != nil || !slices.Equal(rows, again) {
-			t.Errorf("%v is written and read back as %v, %v", rows, again, err)
-		}
-	})
-}
-
-// FuzzGridEdits reads three bytes at a time as an edit or a query.
-func FuzzGridEdits(f *testing.F) {
-	for seed := range 8 {
-		random, script := seeded(seed), make([]byte, 240)
-		for i := range script {
-			script[i] = byte(random.Uint32())
-		}
-		f.Add(byte(seed), byte(3+seed*9), byte(9-seed), script)
-	}
-	f.Fuzz(func(t *testing.T, rule, width, height byte, script []byte) {
-		m := randomModel(seeded(0), 1+int(width)%70, 1+int(height)%10, allMoves[int(rule)%len(allMoves)], 0, []float64{1})
-		g, searcher := m.grid(), new(astar.Searcher[point])
-		var landmarks []astar.Heuristic[point]
-		for op := range slices.Chunk(script[:min(len(script)/3*3, 600)], 3) {
-			p := pt(int(op[1])%len(m.costs[0]), int(op[2])%len(m.costs))
-			switch kind := op[0] % 16; {
-			case kind < 12:
-				m.set(g, p, []float64{inf, inf, inf, inf, inf, inf, inf, 1, 1, 1, 0.5, 3}[kind])
-			case kind == 12:
-				landmarks = []astar.Heuristic[point]{must(g.Landmarks(ctx, astar.LandmarkOptions{Count: 2}))}
-			case len(m.openCells()) > 0:
-				m.subject(g, landmarks...).checkRandomQuery(t, seeded(int(op[1])<<8|int(op[2])), searcher)
-			}
-		}
-	})
-}
-
-// FuzzNetworkEdits reads three bytes at a time as a new edge or a query.
-func FuzzNetworkEdits(f *testing.F) {
-	f.Add([]byte("\x01\x00\x01\x02\x01\x02\x00\x02\x01\x07\x00\x00\x08\x00\x02\x05\x02\x03\x09\x01\x03\x03\x03\x00\x08\x04\x04"))
-	f.Fuzz(func(t *testing.T, script []byte) {
-		g := make(lists, 16)
-		network, searcher := g.network(), new(astar.Searcher[int])
-		heuristics := []astar.Heuristic[int]{astar.MetricOver(astar.Euclidean, func(n int) (x, y int) { return n % 4, n / 4 })}
-		for op := range slices.Chunk(script[:min(len(script)/3*3, 300)], 3) {
-			switch kind, from, to := op[0]%10, int(op[1]%16), int(op[2]%16); {
-			case kind < 7:
-				cost := []float64{0, 1, 1, 0.1, 2.5, 1e4, inf}[kind]
-				g[from] = append(g[from], astar.Edge[int]{To: to, Cost: cost})
-				ok(network.AddEdge(from, to, cost))
-			case kind == 7:
-				heuristics = append(heuristics[:1], must(network.Landmarks(ctx, astar.LandmarkOptions{Count: 2})))
-			default:
-				g.subject(network, heuristics...).checkRandomQuery(t, seeded(int(op[1])<<8|int(op[2])), searcher)
-			}
-		}
-	})
+	return dst
 }

@@ -328,6 +328,15 @@ func (tree *searchTree) relaxUnusual(node, parent int32, path label, h estimate)
 	tree.queue.push(node, priority, tree.tieBreak(path, h))
 }
 
+// requeue queues an open node under a new estimate, once the queue has been drained.
+func (tree *searchTree) requeue(node int32, h estimate) {
+	path := tree.labelOf(node)
+	if path.g+h.cost > tree.budget && tree.leaveOut(node, h.cost) {
+		return
+	}
+	tree.queue.push(node, path.g+float64(tree.weight*h.cost), tree.tieBreak(path, h))
+}
+
 // leaveOut keeps a node whose f is over the budget from opening, where that is right.
 func (tree *searchTree) leaveOut(node int32, h float64) bool {
 	switch r := &tree.records[node]; {

@@ -294,3 +294,25 @@ func TestHugeRandomNetworkIsNotPrepared(t *testing.T) {
 		t.Error("the network is not as it was")
 	}
 }
+
+func TestHugeEndlessPlaneFromBothEnds(t *testing.T) {
+	needGigabytes(t)
+	plane := astar.GraphFunc[[3]int](func(dst []astar.Edge[[3]int], p [3]int) []astar.Edge[[3]int] {
+		for _, step := range [4][2]int{{1, 0}, {0, 1}, {-1, 0}, {0, -1}} {
+			dst = append(dst, astar.Edge[[3]int]{To: [3]int{p[0] + step[0], p[1] + step[1], p[2]}, Cost: 0.1})
+		}
+		return dst
+	})
+	wantError(t, errorOf(astar.Search(astar.Undirected(plane), [3]int{}, [3]int{2: 1}, nil)), astar.ErrLimit, "MaxNodes")
+}
+
+func TestHugeFieldOfPoses(t *testing.T) {
+	needGigabytes(t)
+	const side = 2048
+	s := astar.Searcher[pose]{Graph: must(astar.NewGrid(side, side, astar.Eight)).Poses(func(int) float64 { return 1 })}
+	for _, build := range []func(context.Context, float64, ...pose) (*astar.Field[pose], error){s.FieldFrom, s.FieldTo} {
+		if cost := must(build(ctx, inf, pose{})).Cost(pose{Cell: pt(side-1, 0)}); cost != side-1 {
+			t.Errorf("cost %v, want %v", cost, side-1)
+		}
+	}
+}

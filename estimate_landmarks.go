@@ -1,0 +1,97 @@
+package astar
+
+import "math"
+
+// landmarkAim bounds the cost to the nearest of a search's goals.
+type landmarkAim struct {
+	table    *landmarkTable
+	keepOpen bool // a node that cannot reach a goal is still of interest
+
+	// With one goal that has no cost of its own, as is usual: its number. Else none.
+	only int32
+
+	// Otherwise the goals are grouped as for a metric, so that a bound takes bounded work.
+	beyond  []float64     // by group: the least of their own costs
+	ranges  []columnRange // by group and column
+	grouper goalBoxes
+}
+
+// A columnRange is the least and greatest entry that some goals have in a column.
+type columnRange struct{ low, high int64 }
+
+func (a *landmarkAim) aim(t *landmarkTable, goals []end, keepOpen bool) {
+	a.table = t
+	a.keepOpen = keepOpen
+	a.only = none
+	a.beyond = a.beyond[:0]
+	a.ranges = a.ranges[:0]
+	if len(goals) == 1 && goals[0].cost == 0 && t.narrow != nil && t.knows(goals[0].id) {
+		a.only = goals[0].id
+		return
+	}
+	a.grouper.reset(Zero, 0)
+	for _, goal := range goals {
+		if !t.knows(goal.id) { // so nothing is known of the way to it
+			a.table = &noLandmarks
+			return
+		}
+		// The distances from three landmarks serve as coordinates.
+		along := func(axis int) float64 { return float64(t.entry(goal.id, axis%t.width)) }
+		a.grouper.add(position{along(0), along(1), along(2)}, goal.cost)
+	}
+	a.grouper.group()
+	for i, goal := range goals {
+		a.add(int(a.grouper.targets[i].group), goal)
+	}
+}
+
+// noLandmarks knows no node, and so gives a bound of 0 everywhere.
+var noLandmarks landmarkTable
+
+func (a *landmarkAim) add(group int, goal end) {
+	t := a.table
+	for len(a.beyond) <= group {
+		a.beyond = append(a.beyond, infinity)
+		for range t.width {
+			a.ranges = append(a.ranges, columnRange{math.MaxInt64 / 2, math.MinInt64 / 2})
+		}
+	}
+	a.beyond[group] = min(a.beyond[group], goal.cost)
+	ranges := a.ranges[group*t.width:][:t.width]
+	for column, r := range ranges {
+		d := t.entry(goal.id, column)
+		ranges[column] = columnRange{min(r.low, d), max(r.high, d)}
+	}
+}
+
+func (a *landmarkAim) bound(id int32) (least float64) {
+	switch t := a.table; {
+	case !t.knows(id):
+		return 0
+	case a.only != none:
+		least = t.costOf(widestGaps(t.narrow, t.width, id, a.only))
+	case t.wide != nil:
+		least = boundToGroups(a, t.wide[int(id)*t.width:][:t.width])
+	default:
+		least = boundToGroups(a, t.narrow[int(id)*t.width:][:t.width])
+	}
+	if a.keepOpen && least == infinity {
+		return 0
+	}
+	return least
+}
+
+func boundToGroups[T int32 | int64](a *landmarkAim, row []T) float64 {
+	least := infinity
+	for group, beyond := range a.beyond {
+		var ahead, behind int64
+		for column, r := range a.ranges[group*len(row):][:len(row)] {
+			ahead = max(ahead, r.low-int64(row[column]))
+			behind = max(behind, int64(row[column])-r.high)
+		}
+		if h := a.table.costOf(ahead, behind) + beyond; h < least {
+			least = h
+		}
+	}
+	return least
+}
