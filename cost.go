@@ -5,7 +5,8 @@ import (
 	"slices"
 )
 
-// This file is the arithmetic of costs: exact sums, every tolerance, and ranges.
+// This file is the arithmetic of costs: exact sums, the tolerances by which a search
+// compares them, and ranges.
 //
 // Throughout the package, a product that feeds a sum is wrapped in float64().
 // That forbids a fused multiply-add, which would change costs on arm64.

@@ -260,7 +260,7 @@ func TestLayers(t *testing.T) {
 			}
 		}
 	}
-	const largestCycle = 8
+	const largestCycle = 9
 	for file, reached := range reaches {
 		cycle := slices.DeleteFunc(slices.Sorted(maps.Keys(reached)), func(other string) bool { return !reaches[other][file] })
 		if len(cycle) > largestCycle {

@@ -61,6 +61,14 @@ type ends struct {
 	hopeless      error // why no goal can be reached, if that is known
 }
 
+// firstStart returns none if every start costs +Inf.
+func (e *ends) firstStart() int32 {
+	if len(e.starts) == 0 {
+		return none
+	}
+	return e.starts[0].id
+}
+
 // stoppedBy returns the error of a search that something has cut short.
 func (e *ends) stoppedBy(stop error) error {
 	switch {

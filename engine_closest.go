@@ -20,7 +20,7 @@ func (s *gridSpace) measureToGoals() {
 	for i, p := range r.Goals {
 		s.clamped = append(s.clamped, t.clamp(p))
 		if costAt(r.GoalCosts, i) < infinity {
-			s.closeness.add(t.moves.positionOf(t.pullIn(p)), 0)
+			s.closeness.add(target{position: t.moves.positionOf(t.pullIn(p))})
 		}
 	}
 	s.goals = s.clamped

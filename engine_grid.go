@@ -376,7 +376,7 @@ func (s *gridSpace) aim(p *plan) {
 	s.asksUser = g.kind == byUser && !s.asksBarrier
 	s.byLandmarks = g.kind == byLandmarks && len(goals) > 0
 	if s.byLandmarks {
-		s.landmarks.aim(g.landmarks, goals, r.closest)
+		s.landmarks.aim(g.landmarks, s.ends.firstStart(), goals, r.closest)
 	}
 	if t.moves == Four {
 		s.shortLength = straightLength
@@ -403,10 +403,10 @@ func (s *gridSpace) aimBoxes(fitted fittedMetric[Point]) {
 	s.fitted = fitted
 	s.boxes.reset(fitted.metric, fitted.scale)
 	for _, goal := range e.goals {
-		s.boxes.add(fitted.positionOf(t.point(goal.id)), goal.cost)
+		s.boxes.add(target{position: fitted.positionOf(t.point(goal.id)), cost: goal.cost})
 	}
 	if len(e.goals) > 0 && len(e.starts) > 0 {
-		s.boxes.group()
+		s.boxes.group(fitted.positionOf(t.point(e.starts[0].id)))
 		s.boxes.allowFor(fitted.undercuts)
 	}
 }

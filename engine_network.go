@@ -110,7 +110,7 @@ func (s *networkSpace[N]) engine(c checkpoint, p *plan, _ *searchTree) (engine[N
 		fitted.scale = m.scale()
 		s.positions = m.positions
 	case g.kind == byLandmarks:
-		s.landmarks.aim(g.landmarks, s.ends.goals, r.closest)
+		s.landmarks.aim(g.landmarks, s.ends.firstStart(), s.ends.goals, r.closest)
 	}
 	if g.positionOf != nil {
 		s.aimMetric(fitted, r.Starts[0])

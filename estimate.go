@@ -330,7 +330,7 @@ func (e *estimator[N]) aimLandmarks() {
 			e.numbered = append(e.numbered, end{l.number(goal), cost})
 		}
 	}
-	e.landmarks.aim(&l.table, e.numbered, false)
+	e.landmarks.aim(&l.table, l.number(e.request.Starts[0]), e.numbered, false)
 }
 
 func (e *estimator[N]) askLandmarks(n N) (h float64) {
@@ -351,11 +351,10 @@ func (e *estimator[N]) aimMetric(fitted fittedMetric[N], start N) {
 	e.boxes.reset(fitted.metric, fitted.scale)
 	for i, goal := range e.goals {
 		if cost := costAt(e.request.GoalCosts, i); cost < infinity {
-			e.boxes.add(e.checkedPosition(goal), cost)
+			e.boxes.add(target{position: e.checkedPosition(goal), cost: cost})
 		}
 	}
-	e.checkedPosition(start)
-	e.boxes.group()
+	e.boxes.group(e.checkedPosition(start))
 	e.boxes.allowFor(fitted.undercuts)
 }
 

@@ -9,8 +9,9 @@ type goalBoxes struct {
 	scale   float64
 	warp    *warp
 	targets []target
-	all     []goalBox // the targets, grouped and warped, and then the entries of portals
-	index   kdTree    // of the targets, once nearest has asked
+	all     []goalBox  // the targets, grouped and warped, and then the entries of portals
+	groups  [][]target // by box
+	index   kdTree     // of the targets, once nearest has asked
 }
 
 // A goalBox is a box to head for, and the least that is left to pay from there.
@@ -23,15 +24,11 @@ type goalBox struct {
 // A target is one goal.
 type target struct {
 	position
-	cost  float64
-	group uint8
+	cost float64
+	id   int32 // for whoever adds it
 }
 
-// Many goals are sorted into a square of this many bins each way.
-const (
-	binsAcross    = 4
-	mostGoalBoxes = binsAcross * binsAcross
-)
+const mostGoalBoxes = 16
 
 func (b *goalBoxes) reset(m Metric, scale float64) {
 	b.metric = m
@@ -40,108 +37,70 @@ func (b *goalBoxes) reset(m Metric, scale float64) {
 	b.warp = nil
 	b.index.reset()
 	b.all = b.all[:0]
+	b.groups = b.groups[:0]
 }
 
-func (b *goalBoxes) add(p position, cost float64) {
+func (b *goalBoxes) add(t target) {
 	b.targets = extend(b.targets, len(b.targets)+1)
-	b.targets[len(b.targets)-1] = target{position: p, cost: cost}
+	b.targets[len(b.targets)-1] = t
 }
 
-// group makes a box of each target or, if they are many, of each group that lies close together.
-func (b *goalBoxes) group() {
+// group makes a box of each target if they are few. Otherwise it starts with one box, and
+// keeps halving the one that seems nearest to the start, as that is what the search will head for.
+func (b *goalBoxes) group(start position) {
 	if len(b.targets) <= mostGoalBoxes {
-		for i, t := range b.targets {
-			b.targets[i].group = uint8(i)
-			b.all = append(b.all, goalBox{box: boxAt(t.position), beyond: t.cost})
+		for i := range b.targets {
+			b.addGroup(b.targets[i : i+1])
 		}
 		return
 	}
-	// Bins take one pass, and suit goals that are spread evenly. Other goals leave some
-	// empty, and each of those takes half of the widest.
-	bins := b.sortIntoBins()
-	for i := range bins {
-		if bins[i].isEmpty() {
-			b.halveWidest(&bins, uint8(i))
+	b.addGroup(b.targets)
+	for len(b.all) < mostGoalBoxes {
+		nearest := -1
+		least := infinity
+		for i := range b.all {
+			box := &b.all[i]
+			if cost := b.costAcross(box.gap(start)) + box.beyond; box.low != box.high && (nearest < 0 || cost < least) {
+				nearest = i
+				least = cost
+			}
 		}
-	}
-	for _, bin := range bins {
-		if !bin.isEmpty() {
-			b.all = append(b.all, bin)
+		if nearest < 0 {
+			return
 		}
+		lower, upper := halve(b.groups[nearest], b.all[nearest].longestCut())
+		b.all[nearest] = boxOf(lower)
+		b.groups[nearest] = lower
+		b.addGroup(upper)
 	}
 }
 
-var emptyGoalBox = goalBox{beyond: infinity}
-
-func (g *goalBox) isEmpty() bool { return g.beyond == infinity }
-
-func (g *goalBox) take(t *target) {
-	if g.isEmpty() {
-		g.box = boxAt(t.position)
-	}
-	g.stretch(t.position)
-	if t.cost < g.beyond {
-		g.beyond = t.cost
-	}
+func (b *goalBoxes) addGroup(targets []target) {
+	b.all = append(b.all, boxOf(targets))
+	b.groups = append(b.groups, targets)
 }
 
-func (b *goalBoxes) sortIntoBins() (bins [mostGoalBoxes]goalBox) {
-	whole := boxAt(b.targets[0].position)
-	for i := range b.targets {
-		whole.stretch(b.targets[i].position)
+func boxOf(targets []target) goalBox {
+	g := goalBox{box: boxAt(targets[0].position), beyond: targets[0].cost}
+	for i := range targets {
+		g.stretch(targets[i].position)
+		if targets[i].cost < g.beyond {
+			g.beyond = targets[i].cost
+		}
 	}
-	for i := range bins {
-		bins[i] = emptyGoalBox
-	}
-	axes := widestAxes(whole)
-	left, top := axes(whole.low)
-	right, bottom := axes(whole.high)
-	perU, perV := binsAcross/max(right-left, tiny), binsAcross/max(bottom-top, tiny)
-	for i := range b.targets {
-		t := &b.targets[i]
-		u, v := axes(t.position)
-		row, column := min(int((v-top)*perV), binsAcross-1), min(int((u-left)*perU), binsAcross-1)
-		t.group = uint8(row*binsAcross + column)
-		bins[t.group].take(t)
-	}
-	return bins
+	return g
 }
 
-// halveWidest moves the upper half of the widest bin, if any has a width, to an empty one.
-func (b *goalBoxes) halveWidest(bins *[mostGoalBoxes]goalBox, empty uint8) {
-	var widest uint8
-	var cut boxCut
-	for i := range bins {
-		if other := bins[i].longestCut(); other.width > cut.width {
-			widest = uint8(i)
-			cut = other
-		}
+// halve is partition without a branch, as half of those would be mispredicted.
+func halve(targets []target, cut boxCut) (lower, upper []target) {
+	count := 0
+	for i := range targets {
+		t := targets[i]
+		targets[i] = targets[count]
+		targets[count] = t
+		count += oneIf(cut.isBelow(t.position))
 	}
-	if cut.width == 0 {
-		return
-	}
-	bins[widest] = emptyGoalBox
-	for i := range b.targets {
-		t := &b.targets[i]
-		if t.group != widest {
-			continue
-		}
-		if !cut.isBelow(t.position) {
-			t.group = empty
-		}
-		bins[t.group].take(t)
-	}
-}
-
-// widestAxes picks two axes to sort by. Any would do, but on the globe these do best.
-func widestAxes(b box) func(position) (u, v float64) {
-	switch x, y, z := b.high.x-b.low.x, b.high.y-b.low.y, b.high.z-b.low.z; {
-	case z > x && y > x:
-		return func(p position) (u, v float64) { return p.z, p.y }
-	case z > y:
-		return func(p position) (u, v float64) { return p.x, p.z }
-	}
-	return func(p position) (u, v float64) { return p.x, p.y }
+	return targets[:count], targets[count:]
 }
 
 // costAcross returns the least that it can cost to cross a gap.

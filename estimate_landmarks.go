@@ -19,7 +19,7 @@ type landmarkAim struct {
 // A columnRange is the least and greatest entry that some goals have in a column.
 type columnRange struct{ low, high int64 }
 
-func (a *landmarkAim) aim(t *landmarkTable, goals []end, keepOpen bool) {
+func (a *landmarkAim) aim(t *landmarkTable, start int32, goals []end, keepOpen bool) {
 	a.table = t
 	a.keepOpen = keepOpen
 	a.only = none
@@ -29,38 +29,44 @@ func (a *landmarkAim) aim(t *landmarkTable, goals []end, keepOpen bool) {
 		a.only = goals[0].id
 		return
 	}
-	a.grouper.reset(Zero, 0)
+	a.grouper.reset(cubic, t.unit)
 	for _, goal := range goals {
 		if !t.knows(goal.id) { // so nothing is known of the way to it
 			a.table = &noLandmarks
 			return
 		}
-		// The distances from three landmarks serve as coordinates.
-		along := func(axis int) float64 { return float64(t.entry(goal.id, axis%t.width)) }
-		a.grouper.add(position{along(0), along(1), along(2)}, goal.cost)
+		a.grouper.add(target{t.positionOf(goal.id), goal.cost, goal.id})
 	}
-	a.grouper.group()
-	for i, goal := range goals {
-		a.add(int(a.grouper.targets[i].group), goal)
+	a.grouper.group(t.positionOf(start))
+	for i, group := range a.grouper.groups {
+		a.addGroup(group, a.grouper.all[i].beyond)
 	}
+}
+
+// positionOf takes the distances from three landmarks as a node's coordinates.
+func (t *landmarkTable) positionOf(id int32) position {
+	if !t.knows(id) {
+		return position{}
+	}
+	return position{float64(t.entry(id, 0)), float64(t.entry(id, 1%t.width)), float64(t.entry(id, 2%t.width))}
 }
 
 // noLandmarks knows no node, and so gives a bound of 0 everywhere.
 var noLandmarks landmarkTable
 
-func (a *landmarkAim) add(group int, goal end) {
+func (a *landmarkAim) addGroup(goals []target, beyond float64) {
 	t := a.table
-	for len(a.beyond) <= group {
-		a.beyond = append(a.beyond, infinity)
-		for range t.width {
-			a.ranges = append(a.ranges, columnRange{math.MaxInt64 / 2, math.MinInt64 / 2})
-		}
+	a.beyond = append(a.beyond, beyond)
+	first := len(a.ranges)
+	for range t.width {
+		a.ranges = append(a.ranges, columnRange{math.MaxInt64, math.MinInt64})
 	}
-	a.beyond[group] = min(a.beyond[group], goal.cost)
-	ranges := a.ranges[group*t.width:][:t.width]
-	for column, r := range ranges {
-		d := t.entry(goal.id, column)
-		ranges[column] = columnRange{min(r.low, d), max(r.high, d)}
+	ranges := a.ranges[first:]
+	for _, goal := range goals {
+		for column, r := range ranges {
+			d := t.entry(goal.id, column)
+			ranges[column] = columnRange{min(r.low, d), max(r.high, d)}
+		}
 	}
 }
 

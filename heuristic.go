@@ -312,23 +312,24 @@ func (b *box) farthest(other box) position {
 
 // A boxCut halves a box across one axis.
 type boxCut struct {
-	axis       int
-	low, width float64
+	axis int
+	at   float64 // the greatest coordinate of the lower half
 }
 
+// longestCut leaves neither half empty, unless the box is a point.
 func (b *box) longestCut() (cut boxCut) {
+	widest := 0.0
 	for axis := range 3 {
-		if width := b.high.along(axis) - b.low.along(axis); width > cut.width {
-			cut = boxCut{axis, b.low.along(axis), width}
+		low, high := b.low.along(axis), b.high.along(axis)
+		if high-low > widest {
+			widest = high - low
+			cut = boxCut{axis, min(low+float64(widest/2), math.Nextafter(high, low))}
 		}
 	}
 	return cut
 }
 
-// isBelow leaves neither half empty, however narrow the box.
-func (c boxCut) isBelow(p position) bool {
-	return p.along(c.axis) < c.low+float64(c.width/2) || p.along(c.axis) == c.low
-}
+func (c boxCut) isBelow(p position) bool { return p.along(c.axis) <= c.at }
 
 // A kdTree finds the nearest of some points. It halves a box only when a query
 // first looks inside, so a few queries take linear time.

@@ -213,7 +213,7 @@ type subject[N comparable] struct {
 	twin func() astar.Graph[N] // rebuilt from nothing, if the graph has a history
 	// later returns the nodes to name to a field since it was last called, and a look at the
 	// same graph as it is by then. That is nil if the graph is no longer in use.
-	later func() (named []N, look func() subject[N])
+	later   func() (named []N, look func() subject[N])
 	changed []N // the ends of an edge that has just changed, or nil
 
 	heuristics []astar.Heuristic[N] // safe ones, besides nil
