@@ -119,7 +119,7 @@ type hierarchyShape struct {
 	headDepths []uint16 // by arc
 
 	lower     adjacencyLists // by rank: the lower neighbours, in order
-	triangles int            // how many pairs of arcs share a tail: the work of a customization
+	triangles int            // how many pairs of arcs share a tail
 }
 
 // newHierarchyShape returns the shape for an order of the nodes. Any order gives
@@ -378,6 +378,9 @@ const (
 // complete reports whether a full customization has finished.
 func (h *hierarchy) complete() bool { return h.customized == customizationStages*len(h.nodeAt) }
 
+// workPerNode is what a stage of customization spends on a node, apart from its arcs.
+const workPerNode = 4
+
 // customizeSome does one chunk of a full customization.
 func (h *hierarchy) customizeSome() {
 	n := len(h.nodeAt)
@@ -387,7 +390,7 @@ func (h *hierarchy) customizeSome() {
 		v := int32(h.customized % n)
 		first, end := h.arcsOf(v)
 		arcs := int(end - first)
-		work += 4 + arcs
+		work += workPerNode + arcs
 		switch stage {
 		case closingArcs:
 			h.closeArcs(first, end)
@@ -492,12 +495,20 @@ func (h *hierarchy) repairSome() (done bool) {
 		h.endRepair()
 		return true
 	}
-	// A triangle takes longer in a repair, so by now a full customization may be quicker.
-	const repairSlowdown = 16
-	if h.repairWork > h.triangles/repairSlowdown {
+	// Give up only once the repair has taken as long as a full customization would, so
+	// that giving up at most doubles the time.
+	const repairSlowdown = 4 // a triangle takes at least this many times as long in a repair
+	if int64(h.repairWork) > h.customizationWork()/repairSlowdown {
 		h.restart()
 	}
 	return false
+}
+
+// customizationWork returns the work of a full customization, in triangles. Roads
+// have so few of those that the passes over the nodes and arcs take most of the time.
+func (h *hierarchy) customizationWork() int64 {
+	eachStage := workPerNode*int64(len(h.nodeAt)) + int64(len(h.heads))
+	return customizationStages*eachStage + int64(h.triangles)
 }
 
 func (h *hierarchy) endRepair() {
