@@ -856,7 +856,8 @@ const partlyByEdge = 16
 // edgesFrom returns the edges that the body has at p, where it fits. It takes
 // only the portals at p itself. A step to a neighbour is closed if it is for any
 // cell of the body, and otherwise costs the most that it does for one that pays.
-func (b *body) edgesFrom(t *terrain, p Point, marked []Point) (edges []arc) {
+// FollowCosts says whether the result may change with the cost of a cell.
+func (b *body) edgesFrom(t *terrain, p Point, marked []Point) (edges []arc, followCosts bool) {
 	for _, edge := range t.edgesFrom(t.id(p)) {
 		if !t.adjacent(p, t.point(edge.to)) {
 			edges = append(edges, edge)
@@ -868,6 +869,7 @@ func (b *body) edgesFrom(t *terrain, p Point, marked []Point) (edges []arc) {
 		pays := b.paysFor(p, cell)
 		met.addEdges(t, p, cell, pays)
 		met.addCorners(t, t.id(cell), pays)
+		followCosts = followCosts || pays && t.hasOpenEdge(t.id(cell))
 	}
 
 	for d, step := range met {
@@ -886,7 +888,7 @@ func (b *body) edgesFrom(t *terrain, p Point, marked []Point) (edges []arc) {
 		at, _ := findEdge(edges, edge.to)
 		edges = slices.Insert(edges, at, edge)
 	}
-	return edges
+	return edges, followCosts
 }
 
 // edgesMet sums up, for each direction, the edges that a body's cells meet on that step.
@@ -966,8 +968,9 @@ func (b *body) markGrazing(t, ground *terrain, area image.Rectangle) {
 		id := t.id(p)
 		among := t.legal[t.around[id]]
 		fitsAllRound := t.around[id] == t.neighbours[t.moves.shift(p)]
-		if fitsAllRound && !ground.hasEdges() {
-			among = 0 // the positions beside a step cover all that it sweeps
+		// The positions beside a step cover all that it sweeps, and a fence there gives them edges.
+		if fitsAllRound && !t.nearEdge(id) {
+			among = 0
 		}
 		t.setGrazing(id, b.grazing(ground, p, among, isOpen))
 	})

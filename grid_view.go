@@ -245,12 +245,16 @@ func applyRules(rules []rule, p Point, cost float64, kind string) (float64, erro
 		}
 		raised := rule(p, cost)
 		if !(raised >= cost) {
-			return math.NaN(), fmt.Errorf("%w: a %s changes cell %v from %v to %v; it may only raise a cost",
-				ErrInvalidCost, kind, p, cost, raised)
+			return math.NaN(), loweredCell(kind, p, cost, raised)
 		}
 		cost = math.Abs(raised) // not -0
 	}
 	return cost, nil
+}
+
+func loweredCell(kind string, p Point, cost, lowered float64) error {
+	return fmt.Errorf("%w: a %s changes cell %v from %v to %v; it may only raise a cost",
+		ErrInvalidCost, kind, p, cost, lowered)
 }
 
 // A layer is a terrain derived from a grid's: either under Fixed rules, or as a
@@ -329,17 +333,30 @@ type layerBuilder struct {
 	*layer
 	laid    int         // how many rows of the terrain are built
 	pending editedAreas // of the base, still to be refreshed
+	fits    []edgeFit   // by position of a body; nil until one is near an edge
 
 	// Kept only while there is work to do:
 	scan  bodyScan  // of the area in hand; for Fixed rules, only its area is used
 	costs []float64 // of some rows
 }
 
+// An edgeFit is what is known of how a body lies among the edges at one position.
+// It lasts until one of those is edited, so an edit to a cost need not look at them.
+type edgeFit uint8
+
+const (
+	fitUnknown    edgeFit = iota
+	straddling            // a fence runs through the body
+	clearOfFences         // none does
+	edgesFinal            // and the position has its edges, which no cost bears on
+)
+
 func (l *layerBuilder) restart() {
 	l.terrain = l.memory.result
 	l.terrain.startAfresh()
 	l.laid = 0
 	l.pending = nil
+	l.fits = nil
 	l.faulty = nil
 	l.scan.begin(l.body, l.ground(), l.base.bounds())
 	// Laying rows ignores edges, so treat each edge as an edit to catch up with.
@@ -360,7 +377,25 @@ func (l *layerBuilder) follow(edits []edit) bool {
 			return false
 		}
 	}
+	l.forgetFits(edits)
 	return true
+}
+
+// forgetFits clears what is known of the positions that an edited edge bears on.
+func (l *layerBuilder) forgetFits(edits []edit) {
+	if l.fits == nil {
+		return
+	}
+	var ends editedAreas
+	for _, e := range edits {
+		if e.node != e.detail {
+			ends.add(l.base.point(e.node))
+			ends.add(l.base.point(e.detail))
+		}
+	}
+	for _, edited := range ends {
+		eachCell(l.affectedBy(edited), func(p Point) { l.fits[l.base.id(p)] = fitUnknown })
+	}
 }
 
 // advance lays some rows or, once all are laid, refreshes some edited areas.
@@ -438,38 +473,71 @@ func (l *layerBuilder) refresh(area image.Rectangle) {
 	if t.forBody {
 		marked = ground.nearEdgesIn(cellsUnder(area, l.body.extent))
 	}
+	if marked != nil && l.fits == nil {
+		l.fits = make([]edgeFit, len(t.costs))
+	}
 	eachCell(area, func(p Point) {
 		cost := l.costs[indexInArea(area, p)]
-		if marked != nil && cost < infinity && l.body.straddles(ground, p, marked) {
+		if marked != nil && cost < infinity && l.fitAt(p, marked) == straddling {
 			cost = infinity
 		}
 		t.set(t.id(p), cost)
 	})
-	l.markGrazing(area.Inset(-1))
-	if l.base.edges == nil {
-		return
+	switch {
+	case l.fits != nil:
+		eachCell(area, func(p Point) { l.refreshBodyEdges(p, marked) })
+	case !t.forBody && l.base.edges != nil:
+		eachCell(area, func(p Point) { t.replaceEdges(t.id(p), ground.edgesFrom(t.id(p))) })
 	}
-	eachCell(area, func(p Point) {
-		id := t.id(p)
-		switch {
-		case !t.forBody:
-			t.replaceEdges(id, ground.edgesFrom(id))
-		case marked != nil && t.isOpen(id):
-			t.replaceEdges(id, l.body.edgesFrom(ground, p, marked))
-		default:
-			t.replaceEdges(id, nil)
+	l.markGrazing(area.Inset(-1))
+}
+
+// fitAt returns what is known of a position where no wall stops the body, having
+// first looked for fences if need be. Marked is as for markedCells.
+func (l *layerBuilder) fitAt(p Point, marked []Point) edgeFit {
+	fit := &l.fits[l.terrain.id(p)]
+	if *fit == fitUnknown {
+		*fit = clearOfFences
+		if l.body.straddles(l.ground(), p, marked) {
+			*fit = straddling
 		}
-	})
+	}
+	return *fit
+}
+
+// refreshBodyEdges gives a position its edges. One that is closed has none.
+func (l *layerBuilder) refreshBodyEdges(p Point, marked []Point) {
+	t := l.terrain
+	id := t.id(p)
+	fit := &l.fits[id]
+	switch {
+	case marked == nil || !t.isOpen(id):
+		if *fit == edgesFinal {
+			*fit = clearOfFences
+		}
+		t.replaceEdges(id, nil)
+	case *fit != edgesFinal:
+		edges, followCosts := l.body.edgesFrom(l.ground(), p, marked)
+		t.replaceEdges(id, edges)
+		if !followCosts {
+			*fit = edgesFinal
+		}
+	}
 }
 
 // nearEdgesIn returns the cells of an area that have an edge about them.
 func (t *terrain) nearEdgesIn(area image.Rectangle) (cells []Point) {
-	if t.hasEdges() {
-		eachCell(area.Intersect(t.bounds()), func(p Point) {
-			if t.nearEdge(t.id(p)) {
-				cells = append(cells, p)
+	if !t.hasEdges() {
+		return nil
+	}
+	area = area.Intersect(t.bounds())
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		first := Pt(area.Min.X, y)
+		for i, marks := range t.edges.cells[t.id(first):][:area.Dx()] {
+			if marks.flags&nearEnd != 0 {
+				cells = append(cells, first.Add(Pt(i, 0)))
 			}
-		})
+		}
 	}
 	return cells
 }

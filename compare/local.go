@@ -204,6 +204,38 @@ func manyEdges(report report) {
 	report("An edit and a query for Radius 40 near a fence, × with no fence", ratio(disc(true), disc(false)))
 }
 
+// compareEditsNearFences times an edit and a short query for a large unit.
+func compareEditsNearFences() {
+	fmt.Printf("\nAn edit 3 cells from a fence on 256×256, and a short query, × with no fence\n")
+	fmt.Printf("%-28s%14s%14s%14s%14s\n", "", "cost, 1 fence", "wall, 1 fence", "cost, 12", "wall, 12")
+	for _, c := range []struct {
+		label string
+		moves astar.Moves
+		rules astar.Rules
+	}{
+		{"Radius 30", astar.Eight, astar.Rules{Radius: 30}},
+		{"Radius 30, EightCutCorners", astar.EightCutCorners, astar.Rules{Radius: 30}},
+		{"Radius 30, hexagons", astar.HexOddRows, astar.Rules{Radius: 30}},
+		{"Size 30", astar.Eight, astar.Rules{Size: 30}},
+	} {
+		editAndQuery := func(fences int, cost float64) func() {
+			g := openGrid(256, c.moves)
+			for i := range fences {
+				a := astar.Pt(128-5*(i%3), 128+4*(i/3))
+				fence(g, a, a.Add(astar.Pt(1, 0)))
+			}
+			return blinking(g, c.rules, square(astar.Pt(132, 128), 1), cost, astar.Pt(40, 40), astar.Pt(50, 44))
+		}
+		var ratios []float64
+		for _, fences := range []int{1, 12} {
+			for _, cost := range []float64{2, wall} {
+				ratios = append(ratios, ratio(editAndQuery(fences, cost), editAndQuery(0, cost)))
+			}
+		}
+		printRow(fmt.Sprintf("%-28s", c.label), "%14.2f", ratios)
+	}
+}
+
 func manyEnds(report report) {
 	worst := 0.0
 	for _, c := range slices.Concat(loadSuite(astar.Eight), loadTerrain()[:2]) {
