@@ -411,24 +411,28 @@ func (e *jumpEngine) untouchedByRules(cells []Point) bool {
 	if !e.dynamic && !e.rulesSteps {
 		return true
 	}
-	isOpen := func(id int32) bool { return e.memo.cost(id) < infinity }
+	isOpen := func(p Point) bool {
+		id := t.id(p)
+		return e.memo.costFrom(id, p, t.costs[id]) < infinity
+	}
 	for i, p := range cells[1:] {
-		from, to := t.id(cells[i]), t.id(p)
-		dx := int32(p.X - cells[i].X)
-		diagonal := dx != 0 && p.Y != cells[i].Y
+		before := cells[i]
+		from, to := t.id(before), t.id(p)
+		entered := e.costAt(to)
+		diagonal := p.X != before.X && p.Y != before.Y
 		switch {
-		case e.dynamic && e.memo.cost(to) != e.costAt(to):
+		case e.dynamic && e.memo.costFrom(to, p, entered) != entered:
 			return false
 		case t.nearEdge(from) || e.sweeps:
 			dynamic := cheapestTo(e.stepsAt(from), to).cost
 			if dynamic != cheapestTo(e.settledSteps(from), to).cost {
 				return false
 			}
-		case e.dynamic && diagonal && !t.moves.passes(isOpen(from+dx), isOpen(to-dx)):
+		case e.dynamic && diagonal && !t.moves.passes(isOpen(Pt(p.X, before.Y)), isOpen(Pt(before.X, p.Y))):
 			return false
 		case e.rulesSteps:
-			step := t.stepCost(firstDiagonal*direction(oneIf(diagonal)), e.costAt(to))
-			if e.ruledCost(cells[i], p, step) != step {
+			step := t.stepCost(firstDiagonal*direction(oneIf(diagonal)), entered)
+			if e.ruledCost(before, p, step) != step {
 				return false
 			}
 		}

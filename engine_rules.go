@@ -9,6 +9,7 @@ import (
 // asked once about each cell.
 type ruleMemo struct {
 	view      *view
+	plain     bool     // the unit covers one cell and keeps no margin
 	settled   *terrain // under the Fixed rules, once surveyed
 	positions costMemo // what it costs the unit to stand on a cell
 	cells     costMemo // what each cell costs, for a unit that covers several
@@ -27,15 +28,23 @@ func (m *costMemo) reset(size int) {
 	m.known.reserve(size)
 }
 
+// put stores a cost that was not known. Unlike idSet.add it checks nothing, and so is inlined.
+func (m *costMemo) put(id int32, cost float64) {
+	m.costs[id] = cost
+	m.known.words[uint32(id)/64] |= 1 << (uint32(id) % 64)
+	m.known.members = append(m.known.members, id)
+}
+
 func (m *ruleMemo) reset(v *view, fault *error) {
 	size := len(v.base.costs)
 	m.view = v
+	m.plain = v.shape.plain()
 	m.settled = nil
 	m.fault = fault
 	m.touched.reset()
 	m.touched.reserve(size)
 	m.positions.reset(size)
-	if !v.shape.plain() {
+	if !m.plain {
 		m.cells.reset(size)
 	}
 }
@@ -61,7 +70,7 @@ func (m *ruleMemo) learn(id int32, settled float64) {
 	v := m.view
 	var cost float64
 	var err error
-	if p := v.base.point(id); v.shape.plain() {
+	if p := v.base.point(id); m.plain {
 		cost, err = v.cellCost(p)
 	} else {
 		cost, err = v.top().body.cost(v.base, p, m.dearest)
@@ -77,8 +86,37 @@ func (m *ruleMemo) note(id int32, cost, settled float64, err error) {
 		cost = infinity
 		*m.fault = cmp.Or(*m.fault, err)
 	}
-	m.positions.costs[id] = cost
-	m.positions.known.add(id)
+	m.positions.put(id, cost)
+}
+
+// costFrom is cost for a caller that has the cell's place and its cost under the Fixed
+// rules at hand. It is made for the long runs of cells that the rules leave alone, where
+// the general bookkeeping would take several times as long as a simple rule.
+func (m *ruleMemo) costFrom(id int32, p Point, settled float64) float64 {
+	if m.positions.known.has(id) || !m.plain || settled == infinity {
+		return m.cost(id)
+	}
+	rules := m.view.rules
+	for i := m.view.fixed; i < len(rules); i++ {
+		answer := rules[i](p, settled)
+		if answer != settled {
+			m.noteChange(id, settled, answer, rules[i+1:])
+			return m.positions.costs[id]
+		}
+	}
+	m.positions.put(id, settled)
+	return settled
+}
+
+// noteChange takes the first answer that changed a cell's cost through the remaining rules.
+func (m *ruleMemo) noteChange(id int32, settled, answer float64, remaining []rule) {
+	p := m.view.base.point(id)
+	if !(answer > settled) {
+		m.note(id, math.NaN(), settled, loweredCell("rule", p, settled, answer))
+		return
+	}
+	cost, err := applyRules(remaining, p, answer, "rule")
+	m.note(id, cost, settled, err)
 }
 
 // dearest is a dearestFunc that asks the rules only about cells that are new.
@@ -94,8 +132,7 @@ func (m *ruleMemo) dearest(first Point, count int) (float64, error) {
 			*m.fault = cmp.Or(*m.fault, err)
 			return math.NaN(), err
 		}
-		m.cells.costs[id] = cost
-		m.cells.known.add(id)
+		m.cells.put(id, cost)
 	}
 	return greatest(m.cells.costs[firstID:end]), nil
 }
@@ -112,7 +149,7 @@ func (m *ruleMemo) untouchedAround(t *terrain, id int32, flat float64) bool {
 		if flat == 0 {
 			settled = t.costs[next]
 		}
-		if !v.shape.plain() {
+		if !m.plain {
 			m.learn(next, settled)
 			continue
 		}

@@ -345,3 +345,34 @@ func TestAFixedRuleThatPanicsLosesNoCell(t *testing.T) {
 		}
 	}
 }
+
+// The first rule that changes a cell on the jump path may be any of a stack.
+func TestStackedRulesOnAJumpPath(t *testing.T) {
+	g, start, goal := parse("S...G", astar.Eight)
+	middle := pt(2, 0)
+	for _, factors := range [][3]float64{{1, 1, 1}, {2, 1, 3}, {1, 2, 3}, {1, 1, inf}, {1, 0.5, 4}, {2, 1, 0.9}, {1, math.NaN(), 1}} {
+		view := g
+		var asked [3]int
+		for i, factor := range factors {
+			view = must(view.With(astar.Rules{Cost: func(p point, cost float64) float64 {
+				if p != middle {
+					return cost
+				}
+				asked[i]++
+				return cost * factor
+			}}))
+		}
+		path, err := astar.Search(view, start, goal, nil)
+		product := factors[0] * factors[1] * factors[2]
+		switch {
+		case slices.Max(asked[:]) > 1:
+			t.Errorf("%v: the rules were asked %v times", factors, asked)
+		case !(slices.Min(factors[:]) >= 1):
+			wantError(t, err, astar.ErrInvalidCost, middle.String())
+		case product == inf:
+			wantError(t, err, astar.ErrNoPath)
+		case err != nil || path.Cost != 3+product:
+			t.Errorf("%v: cost %v, %v; want %v", factors, path.Cost, err, 3+product)
+		}
+	}
+}

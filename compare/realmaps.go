@@ -48,6 +48,7 @@ func compareVariations() {
 			checked("Size 2", c.under(astar.Rules{Size: 2})),
 			checked("Fixed rule", c.under(astar.Rules{Cost: unchanged, Fixed: true})),
 			checked("idle rule", c.under(astar.Rules{Cost: unchanged})),
+			checked("idle Step", c.under(astar.Rules{Step: func(_, _ astar.Point, cost float64) float64 { return cost }})),
 			fourGoals(c),
 		}
 	})
