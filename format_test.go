@@ -39,6 +39,29 @@ func TestParseGrid(t *testing.T) {
 	}
 }
 
+func TestAMazeMayEndAtE(t *testing.T) {
+	for _, text := range append(asSaved("S.#\n..E\n"), "s.#\n*.e", "S . #\n. . E", "S\t\t#\n\t\te") {
+		g, start, goal, err := astar.ParseGrid(text, astar.Four)
+		if err != nil || g.Draw([]point{start, pt(0, 1), goal}) != cleanDrawing {
+			t.Errorf("%q reads as %q, %v", text, g.Draw([]point{start, goal}), err)
+		}
+	}
+	for _, moves := range everyMoves {
+		drawing := must(astar.NewGrid(4, 3, moves)).Draw([]point{pt(0, 0), pt(3, 1)})
+		if _, _, goal := parse(strings.ReplaceAll(drawing, "G", "E"), moves); goal != pt(3, 1) {
+			t.Errorf("%v: the goal is %v", moves, goal)
+		}
+	}
+	for text, cause := range map[string]string{
+		"SE\n.e": "line 2: a second E",
+		"SE\n.G": "line 1, column 2: unknown letter 'E'; want one of .SG*#",
+		"Sg\n.e": "line 2, column 2: unknown letter 'e'; want one of .SG*#",
+	} {
+		_, _, _, err := astar.ParseGrid(text, astar.Four)
+		wantError(t, err, nil, cause)
+	}
+}
+
 func TestSpacesAsFloor(t *testing.T) {
 	for text, want := range map[string]string{
 		"S    G":                 "S....G",
@@ -143,7 +166,7 @@ func TestReadScenarios(t *testing.T) {
 		{Map: "b.map", Width: 9, Height: 9, Start: pt(1, 2), Goal: pt(1, 2)},
 	}
 	edit := func(old, replacement string) string { return strings.Replace(cleanScenarios, old, replacement, 1) }
-	for _, text := range append(asSaved(cleanScenarios), edit("version 1", "Version\t1.0")) {
+	for _, text := range slices.Concat(asSaved(cleanScenarios), asSaved(edit("version 1", "Version\t1.0")), asSaved(edit("version 1\n", ""))) {
 		if diff := cmp.Diff(want, must(astar.ReadScenarios(strings.NewReader(text)))); diff != "" {
 			t.Errorf("%q: %s", text, diff)
 		}
@@ -155,6 +178,9 @@ func TestReadScenarios(t *testing.T) {
 		"":                                   `line 1: want "version 1"`,
 		edit("version 1", "version 2"):       `line 1: want "version 1"`,
 		edit("\t2\t0\n", "\n"):               "line 3: truncated row: it has 7 of 9 fields",
+		"version":                            `line 1: want "version 1"`,
+		"\n0 a.map 9 9 1 1":                  "line 2: truncated row",
+		cleanScenarios + "version 1":         "line 4: truncated row",
 		edit("\t2.41", ""):                   "line 2: the width",
 		edit("2.41", "2,41"):                 `line 2: the length is "2,41"`,
 		edit("2.41", "NaN"):                  "line 2: the length",

@@ -21,14 +21,19 @@ import (
 const byteOrderMark = "\ufeff"
 
 // ParseGrid reads a text drawing with one row on each line: # is a wall, . and
-// * are open, S is the start and G the goal. Case, indents and blank lines do
-// not matter. An end that is not drawn is returned as (-1, -1).
+// * are open, S is the start and G the goal. A drawing with no G may have E
+// for its goal. Case, indents and blank lines do not matter. An end that is not
+// drawn is returned as (-1, -1).
 //
 // Spaces or tabs may set the cells apart, as in "S . G". In a drawing with no
 // dots, spaces or a spreadsheet's empty cells may be the floor instead, as in
 // "S    G". A drawing that could be read either way is refused.
 func ParseGrid(drawing string, moves Moves) (g *Grid, start, goal Point, err error) {
-	letters := newAlphabet(".SG*", "#")
+	open := ".SG*"
+	if !strings.ContainsAny(drawing, "Gg") {
+		open += "E" // beside a G, it might be an entrance or an enemy
+	}
+	letters := newAlphabet(open, "#")
 	lines, err := splitDrawing(drawing, letters)
 	if err != nil {
 		return nil, start, goal, err
@@ -64,23 +69,28 @@ func splitDrawing(drawing string, letters *alphabet) ([]drawnLine, error) {
 	return lines, nil
 }
 
-// findDrawnEnds returns where S and G are, or (-1, -1) for one that is not drawn.
+// findDrawnEnds returns where the start and the goal are, or (-1, -1) for one that is not drawn.
 func findDrawnEnds(rows []drawnLine) (start, goal Point, err error) {
 	notDrawn := Pt(-1, -1)
-	ends := [2]Point{notDrawn, notDrawn}
+	start, goal = notDrawn, notDrawn
 	for y, row := range rows {
 		for x, letter := range row.cells {
-			i := strings.IndexByte("SG", letter)
-			if i < 0 {
+			var end *Point
+			switch letter {
+			case 'S':
+				end = &start
+			case 'G', 'E':
+				end = &goal
+			default:
 				continue
 			}
-			if ends[i] != notDrawn {
+			if *end != notDrawn {
 				return Point{}, Point{}, row.fault("a second " + string(letter))
 			}
-			ends[i] = Pt(x, y)
+			*end = Pt(x, y)
 		}
 	}
-	return ends[0], ends[1], nil
+	return start, goal, nil
 }
 
 // Draw returns the grid as a drawing that [ParseGrid] reads, with path, which
@@ -506,19 +516,22 @@ type Scenario struct {
 	Length float64
 }
 
-// ReadScenarios reads a Moving AI .scen file: the line "version 1", then rows
-// of bucket, map, width, height, start x and y, goal x and y, and length. Tabs
-// or spaces part the fields, and a map's name may hold spaces. It is as lenient
-// as [ReadMap].
+// ReadScenarios reads a Moving AI .scen file: the line "version 1", which may
+// be left out, then rows of bucket, map, width, height, start x and y, goal x and
+// y, and length. Tabs or spaces part the fields, and a map's name may hold spaces.
+// It is as lenient as [ReadMap].
 func ReadScenarios(r io.Reader) ([]Scenario, error) {
 	lines := newLineReader(r, "scenario")
-	lines.next()
-	version := strings.ToLower(strings.Join(strings.Fields(lines.text), " "))
-	if version != "version 1" && version != "version 1.0" {
-		return nil, lines.fault(fmt.Errorf(`want "version 1", not %.40q`, lines.text))
+	more := lines.next()
+	first := strings.ToLower(strings.Join(strings.Fields(lines.text), " "))
+	switch {
+	case first == "version 1" || first == "version 1.0":
+		more = lines.next()
+	case !more || first[0] < '0' || first[0] > '9': // a row begins with its bucket
+		return nil, lines.fault(fmt.Errorf(`want "version 1" or a row, not %.40q`, lines.text))
 	}
 	var scenarios []Scenario
-	for lines.next() {
+	for ; more; more = lines.next() {
 		s, err := parseScenario(strings.TrimSpace(lines.text))
 		if err != nil {
 			return nil, lines.fault(err)
