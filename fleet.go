@@ -28,10 +28,10 @@ type FleetOptions struct {
 // known as multi-agent pathfinding. Unit i goes from starts[i] to goals[i].
 //
 // Nodes[t] of a path is where its unit is at tick t. In each tick a unit waits or
-// takes one edge. No two share a node, swap places along an edge, or cross on the
-// diagonals of a grid. A path ends when its unit arrives for good, and the unit then
-// stays there. Its Cost is that of the edges taken, and its Expanded counts the joint
-// moves that the whole call tried.
+// takes one edge, and at least one unit moves. No two share a node, swap places along
+// an edge, or cross on the diagonals of a grid. A path ends when its unit arrives for
+// good, and the unit then stays there. Its Cost is that of the edges taken, and its
+// Expanded counts the joint moves that the whole call tried.
 //
 // Units prefer cheap edges, but one may take a dear edge to make way for another; only
 // a closed edge is never taken. The solution need not be the shortest, and

@@ -14,6 +14,7 @@ type improver struct {
 	intervalSearch
 	units   []*unit
 	weights []float64 // of each route, waits included
+	movers  []int     // by tick: how many units take an edge after it
 	tried   []bool    // by unit: it has led a round since all last had
 	random  *rand.Rand
 }
@@ -32,6 +33,7 @@ func improve(m *roadmap, units []*unit, routes [][]int32, rounds int, progress f
 		}
 		p.add(int32(i), route)
 		p.weights = append(p.weights, p.weigh(route))
+		p.countMoves(route, 1)
 	}
 	for round := 0; round < rounds && m.poll(); round++ {
 		leader := p.mostDelayed()
@@ -39,6 +41,7 @@ func improve(m *roadmap, units []*unit, routes [][]int32, rounds int, progress f
 			break
 		}
 		p.replan(p.groupAround(leader))
+		p.dropIdleTicks()
 		progress(round + 1)
 	}
 	copy(routes, p.routes)
@@ -152,6 +155,8 @@ func (p *improver) replan(group []int32) {
 	if len(weights) == len(group) && spareTicks >= 0 {
 		for k, i := range group {
 			p.weights[i] = weights[k]
+			p.countMoves(old[k], -1)
+			p.countMoves(p.routes[i], 1)
 		}
 		return
 	}
@@ -161,6 +166,47 @@ func (p *improver) replan(group []int32) {
 	for k, i := range group {
 		p.add(i, old[k])
 	}
+}
+
+// countMoves adds change to the count of movers at each tick after which a route takes an edge.
+func (p *improver) countMoves(route []int32, change int) {
+	for len(p.movers) < len(route)-1 {
+		p.movers = append(p.movers, 0)
+	}
+	for tick, node := range route[1:] {
+		if node != route[tick] {
+			p.movers[tick] += change
+		}
+	}
+}
+
+// dropIdleTicks takes out the ticks in which every unit waits, as when the move that they
+// waited for has been planned away. All that follows comes sooner by as much, so nothing collides.
+func (p *improver) dropIdleTicks() {
+	firstIdle := slices.Index(p.movers, 0)
+	if firstIdle < 0 {
+		return
+	}
+	// The timetable cannot hold a route that has been brought forward beside one that has not.
+	var late []int32
+	var routes [][]int32
+	for i := range int32(len(p.routes)) {
+		if len(p.routes[i])-1 > firstIdle {
+			late = append(late, i)
+			routes = append(routes, p.remove(i))
+		}
+	}
+	for k, i := range late {
+		route := []int32{routes[k][0]}
+		for tick, node := range routes[k][1:] {
+			if p.movers[tick] > 0 {
+				route = append(route, node)
+			}
+		}
+		p.add(i, route)
+		p.weights[i] = p.weigh(route)
+	}
+	p.movers = slices.DeleteFunc(p.movers, func(count int) bool { return count == 0 })
 }
 
 // breaksMaxCost reports whether a route is over the limit, and dearer than the one it would replace.

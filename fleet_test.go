@@ -97,12 +97,17 @@ func (c fleetCase[N]) check(t *testing.T, paths []astar.Path[N], err error) (tic
 	}
 	at := func(i, tick int) N { return paths[i].Nodes[min(tick, len(paths[i].Nodes)-1)] }
 	for tick := range longest {
+		moved := false
 		for i := range paths {
+			moved = moved || at(i, tick) != at(i, tick+1)
 			for k := range i {
 				if c.collide(at(i, tick), at(i, tick+1), at(k, tick), at(k, tick+1)) {
 					t.Fatalf("after tick %d, %v collides with %v", tick, paths[i].Nodes, paths[k].Nodes)
 				}
 			}
+		}
+		if !moved && tick+1 < longest {
+			t.Fatalf("after tick %d, every unit waits: %v", tick, paths)
 		}
 	}
 	return ticks
@@ -280,6 +285,19 @@ func TestFleetCases(t *testing.T) {
 				t.Errorf("the units take %d ticks, want %d", ticks, test.ticks)
 			}
 		})
+	}
+}
+
+// A round may take out the only unit that moved in some tick, while the others still wait for it.
+func TestRoundsLeaveNoIdleTick(t *testing.T) {
+	drawnFleet(astar.Four, "A#/.C/.B", "c#/ab/..").checkRounds(t, 0, 1, 2, 3, 5, 10, 1000)
+	for seed := range trials(400) {
+		random := seeded(seed)
+		m := randomModel(random, 2+random.IntN(2), 3, pick(random, everyMoves), 0.2, pick(random, [][]float64{{1}, {0, 1, 7}}))
+		c := m.fleetCase(m.grid()).withUnits(random, m.openCells(), 3+random.IntN(2))
+		if c.solvable() {
+			c.checkRounds(t, 0, 1, 2, 3, 4, 6, 9, 40)
+		}
 	}
 }
 
