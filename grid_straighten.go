@@ -1,0 +1,259 @@
+package astar
+
+import "cmp"
+
+// This file rearranges the steps of a path into the straightest cells.
+
+// Straighten rearranges the steps of a path so that its cells keep as near as they can
+// to straight lines. The result has the same number of steps and the same cost.
+//
+// A search of square cells crosses open ground with all its diagonal steps together
+// and all its straight steps together, and Straighten interleaves them. On hexagons a
+// search has already done so. If a step of the path is not allowed, the error says
+// which.
+func (g *Grid) Straighten(path []Point) ([]Point, error) {
+	if len(path) == 0 {
+		return nil, nil
+	}
+	if err := g.checkBounds(path[0], "point"); err != nil {
+		return nil, err
+	}
+	t, err := g.settled(checkpoint{})
+	if err != nil {
+		return nil, err
+	}
+	v := g.view()
+	s := straightener{t: t, ruled: v.dynamic() || v.rulesSteps()}
+	var edges []Edge[Point]
+	s.anyStep = func(from, to int32) float64 {
+		edges = g.AppendEdges(edges[:0], t.point(from))
+		return cheapestEdge(edges, t.point(to))
+	}
+	if !g.isOpen(path[0]) {
+		return nil, g.whyNoStep(path[0], path[0])
+	}
+	if last := s.read(path); last < len(path)-1 {
+		return nil, g.whyNoStep(path[last], path[last+1])
+	}
+	cells := make([]Point, len(path))
+	s.straighten(cells)
+	return cells, nil
+}
+
+func (g *Grid) whyNoStep(from, to Point) error {
+	_, badStart := g.cost(from)
+	_, badEnd := g.cost(to)
+	return cmp.Or(g.checkBounds(to, "point"), badStart, badEnd, g.whyBlocked(from, to, "step"))
+}
+
+// A straightener replaces parts of a path with digital straight lines, as Bresenham draws them.
+type straightener struct {
+	t       *terrain
+	ruled   bool                         // the terrain does not say what any step costs
+	anyStep func(from, to int32) float64 // which this does; +Inf if it is not allowed
+
+	uniform bool // steps of one length all cost the same
+	steps   []pathStep
+	line    []pathStep // scratch
+	costs   []float64  // of steps and then of the line, unless uniform
+}
+
+// A pathStep is a cell, and the step from it.
+type pathStep struct {
+	id      int32
+	heading int16 // 0 for a portal
+}
+
+func (s *straightener) stepCost(id int32, d direction) float64 {
+	t := s.t
+	to := id + t.offsets[d&7]
+	switch {
+	case s.ruled || t.nearEdge(id):
+		return s.anyStep(id, to)
+	case d.in(t.legal[t.around[id]]):
+		return t.step(id, d, t.costs[to]).cost
+	}
+	return infinity
+}
+
+// read takes in a path from an open cell, and returns the index of the last cell that it can reach.
+func (s *straightener) read(path []Point) int {
+	t := s.t
+	s.uniform = !s.ruled && t.edges == nil && t.even() && t.costRanges.all().least > 0
+	room := extend(s.steps[:0], 2*len(path))
+	s.steps, s.line = room[:len(path)], room[len(path):]
+	if !s.uniform {
+		s.costs = extend(s.costs, 2*len(path))
+	}
+	id := t.id(path[0])
+	for i, to := range path[1:] {
+		d := directionOf(to.Sub(path[i]))
+		s.steps[i] = pathStep{id: id}
+		if d != anyDirection {
+			s.steps[i].heading = t.headings[t.moves.shift(path[i])][d&7]
+		}
+		switch {
+		case s.uniform && d != anyDirection && d.in(t.legal[t.around[id]]):
+		case s.uniform || !to.In(t.bounds()):
+			return i
+		case s.steps[i].heading != 0:
+			s.costs[i] = s.stepCost(id, d)
+		default:
+			s.costs[i] = s.anyStep(id, t.id(to))
+		}
+		if !s.uniform && !(s.costs[i] < infinity) {
+			return i
+		}
+		id = t.id(to)
+	}
+	s.steps[len(path)-1] = pathStep{id: id}
+	return len(path) - 1
+}
+
+// straighten draws lines from the start, and then from the end, since each pass
+// leaves a bend on the old path wherever a wall gets in its way. It lists the result.
+func (s *straightener) straighten(cells []Point) {
+	last := len(s.steps) - 1
+	s.pass(0, last, 1)
+	s.pass(last, 0, -1)
+	for i, step := range s.steps {
+		cells[i] = s.t.point(step.id)
+	}
+}
+
+// pass goes from one index to another, and draws each line as far as it can.
+func (s *straightener) pass(from, to, way int) {
+	for from != to {
+		end, bends := s.stretchEnd(from, to, way)
+		for bends && from != end && !s.drawLine(from, end) {
+			// Gallop, and then bisect.
+			drawn, failed := 1, abs(end-from)
+			for try := 2; drawn+1 < failed; try = min(2*drawn, (drawn+failed+1)/2) {
+				if s.fitsLine(from, from+try*way) {
+					drawn = try
+				} else {
+					failed = try
+				}
+			}
+			s.drawLine(from, from+drawn*way)
+			from += drawn * way
+		}
+		from = end
+	}
+}
+
+// stretchEnd returns how far the steps from an index keep to headings that one line
+// can be made of, and whether they have more than one.
+func (s *straightener) stretchEnd(from, to, way int) (end int, bends bool) {
+	m := s.t.moves
+	back := oneIf(way < 0)
+	first := int(s.steps[from-back].heading)
+	widest := 90
+	if m.hasDiagonals() && m&UnitDiagonals == 0 || m.hex() {
+		widest = 60
+	}
+	previous := first
+	left, right := 0, 0 // the most that they turn from the first
+	for end = from + way; end != to && first != 0; end += way {
+		heading := int(s.steps[end-back].heading)
+		if heading == previous {
+			continue
+		}
+		turn := turnBetween(first, heading)
+		low, high := min(left, turn), max(right, turn)
+		spansCorner := m.hasDiagonals() && high-low == 90 && (first+low)%90 == 0
+		if heading == 0 || high-low > widest || spansCorner {
+			break
+		}
+		left, right = low, high
+		previous = heading
+	}
+	return end, left != right
+}
+
+// drawLine puts a line between two indexes, if that fits.
+func (s *straightener) drawLine(a, b int) bool {
+	if !s.fitsLine(a, b) {
+		return false
+	}
+	first, count := min(a, b), abs(b-a)
+	copy(s.steps[first:], s.line[:count])
+	if !s.uniform {
+		copy(s.costs[first:], s.costs[len(s.steps):][:count])
+	}
+	return true
+}
+
+// fitsLine reports whether a line between two indexes is allowed, at the cost of the
+// steps between them. It leaves the line in s.line.
+func (s *straightener) fitsLine(a, b int) bool {
+	t := s.t
+	first, count := min(a, b), abs(b-a)
+	id := s.steps[first].id
+	start := t.point(id)
+	kinds, second := t.moves.stepsOfLine(start, t.point(s.steps[first+count].id))
+	shift := t.moves.shift(start)
+	drift := count
+	var old, drawn label
+	for i := range s.line[:count] {
+		drift += 2 * second
+		kind := oneIf(drift >= 2*count)
+		drift -= 2 * count * kind
+		d := kinds[kind&1].directions[shift&1] & 7
+		s.line[i] = pathStep{id, t.headings[shift&1][d]}
+		if s.uniform && !d.in(t.legal[t.around[id]]) {
+			return false
+		}
+		if !s.uniform {
+			cost := s.stepCost(id, d)
+			if !(cost < infinity) {
+				return false
+			}
+			s.costs[len(s.steps)+i] = cost
+			drawn = drawn.plus(cost)
+			old = old.plus(s.costs[first+i])
+		}
+		id += t.offsets[d]
+		shift ^= kinds[kind&1].changesShift
+	}
+	return drawn.g < infinity && !above(drawn.g, old.g) && !above(old.g, drawn.g)
+}
+
+// A stepKind is a step of one heading.
+type stepKind struct {
+	directions   [2]direction // by the shift of the cell that it leaves
+	changesShift int
+}
+
+// stepsOfLine returns the two kinds of step that lead from one cell to another in the
+// fewest, and how many are of the second kind.
+func (m Moves) stepsOfLine(from, to Point) (kinds [2]stepKind, second int) {
+	gap := to.Sub(from)
+	if m.hex() {
+		gap = m.doubled(to).Sub(m.doubled(from))
+	}
+	x, y := 1-2*oneIf(gap.X < 0), 1-2*oneIf(gap.Y < 0)
+	dx, dy := abs(gap.X), abs(gap.Y)
+	var pair [2]Point
+	switch {
+	case m == Four:
+		pair, second = [2]Point{{X: x}, {Y: y}}, dy
+	case dx >= dy:
+		pair, second = [2]Point{{X: x << oneIf(m.hex())}, {X: x, Y: y}}, dy
+	case m.hex():
+		pair, second = [2]Point{{X: -x, Y: y}, {X: x, Y: y}}, (dx+dy)/2
+	default:
+		pair, second = [2]Point{{Y: y}, {X: x, Y: y}}, dx
+	}
+	for i, step := range pair {
+		if !m.hex() {
+			kinds[i].directions[0] = directionOf(step)
+			continue
+		}
+		for _, p := range cellOfEachShift {
+			kinds[i].directions[m.shift(p)] = directionOf(m.undoubled(m.doubled(p).Add(step)).Sub(p))
+		}
+		kinds[i].changesShift = step.Y & 1
+	}
+	return kinds, second
+}
