@@ -2,6 +2,7 @@ package astar_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -365,6 +366,68 @@ func TestStraightenKeepsTheCost(t *testing.T) {
 					t.Fatalf("seed %d: %v becomes %v, at %v", seed, path, got, oracle.sum(got))
 				}
 			}
+		}
+	}
+}
+
+// randomWalk takes up to so many steps, and goes back to a cell only if it may.
+func randomWalk(random *rand.Rand, oracle edgesFunc[point], start point, steps int, mayReturn bool) []point {
+	walk := []point{start}
+	for range steps {
+		edges := slices.DeleteFunc(slices.Clone(oracle(last(walk))), func(e astar.Edge[point]) bool {
+			return e.Cost == inf || !mayReturn && slices.Contains(walk, e.To)
+		})
+		if len(edges) == 0 {
+			break
+		}
+		walk = append(walk, pick(random, edges).To)
+	}
+	return walk
+}
+
+func TestStraightenRepeatsNoCell(t *testing.T) {
+	check := func(g *astar.Grid, oracle edgesFunc[point], walk []point) {
+		t.Helper()
+		got := must(g.Straighten(walk))
+		if got[0] != walk[0] || last(got) != last(walk) || len(got) != len(walk) || !near(oracle.sum(got), oracle.sum(walk)) {
+			t.Fatalf("%v: %v becomes %v", g.Moves(), walk, got)
+		}
+		before, after := map[point]int{}, map[point]int{}
+		for i := range walk {
+			before[walk[i]]++
+			after[got[i]]++
+		}
+		for p, visits := range after {
+			if visits > max(before[p], 1) {
+				t.Fatalf("%v: %v becomes %v, which repeats %v", g.Moves(), walk, got, p)
+			}
+		}
+	}
+	square := must(astar.NewGrid(2, 2, astar.Four))
+	ring := []point{pt(1, 0), pt(1, 1), pt(0, 1), pt(0, 0)}
+	for range 2 {
+		for first := range ring {
+			check(square, edgesOf(square), slices.Concat(ring[first:], ring[:first]))
+		}
+		slices.Reverse(ring)
+	}
+
+	for seed := range trials(660) {
+		random := seeded(seed)
+		palette := pick(random, [][]float64{{1}, {0.7}, {0}, {1, 1, 1, 3}})
+		m := randomModel(random, 3+random.IntN(8), 3+random.IntN(8), everyMoves[seed%len(everyMoves)], 0.05, palette)
+		g := m.grid()
+		for range random.IntN(2) * 3 {
+			m.linkAtRandom(random, g)
+		}
+		if seed%4 == 0 {
+			rules := m.randomRules(random)
+			g = must(g.With(rules))
+			m = m.under(rules)
+		}
+		open := m.openCells()
+		for i := range min(len(open), 6) {
+			check(g, m.oracle(), randomWalk(random, m.oracle(), pick(random, open), 40, i == 0))
 		}
 	}
 }

@@ -1,11 +1,15 @@
 package astar
 
-import "cmp"
+import (
+	"cmp"
+	"sync"
+)
 
 // This file rearranges the steps of a path into the straightest cells.
 
 // Straighten rearranges the steps of a path so that its cells keep as near as they can
-// to straight lines. The result has the same number of steps and the same cost.
+// to straight lines. The result has the same number of steps and the same cost. It
+// visits no cell twice, unless the path given did.
 //
 // A search of square cells crosses open ground with all its diagonal steps together
 // and all its straight steps together, and Straighten interleaves them. On hexagons a
@@ -23,7 +27,10 @@ func (g *Grid) Straighten(path []Point) ([]Point, error) {
 		return nil, err
 	}
 	v := g.view()
-	s := straightener{t: t, ruled: v.dynamic() || v.rulesSteps()}
+	s := straighteners.Get().(*straightener)
+	defer s.release()
+	s.t = t
+	s.ruled = v.dynamic() || v.rulesSteps()
 	var edges []Edge[Point]
 	s.anyStep = func(from, to int32) float64 {
 		edges = g.AppendEdges(edges[:0], t.point(from))
@@ -32,12 +39,32 @@ func (g *Grid) Straighten(path []Point) ([]Point, error) {
 	if !g.isOpen(path[0]) {
 		return nil, g.whyNoStep(path[0], path[0])
 	}
-	if last := s.read(path); last < len(path)-1 {
-		return nil, g.whyNoStep(path[last], path[last+1])
-	}
+	// Lines seldom cross the path, so it is quicker to check the result than each line.
 	cells := make([]Point, len(path))
-	s.straighten(cells)
+	for _, careful := range []bool{false, true} {
+		s.avoidsPath = careful
+		if last := s.read(path); last < len(path)-1 {
+			return nil, g.whyNoStep(path[last], path[last+1])
+		}
+		if careful {
+			s.markPath()
+		}
+		s.straighten(cells)
+		if s.markPath() == len(path) {
+			break
+		}
+	}
 	return cells, nil
+}
+
+// straighteners are pooled, since a set of cells is as large as the grid.
+var straighteners = sync.Pool{New: func() any { return new(straightener) }}
+
+// release returns s to the pool, with no hold on the grid.
+func (s *straightener) release() {
+	s.t = nil
+	s.anyStep = nil
+	straighteners.Put(s)
 }
 
 func (g *Grid) whyNoStep(from, to Point) error {
@@ -51,6 +78,9 @@ type straightener struct {
 	t       *terrain
 	ruled   bool                         // the terrain does not say what any step costs
 	anyStep func(from, to int32) float64 // which this does; +Inf if it is not allowed
+
+	avoidsPath bool  // no line may cross another part of the path
+	onPath     idSet // the cells of steps, kept up to date if so
 
 	uniform bool // steps of one length all cost the same
 	steps   []pathStep
@@ -108,6 +138,15 @@ func (s *straightener) read(path []Point) int {
 	}
 	s.steps[len(path)-1] = pathStep{id: id}
 	return len(path) - 1
+}
+
+// markPath sets s.onPath, and returns how many different cells the path has.
+func (s *straightener) markPath() int {
+	s.onPath.reset()
+	for _, step := range s.steps {
+		s.onPath.add(step.id)
+	}
+	return len(s.onPath.members)
 }
 
 // straighten draws lines from the start, and then from the end, since each pass
@@ -177,6 +216,14 @@ func (s *straightener) drawLine(a, b int) bool {
 		return false
 	}
 	first, count := min(a, b), abs(b-a)
+	if s.avoidsPath {
+		for i, step := range s.line[:count] {
+			if old := s.steps[first+i].id; old != step.id {
+				s.onPath.remove(old)
+				s.onPath.add(step.id)
+			}
+		}
+	}
 	copy(s.steps[first:], s.line[:count])
 	if !s.uniform {
 		copy(s.costs[first:], s.costs[len(s.steps):][:count])
@@ -216,7 +263,19 @@ func (s *straightener) fitsLine(a, b int) bool {
 		id += t.offsets[d]
 		shift ^= kinds[kind&1].changesShift
 	}
-	return drawn.g < infinity && !above(drawn.g, old.g) && !above(old.g, drawn.g)
+	sameCost := drawn.g < infinity && !above(drawn.g, old.g) && !above(old.g, drawn.g)
+	return sameCost && !(s.avoidsPath && s.crossesPath(first, count))
+}
+
+// crossesPath reports whether s.line meets a part of the path that it does not replace. It
+// advances in step with the part that it does replace, so it can meet that only at equal indexes.
+func (s *straightener) crossesPath(first, count int) bool {
+	for i, step := range s.line[:count] {
+		if step.id != s.steps[first+i].id && s.onPath.has(step.id) {
+			return true
+		}
+	}
+	return false
 }
 
 // A stepKind is a step of one heading.
