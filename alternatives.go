@@ -38,6 +38,10 @@ func (o AlternativeOptions) check() error {
 // No route has a loop or a pointless detour. To be exact, every part of a route that
 // costs less than a tenth of the best route is the cheapest way between its own ends.
 //
+// That tenth, MaxStretch and MaxShare apply after the least of the StartCosts and the
+// least of the GoalCosts are taken off, since every route pays those. MaxCost applies
+// to the whole cost.
+//
 // A prepared [Network] answers from its hierarchy. Any other graph is searched as far
 // as MaxStretch reaches. The heuristic and MaxCost apply. MaxExpanded, MaxNodes and
 // Trace apply to each of the searches that it makes. Weight and Closest do not apply.
@@ -55,15 +59,9 @@ func (s *Searcher[N]) Alternatives(ctx context.Context, q Query[N], opts Alterna
 	if err != nil {
 		return nil, err
 	}
-	c := routeChooser{
-		count:      cmp.Or(opts.Count, 3),
-		mostCost:   min(best.Cost*cmp.Or(opts.MaxStretch, 1.25), search.bound, math.MaxFloat64),
-		mostShared: best.Cost * cmp.Or(opts.MaxShare, 0.7),
-		local:      best.Cost / 10,
-		visited:    &search.listed,
-	}
-	if c.count > 1 {
-		err = search.chooseRoutes(ctx, &c, best.Nodes)
+	var others []route
+	if opts.Count != 1 {
+		others, err = search.otherRoutes(ctx, best.Nodes, opts)
 	}
 	switch {
 	case search.edited():
@@ -72,7 +70,7 @@ func (s *Searcher[N]) Alternatives(ctx context.Context, q Query[N], opts Alterna
 		return nil, err
 	}
 	paths := []Path[N]{best}
-	for _, r := range c.chosen[min(1, len(c.chosen)):] {
+	for _, r := range others {
 		paths = append(paths, Path[N]{Nodes: nodesOf(search.space, r.ids), Cost: r.cost()})
 	}
 	return paths, nil
@@ -83,41 +81,52 @@ type hierarchySpace interface {
 	offerViaRoutes(c checkpoint, chooser *routeChooser) error
 }
 
-func (s *search[N]) chooseRoutes(ctx context.Context, c *routeChooser, best []N) error {
+// otherRoutes returns the alternatives to the best route, in order of cost.
+func (s *search[N]) otherRoutes(ctx context.Context, best []N, opts AlternativeOptions) ([]route, error) {
 	// The hierarchy passes over minor nodes, which may be all that a small area has.
 	const smallArea = 4096
-	var first route
-	var arcs []arc
-	for i, n := range best {
-		id, err := s.space.locate(n, "node")
-		if err != nil {
-			return err
-		}
-		first.ids = append(first.ids, id)
-		if i == 0 {
-			continue
-		}
-		arcs, err = s.space.appendArcs(arcs[:0], first.ids[i-1], false)
-		if err != nil {
-			return err
-		}
-		first.steps = append(first.steps, cheapestTo(arcs, id).cost)
+	first, err := s.routeOf(best)
+	if err != nil {
+		return nil, err
 	}
-	c.choose(first)
-
+	c := s.newRouteChooser(first, opts)
 	most := math.MaxInt
 	if s.plan.engine == byHierarchy && !s.dynamic && s.space.size() > smallArea {
 		err := s.space.(hierarchySpace).offerViaRoutes(checkpoint{ctx: ctx}, c)
 		if err != nil || len(c.chosen) > 1 {
-			return err
+			return c.chosen[1:], err
 		}
 		most = smallArea
 	}
 	area, err := s.explore(ctx, c.mostCost, most)
-	if area == nil {
-		return err
+	if area != nil {
+		err = area.offerRoutes(ctx, c)
 	}
-	return area.offerRoutes(ctx, c)
+	return c.chosen[1:], err
+}
+
+// routeOf numbers and prices a path from a start to a goal.
+func (s *search[N]) routeOf(nodes []N) (route, error) {
+	var r route
+	var arcs []arc
+	for i, n := range nodes {
+		id, err := s.space.locate(n, "node")
+		if err != nil {
+			return r, err
+		}
+		r.ids = append(r.ids, id)
+		if i == 0 {
+			continue
+		}
+		arcs, err = s.space.appendArcs(arcs[:0], r.ids[i-1], false)
+		if err != nil {
+			return r, err
+		}
+		r.steps = append(r.steps, cheapestTo(arcs, id).cost)
+	}
+	r.startCost = leastCosts(s.ends.starts)[r.ids[0]]
+	r.goalCost = leastCosts(s.ends.goals)[r.ids[len(r.ids)-1]]
+	return r, nil
 }
 
 // A route is a path by number, with its costs.
@@ -137,13 +146,48 @@ func (r *route) cost() float64 {
 
 // A routeChooser is offered routes, and keeps those that are good, in order of cost.
 type routeChooser struct {
-	count                int
-	mostCost, mostShared float64
-	local                float64 // the cost below which a stretch must be cheapest
+	count                 int
+	leastStart, leastGoal float64 // which every route pays
+
+	mostCost   float64 // in all; it bounds the searches
+	mostNet    float64 // of netCost
+	mostShared float64
+	local      float64 // the cost below which a stretch must be cheapest
 
 	chosen  []route
 	onward  []map[int32]int32 // for each, the node after each
 	visited *idSet
+}
+
+// newRouteChooser returns one that has chosen the best route, and set its limits by that.
+func (s *search[N]) newRouteChooser(best route, opts AlternativeOptions) *routeChooser {
+	c := &routeChooser{
+		count:      cmp.Or(opts.Count, 3),
+		leastStart: leastEndCost(s.StartCosts),
+		leastGoal:  leastEndCost(s.GoalCosts),
+		visited:    &s.listed,
+	}
+	net := c.netCost(&best)
+	c.mostNet = float64(net * cmp.Or(opts.MaxStretch, 1.25))
+	c.mostCost = min(clearlyAbove(c.leastStart+c.mostNet+c.leastGoal), s.bound)
+	c.mostShared = net * cmp.Or(opts.MaxShare, 0.7)
+	c.local = net / 10
+	c.choose(best)
+	return c
+}
+
+// leastEndCost reads a list of start or goal costs, which may be empty for all zero.
+func leastEndCost(costs []float64) float64 {
+	if len(costs) == 0 {
+		return 0
+	}
+	return slices.Min(costs)
+}
+
+// netCost is a route's cost without what every route pays. It is summed afresh, so
+// that a large cost at one end does not round the rest.
+func (c *routeChooser) netCost(r *route) float64 {
+	return (r.startCost - c.leastStart) + sum(r.steps) + (r.goalCost - c.leastGoal)
 }
 
 func (c *routeChooser) done() bool { return len(c.chosen) == c.count }
@@ -180,7 +224,7 @@ func (c *routeChooser) differs(r *route) bool {
 			return false
 		}
 	}
-	return r.cost() <= c.mostCost
+	return c.netCost(r) <= c.mostNet && r.cost() <= c.mostCost
 }
 
 // isDirect reports whether every short stretch of a route is cheapest, given that the

@@ -316,6 +316,13 @@ func TestDeepenOnAStoredGraph(t *testing.T) {
 	}
 }
 
+func leastOrZero(costs []float64) float64 {
+	if len(costs) == 0 {
+		return 0
+	}
+	return slices.Min(costs)
+}
+
 // checkAlternatives holds some routes to every promise, and returns how many there are.
 func checkAlternatives[N comparable](t *testing.T, g astar.Graph[N], oracle edgesFunc[N], q astar.Query[N], opts astar.AlternativeOptions) int {
 	t.Helper()
@@ -327,10 +334,12 @@ func checkAlternatives[N comparable](t *testing.T, g astar.Graph[N], oracle edge
 	if best == inf != (err == astar.ErrNoPath) || best < inf && (len(paths) == 0 || len(paths) > cmp.Or(opts.Count, 3) || !near(paths[0].Cost, best)) {
 		t.Fatalf("%+v gives %v, %v; the best costs %v", q, paths, err, best)
 	}
+	fixed := leastOrZero(q.StartCosts) + leastOrZero(q.GoalCosts)
+	net := best - fixed
 	for i, path := range paths {
 		nodes := path.Nodes
 		cost := leastAt(nodes[0], q.Starts, q.StartCosts) + oracle.sum(nodes) + leastAt(last(nodes), q.Goals, q.GoalCosts)
-		if !near(cost, path.Cost) || repeats(nodes) || cost > best*cmp.Or(opts.MaxStretch, 1.25)*(1+1e-12) || cost < paths[max(i-1, 0)].Cost*(1-1e-12) {
+		if !near(cost, path.Cost) || repeats(nodes) || cost > (fixed+float64(net*cmp.Or(opts.MaxStretch, 1.25)))*(1+1e-12) || cost < paths[max(i-1, 0)].Cost*(1-1e-12) {
 			t.Fatalf("route %d of %v comes to %v", i, paths, cost)
 		}
 		for _, other := range paths[:i] {
@@ -340,13 +349,13 @@ func checkAlternatives[N comparable](t *testing.T, g astar.Graph[N], oracle edge
 					shared += oracle.sum(nodes[j : j+2])
 				}
 			}
-			if shared > best*cmp.Or(opts.MaxShare, 0.7)*(1+1e-12) || slices.Equal(nodes, other.Nodes) {
+			if shared > float64(net*cmp.Or(opts.MaxShare, 0.7))+float64(best*1e-12) || slices.Equal(nodes, other.Nodes) {
 				t.Fatalf("%v and %v share %v", path, other, shared)
 			}
 		}
 		for j := 0; j < len(nodes) && i > 0; j += 1 + len(nodes)/40 {
 			from := oracle.distances(nodes[j])
-			for k := j + 1; k < len(nodes) && oracle.sum(nodes[j:k+1]) < best/10; k++ {
+			for k := j + 1; k < len(nodes) && oracle.sum(nodes[j:k+1]) < net/10-float64(best*1e-12); k++ {
 				if !near(oracle.sum(nodes[j:k+1]), from[nodes[k]]) {
 					t.Fatalf("%v makes a detour from %v to %v", path, nodes[j], nodes[k])
 				}
@@ -375,6 +384,43 @@ func TestAlternatives(t *testing.T) {
 	}
 	if found < trials(300)/10 {
 		t.Errorf("only %d alternatives", found)
+	}
+}
+
+func TestACostThatEveryRoutePaysChangesNoAlternative(t *testing.T) {
+	for edges, want := range map[string]string{
+		"S>A 5, A>G 5, S>B 6, B>G 6, S>C 20, C>G 20": "[SAG SBG]",
+		"S>A 4, A>G 4, S>B 5, B>G 5":                 "[SAG SBG]", // just within the stretch
+		"S>A 8, A>G 2, A>B 1, B>G 2":                 "[SAG]",     // too much in common
+	} {
+		for kind, g := range graphsOf(edges) {
+			for _, toll := range []float64{0, 0.1, 0.3, 120, 500, 1e12} {
+				for _, costs := range [][2]float64{{toll, 0}, {0, toll}, {toll, toll}} {
+					q := astar.Query[byte]{Starts: []byte("S"), Goals: []byte("G"), StartCosts: costs[:1], GoalCosts: costs[1:]}
+					var got []string
+					for _, path := range must((&astar.Searcher[byte]{Graph: g}).Alternatives(ctx, q, astar.AlternativeOptions{})) {
+						got = append(got, string(path.Nodes))
+					}
+					if fmt.Sprint(got) != want {
+						t.Errorf("%s, %s, with %v: %v, want %s", edges, kind, costs, got, want)
+					}
+				}
+			}
+		}
+	}
+
+	// What one goal costs beyond another counts, and MaxCost counts it all.
+	for kind, g := range graphsOf("S>A 10, S>B 10") {
+		for _, test := range []struct {
+			dearer, maxCost float64
+			want            int
+		}{{502, 0, 2}, {503, 0, 1}, {502, 512, 2}, {502, 511, 1}} {
+			s := astar.Searcher[byte]{Graph: g, MaxCost: test.maxCost}
+			q := astar.Query[byte]{Starts: []byte("S"), Goals: []byte("AB"), GoalCosts: []float64{500, test.dearer}}
+			if routes := must(s.Alternatives(ctx, q, astar.AlternativeOptions{})); len(routes) != test.want {
+				t.Errorf("%s, %+v: %v", kind, test, routes)
+			}
+		}
 	}
 }
 
