@@ -3,6 +3,7 @@ package astar
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -42,9 +43,10 @@ func (o AlternativeOptions) check() error {
 // least of the GoalCosts are taken off, since every route pays those. MaxCost applies
 // to the whole cost.
 //
-// A prepared [Network] answers from its hierarchy. Any other graph is searched as far
-// as MaxStretch reaches. The heuristic and MaxCost apply. MaxExpanded, MaxNodes and
-// Trace apply to each of the searches that it makes. Weight and Closest do not apply.
+// A prepared [Network] answers from its hierarchy, and so may choose other routes than
+// it did before. Any other graph is searched as far as MaxStretch reaches. The heuristic
+// and MaxCost apply. MaxExpanded, MaxNodes and Trace apply to each of the searches that
+// it makes. Weight and Closest do not apply.
 func (s *Searcher[N]) Alternatives(ctx context.Context, q Query[N], opts AlternativeOptions) ([]Path[N], error) {
 	search, err := s.acquire(ctx)
 	if err != nil {
@@ -83,26 +85,38 @@ type hierarchySpace interface {
 
 // otherRoutes returns the alternatives to the best route, in order of cost.
 func (s *search[N]) otherRoutes(ctx context.Context, best []N, opts AlternativeOptions) ([]route, error) {
-	// The hierarchy passes over minor nodes, which may be all that a small area has.
-	const smallArea = 4096
 	first, err := s.routeOf(best)
 	if err != nil {
 		return nil, err
 	}
+	if s.plan.engine != byHierarchy || s.dynamic {
+		return s.routesInArea(ctx, first, opts, math.MaxInt)
+	}
 	c := s.newRouteChooser(first, opts)
-	most := math.MaxInt
-	if s.plan.engine == byHierarchy && !s.dynamic && s.space.size() > smallArea {
-		err := s.space.(hierarchySpace).offerViaRoutes(checkpoint{ctx: ctx}, c)
-		if err != nil || len(c.chosen) > 1 {
-			return c.chosen[1:], err
-		}
-		most = smallArea
+	err = s.space.(hierarchySpace).offerViaRoutes(checkpoint{ctx: ctx}, c)
+	if err != nil || c.done() {
+		return c.others(), err
 	}
+
+	// The hierarchy passes over minor nodes, which may be all that a small area has.
+	const smallArea = 4096
+	routes, err := s.routesInArea(ctx, first, opts, smallArea)
+	// A limit on that search does not spoil the routes that the hierarchy has given.
+	if len(routes) < len(c.others()) && (err == nil || errors.Is(err, ErrLimit)) {
+		return c.others(), nil
+	}
+	return routes, err
+}
+
+// routesInArea is otherRoutes by a search of the area. It finds none if that has over most nodes.
+func (s *search[N]) routesInArea(ctx context.Context, best route, opts AlternativeOptions, most int) ([]route, error) {
+	c := s.newRouteChooser(best, opts)
 	area, err := s.explore(ctx, c.mostCost, most)
-	if area != nil {
-		err = area.offerRoutes(ctx, c)
+	if area == nil {
+		return nil, err
 	}
-	return c.chosen[1:], err
+	err = area.offerRoutes(ctx, c)
+	return c.others(), err
 }
 
 // routeOf numbers and prices a path from a start to a goal.
@@ -191,6 +205,9 @@ func (c *routeChooser) netCost(r *route) float64 {
 }
 
 func (c *routeChooser) done() bool { return len(c.chosen) == c.count }
+
+// others returns the routes chosen after the best.
+func (c *routeChooser) others() []route { return c.chosen[1:] }
 
 func (c *routeChooser) choose(r route) {
 	onward := make(map[int32]int32, len(r.ids))

@@ -40,7 +40,7 @@ var pinnedDigests = map[string]string{
 	"own":                   "97d1ebe2ed6ed26c",
 	"poses":                 "5e3c1d896ca8e2ac",
 	"prepared":              "59ddf208d386b7ff",
-	"prepared alternatives": "e3082c30e83651ce",
+	"prepared alternatives": "7b61bf2e8ed9905e",
 	"ranked":                "6dfeb28bedb1d3e9",
 	"smooth":                "2f2298532e6c6012",
 	"straighten":            "24989df703b2c470",

@@ -438,7 +438,7 @@ func TestEitherOfTwoEqualRoutesIsTheOthersAlternative(t *testing.T) {
 
 func TestAlternativesFindEachBridge(t *testing.T) {
 	const side, town = 52, 52 * 52
-	for _, dearest := range []int{7, 9, 20} {
+	for _, dearest := range []int{5, 7, 9, 20} {
 		random := seeded(1)
 		var n astar.Network[int]
 		for i := range 2 * town {
@@ -456,6 +456,71 @@ func TestAlternativesFindEachBridge(t *testing.T) {
 		q := astar.Query[int]{Starts: []int{26 * side}, Goals: []int{town + 27*side - 1}}
 		if routes := must((&astar.Searcher[int]{Graph: &n}).Alternatives(ctx, q, astar.AlternativeOptions{})); len(routes) != 3 {
 			t.Errorf("streets of up to %d: %d routes", dearest, len(routes))
+		}
+	}
+}
+
+// twoTowns joins two squares of unit streets by long bridges, each made of so many edges.
+func twoTowns(random *rand.Rand, side, bridges, pieces int, equalBridges bool) *astar.Network[int] {
+	n := new(astar.Network[int])
+	town := side * side
+	for i := range 2 * town {
+		if i%side < side-1 {
+			ok(n.AddTwoWay(i, i+1, 1))
+		}
+		if i%town+side < town {
+			ok(n.AddTwoWay(i, i+side, 1))
+		}
+	}
+	pier := 2 * town
+	for _, row := range random.Perm(side)[:bridges] {
+		length := 10 * side
+		if !equalBridges {
+			length += random.IntN(side)
+		}
+		cost := float64(length) / float64(pieces)
+		from := row*side + side - 1
+		for range pieces - 1 {
+			ok(n.AddTwoWay(from, pier, cost))
+			from = pier
+			pier++
+		}
+		ok(n.AddTwoWay(from, town+row*side, cost))
+	}
+	return n
+}
+
+// Where streets are equal, the way on from the foot of a bridge often ties with going over another.
+func TestEqualStreetsHideNoBridge(t *testing.T) {
+	for seed := range 16 {
+		random := seeded(seed)
+		side := []int{12, 46}[seed%2] // the larger is too much for a search of the area
+		bridges := 2 + seed/2%2
+		pieces := []int{1, 100}[seed/4%2]
+		n := twoTowns(random, side, bridges, pieces, seed < 8)
+		before := astar.Searcher[int]{Graph: n.Clone()}
+		after := astar.Searcher[int]{Graph: prepared(n)}
+		for range trials(3) {
+			ends := []int{random.IntN(side * side), side*side + random.IntN(side*side)}
+			if random.IntN(2) == 0 {
+				slices.Reverse(ends)
+			}
+			q := astar.Query[int]{Starts: ends[:1], Goals: ends[1:]}
+			want := must(before.Alternatives(ctx, q, astar.AlternativeOptions{}))
+			got := must(after.Alternatives(ctx, q, astar.AlternativeOptions{}))
+			if len(got) != len(want) {
+				t.Errorf("seed %d, %v: %d routes, but %d before Prepare", seed, ends, len(got), len(want))
+			}
+		}
+	}
+}
+
+func TestAlternativesToANodeAddedAfterPrepare(t *testing.T) {
+	n := prepared(twoTowns(seeded(1), 3, 2, 1, true))
+	ok(n.AddNode(-1))
+	for _, starts := range [][]int{{-1}, {0}, {-1, 0}} {
+		for _, goals := range [][]int{{-1}, {17}, {-1, 17}} {
+			checkAlternatives(t, n, edgesOf(n), astar.Query[int]{Starts: starts, Goals: goals}, astar.AlternativeOptions{})
 		}
 	}
 }
