@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/astar/astar/internal/threshold"
 )
 
 // This file finds alternative routes by the via method (Abraham, Delling, Goldberg and
@@ -99,8 +101,7 @@ func (s *search[N]) otherRoutes(ctx context.Context, best []N, opts AlternativeO
 	}
 
 	// The hierarchy passes over minor nodes, which may be all that a small area has.
-	const smallArea = 4096
-	routes, err := s.routesInArea(ctx, first, opts, smallArea)
+	routes, err := s.routesInArea(ctx, first, opts, threshold.SmallArea)
 	// A limit on that search does not spoil the routes that the hierarchy has given.
 	if len(routes) < len(c.others()) && (err == nil || errors.Is(err, ErrLimit)) {
 		return c.others(), nil

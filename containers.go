@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
+
+	"github.com/astar/astar/internal/threshold"
 )
 
 // This file holds the plain data structures: slices that grow, sets of node
@@ -46,8 +48,7 @@ func push[T comparable](s []T, item T) []T {
 // wipe empties a buffer and lets go of all that it has held. A large one is
 // dropped, so that later searches need not clear it again.
 func wipe[S ~[]T, T any](s S) S {
-	const large = 256
-	if cap(s) > large {
+	if cap(s) > threshold.KeptBuffer {
 		return nil
 	}
 	clear(s[:cap(s)])
@@ -304,14 +305,11 @@ func (t *nodeTable[N]) makeRoom(more int) {
 	}
 }
 
-// Up to these numbers of slots a table grows early, and fourfold, since fewer
-// collisions and rebuilds are worth more than the memory.
-const roomyBelow, fourfoldBelow = 1 << 19, 1 << 17
-
-// roomIn returns how many nodes so many slots are good for. Just past half spares
+// roomIn returns how many nodes so many slots are good for. A small table grows early, since
+// fewer collisions are worth more than the memory. Just past half spares
 // a doubling at the default MaxNodes.
 func roomIn(slots int) int {
-	if slots < roomyBelow {
+	if slots < threshold.RoomyTable {
 		return slots / 4
 	}
 	return slots/2 + slots/32
@@ -319,7 +317,7 @@ func roomIn(slots int) int {
 
 func (t *nodeTable[N]) grow(count int) {
 	if count > roomIn(len(t.slots)) {
-		size := max(2*len(t.slots), min(4*len(t.slots), fourfoldBelow), 16)
+		size := max(2*len(t.slots), min(4*len(t.slots), threshold.FourfoldTable), 16)
 		for count > roomIn(size) {
 			size *= 2
 		}

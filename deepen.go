@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/astar/astar/internal/threshold"
 )
 
 // Deepen returns a cheapest path by iterative-deepening A*: depth-first searches
@@ -73,9 +75,6 @@ type deepFrame struct {
 	g         float64
 	firstEdge int
 }
-
-// shallow is the depth to which scanning a path is quicker than a map.
-const shallow = 96
 
 // rounds raises the limit until a round finds a path or leaves nothing out.
 func (d *deepening[N]) rounds(start N) error {
@@ -168,7 +167,7 @@ func (d *deepening[N]) round(start N) error {
 }
 
 func (d *deepening[N]) onPath(n N) bool {
-	return slices.Contains(d.nodes[:min(len(d.nodes), shallow)], n) || len(d.nodes) > shallow && d.deep[n]
+	return slices.Contains(d.nodes[:min(len(d.nodes), threshold.ShallowPath)], n) || len(d.nodes) > threshold.ShallowPath && d.deep[n]
 }
 
 // enter adds a node to the path, and stacks its edges with the first on top.
@@ -184,7 +183,7 @@ func (d *deepening[N]) enter(n N, g, h float64) error {
 		return limitReached("MaxNodes", limits.maxNodes)
 	}
 	d.nodes = append(d.nodes, n)
-	if len(d.nodes) > shallow {
+	if len(d.nodes) > threshold.ShallowPath {
 		d.deep[n] = true
 	}
 	d.expanded++
@@ -204,7 +203,7 @@ func (d *deepening[N]) enter(n N, g, h float64) error {
 
 // leave takes the last node off the path.
 func (d *deepening[N]) leave(depth int) {
-	if depth > shallow {
+	if depth > threshold.ShallowPath {
 		delete(d.deep, d.nodes[depth-1])
 	}
 	d.frames = d.frames[:depth]

@@ -202,7 +202,7 @@ var layers = [][]string{
 	{"editlog.go", "grid*.go", "hierarchy*.go", "landmarks.go", "network*.go"},
 	{"engine*.go", "estimate*.go"},
 	{"search.go", "searcher.go"},
-	{"alternatives.go", "anyangle.go", "deepen.go", "field*.go", "fleet*.go", "heuristic_check.go", "landmarks_build.go", "matrix.go", "nearest.go", "paths.go", "pathset.go"},
+	{"alternatives*.go", "anyangle.go", "deepen.go", "field*.go", "fleet*.go", "heuristic_check.go", "landmarks_build.go", "matrix.go", "nearest.go", "paths.go", "pathset.go"},
 	{"format*.go"},
 }
 

@@ -6,6 +6,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"weak"
+
+	"github.com/astar/astar/internal/threshold"
 )
 
 // An edit only records itself in its graph's log. Whatever is derived from the
@@ -39,7 +41,7 @@ type subscriber struct{ catchUp func() }
 // record notes an edit that is about to be made to a graph with so many costs. A
 // reader that falls further behind than the log is long would do better to rebuild.
 func (l *editLog) record(e edit, costs int) {
-	longest := costs/8 + 128
+	longest := costs/8 + threshold.ShortLog
 	if len(l.recent) >= longest {
 		l.notifySubscribers()
 		l.recent = slices.Delete(l.recent, 0, longest/2)

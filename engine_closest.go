@@ -5,6 +5,8 @@ import (
 	"image"
 	"math"
 	"slices"
+
+	"github.com/astar/astar/internal/threshold"
 )
 
 // This file serves Closest on a grid: it measures how far a cell is from the goals,
@@ -98,7 +100,7 @@ func (s *gridSpace) beginStandIns() {
 func (s *gridSpace) seekStandIns() (cells []int32, done bool) {
 	f := &s.standInSearch
 	if f.flood.done() {
-		stop := min(f.measured+chunkCells/floodCost, len(f.flood.members))
+		stop := min(f.measured+threshold.Chunk/floodCost, len(f.flood.members))
 		for _, id := range f.flood.members[f.measured:stop] {
 			f.nearest.add(id, s.distanceToGoals(id, math.Nextafter(f.nearest.best, infinity)))
 		}
@@ -106,7 +108,7 @@ func (s *gridSpace) seekStandIns() (cells []int32, done bool) {
 		return f.nearest.found, stop == len(f.flood.members)
 	}
 	mayBeReached := func(id int32) bool { return s.inReach(end{id: id}) && !s.cutOff.has(id) && s.canEnter(id) }
-	for stop := f.rings.work + chunkCells; f.rings.work < stop && !f.flood.done(); {
+	for stop := f.rings.work + threshold.Chunk; f.rings.work < stop && !f.flood.done(); {
 		if !f.rings.widen(s.t, mayBeReached) {
 			return f.rings.found, true
 		}

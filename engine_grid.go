@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/astar/astar/internal/threshold"
 )
 
 // This file is what the two engines for a Grid share: its ends and its estimates.
@@ -232,7 +234,7 @@ func (s *gridSpace) weighGoals(c checkpoint) (sure bool, err error) {
 	if len(r.Goals) == 0 || len(e.starts) == 0 || s.standIns || e.hopeless != nil && !r.closest {
 		return true, nil
 	}
-	small := len(t.costs) < smallGrid
+	small := len(t.costs) < threshold.SmallGrid
 	if small || r.watched || e.hopeless != nil {
 		if err := t.needRegions(c); err != nil {
 			return false, err

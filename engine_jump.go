@@ -6,6 +6,8 @@ import (
 	"image"
 	"math"
 	"slices"
+
+	"github.com/astar/astar/internal/threshold"
 )
 
 // jumpEngine is jump point search: a rule for successors, in the ordinary loop.
@@ -37,8 +39,7 @@ type jumpEngine struct {
 }
 
 const (
-	jumpBuckets  = 8  // queue buckets for each straight step
-	longestSweep = 64 // bounds the work of one expansion on any size of grid
+	jumpBuckets = 8 // queue buckets for each straight step
 	// A sweep that leads away from the goals may never be needed, so it goes this
 	// fraction of the query's length at a time.
 	sweepShare = 1.0 / 8
@@ -208,10 +209,10 @@ func (e *jumpEngine) sweep(tree *searchTree, p Point, d direction) {
 	if d >= firstDiagonal {
 		firstRow, lastRow = stepsInto(p.Y, steps[d&7].Y, e.goalArea.Min.Y, e.goalArea.Max.Y)
 	}
-	limit := min(firstColumn, firstRow, longestSweep) // as far as level with the goals
+	limit := min(firstColumn, firstRow, threshold.LongestSweep) // as far as level with the goals
 	if limit <= 0 {
 		share := fromOrderedBits(tree.queue.current) * e.perSweep
-		limit = 2 + int(fromOrderedBits(min(orderedBits(share), orderedBits(longestSweep))))
+		limit = 2 + int(fromOrderedBits(min(orderedBits(share), orderedBits(threshold.LongestSweep))))
 	}
 	swept := e.takeBranches(tree, d, cost, limit)
 
@@ -307,7 +308,7 @@ func (e *jumpEngine) runToGoals(tree *searchTree, p Point, d direction, swept fl
 	}
 	start := t.id(p)
 	length := t.jumps.cells[start][d&3].steps()
-	if length == longestJump {
+	if length == threshold.LongestJump {
 		length = t.runLength(start, d, last)
 	}
 	for n := max(first, 1); n <= min(last, length); n++ {

@@ -3,6 +3,8 @@ package astar
 import (
 	"context"
 	"math"
+
+	"github.com/astar/astar/internal/threshold"
 )
 
 // A lookBack is a small search from the goals, against the steps. No estimate knows that
@@ -42,18 +44,15 @@ func lookBackJobOf[N comparable](r *request[N], e *ends, p *plan) lookBackJob {
 	return lookBackJob{e.goals, r.bound, r.closest, r.guide.kind == byUser, p.engine == jumpPoints}
 }
 
-const (
-	firstLookBack = 2048 // expansions; then whenever they have doubled
-	lookBackShare = 64   // expansions of the main search for each of its own
-)
+const ()
 
 func (l *lookBack) reset(s lookBackSpace, job lookBackJob, wanted bool) {
 	l.space = s
 	l.lookBackJob = job
 	l.nodes.reset()
 	l.dueAt = math.MaxInt
-	if goals := len(job.goals); wanted && goals > 0 && goals < math.MaxInt32/lookBackShare {
-		l.dueAt = max(firstLookBack, goals*lookBackShare)
+	if goals := len(job.goals); wanted && goals > 0 && goals < math.MaxInt32/threshold.LookBackShare {
+		l.dueAt = max(threshold.FirstLookBack, goals*threshold.LookBackShare)
 	}
 }
 
@@ -62,7 +61,7 @@ func (l *lookBack) advance(forward *searchTree) error {
 	if len(l.nodes.nodes) == 0 {
 		l.openGoals()
 	}
-	l.tree.allow(l.dueAt/lookBackShare - l.tree.expanded)
+	l.tree.allow(l.dueAt/threshold.LookBackShare - l.tree.expanded)
 	l.dueAt += min(l.dueAt, math.MaxInt-l.dueAt)
 	stop := l.tree.run(context.Background(), l, nil)
 	forward.cover(l.space.size())
@@ -88,7 +87,7 @@ func (l *lookBack) advance(forward *searchTree) error {
 		if forward.queue.peek(forward.records)+l.leastError() > clearlyAbove(best) {
 			l.narrow(forward)
 		}
-	case forward.weight == 1 && (met || !l.closest):
+	case l.bound < infinity && forward.weight == 1 && (met || !l.closest):
 		least := min(best, min(forward.queue.peek(forward.records), forward.budget)+l.leastError())
 		if least > clearlyAbove(withDrift(l.bound)) {
 			return l.giveUp(l.beyondBound(least), limitReached("MaxCost", l.bound))

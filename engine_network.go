@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/astar/astar/internal/threshold"
 )
 
 // This file is the engine for a Network that is searched along its edges.
@@ -120,7 +122,7 @@ func (s *networkSpace[N]) engine(c checkpoint, p *plan, _ *searchTree) (engine[N
 	s.upstream.reset()
 	s.lookBackAt = math.MaxInt
 	if len(s.ends.goals) > 0 && !r.closest && p.engine != fromBothEnds {
-		s.lookBackAt = lookBackInterval
+		s.lookBackAt = threshold.NetworkLookBack
 	}
 	return s, nil
 }
@@ -153,9 +155,6 @@ func (s *edgeStore) edgesFor(backward bool) *adjacency {
 	return &s.out
 }
 
-// longestRoad bounds the nodes that one expansion follows without queueing.
-const longestRoad = 64
-
 func (s *networkSpace[N]) expand(tree *searchTree, id int32) error {
 	if s.edited() {
 		return ErrChanged
@@ -164,7 +163,7 @@ func (s *networkSpace[N]) expand(tree *searchTree, id int32) error {
 		return cmp.Or(s.invalid, ErrNoPath)
 	}
 	here := tree.labelOf(id)
-	allowance := longestRoad * oneIf(s.followsRoads)
+	allowance := threshold.LongestRoad * oneIf(s.followsRoads)
 	edges := s.network.edgesFor(tree.backward)
 	for _, a := range edges.of(id) {
 		if s.view != nil && tree.improves(a.to, here.plus(a.cost).g) { // or else no rule can help
@@ -239,9 +238,8 @@ func onlyWayOn(arcs []arc, from int32) *arc {
 	return nil
 }
 
-// Every lookBackInterval expansions, the search looks back from the goals over
-// lookBackNodes more nodes.
-const lookBackInterval, lookBackNodes = 64, 4
+// lookBackNodes is how many more nodes each look back from the goals takes in.
+const lookBackNodes = 4
 
 // goalsAreCutOff spreads backward from the goals a little further. If that dries
 // up, closures or one-way streets have cut them off, and the search can stop.
@@ -251,7 +249,7 @@ func (s *networkSpace[N]) goalsAreCutOff(tree *searchTree) bool {
 			s.upstream.add(goal.id)
 		}
 	}
-	s.lookBackAt += lookBackInterval
+	s.lookBackAt += threshold.NetworkLookBack
 	for range lookBackNodes {
 		id, ok := s.upstream.next()
 		if !ok {

@@ -14,6 +14,8 @@ import (
 	"strings"
 	"testing"
 	"unsafe"
+
+	"github.com/astar/astar/internal/threshold"
 )
 
 func TestChooseEngine(t *testing.T) {
@@ -283,8 +285,8 @@ func TestBodiesAreSharedAndBounded(t *testing.T) {
 	for size := range 30 {
 		settled(Rules{Size: size})
 	}
-	if kept := len(g.terrain().bodies.layers.entries); kept != leastRoom {
-		t.Errorf("%d shapes are kept, want %d", kept, leastRoom)
+	if kept := len(g.terrain().bodies.layers.entries); kept != threshold.CacheRoom {
+		t.Errorf("%d shapes are kept, want %d", kept, threshold.CacheRoom)
 	}
 }
 
@@ -457,7 +459,7 @@ func TestALargeDiscIsFittedInFewReadsAndSmallChunks(t *testing.T) {
 	total := 0
 	for !scan.area.Empty() {
 		_, work := scan.nextRow()
-		if total += work; work > 2*chunkCells {
+		if total += work; work > 2*threshold.Chunk {
 			t.Fatalf("a row took %d", work)
 		}
 	}
@@ -757,11 +759,11 @@ func TestAllocationOutlivesACallerThatGivesUp(t *testing.T) {
 	release := make(chan int)
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := e.await(checkpoint{ctx: ended}, backgroundFrom, func() int { return <-release }); err != context.Canceled {
+	if _, err := e.await(checkpoint{ctx: ended}, threshold.Background, func() int { return <-release }); err != context.Canceled {
 		t.Fatalf("error %v while the work is under way", err)
 	}
 	release <- 7
-	if got, err := e.await(checkpoint{ctx: t.Context()}, backgroundFrom, func() int { return 0 }); got != 7 || err != nil {
+	if got, err := e.await(checkpoint{ctx: t.Context()}, threshold.Background, func() int { return 0 }); got != 7 || err != nil {
 		t.Errorf("the next caller got %v, %v", got, err)
 	}
 }
@@ -778,16 +780,16 @@ func TestAWorkingSetHoldsWhatComesBack(t *testing.T) {
 		}
 		return misses
 	}
-	if use(500, 1000, 1); len(s.entries) != leastRoom {
+	if use(500, 1000, 1); len(s.entries) != threshold.CacheRoom {
 		t.Errorf("%d keys that were used once are held", len(s.entries))
 	}
 	if misses := []int{use(50, 0, 1), use(50, 0, 1), use(50, 0, 1)}; misses[2] != 0 {
 		t.Errorf("the misses were %v", misses)
 	}
-	for range 100 * idleRounds {
+	for range 100 * threshold.IdleRounds {
 		use(1, 0, 1)
 	}
-	if len(s.entries) > leastRoom {
+	if len(s.entries) > threshold.CacheRoom {
 		t.Errorf("%d idle keys are held", len(s.entries))
 	}
 	for range 3 {

@@ -1,6 +1,10 @@
 package astar
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/astar/astar/internal/threshold"
+)
 
 // goalBoxes estimate the cost to the nearest of many goals by a metric. Goals that
 // lie together share one bounding box, so an estimate takes bounded work.
@@ -28,8 +32,6 @@ type target struct {
 	id   int32 // for whoever adds it
 }
 
-const mostGoalBoxes = 16
-
 func (b *goalBoxes) reset(m Metric, scale float64) {
 	b.metric = m
 	b.scale = scale
@@ -48,14 +50,14 @@ func (b *goalBoxes) add(t target) {
 // group makes a box of each target if they are few. Otherwise it starts with one box, and
 // keeps halving the one that seems nearest to the start, as that is what the search will head for.
 func (b *goalBoxes) group(start position) {
-	if len(b.targets) <= mostGoalBoxes {
+	if len(b.targets) <= threshold.GoalGroups {
 		for i := range b.targets {
 			b.addGroup(b.targets[i : i+1])
 		}
 		return
 	}
 	b.addGroup(b.targets)
-	for len(b.all) < mostGoalBoxes {
+	for len(b.all) < threshold.GoalGroups {
 		nearest := -1
 		least := infinity
 		for i := range b.all {
@@ -150,8 +152,8 @@ func (b *goalBoxes) addPortals(portals []portal) {
 	if len(portals) == 0 {
 		return
 	}
-	var beyond [mostPortalGroups]float64
-	var taken [mostPortalGroups]bool
+	var beyond [threshold.PortalGroups]float64
+	var taken [threshold.PortalGroups]bool
 	for i := range portals {
 		beyond[i] = infinity
 	}

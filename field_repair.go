@@ -6,6 +6,8 @@ import (
 	"errors"
 	"math"
 	"slices"
+
+	"github.com/astar/astar/internal/threshold"
 )
 
 // A fieldRepair mends a field by the method of Ramalingam and Reps. The nodes whose paths
@@ -47,8 +49,8 @@ func (r *fieldRepair[N]) beginRepair(ctx context.Context, base *fieldTable[N]) e
 		return err
 	}
 	// A repair reads about four lists for each node that it changes.
-	const share, least = 5, 256
-	r.reset(base, base.covered/share+least)
+	const share = 5
+	r.reset(base, base.covered/share+threshold.FieldRepair)
 	p := dijkstra
 	p.pollEvery = s.plan.policy.pollEvery
 	p.tiesByLength = s.plan.policy.tiesByLength
@@ -449,7 +451,7 @@ func (r *fieldRepair[N]) commit() error {
 		covered += oneIf(!r.isLeftOut(id)) - oneIf(r.indexOf(id) != none)
 	}
 	// A new field says which limit is met, and has no room for the nodes that were once covered.
-	if r.isOverLimit(covered) || (len(t.costs)-small)/(2*mostWaste) > covered {
+	if r.isOverLimit(covered) || (len(t.costs)-small)/(2*threshold.FieldWaste) > covered {
 		return errFallBack
 	}
 	t.covered = covered

@@ -6,6 +6,8 @@ import (
 	"iter"
 	"math"
 	"slices"
+
+	"github.com/astar/astar/internal/threshold"
 )
 
 // This file stores a field, on flat arrays where it can.
@@ -67,7 +69,7 @@ func (s *gridSpace) flatten(ctx context.Context, ids []int32) (numbering[Point],
 	low := t.point(ids[0])
 	high := low
 	for i, id := range ids {
-		if i%chunkCells == 0 && ctx.Err() != nil {
+		if i%threshold.Chunk == 0 && ctx.Err() != nil {
 			break
 		}
 		p := t.point(id)
@@ -145,9 +147,6 @@ func (n cellNumbering) node(i int32) Point {
 	return n.Min.Add(Pt(int(i)%width, int(i)/width))
 }
 
-// mostWaste is how many times the nodes covered a field's flat arrays may be.
-const mostWaste = 8
-
 // fill copies the nodes of a tree's trail, which are all those closed within a radius, unless ctx ends first.
 func (t *fieldTable[N]) fill(ctx context.Context, s space[N], tree *searchTree, extent extent, radius float64) error {
 	order := tree.trail
@@ -163,7 +162,7 @@ func (t *fieldTable[N]) fill(ctx context.Context, s space[N], tree *searchTree, 
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	if t.numbering == nil || size/mostWaste > len(order) {
+	if t.numbering == nil || size/threshold.FieldWaste > len(order) {
 		ctx = context.Background() // as the tree is of no use once its carries hold the numbers
 		numbers := tree.carries
 		for i, id := range order {
@@ -185,7 +184,7 @@ func (t *fieldTable[N]) fill(ctx context.Context, s space[N], tree *searchTree, 
 			t.next[i] = number(r.parent)
 		}
 	}
-	if len(order) <= s.size()/mostWaste {
+	if len(order) <= s.size()/threshold.FieldWaste {
 		for _, id := range order {
 			enter(id)
 		}
@@ -193,7 +192,7 @@ func (t *fieldTable[N]) fill(ctx context.Context, s space[N], tree *searchTree, 
 	}
 	// Going through the records in turn saves a cache miss on each.
 	for id := range int32(s.size()) {
-		if id%chunkCells == 0 && ctx.Err() != nil {
+		if id%threshold.Chunk == 0 && ctx.Err() != nil {
 			break
 		}
 		if tree.isClosed(id) && tree.records[id].g <= radius {

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+
+	"github.com/astar/astar/internal/threshold"
 )
 
 // This file is the way into multi-agent pathfinding. fleet_map.go reads the graph,
@@ -242,9 +244,8 @@ func (j *fleetJob[N]) run(ctx context.Context) ([]Path[N], error) {
 // measureAll takes the units in growing batches. The first few read most of the graph,
 // so that the later ones can be measured side by side.
 func (j *fleetJob[N]) measureAll(ctx context.Context) error {
-	const largestBatch = 256
 	for done := 0; done < len(j.units); {
-		end := min(2*done+1, done+largestBatch, len(j.units))
+		end := min(2*done+1, done+threshold.FleetBatch, len(j.units))
 		j.roadmap.measureAll(j.units[done:end])
 		for ; done < end; done++ {
 			if err := j.measure(ctx, done); err != nil {
@@ -258,9 +259,8 @@ func (j *fleetJob[N]) measureAll(ctx context.Context) error {
 
 // measure finds a unit's distance from its start, which shows if its goal is out of reach.
 func (j *fleetJob[N]) measure(ctx context.Context, i int) error {
-	const small = 1 << 16 // nodes
 	u := j.units[i]
-	for j.roadmap.size() < small && !u.knows(u.start) {
+	for j.roadmap.size() < threshold.FleetFlood && !u.knows(u.start) {
 		u.advance()
 	}
 	// On a large or endless graph, Search has quicker ways to see that than a flood.

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/astar/astar/internal/threshold"
 )
 
 // This file gives each unit of a fleet its exact distance to its goal from any node,
@@ -230,7 +232,7 @@ func (w *measurer) breadthFirst(u *unit, left *allowance) {
 	tail := 1
 	most := int(min(left.nodes, left.bytes/4, int64(m.size()), exactSteps))
 	for stop := 0; head == stop && head < most && m.ctx.Err() == nil; {
-		stop = min(head+chunkCells, most)
+		stop = min(head+threshold.Chunk, most)
 		head, tail = w.spread(m, u.start, head, tail, stop)
 	}
 

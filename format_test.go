@@ -17,6 +17,7 @@ import (
 	"testing/iotest"
 
 	"github.com/google/go-cmp/cmp"
+
 	"github.com/astar/astar"
 )
 

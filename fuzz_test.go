@@ -56,7 +56,7 @@ func FuzzParseGrid(f *testing.F) {
 		drawn := g.Draw([]point{start, goal})
 		again, start2, goal2 := parse(drawn, astar.Four)
 		if again.Draw(nil) != g.Draw(nil) || start2 != start || goal2 != goal || strings.Count(drawn, "#") != strings.Count(text, "#") ||
-			strings.Contains(text, ".") && wallsAndCells(drawn, "#", ".SG") != wallsAndCells(text, "#", ".*SGsg") {
+			strings.Contains(text, ".") && wallsAndCells(drawn, "#", ".SG") != wallsAndCells(text, "#", ".*SGEsge") {
 			t.Errorf("drawn as %q", drawn)
 		}
 	})

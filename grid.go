@@ -258,9 +258,6 @@ type texture struct {
 	uneven int // pairs of open cells side by side that differ in cost
 }
 
-// smallGrid is the number of cells below which precomputing takes too little time to avoid.
-const smallGrid = 1 << 14
-
 func newTerrain(width, height int, moves Moves, cost func(Point) float64) (*terrain, error) {
 	if err := checkGrid(width, height, moves); err != nil {
 		return nil, err

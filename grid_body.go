@@ -6,6 +6,8 @@ import (
 	"iter"
 	"math"
 	"slices"
+
+	"github.com/astar/astar/internal/threshold"
 )
 
 // This file is the geometry of a unit that is more than a point, or keeps a margin:
@@ -461,14 +463,14 @@ func (s *bodyScan) groundCost(x, y int) float64 {
 func (s *bodyScan) nextRow() (costs []float64, work int) {
 	const readsPerCell = 8
 	reads := 0
-	for ; s.ready < len(s.columns) && reads < chunkCells*readsPerCell; s.ready++ {
+	for ; s.ready < len(s.columns) && reads < threshold.Chunk*readsPerCell; s.ready++ {
 		if s.body.size > 1 {
 			reads += s.findDearest(&s.columns[s.ready])
 		} else {
 			reads += s.findWalls(s.ready)
 		}
 	}
-	for len(s.row) < s.area.Dx() && reads < chunkCells*readsPerCell {
+	for len(s.row) < s.area.Dx() && reads < threshold.Chunk*readsPerCell {
 		switch {
 		case s.body.area == 0:
 			s.row = append(s.row, infinity)
@@ -479,7 +481,7 @@ func (s *bodyScan) nextRow() (costs []float64, work int) {
 		}
 	}
 	if len(s.row) < s.area.Dx() {
-		return nil, chunkCells
+		return nil, threshold.Chunk
 	}
 	costs = s.row
 	s.row = s.row[:0]

@@ -4,6 +4,8 @@ import (
 	"image"
 	"slices"
 	"sync"
+
+	"github.com/astar/astar/internal/threshold"
 )
 
 // This file builds and repairs the table that jump point search reads, as in JPS+.
@@ -31,23 +33,22 @@ const (
 	oneStep jump = 1 << 3
 )
 
-// longestJump is the most steps that a jump counts, so that an edit rewrites few. A
-// longer run that ends at a jump point pauses at a false one.
-const longestJump = 255
-
+// steps stops counting at threshold.LongestJump. A longer run that ends at a jump point pauses at a false one.
 func (j jump) steps() int { return int(j >> 3) }
 
 // run returns the jump without its sweep bits.
 func (j jump) run() jump { return j &^ sweepBits }
 
 // extended returns the run from one cell farther back.
-func (j jump) extended() jump { return j.run() + oneStep*jump(oneIf(j.steps() < longestJump)) }
+func (j jump) extended() jump {
+	return j.run() + oneStep*jump(oneIf(j.steps() < threshold.LongestJump))
+}
 
 // runLength returns the steps of a run, however long it is, or most if that is less.
 func (t *terrain) runLength(id int32, d direction, most int) int {
-	const hop = longestJump - 1 // which stops short of the run's end
+	const hop = threshold.LongestJump - 1 // which stops short of the run's end
 	length := 0
-	for length+longestJump < most && t.jumps.cells[id][d&3].steps() == longestJump {
+	for length+threshold.LongestJump < most && t.jumps.cells[id][d&3].steps() == threshold.LongestJump {
 		length += hop
 		id += hop * t.offsets[d&3]
 	}
@@ -87,7 +88,7 @@ func (t *terrain) onwardFrom(id int32, arrival direction) directions {
 func (t *terrain) canJump() bool {
 	costs := t.costRanges.all()
 	moderateCosts := costs.leastPositive > tiny && costs.most < vast
-	mostlyEven := t.texture.uneven < t.texture.open/2+smallGrid/4
+	mostlyEven := t.texture.uneven < t.texture.open/2+threshold.SmallGrid/4
 	return !t.moves.hex() && moderateCosts && mostlyEven
 }
 
@@ -132,7 +133,7 @@ func (j *jumpTable) buildSome() {
 		j.cells = extend(j.cells, size)
 		j.even = evenGroundFor(t.moves)
 	}
-	for work := 0; work < 4*chunkCells && !j.complete(); work++ {
+	for work := 0; work < 4*threshold.Chunk && !j.complete(); work++ {
 		if j.built < size {
 			id := int32(j.built)
 			if mixed := t.classify(id, even); mixed {
@@ -157,7 +158,7 @@ func (j *jumpTable) buildSome() {
 func (j *jumpTable) repairSome() bool {
 	const pruneCost = 128 // in jumps written
 	t := j.terrain
-	for stop := j.repairWork + 16*chunkCells; j.repairWork < stop; {
+	for stop := j.repairWork + 16*threshold.Chunk; j.repairWork < stop; {
 		switch {
 		case len(j.unclassified) > 0:
 			area := j.unclassified.pop().Inset(-1).Intersect(t.bounds())
@@ -236,16 +237,13 @@ func (t *terrain) pruneAt(id int32) onward {
 	if known {
 		return result
 	}
-	if j.seen == nil || len(j.seen) >= mostSeen {
+	if j.seen == nil || len(j.seen) >= threshold.SeenWindows {
 		j.seen = map[[9]int64]onward{}
 	}
 	result = t.prune(&w, &barred)
 	j.seen[key] = result
 	return result
 }
-
-// mostSeen bounds the windows remembered. The same few recur, as round any obstacle with a margin.
-const mostSeen = 14_000
 
 // runFrom derives a cell's run from that of the next cell along.
 func (t *terrain) runFrom(id int32, d direction) jump {

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"math"
 	"slices"
+
+	"github.com/astar/astar/internal/threshold"
 )
 
 // This file keeps a metric from overestimating on a grid. The metric is scaled to
@@ -26,9 +28,6 @@ type portal struct {
 	entry, exit box     // bound the cells that they leave and enter
 	cost        float64 // of the cheapest
 }
-
-// mostPortalGroups bounds the work that portals add to a search.
-const mostPortalGroups = 32
 
 // A portalTable holds the edges that undercut the grid's metric. It is a builder.
 type portalTable struct {
@@ -216,10 +215,10 @@ func (w *warp) moveAlong(axis int, x float64) float64 {
 
 func (w *warp) moveBox(b box) box { return box{w.move(b.low), w.move(b.high)} }
 
-// cluster reorders portals of one edge each into at most mostPortalGroups groups.
+// cluster reorders portals of one edge each into at most threshold.PortalGroups groups.
 // Like a k-d tree, it keeps halving the group that is widest along some axis.
 func cluster(portals []portal) (groups [][]portal) {
-	if len(portals) <= mostPortalGroups {
+	if len(portals) <= threshold.PortalGroups {
 		for i := range portals {
 			groups = append(groups, portals[i:i+1])
 		}
@@ -227,7 +226,7 @@ func cluster(portals []portal) (groups [][]portal) {
 	}
 	groups = append(groups, portals)
 	splits := []portalSplit{widestSplit(portals)} // by group
-	for len(groups) < mostPortalGroups {
+	for len(groups) < threshold.PortalGroups {
 		widest := 0
 		for i := range splits {
 			if splits[i].width > splits[widest].width {

@@ -1,6 +1,10 @@
 package astar
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/astar/astar/internal/threshold"
+)
 
 // regions labels the connected components of a grid, by its steps between
 // neighbours. Two cells are in one region if their labels have the same root.
@@ -57,7 +61,7 @@ func (r *regions) advance() (bool, error) {
 		return true, nil
 	}
 	r.labels = extend(r.labels, len(t.costs))
-	stop := min(r.labelled+4*chunkCells, len(r.labels))
+	stop := min(r.labelled+4*threshold.Chunk, len(r.labels))
 	var lastMerged [2]int32
 	for id := int32(r.labelled); int(id) < stop; id++ {
 		var label int32
@@ -88,7 +92,7 @@ func (r *regions) follow(edits []edit) bool {
 		if t.mayRelink(e) {
 			r.changed.add(e.node)
 		}
-		if len(r.changed.members) > chunkCells {
+		if len(r.changed.members) > threshold.Chunk {
 			return false
 		}
 	}
@@ -179,9 +183,6 @@ func (r *regions) splitAround(cluster []int32, firstPocket int32) bool {
 	return true
 }
 
-// longestRepair bounds the cells that a split visits beyond its seeds.
-const longestRepair = 512
-
 // split floods from some cells of one region at once. Floods that meet merge, and
 // one that dries up is a region of its own. The last one running is the rest of
 // the old region, and need not go on. Meanwhile a cell's label is ^its flood.
@@ -196,7 +197,7 @@ func (r *regions) split(seeds []int32, region int32) bool {
 		r.waiting = append(r.waiting, 1)
 	}
 	for running := len(seeds); running > 1; {
-		if r.flood.visited > len(seeds)+longestRepair {
+		if r.flood.visited > len(seeds)+threshold.RegionRepair {
 			return false
 		}
 		id, _ := r.flood.next()

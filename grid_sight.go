@@ -6,6 +6,8 @@ import (
 	"math/bits"
 	"sync"
 	"sync/atomic"
+
+	"github.com/astar/astar/internal/threshold"
 )
 
 // This file says what can be seen from a point of a square grid, for any-angle search.
@@ -95,7 +97,7 @@ func (s *sightTable) follow(edits []edit) bool {
 func (s *sightTable) advance() (bool, error) {
 	t := s.terrain
 	vertices := image.Rect(0, 0, t.width+1, t.height+1)
-	for work := 0; work < 4*chunkCells; {
+	for work := 0; work < 4*threshold.Chunk; {
 		var area image.Rectangle
 		switch {
 		case s.built <= t.height:

@@ -8,6 +8,8 @@ import (
 	"math"
 	"slices"
 	"sync/atomic"
+
+	"github.com/astar/astar/internal/threshold"
 )
 
 // This file has views: a grid as one unit sees it under its Rules. A view keeps
@@ -66,7 +68,7 @@ type Rules struct {
 //
 // The first search with a given Size, Radius or Margin works out where the unit fits
 // and at what cost, which takes as much memory as the grid. The grid keeps the results
-// for the 8 shapes used last, shares them among its views, and updates them locally
+// for the shapes in use, shares them among its views, and updates them locally
 // after an edit.
 func (g *Grid) With(r Rules) (*Grid, error) {
 	if g.Bounds().Empty() {
@@ -373,7 +375,7 @@ func (l *layerBuilder) follow(edits []edit) bool {
 	work := 0
 	for _, edited := range l.pending {
 		work += cellCount(l.affectedBy(edited))
-		if work > len(l.base.costs)+chunkCells {
+		if work > len(l.base.costs)+threshold.Chunk {
 			return false
 		}
 	}
@@ -400,7 +402,7 @@ func (l *layerBuilder) forgetFits(edits []edit) {
 
 // advance lays some rows or, once all are laid, refreshes some edited areas.
 func (l *layerBuilder) advance() (bool, error) {
-	for work := 0; work < chunkCells; work++ {
+	for work := 0; work < threshold.Chunk; work++ {
 		if l.scan.area.Empty() && len(l.pending) == 0 {
 			l.scan = bodyScan{}
 			l.costs = nil
@@ -432,12 +434,12 @@ func (l *layerBuilder) deriveRows() (work int) {
 	l.costs = l.costs[:0]
 	if l.body == nil {
 		band := scan.area
-		band.Max.Y = min(band.Max.Y, band.Min.Y+1+chunkCells/band.Dx())
+		band.Max.Y = min(band.Max.Y, band.Min.Y+1+threshold.Chunk/band.Dx())
 		eachCell(band, l.appendRuledCost)
 		scan.area.Min.Y = band.Max.Y // only now, as a rule may panic
 		return cellCount(band)
 	}
-	for work < chunkCells && !scan.area.Empty() {
+	for work < threshold.Chunk && !scan.area.Empty() {
 		row, rowWork := scan.nextRow()
 		l.costs = append(l.costs, row...)
 		work += rowWork

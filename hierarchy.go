@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/astar/astar/internal/threshold"
 )
 
 // This file builds a customizable contraction hierarchy (Dibbelt, Strasser and
@@ -343,7 +345,7 @@ func (h *hierarchy) restart() {
 // full customization is less work.
 func (h *hierarchy) follow(edits []edit) bool {
 	const arcsPerEdit = 256 // repairing one edit takes about as long as customizing these
-	if !h.complete() || len(edits) > len(h.heads)/arcsPerEdit+8 {
+	if !h.complete() || len(edits) > len(h.heads)/arcsPerEdit+threshold.HierarchyRepair {
 		return false
 	}
 	h.pending.unindexed = true
@@ -385,7 +387,7 @@ const workPerNode = 4
 func (h *hierarchy) customizeSome() {
 	n := len(h.nodeAt)
 	out := &h.network.out
-	for work := 0; work < 16*chunkCells && !h.complete(); h.customized++ {
+	for work := 0; work < 16*threshold.Chunk && !h.complete(); h.customized++ {
 		stage := h.customized / n
 		v := int32(h.customized % n)
 		first, end := h.arcsOf(v)
@@ -476,7 +478,7 @@ func (h *hierarchy) offerTriangle(shortcut int32, direction int, descent, ascent
 // repairSome does one chunk of a repair. An arc depends only on arcs with lower
 // numbers, so the lowest pending one goes first.
 func (h *hierarchy) repairSome() (done bool) {
-	stop := h.repairWork + 4*chunkCells
+	stop := h.repairWork + 4*threshold.Chunk
 	for h.pending.Len() > 0 && h.repairWork < stop {
 		item, shortcut, _ := h.pending.Pop()
 		tail := int32(item)

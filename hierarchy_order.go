@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"sync"
+
+	"github.com/astar/astar/internal/threshold"
 )
 
 // This file ranks the nodes of a network so that its hierarchy has few arcs.
@@ -72,10 +74,6 @@ type peeler struct {
 	height  []int32 // of the removed nodes below it in the elimination tree
 }
 
-// tallestPeel bounds a peeled node's height, and so how far an upward search
-// goes before it reaches the core.
-const tallestPeel = 32
-
 func newPeeler(g *adjacencyLists) *peeler {
 	n := g.size()
 	p := &peeler{
@@ -110,7 +108,7 @@ func (p *peeler) peelAll(ctx context.Context) error {
 		for len(stack) > 0 {
 			v := stack[len(stack)-1]
 			stack = stack[:len(stack)-1]
-			if !p.removed[v] && p.degree[v] <= 2 && p.height[v] < tallestPeel {
+			if !p.removed[v] && p.degree[v] <= 2 && p.height[v] < threshold.TallestPeel {
 				stack = p.remove(v, stack)
 			}
 		}
@@ -193,8 +191,7 @@ type dissection struct {
 
 // share offers a job to the pool if it is big enough, and otherwise does it at once.
 func (d *dissection) share(group *sync.WaitGroup, size int, job func()) {
-	const worthSharing = 200
-	if size < worthSharing {
+	if size < threshold.WorthSharing {
 		job()
 	} else {
 		d.workerPool.share(group, job)

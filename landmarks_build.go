@@ -9,6 +9,8 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/astar/astar/internal/threshold"
 )
 
 // This file chooses landmarks and measures the distances to them.
@@ -194,7 +196,7 @@ func (t *landmarkTable) fillColumn(s *arcSearch, column int, landmarks []int32, 
 		return dst
 	})
 	for id := range t.nodes {
-		if id%chunkCells == 0 && s.ctx.Err() != nil {
+		if id%threshold.Chunk == 0 && s.ctx.Err() != nil {
 			return
 		}
 		t.set(id, column, s.tree.distance(int32(id)), backward)
@@ -291,7 +293,7 @@ func (s *arcSearch) farthest(nodes []int32) int32 {
 	records := s.tree.records
 	best := nodes[0]
 	for i, id := range nodes {
-		if i%chunkCells == 0 && s.ctx.Err() != nil {
+		if i%threshold.Chunk == 0 && s.ctx.Err() != nil {
 			break
 		}
 		if records[id].g > records[best].g {

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"sync"
+
+	"github.com/astar/astar/internal/threshold"
 )
 
 // This file scales a metric to the costs of a network, so that it never overestimates.
@@ -83,7 +85,7 @@ func (m *scaledMetric[N]) advance() (done bool, err error) {
 // locateSome finds the positions of one chunk of nodes.
 func (m *scaledMetric[N]) locateSome() (done bool, err error) {
 	for work := 0; len(m.positions) < m.network.size(); work++ {
-		if work == chunkCells {
+		if work == threshold.Chunk {
 			return false, nil
 		}
 		node := m.network.table.nodes[len(m.positions)]
@@ -98,7 +100,7 @@ func (m *scaledMetric[N]) locateSome() (done bool, err error) {
 
 // rateSome works out the ratios of one chunk of nodes, the edited ones first.
 func (m *scaledMetric[N]) rateSome() (done bool) {
-	for range chunkCells {
+	for range threshold.Chunk {
 		switch last := len(m.changed) - 1; {
 		case last >= 0:
 			m.rate(m.changed[last])

@@ -3,6 +3,8 @@ package astar
 import (
 	"math"
 	"math/bits"
+
+	"github.com/astar/astar/internal/threshold"
 )
 
 // queue is the open list: a bucket queue that gives the open nodes in order of f.
@@ -51,10 +53,7 @@ type queueState struct {
 
 const (
 	ringSize   = 1024
-	frontDepth = 8       // most entries that one insertion into the front may move
-	mostInRing = 1 << 20 // bounds the time that sorting one bucket takes
 	lastBucket = 1 << 62
-	few        = 32 // entries, for an insertion sort
 
 	// A typical rise in f spans this many buckets, which leaves room for far greater ones.
 	typicalRise = ringSize / 16
@@ -118,7 +117,7 @@ func (q *queue) fitWidth(typical int64) {
 // resize fits the buckets to the entries now queued, and sorts those into them.
 func (q *queue) resize() {
 	q.resizeAt = 2*q.resizeAt + q.waiting/4
-	if q.waiting > mostInRing/2 || q.heap.Len() > mostInRing/2 {
+	if q.waiting > threshold.InRing/2 || q.heap.Len() > threshold.InRing/2 {
 		return
 	}
 	all := append(append(q.scratch[:0], q.front...), q.heap.entries...)
@@ -188,7 +187,7 @@ func (q *queue) pushAside(e entry) {
 		q.fitWidth(e.priority)
 	}
 	switch bucket := q.bucket(e.priority); {
-	case q.perCost == 0 || bucket > q.due+ringSize || q.waiting >= mostInRing:
+	case q.perCost == 0 || bucket > q.due+ringSize || q.waiting >= threshold.InRing:
 		q.overflow(e)
 	case bucket <= q.due:
 		q.admit(e)
@@ -221,7 +220,7 @@ func (q *queue) addLinks() {
 // admit takes a node that is due.
 func (q *queue) admit(e entry) {
 	at := len(q.front)
-	deepest := max(at-frontDepth, 0)
+	deepest := max(at-threshold.FrontDepth, 0)
 	if deepest > 0 && q.mustPrecede(q.front[deepest], e) {
 		q.overflow(e)
 		return
@@ -272,7 +271,7 @@ func (q *queue) admitNextBucket(records []record) {
 
 // sort puts the least entry last. It is a radix sort, most significant bits first.
 func (q *queue) sort(entries []entry) {
-	if len(entries) <= few {
+	if len(entries) <= threshold.InsertionSort {
 		q.sortFew(entries)
 		return
 	}
@@ -313,7 +312,7 @@ func (q *queue) sort(entries []entry) {
 	permute(entries, places)
 	first := int32(0)
 	for _, end := range digits {
-		if end-first > few || end-first > 1 && (q.strict || !byTie) {
+		if end-first > threshold.InsertionSort || end-first > 1 && (q.strict || !byTie) {
 			q.sort(entries[first:end])
 		}
 		first = end
@@ -356,7 +355,7 @@ func sortByInsertion(entries []entry) {
 // sortFew is an insertion sort. While many more entries wait, it does not pay to order
 // a few ties that are only a guess, nor priorities that differ only by noise.
 func (q *queue) sortFew(entries []entry) {
-	if q.strict || q.waiting < few {
+	if q.strict || q.waiting < threshold.InsertionSort {
 		sortByInsertion(entries)
 		return
 	}

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/astar/astar/internal/threshold"
 )
 
 // A search takes one request from its settings to a plan, through the loop, to a
@@ -416,7 +418,7 @@ func leastCosts(ends []end) map[int32]float64 {
 // makeRoom finds records for a large graph.
 func (s *search[N]) makeRoom(c checkpoint, tree *searchTree) error {
 	size := s.space.size()
-	if size < backgroundFrom || size <= len(tree.records) {
+	if size < threshold.Background || size <= len(tree.records) {
 		return nil
 	}
 	if s.room == nil {

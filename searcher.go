@@ -10,6 +10,8 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/astar/astar/internal/threshold"
 )
 
 // This file is the way in: the calls, their settings, and the scratch memory
@@ -274,13 +276,6 @@ func (s *settings[N]) counted() bool { return s.maxExpanded != 0 || s.maxNodes !
 
 const (
 	defaultMaxNodes = 1 << 24
-
-	// Asking a user's heuristic about more goals than this costs more than it saves
-	// on a stored graph, which is finite.
-	crowdOfGoals = 256
-
-	// Among more ends than this, two may well lie close together.
-	crowdOfEnds = 16
 )
 
 // chooseEngine is the only place that picks an engine.
@@ -309,7 +304,7 @@ func (s *search[N]) chooseEngine(t *traits) engineKind {
 // beyond the first few would, so one more end never adds much to the time.
 func (s *search[N]) chooseScout(t *traits, chosen engineKind) (scout engineKind, expansions int) {
 	const upwardSearchCost, pairsInAnExpansion = 8, 4
-	extra := len(s.Starts) + len(s.Goals) - crowdOfEnds
+	extra := len(s.Starts) + len(s.Goals) - threshold.CrowdOfEnds
 	if extra <= 0 || s.scouted || s.job != onePath {
 		return chosen, 0
 	}
@@ -342,7 +337,7 @@ func (s *search[N]) skipsHeuristic(t *traits, engine engineKind) bool {
 	if !s.guide.asksEachGoal() || s.counted() || s.closest || s.watched {
 		return false
 	}
-	return len(s.Goals) > crowdOfGoals || engine == ownEdges && len(s.Goals) > crowdOfEnds
+	return len(s.Goals) > threshold.CrowdOfGoals || engine == ownEdges && len(s.Goals) > threshold.CrowdOfEnds
 }
 
 // setPolicy is the only place that turns the settings into limits.
@@ -585,15 +580,12 @@ func (s *Searcher[N]) twin() Searcher[N] {
 	return twin
 }
 
-// hugeScratch is the number of nodes above which unused room is given back.
-const hugeScratch = 1 << 19
-
 // release ends a search. It lets go of the caller's data, and of scratch
 // memory that is huge and far more than this search needed.
 func (s *Searcher[N]) release() {
 	search := s.search
 	room := len(search.tree.records)
-	wasteful := room > hugeScratch && search.space != nil && search.space.size() < room/16
+	wasteful := room > threshold.HugeScratch && search.space != nil && search.space.size() < room/16
 	search.forget()
 	s.search = nil
 	s.last = nil

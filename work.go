@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+
+	"github.com/astar/astar/internal/threshold"
 )
 
 // This file lets long work stop for a context or at the end of a slice, and
@@ -30,10 +32,9 @@ func (m *meter) charge(expansions int) bool {
 	return m.pauseAt <= m.expanded
 }
 
-// Set-up goes in chunks of about chunkCells cells, each of which counts as
+// Set-up goes in chunks of about threshold.Chunk cells, each of which counts as
 // chunkExpansions against a slice.
 const (
-	chunkCells      = 1 << 13
 	chunkExpansions = 1 << 10
 )
 
@@ -71,12 +72,9 @@ type backgroundAllocation[T comparable] struct {
 	result   T
 }
 
-// backgroundFrom is the number of cells from which that is worth a goroutine.
-const backgroundFrom = 1 << 19
-
 func (b *backgroundAllocation[T]) await(c checkpoint, cells int, allocate func() T) (T, error) {
 	var cancelled <-chan struct{}
-	if c.ctx != nil && cells >= backgroundFrom && runtime.GOARCH != "wasm" { // which has one thread
+	if c.ctx != nil && cells >= threshold.Background && runtime.GOARCH != "wasm" { // which has one thread
 		cancelled = c.ctx.Done()
 	}
 	b.starting.Do(func() {

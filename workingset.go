@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"sync/atomic"
+
+	"github.com/astar/astar/internal/threshold"
 )
 
 // A workingSet is a cache that grows to hold what a program keeps coming back to. It
@@ -12,7 +14,7 @@ import (
 type workingSet[K, V comparable] struct {
 	entries map[K]*cached[V]
 	dropped []K // the latest last
-	extra   int // room beyond leastRoom
+	extra   int // room beyond threshold.CacheRoom
 	uses    int64
 }
 
@@ -22,9 +24,7 @@ type cached[V comparable] struct {
 }
 
 const (
-	leastRoom   = 8
 	mostDropped = 1024
-	idleRounds  = 256     // a value has left the working set once all the others could be used so often
 	mostCached  = 1 << 30 // bytes, beyond which the room does not grow
 )
 
@@ -35,14 +35,14 @@ func (s *workingSet[K, V]) get(key K) (value V) {
 		e.usedAt = s.uses
 		value = e.value
 	}
-	if s.extra > 0 && s.uses%idleRounds == 0 {
+	if s.extra > 0 && s.uses%threshold.IdleRounds == 0 {
 		s.dropIdle()
 	}
 	return value
 }
 
 func (s *workingSet[K, V]) dropIdle() {
-	since := s.uses - idleRounds*int64(leastRoom+s.extra)
+	since := s.uses - threshold.IdleRounds*int64(threshold.CacheRoom+s.extra)
 	before := len(s.entries)
 	maps.DeleteFunc(s.entries, func(_ K, e *cached[V]) bool { return e.usedAt < since })
 	s.extra = max(s.extra-(before-len(s.entries)), 0)
@@ -55,9 +55,9 @@ func (s *workingSet[K, V]) makeRoom(key K, bytes int64) (spare V) {
 	cameBack := at >= 0
 	if cameBack {
 		s.dropped = slices.Delete(s.dropped, at, at+1)
-		s.extra += oneIf(int64(leastRoom+s.extra) < mostCached/bytes)
+		s.extra += oneIf(int64(threshold.CacheRoom+s.extra) < mostCached/bytes)
 	}
-	if len(s.entries) < leastRoom+s.extra {
+	if len(s.entries) < threshold.CacheRoom+s.extra {
 		return spare
 	}
 	// Among more keys in rotation than can be held, the oldest is the next to be wanted.

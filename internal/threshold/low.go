@@ -1,0 +1,5 @@
+//go:build lowthresholds
+
+package threshold
+
+const usual, low = 0, 1
