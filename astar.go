@@ -1,81 +1,23 @@
 package astar
 
-import (
-	"context"
-	"slices"
-)
+import "context"
 
-// This file is A*, and it is the code that runs. Every node that a search has
-// reached has three numbers:
+// Search returns a shortest path from start to goal, by A*. The path is the cheapest
+// if h is admissible, which means that it never overestimates. It need not be
+// consistent.
 //
-//	g  the cost of the best path to it found so far
-//	h  an estimate of the cost from it to the goal
-//	f  g + h, which no path that goes on from there can beat
+// A nil h picks the best heuristic known to be safe. On a *Grid that is
+// [Grid.Estimate]. A prepared [Network] needs none. Any other graph is searched by
+// Dijkstra's algorithm, and from both ends at once if it is a Network or [Reversible].
 //
-// A node is open until its neighbours have been looked at, and then closed. Nodes
-// go by number here, and none is no node. A label holds a g, and an estimate an h.
-
-// open begins a search at a node.
-func (tree *searchTree) open(start int32, cost float64, h estimate) {
-	tree.relax(start, none, startLabel(cost), h)
-}
-
-// run is the loop. It returns nil once it has arrived, or else why it stopped.
-func (tree *searchTree) run(ctx context.Context, graph expander, goal goalTest) error {
-	for {
-		if err := tree.mayGoOn(ctx); err != nil {
-			return err
-		}
-		// Take the open node of least f.
-		node := tree.takeBest()
-		if node == none {
-			return errExhausted
-		}
-		// Test for the goal now, not when it is first seen: only now is it
-		// certain that no open node leads there more cheaply. The first
-		// call is a quick filter for the second.
-		if tree.mayBeGoal(node) && goal.arrive(node) {
-			return nil
-		}
-		// Close the node, unless a limit forbids it, and relax the edges that leave it.
-		if err := tree.close(node); err != nil {
-			return err
-		}
-		if err := graph.expand(tree, node); err != nil {
-			return err
-		}
-	}
-}
-
-// relaxAll offers each neighbour the path through a node. It is the plain way to
-// expand, which Paths uses; each engine does the same faster for its own graphs.
-func (tree *searchTree) relaxAll(node int32, edges []arc, h func(node int32) estimate) {
-	here := tree.labelOf(node)
-	for _, edge := range edges {
-		there := here.plus(edge.cost)
-		if tree.improves(edge.to, there.g) {
-			tree.relax(edge.to, node, there, h(edge.to))
-		}
-	}
-}
-
-// relax records a path that improves on a node's, and opens the node under its new f.
-func (tree *searchTree) relax(node, parent int32, path label, h estimate) {
-	f := path.g + h.cost
-	if tree.isUnusual(node, f) { // as when it must be reopened, or Weight or a budget applies
-		tree.relaxUnusual(node, parent, path, h)
-		return
-	}
-	tree.setLabel(node, parent, path)
-	tree.queue.push(node, f, tree.tieBreak(path, h))
-}
-
-// walkBack follows the parents from the goal, and returns the nodes start first.
-func (tree *searchTree) walkBack(goal int32) []int32 {
-	tree.trail = tree.trail[:0]
-	for node := goal; node != none; node = tree.records[node].parent {
-		tree.trail = append(tree.trail, node)
-	}
-	slices.Reverse(tree.trail)
-	return tree.trail
+// The error is [ErrNoPath] if there is no path. A graph of your own may be endless, so
+// its search ends with [ErrLimit] after 2^24 nodes. Search is safe for concurrent use
+// and recycles its memory. For limits and other settings, use a [Searcher].
+//
+// To read the algorithm, see [internal/search/astar.go].
+//
+// [internal/search/astar.go]: https://github.com/astar/astar/blob/main/internal/search/astar.go
+func Search[N comparable](g Graph[N], start, goal N, h Heuristic[N]) (Path[N], error) {
+	s := Searcher[N]{Graph: g, Heuristic: h}
+	return s.Search(context.Background(), start, goal)
 }

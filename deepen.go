@@ -3,6 +3,7 @@ package astar
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -25,24 +26,25 @@ import (
 func (s *Searcher[N]) Deepen(ctx context.Context, start, goal N) (Path[N], error) {
 	own := s.twin()
 	own.Graph = withoutDense(own.Graph) // whose arrays would be of no use
-	search, err := own.acquireExact(ctx)
+	own.Plain = true
+	c, err := own.acquireFor(ctx, "")
 	if err != nil {
 		return Path[N]{}, err
 	}
 	defer own.release()
-	search.setPair(start, goal)
-	if search.stored != nil {
-		return search.find(ctx)
+	c.setPair(start, goal)
+	if c.stored != nil {
+		return c.find(ctx)
 	}
-	if err := search.begin(); err != nil {
+	if err := c.begin(); err != nil {
 		return Path[N]{}, err
 	}
-	if err := search.makePlan(ctx); err != nil {
+	if err := c.core.plan(ctx); err != nil {
 		return Path[N]{}, err
 	}
-	d := deepening[N]{search: search, own: &search.spaces.graph, ctx: ctx, goal: goal, deep: map[N]bool{}}
+	d := deepening[N]{session: c, search: &c.core, ctx: ctx, goal: goal, deep: map[N]bool{}}
 	err = d.rounds(start)
-	if d.edited() {
+	if d.search.edited() {
 		err = ErrChanged
 	}
 	if err != nil {
@@ -53,8 +55,8 @@ func (s *Searcher[N]) Deepen(ctx context.Context, start, goal N) (Path[N], error
 }
 
 type deepening[N comparable] struct {
-	*search[N]
-	own      *graphSpace[N]
+	session  *session[N]
+	search   *search
 	ctx      context.Context
 	goal     N
 	expanded int
@@ -78,14 +80,14 @@ type deepFrame struct {
 
 // rounds raises the limit until a round finds a path or leaves nothing out.
 func (d *deepening[N]) rounds(start N) error {
-	budget := d.plan.policy.budget
+	budget := d.search.policy.budget
 	stride := 0.0
 	lastWork := 0
 	for {
 		before := d.expanded
 		err := d.round(start)
 		switch {
-		case err == errMetricRefuted:
+		case errors.Is(err, errMetricRefuted):
 			d.dropMetric()
 			continue
 		case err != nil || d.found.Nodes != nil:
@@ -94,11 +96,11 @@ func (d *deepening[N]) rounds(start N) error {
 			return ErrNoPath
 		case d.leastBeyond == math.MaxFloat64:
 			return fmt.Errorf("%w: the total overflows on the way to %v", ErrInvalidCost, d.goal)
-		case d.leastBeyond > budget && d.own.checksMetric: // which is unproven, so must not rule anything out
+		case d.leastBeyond > budget && d.session.own.space.checksMetric: // which is unproven, so must not rule anything out
 			d.dropMetric()
 			continue
 		case d.leastBeyond > budget:
-			return limitReached("MaxCost", d.bound)
+			return limitReached("MaxCost", d.search.bound)
 		}
 		// Where costs are fractions, the least rise admits next to nothing more.
 		// So the stride grows until each round is a few times the last.
@@ -116,7 +118,7 @@ func (d *deepening[N]) rounds(start N) error {
 
 // dropMetric forgets all that the rounds so far have shown.
 func (d *deepening[N]) dropMetric() {
-	d.own.dropMetric()
+	d.session.own.space.dropMetric()
 	d.found = Path[N]{}
 	d.proven = 0
 	d.limit = 0
@@ -143,27 +145,30 @@ func (d *deepening[N]) round(start N) error {
 		if depth > 1 && n == d.nodes[depth-2] {
 			continue // a step straight back
 		}
-		h := d.own.ask(n)
+		h := 0.0
+		if d.session.own.space.guided {
+			h = d.session.estimator.ask(n)
+		}
 		switch f := g + h; {
 		case f > d.limit:
 			if h < infinity && f <= d.leastBeyond && !d.onPath(n) {
 				d.leastBeyond = min(f, math.MaxFloat64)
 			}
-		case n == d.goal && (g <= d.bound || label{g: g}.fits(d.bound, depth)):
+		case n == d.goal && (g <= d.search.bound || label{g: g}.fits(d.search.bound, depth)):
 			d.found = Path[N]{Nodes: append(slices.Clone(d.nodes), n), Cost: g}
 			if !above(g, d.proven) {
-				return d.own.invalid
+				return d.search.invalid
 			}
 			d.limit = math.Nextafter(g, -1)
 		case n == d.goal:
-			d.leastBeyond = min(d.leastBeyond, math.Nextafter(d.plan.policy.budget, infinity))
+			d.leastBeyond = min(d.leastBeyond, math.Nextafter(d.search.policy.budget, infinity))
 		case !d.onPath(n):
 			if err := d.enter(n, g, h); err != nil {
 				return err
 			}
 		}
 	}
-	return d.own.invalid
+	return d.search.invalid
 }
 
 func (d *deepening[N]) onPath(n N) bool {
@@ -172,11 +177,11 @@ func (d *deepening[N]) onPath(n N) bool {
 
 // enter adds a node to the path, and stacks its edges with the first on top.
 func (d *deepening[N]) enter(n N, g, h float64) error {
-	switch limits := &d.plan.policy; {
-	case d.own.invalid != nil || d.ctx.Err() != nil:
-		return cmp.Or(d.own.invalid, d.ctx.Err())
+	switch limits := &d.search.policy; {
+	case d.search.invalid != nil || d.ctx.Err() != nil:
+		return cmp.Or(d.search.invalid, d.ctx.Err())
 	case n != n:
-		return notANode(n, "node")
+		return notANode(fmt.Sprint(n), "node")
 	case d.expanded >= limits.maxExpanded:
 		return limitReached("MaxExpanded", limits.maxExpanded)
 	case len(d.nodes)+len(d.edges) >= limits.maxNodes:
@@ -188,14 +193,16 @@ func (d *deepening[N]) enter(n N, g, h float64) error {
 	}
 	d.expanded++
 	d.frames = append(d.frames, deepFrame{g, len(d.edges)})
-	edges, err := d.own.edgesOf(n, g, false)
+	edges, err := d.session.own.checkedEdges(n, g, false)
 	for i := len(edges) - 1; i >= 0; i-- {
-		d.edges = append(d.edges, edges[i])
+		if edges[i].Cost < infinity {
+			d.edges = append(d.edges, edges[i])
+		}
 	}
-	if d.trace != nil {
-		d.trace(Step[N]{Node: n, G: g, H: h, F: g + h})
+	if d.session.trace != nil {
+		d.session.trace(Step[N]{Node: n, G: g, H: h, F: g + h})
 	}
-	if d.edited() {
+	if d.search.edited() {
 		return ErrChanged
 	}
 	return err

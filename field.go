@@ -1,18 +1,12 @@
 package astar
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"iter"
-	"math"
-	"slices"
 	"sync"
 )
-
-// This file is Dijkstra's algorithm, which is the loop of A* with no goal and no
-// estimate, and the fields that it leaves behind.
 
 // Field holds the cheapest cost between some origins and every node within a bound of
 // them. It serves as a movement range, an isochrone, or a flow field that steers any
@@ -22,7 +16,8 @@ import (
 // size is that of the area it covers, and any number of goroutines may read it. A nil
 // Field is empty.
 type Field[N comparable] struct {
-	table   fieldTable[N]
+	table   *fieldTable
+	nodes   fieldNodes[N]
 	sorting sync.Once
 	order   []int32 // cheapest first, once All has asked
 
@@ -33,18 +28,10 @@ type Field[N comparable] struct {
 	cursor   uint64
 
 	named   []N  // changes that are not yet in the table
+	checked int  // of those, so many have been given to the update
 	spoiled bool // an Update has failed, so not all changes are known
-	update  *fieldUpdate[N]
+	update  *fieldUpdate
 }
-
-// An extent says what left nodes out of a field.
-type extent uint8
-
-const (
-	wholeGraph extent = iota
-	toTheBound
-	untilSomeNodes
-)
 
 // FieldQuery describes a field for [Searcher.Field].
 type FieldQuery[N comparable] struct {
@@ -91,200 +78,95 @@ func (s *Searcher[N]) FieldTo(ctx context.Context, bound float64, goals ...N) (*
 // Field is the general form of [Searcher.FieldFrom] and [Searcher.FieldTo]. It can
 // also give each origin a cost, and stop at given nodes.
 func (s *Searcher[N]) Field(ctx context.Context, q FieldQuery[N]) (*Field[N], error) {
-	q.MaxCost = cmp.Or(q.MaxCost, infinity)
+	if q.MaxCost == 0 {
+		q.MaxCost = infinity
+	}
 	return s.keepField(ctx, q)
 }
 
 // keepField builds a field that outlasts edits, and can follow them.
 func (s *Searcher[N]) keepField(ctx context.Context, q FieldQuery[N]) (*Field[N], error) {
-	own := FieldQuery[N]{slices.Clone(q.Origins), slices.Clone(q.OriginCosts), q.Toward, q.MaxCost, slices.Clone(q.Until)}
+	own := q
+	own.Origins = append([]N(nil), q.Origins...)
+	own.OriginCosts = append([]float64(nil), q.OriginCosts...)
+	own.Until = append([]N(nil), q.Until...)
 	f, err := s.buildField(ctx, own)
 	if err != nil {
 		return nil, err
 	}
-	f.table.detach()
+	f.nodes.detach()
 	return f, nil
 }
 
 // buildField builds a field that may be read until its graph is edited.
 func (s *Searcher[N]) buildField(ctx context.Context, q FieldQuery[N]) (*Field[N], error) {
-	search, err := s.acquire(ctx)
+	c, until, err := s.beginField(ctx, q)
+	if c != nil {
+		defer s.release()
+	}
 	if err != nil {
 		return nil, err
 	}
-	defer s.release()
-	if err := search.beginDijkstra(q); err != nil {
-		return nil, err
-	}
-	visitor, err := search.openField(ctx, q)
+	f := &Field[N]{query: q, log: c.log, cursor: c.core.editsSeen}
+	f.searcher = Searcher[N]{Graph: c.graph, Plain: c.core.plain, MaxExpanded: s.MaxExpanded, MaxNodes: s.MaxNodes}
+	f.nodes.session = c
+	f.table, err = buildFieldTable(ctx, &c.core, until, &f.nodes)
 	if err != nil {
 		return nil, err
 	}
-	extent, err := search.runDijkstra(ctx, visitor)
-	if err != nil {
-		return nil, err
-	}
-	f := &Field[N]{query: q, log: search.log, cursor: search.editsSeen}
-	f.searcher = Searcher[N]{Graph: search.graph, Plain: search.plain, MaxExpanded: search.maxExpanded, MaxNodes: search.maxNodes}
-	if err := f.table.fill(ctx, search.space, &search.tree, extent, math.MaxFloat64); err != nil {
-		return nil, err
-	}
+	f.nodes.adoptPending()
+	f.nodes.session = nil
 	return f, nil
 }
 
-func (s *search[N]) openField(ctx context.Context, q FieldQuery[N]) (*dijkstraVisitor, error) {
-	until, err := s.locateAll(nil, q.Until, nil, "node")
-	if err != nil {
-		return nil, err
-	}
-	return s.openDijkstra(ctx, until, false)
-}
-
-// beginDijkstra sets up a search with no goal.
-func (s *search[N]) beginDijkstra(q FieldQuery[N]) error {
-	bound := q.MaxCost
-	s.Query = Query[N]{Starts: q.Origins, StartCosts: q.OriginCosts}
-	s.bound = bound
-	s.backward = q.Toward
-	s.seekCheapest()
-	if !(bound >= 0) {
-		return fmt.Errorf("astar: the bound of a field is %v; it must be 0 or more", bound)
-	}
+// beginField sets up a search with no goal, and numbers the nodes that it stops at. The
+// caller must release any session that it returns, even with an error.
+func (s *Searcher[N]) beginField(ctx context.Context, q FieldQuery[N]) (c *session[N], until []end, err error) {
+	call := ""
 	if q.Toward {
-		if err := s.refuseTimed("FieldTo"); err != nil {
-			return err
-		}
+		call = "FieldTo"
 	}
-	if len(q.Origins) == 0 {
-		return errors.New("astar: the field has no " + s.startRole() + "s")
+	c, err = s.acquireFor(ctx, call)
+	if err != nil {
+		return nil, nil, err
 	}
-	if err := checkEndCosts("OriginCosts", q.OriginCosts, q.Origins); err != nil {
-		return err
-	}
-	return s.begin()
-}
-
-// openDijkstra opens the origins of a search that will stop once it has closed all
-// of until, or with skipCutOff all of them that may be in reach.
-func (s *search[N]) openDijkstra(ctx context.Context, until []end, skipCutOff bool) (_ *dijkstraVisitor, err error) {
-	tree := &s.tree
-	if err := s.prepare(ctx); err != nil && err != errExhausted {
-		return nil, err
-	}
-	visitor := &dijkstraVisitor{tree: tree, bound: s.bound, until: &s.listed, stopsEarly: len(until) > 0, last: none}
-	if skipCutOff {
-		until, err = s.space.dropCutOff(checkpoint{ctx: ctx}, until)
-		if err != nil {
-			return nil, err
-		}
-	}
-	visitor.until.reset()
-	for _, node := range until {
-		visitor.until.add(node.id)
-	}
-	visitor.wanted = len(visitor.until.members)
-	if !s.backward {
-		visitor.vague, _ = s.space.(vagueSpace)
-	}
-	tree.testsEvery = true
-	tree.trail = tree.trail[:0]
-	return visitor, nil
-}
-
-// runDijkstra closes the nodes within the bound, and lists them in the tree's trail,
-// cheapest first. If ctx stops it, it may be called again.
-func (s *search[N]) runDijkstra(ctx context.Context, visitor *dijkstraVisitor) (extent, error) {
-	tree := &s.tree
-	stop := tree.run(ctx, s.expander, visitor)
-	if own, ok := s.space.(*graphSpace[N]); ok && (stop == nil || stop == errExhausted) {
-		stop = cmp.Or(own.checkFrontier(context.Background(), tree, visitor.last), stop)
-	}
+	c.query = Query[N]{Starts: q.Origins, StartCosts: q.OriginCosts}
+	c.core.bound = q.MaxCost
+	c.core.backward = q.Toward
 	switch {
-	case s.edited():
-		return 0, ErrChanged
-	case stop != nil && stop != errExhausted:
-		return 0, s.explain(stop)
-	case stop == nil && !visitor.overBound:
-		return untilSomeNodes, nil
-	case tree.overflowed():
-		return 0, s.overflow()
-	case visitor.overBound || tree.overBudget > 0:
-		return toTheBound, nil
+	case !(q.MaxCost >= 0):
+		err = fmt.Errorf("astar: the bound of a field is %v; it must be 0 or more", q.MaxCost)
+	case len(q.Origins) == 0:
+		err = errors.New("astar: the field has no " + c.core.startRole() + "s")
+	case q.Toward && !c.isReversible():
+		err = errors.New("astar: FieldTo needs a Grid, a Network or a Reversible graph")
+	default:
+		err = checkEndCosts("OriginCosts", q.OriginCosts, q.Origins)
 	}
-	return wholeGraph, nil
+	if err == nil {
+		err = c.begin()
+	}
+	if err == nil {
+		until, err = c.locateAll(nil, q.Until, nil, "node")
+	}
+	return c, until, err
 }
 
-// leastAt returns the least g among the accepted nodes that count as being at one, or +Inf.
-func (s *search[N]) leastAt(id int32, accept func(id int32) bool) float64 {
-	least := infinity
-	consider := func(id int32) {
-		if accept(id) {
-			least = min(least, s.tree.records[id].g)
-		}
-	}
-	consider(id)
-	if vague, ok := s.space.(vagueSpace); ok && !s.backward {
-		for other, stop := vague.alike(id); other < stop; other++ {
-			consider(other)
-		}
-	}
-	return least
-}
-
-// A dijkstraVisitor is a goal test that lists the nodes in the tree's trail.
-type dijkstraVisitor struct {
-	tree       *searchTree
-	bound      float64
-	until      *idSet
-	stopsEarly bool  // once those are closed
-	wanted     int   // of those, still
-	last       int32 // the one that it stopped at, which is neither queued nor expanded; or none
-	overBound  bool
-	vague      vagueSpace // or nil
-}
-
-func (v *dijkstraVisitor) arrive(id int32) bool {
-	tree := v.tree
-	if tree.records[id].g > v.bound && !tree.labelOf(id).fits(v.bound, tree.depth(id)) {
-		v.overBound = true
-		v.last = id
-		return true
-	}
-	tree.trail = push(tree.trail, id)
-	v.wanted -= oneIf(v.until.remove(id))
-	if v.vague != nil {
-		for other, stop := v.vague.alike(id); other < stop; other++ {
-			v.wanted -= oneIf(v.until.remove(other))
-		}
-	}
-	if v.wanted > 0 || !v.stopsEarly {
-		return false
-	}
-	v.last = id
-	tree.markClosed(id)
-	return true
-}
-
-// find is findExactly, but takes the cheapest of the nodes that count as being at n.
+// find returns the index of the cheapest covered node that counts as being at n, or none.
 func (f *Field[N]) find(n N) int32 {
-	best := f.findExactly(n)
-	if f == nil || f.table.arrivals == nil {
+	if f == nil || f.table == nil {
+		return none
+	}
+	best := f.table.ifCovered(f.nodes.find(n))
+	if f.nodes.arrivals == nil {
 		return best
 	}
-	for _, arrival := range f.table.arrivals(n) {
-		if i := f.findExactly(arrival); i != none && (best == none || f.table.costs[i] < f.table.costs[best]) {
+	for _, arrival := range f.nodes.arrivals(n) {
+		if i := f.table.ifCovered(f.nodes.find(arrival)); i != none && (best == none || f.table.costs[i] < f.table.costs[best]) {
 			best = i
 		}
 	}
 	return best
-}
-
-// findExactly returns the index of n, or none if it is not covered.
-func (f *Field[N]) findExactly(n N) int32 {
-	if f == nil || f.table.numbering == nil {
-		return none
-	}
-	return f.table.findCovered(n)
 }
 
 // Cost returns the cost between n and the nearest origin, or +Inf if n is not
@@ -301,7 +183,7 @@ func (f *Field[N]) Cost(n N) float64 {
 // FieldFrom. At an origin or outside the field it returns n and false.
 func (f *Field[N]) Next(n N) (next N, ok bool) {
 	if i := f.find(n); i != none && f.table.next[i] != none {
-		return f.table.nodeAt(f.table.next[i]), true
+		return f.nodes.node(f.table.next[i]), true
 	}
 	return n, false
 }
@@ -313,19 +195,17 @@ func (f *Field[N]) Path(n N) (Path[N], error) {
 	i := f.find(n)
 	switch {
 	case i != none:
-	case f == nil || f.table.extent == wholeGraph:
+	case f == nil || f.table == nil || f.table.extent == wholeGraph:
 		return Path[N]{}, ErrNoPath
 	case f.table.extent == toTheBound:
 		return Path[N]{}, fmt.Errorf("%w: %v is not within the field's bound of %v", ErrLimit, n, f.query.MaxCost)
 	default:
 		return Path[N]{}, fmt.Errorf("%w: %v is not within the field's reach, as it stopped early", ErrLimit, n)
 	}
-	path := Path[N]{Cost: f.table.costs[i]}
-	for ; i != none; i = f.table.next[i] {
-		path.Nodes = append(path.Nodes, f.table.nodeAt(i))
-	}
-	if !f.query.Toward {
-		slices.Reverse(path.Nodes)
+	indexes := f.table.pathFrom(i, !f.query.Toward)
+	path := Path[N]{Nodes: make([]N, len(indexes)), Cost: f.table.costs[i]}
+	for k, index := range indexes {
+		path.Nodes[k] = f.nodes.node(index)
 	}
 	return path, nil
 }
@@ -333,25 +213,158 @@ func (f *Field[N]) Path(n N) (Path[N], error) {
 // All yields every node in the field with its cost, cheapest first.
 func (f *Field[N]) All() iter.Seq2[N, float64] {
 	return func(yield func(N, float64) bool) {
-		if f == nil {
+		if f == nil || f.table == nil {
 			return
 		}
-		f.sorting.Do(f.sort)
-		table := f.table // which an Update in the loop may replace
+		f.sorting.Do(func() { f.order = f.table.cheapestFirst() })
+		// An Update in the loop may replace these.
+		table := f.table
+		nodes := f.nodes
 		for _, i := range f.order {
-			if !yield(table.nodeAt(i), table.costs[i]) {
+			if !yield(nodes.node(i), table.costs[i]) {
 				return
 			}
 		}
 	}
 }
 
-func (f *Field[N]) sort() {
-	f.order = make([]int32, 0, f.table.covered)
-	for i, cost := range f.table.costs {
-		if cost < infinity {
-			f.order = append(f.order, int32(i))
+// Update brings the field up to date with its graph. Afterwards it has the same costs
+// as a new field, apart from rounding, though it may choose another of several equally
+// cheap paths. The time is proportional to the number of nodes whose costs change. A
+// field made with Until is built anew.
+//
+// A [Grid] or [Network] knows its own edits, so pass no nodes for those. Other changes
+// cannot be seen, and must be passed as changed. For a Cost rule that now answers
+// otherwise, pass the cells concerned. For a Step rule, or a graph of your own, pass
+// at least one end of each step or edge that has changed. Cells off the grid are passed
+// over. A graph of your own must be [Reversible]. If it embeds a Grid or Network, pass
+// the nodes that you edit too, or else the field is built anew.
+//
+// The errors are those of a new field, such as [ErrBlocked] for an origin that is now
+// a wall. They leave the field as it was, and the changes for the next call. If ctx
+// ends, call Update again and it carries on, whatever has changed in between. So a field
+// catches up as long as the calls allow more work than the changes make.
+//
+// Update needs exclusive access to the field, but only reads the graph. It does not
+// call Trace.
+func (f *Field[N]) Update(ctx context.Context, changed ...N) error {
+	if f == nil || f.table == nil {
+		return errors.New("astar: the field is nil or was not made by a Searcher")
+	}
+	f.named = append(f.named, changed...)
+	switch c := f.searcher.session; {
+	case ctx == nil:
+		return errNilContext
+	case c != nil && c.lease.busy:
+		return errors.New("astar: a field was updated from a callback of its own Update")
+	}
+	defer f.dropUpdateUnlessPaused()
+	if err := f.readyUpdate(); err != nil {
+		return f.spoil(err)
+	}
+	if err := f.checkNamed(); err != nil {
+		return err
+	}
+	c := f.searcher.session
+	table, err := f.update.advance(ctx)
+	switch {
+	case err != nil && err == ctx.Err():
+		c.lease.busy = false
+		return err
+	case err != nil:
+		return f.spoil(err)
+	case table != f.table:
+		f.table = table
+		f.nodes.adoptPending()
+		f.nodes.detach()
+	}
+	f.named = append([]N(nil), f.named[f.checked:]...) // any that a callback has passed
+	f.spoiled = false
+	f.log = c.log
+	f.cursor = c.core.editsSeen
+	f.sorting = sync.Once{}
+	f.order = nil
+	return nil
+}
+
+// spoil notes that the next update must build a new field.
+func (f *Field[N]) spoil(err error) error {
+	f.named = nil
+	f.spoiled = true
+	return err
+}
+
+func (f *Field[N]) dropUpdateUnlessPaused() {
+	if c := f.searcher.session; c == nil || !c.lease.busy {
+		return
+	}
+	f.searcher.release()
+	f.searcher.last = nil // so that a field keeps no scratch memory alive
+	f.nodes.session = nil
+	f.nodes.pending = nil
+	f.update = nil
+	f.checked = 0
+}
+
+// readyUpdate does the quick part of set-up, for a new update or one that was cut short.
+func (f *Field[N]) readyUpdate() error {
+	c := f.searcher.session
+	if c == nil {
+		return f.beginUpdate()
+	}
+	c.lease.busy = true
+	if _, log, _ := inspect(c.graph); log != c.log { // a load has replaced every cell
+		f.dropUpdateUnlessPaused()
+		return f.beginUpdate()
+	}
+	if !c.core.edited() && f.checked == len(f.named) {
+		return nil
+	}
+	f.update.fallBehind()
+	if err := c.bind(); err != nil {
+		return err
+	}
+	if err := c.locateEnds(); err != nil {
+		return err
+	}
+	return c.core.screen()
+}
+
+func (f *Field[N]) beginUpdate() error {
+	c, until, err := f.searcher.beginField(context.Background(), f.query)
+	switch {
+	case c != nil && !c.isReversible():
+		return errors.New("astar: Update needs a graph that can be walked backward: a Grid, a Network or a Reversible one")
+	case err != nil:
+		return err
+	}
+	f.nodes.session = c
+	f.update = newFieldUpdate(&c.core, f.table, &f.nodes, until)
+	if !f.spoiled && c.log == f.log {
+		f.update.knowChangesSince(f.cursor)
+	}
+	return nil
+}
+
+// checkNamed gives the update the nodes that are newly named. It drops those that the graph
+// cannot have, and returns the error of the first.
+func (f *Field[N]) checkNamed() (first error) {
+	source := f.searcher.session.nodes
+	plane, onGrid := source.(cellSource[N])
+	kept := f.named[:f.checked]
+	for _, n := range f.named[f.checked:] {
+		if onGrid && plane.isOffTheGrid(n) {
+			continue
+		}
+		id, err := source.locate(n, "changed node")
+		if err == nil {
+			kept = append(kept, n)
+			f.update.name(id)
+		} else if first == nil {
+			first = err
 		}
 	}
-	slices.SortFunc(f.order, func(a, b int32) int { return cmp.Or(cmp.Compare(f.table.costs[a], f.table.costs[b]), int(a-b)) })
+	f.named = kept
+	f.checked = len(kept)
+	return first
 }

@@ -117,60 +117,6 @@ type undirected[N comparable] struct{ Graph[N] }
 
 func (g undirected[N]) AppendIncoming(dst []Edge[N], to N) []Edge[N] { return g.AppendEdges(dst, to) }
 
-// Errors are often wrapped with the node, cell or setting at fault: match them
-// with [errors.Is].
-var (
-	// ErrNoPath means that no path exists, however long one searches.
-	ErrNoPath = errors.New("astar: no path")
-	// ErrLimit means that a limit cut the work short. A path may still exist.
-	ErrLimit = errors.New("astar: limit reached")
-	// ErrInvalidCost reports a negative or NaN cost or estimate, a total that
-	// overflows, or a rule that lowers a cost.
-	ErrInvalidCost = errors.New("astar: invalid cost")
-	// ErrBlocked reports a wall where an open cell is needed, or a step that a grid does not allow.
-	ErrBlocked = errors.New("astar: blocked")
-	// ErrOutOfBounds reports a cell, node or edge that the graph does not have.
-	ErrOutOfBounds = errors.New("astar: out of bounds")
-	// ErrChanged reports that the graph was edited while a search was under way.
-	ErrChanged = errors.New("astar: graph changed during the search")
-
-	// ErrOverestimate reports an estimate above the true cost. See
-	// [Searcher.CheckHeuristic].
-	ErrOverestimate = errors.New("astar: heuristic overestimates")
-	// ErrInconsistent reports an estimate that falls along an edge by more
-	// than the edge costs. See [Searcher.CheckHeuristic].
-	ErrInconsistent = errors.New("astar: heuristic is inconsistent")
-)
-
-var (
-	errNilGraph   = errors.New("astar: graph is nil or was not made by a constructor")
-	errNilContext = errors.New("astar: context is nil")
-	errNilCost    = errors.New("astar: cost function is nil")
-)
-
-func limitReached[T int | float64](setting string, value T) error {
-	return fmt.Errorf("%w: %s is %v", ErrLimit, setting, value)
-}
-
-// An arc is an edge between numbered nodes.
-type arc struct {
-	cost float64
-	to   int32
-	tag  int32 // on a network, the edge's number; on a grid, the step's direction
-}
-
-// cheapestTo returns the first of the cheapest open arcs to a node. If there is
-// none, its cost is +Inf.
-func cheapestTo(arcs []arc, to int32) arc {
-	best := arc{cost: infinity}
-	for _, a := range arcs {
-		if a.to == to && a.cost < best.cost {
-			best = a
-		}
-	}
-	return best
-}
-
 // cheapestEdge returns the least cost among the edges to a node, or +Inf.
 func cheapestEdge[N comparable](edges []Edge[N], to N) float64 {
 	least := infinity
@@ -180,16 +126,6 @@ func cheapestEdge[N comparable](edges []Edge[N], to N) float64 {
 		}
 	}
 	return least
-}
-
-func invalidEdge[N comparable](from, to N, cost float64) error {
-	return fmt.Errorf("%w: the edge from %v to %v costs %v", ErrInvalidCost, from, to, cost)
-}
-
-// An end is a start or a goal, with what it costs to set out or finish there.
-type end struct {
-	id   int32
-	cost float64
 }
 
 // Point is a cell of a [Grid]: x runs right and y down from (0, 0).
@@ -246,12 +182,60 @@ func edgesAt[N comparable](g Graph[N]) TimedFunc[N] {
 	return func(dst []Edge[N], from N, _ float64) []Edge[N] { return g.AppendEdges(dst, from) }
 }
 
-// sumAlong adds the steps of a path to a cost, by asking the graph for each.
-func sumAlong[N comparable](g Graph[N], cost float64, nodes []N) float64 {
-	edges := edgesAt(g)
-	room := make([]Edge[N], 0, 16)
-	for i := 1; i < len(nodes) && cost < infinity; i++ {
-		cost += cheapestEdge(edges(room, nodes[i-1], cost), nodes[i])
+// logOf returns the log of a Grid or Network, or of one that g embeds; else nil.
+func logOf[N comparable](g Graph[N]) *editLog {
+	if editable, ok := g.(interface{ edits() *editLog }); ok {
+		return editable.edits()
 	}
-	return cost
+	return nil
+}
+
+// Choices turns a path into the actions that were taken. For each step, it returns the
+// index of that step's edge in the list that g appends. If several edges lead to the
+// next node, it picks the cheapest, and of those the first.
+//
+// So that an index always means the same action, have g append one edge for every
+// action, with a cost of +Inf for one that is not allowed. A step with no open
+// edge gives [ErrOutOfBounds]. A [TimedFunc] sets out at time 0; for another time, use
+// [TimedFunc.Choices].
+func Choices[N comparable](g Graph[N], nodes []N) ([]int, error) {
+	if _, _, err := inspect(g); err != nil {
+		return nil, err
+	}
+	return edgesAt(g).Choices(nodes, 0)
+}
+
+// Errors are often wrapped with the node, cell or setting at fault: match them
+// with [errors.Is].
+var (
+	// ErrNoPath means that no path exists, however long one searches.
+	ErrNoPath = errNoPath
+	// ErrLimit means that a limit cut the work short. A path may still exist.
+	ErrLimit = errLimit
+	// ErrInvalidCost reports a negative or NaN cost or estimate, a total that
+	// overflows, or a rule that lowers a cost.
+	ErrInvalidCost = errInvalidCost
+	// ErrBlocked reports a wall where an open cell is needed, or a step that a grid does not allow.
+	ErrBlocked = errBlocked
+	// ErrOutOfBounds reports a cell, node or edge that the graph does not have.
+	ErrOutOfBounds = errOutOfBounds
+	// ErrChanged reports that the graph was edited while a search was under way.
+	ErrChanged = errChanged
+
+	// ErrOverestimate reports an estimate above the true cost. See
+	// [Searcher.CheckHeuristic].
+	ErrOverestimate = errOverestimate
+	// ErrInconsistent reports an estimate that falls along an edge by more
+	// than the edge costs. See [Searcher.CheckHeuristic].
+	ErrInconsistent = errInconsistent
+)
+
+var (
+	errNilGraph   = errors.New("astar: graph is nil or was not made by a constructor")
+	errNilContext = errors.New("astar: context is nil")
+	errNilCost    = errors.New("astar: cost function is nil")
+)
+
+func invalidEdge[N comparable](from, to N, cost float64) error {
+	return invalidStep(fmt.Sprint(from), fmt.Sprint(to), cost)
 }

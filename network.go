@@ -1,15 +1,11 @@
 package astar
 
 import (
+	"context"
 	"fmt"
 	"iter"
-	"math"
-	"slices"
-	"sync"
 	"sync/atomic"
 )
-
-// This file holds Network: its edits and readers, and how it stores its edges.
 
 // Network is a stored directed [Graph] over any node type, searched on flat
 // arrays. It allows parallel edges, loops and zero costs. The zero value is
@@ -21,22 +17,14 @@ import (
 // Any number of goroutines may search a Network at once. An edit needs
 // exclusive access, like a write to a map.
 type Network[N comparable] struct {
-	edgeStore
-	table    nodeTable[N]
-	metrics  metricCache[N]
-	prepared *hierarchy // or nil
-
-	// What others hold too must be copied before anything is added to it.
-	sharesTable atomic.Bool // with a clone or a field
-	sharesEdges atomic.Bool // with a clone
-
-	family    atomic.Pointer[family] // nil until it has a clone or landmarks
-	adopted   adoptedLandmarks[N]
-	estimates sync.Pool // of *goalPotentials
+	roads       roadNetwork
+	table       nodeTable[N]
+	sharesTable atomic.Bool // with a clone or a field, so it must be copied before anything is added
+	kin         kinship
 
 	// A view has only these.
 	under *Network[N] // which may be a view too
-	rule  func(edge int, cost float64) float64
+	rule  networkRule
 }
 
 // With returns a view of n under a rule, in O(1), as for one driver's request. The rule
@@ -51,7 +39,7 @@ func (n *Network[N]) With(cost func(edge int, cost float64) float64) *Network[N]
 	if n == nil || cost == nil {
 		return n
 	}
-	return &Network[N]{under: n, rule: cost}
+	return &Network[N]{under: n, rule: networkRule{n.rules(), cost}}
 }
 
 // base returns the network that holds the nodes and edges: n itself, unless it is a view.
@@ -73,67 +61,16 @@ func (n *Network[N]) checkOwn(call string) error {
 	return nil
 }
 
-// ruledCost returns the cost of an arc under all the rules. After a bad one it is NaN.
-func (n *Network[N]) ruledCost(a arc) (float64, error) {
+// rules returns nil unless n is a view.
+func (n *Network[N]) rules() *networkRule {
 	if n.under == nil {
-		return a.cost, nil
+		return nil
 	}
-	cost := a.cost
-	if n.under.under != nil {
-		var err error
-		cost, err = n.under.ruledCost(a)
-		if err != nil {
-			return cost, err
-		}
-	}
-	if cost == infinity {
-		return cost, nil
-	}
-	raised := n.rule(int(a.tag), cost)
-	if !(raised >= cost) {
-		return math.NaN(), n.base().loweredEdge(a.tag, cost, raised)
-	}
-	return math.Abs(raised), nil // not -0
+	return &n.rule
 }
 
-func (n *Network[N]) loweredEdge(edge int32, cost, lowered float64) error {
-	from, to := n.table.node(n.edges[edge].from), n.table.node(n.edges[edge].to)
-	return fmt.Errorf("%w: a rule changes the cost of edge %d (%v to %v) from %v to %v; it may only raise a cost",
-		ErrInvalidCost, edge, from, to, cost, lowered)
-}
-
-// cheapestOf is cheapestTo under the rules.
-func (n *Network[N]) cheapestOf(arcs []arc, to int32) (best arc, err error) {
-	best.cost = infinity
-	for _, a := range arcs {
-		if a.to != to {
-			continue
-		}
-		a.cost, err = n.ruledCost(a)
-		if err != nil {
-			return best, err
-		}
-		if a.cost < best.cost {
-			best = a
-		}
-	}
-	return best, nil
-}
-
-// edgeStore is the part of a Network that knows its nodes only by number.
-type edgeStore struct {
-	edges      []edgeRecord
-	out, in    adjacency
-	components unionFind // of nodes joined by any edge, open or closed, in either direction
-	vastEdges  int       // how many open edges cost so much that a sum might overflow
-	log        editLog
-}
-
-// An edgeRecord is an edge's ends, and its index among the arcs of each.
-type edgeRecord struct {
-	from, to    int32
-	outAt, inAt uint32
-}
+// name is for errors.
+func (n *Network[N]) name(id int32) string { return fmt.Sprint(n.table.nodes[id]) }
 
 // AddNode adds a node with no edges, unless it is there already.
 func (n *Network[N]) AddNode(node N) error {
@@ -144,8 +81,7 @@ func (n *Network[N]) AddNode(node N) error {
 	case node != node:
 		return fmt.Errorf("%w: node %v holds a NaN", ErrOutOfBounds, node)
 	case n.number(node) == none:
-		n.unshare()
-		n.recordOther()
+		n.roads.beginAddition()
 		n.intern(node)
 	}
 	return nil
@@ -164,23 +100,10 @@ func (n *Network[N]) AddEdge(from, to N, cost float64) error {
 	case from != from || to != to:
 		return fmt.Errorf("%w: an end of the edge from %v to %v holds a NaN", ErrOutOfBounds, from, to)
 	}
-	n.unshare()
-	n.prepared = nil
-	n.recordOther()
+	n.roads.beginAddition()
 	a := n.intern(from)
 	b := n.intern(to)
-
-	// The edge starts closed, so that reprice accounts for its cost.
-	edge := int32(len(n.edges))
-	n.edges = extend(n.edges, len(n.edges)+1)
-	n.edges[edge] = edgeRecord{
-		from:  a,
-		to:    b,
-		outAt: n.out.add(a, arc{cost: infinity, to: b, tag: edge}),
-		inAt:  n.in.add(b, arc{cost: infinity, to: a, tag: edge}),
-	}
-	n.components.merge(a, b)
-	n.reprice(edge, cost)
+	n.roads.addEdge(a, b, cost)
 	return nil
 }
 
@@ -196,18 +119,6 @@ func (n *Network[N]) AddTwoWay(a, b N, cost float64) error {
 	return n.AddEdge(b, a, cost)
 }
 
-// unshare copies what a clone also holds, before a node or edge is added.
-func (n *Network[N]) unshare() {
-	if !n.sharesEdges.Load() {
-		return
-	}
-	n.edges = slices.Clone(n.edges)
-	n.components = slices.Clone(n.components)
-	n.out.spans = slices.Clone(n.out.spans)
-	n.in.spans = slices.Clone(n.in.spans)
-	n.sharesEdges.Store(false)
-}
-
 // intern returns the id of a node, adding the node if it is new.
 func (n *Network[N]) intern(node N) int32 {
 	if n.sharesTable.Load() {
@@ -218,11 +129,7 @@ func (n *Network[N]) intern(node N) int32 {
 		n.sharesTable.Store(false)
 	}
 	id := n.table.intern(node)
-	if isNew := int(id) == len(n.components); isNew {
-		n.components.add()
-		n.out.spans = extend(n.out.spans, n.size())
-		n.in.spans = extend(n.in.spans, n.size())
-	}
+	n.roads.cover(id)
 	return id
 }
 
@@ -236,15 +143,8 @@ func (n *Network[N]) SetCost(from, to N, cost float64) error {
 	if !(cost >= 0) {
 		return invalidEdge(from, to, cost)
 	}
-	a, b := n.number(from), n.number(to)
-	joined := a != none && slices.ContainsFunc(n.out.of(a), func(e arc) bool { return e.to == b })
-	if !joined {
+	if a := n.number(from); a == none || !n.roads.repriceBetween(a, n.number(to), cost) {
 		return fmt.Errorf("%w: the network has no edge from %v to %v", ErrOutOfBounds, from, to)
-	}
-	for _, e := range n.out.of(a) {
-		if e.to == b {
-			n.reprice(e.tag, cost)
-		}
 	}
 	return nil
 }
@@ -262,29 +162,8 @@ func (n *Network[N]) SetEdgeCost(edge int, cost float64) error {
 	if !(cost >= 0) {
 		return fmt.Errorf("%w: edge %d, from %v to %v, cannot cost %v", ErrInvalidCost, edge, from, e.To, cost)
 	}
-	n.reprice(int32(edge), cost)
+	n.roads.reprice(int32(edge), cost)
 	return nil
-}
-
-// reprice is the only place where a cost changes.
-func (n *Network[N]) reprice(edge int32, cost float64) {
-	record := n.edges[edge]
-	out := &n.out.of(record.from)[record.outAt]
-	if out.cost == cost {
-		return
-	}
-	n.log.record(edit{costKey{record.from, edge}, out.cost}, len(n.edges))
-	n.vastEdges += oneIf(mayOverflow(cost)) - oneIf(mayOverflow(out.cost))
-	out.cost = math.Abs(cost) // not -0
-	n.in.of(record.to)[record.inAt].cost = out.cost
-}
-
-// mayOverflow reports whether an edge of some cost counts among the vastEdges.
-func mayOverflow(cost float64) bool { return cost > vast && cost < infinity }
-
-// recordOther logs an edit that changes no cost.
-func (n *Network[N]) recordOther() {
-	n.log.record(edit{costKey: costKey{none, none}}, len(n.edges))
 }
 
 // NodeCount returns the number of nodes.
@@ -311,7 +190,7 @@ func (n *Network[N]) EdgeCount() int {
 	if n == nil {
 		return 0
 	}
-	return len(n.base().edges)
+	return len(n.base().roads.edges)
 }
 
 // Edge returns the edge with a given number, and the node that it leaves. On a view, its
@@ -321,8 +200,11 @@ func (n *Network[N]) Edge(edge int) (from N, e Edge[N], err error) {
 		return from, e, fmt.Errorf("%w: there is no edge %d; the network has %d", ErrOutOfBounds, edge, n.EdgeCount())
 	}
 	base := n.base()
-	record := base.edges[edge]
-	cost, err := n.ruledCost(base.out.of(record.from)[record.outAt])
+	record := base.roads.edges[edge]
+	cost, bad := n.rules().cost(base.roads.arcOf(int32(edge)))
+	if bad != nil {
+		err = bad.errorOn(&base.roads, base.name)
+	}
 	return base.table.nodes[record.from], Edge[N]{base.table.nodes[record.to], cost}, err
 }
 
@@ -334,7 +216,7 @@ func (n *Network[N]) EdgesFrom(node N) iter.Seq[int] {
 		if id == none {
 			return
 		}
-		for _, a := range n.base().out.of(id) {
+		for _, a := range n.base().roads.out.of(id) {
 			if !yield(int(a.tag)) {
 				return
 			}
@@ -350,12 +232,13 @@ func (n *Network[N]) EdgesAlong(nodes []N) ([]int, error) {
 	for i, node := range nodes {
 		to := n.number(node)
 		if to == none {
-			return nil, unknownNode(node, "node")
+			return nil, unknownNode(fmt.Sprint(node), "node")
 		}
 		if i > 0 {
-			best, err := n.cheapestOf(n.base().out.of(from), to)
-			if err != nil {
-				return nil, err
+			base := n.base()
+			best, bad := n.rules().cheapestTo(base.roads.out.of(from), to)
+			if bad != nil {
+				return nil, bad.errorOn(&base.roads, base.name)
 			}
 			if best.cost == infinity {
 				return nil, fmt.Errorf("%w: the network has no open edge from %v to %v", ErrOutOfBounds, nodes[i-1], node)
@@ -367,8 +250,8 @@ func (n *Network[N]) EdgesAlong(nodes []N) ([]int, error) {
 	return edges, nil
 }
 
-func unknownNode[N comparable](n N, role string) error {
-	return fmt.Errorf("%w: %s %v is an unknown node, not in the network", ErrOutOfBounds, role, n)
+func unknownNode(name, role string) error {
+	return fmt.Errorf("%w: %s %s is an unknown node, not in the network", ErrOutOfBounds, role, name)
 }
 
 // Clone returns a network that can be edited without touching n, and may be
@@ -380,29 +263,13 @@ func (n *Network[N]) Clone() *Network[N] {
 		return nil
 	}
 	if n.under != nil {
-		return n.under.Clone().With(n.rule)
+		return n.under.Clone().With(n.rule.raise)
 	}
-	c := &Network[N]{
-		table: n.table,
-		edgeStore: edgeStore{
-			edges:      n.edges,
-			out:        adjacency{n.out.spans, slices.Clone(n.out.arcs)},
-			in:         adjacency{n.in.spans, slices.Clone(n.in.arcs)},
-			components: n.components,
-			vastEdges:  n.vastEdges,
-		},
-	}
-	for _, network := range [2]*Network[N]{n, c} {
-		network.sharesTable.Store(true)
-		network.sharesEdges.Store(true)
-	}
-	c.family.Store(n.ownFamily())
-	// Catching up on the original spares each later clone the same work.
-	c.metrics.copyFrom(&n.metrics, c)
-	if n.prepared != nil {
-		_ = n.needHierarchy(checkpoint{}) // which cannot fail
-		c.prepared = n.prepared.cloneFor(&c.edgeStore)
-	}
+	c := &Network[N]{table: n.table}
+	n.sharesTable.Store(true)
+	c.sharesTable.Store(true)
+	c.kin.join(&n.kin)
+	c.roads.copyFrom(&n.roads)
 	return c
 }
 
@@ -411,8 +278,8 @@ func (n *Network[N]) Clone() *Network[N] {
 func (n *Network[N]) AppendEdges(dst []Edge[N], from N) []Edge[N] {
 	if id := n.number(from); id != none {
 		base := n.base()
-		for _, a := range base.out.of(id) {
-			if cost, _ := n.ruledCost(a); cost != infinity { // a bad rule shows as NaN
+		for _, a := range base.roads.out.of(id) {
+			if cost, _ := n.rules().cost(a); cost != infinity { // a bad rule shows as NaN
 				dst = append(dst, Edge[N]{base.table.nodes[a.to], cost})
 			}
 		}
@@ -428,43 +295,76 @@ func (n *Network[N]) number(node N) int32 {
 	return n.base().table.find(node)
 }
 
-func (n *Network[N]) size() int { return len(n.base().table.nodes) }
+// PrepareOptions tunes [Network.Prepare]. The zero value is good.
+type PrepareOptions struct {
+	// Progress, if set, is called on the caller's goroutine as the work
+	// advances, the last time with done equal to total.
+	Progress func(done, total int)
+}
 
-func (n *Network[N]) edits() *editLog {
+// Prepare makes searches of a road network take microseconds, by building a
+// customizable contraction hierarchy on all cores. It needs no coordinates and
+// no heuristic, and the costs found are the same. Like an edit, it needs
+// exclusive access.
+//
+// Costs may then rise, fall, close and reopen: the next search repairs the
+// hierarchy, or calling Prepare again does so at once. A new edge ends the
+// preparation. A search with Plain, Trace, IsGoal or a heuristic of your own
+// goes on as if there were none.
+//
+// A graph with no small separators, such as a random one, gives [ErrLimit].
+// After any error the network is as it was.
+func (n *Network[N]) Prepare(ctx context.Context, opts PrepareOptions) error {
+	if err := n.checkOwn("Prepare"); err != nil {
+		return err
+	}
+	switch {
+	case ctx == nil:
+		return errNilContext
+	case ctx.Err() != nil:
+		return ctx.Err()
+	}
+	return n.roads.prepare(ctx, opts.Progress)
+}
+
+// Prepared reports whether the network has been prepared, and has had no new edge since.
+func (n *Network[N]) Prepared() bool { return n != nil && n.base().roads.prepared != nil }
+
+// Estimate returns the cost of the cheapest path if n is prepared and has both nodes,
+// and otherwise 0. On a view it ignores the view's rule.
+//
+// So a prepared network is a [Heuristic]. Use it to guide a graph of your own that
+// wraps the network and makes no step cheaper, as for turn costs or rush hours. A search
+// that is given the network itself aims at all its goals at once.
+//
+// From a function of your own, calls for the same goals share their work, so each takes
+// far less time than a search. The first after an edit repairs the hierarchy, and has no
+// context to stop it; [Network.Prepare] does that under one.
+func (n *Network[N]) Estimate(from, goal N) float64 {
 	if n == nil {
-		return nil
+		return 0
 	}
-	return &n.base().log
+	return n.base().roads.estimate(n.number(from), n.number(goal))
 }
 
-// adjacency keeps each node's arcs side by side in one slice. A node has room
-// for a power of two of them, and moves to the end when that is full.
-type adjacency struct {
-	spans []span
-	arcs  []arc
-}
-
-// A span is where one node's arcs lie in an adjacency.
-type span struct{ first, count uint32 }
-
-func (a *adjacency) of(id int32) []arc {
-	s := a.spans[id]
-	return a.arcs[s.first : s.first+s.count]
-}
-
-// add appends an arc to those of a node, and returns its index among them.
-func (a *adjacency) add(from int32, added arc) uint32 {
-	s := &a.spans[from]
-	full := s.count != 1 && s.count&(s.count-1) == 0 // the room is 0, 2, 4, 8...
-	if full {
-		end := len(a.arcs)
-		a.arcs = extend(a.arcs, end+max(2*int(s.count), 2))
-		copy(a.arcs[end:], a.of(from))
-		s.first = uint32(end)
+// Scaled returns a [Metric], or the result of [MetricOver] or [GreatCircle],
+// scaled to the network's costs as a search of the network would scale it. It
+// follows later edits. Use it to guide a graph of your own that wraps the
+// network and makes no step cheaper, as for turn restrictions.
+func (n *Network[N]) Scaled(metric Heuristic[N]) (Heuristic[N], error) {
+	if n == nil {
+		return nil, errNilGraph
 	}
-	a.arcs[s.first+s.count] = added
-	s.count++
-	return s.count - 1
+	h := new(networkMetric[N])
+	if err := h.guide.identify(metric, nil); err != nil {
+		return nil, err
+	}
+	if h.guide.plain.kind != byMetric {
+		return nil, fmt.Errorf("astar: only a Metric, MetricOver or GreatCircle can be scaled, not %T", metric)
+	}
+	h.guide.host = n
+	if _, err := n.fitMetric(checkpoint{}, &h.guide); err != nil {
+		return nil, err
+	}
+	return h, nil
 }
-
-func (a *adjacency) cheapest(from, to int32) arc { return cheapestTo(a.of(from), to) }

@@ -1,0 +1,207 @@
+package astar
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+)
+
+// This file offers alternative routes on any graph. It copies the area that they may cross,
+// and grows a tree of cheapest paths in it from each end.
+
+// A searchArea is the nodes that a route may visit, numbered afresh. After them come a
+// source, which leads to every start, and a sink, which every goal leads to.
+type searchArea struct {
+	ids     []int32 // in the space
+	out, in [][]arc
+	trees   [2]searchTree // from the source, and back from the sink
+	probe   searchTree
+}
+
+// explore closes every node that may be on a path within a bound. It returns nil if
+// they are more than most.
+func (s *finder) explore(ctx context.Context, bound float64, most int) (*searchArea, error) {
+	s.restart(everyRoute)
+	s.bound = bound
+	if err := s.prepare(ctx); err != nil {
+		return nil, err
+	}
+	closed := &s.listed
+	closed.reset()
+	s.tree.testsEvery = true
+	s.tree.checkAt = math.MaxInt
+	stop := s.tree.run(ctx, s.expander, goalFunc(func(id int32) bool {
+		closed.add(id)
+		return len(closed.members) > most
+	}))
+	if stop == nil {
+		return nil, nil
+	}
+	if stop != errExhausted {
+		return nil, s.explain(stop)
+	}
+
+	a := &searchArea{ids: slices.Clone(closed.members)}
+	source, sink := int32(len(a.ids)), int32(len(a.ids)+1)
+	a.out, a.in = make([][]arc, sink+1), make([][]arc, sink+1)
+	for number, id := range a.ids {
+		s.tree.records[id].parent = int32(number) // the search has no more use for it
+	}
+	link := func(from, to int32, cost float64) {
+		a.out[from] = append(a.out[from], arc{cost: cost, to: to})
+		a.in[to] = append(a.in[to], arc{cost: cost, to: from})
+	}
+	var arcs []arc
+	for number, id := range a.ids {
+		var err error
+		arcs, err = s.space.appendArcs(arcs[:0], id, false)
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		for _, edge := range arcs {
+			if closed.has(edge.to) {
+				link(int32(number), s.tree.records[edge.to].parent, edge.cost)
+			}
+		}
+		if s.isGoal(id) {
+			link(int32(number), sink, s.goalCost(id))
+		}
+	}
+	for _, start := range s.starts {
+		if closed.has(start.id) {
+			link(source, s.tree.records[start.id].parent, start.cost)
+		}
+	}
+	return a, nil
+}
+
+// flood is Dijkstra's algorithm within the area, as far as a bound or a goal.
+func (a *searchArea) flood(ctx context.Context, tree *searchTree, edges [][]arc, from, goal int32, bound float64) {
+	p := dijkstra
+	p.budget = bound
+	tree.reset(&p, len(edges))
+	tree.allow(math.MaxInt)
+	tree.testsEvery = true
+	tree.open(from, 0, searchEstimate{})
+	expand := func(tree *searchTree, id int32) error {
+		tree.relaxAll(id, edges[id], func(int32) searchEstimate { return searchEstimate{} })
+		return nil
+	}
+	_ = tree.run(ctx, expandFunc(expand), goalFunc(func(id int32) bool { return id == goal })) // the caller looks at ctx
+}
+
+// A viaEdge is where a route leaves the tree of cheapest paths from the source.
+type viaEdge struct{ from, to int32 }
+
+// offerRoutes tries each edge at which a route may pass from one tree to the other.
+func (a *searchArea) offerRoutes(ctx context.Context, c *routeChooser) error {
+	const mostTries = 1000
+	source, sink := int32(len(a.ids)), int32(len(a.ids)+1)
+	forward, backward := &a.trees[0], &a.trees[1]
+	a.flood(ctx, forward, a.out, source, none, math.MaxFloat64)
+	a.flood(ctx, backward, a.in, sink, none, math.MaxFloat64)
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	var edges []viaEdge
+	var waiting minHeap[float64]
+	waiting.restart(false)
+	for from := range sink {
+		for _, edge := range a.out[from] {
+			cost := forward.distance(from) + edge.cost + backward.distance(edge.to)
+			// The tree's own route is tried at its last edge, as it may only tie with the first chosen.
+			if !(cost <= withDrift(c.mostCost)) || forward.records[edge.to].parent == from && edge.to != sink {
+				continue
+			}
+			// An edge in neither tree is a detour in itself, unless it is too long to count as one.
+			if backward.records[from].parent == edge.to || edge.cost >= c.local || from == source || edge.to == sink {
+				waiting.offer(heapEntry[float64]{priority: cost, tie: uint32(len(edges)), item: int32(len(edges))})
+				edges = append(edges, viaEdge{from, edge.to})
+			}
+		}
+	}
+
+	shares := a.sharesOf(c)
+	for tries := 0; tries < mostTries && waiting.Len() > 0 && !c.done() && ctx.Err() == nil; {
+		i, _, _ := waiting.Pop()
+		via := edges[i]
+		if slices.ContainsFunc(shares, func(s [2][]float64) bool { return s[0][via.from]+s[1][via.to] > withDrift(c.mostShared) }) {
+			continue
+		}
+		tries++
+		numbers, at := a.routeBy(via)
+		r := a.routeAlong(numbers)
+		local := route{ids: numbers[1 : len(numbers)-1], steps: r.steps}
+		beats := func(from, to int32, cost float64) bool {
+			a.flood(ctx, &a.probe, a.out, from, to, cost)
+			return exceeds(cost, a.probe.distance(to))
+		}
+		if c.differs(&r) && c.isDirect(&local, max(at-1, 0), min(at, len(r.steps)), beats) {
+			c.choose(r)
+			shares = a.sharesOf(c)
+		}
+	}
+	return ctx.Err()
+}
+
+// sharesOf returns, for each route chosen and each tree, how much of each node's path it has.
+func (a *searchArea) sharesOf(c *routeChooser) (shares [][2][]float64) {
+	for _, onward := range c.onward {
+		var both [2][]float64
+		for way := range both {
+			both[way] = a.sharedAlong(&a.trees[way], onward, way == 1)
+		}
+		shares = append(shares, both)
+	}
+	return shares
+}
+
+func (a *searchArea) sharedAlong(tree *searchTree, onward map[int32]int32, backward bool) []float64 {
+	const unknown = -1
+	shared := slices.Repeat([]float64{unknown}, len(a.out))
+	var chain []int32
+	for first := range int32(len(shared)) {
+		chain = chain[:0]
+		for v := first; v != none && shared[v] == unknown && tree.seen(v); v = tree.records[v].parent {
+			chain = append(chain, v)
+		}
+		for _, v := range slices.Backward(chain) {
+			parent := tree.records[v].parent
+			if parent == none || int(max(v, parent)) >= len(a.ids) {
+				shared[v] = 0
+				continue
+			}
+			from, to := a.ids[parent], a.ids[v]
+			if backward {
+				from, to = to, from
+			}
+			shared[v] = shared[parent]
+			if next, found := onward[from]; found && next == to {
+				shared[v] += tree.records[v].g - tree.records[parent].g
+			}
+		}
+	}
+	return shared
+}
+
+// routeBy lists the route by way of an edge, from the source to the sink, and returns the index of the edge's tail.
+func (a *searchArea) routeBy(via viaEdge) (numbers []int32, at int) {
+	numbers = a.trees[0].walkBack(via.from)
+	at = len(numbers) - 1
+	for v := via.to; v != none; v = a.trees[1].records[v].parent {
+		numbers = append(numbers, v)
+	}
+	return numbers, at
+}
+
+func (a *searchArea) routeAlong(numbers []int32) (r route) {
+	for i, v := range numbers[1:] {
+		r.steps = append(r.steps, cheapestTo(a.out[numbers[i]], v).cost)
+		if int(v) < len(a.ids) {
+			r.ids = append(r.ids, a.ids[v])
+		}
+	}
+	last := len(r.steps) - 1
+	return route{r.ids, r.steps[1:last], r.steps[0], r.steps[last]}
+}

@@ -1,0 +1,111 @@
+package astar
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/astar/astar/internal/threshold"
+)
+
+// alternativeOptions is the twin of the public type, and has been checked.
+type alternativeOptions struct {
+	Count                int
+	MaxStretch, MaxShare float64
+}
+
+// findAlternatives begins a search that has its ends. It yields the cheapest path, and then
+// the others in order of cost. After an error, none of those is of use.
+func findAlternatives(ctx context.Context, s *search, opts alternativeOptions, yield func(result)) error {
+	f := finder{search: s, opts: opts, leastStart: leastCost(s.starts), leastGoal: leastCost(s.goals)}
+	if err := s.begin(); err != nil {
+		return err
+	}
+	best, err := s.finish(ctx)
+	if err != nil {
+		return err
+	}
+	yield(best)
+	if opts.Count == 1 {
+		return nil
+	}
+	others, err := f.otherRoutes(ctx, best.ids)
+	if s.edited() {
+		return errChanged
+	}
+	for _, r := range others {
+		yield(result{ids: r.ids, cost: r.cost()})
+	}
+	return err
+}
+
+func leastCost(ends []end) float64 {
+	least := infinity
+	for _, e := range ends {
+		least = min(least, e.cost)
+	}
+	return least
+}
+
+// A finder is one call of findAlternatives.
+type finder struct {
+	*search
+	opts                  alternativeOptions
+	leastStart, leastGoal float64 // which every route pays
+}
+
+// A hierarchySpace may have answered from a hierarchy.
+type hierarchySpace interface{ answeringHierarchy() *hierarchy }
+
+// otherRoutes returns the alternatives to the best route, in order of cost.
+func (s *finder) otherRoutes(ctx context.Context, best []int32) ([]route, error) {
+	first, err := s.routeOf(best)
+	if err != nil {
+		return nil, err
+	}
+	space, ok := s.space.(hierarchySpace)
+	if !ok || space.answeringHierarchy() == nil {
+		return s.routesInArea(ctx, first, math.MaxInt)
+	}
+	c := s.newRouteChooser(first)
+	err = offerViaRoutes(checkpoint{ctx: ctx}, space.answeringHierarchy(), s.starts, s.goals, c)
+	if err != nil || c.done() {
+		return c.others(), err
+	}
+
+	// The hierarchy passes over minor nodes, which may be all that a small area has.
+	routes, err := s.routesInArea(ctx, first, threshold.SmallArea)
+	// A limit on that search does not spoil the routes that the hierarchy has given.
+	if len(routes) < len(c.others()) && (err == nil || errors.Is(err, errLimit)) {
+		return c.others(), nil
+	}
+	return routes, err
+}
+
+// routesInArea is otherRoutes by a search of the area. It finds none if that has over most nodes.
+func (s *finder) routesInArea(ctx context.Context, best route, most int) ([]route, error) {
+	c := s.newRouteChooser(best)
+	area, err := s.explore(ctx, c.mostCost, most)
+	if area == nil {
+		return nil, err
+	}
+	err = area.offerRoutes(ctx, c)
+	return c.others(), err
+}
+
+// routeOf prices a path from a start to a goal.
+func (s *finder) routeOf(ids []int32) (r route, err error) {
+	r.ids = slices.Clone(ids)
+	var arcs []arc
+	for i, id := range r.ids[1:] {
+		arcs, err = s.space.appendArcs(arcs[:0], r.ids[i], false)
+		if err != nil {
+			return r, err
+		}
+		r.steps = append(r.steps, cheapestTo(arcs, id).cost)
+	}
+	r.startCost = leastCosts(s.starts)[r.ids[0]]
+	r.goalCost = leastCosts(s.goals)[r.ids[len(r.ids)-1]]
+	return r, nil
+}

@@ -1,0 +1,326 @@
+package astar
+
+import (
+	"slices"
+	"sync"
+)
+
+// This file offers alternative routes on a prepared network. The nodes high in its
+// hierarchy separate it, so routes go by way of those, or of the edges that meet there.
+
+// triesForEachRoute is how many routes are unpacked from one list of vias, for each one wanted.
+const triesForEachRoute = 10
+
+// A via is a node or an edge that a route must take. For a node, from and to are the same.
+type via struct {
+	from, to int32
+	cost     float64
+}
+
+// A viaSearch offers a chooser the cheapest routes by way of some nodes and edges.
+type viaSearch struct {
+	h             *hierarchy
+	network       *edgeStore
+	starts, goals []end
+	checkpoint    checkpoint
+	chooser       *routeChooser
+
+	ancestors []ancestor
+	route     route // the last one tried
+	passed    idSet // the nodes of all those tried
+
+	upward                                    upwardSearcher
+	fromStarts, toGoals, toMiddle, fromMiddle potentials
+}
+
+// viaSearches holds the idle ones, for their scratch memory.
+var viaSearches = sync.Pool{New: func() any { return new(viaSearch) }}
+
+// release returns s to the pool, with no hold on the network.
+func (s *viaSearch) release() {
+	s.h = nil
+	s.network = nil
+	s.checkpoint = checkpoint{}
+	s.chooser = nil
+	for _, p := range []*potentials{&s.fromStarts, &s.toGoals, &s.toMiddle, &s.fromMiddle} {
+		p.release()
+	}
+	viaSearches.Put(s)
+}
+
+// An ancestor is a node above the best route in the elimination tree.
+type ancestor struct {
+	id         int32
+	ofBothEnds bool // every route must cross one of these
+}
+
+func offerViaRoutes(c checkpoint, h *hierarchy, starts, goals []end, chooser *routeChooser) error {
+	v := viaSearches.Get().(*viaSearch)
+	defer v.release()
+	v.h = h
+	v.network = h.network
+	v.starts = starts
+	v.goals = goals
+	v.checkpoint = c
+	v.chooser = chooser
+	v.ancestors = v.ancestors[:0]
+	v.toGoals.aim(h, up, goals)
+	v.fromStarts.aim(h, down, starts)
+	v.listAncestors()
+	if err := v.offerNodes(); err != nil {
+		return err
+	}
+	// The route by a node need not cross the bridge that begins there, if another way on is
+	// as cheap. The route by an edge must. Edges come second, as there are many more to price.
+	for found := true; found && !chooser.done(); {
+		before := len(chooser.chosen)
+		if err := v.offerEdges(); err != nil {
+			return err
+		}
+		found = len(chooser.chosen) > before
+	}
+	return c.err()
+}
+
+// listAncestors finds those of some nodes along the best route, if they are within reach.
+func (s *viaSearch) listAncestors() {
+	const samples = 8
+	h := s.h
+	best := s.chooser.chosen[0].ids
+	common := h.commonAncestor(&s.upward, best[0], best[len(best)-1])
+	listed := &s.passed // which is not yet in use
+	listed.reset()
+	for i := range samples + 1 {
+		sample := best[i*(len(best)-1)/samples]
+		for rank := h.rankOf[sample]; rank != none && listed.add(rank); rank = h.parentOf(rank) {
+			id := h.nodeAt[rank]
+			if s.costBy(via{from: id, to: id}) <= s.chooser.mostCost {
+				s.ancestors = append(s.ancestors, ancestor{id, i == 0 && rank >= common})
+			}
+		}
+	}
+}
+
+// costBy returns the cost of the cheapest route by way of v.
+func (s *viaSearch) costBy(v via) float64 {
+	return s.fromStarts.of(v.from) + v.cost + s.toGoals.of(v.to)
+}
+
+// aimAtMiddles readies keepsToMiddle for the routes chosen so far.
+func (s *viaSearch) aimAtMiddles() {
+	var tails, heads []end
+	for _, r := range s.chooser.chosen {
+		if len(r.steps) == 0 {
+			continue
+		}
+		i := 0
+		for left := sum(r.steps) / 2; left > r.steps[i] && i+1 < len(r.steps); i++ {
+			left -= r.steps[i]
+		}
+		tail, head := r.ids[i], r.ids[i+1]
+		tails = append(tails, end{tail, r.steps[i] + s.toGoals.of(head)})
+		heads = append(heads, end{head, s.fromStarts.of(tail) + r.steps[i]})
+	}
+	s.toMiddle.aim(s.h, up, tails)
+	s.fromMiddle.aim(s.h, down, heads)
+}
+
+// keepsToMiddle reports whether a cheapest route by way of v takes the middle edge of
+// a chosen one, and so is likely to have too much in common with it.
+func (s *viaSearch) keepsToMiddle(v via) bool {
+	return !exceeds(s.fromMiddle.of(v.from), s.fromStarts.of(v.from)) || !exceeds(s.toMiddle.of(v.to), s.toGoals.of(v.to))
+}
+
+// viaLists queue vias by the cost of their routes, with the most promising list first.
+type viaLists struct {
+	vias   []via
+	queues [3]minHeap[float64] // of indexes in vias
+}
+
+// enqueue puts a via, which is at or near an ancestor, in the list that suits it.
+func (s *viaSearch) enqueue(lists *viaLists, v via, at ancestor) {
+	list := 1
+	switch {
+	case s.keepsToMiddle(v):
+		list = 2
+	case at.ofBothEnds:
+		list = 0
+	}
+	rank := s.h.rankOf[at.id]
+	lists.queues[list].offer(heapEntry[float64]{priority: s.costBy(v), tie: uint32(rank), item: int32(len(lists.vias))})
+	lists.vias = append(lists.vias, v)
+}
+
+// newLists returns empty lists, to be filled by what is unlike the routes chosen so far.
+func (s *viaSearch) newLists() *viaLists {
+	s.aimAtMiddles()
+	lists := new(viaLists)
+	for i := range lists.queues {
+		lists.queues[i].restart(false)
+	}
+	return lists
+}
+
+// offerNodes tries the ancestors themselves.
+func (s *viaSearch) offerNodes() error {
+	lists := s.newLists()
+	lists.vias = make([]via, 0, len(s.ancestors))
+	for _, at := range s.ancestors {
+		s.enqueue(lists, via{from: at.id, to: at.id}, at)
+	}
+	s.passed.reset()
+	for _, id := range s.chooser.chosen[0].ids {
+		s.passed.add(id)
+	}
+	return s.offer(lists, func(v via) bool { return !s.passed.has(v.from) && s.isThrough(v.from) })
+}
+
+// offerEdges tries one edge of each road that meets an ancestor.
+func (s *viaSearch) offerEdges() error {
+	lists := s.newLists()
+	for _, at := range s.ancestors {
+		for _, backward := range []bool{false, true} {
+			for _, a := range s.arcsAt(at.id, backward) {
+				if v, found := s.edgeAlong(at.id, a, backward); found && !s.keepsToMiddle(v) {
+					s.enqueue(lists, v, at)
+				}
+			}
+		}
+		if err := s.checkpoint.err(); err != nil {
+			return err
+		}
+	}
+	return s.offer(lists, func(via) bool { return true })
+}
+
+func (s *viaSearch) arcsAt(id int32, backward bool) []arc {
+	if backward {
+		return s.network.in.of(id)
+	}
+	return s.network.out.of(id)
+}
+
+// edgeAlong follows a road from a node as far as the next junction. It returns the first
+// edge at which the cheapest route does not turn back, unless that is too dear or a detour.
+func (s *viaSearch) edgeAlong(id int32, a arc, backward bool) (v via, found bool) {
+	for first := id; a.to != id && a.to != first; {
+		v = via{id, a.to, a.cost}
+		if backward {
+			v = via{a.to, id, a.cost}
+		}
+		if !(s.costBy(v) <= s.chooser.mostCost) {
+			break
+		}
+		if !s.turnsBack(v) {
+			return v, !s.isDetour(v)
+		}
+		arcs := s.arcsAt(a.to, backward)
+		back := slices.IndexFunc(arcs, func(next arc) bool { return next.to == id })
+		if len(arcs) != 2 || back < 0 || len(s.arcsAt(a.to, !backward)) != 2 {
+			break
+		}
+		id = a.to
+		a = arcs[1-back]
+	}
+	return v, false
+}
+
+// turnsBack reports whether a cheapest way to an edge, or on from it, takes its reverse.
+func (s *viaSearch) turnsBack(v via) bool {
+	reverse := cheapestTo(s.network.out.of(v.to), v.from).cost
+	before := !exceeds(s.fromStarts.of(v.to)+reverse, s.fromStarts.of(v.from))
+	after := !exceeds(reverse+s.toGoals.of(v.from), s.toGoals.of(v.to))
+	return before || after
+}
+
+// isDetour reports whether an edge is short, and on no cheapest path from the starts or to the goals.
+func (s *viaSearch) isDetour(v via) bool {
+	dearerToHead := exceeds(s.fromStarts.of(v.from)+v.cost, s.fromStarts.of(v.to))
+	dearerFromTail := exceeds(v.cost+s.toGoals.of(v.to), s.toGoals.of(v.from))
+	return v.cost < s.chooser.local && dearerToHead && dearerFromTail
+}
+
+// offer tries a few vias from each list, among those worth it.
+func (s *viaSearch) offer(lists *viaLists, worthTrying func(via) bool) error {
+	chooser := s.chooser
+	r := &s.route
+	for i := range lists.queues {
+		queue := &lists.queues[i]
+		for tries := triesForEachRoute * min(chooser.count-1, queue.Len()); tries > 0 && queue.Len() > 0 && !chooser.done(); {
+			item, _, _ := queue.Pop()
+			v := lists.vias[item]
+			if !worthTrying(v) {
+				continue
+			}
+			upTo, from, err := s.routeVia(v)
+			if err != nil {
+				return err
+			}
+			for _, id := range r.ids {
+				s.passed.add(id)
+			}
+			if !chooser.differs(r) {
+				// The next cheapest are likely to be as alike, so spread the tries that are left.
+				for skip := queue.Len() / tries; skip > 0; skip-- {
+					queue.Pop()
+				}
+			} else if chooser.isDirect(r, upTo, from, s.beats) {
+				chooser.choose(*r)
+			}
+			tries--
+		}
+	}
+	return nil
+}
+
+// beats reports whether some path between two nodes costs less than so much.
+func (s *viaSearch) beats(from, to int32, cost float64) bool {
+	return exceeds(cost, s.h.distance(&s.upward, from, to))
+}
+
+// isThrough reports whether the best ways to and from a node do not share an edge, so
+// that a route by it does not turn back there. It is far quicker than finding that route.
+func (s *viaSearch) isThrough(id int32) bool {
+	nearest := func(arcs []arc, p *potentials) int32 {
+		best := arc{cost: infinity, to: none}
+		for _, a := range arcs {
+			if cost := a.cost + p.of(a.to); cost < best.cost {
+				best = arc{cost: cost, to: a.to}
+			}
+		}
+		return best.to
+	}
+	return nearest(s.network.in.of(id), &s.fromStarts) != nearest(s.network.out.of(id), &s.toGoals)
+}
+
+// routeVia sets s.route to the cheapest route by way of v, and returns the indexes of v's ends in it.
+func (s *viaSearch) routeVia(v via) (upTo, from int, err error) {
+	h := s.h
+	r := &s.route
+	tail, head := []end{{id: v.from}}, []end{{id: v.to}}
+	start, _, err := h.bestPair(s.checkpoint, &s.upward, s.starts, tail)
+	if err != nil {
+		return 0, 0, err
+	}
+	ids, steps, _ := h.route(&s.upward, start, tail[0])
+	r.startCost = start.cost
+	r.ids = append(append(r.ids[:0], start.id), ids...)
+	r.steps = append(r.steps[:0], steps...)
+
+	upTo = len(r.steps)
+	if v.to != v.from {
+		r.ids = append(r.ids, v.to)
+		r.steps = append(r.steps, cheapestTo(s.network.out.of(v.from), v.to).cost)
+	}
+	from = len(r.steps)
+
+	_, goal, err := h.bestPair(s.checkpoint, &s.upward, head, s.goals)
+	if err != nil {
+		return 0, 0, err
+	}
+	ids, steps, _ = h.route(&s.upward, head[0], goal)
+	r.ids = append(r.ids, ids...)
+	r.steps = append(r.steps, steps...)
+	r.goalCost = goal.cost
+	return upTo, from, s.checkpoint.err()
+}

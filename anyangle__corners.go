@@ -1,0 +1,161 @@
+package astar
+
+import "math"
+
+// cornerEngine is any-angle search on even ground: A* over the corners of walls, where
+// an edge is a line of sight. A route wraps round each corner that it bends at, like a
+// taut string, so only lines that turn towards the wall are followed.
+type cornerEngine struct {
+	scan        sightScan
+	cache       *sightCache
+	start, goal routeEnd
+	cells       [8]Point // room for those that the ends touch
+}
+
+// The ends of a route have numbers that no vertex has.
+const startVertex, goalVertex int32 = 0, 1
+
+// A routeEnd is a position on the lattice.
+type routeEnd struct {
+	position
+	// Two walls meet there at a corner, and it belongs to the cell to the south-east.
+	cornered bool
+}
+
+// faces reports whether a route may leave the end in some direction.
+func (e routeEnd) faces(dx, dy float64) bool { return !e.cornered || dx >= 0 && dy >= 0 }
+
+func (e *cornerEngine) release() {
+	e.scan.table = nil
+	e.cache = nil
+}
+
+// open begins a search of a terrain, on a tree that has room for its cells.
+func (e *cornerEngine) open(c checkpoint, t *terrain, tree *searchTree, p policy, start, goal routeEnd) error {
+	table := sightOf(t)
+	if err := table.need(c, t.log, table); err != nil {
+		return err
+	}
+	e.scan.table = table
+	e.cache = table.currentCache()
+	e.start = start
+	e.goal = goal
+	tree.reset(&p, len(t.costs))
+	tree.goals.reset()
+	tree.goals.add(goalVertex)
+	tree.open(startVertex, 0, searchEstimate{})
+	return nil
+}
+
+func (e *cornerEngine) positionOf(vertex int32) position {
+	switch vertex {
+	case startVertex:
+		return e.start.position
+	case goalVertex:
+		return e.goal.position
+	}
+	return positionOfPoint(e.scan.table.terrain.point(vertex))
+}
+
+// length is hypot for distances on a grid, whose squares cannot overflow.
+func length(dx, dy float64) float64 { return math.Sqrt(float64(dx*dx) + float64(dy*dy)) }
+
+func (e *cornerEngine) expand(tree *searchTree, vertex int32) error {
+	if vertex == startVertex {
+		e.leaveStart(tree)
+		return nil
+	}
+	table := e.scan.table
+	corner := table.terrain.point(vertex)
+	parent := e.positionOf(tree.records[vertex].parent)
+	dx, dy := float64(corner.X)-parent.x, float64(corner.Y)-parent.y
+	for rest := table.corners[vertex]; rest != 0; rest &= rest - 1 {
+		wall := quadrant(firstOf(rest)).signs()
+		towardX, towardY := dx*float64(wall.X), dy*float64(wall.Y)
+		// A route that passes the wall on one axis may turn as far as its face on the other.
+		const slack = 1 + 1024*negligible
+		if towardX <= 0 && towardY >= 0 {
+			e.turn(tree, vertex, corner, quadrantOf(float64(-wall.X), float64(wall.Y)), -towardY, -towardX*slack)
+		}
+		if towardX >= 0 && towardY <= 0 {
+			e.turn(tree, vertex, corner, quadrantOf(float64(wall.X), float64(-wall.Y)), -towardY*slack, -towardX)
+		}
+	}
+	return nil
+}
+
+// turn relaxes the lines from a corner into a quadrant that are taut: those whose
+// columns and rows, weighted, do not add up to less than 0.
+func (e *cornerEngine) turn(tree *searchTree, vertex int32, corner Point, q quadrant, perColumn, perRow float64) {
+	table := e.scan.table
+	seen, extent := e.scan.seenFrom(e.cache, corner, q)
+	signs := q.signs()
+	rowBits := table.rowBits()
+	g := tree.records[vertex].g
+	for _, o := range seen {
+		gap := unpackOffset(o, rowBits)
+		columns, rows := float64(gap.X), float64(gap.Y)
+		if float64(columns*perColumn)+float64(rows*perRow) >= 0 {
+			e.reach(tree, vertex, corner.Add(Pt(gap.X*signs.X, gap.Y*signs.Y)), g+length(columns, rows))
+		}
+	}
+
+	eye := positionOfPoint(corner)
+	columns, rows := (e.goal.x-eye.x)*float64(signs.X), (e.goal.y-eye.y)*float64(signs.Y)
+	inView := columns >= 0 && rows >= 0 && columns <= float64(extent.X) && rows <= float64(extent.Y)
+	if inView && float64(columns*perColumn)+float64(rows*perRow) >= 0 {
+		e.reachGoal(tree, vertex, eye)
+	}
+}
+
+func (e *cornerEngine) reach(tree *searchTree, from int32, corner Point, g float64) {
+	if vertex := e.scan.table.terrain.id(corner); tree.improves(vertex, g) {
+		h := length(e.goal.x-float64(corner.X), e.goal.y-float64(corner.Y))
+		tree.relax(vertex, from, startLabel(g), searchEstimate{cost: h})
+	}
+}
+
+// reachGoal reports whether the goal can be seen from a vertex, and so is reached from it.
+func (e *cornerEngine) reachGoal(tree *searchTree, from int32, eye position) bool {
+	dx, dy := e.goal.x-eye.x, e.goal.y-eye.y
+	g := tree.records[from].g + length(dx, dy)
+	visible := tree.improves(goalVertex, g) && e.goal.faces(-dx, -dy) && eye != e.goal.position && e.scan.sees(eye, e.goal.position)
+	if visible {
+		tree.relax(goalVertex, from, startLabel(g), searchEstimate{})
+	}
+	return visible
+}
+
+func (e *cornerEngine) leaveStart(tree *searchTree) {
+	eye := e.start.position
+	if e.start.faces(e.goal.x-eye.x, e.goal.y-eye.y) && e.reachGoal(tree, startVertex, eye) {
+		return
+	}
+	for q := range quadrant(4) {
+		signs := q.signs()
+		if !e.start.faces(float64(signs.X), float64(signs.Y)) {
+			continue
+		}
+		origin := originOf(eye, q)
+		for _, o := range e.scan.lookAround(eye, q) {
+			gap := unpackOffset(o, e.scan.table.rowBits())
+			corner := origin.Add(Pt(gap.X*signs.X, gap.Y*signs.Y))
+			e.reach(tree, startVertex, corner, length(float64(corner.X)-eye.x, float64(corner.Y)-eye.y))
+		}
+	}
+}
+
+// bends returns the corners of the route found, but not those where it goes straight on.
+func (e *cornerEngine) bends(tree *searchTree) []int32 {
+	trail := tree.walkBack(goalVertex)
+	bends := trail[1:1]
+	from := e.start.position
+	for i := 1; i < len(trail)-1; i++ {
+		here, to := e.positionOf(trail[i]), e.positionOf(trail[i+1])
+		if float64((here.x-from.x)*(to.y-here.y)) != float64((here.y-from.y)*(to.x-here.x)) {
+			bends = append(bends, trail[i])
+			from = here
+		}
+	}
+	return bends
+}

@@ -1,0 +1,107 @@
+package astar
+
+import "math"
+
+// This file sweeps a disc along a line.
+
+// clearsDisc reports whether a disc that fits at two places misses every corner of a
+// wall or a fence on the way between them. Those lie in a band along the line.
+func (l *line) clearsDisc(a, b position) bool {
+	t := l.t
+	m := t.moves
+	disc := l.view.shape
+	span := hypot(b.x-a.x, b.y-a.y)
+	if span == 0 {
+		return true
+	}
+	// The band holds the centre of any cell that may have a corner in the way.
+	along := position{x: (b.x - a.x) / span, y: (b.y - a.y) / span}
+	reach := float64((math.Abs(along.x)+math.Abs(along.y))/2) + 1.0/1024
+	if m.hex() {
+		reach = 2 // for the corners and the stagger too
+	}
+	pitch := m.pitch()
+	area := cellRect(l.a).Union(cellRect(l.b)).Inset(-m.cellsWithin(disc.radius) - 1).Intersect(t.bounds().Inset(-1))
+	beside := slabOf(position{x: -along.y, y: along.x}, a, pitch, -disc.radius-reach, disc.radius+reach)
+	between := slabOf(along, a, pitch, -reach, span+reach)
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		first, end := beside.clip(y, area.Min.X, area.Max.X)
+		first, end = between.clip(y, first, end)
+		if first < end && !l.clearsRow(Pt(first, y), end-first, a, b) {
+			return false
+		}
+	}
+	return true
+}
+
+// A slab is the cells between two parallel lines: in row y, from x = left + y·slope to right + y·slope.
+type slab struct{ left, right, slope float64 }
+
+// slabOf returns the cells whose distance from an origin, along a normal, is from low to high.
+func slabOf(normal, origin, pitch position, low, high float64) slab {
+	const steepest = 0x1p-40 // so that a slab along the rows needs no case of its own
+	perColumn := math.Copysign(max(math.Abs(normal.x), steepest), normal.x) * pitch.x
+	offset := float64(normal.x*origin.x) + float64(normal.y*origin.y)
+	a, b := (low+offset)/perColumn, (high+offset)/perColumn
+	return slab{min(a, b), max(a, b), -normal.y * pitch.y / perColumn}
+}
+
+// clip narrows a range of the cells in a row to hold little more than those in the slab.
+func (s slab) clip(y, first, end int) (int, int) {
+	shift := float64(float64(y) * s.slope)
+	left, right := s.left+shift, s.right+shift
+	if left >= float64(end) || right < float64(first) {
+		return first, first
+	}
+	if left > float64(first) {
+		first = int(math.Ceil(left))
+	}
+	if right < float64(end-1) {
+		end = int(math.Floor(right)) + 1
+	}
+	return first, end
+}
+
+// clearsRow is clearsDisc for a run of cells.
+func (l *line) clearsRow(first Point, count int, a, b position) bool {
+	t := l.t
+	if first.In(t.bounds()) && first.X+count <= t.width && !t.hasEdges() {
+		if dearest, _ := l.view.dearest(first, count); dearest < infinity {
+			return true
+		}
+	}
+	outline := t.moves.outline()
+	for p := first; p.X < first.X+count; p.X++ {
+		closed := !(l.view.groundCost(p) < infinity)
+		if !closed && !t.nearEdge(t.id(p)) {
+			continue
+		}
+		for _, offset := range outline {
+			corner := t.moves.centre(p).plus(offset)
+			if l.view.shape.overlaps(corner, a, b) && (closed || l.endsFence(p, corner, a, b)) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// endsFence reports whether a corner of a cell is the end of a fence, or of a
+// ledge that faces the line.
+func (l *line) endsFence(p Point, corner, a, b position) bool {
+	const cornerReach = 0.75 // a cell's corners, and no others, lie this near its centre
+	t := l.t
+	m := t.moves
+	for rest := t.fenced(t.id(p)); rest != 0; rest &= rest - 1 {
+		beyond := p.Add(steps[firstOf(rest)])
+		here, there := m.centre(p), m.centre(beyond)
+		if geomEuclidean.between(corner, there) >= cornerReach {
+			continue
+		}
+		facing := float64((there.x-here.x)*(b.x-a.x))+float64((there.y-here.y)*(b.y-a.y)) > 0
+		if facing || t.edgeCost(t.id(beyond), t.id(p)) == infinity {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,106 @@
+package astar
+
+import (
+	"cmp"
+	"slices"
+)
+
+// This file says what a straight line pays to cross from cell to cell.
+
+// excess returns what a step between neighbours costs beyond the ordinary.
+func (l *line) excess(from, to Point) float64 {
+	t := l.t
+	if !t.hasEdges() && !l.view.rulesSteps() || from == to {
+		return 0
+	}
+	if !from.In(t.bounds()) || !to.In(t.bounds()) {
+		return 0
+	}
+	cost := t.edgeCost(t.id(from), t.id(to))
+	if cost == infinity {
+		return infinity
+	}
+	d := t.stepBetween(from, to)
+	if d == anyDirection {
+		return 0
+	}
+	ordinary := t.stepCost(d, l.cost(to))
+	if !(ordinary < infinity) { // the line is stopped by the cell
+		return 0
+	}
+	if cost == unset {
+		cost = ordinary
+	}
+	if l.view.rulesSteps() && l.cost(from) < infinity {
+		cost, _ = l.view.stepCost(from, to, cost)
+	}
+	return max(cost-ordinary, 0)
+}
+
+// excessRound returns the greater excess of the two ways round a corner.
+func (l *line) excessRound(p, stepX, stepY Point) float64 {
+	sideX, sideY := p.Add(stepX), p.Add(stepY)
+	far := sideX.Add(stepY)
+	return max(l.excess(p, sideX)+l.excess(sideX, far), l.excess(p, sideY)+l.excess(sideY, far))
+}
+
+// cornerCost returns the excess of passing exactly through a corner; +Inf if that is barred.
+func (l *line) cornerCost(p, stepX, stepY Point) float64 {
+	t := l.t
+	id := t.id(p)
+	openX := l.cost(p.Add(stepX)) < infinity
+	openY := l.cost(p.Add(stepY)) < infinity
+	if !t.moves.passes(openX, openY) {
+		return infinity
+	}
+	if !t.nearEdge(id) && t.moves == gridFour { // which has no diagonal for a Step rule to charge
+		return l.excessRound(p, stepX, stepY)
+	}
+	if !t.nearEdge(id) {
+		return 0
+	}
+
+	var around directions
+	if openX {
+		around |= directionOf(stepX).bit()
+	}
+	if openY {
+		around |= directionOf(stepY).bit()
+	}
+	d := directionOf(stepX.Add(stepY))
+	switch {
+	case !t.clearsFences(id, d, around):
+		return infinity
+	case t.moves == gridFour: // which marks no tolls
+		return l.excessRound(p, stepX, stepY)
+	case t.edgeCost(id, id+t.offsets[d]) != unset: // the diagonal's own edge overrides a toll
+		return 0
+	case !l.disc && t.cutsCorner(id, d, around):
+		return 0
+	}
+	return t.toll(id, d)
+}
+
+// excessBetween is excess for cells that may touch only at a corner.
+func (l *line) excessBetween(from, to Point) float64 {
+	step := to.Sub(from)
+	if step.X == 0 || step.Y == 0 {
+		return l.excess(from, to)
+	}
+	return l.excess(from, to) + l.cornerCost(from, Pt(step.X, 0), Pt(0, step.Y))
+}
+
+// excessAcross returns the most that a square unit's steps among some positions exceed
+// the ordinary, going the way of a line.
+func (l *line) excessAcross(positions []Point, course position) float64 {
+	stepX, stepY := Pt(cmp.Compare(course.x, 0), 0), Pt(0, cmp.Compare(course.y, 0))
+	most := 0.0
+	for _, p := range positions {
+		for _, step := range [2]Point{stepX, stepY} {
+			if slices.Contains(positions, p.Add(step)) {
+				most = max(most, l.excess(p, p.Add(step)))
+			}
+		}
+	}
+	return most
+}

@@ -1,0 +1,120 @@
+package astar
+
+import "math"
+
+// This file prices lines between any two positions, on square cells.
+
+// fitsAt reports whether the unit may stand at a position.
+func (r *router) fitsAt(v planeVec) bool {
+	if r.legCost(v, v) == infinity {
+		return false
+	}
+	if r.shape.radius == 0 {
+		return true
+	}
+	// The disc's centre is in the open, so see that it reaches no side of a wall or a fence.
+	base := r.grid.terrain()
+	centre := position{x: v.X - 0.5, y: v.Y - 0.5}
+	fits := true
+	eachCell(cellRect(v.cell()).Inset(-int(min(r.shape.radius, float64(base.width)))-1).Intersect(base.bounds()), func(p Point) {
+		for d := range firstDiagonal {
+			beyond := p.Add(steps[d])
+			middle := position{x: float64(float64(p.X+beyond.X) / 2), y: float64(float64(p.Y+beyond.Y) / 2)}
+			across := positionOfPoint(steps[d.turn(1)])
+			a := middle.plus(position{x: float64(across.x / 2), y: float64(across.y / 2)})
+			b := middle.plus(position{x: float64(-across.x / 2), y: float64(-across.y / 2)})
+			if fits && r.shape.overlaps(centre, a, b) {
+				fenced := base.nearEdge(base.id(p)) && base.fencedFrom(p, func(other Point) bool { return other == beyond })
+				fits = !fenced && r.view.groundCost(beyond) < infinity
+			}
+		}
+	})
+	return fits
+}
+
+// legCost returns the cost of a straight line between two positions where the unit
+// fits, or +Inf if it is not clear. Where it passes exactly through a corner, it is
+// taken to go by the cheaper side.
+func (r *router) legCost(from, to planeVec) float64 {
+	if r.t.moves.hex() {
+		return infinity
+	}
+	l := r.grid.lineOf(from.cell(), to.cell())
+	shift := 0.0
+	if l.square {
+		shift = r.latticeShift()
+	}
+	a, b := r.onLattice(from, shift), r.onLattice(to, shift)
+	course := position{x: b.x - a.x, y: b.y - a.y}
+	var total float64
+	var previous Point
+	done := 0.0
+	for first := true; first || done < 1; first = false {
+		// Take the line from one crossing of the lattice to the next.
+		leave := min(nextCrossing(a.x, b.x, done), nextCrossing(a.y, b.y, done), 1)
+		share := float64((done + leave) / 2)
+		middle := position{x: a.x + float64(share*course.x), y: a.y + float64(share*course.y)}
+		cell, cost := r.groundUnder(&l, middle, course)
+		if !(cost < infinity) {
+			return infinity
+		}
+		total += float64(float64((leave-done)*length(course.x, course.y)) * cost)
+		if l.square {
+			total += l.excessAcross(positionsAround(nil, middle), course)
+		} else if !first {
+			total += l.excessBetween(previous, cell)
+		}
+		previous = cell
+		done = leave
+	}
+	centreLine := [2]position{{x: from.X - 0.5, y: from.Y - 0.5}, {x: to.X - 0.5, y: to.Y - 0.5}}
+	if !(total < infinity) || l.disc && !l.clearsDisc(centreLine[0], centreLine[1]) || !r.respectsCorner(from, to) || !r.respectsCorner(to, from) {
+		return infinity
+	}
+	return total
+}
+
+// respectsCorner reports whether a line that ends between two walls is on the side that the end belongs to.
+func (r *router) respectsCorner(end, other planeVec) bool {
+	if r.t.forBody {
+		return true
+	}
+	located, _, _ := r.locate(nil, end, "")
+	return located.faces(other.X-end.X, other.Y-end.Y)
+}
+
+// nextCrossing returns the first share of the way from a to b, beyond some, at which
+// a coordinate is whole.
+func nextCrossing(a, b, done float64) float64 {
+	if a == b {
+		return infinity
+	}
+	step := math.Copysign(1, b-a)
+	whole := math.Round(a+float64(done*(b-a))) - step
+	for (whole-a)/(b-a) <= done {
+		whole += step
+	}
+	return (whole - a) / (b - a)
+}
+
+// groundUnder returns the cell that the unit is on at a point of a line, and what that costs.
+func (r *router) groundUnder(l *line, p, course position) (Point, float64) {
+	cell := planeVec{p.x, p.y}.cell()
+	if l.square {
+		dearest := 0.0
+		for _, position := range positionsAround(nil, p) {
+			dearest = max(dearest, l.cost(position))
+		}
+		return cell, dearest
+	}
+	if !l.disc && !(l.cost(cell) < infinity) { // it may run along a wall
+		beside := Pt(oneIf(course.x == 0 && p.x == float64(cell.X)), oneIf(course.y == 0 && p.y == float64(cell.Y)))
+		for _, back := range [3]Point{{X: beside.X}, {Y: beside.Y}, beside} {
+			if l.cost(cell.Sub(back)) < infinity {
+				cell = cell.Sub(back)
+				break
+			}
+		}
+	}
+	return cell, l.cost(cell)
+}

@@ -1,0 +1,385 @@
+package astar
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"math/bits"
+	"slices"
+	"sync"
+)
+
+// Vec is the twin of the public type.
+type planeVec struct{ X, Y float64 }
+
+// A vecPath is the twin of a public path of those.
+type vecPath struct {
+	Nodes    []planeVec
+	Cost     float64
+	Expanded int
+}
+
+func centreOf(p Point) planeVec { return planeVec{float64(p.X) + 0.5, float64(p.Y) + 0.5} }
+
+// cell returns the cell that holds v, which must be finite.
+func (v planeVec) cell() Point { return Pt(int(math.Floor(v.X)), int(math.Floor(v.Y))) }
+
+// findRoute is AnyAngle, for a grid and a context that have been checked. It borrows a search that is bound to the space.
+func findRoute(ctx context.Context, cells *cellGrid, s *search, space *gridSpace, from, to planeVec) (vecPath, error) {
+	g := lines{cells}
+	if err := cmp.Or(g.checkPosition(from, "start"), g.checkPosition(to, "goal"), ctx.Err()); err != nil {
+		return vecPath{}, err
+	}
+	t, err := g.settled(checkpoint{ctx: ctx})
+	if err != nil {
+		return vecPath{}, err
+	}
+	r := router{grid: g, view: g.view(), t: t, ctx: ctx, from: from, to: to}
+	if r.view != nil {
+		r.shape = r.view.shape
+	}
+	if r.shape.size > 1 && t.moves.passesOneWall() && !r.isEven() {
+		r.grid = g.cuttingNoCorner()
+		r.view = r.grid.view()
+	}
+	if err := space.bind(&s.request, r.grid.cellGrid); err != nil {
+		return vecPath{}, err
+	}
+	r.search = s
+	r.engine = cornerEngines.Get().(*cornerEngine)
+	defer cornerEngines.Put(r.engine)
+	defer r.engine.release()
+
+	var path vecPath
+	if r.isEven() && r.shape.radius == 0 {
+		path, err = r.shortest()
+	} else {
+		path, err = r.smoothed()
+	}
+	if err == nil && path.Cost == infinity {
+		return vecPath{Expanded: path.Expanded}, fmt.Errorf("%w: the total overflows on the way to %v", errInvalidCost, to)
+	}
+	return path, err
+}
+
+// cuttingNoCorner returns a view on which a diagonal needs both cells beside it.
+func (g lines) cuttingNoCorner() lines {
+	careful, _ := g.With(gridRules{Step: func(from, to Point, cost float64) float64 { // which cannot fail
+		isStep := directionOf(to.Sub(from)) != anyDirection
+		if isStep && !(g.isOpen(Pt(from.X, to.Y)) && g.isOpen(Pt(to.X, from.Y))) {
+			return infinity
+		}
+		return cost
+	}})
+	return lines{careful}
+}
+
+func (g lines) checkPosition(v planeVec, role string) error {
+	size := g.Bounds().Size()
+	if !(v.X >= 0 && v.X <= float64(size.X) && v.Y >= 0 && v.Y <= float64(size.Y)) {
+		return fmt.Errorf("%w: %s %v is not on the %d×%d grid", errOutOfBounds, role, v, size.X, size.Y)
+	}
+	return nil
+}
+
+func blockedAt(v planeVec, role string) error {
+	return fmt.Errorf("%w: the unit does not fit at %s %v, for a wall or the edge of the grid", errBlocked, role, v)
+}
+
+// cornerEngines holds the idle ones, for their scratch memory.
+var cornerEngines = sync.Pool{New: func() any { return new(cornerEngine) }}
+
+// A router is one call of AnyAngle.
+type router struct {
+	grid     lines
+	view     *view // or nil
+	shape    shape
+	t        *terrain // under all that the view remembers
+	search   *search
+	engine   *cornerEngine
+	ctx      context.Context
+	from, to planeVec
+}
+
+// isEven reports whether the cheapest route is simply the shortest round the walls of t.
+func (r *router) isEven() bool {
+	t := r.t
+	return !t.moves.hex() && t.even() && !t.hasEdges() && !r.view.dynamic() && !r.view.rulesSteps()
+}
+
+// onLattice returns where a position lies among vertices that are shifted by so much.
+// It is rounded just enough for its distance to any of them to be exact, and if it is off
+// a line of the lattice, kept clear of it.
+func (r *router) onLattice(v planeVec, shift float64) position {
+	large := float64(int(1) << bits.Len(uint(max(r.t.width, r.t.height)+1)))
+	along := func(x float64) float64 {
+		line := math.Round(x - shift)
+		if gap := x - (line + shift); gap != 0 && math.Abs(gap) < large*negligible {
+			return line + math.Copysign(large*negligible, gap)
+		}
+		return x - shift + large - large
+	}
+	return position{x: along(v.X), y: along(v.Y)}
+}
+
+// latticeShift returns the Vec coordinates of vertex (0, 0).
+func (r *router) latticeShift() float64 {
+	if r.t.forBody {
+		return 0.5
+	}
+	return 0
+}
+
+// cellsTouching appends the open cells that a point touches, its own first.
+func (r *router) cellsTouching(cells []Point, p position) []Point {
+	own := planeVec{p.x, p.y}.cell()
+	for _, back := range [4]Point{{}, {X: 1}, {Y: 1}, {X: 1, Y: 1}} {
+		touches := (back.X == 0 || p.x == float64(own.X)) && (back.Y == 0 || p.y == float64(own.Y))
+		if touches && r.grid.isOpen(own.Sub(back)) {
+			cells = append(cells, own.Sub(back))
+		}
+	}
+	cornered := len(cells) == 2 && cells[1] == cells[0].Sub(Pt(1, 1)) && !r.t.moves.passes(false, false)
+	if cornered {
+		return cells[:1]
+	}
+	return cells
+}
+
+// positionsAround appends the positions of a body that a point of the lattice lies among.
+func positionsAround(positions []Point, p position) []Point {
+	area := cellRect(planeVec{p.x, p.y}.cell()).Union(cellRect(Pt(int(math.Ceil(p.x)), int(math.Ceil(p.y)))))
+	eachCell(area, func(cell Point) { positions = append(positions, cell) })
+	return positions
+}
+
+// locate returns an end on the lattice, and appends the cells that it can set out from.
+func (r *router) locate(cells []Point, v planeVec, role string) (routeEnd, []Point, error) {
+	end := routeEnd{position: r.onLattice(v, r.latticeShift())}
+	if r.t.forBody {
+		cells = positionsAround(cells, end.position)
+	} else {
+		cells = r.cellsTouching(cells, end.position)
+	}
+	if len(cells) == 0 || slices.ContainsFunc(cells, func(p Point) bool { return !r.grid.isOpen(p) }) {
+		return end, nil, blockedAt(v, role)
+	}
+	end.cornered = !r.t.forBody && len(cells) == 1 && end.position == positionOfPoint(cells[0])
+	end.cornered = end.cornered && !r.t.moves.passes(false, false)
+	return end, cells, nil
+}
+
+// shortest is AnyAngle where it is exact.
+func (r *router) shortest() (vecPath, error) {
+	room := r.engine.cells[:]
+	start, starts, err := r.locate(room[:0:4], r.from, "start")
+	if err != nil {
+		return vecPath{}, err
+	}
+	goal, goals, err := r.locate(room[4:4], r.to, "goal")
+	if err != nil {
+		return vecPath{}, err
+	}
+	bends, err := r.bendsBetween(start, goal, starts, goals)
+	path := vecPath{Expanded: r.search.tree.expanded}
+	if err != nil {
+		return path, err
+	}
+	path.Nodes = append(make([]planeVec, 0, len(bends)+2), r.from)
+	for _, vertex := range bends {
+		p := positionOfPoint(r.t.point(vertex))
+		path.Nodes = append(path.Nodes, planeVec{p.x + r.latticeShift(), p.y + r.latticeShift()})
+	}
+	if r.to != r.from {
+		path.Nodes = append(path.Nodes, r.to)
+	}
+	for i, v := range path.Nodes[1:] {
+		path.Cost += length(v.X-path.Nodes[i].X, v.Y-path.Nodes[i].Y)
+	}
+	path.Cost *= r.t.costRange().least
+	return path, nil
+}
+
+// bendsBetween searches the corners. It sets up an ordinary search between the cells at
+// the ends, whose memory and whose check of regions it then uses.
+func (r *router) bendsBetween(start, goal routeEnd, starts, goals []Point) ([]int32, error) {
+	s := r.search
+	if err := r.begin(starts, nil, goals, nil); err != nil || start.position == goal.position {
+		return nil, err
+	}
+	if err := s.plan(r.ctx); err != nil || s.hopeless != nil {
+		return nil, cmp.Or(err, errNoPath)
+	}
+	if err := s.makeRoom(r.ctx, &s.tree); err != nil {
+		return nil, err
+	}
+	p := dijkstra
+	p.unguided = false
+	p.uncarried = true
+	p.pollEvery = 16
+	p.checkAt = s.policy.checkAt
+	engine := r.engine
+	if err := engine.open(s.checkpoint(r.ctx), r.t, &s.tree, p, start, goal); err != nil {
+		return nil, err
+	}
+	switch stop := s.run(r.ctx, engine, goalFunc(func(int32) bool { return true })); stop {
+	case nil:
+		return engine.bends(&s.tree), nil
+	case errExhausted, errOutOfReach:
+		return nil, errNoPath
+	default:
+		return nil, stop
+	}
+}
+
+// smoothed is AnyAngle where it is not exact.
+func (r *router) smoothed() (vecPath, error) {
+	starts, startCosts, err := r.centresNear(r.from, "start")
+	if err != nil {
+		return vecPath{}, err
+	}
+	goals, goalCosts, err := r.centresNear(r.to, "goal")
+	if err != nil {
+		return vecPath{}, err
+	}
+	var path result
+	err = errNoPath
+	if len(starts) > 0 && len(goals) > 0 {
+		path, err = r.find(starts, startCosts, goals, goalCosts)
+	}
+	if err == errNoPath { // there may still be room between the centres
+		if cost := r.legCost(r.from, r.to); cost < infinity {
+			return vecPath{slices.Compact([]planeVec{r.from, r.to}), cost, path.expanded}, nil
+		}
+	}
+	if err != nil {
+		return vecPath{Expanded: path.expanded}, err
+	}
+	waypoints, err := r.grid.smooth(checkpoint{ctx: r.ctx}, r.t.points(path.ids))
+	if err == nil && r.shape.radius > 0 && r.isEven() {
+		waypoints, err = r.shortenForDisc(waypoints)
+	}
+	if err != nil {
+		return vecPath{Expanded: path.expanded}, err
+	}
+	route := r.joinEnds(waypoints)
+	route.Expanded = path.expanded
+	return route, nil
+}
+
+// begin sets up a search between some open cells, whose costs may be nil.
+func (r *router) begin(starts []Point, startCosts []float64, goals []Point, goalCosts []float64) error {
+	var room [2][4]end // an end of a route touches at most four cells
+	return r.search.beginBetween(r.appendEnds(room[0][:0], starts, startCosts), r.appendEnds(room[1][:0], goals, goalCosts), byDefault)
+}
+
+func (r *router) appendEnds(ends []end, cells []Point, costs []float64) []end {
+	for i, p := range cells {
+		ends = append(ends, end{r.t.id(p), costAt(costs, i)})
+	}
+	return ends
+}
+
+func (r *router) find(starts []Point, startCosts []float64, goals []Point, goalCosts []float64) (result, error) {
+	if len(starts) == 1 && len(goals) == 1 { // so that the path is that of Search
+		startCosts = nil
+		goalCosts = nil
+	}
+	if err := r.begin(starts, startCosts, goals, goalCosts); err != nil {
+		return result{}, err
+	}
+	return r.search.finish(r.ctx)
+}
+
+// centresNear returns the cells whose centres the unit can go straight to from an end,
+// or come from, and what that costs.
+func (r *router) centresNear(end planeVec, role string) (cells []Point, costs []float64, err error) {
+	own := r.t.clamp(end.cell())
+	if _, badRule := r.grid.checkedCost(own); badRule != nil {
+		return nil, nil, badRule
+	}
+	atCentre := end == centreOf(own) || r.t.moves.hex()
+	switch {
+	case atCentre && r.grid.isOpen(own):
+		return []Point{own}, []float64{0}, nil
+	case atCentre || !r.fitsAt(end):
+		return nil, nil, blockedAt(end, role)
+	}
+	for _, cell := range positionsAround(nil, position{x: end.X - 0.5, y: end.Y - 0.5}) {
+		from, to := end, centreOf(cell)
+		if role == "goal" {
+			from, to = to, from
+		}
+		if !r.grid.isOpen(cell) {
+			continue
+		}
+		if cost := r.legCost(from, to); cost < infinity {
+			cells = append(cells, cell)
+			costs = append(costs, cost)
+		}
+	}
+	return cells, costs, nil
+}
+
+// joinEnds makes a route of the waypoints between two centres. It goes straight from
+// each end to as late a waypoint as it can for no more.
+func (r *router) joinEnds(waypoints []Point) vecPath {
+	var nodes []planeVec
+	var legs []float64 // the cost from each node to the next
+	for i, p := range waypoints {
+		nodes = append(nodes, centreOf(p))
+		if i > 0 {
+			legs = append(legs, r.grid.LineCost(waypoints[i-1:i+1]))
+		}
+	}
+	if r.t.moves.hex() {
+		nodes = slices.Concat([]planeVec{r.from}, nodes[1:max(len(nodes)-1, 1)], []planeVec{r.to})
+		return vecPath{Nodes: slices.Compact(nodes), Cost: sum(legs)}
+	}
+	if r.to != nodes[len(nodes)-1] {
+		legs = append(legs, r.legCost(nodes[len(nodes)-1], r.to))
+		nodes = append(nodes, r.to)
+		for i := 0; i < len(legs)-1; i++ {
+			if cost := r.legCost(nodes[i], r.to); cost < infinity && !exceeds(cost, sum(legs[i:])) {
+				nodes = append(nodes[:i+1], r.to)
+				legs = append(legs[:i], cost)
+			}
+		}
+	}
+	if r.from != nodes[0] {
+		legs = slices.Insert(legs, 0, r.legCost(r.from, nodes[0]))
+		nodes = slices.Insert(nodes, 0, r.from)
+		for i := len(legs); i > 1; i-- {
+			if cost := r.legCost(r.from, nodes[i]); cost < infinity && !exceeds(cost, sum(legs[:i])) {
+				nodes = slices.Delete(nodes, 1, i)
+				legs = slices.Replace(legs, 0, i, cost)
+				break
+			}
+		}
+	}
+	return vecPath{Nodes: slices.Compact(nodes), Cost: sum(legs)}
+}
+
+// shortenForDisc returns waypoints no dearer than some. The shortest route over the
+// lattice of a disc's positions goes round each wall on the right side, which a path
+// of steps may not. It only keeps a little too far off.
+func (r *router) shortenForDisc(waypoints []Point) ([]Point, error) {
+	first, last := waypoints[:1], waypoints[len(waypoints)-1:]
+	if len(waypoints) <= 2 {
+		return waypoints, nil
+	}
+	start, goal := routeEnd{position: positionOfPoint(first[0])}, routeEnd{position: positionOfPoint(last[0])}
+	bends, err := r.bendsBetween(start, goal, first, last)
+	if err == errNoPath { // the path squeezes through on a diagonal
+		return waypoints, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	taut, err := r.grid.smooth(checkpoint{ctx: r.ctx}, slices.Concat(first, r.t.points(bends), last))
+	if err != nil || r.grid.LineCost(taut) < r.grid.LineCost(waypoints) {
+		return taut, err
+	}
+	return waypoints, nil
+}

@@ -1,0 +1,246 @@
+package astar
+
+import (
+	"cmp"
+	"slices"
+)
+
+// This file reduces a path to waypoints.
+
+func (g lines) smooth(c checkpoint, path []Point) ([]Point, error) {
+	var route []Point
+	legs := make([]float64, len(path)) // legs[i] is the cost of the leg that ends at path[i]
+	first := 0                         // where the part since the last edge begins
+	for i, p := range path {
+		_, badRule := g.checkedCost(p)
+		if err := cmp.Or(g.checkBounds(p, "point"), badRule, c.err()); err != nil {
+			return nil, err
+		}
+		from := path[max(i-1, 0)]
+		cost, isEdge := g.legCost(from, p)
+		if cost == infinity && !g.LineOfSight(from, p) {
+			return nil, g.whyBlocked(from, p, "line of sight")
+		}
+		legs[i] = cost
+		if isEdge {
+			route = g.appendSmoothed(c, route, path[first:i], legs[first:i])
+			first = i
+		}
+	}
+	route = g.dropNeedlessBends(c, g.appendSmoothed(c, route, path[first:], legs[first:]))
+	if err := c.err(); err != nil {
+		return nil, err
+	}
+	return route, nil
+}
+
+// dropNeedlessBends goes from each waypoint to the last that it can for no more. It
+// catches the bends that are needless only together.
+func (g lines) dropNeedlessBends(c checkpoint, route []Point) []Point {
+	if len(route) < 3 {
+		return route
+	}
+	legs := make([]float64, len(route))
+	for i, p := range route[1:] {
+		legs[i+1], _ = g.legCost(route[i], p)
+	}
+	sight := waypointSight{t: g.terrain(), route: route}
+	kept := []Point{route[0]}
+	for from := 0; from < len(route)-1 && c.err() == nil; {
+		next := from + 1
+		for _, to := range sight.candidates(from) {
+			if _, ok := g.replacesLegs(route[from], route[to], legs[from+1:to+1]...); ok {
+				next = to
+				break
+			}
+		}
+		kept = append(kept, route[next])
+		from = next
+	}
+	return kept
+}
+
+// waypointSight rules out most pairs of waypoints by the walls of the bare grid.
+type waypointSight struct {
+	t       *terrain
+	route   []Point
+	indexes map[int32][]int // of the waypoints on each cell; nil until needed
+	flood   breadthFirst
+	found   []int
+}
+
+// candidates returns the waypoints beyond the next that one might see, last first.
+func (s *waypointSight) candidates(from int) []int {
+	s.found = s.found[:0]
+	if !s.listNearby(from) {
+		for to := len(s.route) - 1; to > from+1; to-- {
+			s.found = append(s.found, to)
+		}
+	}
+	return slices.DeleteFunc(s.found, func(to int) bool { return surelyHidden(s.t, s.route[from], s.route[to]) })
+}
+
+// listNearby floods the cells that lie ever farther from a waypoint, as those along any
+// line do. It gives up if that is more work than trying all the later waypoints.
+func (s *waypointSight) listNearby(from int) bool {
+	const cellCost, fewCells = 2, 256 // in waypoints tried
+	t := s.t
+	most := (len(s.route) - from) / cellCost
+	if most < fewCells {
+		return false
+	}
+	if s.indexes == nil {
+		s.indexes = map[int32][]int{}
+		for i, p := range s.route {
+			s.indexes[t.id(p)] = append(s.indexes[t.id(p)], i)
+		}
+	}
+	origin := t.positionOf(s.route[from])
+	s.flood.reset()
+	s.flood.add(t.id(s.route[from]))
+	for id := range s.flood.all() {
+		if s.flood.visited > most {
+			return false
+		}
+		p := t.point(id)
+		distance := spatial.between(origin, t.positionOf(p))
+		for rest := t.around[id] & t.joining; rest != 0; rest &= rest - 1 {
+			d := firstOf(rest)
+			if !s.flood.has(id+t.offsets[d]) && spatial.between(origin, t.positionOf(p.Add(steps[d]))) >= distance {
+				s.flood.add(id + t.offsets[d])
+			}
+		}
+	}
+	for _, id := range s.flood.members {
+		s.found = append(s.found, s.indexes[id]...)
+	}
+	s.found = slices.DeleteFunc(s.found, func(to int) bool { return to <= from+1 })
+	slices.Sort(s.found)
+	slices.Reverse(s.found)
+	return true
+}
+
+// surelyHidden is a quick test for a wall on the line between two square cells. It looks
+// at the one cell in each column, or each row, whose middle the line passes.
+func surelyHidden(t *terrain, a, b Point) bool {
+	if t.moves.hex() {
+		return false
+	}
+	long, short := abs(b.X-a.X), abs(b.Y-a.Y)
+	ahead, aside := int32(cmp.Compare(b.X, a.X)), int32(cmp.Compare(b.Y, a.Y))*t.stride
+	if short > long {
+		long, short = short, long
+		ahead, aside = aside, ahead
+	}
+	id := t.id(a)
+	for left, drift := long, long; left > 0; left-- {
+		drift += 2 * short
+		turns := oneIf(drift >= 2*long)
+		drift -= 2 * long * turns
+		id += ahead + aside*int32(turns)
+		if !t.isOpen(id) {
+			return true
+		}
+	}
+	return false
+}
+
+// appendSmoothed appends the waypoints for a part of a path that takes no edge.
+func (g lines) appendSmoothed(c checkpoint, route, points []Point, legs []float64) []Point {
+	if len(points) == 0 {
+		return route
+	}
+	first := len(route)
+	route = append(route, points[0])
+	costs := []float64{0} // costs[i] is that of the leg that ends at route[first+i]
+	for from := 0; from < len(points)-1 && c.err() == nil; {
+		to, cost := g.nextWaypoint(points, legs, from)
+		// The new waypoint may make earlier ones needless.
+		for last := len(costs) - 1; last > 0; last-- {
+			direct, ok := g.replacesLegs(route[first+last-1], points[to], costs[last], cost)
+			if !ok {
+				break
+			}
+			route = route[:first+last]
+			costs = costs[:last]
+			cost = direct
+		}
+		route = append(route, points[to])
+		costs = append(costs, cost)
+		from = to
+	}
+	return route
+}
+
+// nextWaypoint returns the index of a far point that one leg can reach from
+// points[from], and that leg's cost. It gallops: it doubles its stride while a
+// straight line will do and then halves it, so that a long leg takes few tests.
+func (g lines) nextWaypoint(points []Point, legs []float64, from int) (to int, cost float64) {
+	last := len(points) - 1
+	to = from + 1
+	cost = legs[to]
+	stride := 1
+	for to < last {
+		end := min(to+stride, last)
+		direct, ok := g.replacesLegs(points[from], points[end], legs[from+1:end+1]...)
+		if !ok {
+			break
+		}
+		to = end
+		cost = direct
+		stride *= 2
+	}
+	for stride /= 2; stride > 0; stride /= 2 {
+		end := to + stride
+		if end > last {
+			continue
+		}
+		if direct, ok := g.replacesLegs(points[from], points[end], legs[from+1:end+1]...); ok {
+			to = end
+			cost = direct
+		}
+	}
+	return to, cost
+}
+
+// replacesLegs returns the cost of a straight line, and whether it is clear and
+// no dearer than the legs that it would replace.
+func (g lines) replacesLegs(from, to Point, legs ...float64) (cost float64, ok bool) {
+	if surelyHidden(g.terrain(), from, to) {
+		return infinity, false
+	}
+	cost, clear := g.lineCost(from, to)
+	if !clear {
+		return infinity, false
+	}
+	if t := g.withEdges(); t.edgeCost(t.id(from), t.id(to)) != unset {
+		cost, _ = g.legCost(from, to)
+	}
+	var total label
+	for _, leg := range legs {
+		total = total.plus(leg)
+	}
+	return cost, cost < infinity && !exceeds(cost, total.g)
+}
+
+// turningPoints keeps the ends of a path, its bends, and both ends of any portal.
+func turningPoints(path []Point) []Point {
+	var turns []Point
+	var heading Point // of the last step; zero if its cells do not touch
+	for i, p := range path {
+		step := p.Sub(path[max(i-1, 0)])
+		switch {
+		case i > 0 && step == Point{}:
+			continue
+		case i > 0 && step == heading:
+			turns[len(turns)-1] = p
+		default:
+			turns = append(turns, p)
+		}
+		heading = step
+		if directionOf(step) == anyDirection {
+			heading = Point{}
+		}
+	}
+	return turns
+}

@@ -1,0 +1,234 @@
+package astar
+
+import (
+	"math"
+	"slices"
+
+	"github.com/astar/astar/internal/threshold"
+)
+
+// The directions along a shortcut arc: up is from its tail to its head.
+const up, down = 0, 1
+
+// hierarchy is a shape with a network's costs on it. Each direction of an arc
+// stands for the cheapest path through lower nodes; of equals, the one of fewest
+// edges, and then the one through the lowest node. So a repair and a full
+// customization give the same result.
+type hierarchy struct {
+	*hierarchyShape
+	costs      [2][]float64 // by direction and arc
+	unpackings []unpacking  // by unpackingIndex
+
+	lazy
+	network    *edgeStore
+	customized int // steps done; each stage of customization has one for each node
+
+	// The state of a repair.
+	pending    minHeap[int32] // the tails of the arcs to visit, with the arc as the priority
+	inDoubt    idSet          // pending arcs that may cost more now, so must be recomputed
+	improved   idSet          // pending arcs that have already taken a better path
+	repairWork int            // triangles looked at
+}
+
+// An unpacking says what one direction of a shortcut arc stands for: an edge of
+// the network, or a lower triangle, which goes down one arc and up another.
+// The two kinds share their fields, so that unpack need not branch.
+type unpacking struct {
+	edges int32 // how many it unpacks to: 0 if closed, 1 for an edge, more for a triangle
+
+	// For a triangle, the indexes of its two arcs' unpackings.
+	// For an edge, the high and low bits of its cost.
+	first, second uint32
+
+	// For a triangle, how many edges its first arc unpacks to.
+	// For an edge, the network's id of the node where it ends.
+	detail int32
+}
+
+func unpackingIndex(shortcut int32, direction int) uint32 {
+	return uint32(2*shortcut) + uint32(direction)
+}
+
+func (u unpacking) edgeCost() float64 {
+	return math.Float64frombits(uint64(u.first)<<32 | uint64(u.second))
+}
+
+// buildHierarchy returns one for a network with its nodes in a given order, lowest first.
+func buildHierarchy(c checkpoint, network *edgeStore, order []int32) (*hierarchy, error) {
+	shape, err := newHierarchyShape(c, network.edges, order)
+	if err != nil {
+		return nil, err
+	}
+	h := newHierarchy(shape, network)
+	return h, h.update(c)
+}
+
+// update brings the costs up to date with the network's.
+func (h *hierarchy) update(c checkpoint) error { return h.need(c, &h.network.log, h) }
+
+// has is false for none, and for a node added since, which has no edges.
+func (h *hierarchy) has(id int32) bool { return uint(id) < uint(len(h.rankOf)) }
+
+// newHierarchy returns a hierarchy that is yet to be customized.
+func newHierarchy(s *hierarchyShape, network *edgeStore) *hierarchy {
+	n := len(s.heads)
+	return &hierarchy{
+		hierarchyShape: s,
+		network:        network,
+		costs:          [2][]float64{make([]float64, n), make([]float64, n)},
+		unpackings:     make([]unpacking, 2*n),
+	}
+}
+
+// cloneFor copies a hierarchy that is up to date, for a clone of its network.
+func (h *hierarchy) cloneFor(network *edgeStore) *hierarchy {
+	clone := &hierarchy{
+		hierarchyShape: h.hierarchyShape,
+		network:        network,
+		costs:          [2][]float64{slices.Clone(h.costs[up]), slices.Clone(h.costs[down])},
+		unpackings:     slices.Clone(h.unpackings),
+		customized:     h.customized,
+	}
+	clone.endRepair()
+	clone.markCurrent(&network.log)
+	return clone
+}
+
+// restart begins a full customization.
+func (h *hierarchy) restart() {
+	h.customized = 0
+	h.endRepair()
+}
+
+// follow queues the arc of each edited edge for repair. It returns false if a
+// full customization is less work.
+func (h *hierarchy) follow(edits []edit) bool {
+	const arcsPerEdit = 256 // repairing one edit takes about as long as customizing these
+	if !h.complete() || len(edits) > len(h.heads)/arcsPerEdit+threshold.HierarchyRepair {
+		return false
+	}
+	for _, e := range edits {
+		if e.detail == none {
+			continue
+		}
+		if tail, head := h.endsOf(h.network.edges[e.detail]); tail != head {
+			h.enqueue(&h.inDoubt, tail, h.findArc(tail, head))
+		}
+	}
+	return true
+}
+
+// advance does one chunk of customization or of repair.
+func (h *hierarchy) advance() (done bool, err error) {
+	if h.complete() {
+		return h.repairSome(), nil
+	}
+	h.customizeSome()
+	return h.complete(), nil
+}
+
+// The stages of a full customization. Each goes over all nodes, lowest first.
+const (
+	closingArcs = iota
+	offeringEdges
+	offeringTriangles
+	customizationStages
+)
+
+// complete reports whether a full customization has finished.
+func (h *hierarchy) complete() bool { return h.customized == customizationStages*len(h.nodeAt) }
+
+// workPerNode is what a stage of customization spends on a node, apart from its arcs.
+const workPerNode = 4
+
+// customizeSome does one chunk of a full customization.
+func (h *hierarchy) customizeSome() {
+	n := len(h.nodeAt)
+	out := &h.network.out
+	for work := 0; work < 16*threshold.Chunk && !h.complete(); h.customized++ {
+		stage := h.customized / n
+		v := int32(h.customized % n)
+		first, end := h.arcsOf(v)
+		arcs := int(end - first)
+		work += workPerNode + arcs
+		switch stage {
+		case closingArcs:
+			h.closeArcs(first, end)
+		case offeringEdges:
+			for _, edge := range out.of(h.nodeAt[v]) {
+				if w := h.rankOf[edge.to]; w > v {
+					h.offerEdge(h.findArc(v, w), up, edge)
+				} else if w < v {
+					h.offerEdge(h.findArc(w, v), down, edge)
+				}
+			}
+		case offeringTriangles:
+			h.offerTriangles(first, end)
+			work += arcs * arcs / 2
+		}
+	}
+}
+
+// closeArcs closes both directions of a range of arcs.
+func (h *hierarchy) closeArcs(first, end int32) {
+	for shortcut := first; shortcut < end; shortcut++ {
+		h.costs[up][shortcut] = infinity
+		h.costs[down][shortcut] = infinity
+	}
+	clear(h.unpackings[2*first : 2*end])
+}
+
+// offerEdge makes one direction of an arc stand for an edge, if that is cheaper.
+func (h *hierarchy) offerEdge(shortcut int32, direction int, edge arc) {
+	if edge.cost < h.costs[direction][shortcut] {
+		bits := math.Float64bits(edge.cost)
+		h.costs[direction][shortcut] = edge.cost
+		h.unpackings[unpackingIndex(shortcut, direction)] = unpacking{1, uint32(bits >> 32), uint32(bits), edge.to}
+	}
+}
+
+// offerTriangles takes the arcs of one node, and offers each pair of them to the
+// arc across their heads.
+func (h *hierarchy) offerTriangles(first, end int32) {
+	heads := h.heads
+	ups, downs := h.costs[up], h.costs[down]
+	for low := first; low < end-1; low++ {
+		lowUp, lowDown := ups[low], downs[low]
+		across := h.firstArc[heads[low]]
+		for high := low + 1; high < end; high++ {
+			for heads[across] != heads[high] { // contract made sure that it is there
+				across++
+			}
+			// Most offers would lose, and these tests spare the call.
+			if lowDown+ups[high] <= ups[across] {
+				h.offerTriangle(across, up, low, high)
+			}
+			if downs[high]+lowUp <= downs[across] {
+				h.offerTriangle(across, down, high, low)
+			}
+		}
+	}
+}
+
+// offerTriangle makes one direction of an arc stand for going down the arc
+// descent and up the arc ascent, if that is better. It reports whether it was.
+func (h *hierarchy) offerTriangle(shortcut int32, direction int, descent, ascent int32) bool {
+	cost := h.costs[down][descent] + h.costs[up][ascent]
+	if cost > h.costs[direction][shortcut] || cost == infinity {
+		return false
+	}
+	first, second := unpackingIndex(descent, down), unpackingIndex(ascent, up)
+	firstEdges := h.unpackings[first].edges
+	edges := firstEdges + h.unpackings[second].edges
+	held := &h.unpackings[unpackingIndex(shortcut, direction)]
+	if cost == h.costs[direction][shortcut] {
+		// A lower index means a lower middle node.
+		winsTie := edges < held.edges || edges == held.edges && first < held.first
+		if !winsTie {
+			return false
+		}
+	}
+	h.costs[direction][shortcut] = cost
+	*held = unpacking{edges, first, second, firstEdges}
+	return true
+}

@@ -1,0 +1,307 @@
+package astar
+
+import (
+	"slices"
+	"sort"
+)
+
+// This file answers queries on a hierarchy. It searches upward from both ends,
+// finds the best common ancestor, and unpacks the shortcut arcs into edges.
+
+// upwardSearcher is the scratch memory of a query.
+type upwardSearcher struct {
+	sides  [2]upwardSearch // by direction: up from the start, and down to the goal
+	kept   []*upwardSearch // for eachPair
+	pieces []piece         // for unpack
+	seen   idSet           // for removeLoops
+
+	// The path found: each node after the start, and the cost of the step to it.
+	nodes []int32
+	costs []float64
+}
+
+// An upwardSearch holds the cheapest path between a node and each of its
+// ancestors in the elimination tree, by their depth. It needs no priority queue:
+// going from parent to parent meets each node after all that have an arc to it.
+type upwardSearch struct {
+	costs     []float64
+	via       []arrivalArc
+	ancestors []int32 // filled in only by searchToRoot
+}
+
+// An arrivalArc is the shortcut arc by which a search reached a node, in the low
+// half, and the depth of that arc's tail in the high. One store sets both.
+type arrivalArc int64
+
+func (a arrivalArc) shortcut() int32  { return int32(a) }
+func (a arrivalArc) tailDepth() int32 { return int32(a >> 32) }
+
+// route returns the nodes after start on a cheapest path, and the cost of each
+// step. Both slices belong to s.
+func (h *hierarchy) route(s *upwardSearcher, start, goal end) (nodes []int32, steps []float64, found bool) {
+	common := h.searchToCommonAncestor(s, h.rankOf[start.id], h.rankOf[goal.id])
+	meetingDepth, cost := h.searchCommonAncestors(s, common)
+	if meetingDepth == none {
+		return nil, nil, false
+	}
+	h.listArcs(s, meetingDepth)
+	h.unpack(s)
+	// The path can visit a node twice only if the loop costs next to nothing.
+	if s.cheapestStep() <= cost*negligible {
+		s.removeLoops(start.id)
+	}
+	return s.nodes, s.costs, true
+}
+
+// distance returns the cost of the cheapest path between two nodes.
+func (h *hierarchy) distance(s *upwardSearcher, from, to int32) float64 {
+	_, least := h.searchCommonAncestors(s, h.searchToCommonAncestor(s, h.rankOf[from], h.rankOf[to]))
+	return least
+}
+
+// commonAncestor returns the rank of the lowest that two nodes have, or none.
+func (h *hierarchy) commonAncestor(s *upwardSearcher, a, b int32) int32 {
+	return h.searchToCommonAncestor(s, h.rankOf[a], h.rankOf[b])
+}
+
+// searchToCommonAncestor searches upward from a start and a goal as far as their
+// lowest common ancestor, and returns that, or none. The two searches take turns,
+// so that their cache misses overlap.
+func (h *hierarchy) searchToCommonAncestor(s *upwardSearcher, a, b int32) int32 {
+	h.beginSearch(&s.sides[up], a, 0)
+	h.beginSearch(&s.sides[down], b, 0)
+	depthA, depthB := int(h.depths[a]), int(h.depths[b])
+	for depth := max(depthA, depthB); a != b; depth-- {
+		if depth <= depthA {
+			a = h.relaxArcs(&s.sides[up], up, a, infinity)
+		}
+		if depth <= depthB {
+			b = h.relaxArcs(&s.sides[down], down, b, infinity)
+		}
+	}
+	return a
+}
+
+// searchCommonAncestors takes both searches on from v to the root. It returns the
+// depth at which they meet most cheaply, or none, and the cost of that path.
+func (h *hierarchy) searchCommonAncestors(s *upwardSearcher, v int32) (meetingDepth int32, best float64) {
+	meetingDepth = none
+	best = infinity
+	for v != none {
+		depth := h.depths[v]
+		if cost := s.sides[up].costs[depth] + s.sides[down].costs[depth]; cost < best {
+			best = cost
+			meetingDepth = int32(depth)
+		}
+		h.relaxArcs(&s.sides[up], up, v, best)
+		v = h.relaxArcs(&s.sides[down], down, v, best)
+	}
+	return meetingDepth, best
+}
+
+// beginSearch starts an upward search at v, with some cost already paid.
+func (h *hierarchy) beginSearch(search *upwardSearch, v int32, cost float64) {
+	depth := int(h.depths[v])
+	search.costs = extend(search.costs, h.height)[:depth+1]
+	search.via = extend(search.via, h.height)
+	for i := range search.costs {
+		search.costs[i] = infinity
+	}
+	search.costs[depth] = cost
+	search.via[depth] = arrivalArc(none)
+}
+
+// relaxArcs relaxes the arcs of v, if v was reached for less than bound. It
+// returns v's parent, or none.
+func (h *hierarchy) relaxArcs(search *upwardSearch, direction int, v int32, bound float64) int32 {
+	first, end := h.arcsOf(v)
+	if first == end {
+		return none
+	}
+	headDepths := h.headDepths[first:end]
+	arcCosts := h.costs[direction][first:end]
+	depth := int32(headDepths[0]) + 1 // reading h.depths would be one more cache miss
+	if soFar := search.costs[depth]; soFar < bound {
+		firstArrival := arrivalArc(depth)<<32 | arrivalArc(first)
+		relaxHeads(search.costs, search.via[:len(search.costs)], headDepths, arcCosts, soFar, firstArrival)
+	}
+	return h.heads[first]
+}
+
+// relaxHeads is the inner loop of relaxArcs. Which arcs improve their heads cannot
+// be predicted, so it is written to compile to conditional moves, not branches.
+func relaxHeads(costs []float64, via []arrivalArc, headDepths []uint16, arcCosts []float64, soFar float64, arrival arrivalArc) {
+	arcCosts = arcCosts[:len(headDepths)] // spares a bounds check
+	for i, depth := range headDepths {
+		held := orderedBits(costs[depth])
+		by := via[depth]
+		offered := orderedBits(soFar + arcCosts[i])
+		if offered < held {
+			by = arrival
+		}
+		costs[depth] = fromOrderedBits(min(held, offered))
+		via[depth] = by
+		arrival++ // the next arc of the same tail
+	}
+}
+
+// A piece is a part of a path that is still to be unpacked.
+type piece struct {
+	unpacking uint32 // its index in hierarchy.unpackings
+	at        int32  // the index in the path of its first edge
+}
+
+// listArcs sets s.pieces to the arcs from the start up to where the searches
+// meet, and from there down to the goal.
+func (h *hierarchy) listArcs(s *upwardSearcher, meetingDepth int32) {
+	pieces := s.pieces[:0]
+	for direction := range s.sides {
+		via := s.sides[direction].via
+		for at := via[meetingDepth]; at.shortcut() != none; at = via[at.tailDepth()] {
+			pieces = append(pieces, piece{unpacking: unpackingIndex(at.shortcut(), direction)})
+		}
+		if direction == up {
+			slices.Reverse(pieces)
+		}
+	}
+	s.pieces = pieces
+}
+
+// unpack turns s.pieces into the edges of s.nodes and s.costs. It goes level by
+// level and without branching, so that the cache misses of all the arcs overlap.
+func (h *hierarchy) unpack(s *upwardSearcher) {
+	var edges int32
+	for i, p := range s.pieces {
+		s.pieces[i].at = edges
+		edges += h.unpackings[p.unpacking].edges
+	}
+	count := len(s.pieces)
+	pieces := extend(s.pieces, 2*int(edges)+2)
+	nodes := extend(s.nodes, int(edges))[:edges]
+	costs := extend(s.costs, int(edges))[:edges]
+	for i := 0; i < count; i++ {
+		p := pieces[i]
+		u := h.unpackings[p.unpacking]
+		// Treat it as an edge. If it is a triangle, its first edge overwrites this.
+		nodes[p.at] = u.detail
+		costs[p.at] = u.edgeCost()
+		// Treat it as a triangle. If it is an edge, these two are not counted.
+		pieces[count] = piece{u.first, p.at}
+		pieces[count+1] = piece{u.second, p.at + u.detail}
+		count += 2 * oneIf(u.edges > 1)
+	}
+	s.pieces = pieces
+	s.nodes = nodes
+	s.costs = costs
+}
+
+// cheapestStep returns the least cost of a step of the path found.
+func (s *upwardSearcher) cheapestStep() float64 {
+	least := orderedBits(infinity)
+	for _, cost := range s.costs {
+		least = min(least, orderedBits(cost))
+	}
+	return fromOrderedBits(least)
+}
+
+// removeLoops cuts out of the path found all that lies between two visits to a node.
+func (s *upwardSearcher) removeLoops(start int32) {
+	s.seen.reset()
+	s.seen.add(start)
+	kept := 0
+	for i, id := range s.nodes {
+		isNew := s.seen.add(id)
+		if !isNew {
+			// The earlier visit may itself have been cut out.
+			if at := slices.Index(s.nodes[:kept], id); at >= 0 || id == start {
+				kept = at + 1
+				continue
+			}
+		}
+		s.nodes[kept] = id
+		s.costs[kept] = s.costs[i]
+		kept++
+	}
+	s.nodes = s.nodes[:kept]
+	s.costs = s.costs[:kept]
+}
+
+// bestPair returns the start and the goal of the cheapest path, or the first of
+// each if there is no path.
+func (h *hierarchy) bestPair(c checkpoint, s *upwardSearcher, starts, goals []end) (start, goal end, err error) {
+	start, goal = starts[0], goals[0]
+	if len(starts) == 1 && len(goals) == 1 {
+		return start, goal, nil
+	}
+	best := infinity
+	err = h.eachPair(c, s, starts, goals, func(i, j int, cost float64) {
+		if cost < best {
+			best = cost
+			start, goal = starts[i], goals[j]
+		}
+	})
+	return start, goal, err
+}
+
+// eachPair gives visit the cost between every start and every goal, with one
+// upward search for each. To save memory, it keeps only the shorter list's.
+func (h *hierarchy) eachPair(c checkpoint, s *upwardSearcher, starts, goals []end, visit func(start, goal int, cost float64)) error {
+	ends := [2][]end{up: starts, down: goals}
+	shorter, longer := up, down
+	if len(goals) < len(starts) {
+		shorter, longer = down, up
+	}
+
+	s.kept = extend(s.kept, len(ends[shorter]))
+	kept := s.kept[:len(ends[shorter])]
+	for i, e := range ends[shorter] {
+		if kept[i] == nil {
+			kept[i] = new(upwardSearch)
+		}
+		h.searchToRoot(kept[i], shorter, e)
+		if err := c.err(); err != nil {
+			return err
+		}
+	}
+
+	current := &s.sides[0]
+	for j, e := range ends[longer] {
+		h.searchToRoot(current, longer, e)
+		for i, other := range kept {
+			cost := meetingCost(other, current)
+			if shorter == up {
+				visit(i, j, cost)
+			} else {
+				visit(j, i, cost)
+			}
+		}
+		if err := c.err(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// searchToRoot does a whole upward search, and notes the ancestors that it passes.
+func (h *hierarchy) searchToRoot(search *upwardSearch, direction int, from end) {
+	v := h.rankOf[from.id]
+	h.beginSearch(search, v, from.cost)
+	search.ancestors = extend(search.ancestors, len(search.costs))[:len(search.costs)]
+	for v != none {
+		search.ancestors[h.depths[v]] = v
+		v = h.relaxArcs(search, direction, v, infinity)
+	}
+}
+
+// meetingCost returns the cost of the cheapest path through a common ancestor of
+// two searches that have reached the root.
+func meetingCost(a, b *upwardSearch) float64 {
+	depths := min(len(a.ancestors), len(b.ancestors))
+	common := sort.Search(depths, func(depth int) bool { return a.ancestors[depth] != b.ancestors[depth] })
+	best := orderedBits(infinity)
+	costsB := b.costs[:common]
+	for depth, costA := range a.costs[:common] {
+		best = min(best, orderedBits(costA+costsB[depth]))
+	}
+	return fromOrderedBits(best)
+}

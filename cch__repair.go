@@ -1,0 +1,126 @@
+package astar
+
+import "github.com/astar/astar/internal/threshold"
+
+// This file follows a few edits without a full customization.
+
+// repairSome does one chunk of a repair. An arc depends only on arcs with lower
+// numbers, so the lowest pending one goes first.
+func (h *hierarchy) repairSome() (done bool) {
+	stop := h.repairWork + 4*threshold.Chunk
+	for h.pending.Len() > 0 && h.repairWork < stop {
+		item, shortcut, _ := h.pending.Pop()
+		tail := int32(item)
+		// Leaving the sets lets an edit queue the arc again before this repair is over.
+		inDoubt := h.inDoubt.remove(shortcut)
+		improved := h.improved.remove(shortcut)
+		changed := false
+		if inDoubt {
+			changed = h.recompute(tail, shortcut)
+		}
+		if changed || improved {
+			h.propagate(tail, shortcut)
+		}
+	}
+	if h.pending.Len() == 0 {
+		h.endRepair()
+		return true
+	}
+	// Give up only once the repair has taken as long as a full customization would, so
+	// that giving up at most doubles the time.
+	const repairSlowdown = 4 // a triangle takes at least this many times as long in a repair
+	if int64(h.repairWork) > h.customizationWork()/repairSlowdown {
+		h.restart()
+	}
+	return false
+}
+
+// customizationWork returns the work of a full customization, in triangles. Roads
+// have so few of those that the passes over the nodes and arcs take most of the time.
+func (h *hierarchy) customizationWork() int64 {
+	eachStage := workPerNode*int64(len(h.nodeAt)) + int64(len(h.heads))
+	return customizationStages*eachStage + int64(h.triangles)
+}
+
+func (h *hierarchy) endRepair() {
+	h.pending.restart(false)
+	h.inDoubt.reset()
+	h.improved.reset()
+	h.repairWork = 0
+}
+
+// enqueue makes an arc pending, for a reason that is h.inDoubt or h.improved.
+func (h *hierarchy) enqueue(reason *idSet, tail, shortcut int32) {
+	if !h.inDoubt.has(shortcut) && !h.improved.has(shortcut) {
+		h.pending.offer(heapEntry[int32]{priority: shortcut, item: tail})
+	}
+	reason.add(shortcut)
+}
+
+// recompute customizes one arc afresh from its edges and its lower triangles,
+// and reports whether higher arcs could tell the difference.
+func (h *hierarchy) recompute(tail, shortcut int32) (changed bool) {
+	before := h.weightsOf(shortcut)
+	head := h.heads[shortcut]
+	out := &h.network.out
+	h.closeArcs(shortcut, shortcut+1)
+	h.offerEdge(shortcut, up, out.cheapest(h.nodeAt[tail], h.nodeAt[head]))
+	h.offerEdge(shortcut, down, out.cheapest(h.nodeAt[head], h.nodeAt[tail]))
+	for _, v := range h.lower.of(tail) {
+		if toHead := h.findArc(v, head); h.heads[toHead] == head {
+			toTail := h.findArc(v, tail)
+			h.offerTriangle(shortcut, up, toTail, toHead)
+			h.offerTriangle(shortcut, down, toHead, toTail)
+		}
+		h.repairWork++
+	}
+	return h.weightsOf(shortcut) != before
+}
+
+// arcWeights is all that a higher arc reads of a lower one.
+type arcWeights struct {
+	upCost, downCost   float64
+	upEdges, downEdges int32
+}
+
+func (h *hierarchy) weightsOf(shortcut int32) arcWeights {
+	return arcWeights{
+		upCost:    h.costs[up][shortcut],
+		downCost:  h.costs[down][shortcut],
+		upEdges:   h.unpackings[unpackingIndex(shortcut, up)].edges,
+		downEdges: h.unpackings[unpackingIndex(shortcut, down)].edges,
+	}
+}
+
+// propagate offers again each triangle that has a changed arc as a lower side,
+// and queues the arcs that this improves or puts in doubt.
+func (h *hierarchy) propagate(tail, changed int32) {
+	first, end := h.arcsOf(tail)
+	for other := first; other < end; other++ {
+		if other == changed {
+			continue
+		}
+		low, high := min(changed, other), max(changed, other)
+		across := h.findArc(h.heads[low], h.heads[high])
+		for direction, sides := range [2][2]int32{up: {low, high}, down: {high, low}} {
+			descent, ascent := sides[0], sides[1]
+			improved := h.offerTriangle(across, direction, descent, ascent)
+			if improved {
+				h.enqueue(&h.improved, h.heads[low], across)
+				continue
+			}
+			held := &h.unpackings[unpackingIndex(across, direction)]
+			usesTriangle := held.edges > 1 && held.first == unpackingIndex(descent, down)
+			if !usesTriangle {
+				continue
+			}
+			sameCost := h.costs[direction][across] == h.costs[down][descent]+h.costs[up][ascent]
+			firstEdges, secondEdges := h.unpackings[held.first].edges, h.unpackings[held.second].edges
+			sameEdges := held.detail == firstEdges && held.edges == firstEdges+secondEdges
+			if !sameCost || !sameEdges {
+				h.enqueue(&h.inDoubt, h.heads[low], across)
+			}
+		}
+	}
+	h.repairWork += int(end - first)
+}

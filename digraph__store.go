@@ -1,0 +1,142 @@
+package astar
+
+import (
+	"math"
+	"slices"
+	"sync/atomic"
+)
+
+// edgeStore holds the edges of a network. The zero value is empty.
+type edgeStore struct {
+	edges      []edgeRecord
+	out, in    adjacency
+	components unionFind // of nodes joined by any edge, open or closed, in either direction
+	vastEdges  int       // how many open edges cost so much that a sum might overflow
+	log        editLog
+	shared     atomic.Bool // a clone holds the same arrays, so they must be copied before anything is added
+}
+
+// An edgeRecord is an edge's ends, and its index among the arcs of each.
+type edgeRecord struct {
+	from, to    int32
+	outAt, inAt uint32
+}
+
+func (n *edgeStore) size() int { return len(n.components) }
+
+// beginAddition must come before new nodes or a new edge. It logs the edit.
+func (n *edgeStore) beginAddition() {
+	n.recordOther()
+	if !n.shared.Load() {
+		return
+	}
+	n.edges = slices.Clone(n.edges)
+	n.components = slices.Clone(n.components)
+	n.out.spans = slices.Clone(n.out.spans)
+	n.in.spans = slices.Clone(n.in.spans)
+	n.shared.Store(false)
+}
+
+// cover adds the node with a given number, if that is the next.
+func (n *edgeStore) cover(id int32) {
+	if int(id) == n.size() {
+		n.components.add()
+		n.out.spans = extend(n.out.spans, n.size())
+		n.in.spans = extend(n.in.spans, n.size())
+	}
+}
+
+func (n *edgeStore) addEdge(a, b int32, cost float64) {
+	// The edge starts closed, so that reprice accounts for its cost.
+	edge := int32(len(n.edges))
+	n.edges = extend(n.edges, len(n.edges)+1)
+	n.edges[edge] = edgeRecord{
+		from:  a,
+		to:    b,
+		outAt: n.out.add(a, arc{cost: infinity, to: b, tag: edge}),
+		inAt:  n.in.add(b, arc{cost: infinity, to: a, tag: edge}),
+	}
+	n.components.merge(a, b)
+	n.reprice(edge, cost)
+}
+
+// arcOf returns an edge as it leaves its node.
+func (n *edgeStore) arcOf(edge int32) arc {
+	record := n.edges[edge]
+	return n.out.of(record.from)[record.outAt]
+}
+
+// componentOf is the same for two nodes if any edges join them, open or closed, in either direction.
+func (n *edgeStore) componentOf(id int32) int32 { return n.components.root(id) }
+
+// sumsMayOverflow reports whether some open edge costs so much.
+func (n *edgeStore) sumsMayOverflow() bool { return n.vastEdges > 0 }
+
+// copyFrom makes an empty store a clone. It copies the costs and shares the rest.
+func (n *edgeStore) copyFrom(other *edgeStore) {
+	n.edges = other.edges
+	n.out = adjacency{other.out.spans, slices.Clone(other.out.arcs)}
+	n.in = adjacency{other.in.spans, slices.Clone(other.in.arcs)}
+	n.components = other.components
+	n.vastEdges = other.vastEdges
+	n.shared.Store(true)
+	other.shared.Store(true)
+}
+
+// reprice is the only place where a cost changes.
+func (n *edgeStore) reprice(edge int32, cost float64) {
+	record := n.edges[edge]
+	out := &n.out.of(record.from)[record.outAt]
+	if out.cost == cost {
+		return
+	}
+	n.log.record(edit{costKey{record.from, edge}, out.cost}, len(n.edges))
+	n.vastEdges += oneIf(mayOverflow(cost)) - oneIf(mayOverflow(out.cost))
+	out.cost = math.Abs(cost) // not -0
+	n.in.of(record.to)[record.inAt].cost = out.cost
+}
+
+// mayOverflow reports whether an edge of some cost counts among the vastEdges.
+func mayOverflow(cost float64) bool { return cost > vast && cost < infinity }
+
+// recordOther logs an edit that changes no cost.
+func (n *edgeStore) recordOther() {
+	n.log.record(edit{costKey: costKey{none, none}}, len(n.edges))
+}
+
+func (n *edgeStore) edgesFor(backward bool) *adjacency {
+	if backward {
+		return &n.in
+	}
+	return &n.out
+}
+
+func (n *edgeStore) costNow(key costKey) float64 {
+	return n.arcOf(key.detail).cost
+}
+
+func (n *edgeStore) hasFallen(key costKey, before func(costKey) float64) (costKey, bool) {
+	from, to := key.node, n.edges[key.detail].to
+	step := costKey{from, to}
+	if from == to {
+		return step, false // a loop shortens no path
+	}
+	original := infinity
+	for _, a := range n.out.of(from) {
+		if a.to == to {
+			original = min(original, before(costKey{from, a.tag}))
+		}
+	}
+	return step, n.out.cheapest(from, to).cost < original
+}
+
+// repriceBetween sets the cost of every edge from one node to another, and reports whether there is any.
+func (n *edgeStore) repriceBetween(from, to int32, cost float64) (found bool) {
+	for _, a := range n.out.of(from) {
+		if a.to == to {
+			n.reprice(a.tag, cost)
+			found = true
+		}
+	}
+	return found
+}

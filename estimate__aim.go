@@ -1,0 +1,106 @@
+package astar
+
+import "math"
+
+// landmarkAim bounds the cost to the nearest of a search's goals.
+type landmarkAim struct {
+	table    *landmarkTable
+	keepOpen bool // a node that cannot reach a goal is still of interest
+
+	// With one goal that has no cost of its own, as is usual: its number. Else none.
+	only int32
+
+	// Otherwise the goals are grouped as for a metric, so that a bound takes bounded work.
+	beyond  []float64     // by group: the least of their own costs
+	ranges  []columnRange // by group and column
+	grouper goalBoxes
+}
+
+// A columnRange is the least and greatest entry that some goals have in a column.
+type columnRange struct{ low, high int64 }
+
+func (a *landmarkAim) aim(t *landmarkTable, start int32, goals []end, keepOpen bool) {
+	a.table = t
+	a.keepOpen = keepOpen
+	a.only = none
+	a.beyond = a.beyond[:0]
+	a.ranges = a.ranges[:0]
+	if len(goals) == 1 && goals[0].cost == 0 && t.narrow != nil && t.knows(goals[0].id) {
+		a.only = goals[0].id
+		return
+	}
+	a.grouper.reset(cubic, t.unit)
+	for _, goal := range goals {
+		if !t.knows(goal.id) { // so nothing is known of the way to it
+			a.table = &noLandmarks
+			return
+		}
+		a.grouper.add(target{t.positionOf(goal.id), goal.cost, goal.id})
+	}
+	a.grouper.group(t.positionOf(start))
+	for i, group := range a.grouper.groups {
+		a.addGroup(group, a.grouper.all[i].beyond)
+	}
+}
+
+// release lets go of the table.
+func (a *landmarkAim) release() { a.table = nil }
+
+// positionOf takes the distances from three landmarks as a node's coordinates.
+func (t *landmarkTable) positionOf(id int32) position {
+	if !t.knows(id) {
+		return position{}
+	}
+	return position{float64(t.entry(id, 0)), float64(t.entry(id, 1%t.width)), float64(t.entry(id, 2%t.width))}
+}
+
+// noLandmarks knows no node, and so gives a bound of 0 everywhere.
+var noLandmarks landmarkTable
+
+func (a *landmarkAim) addGroup(goals []target, beyond float64) {
+	t := a.table
+	a.beyond = append(a.beyond, beyond)
+	first := len(a.ranges)
+	for range t.width {
+		a.ranges = append(a.ranges, columnRange{math.MaxInt64, math.MinInt64})
+	}
+	ranges := a.ranges[first:]
+	for _, goal := range goals {
+		for column, r := range ranges {
+			d := t.entry(goal.id, column)
+			ranges[column] = columnRange{min(r.low, d), max(r.high, d)}
+		}
+	}
+}
+
+func (a *landmarkAim) bound(id int32) (least float64) {
+	switch t := a.table; {
+	case !t.knows(id):
+		return 0
+	case a.only != none:
+		least = t.costOf(widestGaps(t.narrow, t.width, id, a.only))
+	case t.wide != nil:
+		least = boundToGroups(a, t.wide[int(id)*t.width:][:t.width])
+	default:
+		least = boundToGroups(a, t.narrow[int(id)*t.width:][:t.width])
+	}
+	if a.keepOpen && least == infinity {
+		return 0
+	}
+	return least
+}
+
+func boundToGroups[T int32 | int64](a *landmarkAim, row []T) float64 {
+	least := infinity
+	for group, beyond := range a.beyond {
+		var ahead, behind int64
+		for column, r := range a.ranges[group*len(row):][:len(row)] {
+			ahead = max(ahead, r.low-int64(row[column]))
+			behind = max(behind, int64(row[column])-r.high)
+		}
+		if h := a.table.costOf(ahead, behind) + beyond; h < least {
+			least = h
+		}
+	}
+	return least
+}

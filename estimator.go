@@ -1,0 +1,219 @@
+package astar
+
+import (
+	"fmt"
+	"math"
+)
+
+// This file turns the caller's heuristic into an estimate to the nearest goal.
+
+// An estimator asks a session's heuristic about nodes. A Grid or Network has no need of
+// it for a metric or landmarks.
+type estimator[N comparable] struct {
+	request   *request
+	guide     guidance[N]
+	estimate  func(N) float64 // of a query with IsGoal
+	goals     []N             // as a heuristic of the user's is shown them
+	goalCosts []float64
+	direct    HeuristicFunc[N] // the heuristic, if it is a function and there is one goal, as is usual
+
+	fitted safeMetric[N]
+	boxes  goalBoxes
+
+	// A network or landmarks are aimed at all the goals at once, by their own numbers.
+	numbered  []end
+	landmarks landmarkAim
+	network   networkAim
+}
+
+// classify takes the heuristic and the query of a session, and tells its search of them.
+func (e *estimator[N]) classify(c *session[N]) (err error) {
+	q := &c.query
+	g := &e.guide
+	e.request = &c.core.request
+	e.estimate = q.Estimate
+	e.goals = q.Goals
+	e.goalCosts = q.GoalCosts
+	function, isFunction := c.heuristic.(HeuristicFunc[N])
+	switch {
+	case q.Estimate != nil:
+		g.plain.kind = byUser
+	case len(q.Goals) == 0 && q.IsGoal == nil:
+		g.plain.kind = noGoal
+	case len(q.Goals) == 0 || c.heuristic == nil || isFunction && function == nil:
+		g.plain.kind = byDefault
+	case isFunction:
+		g.plain.kind = byUser
+		g.heuristic = c.heuristic
+		if len(q.Goals) == 1 && len(q.GoalCosts) == 0 {
+			e.direct = function
+		}
+	default:
+		err = g.identify(c.heuristic, c)
+	}
+	_, isDense := c.stored.(*dense[N])
+	isOwn := c.stored == nil || isDense
+	g.plain.asksEachGoal = g.plain.kind == byUser && !g.isNetwork
+	g.plain.needsAiming = g.network != nil || isOwn && (g.plain.hasMetric || g.landmarks != nil)
+	e.request.guide = g.plain
+	return err
+}
+
+// release lets go of the caller's data.
+func (e *estimator[N]) release() {
+	if e.guide.plain.needsAiming {
+		e.fitted = safeMetric[N]{}
+		e.landmarks.release()
+		e.network.release()
+	}
+	e.guide = guidance[N]{}
+	e.estimate = nil
+	e.goals = nil
+	e.goalCosts = nil
+	e.direct = nil
+}
+
+// aim points the heuristic at the goals. It may be stopped and called again.
+func (e *estimator[N]) aim(at checkpoint, c *session[N]) error {
+	g := &e.guide
+	if g.network != nil && !g.isNetwork { // whose Estimate would repair it with no context
+		_, err := g.network.exactHierarchy(at)
+		return err
+	}
+	e.numbered = e.numbered[:0]
+	for i := 0; g.numberer != nil && i < len(e.goals); i++ {
+		if cost := costAt(e.goalCosts, i); cost < infinity {
+			e.numbered = append(e.numbered, end{g.numberer.number(e.goals[i]), cost})
+		}
+	}
+	start := c.query.Starts[0]
+	switch {
+	case g.isNetwork:
+		return e.network.aim(at, g.network, e.numbered)
+	case g.landmarks != nil:
+		e.landmarks.aim(g.plain.landmarks, g.numberer.number(start), e.numbered, false)
+	}
+	if !g.plain.hasMetric {
+		return nil
+	}
+	return e.aimMetric(at, c.graph, start)
+}
+
+// aimMetric is for a graph of the user's. A metric that belongs to a Grid or Network, or
+// is used on a type that embeds one, starts from that one's scale.
+func (e *estimator[N]) aimMetric(at checkpoint, graph Graph[N], start N) (err error) {
+	g := &e.guide
+	host := g.host
+	inner, _ := unwrap(graph)
+	if embedded, ok := inner.(metricHost[N]); ok && host == nil && logOf(inner) != nil {
+		host = embedded
+	}
+	e.fitted = safeMetric[N]{metric: g.plain.metric, positionOf: g.positionOf, scale: 1}
+	if host != nil {
+		e.fitted, err = host.fitMetric(at, g)
+		if err != nil {
+			return err
+		}
+	}
+	e.boxes.reset(e.fitted.metric, e.fitted.scale)
+	for i, goal := range e.goals {
+		if cost := costAt(e.goalCosts, i); cost < infinity {
+			e.boxes.add(target{position: e.checkedPosition(goal), cost: cost})
+		}
+	}
+	e.boxes.group(e.checkedPosition(start))
+	e.boxes.allowFor(e.fitted.undercuts)
+	return nil
+}
+
+func (e *estimator[N]) checkedPosition(n N) position {
+	p := e.fitted.positionOf(n)
+	if !p.valid() {
+		e.request.refuse(invalidPosition(fmt.Sprint(n), p, e.fitted.metric))
+		return position{}
+	}
+	return p
+}
+
+// refutation returns the index of an edge that costs less than the scaled metric says it must, or none.
+func (e *estimator[N]) refutation(from N, edges []Edge[N]) int32 {
+	m := &e.fitted
+	here := m.positionOf(from)
+	for i, edge := range edges {
+		least := m.scale * m.metric.between(here, m.positionOf(edge.To))
+		tooCheap := least > edge.Cost && edge.Cost >= 0 && above(shave(least), math.Abs(edge.Cost))
+		if tooCheap && (m.isPortal == nil || !m.isPortal(from, edge.To, edge.Cost)) {
+			return int32(i)
+		}
+	}
+	return none
+}
+
+// ask returns the estimate from n to the nearest goal.
+func (e *estimator[N]) ask(n N) (h float64) {
+	switch g := &e.guide; {
+	case e.direct != nil:
+		return e.checked(n, e.direct(n, e.goals[0]))
+	case e.estimate != nil:
+		return e.checked(n, e.estimate(n))
+	case g.isNetwork:
+		if h, known := e.network.estimate(g.numberer.number(n)); known {
+			return h
+		}
+	case g.plain.kind != byUser:
+		if g.plain.hasMetric {
+			h, _ = e.boxes.estimate(e.checkedPosition(n))
+		}
+		if g.landmarks != nil && !g.landmarks.stale() { // as they may be by now
+			h = max(h, e.landmarks.bound(g.numberer.number(n)))
+		}
+		return h
+	}
+	return e.leastOverGoals(n, e.goalCosts)
+}
+
+func (e *estimator[N]) leastOverGoals(n N, goalCosts []float64) float64 {
+	least := infinity
+	for i, goal := range e.goals {
+		if h := e.checked(n, e.guide.heuristic.Estimate(n, goal)) + costAt(goalCosts, i); h < least {
+			least = h
+		}
+	}
+	return least
+}
+
+// barrier returns +Inf if the user's heuristic keeps the search out of n, else 0.
+func (e *estimator[N]) barrier(n N) float64 {
+	for _, goal := range e.goals {
+		if e.checked(n, e.guide.heuristic.Estimate(n, goal)) < infinity {
+			return 0
+		}
+	}
+	return infinity
+}
+
+// checked passes on a valid estimate. Any other is noted, and closes the node.
+func (e *estimator[N]) checked(n N, h float64) float64 {
+	if h >= 0 {
+		return h
+	}
+	return e.refuse(n, h)
+}
+
+func (e *estimator[N]) refuse(n N, h float64) float64 {
+	e.request.refuse(fmt.Errorf("%w: the estimate at %v is %v", ErrInvalidCost, n, h))
+	return infinity
+}
+
+// remoteness returns how far n is from the nearest goal, if the guide measures that.
+func (e *estimator[N]) remoteness(n N) float64 {
+	switch {
+	case e.estimate != nil:
+		return e.ask(n)
+	case e.guide.plain.hasMetric:
+		return e.boxes.nearest(e.checkedPosition(n), infinity)
+	case e.guide.plain.kind == byUser:
+		return e.leastOverGoals(n, nil)
+	}
+	return 0
+}

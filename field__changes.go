@@ -1,0 +1,127 @@
+package astar
+
+import "iter"
+
+// This file lists the nodes of a field whose incoming edges a change may have touched.
+
+// listChanges queues them for the repair. Its error is errFallBack if they are too many.
+func (r *fieldRepair) listChanges(edits []edit, named []end) error {
+	s := r.search
+	s.listed.reset()
+	err := r.listAffected(edits, named)
+	s.tree.cover(s.space.size())
+	r.suspect(s.listed.members...)
+	return err
+}
+
+func (r *fieldRepair) listAffected(edits []edit, named []end) error {
+	listed := &r.search.listed
+	switch s := r.search.space.(type) {
+	case cellSpace:
+		if !s.affected(edits, named, listed, r.allowance/2) {
+			return errFallBack
+		}
+		return nil
+	case edgeSpace:
+		s.editedEnds(edits, listed)
+	case listedSpace:
+		r.listChildren(s)
+		if err := r.listEmbeddedEdits(edits, named); err != nil {
+			return err
+		}
+	}
+	for _, node := range named {
+		if err := r.listAround(node.id); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// listChildren readies the lists that show where an edge of the user's led before it went.
+func (r *fieldRepair) listChildren(own listedSpace) {
+	if r.base != nil {
+		r.base.listChildren()
+	}
+	if r.children.links != nil {
+		return
+	}
+	tree := &r.search.tree
+	r.children.start()
+	for id := range own.reachedBy(tree) {
+		r.children.add(tree.records[id].parent, id)
+	}
+}
+
+// listAround lists a node and the far ends of its edges, those that are gone too.
+func (r *fieldRepair) listAround(id int32) error {
+	listed := &r.search.listed
+	listed.add(id)
+	if err := r.readArcs(id, outward); err != nil {
+		return err
+	}
+	for _, a := range r.arcs {
+		listed.add(a.to)
+	}
+	for child := range r.children.of(id) {
+		listed.add(child)
+	}
+	index := r.indexOf(id)
+	if index == none {
+		return nil
+	}
+	for child := range r.base.children.of(index) {
+		if r.base.next[child] != index {
+			continue
+		}
+		childID, err := r.locate(child)
+		if err != nil {
+			return err
+		}
+		listed.add(childID)
+	}
+	return nil
+}
+
+// listEmbeddedEdits lists the nodes about the edits of an embedded graph. Only the user
+// knows what else an edit touches, so unless each is named, its error is errFallBack.
+func (r *fieldRepair) listEmbeddedEdits(edits []edit, named []end) error {
+	if len(edits) == 0 {
+		return nil
+	}
+	var isNamed idSet
+	for _, node := range named {
+		isNamed.add(node.id)
+	}
+	for _, e := range edits {
+		if e.node == none {
+			continue
+		}
+		around, covered := r.index.aroundEdit(e, isNamed.has)
+		if !covered {
+			return errFallBack
+		}
+		for _, id := range around {
+			if err := r.listAround(id); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// A listedSpace is a graph of the user's, which can list the nodes that it has numbered.
+type listedSpace interface {
+	reachedBy(tree *searchTree) iter.Seq[int32]
+	doubtsOpenNodes() bool
+}
+
+// An edgeSpace knows which edge each edit concerns.
+type edgeSpace interface {
+	editedEnds(edits []edit, nodes *idSet)
+}
+
+// A cellSpace knows how far the effect of a change to a cell can reach.
+type cellSpace interface {
+	affected(edits []edit, named []end, cells *idSet, most int) bool
+}

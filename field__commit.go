@@ -1,0 +1,44 @@
+package astar
+
+import "github.com/astar/astar/internal/threshold"
+
+// This file writes a finished repair into its table.
+
+func (r *fieldRepair) isOverLimit(covered int) bool {
+	limits := &r.search.policy
+	return covered > min(limits.maxExpanded, limits.maxNodes)
+}
+
+// commit writes the changes into the base.
+func (r *fieldRepair) commit() error {
+	const small = 64 // indexes
+	t := r.base
+	tree := &r.search.tree
+	covered := t.covered
+	for _, id := range r.changed.members {
+		covered += oneIf(!r.isLeftOut(id)) - oneIf(r.indexOf(id) != none)
+	}
+	// A new field says which limit is met, and has no room for the nodes that were once covered.
+	if r.isOverLimit(covered) || (len(t.costs)-small)/(2*threshold.FieldWaste) > covered {
+		return errFallBack
+	}
+	t.covered = covered
+	t.extent = r.extent
+	if !tree.tiesByLength {
+		t.lengths = nil
+	}
+	for _, id := range r.changed.members {
+		i := t.cover(r.index.place(id))
+		t.costs[i] = tree.records[id].g
+		t.next[i] = none
+		if parent := tree.records[id].parent; parent != none {
+			next := t.cover(r.index.place(parent))
+			t.next[i] = next
+			t.children.add(next, i)
+		}
+		if t.lengths != nil {
+			t.lengths[i] = tree.lengths[id] + 1
+		}
+	}
+	return nil
+}

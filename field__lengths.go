@@ -1,0 +1,39 @@
+package astar
+
+import "slices"
+
+// This file keeps the paths of a grid the shortest of their kind.
+
+// A measuredSpace is one whose ties go by length.
+type measuredSpace interface{ stepLength(from, to int32) uint32 }
+
+func (r *fieldRepair) stepLength(from, to int32) uint32 {
+	if !r.search.tree.tiesByLength {
+		return 0
+	}
+	return r.search.space.(measuredSpace).stepLength(from, to)
+}
+
+// lengthAt returns the length of the base's path at an index, and remembers it for
+// each node along that path.
+func (r *fieldRepair) lengthAt(i int32) uint32 {
+	t := r.base
+	if t.lengths == nil {
+		t.lengths = make([]uint32, len(t.costs))
+	}
+	unknown := r.search.tree.trail[:0]
+	for at := i; at != none && t.lengths[at] == 0; at = t.next[at] {
+		unknown = append(unknown, at)
+	}
+	for _, at := range slices.Backward(unknown) {
+		t.lengths[at] = 1
+		if next := t.next[at]; next != none {
+			// A cell always has a number.
+			from, _ := r.index.idOf(next)
+			to, _ := r.index.idOf(at)
+			t.lengths[at] = t.lengths[next] + r.stepLength(from, to)
+		}
+	}
+	r.search.tree.trail = unknown
+	return t.lengths[i] - 1
+}

@@ -1,0 +1,58 @@
+package astar
+
+import (
+	"cmp"
+	"slices"
+)
+
+// This file finds out whether the bound of a repaired field leaves any node out.
+
+// seekRim looks at one more node, to see if the bound leaves any out. It reports whether that is settled.
+func (r *fieldRepair) seekRim() (settled bool, err error) {
+	found := false
+	switch {
+	case len(r.tooDear) > 0:
+		last := len(r.tooDear) - 1
+		found, err = r.isJustOutside(r.tooDear[last])
+		r.tooDear = r.tooDear[:last+oneIf(found)]
+	case r.unscanned > 0:
+		found, err = r.scanForRim()
+	default:
+		r.extent = wholeGraph
+		return true, nil
+	}
+	r.extent = toTheBound
+	return found && err == nil, err
+}
+
+// isJustOutside reports whether a node is left out for its cost alone.
+func (r *fieldRepair) isJustOutside(id int32) (bool, error) {
+	if !r.isLeftOut(id) || r.origins.has(id) {
+		return r.isLeftOut(id), nil
+	}
+	err := r.readArcs(id, inward)
+	return err == nil && slices.ContainsFunc(r.arcs, func(a arc) bool { return !r.isLeftOut(a.to) }), err
+}
+
+// scanForRim sees whether one more node has an edge to a node that is left out. It
+// starts with the one that had last time, and goes from the dearest to the cheapest.
+func (r *fieldRepair) scanForRim() (found bool, err error) {
+	id := none
+	if r.base == nil {
+		id = r.changed.members[r.unscanned-1]
+	} else if r.base.costs[r.base.rim] < infinity {
+		id, err = r.locate(r.base.rim)
+	}
+	if id != none && err == nil {
+		err = r.readArcs(id, outward)
+		found = err == nil && !r.isLeftOut(id) && slices.ContainsFunc(r.arcs, func(a arc) bool { return r.isLeftOut(a.to) })
+	}
+	if found {
+		return true, nil
+	}
+	r.unscanned--
+	if r.base != nil {
+		r.base.rim = cmp.Or(r.base.rim, int32(len(r.base.costs))) - 1
+	}
+	return false, err
+}

@@ -1,0 +1,192 @@
+package astar
+
+import (
+	"context"
+	"math"
+)
+
+// A fieldUpdate takes an update from one call to the next. It repairs a table, or builds
+// a new one if that is less work. Either takes in further changes as it goes, and the
+// table changes only at the very end.
+type fieldUpdate struct {
+	fieldRepair
+	table *fieldTable
+	stage updateStage
+
+	named  []end // that the work does not yet allow for
+	behind bool  // there may be such, or edits
+	known  bool  // every edit since the cursor is in the log
+	cursor uint64
+
+	flood     *flood // of a new table
+	triedFill bool
+}
+
+// newFieldUpdate takes a search that has begun as that of the table did.
+func newFieldUpdate(s *search, table *fieldTable, index fieldIndex, until []end) *fieldUpdate {
+	return &fieldUpdate{fieldRepair: fieldRepair{search: s, index: index, until: until}, table: table, behind: true}
+}
+
+// knowChangesSince says that the table was true at a cursor of the log, but for the nodes that will be named.
+func (u *fieldUpdate) knowChangesSince(cursor uint64) {
+	u.known = true
+	u.cursor = cursor
+}
+
+// fallBehind says that the graph has changed since the last call.
+func (u *fieldUpdate) fallBehind() { u.behind = true }
+
+// name gives a node whose edges have changed in a way that the log does not show.
+func (u *fieldUpdate) name(id int32) { u.named = append(u.named, end{id: id}) }
+
+type updateStage uint8
+
+const (
+	unbegun   updateStage = iota
+	repairing             // the field, or a new one whose graph changed while it was built
+
+	// If that is too much work:
+	reopening
+	rebuilding
+	refilling
+
+	updated
+)
+
+// advance does all the work, unless ctx ends first. It returns the table, which may be a new one.
+func (u *fieldUpdate) advance(ctx context.Context) (*fieldTable, error) {
+	for u.stage != updated {
+		err := ctx.Err()
+		if err == nil {
+			err = u.step(ctx)
+		}
+		switch {
+		case u.search.edited():
+			return nil, errChanged
+		case err == errFallBack:
+			u.stage = reopening
+		case err != nil:
+			return nil, err
+		}
+	}
+	return u.table, nil
+}
+
+// step does a little of the current stage, or moves on to the next.
+func (u *fieldUpdate) step(ctx context.Context) error {
+	switch {
+	case u.stage == reopening:
+		return u.reopen(ctx)
+	case u.behind:
+		return u.takeInChanges(ctx)
+	case u.stage == rebuilding:
+		return u.rebuild(ctx)
+	case u.stage == refilling:
+		return u.refill(ctx, math.MaxFloat64)
+	}
+	done, err := u.repairSome(ctx)
+	switch {
+	case !done:
+		return err
+	case u.base == nil:
+		return u.refillFromRepair(ctx)
+	}
+	if err := u.commit(); err != nil {
+		return err
+	}
+	u.stage = updated
+	return nil
+}
+
+// allowForChanges notes that the work now allows for every change so far.
+func (u *fieldUpdate) allowForChanges() {
+	u.behind = false
+	u.named = nil
+	u.knowChangesSince(u.search.editsSeen)
+}
+
+// takeInChanges gives the repair the nodes that the latest changes touch. Its error is
+// errFallBack if those are unknown or too many.
+func (u *fieldUpdate) takeInChanges(ctx context.Context) error {
+	s := u.search
+	named := u.named
+	var edits []edit
+	known := u.known
+	if known && s.log != nil {
+		edits, known = s.log.since(u.cursor)
+	}
+	switch {
+	case !known:
+		return errFallBack
+	case u.stage == unbegun && len(edits) == 0 && len(named) == 0:
+		u.stage = updated
+		return nil
+	case u.stage == unbegun && len(u.until) > 0: // any change may move where such a field stops
+		return errFallBack
+	}
+	err := s.plan(ctx)
+	switch {
+	case err != nil:
+	case u.stage == unbegun:
+		err = u.beginRepair(ctx, u.table)
+	case s.policy.tiesByLength && !s.tree.tiesByLength: // the work so far has no lengths
+		err = errFallBack
+	case u.stage != repairing:
+		err = u.takeOver(u.flood)
+	}
+	if err != nil {
+		return err
+	}
+	u.stage = repairing
+	u.allowForChanges()
+	return u.listChanges(edits, named)
+}
+
+func (u *fieldUpdate) reopen(ctx context.Context) (err error) {
+	u.search.tree.resetMeter()
+	u.flood, err = u.search.openFlood(ctx, u.until, false)
+	if err != nil {
+		return err
+	}
+	u.allowForChanges()
+	u.stage = rebuilding
+	return nil
+}
+
+func (u *fieldUpdate) rebuild(ctx context.Context) (err error) {
+	u.extent, err = u.flood.run(ctx)
+	if err == nil {
+		u.stage = refilling
+	}
+	return err
+}
+
+// refill replaces the table with the nodes of the tree's trail.
+func (u *fieldUpdate) refill(ctx context.Context, radius float64) error {
+	if u.triedFill { // it cannot be taken up halfway, so it must not be stopped for ever
+		ctx = context.Background()
+	}
+	u.triedFill = true
+	table, err := fill(ctx, u.search, u.index, u.extent, radius)
+	if err != nil {
+		return err
+	}
+	u.table = table
+	u.stage = updated
+	return nil
+}
+
+func (u *fieldUpdate) refillFromRepair(ctx context.Context) error {
+	tree := &u.search.tree
+	radius := min(u.radius(), math.MaxFloat64)
+	tree.trail = tree.trail[:0]
+	for _, id := range u.changed.members {
+		if tree.records[id].g <= radius {
+			tree.trail = push(tree.trail, id)
+		}
+	}
+	if u.isOverLimit(len(tree.trail)) {
+		return errFallBack
+	}
+	return u.refill(ctx, radius)
+}

@@ -1,0 +1,161 @@
+package astar
+
+import "context"
+
+// fieldNodes gives each node of a field its index in the table.
+type fieldNodes[N comparable] struct {
+	numbering numbering[N]
+	numbered  int32            // the indexes that it gives
+	added     *nodeTable[N]    // by updates, and indexed after those; or nil
+	arrivals  func(goal N) []N // the others that count as being at a goal; nil if none ever do
+
+	// While a table is built or updated:
+	session      *session[N]
+	pending      numbering[N] // for a new table
+	pendingCount int
+}
+
+type numbering[N comparable] interface {
+	find(n N) int32 // or none
+	node(i int32) N
+}
+
+// A flatSource is one whose nodes a field can number without hashing them anew.
+type flatSource[N comparable] interface {
+	// flatten numbers some nodes below size, and gives the number of each id.
+	flatten(ctx context.Context, ids []int32) (n numbering[N], size int, number func(id int32) int32)
+}
+
+func (g *gridNodes) flatten(ctx context.Context, ids []int32) (numbering[Point], int, func(int32) int32) {
+	return g.space.flatten(ctx, ids)
+}
+
+// flatten lends the network's own table, which may yet grow.
+func (n *networkNodes[N]) flatten(context.Context, []int32) (numbering[N], int, func(int32) int32) {
+	return (*networkNumbering[N])(n.network), n.network.size(), sameNumber
+}
+
+func sameNumber(id int32) int32 { return id }
+
+type networkNumbering[N comparable] Network[N]
+
+func (n *networkNumbering[N]) find(node N) int32 { return n.table.find(node) }
+func (n *networkNumbering[N]) node(i int32) N    { return n.table.nodes[i] }
+
+func (n *networkNumbering[N]) snapshot() numbering[N] {
+	n.sharesTable.Store(true)
+	table := n.table
+	return &table
+}
+
+// detach keeps the nodes that a graph gains out of the numbering.
+func (f *fieldNodes[N]) detach() {
+	if live, ok := f.numbering.(interface{ snapshot() numbering[N] }); ok {
+		f.numbering = live.snapshot()
+	}
+}
+
+// find returns the index of n, covered or not, or none.
+func (f *fieldNodes[N]) find(n N) int32 {
+	if i := f.numbering.find(n); i != none || f.added == nil {
+		return i
+	}
+	if i := f.added.find(n); i != none {
+		return f.numbered + i
+	}
+	return none
+}
+
+func (f *fieldNodes[N]) node(i int32) N {
+	if i >= f.numbered {
+		return f.added.nodes[i-f.numbered]
+	}
+	return f.numbering.node(i)
+}
+
+// adoptPending turns to the numbering of a new table.
+func (f *fieldNodes[N]) adoptPending() {
+	c := f.session
+	*f = fieldNodes[N]{session: c, numbering: f.pending, numbered: int32(f.pendingCount)}
+	if vague, ok := c.nodes.(interface{ arrivalFinder() func(N) []N }); ok && !c.core.backward {
+		f.arrivals = vague.arrivalFinder()
+	}
+}
+
+// The rest translates between the indexes and the numbers of the session.
+
+func (f *fieldNodes[N]) indexOf(id int32) int32 { return f.find(f.session.nodes.node(id)) }
+
+func (f *fieldNodes[N]) idOf(index int32) (int32, error) {
+	return f.session.nodes.locate(f.node(index), "node")
+}
+
+func (f *fieldNodes[N]) place(id int32) int32 {
+	n := f.session.nodes.node(id)
+	if i := f.find(n); i != none {
+		return i
+	}
+	if f.added == nil {
+		f.added = new(nodeTable[N])
+	}
+	return f.numbered + f.added.intern(n)
+}
+
+func (f *fieldNodes[N]) numberFlat(ctx context.Context, ids []int32) (size int, number func(id int32) int32) {
+	if flat, ok := f.session.nodes.(flatSource[N]); ok {
+		f.pending, size, number = flat.flatten(ctx, ids)
+	}
+	f.pendingCount = size
+	return size, number
+}
+
+func (f *fieldNodes[N]) numberInOrder(ids []int32) {
+	f.pending = tableOf(f.session.nodes.nodes(ids))
+	f.pendingCount = len(ids)
+}
+
+func (f *fieldNodes[N]) aroundEdit(e edit, isNamed func(id int32) bool) (ids []int32, covered bool) {
+	own := &f.session.own
+	inner, _ := unwrap(own.graph)
+	host, ok := inner.(editHost[N])
+	if !ok {
+		return nil, false
+	}
+	for _, end := range host.endsOfEdit(e) {
+		covered = covered || isNamed(own.find(end))
+		for _, n := range host.neighbourhood(end) {
+			// The user's graph may not have the others.
+			if f.find(n) == none && own.find(n) == none {
+				continue
+			}
+			if id, err := own.locate(n, "node"); err == nil {
+				ids = append(ids, id)
+			}
+		}
+	}
+	return ids, covered
+}
+
+// An editHost is a Grid or Network that a graph of the user's embeds.
+type editHost[N comparable] interface {
+	// endsOfEdit returns the ends of the edge edited, or a cell twice.
+	endsOfEdit(e edit) [2]N
+	// neighbourhood returns the nodes whose edges may depend on an edit at one.
+	neighbourhood(n N) []N
+}
+
+func (n *Network[N]) endsOfEdit(e edit) [2]N {
+	base := n.base()
+	return [2]N{base.table.nodes[e.node], base.table.nodes[base.roads.edges[e.detail].to]}
+}
+
+func (n *Network[N]) neighbourhood(node N) []N { return []N{node} }
+
+func (g *Grid) endsOfEdit(e edit) [2]Point {
+	return [2]Point{g.cells.terrain().point(e.node), g.cells.terrain().point(e.detail)}
+}
+
+func (g *Grid) neighbourhood(p Point) (cells []Point) {
+	eachCell(cellRect(p).Inset(-1), func(cell Point) { cells = append(cells, cell) })
+	return cells
+}

@@ -1,0 +1,211 @@
+package astar
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/astar/astar/internal/threshold"
+)
+
+// A fleetJob is some units, each of which must get from its start to its goal.
+type fleetJob struct {
+	starts, goals []int32
+	rounds        int
+	progress      func(done, total int) // may be nil
+
+	endless       bool                              // the graph may be
+	otherDiagonal func(from, to int32) (a, b int32) // nil if edges never cross
+	searchAlone   func(unit int) error              // looks for a path as if there were no others
+
+	search   *search
+	roadmap  *roadmap
+	units    []*unit
+	reported int // to progress
+}
+
+// solve returns each unit's node at each tick. It reads the graph through a search that has
+// a space but no ends. If the rounds are cut short, it returns the best so far with the error.
+func (j *fleetJob) solve(ctx context.Context, s *search) ([]result, error) {
+	j.search = s
+	if err := j.begin(ctx); err != nil {
+		return nil, err
+	}
+	routes, err := j.run(ctx)
+	if s.edited() {
+		return nil, errChanged
+	}
+	return routes, err
+}
+
+// begin sets up the units.
+func (j *fleetJob) begin(ctx context.Context) error {
+	if _, err := j.search.space.survey(checkpoint{ctx: ctx}); err != nil {
+		return err
+	}
+	j.roadmap = j.newRoadmap(ctx)
+	starts, err := j.place(j.starts, "start")
+	if err != nil {
+		return err
+	}
+	goals, err := j.place(j.goals, "goal")
+	if err != nil {
+		return err
+	}
+	for i := range starts {
+		j.units = append(j.units, newUnit(j.roadmap, starts[i], goals[i]))
+	}
+	return j.roadmap.err
+}
+
+// defaultTableBytes is how much memory the units' distances may take by default.
+const defaultTableBytes = 1 << 31
+
+func (j *fleetJob) newRoadmap(ctx context.Context) *roadmap {
+	m := &roadmap{ctx: ctx, maxNodes: maxTableNodes, maxCost: withDrift(j.search.bound), workers: []*measurer{{}}}
+	m.allowance = allowance{math.MaxInt64, defaultTableBytes}
+	if j.search.maxNodes != 0 {
+		m.allowance = allowance{int64(j.search.maxNodes), math.MaxInt64 / 2}
+	} else if j.endless {
+		m.maxNodes = defaultMaxNodes
+	}
+	m.appendArcs = func(dst []arc, id int32, backward bool) ([]arc, error) {
+		if j.search.edited() {
+			return dst, errChanged
+		}
+		return j.search.space.appendArcs(dst, id, backward)
+	}
+	m.otherDiagonal = j.otherDiagonal
+	return m
+}
+
+// A walledSpace has nodes on which no unit can stand.
+type walledSpace interface {
+	cost(id int32) (float64, error)
+}
+
+// place returns the units' starts or goals as nodes of the roadmap.
+func (j *fleetJob) place(ids []int32, role string) ([]int32, error) {
+	placed := make([]int32, len(ids))
+	owners := make(map[int32]int, len(ids))
+	walled, hasWalls := j.search.space.(walledSpace)
+	for i, id := range ids {
+		var cost float64
+		var err error
+		if hasWalls {
+			cost, err = walled.cost(id)
+		}
+		owner, taken := owners[id]
+		switch name := j.search.caller.name; {
+		case err != nil:
+			return nil, fmt.Errorf("%w, for unit %d", err, i)
+		case cost == infinity:
+			return nil, fmt.Errorf("%w: %s %s of unit %d is not open", errBlocked, role, name(id), i)
+		case taken:
+			return nil, fmt.Errorf("astar: units %d and %d have the same %s, %s", owner, i, role, name(id))
+		}
+		owners[id] = i
+		placed[i] = j.roadmap.number(id)
+	}
+	return placed, nil
+}
+
+func (j *fleetJob) run(ctx context.Context) ([]result, error) {
+	if err := j.measureAll(); err != nil {
+		return nil, err
+	}
+	count := len(j.units)
+	solver := newJointSearch(j.roadmap, j.units)
+	solver.onArrivals = func(arrived int) { j.report(count + arrived) }
+	routes, err := solver.solve(j.search.maxExpanded)
+	if err != nil {
+		return nil, err
+	}
+	rounds := j.total() - 2*count
+	if rounds > 0 {
+		improve(j.roadmap, j.units, routes, rounds, func(done int) { j.report(2*count + done) })
+	}
+	stop := j.roadmap.err
+	if stop != nil && stop != ctx.Err() && !errors.Is(stop, errLimit) {
+		return nil, stop
+	}
+	if stop == nil {
+		j.report(j.total())
+	}
+	paths, err := j.paths(routes, solver.expanded)
+	if err != nil {
+		return nil, err
+	}
+	return paths, stop
+}
+
+// measureAll takes the units in growing batches. The first few read most of the graph,
+// so that the later ones can be measured side by side.
+func (j *fleetJob) measureAll() error {
+	for done := 0; done < len(j.units); {
+		end := min(2*done+1, done+threshold.FleetBatch, len(j.units))
+		j.roadmap.measureAll(j.units[done:end])
+		for ; done < end; done++ {
+			if err := j.measure(done); err != nil {
+				return err
+			}
+		}
+		j.report(done)
+	}
+	return nil
+}
+
+// measure finds a unit's distance from its start, which shows if its goal is out of reach.
+func (j *fleetJob) measure(i int) error {
+	u := j.units[i]
+	for j.roadmap.size() < threshold.FleetFlood && !u.knows(u.start) {
+		u.advance()
+	}
+	// On a large or endless graph, Search has quicker ways to see that than a flood.
+	var err error
+	if j.roadmap.err == nil && !u.knows(u.start) {
+		err = j.searchAlone(i)
+	}
+	if err != nil && !errors.Is(err, errNoPath) {
+		return err
+	}
+	cutOff := err != nil || u.distance(u.start) == unreachable
+	if cutOff && j.roadmap.err == nil {
+		return fmt.Errorf("%w: unit %d cannot get from %v to %v, even alone", errNoPath, i, j.search.caller.name(j.starts[i]), j.search.caller.name(j.goals[i]))
+	}
+	return j.roadmap.err
+}
+
+// total counts each unit twice, for being measured and for arriving, and then the rounds.
+func (j *fleetJob) total() int {
+	return 2*len(j.units) + min(j.rounds, math.MaxInt-2*len(j.units))
+}
+
+func (j *fleetJob) report(done int) {
+	if done > j.reported && j.progress != nil && j.roadmap.poll() {
+		j.reported = done
+		j.progress(done, j.total())
+	}
+}
+
+func (j *fleetJob) paths(routes [][]int32, expanded int) ([]result, error) {
+	if j.search.edited() {
+		return nil, errChanged
+	}
+	paths := make([]result, len(routes))
+	for i, route := range routes {
+		path := result{make([]int32, len(route)), j.roadmap.costOf(route), expanded}
+		for tick, node := range route {
+			path.ids[tick] = j.roadmap.ids[node]
+		}
+		switch {
+		case path.cost == infinity:
+			return nil, fmt.Errorf("%w: the total overflows for unit %d", errInvalidCost, i)
+		case path.cost > j.roadmap.maxCost:
+			return nil, fmt.Errorf("%w, and the path found for unit %d costs %v", limitReached("MaxCost", j.search.bound), i, path.cost)
+		}
+		paths[i] = path
+	}
+	return paths, nil
+}

@@ -1,0 +1,168 @@
+package astar
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+	"math"
+)
+
+var (
+	wallColor     = color.RGBA{40, 42, 54, 255}
+	cheapColor    = color.RGBA{255, 255, 255, 255}
+	dearColor     = color.RGBA{176, 132, 76, 255}
+	exploredColor = color.RGBA{64, 144, 255, 255}
+	pathColor     = color.RGBA{228, 40, 40, 255}
+	startColor    = color.RGBA{0, 160, 60, 255}
+	goalColor     = color.RGBA{150, 30, 200, 255}
+)
+
+// picture draws a grid that has cells.
+func picture(g *cellGrid, path, explored []Point, scale int) (image.Image, error) {
+	b := g.Bounds()
+	switch {
+	case scale < 1:
+		return nil, fmt.Errorf("astar: the scale of an image is %d; it must be 1 or more", scale)
+	case scale > maxCells/(b.Dx()*b.Dy())/scale:
+		return nil, fmt.Errorf("%w: at scale %d the image has more than %d pixels", errLimit, scale, maxCells)
+	}
+	newCanvas := squareCanvas
+	if moves := g.terrain().moves; moves.hex() {
+		newCanvas = layout{moves}.hexCanvas
+	}
+	img, paint := newCanvas(b, scale)
+	_, _ = g.settled(checkpoint{}) // for speed; a bad rule shows as a wall
+	costs := g.terrain().costRange()
+	eachCell(b, func(p Point) { paint(p, colorOfCost(g.Cost(p), costs)) })
+	for _, p := range explored {
+		paint(p, blend(colorOfCost(g.Cost(p), costs), exploredColor, 0.4))
+	}
+	for _, p := range path {
+		paint(p, pathColor)
+	}
+	if len(path) > 0 {
+		paint(path[len(path)-1], goalColor)
+		paint(path[0], startColor)
+	}
+	drawFences(g.terrain(), img, scale)
+	return img, nil
+}
+
+// colorOfCost returns the colour of a cell, given the range of the grid's costs.
+func colorOfCost(cost float64, costs costRange) color.RGBA {
+	switch {
+	case !(cost < infinity):
+		return wallColor
+	case cost > costs.least:
+		share := (cost - costs.least) / (costs.most - costs.least)
+		return blend(cheapColor, dearColor, min(share, 1))
+	}
+	return cheapColor
+}
+
+// A cellPainter fills one cell of an image. It ignores a point off the grid.
+type cellPainter func(Point, color.RGBA)
+
+// squareCanvas returns a blank image for square cells, and its painter.
+func squareCanvas(cells image.Rectangle, scale int) (*image.RGBA, cellPainter) {
+	img := image.NewRGBA(image.Rectangle{Max: cells.Max.Mul(scale)})
+	return img, func(p Point, c color.RGBA) {
+		if !p.In(cells) {
+			return
+		}
+		for i := range scale * scale {
+			img.SetRGBA(p.X*scale+i%scale, p.Y*scale+i/scale, c)
+		}
+	}
+}
+
+// outlinedFrom is the scale from which cells have room for lines between them.
+const outlinedFrom = 8
+
+// hexCanvas returns a blank image for hexagons, and its painter.
+func (m layout) hexCanvas(cells image.Rectangle, scale int) (*image.RGBA, cellPainter) {
+	along, across := float64(cells.Dx()), float64(cells.Dy())
+	if m.hexColumns() {
+		along, across = across, along
+	}
+	right, bottom := m.pixelOf(m.upright(along, float64((across-1.0/3)*linePitch)), scale)
+	img := image.NewRGBA(image.Rect(0, 0, int(math.Ceil(right)), int(math.Ceil(bottom))))
+	return img, func(p Point, c color.RGBA) {
+		if p.In(cells) {
+			m.paintHexagon(img, p, scale, c)
+		}
+	}
+}
+
+func (m layout) paintHexagon(img *image.RGBA, p Point, scale int, c color.RGBA) {
+	const outlineWidth = 0.6 // in pixels
+	half := float64(float64(scale) / 2)
+	m.eachPixelNear(p, scale, scale*2/3+1, func(pixel Point, dx, dy float64) {
+		offset := m.upright(math.Abs(dx), math.Abs(dy))
+		towardSlantedSide := float64(offset.x/2) + float64(offset.y*linePitch)
+		inset := half - max(offset.x, towardSlantedSide) // how far inside the nearest side
+		switch {
+		case inset < 0:
+		case inset < outlineWidth && scale >= outlinedFrom:
+			img.SetRGBA(pixel.X, pixel.Y, blend(c, wallColor, 0.3))
+		default:
+			img.SetRGBA(pixel.X, pixel.Y, c)
+		}
+	})
+}
+
+// drawFences draws a line inside each side of a cell whose step out is closed.
+func drawFences(t *terrain, img *image.RGBA, scale int) {
+	if scale < outlinedFrom/2 {
+		return
+	}
+	t.eachEdge(func(from, to Point, cost float64) {
+		if cost == infinity && !t.moves.crossesCorner(t.stepBetween(from, to)) {
+			layout{t.moves}.drawFence(img, from, to, scale)
+		}
+	})
+}
+
+// drawFence draws a line inside the side of p that it shares with a neighbour.
+func (m layout) drawFence(img *image.RGBA, p, neighbour Point, scale int) {
+	here, there := m.centre(p), m.centre(neighbour)
+	normalX, normalY := there.x-here.x, there.y-here.y
+	half := float64(float64(scale) / 2)
+	thickness := max(half/6, 1)
+	halfSide := float64(scale) * geomEuclidean.between(m.outline()[0], m.outline()[1]) / 2
+	m.eachPixelNear(p, scale, scale, func(pixel Point, dx, dy float64) {
+		inset := half - (float64(dx*normalX) + float64(dy*normalY))
+		alongSide := math.Abs(float64(dx*normalY) - float64(dy*normalX))
+		if inset >= 0 && inset <= thickness && alongSide <= halfSide {
+			img.SetRGBA(pixel.X, pixel.Y, wallColor)
+		}
+	})
+}
+
+// eachPixelNear visits the square of pixels within reach of the centre of a cell,
+// with the offset of each pixel's centre from it.
+func (m layout) eachPixelNear(cell Point, scale, reach int, visit func(pixel Point, dx, dy float64)) {
+	x, y := m.pixelOf(m.centre(cell), scale)
+	square := cellRect(Pt(int(x), int(y))).Inset(-reach)
+	eachCell(square, func(pixel Point) {
+		visit(pixel, float64(pixel.X)+0.5-x, float64(pixel.Y)+0.5-y)
+	})
+}
+
+// pixelOf returns where a position falls on an image.
+func (m layout) pixelOf(p position, scale int) (x, y float64) {
+	margin := position{x: 0.5, y: 0.5}
+	if m.hex() {
+		margin = m.upright(0.5, 2*linePitch/3)
+	}
+	return float64((p.x + margin.x) * float64(scale)), float64((p.y + margin.y) * float64(scale))
+}
+
+// blend returns the colour that is some share of the way from a to b.
+func blend(a, b color.RGBA, share float64) color.RGBA {
+	mix := func(a, b uint8) uint8 { return uint8(float64(a) + float64(share*(float64(b)-float64(a)))) }
+	return color.RGBA{mix(a.R, b.R), mix(a.G, b.G), mix(a.B, b.B), 255}
+}
+
+// A layout draws the cells of a move rule.
+type layout struct{ gridMoves }

@@ -1,0 +1,111 @@
+package astar
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"hash/crc32"
+	"io"
+)
+
+var preparedFrame = frame{name: "astarcch", version: 1, what: "prepared network"}
+
+// writePrepared saves the order of a hierarchy, in the format that docs/formats.md describes.
+func writePrepared(w io.Writer, n *roadNetwork) error {
+	data := preparedHeader(n)
+	order := n.prepared.nodeAt
+	for rank := range int32(n.size()) {
+		id := rank // a node added since has no edges, so may go anywhere
+		if int(rank) < len(order) {
+			id = order[rank]
+		}
+		data = binary.LittleEndian.AppendUint32(data, uint32(id))
+	}
+	if _, err := w.Write(seal(data)); err != nil {
+		return preparedFrame.fault(err)
+	}
+	return nil
+}
+
+// preparedHeader returns all that comes before the order: the start of the frame,
+// and what tells this network's nodes and edges from another's.
+func preparedHeader(n *roadNetwork) []byte {
+	ends := make([]byte, 0, 8*len(n.edges))
+	for _, e := range n.edges {
+		ends = binary.LittleEndian.AppendUint64(ends, uint64(e.from)|uint64(e.to)<<32)
+	}
+	header := preparedFrame.begin()
+	header = binary.LittleEndian.AppendUint32(header, uint32(n.size()))
+	header = binary.LittleEndian.AppendUint32(header, uint32(len(n.edges)))
+	return binary.LittleEndian.AppendUint32(header, crc32.ChecksumIEEE(ends))
+}
+
+// readPrepared prepares a network from what writePrepared wrote.
+func readPrepared(r io.Reader, n *roadNetwork) error {
+	order, err := readOrder(n, r)
+	if endedEarly(err) {
+		err = errTruncated
+	}
+	if err != nil {
+		return preparedFrame.fault(err)
+	}
+	if err := n.prepareInOrder(checkpoint{}, order); err != nil {
+		return preparedFrame.fault(err)
+	}
+	return nil
+}
+
+// endedEarly reports whether a read failed only because the data ran out.
+func endedEarly(err error) bool { return err == io.EOF || err == io.ErrUnexpectedEOF }
+
+// readOrder reads and checks what WritePrepared wrote, and returns the nodes by rank.
+func readOrder(n *roadNetwork, r io.Reader) ([]int32, error) {
+	want := preparedHeader(n)
+	data := make([]byte, len(want)+4*n.size()+crc32.Size)
+	header, rest := data[:len(want)], data[len(want):]
+
+	// Data of another format or version is named as that, even if it is short.
+	got, readErr := io.ReadFull(r, header)
+	if err := preparedFrame.checkStart(header[:got]); err != nil && err != errTruncated {
+		return nil, err
+	}
+	if readErr != nil {
+		return nil, readErr
+	}
+	if !bytes.Equal(header, want) {
+		return nil, otherNetworkError(n, header)
+	}
+
+	if _, err := io.ReadFull(r, rest); err != nil {
+		return nil, err
+	}
+	if _, err := preparedFrame.open(data); err != nil {
+		return nil, err
+	}
+	return decodeOrder(rest, n.size())
+}
+
+// otherNetworkError describes a header that is not this network's.
+func otherNetworkError(n *roadNetwork, header []byte) error {
+	counts := header[len(preparedFrame.begin()):]
+	nodes := binary.LittleEndian.Uint32(counts)
+	edges := binary.LittleEndian.Uint32(counts[4:])
+	return fmt.Errorf("the data is damaged or from another network: "+
+		"its %d nodes and %d edges are not this one's %d and %d, in the same order",
+		nodes, edges, n.size(), len(n.edges))
+}
+
+// decodeOrder reads a permutation of so many nodes.
+func decodeOrder(data []byte, nodes int) ([]int32, error) {
+	order := make([]int32, nodes)
+	seen := make([]bool, nodes)
+	for rank := range order {
+		id := binary.LittleEndian.Uint32(data[4*rank:])
+		if id >= uint32(nodes) || seen[id] {
+			return nil, fmt.Errorf("%w: it does not rank each node once", errDamaged)
+		}
+		order[rank] = int32(id)
+		seen[id] = true
+	}
+	return order, nil
+}

@@ -1,0 +1,224 @@
+package astar
+
+import (
+	"image"
+	"iter"
+	"math"
+	"slices"
+)
+
+// A body is the cells that a shape covers, as offsets from its position.
+type body struct {
+	shape
+	moves  gridMoves
+	strips [2][]strip      // by the position's shift; none if it fits nowhere
+	area   int             // in cells
+	extent image.Rectangle // bounds the strips
+	reach  float64         // of a disc with its margin, as far as the grid allows
+	sight  image.Rectangle // bounds the cells that bear on the cost of a position
+	// By shift and direction: the cells that a disc overlaps during a step, but at
+	// neither end. It is nil if the move rule keeps the disc clear of them anyway.
+	swept *[2][8][]Point
+}
+
+// A strip is a run of cells along a row.
+type strip struct {
+	first  Point
+	length int
+}
+
+func newBody(s shape, t *terrain) *body {
+	b := &body{shape: s, moves: t.moves, sight: cellRect(Point{})}
+	side := min(t.width, t.height)
+	tooBig := s.size > side || s.radius > float64(side)
+	if tooBig || s.checkOn(t.moves) != nil {
+		return b
+	}
+	for _, at := range cellOfEachShift {
+		if shift := t.moves.shift(at); b.strips[shift] == nil {
+			b.strips[shift] = b.stripsAt(at)
+		}
+	}
+	for _, row := range slices.Concat(b.strips[:]...) {
+		b.extent = b.extent.Union(image.Rectangle{Min: row.first, Max: row.first.Add(Pt(row.length, 1))})
+	}
+	for _, row := range b.strips[0] {
+		b.area += row.length
+	}
+	b.reach = s.radius
+	b.sight = b.extent
+	if s.hasMargin() {
+		b.reach = min(s.radius+s.margin, float64(side+1))
+		b.sight = cellRect(Point{}).Inset(-t.moves.cellsWithin(b.reach))
+	}
+	if s.radius > 0 && t.moves.passesOneWall() {
+		b.findSwept(t)
+	}
+	return b
+}
+
+// stripsAt returns the cells that the body covers at a position, as offsets from it.
+func (b *body) stripsAt(at Point) (strips []strip) {
+	add := func(first Point, count int) {
+		offset := first.Sub(at)
+		last := len(strips) - 1
+		if last >= 0 && strips[last].first.Add(Pt(strips[last].length, 0)) == offset {
+			strips[last].length += count
+		} else {
+			strips = append(strips, strip{offset, count})
+		}
+	}
+	if b.radius == 0 {
+		for y := range b.size {
+			add(at.Add(Pt(0, y)), b.size)
+		}
+		return strips
+	}
+	addIfCovered := func(cell Point) {
+		if b.covers(at, cell) {
+			add(cell, 1)
+		}
+	}
+	b.moves.eachNearRim(at, b.radius, 1, addIfCovered, add)
+	return strips
+}
+
+// sameCosts reports whether two bodies cover the same cells, standing and moving, and
+// keep the same margin.
+func (b *body) sameCosts(other *body) bool {
+	if b.hasMargin() || other.hasMargin() {
+		return b.shape == other.shape
+	}
+	for parity := range b.strips {
+		if !slices.Equal(b.strips[parity], other.strips[parity]) {
+			return false
+		}
+		if b.swept != nil && other.swept != nil && !slices.EqualFunc(b.swept[parity][:], other.swept[parity][:], slices.Equal) {
+			return false
+		}
+	}
+	return b.size == other.size && (b.swept == nil) == (other.swept == nil)
+}
+
+// fitsOn reports whether the body at p lies wholly on the grid.
+func (b *body) fitsOn(t *terrain, p Point) bool {
+	strips := b.strips[t.moves.shift(p)]
+	for _, s := range strips {
+		first := p.Add(s.first)
+		if !first.In(t.bounds()) || first.X+s.length > t.width {
+			return false
+		}
+	}
+	return strips != nil
+}
+
+// covers reports whether the body at p covers a cell.
+func (b *body) covers(p, cell Point) bool {
+	if b.radius > 0 {
+		return cell == p || b.reaches(b.moves.squaredGapBetween(p, cell))
+	}
+	return cell.Sub(p).In(b.extent)
+}
+
+// markedCells yields the cells under the body at p that have an edge about them. If
+// the caller has a list that holds them all, it may be quicker to look through.
+func (b *body) markedCells(t *terrain, p Point, list []Point) iter.Seq[Point] {
+	return func(yield func(Point) bool) {
+		if list != nil && len(list) < b.area/4 {
+			for _, cell := range list {
+				if b.covers(p, cell) && !yield(cell) {
+					return
+				}
+			}
+			return
+		}
+		for _, s := range b.strips[t.moves.shift(p)] {
+			first := p.Add(s.first)
+			for i, marks := range t.edges.cells[t.id(first):][:s.length] {
+				if marks.flags&nearEnd != 0 && !yield(first.Add(Pt(i, 0))) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// A dearestFunc gives the greatest cost along a run of cells, or the error of a rule.
+type dearestFunc = func(first Point, count int) (float64, error)
+
+func (t *terrain) dearest(first Point, count int) (float64, error) {
+	return greatest(t.costs[t.id(first):][:count]), nil
+}
+
+func greatest(costs []float64) float64 {
+	var most int64
+	for _, cost := range costs {
+		if orderedBits(cost) > most { // which is seldom, and so quicker than max
+			most = orderedBits(cost)
+			if cost == infinity {
+				break
+			}
+		}
+	}
+	return fromOrderedBits(most)
+}
+
+// cost returns what it costs the body to stand at p. A square pays for the dearest
+// cell under it, and a disc for the one under its centre.
+func (b *body) cost(t *terrain, p Point, dearest dearestFunc) (most float64, err error) {
+	if !b.fitsOn(t, p) || b.straddles(t, p, nil) {
+		return infinity, nil
+	}
+	for _, s := range b.strips[t.moves.shift(p)] {
+		cost, err := dearest(p.Add(s.first), s.length)
+		if !(cost < infinity) {
+			return cost, err
+		}
+		most = max(most, cost)
+	}
+	if b.size <= 1 && b.area > 1 {
+		most, _ = dearest(p, 1)
+	}
+	if !b.hasMargin() {
+		return most, nil
+	}
+	clearance, err := b.squaredClearance(t, p, dearest)
+	return most + b.marginAt(clearance), err
+}
+
+// squaredClearance returns the square of the distance from p to the nearest closed
+// cell, if that is within reach, and otherwise something beyond. After an error it is NaN.
+func (b *body) squaredClearance(t *terrain, p Point, dearest dearestFunc) (float64, error) {
+	m := t.moves
+	least := (b.reach + 1) * (b.reach + 1)
+	closed := func(first Point, count int) (bool, error) {
+		if !first.In(t.bounds()) || first.X+count > t.width {
+			return true, nil
+		}
+		cost, err := dearest(first, count)
+		return !(cost < infinity), err
+	}
+	// Rows are taken nearest first, and each narrows the search of the rest.
+	for i := 0; ; i++ {
+		y := p.Y + (i+1)/2*(1-2*(i&1))
+		around := m.cellsWithin(min(math.Sqrt(least), b.reach))
+		if abs(y-p.Y) > around {
+			return least, nil
+		}
+		first := Pt(max(p.X-around, -1), y)
+		count := min(p.X+around, t.width) + 1 - first.X
+		someClosed, err := closed(first, count)
+		for cell := first; someClosed && err == nil && cell.X < first.X+count; cell.X++ {
+			if gap := m.squaredGapBetween(p, cell); gap < least {
+				var isClosed bool
+				isClosed, err = closed(cell, 1)
+				if isClosed {
+					least = gap
+				}
+			}
+		}
+		if err != nil {
+			return math.NaN(), err
+		}
+	}
+}

@@ -1,0 +1,246 @@
+package astar
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+)
+
+// This file sets and stores edges. One that costs +Inf is a fence.
+
+// SetEdge takes a cost that has been checked.
+func (g *cellGrid) SetEdge(from, to Point, cost float64) error {
+	return g.editEdge(from, to, math.Abs(cost)) // not -0
+}
+
+func (g *cellGrid) ClearEdge(from, to Point) error { return g.editEdge(from, to, unset) }
+
+// unset is the cost of an edge that has not been set.
+const unset = -1
+
+func (g *cellGrid) editEdge(from, to Point, cost float64) error {
+	if err := cmp.Or(g.checkBounds(from, "cell"), g.checkBounds(to, "cell")); err != nil {
+		return err
+	}
+	t := g.terrain()
+	closedPortal := cost == infinity && !t.adjacent(from, to)
+	if from == to || closedPortal {
+		cost = unset // it could be on no path
+	}
+	a, b := t.id(from), t.id(to)
+	if cost != t.edgeCost(a, b) {
+		t.setEdge(a, arc{cost, b, int32(byEdge)})
+	}
+	return nil
+}
+
+// An edgeSet holds the edges that SetEdge made.
+type edgeSet struct {
+	out, in map[int32][]arc // by cell; each list is sorted by the other end
+	cells   []edgeMarks
+	bridges map[cellPair]bool // the open edges that may lead from one region to another
+}
+
+// edgeMarks sum up the edges about a cell, so that most cells need no look in the maps.
+type edgeMarks struct {
+	fenced  directions // the steps to neighbours that an edge closes
+	grazing directions // the steps on which a disc would overlap a wall
+	tolled  directions // the diagonals that have an open edge on a way round
+	flags   uint8
+}
+
+// The flags of edgeMarks.
+const (
+	hasOut     = 1 << iota // an edge leaves the cell
+	hasIn                  // an edge ends at it
+	hasOpenOut             // an edge of finite cost leaves it
+	hasOpenIn              // an edge of finite cost ends at it
+	nearEnd                // it or a neighbour is the end of an edge, or has a grazing step
+)
+
+func (t *terrain) hasEdges() bool { return t.edges != nil && len(t.edges.out) > 0 }
+
+// nearEdge reports whether the move rule may not be all there is to the steps at a cell.
+func (t *terrain) nearEdge(id int32) bool {
+	return t.edges != nil && t.edges.cells[id].flags&nearEnd != 0
+}
+
+// hasOpenEdge reports whether an edge may set the cost of some step from a cell.
+func (t *terrain) hasOpenEdge(id int32) bool {
+	return t.edges != nil && (t.edges.cells[id].flags&hasOpenOut != 0 || t.edges.cells[id].tolled != 0)
+}
+
+// grazing returns the steps from a cell on which a disc would overlap a wall.
+func (t *terrain) grazing(id int32) directions {
+	if t.edges == nil {
+		return 0
+	}
+	return t.edges.cells[id].grazing
+}
+
+// at returns the edges from a cell or, if backward, into it; or nil if none is open.
+func (e *edgeSet) at(id int32, backward bool) []arc {
+	switch flags := e.cells[id].flags; {
+	case backward && flags&hasOpenIn != 0:
+		return e.in[id]
+	case !backward && flags&hasOpenOut != 0:
+		return e.out[id]
+	}
+	return nil
+}
+
+// edgesFrom returns the edges from a cell, closed ones too.
+func (t *terrain) edgesFrom(id int32) []arc {
+	if t.edges == nil || t.edges.cells[id].flags&hasOut == 0 {
+		return nil
+	}
+	return t.edges.out[id]
+}
+
+// cellsWithEdges returns the cells that an edge leaves, in order.
+func (e *edgeSet) cellsWithEdges() []int32 { return slices.Sorted(maps.Keys(e.out)) }
+
+// findEdge returns where the edge to a cell is in a sorted list, or belongs.
+func findEdge(edges []arc, to int32) (at int, found bool) {
+	return slices.BinarySearchFunc(edges, to, func(a arc, to int32) int { return int(a.to - to) })
+}
+
+func hasEdgeTo(edges []arc, to int32) bool {
+	_, found := findEdge(edges, to)
+	return found
+}
+
+// edgeCost returns the cost set for a step, or unset.
+func (t *terrain) edgeCost(from, to int32) float64 {
+	edges := t.edgesFrom(from)
+	if at, found := findEdge(edges, to); found {
+		return edges[at].cost
+	}
+	return unset
+}
+
+// setEdge sets an edge, or removes it if its cost is unset.
+func (t *terrain) setEdge(from int32, edge arc) {
+	to := edge.to
+	t.record(from, to, t.edgeCost(from, to))
+	e := t.needEdges()
+	e.updateList(e.out, from, edge, hasOut, hasOpenOut)
+	e.updateList(e.in, to, arc{edge.cost, from, edge.tag}, hasIn, hasOpenIn)
+	d := t.stepBetween(t.point(from), t.point(to))
+	if d != anyDirection {
+		e.cells[from].fenced &^= d.bit()
+		if edge.cost == infinity {
+			e.cells[from].fenced |= d.bit()
+		}
+	}
+	delete(e.bridges, cellPair{from, to})
+	throughASide := d != anyDirection && !t.moves.crossesCorner(d)
+	if edge.cost != unset && edge.cost < infinity && !throughASide {
+		e.bridges[cellPair{from, to}] = true
+	}
+	t.markAround(from)
+	t.markAround(to)
+}
+
+// setGrazing closes some steps from a cell to a disc, and opens the others.
+func (t *terrain) setGrazing(id int32, grazing directions) {
+	changed := grazing ^ t.grazing(id)
+	if changed == 0 {
+		return
+	}
+	t.record(id, id+t.offsets[firstOf(changed)], unset)
+	t.needEdges().cells[id].grazing = grazing
+	t.markAround(id)
+}
+
+func (t *terrain) needEdges() *edgeSet {
+	if t.edges == nil {
+		t.edges = &edgeSet{
+			out:     map[int32][]arc{},
+			in:      map[int32][]arc{},
+			cells:   make([]edgeMarks, len(t.costs)),
+			bridges: map[cellPair]bool{},
+		}
+	}
+	return t.edges
+}
+
+// updateList sets or removes an edge in the list at one of its ends, and renews
+// that cell's two flags for the list.
+func (e *edgeSet) updateList(lists map[int32][]arc, id int32, edge arc, hasAny, hasOpen uint8) {
+	list := lists[id]
+	switch at, found := findEdge(list, edge.to); {
+	case found && edge.cost == unset:
+		list = slices.Delete(list, at, at+1)
+	case found:
+		list[at] = edge
+	case edge.cost != unset:
+		list = slices.Insert(list, at, edge)
+	}
+
+	marks := &e.cells[id]
+	marks.flags &^= hasAny | hasOpen
+	if len(list) == 0 {
+		delete(lists, id)
+		return
+	}
+	lists[id] = list
+	marks.flags |= hasAny
+	if slices.ContainsFunc(list, func(a arc) bool { return a.cost < infinity }) {
+		marks.flags |= hasOpen
+	}
+}
+
+// markAround renews the marks that a cell's edges leave on it and its neighbours.
+func (t *terrain) markAround(centre int32) {
+	cells := t.edges.cells
+	irregular := func(id int32) bool { return cells[id].flags&(hasOut|hasIn) != 0 || cells[id].grazing != 0 }
+	nearIrregular := func(id int32) bool {
+		return slices.ContainsFunc(t.window[:], func(offset int32) bool { return irregular(id + offset) })
+	}
+	area := cellRect(t.point(centre)).Inset(-1).Intersect(t.bounds())
+	eachCell(area, func(p Point) {
+		id := t.id(p)
+		cells[id].flags &^= nearEnd
+		if irregular(centre) || nearIrregular(id) { // the first test only saves time
+			cells[id].flags |= nearEnd
+		}
+		cells[id].tolled = t.findTolled(id)
+	})
+}
+
+func (e *edgeSet) clone() *edgeSet {
+	if e == nil {
+		return nil
+	}
+	return &edgeSet{
+		out:     cloneLists(e.out),
+		in:      cloneLists(e.in),
+		cells:   slices.Clone(e.cells),
+		bridges: maps.Clone(e.bridges),
+	}
+}
+
+func cloneLists(lists map[int32][]arc) map[int32][]arc {
+	clone := make(map[int32][]arc, len(lists))
+	for id, list := range lists {
+		clone[id] = slices.Clone(list)
+	}
+	return clone
+}
+
+// eachEdge visits the edges in order of their cells.
+func (t *terrain) eachEdge(visit func(from, to Point, cost float64)) {
+	if t.edges == nil {
+		return
+	}
+	for _, from := range t.edges.cellsWithEdges() {
+		for _, a := range t.edges.out[from] {
+			visit(t.point(from), t.point(a.to), a.cost)
+		}
+	}
+}
+
+// fenced returns the steps from a cell that an edge closes. There must be edges.
+func (t *terrain) fenced(id int32) directions { return t.edges.cells[id].fenced }

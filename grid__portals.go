@@ -1,0 +1,243 @@
+package astar
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/astar/astar/internal/threshold"
+)
+
+// This file keeps a metric from overestimating on a grid. The metric is scaled to
+// the cheapest cell. An edge that undercuts even that warps the metric if it saves
+// little, and otherwise is a portal, which a search may head for.
+
+// scale returns the largest factor at which m cannot overestimate, portals
+// aside. It is capped so that no estimate overflows.
+func (t *terrain) scale(m geomMetric) float64 {
+	scale := min(t.costRanges.all().least, vast)
+	measured := m.span(position{x: 1, y: 1})
+	if t.moves != gridFour && measured > t.moves.diagonal() {
+		scale *= t.moves.diagonal() / measured
+	}
+	return scale
+}
+
+// A portalTable holds the edges that undercut the grid's metric. It is a builder.
+type portalTable struct {
+	lazy
+	terrain   *terrain
+	scale     float64        // of the metric
+	entries   map[int32]bool // the cells that an edge leaves which undercuts it, or did; nil until listed
+	built     bool
+	undercuts undercuts
+}
+
+// undercuts returns the terrain's, up to date.
+func (t *terrain) undercuts() undercuts {
+	if !t.hasEdges() {
+		return undercuts{}
+	}
+	_ = t.portals.need(checkpoint{}, t.log, &t.portals) // which cannot fail
+	return t.portals.undercuts
+}
+
+func (p *portalTable) restart() {
+	p.entries = nil
+	p.built = false
+}
+
+func (p *portalTable) follow(edits []edit) bool {
+	t := p.terrain
+	if p.scale != t.scale(t.moves.metric()) {
+		return false
+	}
+	for _, e := range edits {
+		if e.node != e.detail {
+			p.review(cellPair{e.node, e.detail})
+		}
+	}
+	return true
+}
+
+// review notes an edge that undercuts the metric, or may have done.
+func (p *portalTable) review(edge cellPair) {
+	if p.entries[edge.from] || p.isCheap(edge) {
+		p.entries[edge.from] = true
+		p.built = false
+	}
+}
+
+func (p *portalTable) isCheap(edge cellPair) bool {
+	cost := p.terrain.edgeCost(edge.from, edge.to)
+	return cost != unset && cost < p.scale*p.length(edge)
+}
+
+// cheapEdges lists the edges that undercut the metric, in order, and forgets the cells that have none.
+func (p *portalTable) cheapEdges() (edges []cellPair) {
+	for _, from := range slices.Sorted(maps.Keys(p.entries)) {
+		before := len(edges)
+		for _, edge := range p.terrain.edgesFrom(from) {
+			if p.isCheap(cellPair{from, edge.to}) {
+				edges = append(edges, cellPair{from, edge.to})
+			}
+		}
+		if len(edges) == before {
+			delete(p.entries, from)
+		}
+	}
+	return edges
+}
+
+// advance builds the whole table at once.
+func (p *portalTable) advance() (bool, error) {
+	t := p.terrain
+	if p.entries == nil {
+		p.scale = t.scale(t.moves.metric())
+		p.entries = map[int32]bool{}
+		for from, edges := range t.edges.out {
+			for _, edge := range edges {
+				p.review(cellPair{from, edge.to})
+			}
+		}
+	}
+	if !p.built {
+		p.build()
+	}
+	p.built = true
+	return true, nil
+}
+
+// mostWarped is the most steps that an edge may save and yet not be a portal. A box
+// round two far portals offers a great shortcut, but a warp only what they do save.
+const mostWarped = 2
+
+func (p *portalTable) build() {
+	var far []portal
+	var squeezes []squeeze
+	for _, edge := range p.cheapEdges() {
+		entry, exit := p.positionOf(edge.from), p.positionOf(edge.to)
+		cost := p.terrain.edgeCost(edge.from, edge.to)
+		if worth := cost / p.scale; p.length(edge)-worth <= mostWarped {
+			squeezes = append(squeezes, squeeze{boxAt(entry).join(exit), worth / p.length(edge)})
+		} else {
+			far = append(far, portal{boxAt(entry), boxAt(exit), cost})
+		}
+	}
+	p.undercuts = undercuts{warp: newWarp(squeezes)}
+	for _, members := range cluster(far) {
+		group := members[0]
+		for _, member := range members[1:] {
+			group.entry = group.entry.join(member.entry.low)
+			group.exit = group.exit.join(member.exit.low)
+			group.cost = min(group.cost, member.cost)
+		}
+		warp := p.undercuts.warp
+		p.undercuts.portals = append(p.undercuts.portals, portal{warp.moveBox(group.entry), warp.moveBox(group.exit), group.cost})
+	}
+}
+
+func (p *portalTable) length(edge cellPair) float64 {
+	return p.terrain.moves.metric().between(p.positionOf(edge.from), p.positionOf(edge.to))
+}
+
+func (p *portalTable) positionOf(id int32) position { return p.terrain.positionOf(p.terrain.point(id)) }
+
+// cluster reorders portals of one edge each into at most threshold.PortalGroups groups.
+// Like a k-d tree, it keeps halving the group that is widest along some axis.
+func cluster(portals []portal) (groups [][]portal) {
+	if len(portals) <= threshold.PortalGroups {
+		for i := range portals {
+			groups = append(groups, portals[i:i+1])
+		}
+		return groups
+	}
+	groups = append(groups, portals)
+	splits := []portalSplit{widestSplit(portals)} // by group
+	for len(groups) < threshold.PortalGroups {
+		widest := 0
+		for i := range splits {
+			if splits[i].width > splits[widest].width {
+				widest = i
+			}
+		}
+		lower, upper := partition(groups[widest], splits[widest].isBelow)
+		if len(lower) == 0 || len(upper) == 0 {
+			break
+		}
+		groups[widest] = lower
+		splits[widest] = widestSplit(lower)
+		groups = append(groups, upper)
+		splits = append(splits, widestSplit(upper))
+	}
+	return groups
+}
+
+// A portalSplit halves a group of portals along one of their coordinates.
+type portalSplit struct {
+	axis          int
+	width, middle float64
+}
+
+// coordinatesOf returns the x and y of both ends of a portal of one edge.
+func coordinatesOf(p portal) [4]float64 {
+	return [4]float64{p.entry.low.x, p.entry.low.y, p.exit.low.x, p.exit.low.y}
+}
+
+// widestSplit returns the split along the axis on which a group is widest.
+func widestSplit(group []portal) (split portalSplit) {
+	low := coordinatesOf(group[0])
+	high := low
+	for _, p := range group {
+		for axis, x := range coordinatesOf(p) {
+			if x < low[axis] {
+				low[axis] = x
+			} else if x > high[axis] {
+				high[axis] = x
+			}
+		}
+	}
+	for axis := range low {
+		if width := high[axis] - low[axis]; width > split.width {
+			split = portalSplit{axis, width, low[axis] + float64(width/2)}
+		}
+	}
+	return split
+}
+
+func (s portalSplit) isBelow(p portal) bool { return coordinatesOf(p)[s.axis] < s.middle }
+
+// A fittedMetric is a metric, made safe for one graph.
+type fittedMetric struct {
+	metric     geomMetric
+	scale      float64
+	positionOf func(Point) position
+	undercuts  undercuts
+}
+
+// fit scales a metric to the terrain. It measures the grid's own cells, as only
+// those can be scaled safely.
+func (t *terrain) fit(m geomMetric) fittedMetric {
+	fitted := fittedMetric{metric: m, positionOf: positionOfPoint}
+	if m != geomZero {
+		fitted.undercuts = t.undercuts()
+	}
+	if m == cubic || fitted.undercuts.exist() && t.moves.hex() {
+		fitted.metric = t.moves.metric()
+	} else if m == spatial {
+		fitted.metric = geomEuclidean
+	}
+	if fitted.metric == cubic {
+		fitted.positionOf = t.positionOf
+	}
+	fitted.scale = t.scale(fitted.metric)
+	return fitted
+}
+
+// isPortal reports whether an edge of the grid accounts for a step of some cost.
+func (t *terrain) isPortal(from, to Point, cost float64) bool {
+	if !from.In(t.bounds()) || !to.In(t.bounds()) {
+		return false
+	}
+	set := t.edgeCost(t.id(from), t.id(to))
+	return set != unset && cost >= set
+}

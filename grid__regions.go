@@ -1,0 +1,303 @@
+package astar
+
+import (
+	"slices"
+
+	"github.com/astar/astar/internal/threshold"
+)
+
+// regions labels the connected components of a grid, by its steps between
+// neighbours. Two cells are in one region if their labels have the same root.
+//
+// An edit is repaired where that is quick. Otherwise the labels are unknown until
+// a search that fails to find its goal needs them.
+type regions struct {
+	lazy
+	terrain *terrain
+	labels  []int32 // by cell; 0 for a wall
+	sets    unionFind
+
+	labelled   int // cells, so far
+	mostLabels int // before they are worth renumbering
+
+	changed        idSet
+	cluster, flood breadthFirst
+	seeds          []int32
+	floods         unionFind
+	waiting        []int // by flood: its cells still in the queue
+}
+
+func (r *regions) of(id int32) int32 { return r.sets.root(r.labels[id]) }
+
+func (t *terrain) needRegions(c checkpoint) error { return t.regions.need(c, t.log, &t.regions) }
+
+// knowsRegions repairs the labels if that is quick, and reports whether they can be read.
+func (t *terrain) knowsRegions() bool {
+	r := &t.regions
+	if !r.current(t.log) && r.everFinished() {
+		_ = r.step(t.log, repairsOnly{r}) // which cannot fail
+	}
+	return r.current(t.log)
+}
+
+// repairsOnly follows edits, but leaves any relabelling undone.
+type repairsOnly struct{ *regions }
+
+func (r repairsOnly) advance() (bool, error) { return r.complete(), nil }
+
+func (r *regions) complete() bool { return r.labelled == len(r.terrain.costs) }
+
+func (r *regions) restart() {
+	r.labelled = 0
+	r.sets = r.sets[:0]
+	r.sets.add() // for walls
+}
+
+// advance gives the next cells the labels of the earlier ones that they are linked to.
+func (r *regions) advance() (bool, error) {
+	const earlier = 1<<west | 1<<north | 1<<(4+west) | 1<<(4+north)
+	t := r.terrain
+	if r.complete() {
+		return true, nil
+	}
+	r.labels = extend(r.labels, len(t.costs))
+	stop := min(r.labelled+4*threshold.Chunk, len(r.labels))
+	var lastMerged [2]int32
+	for id := int32(r.labelled); int(id) < stop; id++ {
+		var label int32
+		for rest := t.links(id) & earlier; rest != 0; rest &= rest - 1 {
+			other := r.labels[id+t.offsets[firstOf(rest)]]
+			if label == 0 {
+				label = other
+			} else if pair := [2]int32{label, other}; label != other && pair != lastMerged {
+				r.sets.merge(label, other)
+				lastMerged = pair
+			}
+		}
+		if label == 0 && t.isOpen(id) {
+			label = r.sets.add()
+		}
+		r.labels[id] = label
+	}
+	r.labelled = stop
+	r.mostLabels = len(r.sets) + len(r.labels)/16 + 64
+	return r.complete(), nil
+}
+
+// follow first merges what the edits have joined, and then splits what they have parted.
+func (r *regions) follow(edits []edit) bool {
+	t := r.terrain
+	r.changed.reset()
+	for _, e := range edits {
+		if t.mayRelink(e) {
+			r.changed.add(e.node)
+		}
+		if len(r.changed.members) > threshold.Chunk {
+			return false
+		}
+	}
+	if len(r.changed.members) == 0 {
+		return true
+	}
+	if !r.complete() || len(r.sets) > r.mostLabels {
+		return false
+	}
+	for _, id := range r.changed.members {
+		if !t.isOpen(id) {
+			r.labels[id] = 0
+		} else if r.labels[id] == 0 {
+			r.labels[id] = r.sets.add()
+		}
+	}
+	for _, id := range r.openAround(r.changed.members) {
+		for rest := t.links(id); rest != 0; rest &= rest - 1 {
+			r.sets.merge(r.labels[id+t.offsets[firstOf(rest)]], r.labels[id])
+		}
+	}
+	firstPocket := int32(len(r.sets))
+	for _, id := range r.changed.members {
+		if r.changed.has(id) && !r.splitAround(r.takeCluster(id), firstPocket) {
+			return false
+		}
+	}
+	return true
+}
+
+// mayRelink reports whether an edit may have changed a link beside its cell.
+func (t *terrain) mayRelink(e edit) bool {
+	if e.node == e.detail {
+		return (e.old < infinity) != t.isOpen(e.node)
+	}
+	return t.stepBetween(t.point(e.node), t.point(e.detail)) != anyDirection
+}
+
+// openAround returns the open cells among some cells and their neighbours, valid
+// until the next call.
+func (r *regions) openAround(cells []int32) []int32 {
+	t := r.terrain
+	r.flood.reset()
+	for _, id := range cells {
+		for _, offset := range t.window {
+			if t.isOpen(id + offset) {
+				r.flood.add(id + offset)
+			}
+		}
+	}
+	r.seeds = append(r.seeds[:0], r.flood.members...)
+	return r.seeds
+}
+
+// takeCluster removes the changed cells that touch one another, from a first one on.
+func (r *regions) takeCluster(first int32) []int32 {
+	r.cluster.reset()
+	r.cluster.add(first)
+	r.changed.remove(first)
+	for id := range r.cluster.all() {
+		for _, offset := range &r.terrain.offsets {
+			if r.changed.remove(id + offset) {
+				r.cluster.add(id + offset)
+			}
+		}
+	}
+	return r.cluster.members
+}
+
+// splitAround checks that the cells around a cluster of edits are still joined
+// wherever they share a region, and reports whether it could tell. Labels from
+// firstPocket on are those of parts that other clusters have just cut off.
+func (r *regions) splitAround(cluster []int32, firstPocket int32) bool {
+	seeds := r.openAround(cluster)
+	slices.SortStableFunc(seeds, func(a, b int32) int { return int(r.of(a) - r.of(b)) })
+	for len(seeds) > 0 {
+		region := r.of(seeds[0])
+		count := 1
+		for count < len(seeds) && r.of(seeds[count]) == region {
+			count++
+		}
+		// A pocket between two clusters may have been all that joined their far sides.
+		if region >= firstPocket || !r.split(seeds[:count], region) {
+			return false
+		}
+		seeds = seeds[count:]
+	}
+	return true
+}
+
+// split floods from some cells of one region at once. Floods that meet merge, and
+// one that dries up is a region of its own. The last one running is the rest of
+// the old region, and need not go on. Meanwhile a cell's label is ^its flood.
+func (r *regions) split(seeds []int32, region int32) bool {
+	t := r.terrain
+	r.flood.reset()
+	r.floods = r.floods[:0]
+	r.waiting = r.waiting[:0]
+	for _, id := range seeds {
+		r.flood.add(id)
+		r.labels[id] = ^r.floods.add()
+		r.waiting = append(r.waiting, 1)
+	}
+	for running := len(seeds); running > 1; {
+		if r.flood.visited > len(seeds)+threshold.RegionRepair {
+			return false
+		}
+		id, _ := r.flood.next()
+		flood := r.floods.root(^r.labels[id])
+		for rest := t.links(id); rest != 0; rest &= rest - 1 {
+			next := id + t.offsets[firstOf(rest)]
+			if r.flood.add(next) {
+				r.labels[next] = ^flood
+				r.waiting[flood]++
+			} else if other := r.floods.root(^r.labels[next]); other != flood {
+				both := r.waiting[flood] + r.waiting[other]
+				flood = r.floods.merge(flood, other)
+				r.waiting[flood] = both
+				running--
+			}
+		}
+		r.waiting[flood]--
+		if r.waiting[flood] == 0 {
+			running--
+		}
+	}
+
+	labelOf := make([]int32, len(seeds)) // by flood
+	for _, id := range r.flood.members {
+		flood := r.floods.root(^r.labels[id])
+		if r.waiting[flood] > 0 {
+			labelOf[flood] = region
+		} else if labelOf[flood] == 0 {
+			labelOf[flood] = r.sets.add()
+		}
+		r.labels[id] = labelOf[flood]
+	}
+	return true
+}
+
+// copyFrom takes over labels that are up to date, for a clone.
+func (r *regions) copyFrom(other *regions) {
+	r.labels = slices.Clone(other.labels)
+	r.sets = slices.Clone(other.sets)
+	r.labelled = other.labelled
+	r.mostLabels = other.mostLabels
+	r.markCurrent(r.terrain.log)
+}
+
+// addReachable adds to a set of regions those that edges lead on to. The labels
+// must be up to date.
+func (t *terrain) addReachable(reached *breadthFirst, backward bool) {
+	if !t.hasEdges() {
+		return
+	}
+	links := &t.regionLinks
+	_ = links.need(checkpoint{}, t.log, links) // which cannot fail
+	for region := range reached.all() {
+		for _, next := range links.onward[oneIf(backward)][region] {
+			reached.add(next)
+		}
+	}
+}
+
+// regionLinks says which regions edges lead to. It is a builder.
+type regionLinks struct {
+	lazy
+	terrain *terrain
+	onward  [2]map[int32][]int32 // by region: along the edges, and against them
+}
+
+func (*regionLinks) restart()           {}
+func (*regionLinks) follow([]edit) bool { return false }
+
+// advance finds all the links at once.
+func (l *regionLinks) advance() (bool, error) {
+	t := l.terrain
+	l.onward = [2]map[int32][]int32{{}, {}}
+	linked := map[cellPair]bool{}
+	for edge := range t.edges.bridges {
+		from, to := t.regions.of(edge.from), t.regions.of(edge.to)
+		if from == to || from == 0 || to == 0 || linked[cellPair{from, to}] {
+			continue
+		}
+		linked[cellPair{from, to}] = true
+		l.onward[0][from] = append(l.onward[0][from], to)
+		l.onward[1][to] = append(l.onward[1][to], from)
+	}
+	return true, nil
+}
+
+// connectedByRegions reports whether two open cells are connected, if the regions alone can tell.
+func (g *cellGrid) connectedByRegions(from, to Point) (connected, known bool) {
+	t, err := g.settled(checkpoint{})
+	if err != nil {
+		return false, true
+	}
+	if v := g.view(); v.dynamic() || v.rulesSteps() || t.hasEdges() || !g.hasModerateCosts() || !t.knowsRegions() {
+		return false, false
+	}
+	return t.regionOf(t.id(from)) == t.regionOf(t.id(to)), true
+}
+
+// hasModerateCosts reports whether no path costs too much to add up.
+func (g *cellGrid) hasModerateCosts() bool {
+	t, err := g.settled(checkpoint{})
+	return err == nil && t.costRange().most < vast
+}

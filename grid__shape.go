@@ -1,0 +1,166 @@
+package astar
+
+import (
+	"fmt"
+	"math"
+)
+
+// A shape is the size or the radius of a unit, and its margin.
+type shape struct {
+	size               int
+	radius             float64
+	margin, marginCost float64
+}
+
+// grownBy returns the shape with the numbers of r, where those are larger.
+func (s shape) grownBy(r gridRules) (shape, error) {
+	s.size = max(s.size, r.Size, 1)
+	s.radius = max(s.radius, r.Radius)
+	s.margin = max(s.margin, r.Margin)
+	s.marginCost = max(s.marginCost, r.MarginCost)
+	switch {
+	case r.Size < 0:
+		return s, fmt.Errorf("astar: Rules.Size is %d; it must be 0 or more", r.Size)
+	case !(r.Radius >= 0):
+		return s, fmt.Errorf("astar: Rules.Radius is %v; it must be 0 or more", r.Radius)
+	case !(r.Margin >= 0):
+		return s, fmt.Errorf("astar: Rules.Margin is %v; it must be 0 or more", r.Margin)
+	case !(r.MarginCost >= 0):
+		return s, fmt.Errorf("%w: Rules.MarginCost is %v; it must be 0 or more", errInvalidCost, r.MarginCost)
+	case s.size > 1 && s.radius > 0:
+		return s, fmt.Errorf("astar: a unit cannot have both a Size of %d and a Radius of %v", s.size, s.radius)
+	case s.size > 1 && s.margin > 0:
+		return s, fmt.Errorf("astar: a unit cannot have both a Size of %d and a Margin of %v; use Radius", s.size, s.margin)
+	}
+	return s, nil
+}
+
+// point reports whether the unit steps as an ordinary one does.
+func (s shape) point() bool { return s.size <= 1 && s.radius == 0 }
+
+func (s shape) hasMargin() bool { return s.margin > 0 && s.marginCost > 0 }
+
+// plain reports whether the unit also pays as an ordinary one does, and so needs no body.
+func (s shape) plain() bool { return s.point() && !s.hasMargin() }
+
+func (s shape) checkOn(moves gridMoves) error {
+	if s.size > 1 && moves.hex() {
+		return fmt.Errorf("astar: Rules.Size is %d, but a square has no place on %v; use Radius", s.size, moves)
+	}
+	return nil
+}
+
+// cellsWithin bounds how many rows or columns away a cell can be, and yet have a
+// part within some distance of the centre of another.
+func (m gridMoves) cellsWithin(distance float64) int {
+	if m.hex() {
+		return int(distance/linePitch) + 2
+	}
+	return int(distance + 0.5)
+}
+
+// reaches reports whether the disc overlaps what lies at the root of a square from
+// its centre. Merely touching does not count, with room for rounding.
+func (s shape) reaches(squaredDistance float64) bool {
+	return squaredDistance < s.radius*s.radius*(1-negligible)
+}
+
+// overlaps reports whether the disc overlaps p on its way from a to b.
+func (s shape) overlaps(p, a, b position) bool { return s.reaches(squaredGap(p, a, b)) }
+
+// marginAt returns what the margin adds, given the squared distance to the nearest closed cell.
+func (s shape) marginAt(squaredClearance float64) float64 {
+	if !s.hasMargin() {
+		return 0
+	}
+	share := 1 - max(math.Sqrt(squaredClearance)-s.radius, 0)/s.margin
+	if share <= 0 {
+		return 0
+	}
+	return float64(s.marginCost * share)
+}
+
+// squaredGap returns the square of the distance from p to the segment from a to b.
+func squaredGap(p, a, b position) float64 {
+	dot := func(x, y, u, v float64) float64 { return float64(x*u) + float64(y*v) }
+	x, y := p.x-a.x, p.y-a.y
+	u, v := b.x-a.x, b.y-a.y
+	along := dot(x, y, u, v)
+	squaredLength := dot(u, v, u, v)
+	switch {
+	case along <= 0: // a is nearest
+		return dot(x, y, x, y)
+	case along >= squaredLength: // b is nearest
+		return dot(x-u, y-v, x-u, y-v)
+	}
+	across := dot(x, y, v, -u)
+	return across * across / squaredLength
+}
+
+// lattice returns whole coordinates in which the gap between two cells is the same
+// wherever they lie. For hexagons it counts half cells along their lines.
+func (m gridMoves) lattice(p Point) Point {
+	switch {
+	case m.hexColumns():
+		return Pt(p.X, 2*p.Y+m.shift(p))
+	case m.hex():
+		return Pt(2*p.X+m.shift(p), p.Y)
+	}
+	return p
+}
+
+// squaredGapToCell returns the square of the distance from the centre of one cell to
+// the nearest part of another, which is dx and dy away on the lattice.
+func (m gridMoves) squaredGapToCell(dx, dy int) float64 {
+	if m.hex() {
+		return m.squaredGapToHexagon(dx, dy)
+	}
+	return squaredGapToSquare(dx) + squaredGapToSquare(dy)
+}
+
+// squaredGapToSquare is the part of that which is due to one axis.
+func squaredGapToSquare(cells int) float64 {
+	halves := float64(max(2*cells-1, 0))
+	return float64(halves * halves / 4)
+}
+
+func (m gridMoves) squaredGapToHexagon(along, across int) float64 {
+	if m.hexColumns() {
+		along, across = across, along
+	}
+	if along <= 1 && across == 0 {
+		return 0
+	}
+	const near, far = linePitch / 3, 2 * linePitch / 3
+	p := position{x: float64(float64(along) / 2), y: float64(float64(across) * linePitch)}
+	corner := position{x: 0.5, y: near}
+	return min(squaredGap(p, position{x: 0.5}, corner), squaredGap(p, corner, position{y: far}))
+}
+
+func (m gridMoves) squaredGapBetween(centre, cell Point) float64 {
+	gap := m.lattice(cell).Sub(m.lattice(centre))
+	return m.squaredGapToCell(abs(gap.X), abs(gap.Y))
+}
+
+// eachNearRim goes down the rows about p. It gives nearRim the cells of each that may
+// lie within some distance of a circle, and inside any run between those.
+func (m gridMoves) eachNearRim(p Point, radius, distance float64, nearRim func(cell Point), inside func(first Point, count int)) {
+	pitch := m.pitch()
+	halfChord := func(radius float64, row int) int {
+		height := float64(float64(row) * pitch.y)
+		return int(math.Sqrt(max(float64(radius*radius)-float64(height*height), 0)) / pitch.x)
+	}
+	rows := m.cellsWithin(radius + distance)
+	for y := -rows; y <= rows; y++ {
+		outer := halfChord(radius+distance+1, y) + 1
+		inner := halfChord(max(radius-distance-1, 0), y) - 1
+		for x := -outer; x <= outer; x++ {
+			if x == -inner && inner >= 0 {
+				inside(p.Add(Pt(x, y)), 2*inner+1)
+				x = inner
+			} else {
+				nearRim(p.Add(Pt(x, y)))
+			}
+		}
+	}
+}

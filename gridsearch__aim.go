@@ -1,0 +1,136 @@
+package astar
+
+// gridAim is how a search estimates cells: by the goal boxes, raised by any
+// landmarks, unless the user's heuristic is asked.
+type gridAim struct {
+	asksUser    bool
+	asksBarrier bool // only whether the user's heuristic closes a cell
+	byLandmarks bool
+
+	// With one goal, most metrics come to long·max(dx,dy) + short·min(dx,dy).
+	linear      bool
+	simple      bool // linear, with no landmarks
+	hexagonal   bool // the like on hexagons, with the goal in doubled coordinates
+	goal        Point
+	long, short float64
+
+	longLength, shortLength int     // the same for the length still to walk
+	lengthPerCost           float64 // stands in where there is no goal to measure to
+}
+
+func (s *gridSpace) aim() {
+	t := s.t
+	r := s.request
+	goals := s.request.goals
+	g := &r.guide
+	metric := t.moves.metric()
+	if g.kind == byMetric && !s.standIns {
+		metric = g.metric
+	}
+	s.aimBoxes(t.fit(metric))
+
+	s.gridAim = gridAim{longLength: straightLength, shortLength: diagonalLength - straightLength}
+	// The user's heuristic knows nothing of stand-ins, but may still close cells.
+	s.asksBarrier = g.kind == byUser && (s.standIns || r.unguided)
+	s.asksUser = g.kind == byUser && !s.asksBarrier
+	s.byLandmarks = g.kind == byLandmarks && len(goals) > 0
+	if s.byLandmarks {
+		s.landmarks.aim(g.landmarks, s.request.firstStart(), goals, r.closest)
+	}
+	if t.moves == gridFour {
+		s.shortLength = straightLength
+	} else if t.moves.hex() {
+		s.shortLength = 0
+	}
+	// Short of the truth, this would let ties spread; beyond it, it may miss the
+	// shortest of them, which shows only with UnitDiagonals.
+	s.lengthPerCost = (diagonalLength + 1) / min(max(t.costRange().least, tiny), vast)
+	if t.moves&gridUnitDiagonals != 0 {
+		s.lengthPerCost *= straightLength / (diagonalLength + 1.0)
+	}
+	if g.kind == noGoal {
+		s.gridAim = gridAim{linear: true}
+	} else if len(goals) == 1 && len(s.boxes.all) == 1 && s.boxes.warp == nil && goals[0].cost == 0 && g.kind != byUser {
+		s.aimAtOneCell(t.point(goals[0].id))
+	}
+	s.simple = s.linear && !s.byLandmarks
+}
+
+func (s *gridSpace) aimBoxes(fitted fittedMetric) {
+	t := s.t
+	r := s.request
+	s.fitted = fitted
+	s.boxes.reset(fitted.metric, fitted.scale)
+	for _, goal := range r.goals {
+		s.boxes.add(target{position: fitted.positionOf(t.point(goal.id)), cost: goal.cost})
+	}
+	if len(r.goals) > 0 && len(r.starts) > 0 {
+		s.boxes.group(fitted.positionOf(t.point(r.starts[0].id)))
+		s.boxes.allowFor(fitted.undercuts)
+	}
+}
+
+func (s *gridSpace) aimAtOneCell(goal Point) {
+	t := s.t
+	metric := s.fitted.metric
+	scale := s.fitted.scale
+	switch metric {
+	case geomEuclidean:
+	case cubic:
+		s.hexagonal = true
+		s.goal = t.moves.doubled(goal)
+		s.long = scale
+	default:
+		s.goal = goal
+		s.long = float64(scale * metric.span(position{x: 1}))
+		s.short = float64(scale*metric.span(position{x: 1, y: 1})) - s.long
+		s.linear = metric == t.moves.metric() || s.long*float64(t.width+t.height) < coarse // see shave
+	}
+}
+
+func (s *gridSpace) estimate(id int32) searchEstimate { return s.estimateAt(id, s.t.point(id)) }
+
+func (s *gridSpace) estimateAt(id int32, p Point) searchEstimate {
+	if !s.linear {
+		return s.estimateOtherwise(id, p)
+	}
+	h := s.linearEstimate(p)
+	if s.byLandmarks {
+		h.cost = fromOrderedBits(max(orderedBits(h.cost), orderedBits(s.landmarks.bound(id))))
+	}
+	return h
+}
+
+func (a *gridAim) linearEstimate(p Point) searchEstimate {
+	dx, dy := max(p.X-a.goal.X, a.goal.X-p.X), max(p.Y-a.goal.Y, a.goal.Y-p.Y)
+	far, near := max(dx, dy), min(dx, dy)
+	return searchEstimate{float64(a.long*float64(far)) + float64(a.short*float64(near)), uint32(a.longLength*far + a.shortLength*near)}
+}
+
+func (s *gridSpace) estimateOtherwise(id int32, p Point) searchEstimate {
+	if s.hexagonal && !s.byLandmarks {
+		steps := hexDistance(s.t.moves.doubled(p).Sub(s.goal))
+		return searchEstimate{s.long * float64(steps), uint32(straightLength * steps)}
+	}
+	here := s.fitted.positionOf(p)
+	cost, best := s.boxes.estimate(here)
+	switch {
+	case s.asksUser:
+		cost = s.request.caller.ask(id)
+	case s.asksBarrier:
+		cost += s.request.caller.barrier(id)
+	case s.byLandmarks:
+		cost = max(cost, s.landmarks.bound(id))
+	}
+	const longest = 1 << 31
+	if best == nil {
+		return searchEstimate{cost, uint32(min(cost*s.lengthPerCost, longest))}
+	}
+	gap := best.gap(s.boxes.warp.move(here))
+	x, y := int(gap.x), int(gap.y)
+	length := uint32(straightLength*max(x, y, int(gap.z)) + s.shortLength*min(x, y))
+	if best.isPortal {
+		length += uint32(min(best.beyond*s.lengthPerCost, longest))
+	}
+	return searchEstimate{cost, length}
+}

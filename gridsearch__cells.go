@@ -1,0 +1,248 @@
+package astar
+
+import "cmp"
+
+// cellEngine searches a Grid cell by cell.
+type cellEngine struct {
+	*gridSpace
+	flat     bool    // all open cells cost the same
+	flatCost float64 // and this is it; else 0
+	tieSlack int64   // how much dearer a path may look, in the last place, and still tie
+
+	straightens  bool
+	weighted     bool
+	straightener straightener
+	anyStep      func(from, to int32) float64 // costOnHexagons
+}
+
+// widestRise bounds the span of f that the queue's ring covers, in cheapest steps.
+const widestRise = 64
+
+func (e *cellEngine) applies() bool                    { return true }
+func (e *cellEngine) failed(*searchTree, outcome) bool { return false }
+
+func (e *cellEngine) adjust(p *policy) {
+	r := e.request
+	e.adjustTies(p)
+	// With no estimates, drift breaks no ties.
+	p.uncarried = e.wholeSums || r.guide.kind == noGoal && e.jumpable && !e.unequalTies && !r.plain
+}
+
+func (e *cellEngine) prepare(_ checkpoint, tree *searchTree) (expander, error) {
+	t := e.t
+	r := e.request
+	e.aim()
+	e.lookBack.reset(e.gridSpace, r, r.allowsShortCuts(), false)
+	costs := t.costRange()
+	e.flat = t.even()
+	e.flatCost = 0
+	if e.flat {
+		e.flatCost = costs.least
+	}
+	e.tieSlack = int64(2 * noise * oneIf(tree.tiesByLength))
+	e.weighted = tree.weight > 1
+	// The user's heuristic may keep the search out of cells that a line would cross.
+	e.straightens = t.moves.hex() && r.allowsShortCuts() && r.guide.kind != byUser
+	// One step raises f by less than this many cheapest steps.
+	rise := min(2*(costs.most/t.cheapestStep()+tree.weight), widestRise)
+	tree.setBucketsPerCost(ringSize / rise / t.cheapestStep())
+	return e, nil
+}
+
+func (e *cellEngine) expand(tree *searchTree, id int32) error {
+	s := e.gridSpace
+	t := s.t
+	if t.nearEdge(id) || s.sweeps {
+		s.relaxSteps(tree, id, s.stepsAt(id))
+		return s.finishExpansion(tree)
+	}
+	around := t.around[id]
+	costs := t.costs
+	flat := e.flat
+	cost := e.flatCost
+	if s.dynamic && !s.memo.untouchedAround(t, id, cost) {
+		costs = s.memo.known()
+		around &= t.openAround(costs, id)
+		flat = false
+	}
+	if !flat {
+		cost = costs[id]
+	}
+	here := tree.labelOf(id)
+	switch {
+	case s.rulesSteps:
+		e.relaxRuled(tree, id, here, t.legal[around], costs)
+	case flat || s.request.backward: // a step backward pays for the cell that it leaves
+		e.relaxFlat(tree, id, here, t.legal[around]&e.siftFlat(tree, id, here, cost), cost, !tree.tiesByLength)
+	default:
+		e.relaxUneven(tree, id, here, t.legal[around]&e.sift(tree, id, here, costs), costs)
+	}
+	return s.finishExpansion(tree)
+}
+
+// relaxFlat takes some steps that all pay for the same cost. If sure, each is
+// known to be an improvement.
+func (e *cellEngine) relaxFlat(tree *searchTree, id int32, here label, taken directions, cost float64, sure bool) {
+	if taken == 0 {
+		return
+	}
+	s := e.gridSpace
+	t := s.t
+	p := t.point(id)
+	for rest := taken; rest != 0; rest &= rest - 1 {
+		d := firstOf(rest)
+		to := id + t.offsets[d]
+		there := then(here, d, t.stepCost(d, cost), int(t.wholeLengths[d]))
+		if !sure && !tree.improvesOrShortens(to, there) {
+			continue
+		}
+		if s.simple { // which is inlined
+			tree.relax(to, id, there, s.linearEstimate(p.Add(steps[d])))
+		} else {
+			tree.relax(to, id, there, s.estimateAt(to, p.Add(steps[d])))
+		}
+	}
+}
+
+func (e *cellEngine) relaxUneven(tree *searchTree, id int32, here label, taken directions, costs []float64) {
+	s := e.gridSpace
+	t := s.t
+	p := t.point(id)
+	for rest := taken; rest != 0; rest &= rest - 1 {
+		d := firstOf(rest)
+		to := id + t.offsets[d]
+		there := then(here, d, t.stepCost(d, costs[to]), int(t.wholeLengths[d]))
+		if tree.improvesOrShortens(to, there) {
+			tree.relax(to, id, there, s.estimateAt(to, p.Add(steps[d])))
+		}
+	}
+}
+
+// relaxRuled asks the Step rules about those of some steps that might improve a cell.
+func (e *cellEngine) relaxRuled(tree *searchTree, id int32, here label, taken directions, costs []float64) {
+	s := e.gridSpace
+	t := s.t
+	if tree.backward {
+		taken &= e.siftFlat(tree, id, here, costs[id])
+	} else {
+		taken &= e.sift(tree, id, here, costs)
+	}
+	p := t.point(id)
+	for rest := taken; rest != 0; rest &= rest - 1 {
+		d := firstOf(rest)
+		to := id + t.offsets[d]
+		q := p.Add(steps[d])
+		cost := costs[cellEntered(id, to, tree.backward)]
+		tail, head := p, q
+		if tree.backward {
+			tail, head = q, p
+		}
+		step, err := s.view.stepCost(tail, head, t.step(id, d, cost).cost)
+		if err != nil {
+			*s.invalid = cmp.Or(*s.invalid, err)
+			return
+		}
+		there := then(here, d, step, int(t.wholeLengths[d]))
+		switch {
+		case step == infinity || !tree.improvesOrShortens(to, there):
+		case s.simple: // which is inlined
+			tree.relax(to, id, there, s.linearEstimate(q))
+		default:
+			tree.relax(to, id, there, s.estimateAt(to, q))
+		}
+	}
+}
+
+// rowsAround returns the three rows of three that have a cell at their centre.
+func rowsAround[T record | float64](cells []T, id, stride int32) (above, level, below *[3]T) {
+	return (*[3]T)(cells[id-stride-1:]), (*[3]T)(cells[id-1:]), (*[3]T)(cells[id+stride-1:])
+}
+
+// sift returns the neighbours that a step might improve. Testing them all before
+// acting on any lets their cache misses overlap, and saves mispredicted branches.
+func (e *cellEngine) sift(tree *searchTree, id int32, here label, costs []float64) directions {
+	t := e.t
+	r0, r1, r2 := rowsAround(tree.records, id, t.stride)
+	c0, c1, c2 := rowsAround(costs, id, t.stride)
+	generation := tree.generation
+	slack := e.tieSlack
+	might := func(r *record, step float64) int { return r.mightImprove(orderedBits(here.g+step)-slack, generation) }
+	likely := might(&r1[2], c1[2]) | might(&r2[1], c2[1])<<1 | might(&r1[0], c1[0])<<2 | might(&r0[1], c0[1])<<3
+	if t.moves != gridFour {
+		diagonal := t.lengths[firstDiagonal]
+		likely |= might(&r2[2], float64(diagonal*c2[2]))<<4 | might(&r2[0], float64(diagonal*c2[0]))<<5 |
+			might(&r0[0], float64(diagonal*c0[0]))<<6 | might(&r0[2], float64(diagonal*c0[2]))<<7
+	}
+	return directions(likely)
+}
+
+// siftFlat is sift where every step pays for the same cost.
+func (e *cellEngine) siftFlat(tree *searchTree, id int32, here label, cost float64) directions {
+	t := e.t
+	r0, r1, r2 := rowsAround(tree.records, id, t.stride)
+	generation := tree.generation
+	g := orderedBits(here.g+(cost+here.carry)) - e.tieSlack
+	likely := r1[2].mightImprove(g, generation) | r2[1].mightImprove(g, generation)<<1 |
+		r1[0].mightImprove(g, generation)<<2 | r0[1].mightImprove(g, generation)<<3
+	if t.moves != gridFour {
+		g = orderedBits(here.g+(t.stepCost(firstDiagonal, cost)+here.carry)) - e.tieSlack
+		likely |= r2[2].mightImprove(g, generation)<<4 | r2[0].mightImprove(g, generation)<<5 |
+			r0[0].mightImprove(g, generation)<<6 | r0[2].mightImprove(g, generation)<<7
+	}
+	return directions(likely)
+}
+
+func (e *cellEngine) path(tree *searchTree, trail []int32) ([]int32, float64, error) {
+	cost := tree.records[trail[0]].g
+	if e.straightens {
+		return e.straightened(trail, cost)
+	}
+	for i, id := range trail[1:] {
+		cost += e.costOfStep(trail[i], id, arrivalAt(&tree.records[id]))
+	}
+	return trail, cost, nil
+}
+
+// costOfStep returns the cost of a step that the move rule allows.
+func (e *cellEngine) costOfStep(from, to int32, d direction) float64 {
+	t := e.t
+	if d == byEdge {
+		return cheapestTo(e.stepsAt(from), to).cost
+	}
+	entered := t.costs[to]
+	if e.dynamic {
+		entered = e.memo.cost(to)
+	}
+	if e.rulesSteps {
+		return e.ruledCost(t.point(from), t.point(to), t.stepCost(d, entered))
+	}
+	return t.stepCost(d, entered)
+}
+
+// costOnHexagons returns the cost of any step, or +Inf. With no corners to pass, only
+// edges and the cell entered can bar one.
+func (e *cellEngine) costOnHexagons(from, to int32) float64 {
+	t := e.t
+	d := east
+	if t.nearEdge(from) || e.sweeps {
+		d = byEdge
+	} else if !t.isOpen(to) {
+		return infinity
+	}
+	return e.costOfStep(from, to, d)
+}
+
+// straightened is path on hexagons, where so many paths tie that most stray far from the line.
+func (e *cellEngine) straightened(cells []int32, cost float64) ([]int32, float64, error) {
+	if e.anyStep == nil {
+		e.anyStep = e.costOnHexagons
+	}
+	e.straightener.straightenFound(e.t, cells, e.anyStep, e.dynamic || e.rulesSteps)
+	if e.weighted { // so that a line may cross another part of the path
+		cells = withoutLoops(cells, &e.visited)
+	}
+	for i, id := range cells[1:] {
+		cost += e.costOnHexagons(cells[i], id)
+	}
+	return cells, cost, nil
+}

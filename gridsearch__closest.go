@@ -1,0 +1,115 @@
+package astar
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/astar/astar/internal/threshold"
+)
+
+// This file serves Closest on a grid: it measures how far a cell is from the goals,
+// and finds the cells that stand in for goals that cannot be reached.
+
+// setTargets gives Closest the goals as they were asked for, but for those that cost +Inf.
+func (s *gridSpace) setTargets(goals []Point) { s.targets = goals }
+
+// measureToGoals prepares remoteness.
+func (s *gridSpace) measureToGoals() {
+	s.closeness.reset(spatial, 1)
+	for _, p := range s.targets {
+		s.closeness.add(target{position: s.t.moves.positionOf(s.t.pullIn(p))})
+	}
+}
+
+func (s *gridSpace) hasRemoteness() bool { return true }
+
+func (s *gridSpace) remoteness(id int32) float64 {
+	if s.request.testsGoals {
+		return s.request.caller.ask(id)
+	}
+	return s.distanceToGoals(id, infinity)
+}
+
+// distanceToGoals returns bound if that is less.
+func (s *gridSpace) distanceToGoals(id int32, bound float64) float64 {
+	return s.closeness.nearest(s.t.moves.positionOf(s.t.point(id)), bound)
+}
+
+// A standInSearch finds the cells nearest to the goals among those that might be
+// reached. It looks outward from the goals and floods from the starts in turn, and
+// so costs the less of the two.
+type standInSearch struct {
+	begun    bool
+	rings    ringScan
+	flood    breadthFirst
+	measured int          // cells of the flood, once that is whole
+	nearest  nearestCells // among those
+}
+
+// floodCost is the work of flooding a cell, in cells of a ring.
+const floodCost = 8
+
+// findStandIns aims the search at stand-ins, so that it need not cover the map to
+// prove which cell is closest. It may be stopped and called again.
+func (s *gridSpace) findStandIns(c checkpoint) error {
+	f := &s.standInSearch
+	if !f.begun {
+		s.beginStandIns()
+	}
+	cells, done := s.seekStandIns()
+	for !done {
+		if err := cmp.Or(s.fault(), c.pass()); err != nil {
+			return err
+		}
+		cells, done = s.seekStandIns()
+	}
+	slices.Sort(cells)
+	for _, id := range slices.Compact(cells) {
+		s.request.goals = append(s.request.goals, end{id: id})
+	}
+	f.begun = false
+	s.standIns = true
+	return s.fault()
+}
+
+func (s *gridSpace) beginStandIns() {
+	f := &s.standInSearch
+	f.begun = true
+	f.rings = ringScan{nearestCells: nearestCells{best: infinity}}
+	for _, goal := range s.targets {
+		f.rings.centres = append(f.rings.centres, s.t.pullIn(goal))
+	}
+	f.flood.reset()
+	for _, start := range s.request.starts {
+		f.flood.add(start.id)
+	}
+	f.measured = 0
+	f.nearest = nearestCells{best: infinity}
+}
+
+// seekStandIns does one chunk of the work.
+func (s *gridSpace) seekStandIns() (cells []int32, done bool) {
+	f := &s.standInSearch
+	if f.flood.done() {
+		stop := min(f.measured+threshold.Chunk/floodCost, len(f.flood.members))
+		for _, id := range f.flood.members[f.measured:stop] {
+			f.nearest.add(id, s.distanceToGoals(id, math.Nextafter(f.nearest.best, infinity)))
+		}
+		f.measured = stop
+		return f.nearest.found, stop == len(f.flood.members)
+	}
+	mayBeReached := func(id int32) bool { return s.inReach(end{id: id}) && !s.cutOff.has(id) && s.canEnter(id) }
+	for stop := f.rings.work + threshold.Chunk; f.rings.work < stop && !f.flood.done(); {
+		if !f.rings.widen(s.t, mayBeReached) {
+			return f.rings.found, true
+		}
+		for f.flood.visited*floodCost < f.rings.work && !f.flood.done() {
+			id, _ := f.flood.next()
+			for _, a := range s.stepsAt(id) {
+				f.flood.add(a.to)
+			}
+		}
+	}
+	return nil, false
+}

@@ -1,0 +1,131 @@
+package astar
+
+import (
+	"cmp"
+	"slices"
+)
+
+// This file fills in the cells between jump points.
+
+// A leg is some steps in one direction.
+type leg struct {
+	step      Point
+	direction direction
+	count     int
+}
+
+// path fills in the cells between jump points. Its error is errFallBack if a rule
+// or the user's heuristic objects to one of them.
+func (e *jumpEngine) path(tree *searchTree, trail []int32) ([]int32, float64, error) {
+	e.legs = e.legs[:0]
+	from := e.t.point(trail[0])
+	for _, id := range trail[1:] {
+		to := e.t.point(id)
+		e.addLegs(to.Sub(from), arrivalAt(&tree.records[id]))
+		from = to
+	}
+	startCost := tree.records[trail[0]].g
+	cells, cost := e.walkLegs(trail[0], startCost)
+
+	barred := func(id int32) bool { return e.request.caller.barrier(id) == infinity }
+	if !e.untouchedByRules(cells) || (e.asksUser || e.asksBarrier) && slices.ContainsFunc(cells, barred) {
+		return nil, 0, cmp.Or(e.fault(), errFallBack)
+	}
+	if tree.weight > 1 || e.asksUser {
+		// Jumps may cross where an estimate is too high.
+		direct := withoutLoops(cells, &e.visited)
+		if len(direct) < len(cells) {
+			return direct, e.sum(startCost, direct), e.fault()
+		}
+	}
+	return cells, cost, e.fault()
+}
+
+// addLegs splits the way from one jump point to the next into its sweep and its run.
+func (e *jumpEngine) addLegs(gap Point, arrival direction) {
+	dx, dy := abs(gap.X), abs(gap.Y)
+	leftward, upward := oneIf(gap.X < 0), oneIf(gap.Y < 0)
+	switch {
+	case arrival == byEdge:
+		e.legs = append(e.legs, leg{gap, byEdge, 1})
+	case e.t.moves == gridFour:
+		e.legs = append(e.legs, leg{steps[2*leftward], east, dx}, leg{steps[arrival&7], arrival, dy})
+	default:
+		sweep := direction(4 + 2*upward + (leftward ^ upward))
+		e.legs = append(e.legs, leg{steps[sweep&7], sweep, min(dx, dy)}, leg{steps[arrival&7], arrival, abs(dx - dy)})
+	}
+}
+
+// walkLegs lists the cells of the legs from a first one, and adds their steps to a cost.
+func (e *jumpEngine) walkLegs(id int32, cost float64) ([]int32, float64) {
+	t := e.t
+	count := 1
+	for _, l := range e.legs {
+		count += l.count
+	}
+	e.ids = extend(e.ids, count)
+	e.ids[0] = id
+	rest := e.ids[1:]
+	for _, l := range e.legs {
+		if l.count == 0 {
+			continue
+		}
+		offset := int32(l.step.Y)*t.stride + int32(l.step.X)
+		each := t.stepCost(l.direction, e.costAt(id+offset))
+		if l.direction == byEdge {
+			each = cheapestTo(e.settledSteps(id), id+offset).cost
+		}
+		for i := range rest[:l.count] {
+			id += offset
+			rest[i] = id
+			cost += each
+		}
+		rest = rest[l.count:]
+	}
+	return e.ids[:count], cost
+}
+
+// untouchedByRules reports whether every step is still allowed, at the same cost.
+func (e *jumpEngine) untouchedByRules(cells []int32) bool {
+	t := e.t
+	if !e.isRuled() {
+		return true
+	}
+	isOpen := func(p Point) bool {
+		id := t.id(p)
+		return e.memo.costFrom(id, p, t.costs[id]) < infinity
+	}
+	p := t.point(cells[0])
+	for i, to := range cells[1:] {
+		from := cells[i]
+		before := p
+		p = t.point(to)
+		entered := e.costAt(to)
+		diagonal := p.X != before.X && p.Y != before.Y
+		switch {
+		case e.dynamic && e.memo.costFrom(to, p, entered) != entered:
+			return false
+		case t.nearEdge(from) || e.sweeps:
+			dynamic := cheapestTo(e.stepsAt(from), to).cost
+			if dynamic != cheapestTo(e.settledSteps(from), to).cost {
+				return false
+			}
+		case e.dynamic && diagonal && !t.moves.passes(isOpen(Pt(p.X, before.Y)), isOpen(Pt(before.X, p.Y))):
+			return false
+		case e.rulesSteps:
+			step := t.stepCost(firstDiagonal*direction(oneIf(diagonal)), entered)
+			if e.ruledCost(before, p, step) != step {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// sum adds the steps of a path to a cost.
+func (e *jumpEngine) sum(cost float64, cells []int32) float64 {
+	for i, id := range cells[1:] {
+		cost += cheapestTo(e.stepsAt(cells[i]), id).cost
+	}
+	return cost
+}

@@ -1,0 +1,359 @@
+package astar
+
+import (
+	"image"
+	"math"
+
+	"github.com/astar/astar/internal/threshold"
+)
+
+// jumpEngine is jump point search: a rule for successors, in the ordinary loop.
+//
+// Of the many equal paths across even ground it follows only those that sweep
+// first and then run straight. A sweep is diagonal, or horizontal on Four. From
+// each cell of a sweep, the jump table gives the end of the two runs that branch
+// off it, and only ends at a jump point are queued. Where costs change, the runs
+// and sweeps are a single step.
+//
+// It takes no notice of rules that are not Fixed. They only raise costs, so if
+// they leave its path untouched, that path is still the best.
+type jumpEngine struct {
+	*gridSpace
+	table    *jumpTable
+	flat     bool    // all open cells cost the same
+	flatCost float64 // and this is it
+	doubt    float64 // scales a plain sum by its noise, up or down
+	perSweep float64 // cells of a sweep for each unit of f
+	lossFrom float64 // the g from which rounding may hide the cheapest cell
+
+	goalArea              image.Rectangle
+	goalColumns, goalRows idSet
+
+	// The node being expanded.
+	from int32
+	here label
+
+	legs []leg
+	ids  []int32 // of the path
+}
+
+const (
+	jumpBuckets = 8 // queue buckets for each straight step
+	// A sweep that leads away from the goals may never be needed, so it goes this
+	// fraction of the query's length at a time.
+	sweepShare = 1.0 / 8
+)
+
+func (e *jumpEngine) applies() bool {
+	return e.jumpable && e.request.isFirstTry() && !(e.rulesSteps && e.isShort())
+}
+
+// isShort reports whether a query is so short that trying jumps first would save
+// little, if a rule may well spoil them.
+func (s *gridSpace) isShort() bool {
+	const short = 16 // steps
+	t := s.t
+	r := s.request
+	return len(r.starts) > 0 && len(r.goals) > 0 && t.moves.Distance(t.point(r.starts[0].id), t.point(r.goals[0].id)) <= short
+}
+
+func (e *jumpEngine) adjust(p *policy) {
+	e.adjustTies(p)
+	// Jumps need room for noise, and see for themselves where that hides a step.
+	p.noisyBelow = max(e.noisyBelow, coarse)
+	p.budget = min(p.budget, p.noisyBelow)
+	p.uncarried = !e.unequalTies
+	p.neverReopens = false
+	// The user's heuristic may be right under a rule, and yet overestimate without it.
+	if r := e.request; r.guide.kind == byUser && e.isRuled() {
+		r.unguided = true
+	}
+}
+
+// isRuled reports whether there is a rule that jumps take no notice of.
+func (e *jumpEngine) isRuled() bool { return e.dynamic || e.rulesSteps }
+
+func (e *jumpEngine) failed(tree *searchTree, o outcome) bool {
+	// Jumps cannot go round a cell that the heuristic closes, nor follow a path
+	// so dear that noise could hide a whole number.
+	tooDear := o.cost > tree.noisyBelow || o.exhausted && tree.overBudget > 0 && tree.budget == tree.noisyBelow
+	// Nor do they weigh every cell for Closest, see what a rule closes, or count as cells do.
+	unsure := e.request.closest || e.isRuled() || e.request.counted()
+	return tree.anyPruned || tooDear || unsure && (o.exhausted || o.limited)
+}
+
+func (e *jumpEngine) prepare(c checkpoint, tree *searchTree) (expander, error) {
+	s := e.gridSpace
+	t := s.t
+	s.aim()
+	s.lookBack.reset(s, s.request, !e.isRuled(), true) // under a rule, it would find other costs
+	costs := t.costRange()
+	e.flat = t.even()
+	e.flatCost = costs.least
+	e.perSweep = sweepShare / costs.leastPositive
+	e.lossFrom = costs.leastPositive / finestStep
+	e.doubt = noisyBound
+	if tree.tiesByLength {
+		e.doubt = tiedBound
+	}
+	e.goalArea = image.Rectangle{}
+	e.goalColumns.reset()
+	e.goalRows.reset()
+	for _, goal := range s.request.goals {
+		p := t.point(goal.id)
+		e.goalArea = e.goalArea.Union(cellRect(p))
+		e.goalColumns.add(int32(p.X))
+		e.goalRows.add(int32(p.Y))
+	}
+	tree.setBucketsPerCost(jumpBuckets / t.cheapestStep())
+	e.table = jumpsOf(t)
+	return e, e.table.update(c)
+}
+
+func (e *jumpEngine) expand(tree *searchTree, id int32) error {
+	t := e.t
+	e.from = id
+	e.here = tree.labelOf(id)
+	if e.here.g > e.lossFrom && losesStepsAround(t, id, e.here.g) {
+		e.takeEveryStep(tree)
+		return e.finishExpansion(tree)
+	}
+	if t.hasOpenEdge(id) {
+		e.relaxSteps(tree, id, e.settledSteps(id))
+		return e.finishExpansion(tree)
+	}
+	var onward directions
+	if arrival := arrivalAt(&tree.records[id]); arrival < anyDirection {
+		onward = e.table.onwardFrom(id, arrival)
+	} else {
+		onward = t.exits(id)
+	}
+	p := t.point(id)
+	area := &e.goalArea
+	inLine := p.X >= area.Min.X && p.X < area.Max.X || p.Y >= area.Min.Y && p.Y < area.Max.Y
+	sweeping := onward & sweeps(t.moves)
+	for rest := onward &^ sweeping; rest != 0; rest &= rest - 1 {
+		d := firstOf(rest) & 3
+		cost := e.costAt(id + t.offsets[d])
+		if j := e.table.cells[id][d]; j&atJumpPoint != 0 {
+			n := j.steps()
+			e.reach(tree, id+int32(n)*t.offsets[d], d, float64(float64(n)*cost), n*straightLength)
+		}
+		if inLine {
+			e.runToGoals(tree, p, d, 0, 0, cost)
+		}
+	}
+	for rest := sweeping; rest != 0; rest &= rest - 1 {
+		e.sweep(tree, p, firstOf(rest))
+	}
+	return e.finishExpansion(tree)
+}
+
+// losesStepsAround reports whether a cell or a neighbour is so cheap that it is lost
+// in the rounding of g. Pruning relies on telling such steps apart.
+func losesStepsAround(t *terrain, id int32, g float64) bool {
+	for _, offset := range &t.window {
+		if cost := t.costs[id+offset]; cost > 0 && cost < g*finestStep {
+			return true
+		}
+	}
+	return false
+}
+
+// takeEveryStep allows nothing for noise. It tags the steps as edges, so that nothing
+// is pruned after them either.
+func (e *jumpEngine) takeEveryStep(tree *searchTree) {
+	for _, a := range e.settledSteps(e.from) {
+		there := then(e.here, byEdge, a.cost, int(e.t.wholeLengths[a.tag&7]))
+		if tree.improves(a.to, there.g) {
+			tree.relax(a.to, e.from, there, e.estimate(a.to))
+		}
+	}
+}
+
+// settledSteps returns the steps from a cell as jumps see them, valid until the next call.
+func (e *jumpEngine) settledSteps(id int32) []arc {
+	e.arcs = e.t.appendSteps(e.arcs[:0], id, false)
+	return e.arcs
+}
+
+// costAt spares even ground a cache miss.
+func (e *jumpEngine) costAt(id int32) float64 {
+	if e.flat {
+		return e.flatCost
+	}
+	return e.t.costs[id]
+}
+
+// mightImprove is a quick test of a path that goes on from the node being expanded.
+// It is the whole test unless ties go by length.
+func (e *jumpEngine) mightImprove(tree *searchTree, id int32, cost float64) bool {
+	return !tree.seen(id) || (e.here.g+cost)*e.doubt <= tree.records[id].g
+}
+
+// reach offers a cell a path that goes on from the node being expanded.
+func (e *jumpEngine) reach(tree *searchTree, id int32, arrival direction, cost float64, length int) {
+	if !e.mightImprove(tree, id, cost) {
+		return
+	}
+	there := label{g: e.here.g + cost, tag: uint8(arrival)}
+	if tree.tiesByLength {
+		there = then(e.here, arrival, cost, length)
+		if !tree.improvesOrShortens(id, there) {
+			return
+		}
+	}
+	if s := e.gridSpace; s.simple { // which is inlined
+		tree.relax(id, e.from, there, s.linearEstimate(s.t.point(id)))
+	} else {
+		tree.relax(id, e.from, there, s.estimateAt(id, s.t.point(id)))
+	}
+}
+
+// passThrough records a sweep's path to a cell, so that others can stop there. It
+// returns false if the path is no better than one already known.
+func (e *jumpEngine) passThrough(tree *searchTree, id int32, d direction, cost float64, length int) bool {
+	there := label{g: e.here.g + cost, tag: uint8(d)}
+	if tree.tiesByLength {
+		there = then(e.here, d, cost, length)
+		if !tree.improvesOrShortens(id, there) {
+			return false
+		}
+	}
+	if !tree.goals.has(id) {
+		tree.passThrough(id, e.from, there)
+	}
+	return true
+}
+
+// stepsInto returns the range of steps that bring a coordinate from low up to high.
+func stepsInto(at, step, low, high int) (first, last int) {
+	if step > 0 {
+		return low - at, high - 1 - at
+	}
+	return at - high + 1, at - low
+}
+
+// sweep walks from the node at p in direction d, and takes the branches of each cell.
+func (e *jumpEngine) sweep(tree *searchTree, p Point, d direction) {
+	t := e.t
+	first := e.from + t.offsets[d&7]
+	cost := e.costAt(first)
+	if e.table.cells[first][d&3]&sweepStops != 0 {
+		e.reach(tree, first, d, t.stepCost(d, cost), int(t.wholeLengths[d&7]))
+		return
+	}
+	firstColumn, lastColumn := stepsInto(p.X, steps[d&7].X, e.goalArea.Min.X, e.goalArea.Max.X)
+	firstRow, lastRow := math.MaxInt, 0
+	if d >= firstDiagonal {
+		firstRow, lastRow = stepsInto(p.Y, steps[d&7].Y, e.goalArea.Min.Y, e.goalArea.Max.Y)
+	}
+	limit := min(firstColumn, firstRow, threshold.LongestSweep) // as far as level with the goals
+	if limit <= 0 {
+		share := tree.currentF() * e.perSweep
+		limit = 2 + int(fromOrderedBits(min(orderedBits(share), orderedBits(threshold.LongestSweep))))
+	}
+	swept := e.takeBranches(tree, d, cost, limit)
+
+	// The jump table knows nothing of goals, so look for them where the sweep is in line.
+	upright, level := branches(d)
+	if upright&1 == 0 {
+		upright, level = level, upright
+	}
+	for k := max(firstColumn, 1); k <= min(lastColumn, swept); k++ {
+		e.branchToGoals(tree, p, d, k, upright, cost)
+		if d < firstDiagonal {
+			e.branchToGoals(tree, p, d, k, level, cost)
+		}
+	}
+	for k := max(firstRow, 1); k <= min(lastRow, swept); k++ {
+		e.branchToGoals(tree, p, d, k, level, cost)
+	}
+}
+
+// takeBranches goes along a sweep over cells of one cost, for at most limit steps,
+// and reaches the jump points on either side. It returns how many cells it did that for.
+func (e *jumpEngine) takeBranches(tree *searchTree, d direction, cost float64, limit int) (taken int) {
+	t := e.t
+	table := e.table.cells
+	offset := t.offsets[d&7]
+	stepCost, stepLength := t.stepCost(d, cost), int(t.wholeLengths[d&7])
+	a, b := branches(d)
+	a, b = a&3, b&3
+	// A dull cell has no jump point on either branch, and the sweep goes on.
+	telling := packed(d, sweepBits) | packed(a, atJumpPoint) | packed(b, atJumpPoint)
+	dull := packed(d, sweepGoesOn)
+	leavesRecords := d < firstDiagonal || !e.flat // many nodes share a line there, so it pays to sweep it once
+	for id := e.from + offset; ; id += offset {
+		for taken+1 < limit && pack(&table[id])&telling == dull {
+			taken++
+			id += offset
+		}
+		jumps := &table[id]
+		swept, walked := float64(float64(taken+1)*stepCost), (taken+1)*stepLength
+		if jumps[d&3]&sweepStops != 0 || taken+1 == limit && jumps[d&3]&sweepGoesOn != 0 {
+			e.reach(tree, id, d, swept, walked)
+			return taken
+		}
+		// Stop where another path is as good. Looking costs a cache miss, so it
+		// waits for a cell that has a branch to queue.
+		if (jumps[a]|jumps[b])&atJumpPoint != 0 {
+			if !e.mightImprove(tree, id, swept) || leavesRecords && !e.passThrough(tree, id, d, swept, walked) {
+				return taken
+			}
+			if n := jumps[a].steps(); jumps[a]&atJumpPoint != 0 {
+				e.reach(tree, id+int32(n)*t.offsets[a], a, swept+float64(float64(n)*cost), walked+n*straightLength)
+			}
+			if n := jumps[b].steps(); jumps[b]&atJumpPoint != 0 {
+				e.reach(tree, id+int32(n)*t.offsets[b], b, swept+float64(float64(n)*cost), walked+n*straightLength)
+			}
+		}
+		taken++
+		if jumps[d&3]&sweepGoesOn == 0 {
+			return taken
+		}
+	}
+}
+
+// pack reads a cell's jumps as one word, so that one test covers them all.
+func pack(j *[4]jump) uint64 {
+	return uint64(j[0]) | uint64(j[1])<<16 | uint64(j[2])<<32 | uint64(j[3])<<48
+}
+
+func packed(d direction, bits jump) uint64 { return uint64(bits) << (16 * (d & 3)) }
+
+// branchToGoals reaches a goal at step k of a sweep, or on one of its branches.
+func (e *jumpEngine) branchToGoals(tree *searchTree, p Point, d direction, k int, branch direction, cost float64) {
+	t := e.t
+	swept, walked := float64(float64(k)*t.stepCost(d, cost)), k*int(t.wholeLengths[d])
+	if id := e.from + int32(k)*t.offsets[d]; tree.goals.has(id) {
+		e.reach(tree, id, d, swept, walked)
+	}
+	e.runToGoals(tree, p.Add(steps[d].Mul(k)), branch, swept, walked, cost)
+}
+
+// runToGoals reaches the first goal, if any, on the run from p.
+func (e *jumpEngine) runToGoals(tree *searchTree, p Point, d direction, swept float64, walked int, cost float64) {
+	t := e.t
+	area := &e.goalArea
+	first, last := stepsInto(p.X, steps[d].X, area.Min.X, area.Max.X)
+	inLine := e.goalRows.has(int32(p.Y))
+	if d == south || d == north {
+		first, last = stepsInto(p.Y, steps[d].Y, area.Min.Y, area.Max.Y)
+		inLine = e.goalColumns.has(int32(p.X))
+	}
+	if !inLine {
+		return
+	}
+	start := t.id(p)
+	length := e.table.cells[start][d&3].steps()
+	if length == threshold.LongestJump {
+		length = e.table.runLength(start, d, last)
+	}
+	for n := max(first, 1); n <= min(last, length); n++ {
+		if id := start + int32(n)*t.offsets[d]; tree.goals.has(id) {
+			e.reach(tree, id, d, swept+float64(float64(n)*cost), walked+n*straightLength)
+			return
+		}
+	}
+}

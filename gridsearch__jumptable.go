@@ -1,0 +1,342 @@
+package astar
+
+import (
+	"image"
+	"slices"
+
+	"github.com/astar/astar/internal/threshold"
+)
+
+// This file builds and repairs the table that jump point search reads, as in JPS+.
+//
+// The search moves in sweeps and runs. A sweep goes along a diagonal or, on Four,
+// along a row. From each of its cells, two straight runs branch off. A run ends
+// at a jump point: a cell where more than going straight on is worth trying.
+// What is worth trying depends only on a cell's window, the 3×3 cells about it,
+// which is even if the open ones all cost the same, and otherwise mixed.
+
+// A jump says how far a straight run goes from a cell, over cells of one cost,
+// and whether it ends at a jump point. Its spare bits say what a sweep does at
+// the cell: jump i speaks for diagonal 4+i or, on Four, for direction i.
+type jump uint16 // steps<<3 | sweep | atJumpPoint
+
+const (
+	atJumpPoint jump = 1
+
+	sweepEnds   jump = 0 << 1 // after taking its branches
+	sweepGoesOn jump = 1 << 1
+	sweepStops  jump = 2 << 1 // the cell is a jump point
+	sweepMixed  jump = 3 << 1 // the cell is a jump point because its window is mixed
+	sweepBits        = sweepMixed
+
+	oneStep jump = 1 << 3
+)
+
+// steps stops counting at threshold.LongestJump. A longer run that ends at a jump point pauses at a false one.
+func (j jump) steps() int { return int(j >> 3) }
+
+// run returns the jump without its sweep bits.
+func (j jump) run() jump { return j &^ sweepBits }
+
+// extended returns the run from one cell farther back.
+func (j jump) extended() jump {
+	return j.run() + oneStep*jump(oneIf(j.steps() < threshold.LongestJump))
+}
+
+// runLength returns the steps of a run, however long it is, or most if that is less.
+func (j *jumpTable) runLength(id int32, d direction, most int) int {
+	t := j.terrain
+	const hop = threshold.LongestJump - 1 // which stops short of the run's end
+	length := 0
+	for length+threshold.LongestJump < most && j.cells[id][d&3].steps() == threshold.LongestJump {
+		length += hop
+		id += hop * t.offsets[d&3]
+	}
+	return min(length+j.cells[id][d&3].steps(), most)
+}
+
+// A jumpTable holds the four jumps of every cell; a wall's are zero. A jump
+// depends only on its own row or column and the two beside it. It is a builder.
+type jumpTable struct {
+	lazy
+	terrain *terrain
+	memory  backgroundAllocation
+	cells   [][4]jump
+	even    *evenGround
+	onward  []onward // for cells that are mixed or near an edge; nil until there are any
+
+	built int                 // cells visited; a build visits each twice
+	seen  map[[9]int64]onward // windows already pruned, by their ordered bits, which hash faster
+
+	// A repair classifies every edited area before it renews the runs of any.
+	unclassified, unrenewed editedAreas
+	repairWork              int // in jumps written
+}
+
+// mixed reports whether a cell's window is mixed.
+func (j *jumpTable) mixed(id int32) bool { return j.cells[id][0]&sweepBits == sweepMixed }
+
+// onwardFrom returns the directions worth taking from a cell.
+func (j *jumpTable) onwardFrom(id int32, arrival direction) directions {
+	t := j.terrain
+	if j.mixed(id) || t.nearEdge(id) {
+		return j.onward[id][arrival&7]
+	}
+	return j.even.onward[t.around[id]][arrival&7]
+}
+
+// canJump reports whether jump search suits the grid as it is now. Where costs
+// change at nearly every cell it would be right, but no faster.
+func canJump(t *terrain) bool {
+	costs := t.costRange()
+	moderateCosts := costs.leastPositive > tiny && costs.most < vast
+	return !t.moves.hex() && moderateCosts && t.isMostlyEven()
+}
+
+// jumpsOf returns the table of a terrain, which may need building.
+func jumpsOf(t *terrain) *jumpTable {
+	return attached(t, func(t *terrain) *jumpTable { return &jumpTable{terrain: t} })
+}
+
+// precompute does what the first search of a terrain would otherwise have to.
+func precompute(t *terrain) {
+	// Neither can fail.
+	_ = t.needRegions(checkpoint{})
+	if canJump(t) {
+		_ = jumpsOf(t).update(checkpoint{})
+	}
+}
+
+// update brings the table up to date.
+func (j *jumpTable) update(c checkpoint) error {
+	t := j.terrain
+	if j.current(t.log) {
+		return nil
+	}
+	if !j.everFinished() {
+		err := j.memory.await(c, len(t.costs), func() { j.cells = make([][4]jump, len(t.costs)) })
+		if err != nil {
+			return err
+		}
+	}
+	return j.need(c, t.log, j)
+}
+
+// complete reports whether the build is over, though repairs may be due.
+func (j *jumpTable) complete() bool { return j.built == 2*len(j.terrain.costs) }
+
+func (j *jumpTable) restart() {
+	j.built = 0
+	j.unclassified = nil
+	j.unrenewed = nil
+	j.repairWork = 0
+}
+
+func (j *jumpTable) follow(edits []edit) bool {
+	if !j.complete() {
+		return false
+	}
+	j.unclassified.addEdits(j.terrain, edits)
+	return true
+}
+
+func (j *jumpTable) advance() (bool, error) {
+	if j.complete() {
+		return j.repairSome(), nil
+	}
+	j.buildSome()
+	return j.complete(), nil
+}
+
+// buildSome does one chunk of a build. A run is derived from the next cell's, so
+// the first pass goes down the grid for the runs west and north, and the second
+// goes up it for those east and south.
+func (j *jumpTable) buildSome() {
+	const pruneCost = 32 // in cells
+	t := j.terrain
+	size := len(t.costs)
+	even := t.even()
+	if j.built == 0 {
+		j.even = evenGroundFor(t.moves)
+	}
+	for work := 0; work < 4*threshold.Chunk && !j.complete(); work++ {
+		if j.built < size {
+			id := int32(j.built)
+			if mixed := j.classify(id, even); mixed {
+				work += pruneCost
+			}
+			j.setRun(id, west, j.runFrom(id, west))
+			j.setRun(id, north, j.runFrom(id, north))
+		} else {
+			id := int32(2*size - 1 - j.built)
+			j.setRun(id, east, j.runFrom(id, east))
+			j.setRun(id, south, j.runFrom(id, south))
+		}
+		j.built++
+	}
+	if j.complete() {
+		j.seen = nil // so that a grid that is never edited keeps none
+	}
+}
+
+// repairSome works on the edited areas, and reports whether all are done. Once
+// that has cost as much as a build, it turns to one instead.
+func (j *jumpTable) repairSome() bool {
+	const pruneCost = 128 // in jumps written
+	t := j.terrain
+	for stop := j.repairWork + 16*threshold.Chunk; j.repairWork < stop; {
+		switch {
+		case len(j.unclassified) > 0:
+			area := j.unclassified.pop().Inset(-1).Intersect(t.bounds())
+			eachCell(area, func(p Point) {
+				mixed := j.classify(t.id(p), false)
+				j.repairWork += 4 + pruneCost*oneIf(mixed)
+			})
+			j.unrenewed = append(j.unrenewed, area)
+		case len(j.unrenewed) > 0:
+			j.repairWork += j.renewRuns(j.unrenewed.pop())
+		default:
+			j.repairWork = 0
+			return true
+		}
+	}
+	if j.repairWork > 4*len(j.cells) {
+		j.restart()
+	}
+	return false
+}
+
+func (j *jumpTable) cloneFor(t *terrain) attachment {
+	if !j.everFinished() || !canJump(t) {
+		return nil
+	}
+	// Repairing the original spares each later clone the same work.
+	_ = j.update(checkpoint{}) // which cannot fail
+	clone := &jumpTable{terrain: t, cells: slices.Clone(j.cells), onward: slices.Clone(j.onward), even: j.even, built: j.built}
+	clone.markCurrent(t.log)
+	return clone
+}
+
+// classify works out which directions are worth taking from a cell, and sets its
+// sweep bits. It reports whether the cell's window is mixed, which it need not
+// check if the whole grid is even.
+func (j *jumpTable) classify(id int32, even bool) (mixed bool) {
+	t := j.terrain
+	around := t.around[id]
+	mixed = around != 0 && !even && !t.evenAround(t.costs, id, around)
+	flags := j.even.sweeps[around]
+	if mixed || t.nearEdge(id) && t.isOpen(id) {
+		j.onward = extend(j.onward, len(t.costs))
+		j.onward[id] = j.pruneAt(id)
+		flags = j.onward[id].sweepFlags(t.moves)
+	}
+	if mixed {
+		flags = [4]jump{sweepMixed, sweepMixed, sweepMixed, sweepMixed}
+	}
+	for i, old := range j.cells[id] {
+		j.cells[id][i] = old.run() | flags[i]
+	}
+	return mixed
+}
+
+// pruneAt prunes the window of a cell that is mixed or near an edge.
+func (j *jumpTable) pruneAt(id int32) onward {
+	t := j.terrain
+	if t.hasOpenEdge(id) { // the window does not say what its steps cost
+		const all = allDirections
+		return onward{all, all, all, all, all, all, all, all}
+	}
+	var w window
+	for i, offset := range &t.window {
+		w[i] = t.costs[id+offset]
+	}
+	var barred [9]directions
+	if t.nearEdge(id) {
+		for i, offset := range &t.window {
+			barred[i] = ^t.ordinaryExits(id + offset)
+		}
+		return prune(&t.stepping, &w, &barred)
+	}
+	var key [9]int64
+	for i, cost := range w {
+		key[i] = orderedBits(cost)
+	}
+	result, known := j.seen[key]
+	if known {
+		return result
+	}
+	if j.seen == nil || len(j.seen) >= threshold.SeenWindows {
+		j.seen = map[[9]int64]onward{}
+	}
+	result = prune(&t.stepping, &w, &barred)
+	j.seen[key] = result
+	return result
+}
+
+// runFrom derives a cell's run from that of the next cell along.
+func (j *jumpTable) runFrom(id int32, d direction) jump {
+	t := j.terrain
+	if !d.in(t.exits(id) &^ sweeps(t.moves)) {
+		return 0
+	}
+	next := id + t.offsets[d]
+	ahead := j.onwardFrom(next, d)
+	switch {
+	case ahead == 0: // a dead end
+		return oneStep
+	case ahead != d.bit(): // a turn is worth trying
+		return oneStep | atJumpPoint
+	case j.mixed(next) && t.costs[next+t.offsets[d]] != t.costs[next]: // the cost changes
+		return oneStep | atJumpPoint
+	case j.mixed(next) && t.costs[next] == 0: // only the search can tell if rounding hides the cells beside
+		return oneStep | atJumpPoint
+	}
+	return j.cells[next][d].extended()
+}
+
+func (j *jumpTable) setRun(id int32, d direction, run jump) {
+	cell := &j.cells[id][d&3]
+	*cell = *cell&sweepBits | run
+}
+
+// renewRuns rewrites the runs that start in an area or pass through it, and
+// returns how many lay outside.
+func (j *jumpTable) renewRuns(area image.Rectangle) (work int) {
+	t := j.terrain
+	first := t.id(area.Min)
+	last := t.id(area.Max.Sub(Pt(1, 1)))
+	for y := range int32(area.Dy()) {
+		work += j.renewLane(last-y*t.stride, east, area.Dx())
+		work += j.renewLane(first+y*t.stride, west, area.Dx())
+	}
+	for x := range int32(area.Dx()) {
+		work += j.renewLane(last-x, south, area.Dy())
+		work += j.renewLane(first+x, north, area.Dy())
+	}
+	return work
+}
+
+// renewLane is renewRuns for one direction along one row or column of an area,
+// depth cells long. It starts at the far end, id, and works back.
+func (j *jumpTable) renewLane(id int32, d direction, depth int) (work int) {
+	t := j.terrain
+	cells := j.cells
+	step := t.offsets[d]
+	var run jump
+	var changed bool
+	for range depth + 1 {
+		run = j.runFrom(id, d)
+		changed = run != cells[id][d].run()
+		j.setRun(id, d, run)
+		id -= step
+	}
+	// Farther back, a run either ends short of here or extends this one.
+	for changed && cells[id][d].steps() > 1 {
+		run = run.extended()
+		changed = run != cells[id][d].run()
+		j.setRun(id, d, run)
+		id -= step
+		work++
+	}
+	return work
+}

@@ -1,0 +1,256 @@
+package astar
+
+import (
+	"fmt"
+	"slices"
+)
+
+// poseSpace searches a turningGrid, and is its own engine. It leaves the cells to a gridSpace, and
+// gives each cell that it meets a block of numbers, one for each heading and the first for none.
+type poseSpace struct {
+	request     *request
+	cells       *gridSpace
+	cellRequest request
+	engineList  []engine
+
+	headings []int       // by slot in a block
+	slots    [2][8]int32 // by Moves.shift and direction
+	turns    [9][9]float64
+	// By the slots of two poses on one cell: how much dearer the second must be for
+	// the first to do as well wherever they go next.
+	handicaps [9][9]float64
+	prunes    bool
+
+	blockOf []int32 // by cell: one more than the index of its block, or 0
+	blocks  []poseBlock
+	arcs    []arc
+}
+
+type poseBlock struct {
+	cell     int32
+	cheapest int32 // of its poses so far, or none
+	h        searchEstimate
+}
+
+// width returns the numbers in a block.
+func (s *poseSpace) width() int32 { return int32(len(s.headings)) }
+
+func newPoseSpace() *poseSpace {
+	s := &poseSpace{cells: newGridSpace()}
+	s.engineList = []engine{s}
+	return s
+}
+
+func (s *poseSpace) solvers() []solver { return nil }
+func (s *poseSpace) engines() []engine { return s.engineList }
+
+// bind takes a grid as it is now. It keeps the numbers given out since the last release.
+func (s *poseSpace) bind(r *request, g *turningGrid) error {
+	s.request = r
+	t := g.grid.terrain()
+	s.blockOf = extend(s.blockOf, len(t.costs))
+	s.mirror()
+	if err := s.cells.bindUnder(&s.cellRequest, &r.invalid, g.grid); err != nil {
+		return err
+	}
+	return s.priceTurns(g, t)
+}
+
+// mirror gives the cells the request as it is now, apart from its ends.
+func (s *poseSpace) mirror() {
+	r := s.request
+	c := &s.cellRequest
+	*c = request{settings: r.settings, backward: r.backward, starts: c.starts, goals: c.goals, goalCount: r.goalCount, hopeless: c.hopeless}
+	switch r.guide.kind {
+	case byMetric:
+		c.guide = guide{kind: byMetric, metric: r.guide.metric}
+	case noGoal, byUser:
+		c.guide.kind = noGoal
+	default:
+		c.guide.kind = byDefault
+	}
+}
+
+func (s *poseSpace) priceTurns(g *turningGrid, t *terrain) error {
+	s.headings = compass(t, append(s.headings[:0], 0))
+	for shift, byDirection := range t.headings {
+		for d, heading := range byDirection {
+			s.slots[shift][d] = int32(slices.Index(s.headings, int(heading)))
+		}
+	}
+	// Headings are evenly spaced, so the turns from the first are all that there are.
+	count := len(s.headings) - 1
+	var byGap [8]float64
+	for gap := 1; gap <= count/2; gap++ {
+		degrees := gap * 360 / count
+		cost := g.turn(degrees)
+		if !(cost >= 0) {
+			return fmt.Errorf("%w: a turn of %d degrees costs %v", errInvalidCost, degrees, cost)
+		}
+		byGap[gap] = cost
+		byGap[count-gap] = cost
+	}
+	for from := 1; from <= count; from++ {
+		for to := 1; to <= count; to++ {
+			s.turns[from][to] = byGap[abs(to-from)]
+		}
+	}
+	for first := range s.headings {
+		for second := range s.headings {
+			most := 0.0
+			for to := 1; to <= count; to++ {
+				if s.turns[first][to] > s.turns[second][to] {
+					most = max(most, s.turns[first][to]-s.turns[second][to])
+				}
+			}
+			s.handicaps[first][second] = most
+		}
+	}
+	return nil
+}
+
+func (s *poseSpace) release() {
+	s.cells.release()
+	for _, block := range s.blocks {
+		s.blockOf[block.cell] = 0
+	}
+	s.blocks = s.blocks[:0]
+}
+
+// firstPose returns the number of the first pose of a cell.
+func (s *poseSpace) firstPose(cell int32) int32 {
+	if s.blockOf[cell] == 0 {
+		s.blocks = append(s.blocks, poseBlock{cell: cell, cheapest: none})
+		s.blockOf[cell] = int32(len(s.blocks))
+	}
+	return (s.blockOf[cell] - 1) * s.width()
+}
+
+func (s *poseSpace) split(id int32) (block *poseBlock, slot int32) {
+	index := int32(uint32(id) / uint32(s.width()))
+	return &s.blocks[index], id - index*s.width()
+}
+
+func (s *poseSpace) cellOf(id int32) int32 {
+	block, _ := s.split(id)
+	return block.cell
+}
+
+func (s *poseSpace) node(id int32) gridPose {
+	block, slot := s.split(id)
+	return gridPose{s.cells.t.point(block.cell), s.headings[slot]}
+}
+
+func (s *poseSpace) size() int                   { return len(s.blocks) * len(s.headings) }
+func (s *poseSpace) pause(tree *searchTree) bool { return s.cells.pause(tree) }
+
+// setTargets gives Closest the cells of the goals.
+func (s *poseSpace) setTargets(goals []Point) { s.cells.setTargets(goals) }
+
+// locate numbers a pose, as a gridSpace does a cell.
+func (s *poseSpace) locate(p gridPose, role string) (int32, error) {
+	slot := slices.Index(s.headings, p.Heading)
+	if slot < 0 {
+		return none, fmt.Errorf("%w: %s %v has heading %d, but the headings on %v are %v, and 0 for any",
+			errOutOfBounds, role, p.Cell, p.Heading, s.cells.t.moves, s.headings[1:])
+	}
+	cell, err := s.cells.locate(p.Cell, role)
+	if cell == none {
+		return none, err
+	}
+	return s.firstPose(cell) + int32(slot), nil
+}
+
+func (s *poseSpace) alike(id int32) (first, end int32) {
+	slot := id % s.width()
+	if slot == 0 {
+		return id + 1, id + s.width()
+	}
+	return id - slot, id - slot + 1
+}
+
+// withArrivals adds to some goals all the nodes that count as being at them.
+func (s *poseSpace) withArrivals(goals []end) []end {
+	for _, goal := range goals { // but not those that it adds
+		for id, stop := s.alike(goal.id); id < stop; id++ {
+			goals = append(goals, end{id, goal.cost})
+		}
+	}
+	return goals
+}
+
+func (s *poseSpace) cellsOf(cells, poses []end) []end {
+	for _, pose := range poses {
+		if pose.id != none {
+			cells = append(cells, end{s.cellOf(pose.id), pose.cost})
+		}
+	}
+	return cells
+}
+
+// keepOn keeps the poses that are on some cells.
+func (s *poseSpace) keepOn(poses, cells []end) []end {
+	kept := &s.cells.visited
+	kept.reset()
+	for _, cell := range cells {
+		kept.add(cell.id)
+	}
+	return slices.DeleteFunc(poses, func(pose end) bool { return pose.id == none || !kept.has(s.cellOf(pose.id)) })
+}
+
+func (s *poseSpace) screen() error {
+	r := s.request
+	s.mirror()
+	c := &s.cellRequest
+	c.starts = s.cellsOf(c.starts[:0], r.starts)
+	c.goals = s.cellsOf(c.goals[:0], r.goals)
+	c.hopeless = r.hopeless
+	if err := s.cells.screen(); err != nil {
+		return err
+	}
+	r.starts = s.keepOn(r.starts, c.starts)
+	r.goals = s.withArrivals(s.keepOn(r.goals, c.goals))
+	if s.request.backward {
+		r.starts = s.withArrivals(r.starts)
+	}
+	r.hopeless = c.hopeless
+	return nil
+}
+
+func (s *poseSpace) survey(c checkpoint) (traits, error) {
+	s.mirror()
+	found, err := s.cells.survey(c)
+	r := s.request
+	if s.cellRequest.hopeless != nil {
+		r.hopeless = s.cellRequest.hopeless
+		r.goals = r.goals[:0]
+		for _, standIn := range s.cellRequest.goals {
+			r.goals = append(r.goals, end{id: s.firstPose(standIn.id)})
+		}
+		r.goals = s.withArrivals(r.goals)
+	}
+	return found, err
+}
+
+func (s *poseSpace) dropCutOff(c checkpoint, nodes []end) ([]end, error) {
+	cells, err := s.cells.dropCutOff(c, s.cellsOf(nil, nodes))
+	return s.keepOn(nodes, cells), err
+}
+
+// affected lists the poses on those cells.
+func (s *poseSpace) affected(edits []edit, named []end, poses *idSet, most int) bool {
+	cells := &s.cells.visited
+	cells.reset()
+	if !s.cells.affected(edits, s.cellsOf(nil, named), cells, most/len(s.headings)) {
+		return false
+	}
+	for _, cell := range cells.members {
+		for slot := range s.width() {
+			poses.add(s.firstPose(cell) + slot)
+		}
+	}
+	return true
+}
+
+// headingsOfSteps returns them in a new slice.
+func (s *poseSpace) headingsOfSteps() []int { return slices.Clone(s.headings[1:]) }

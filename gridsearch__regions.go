@@ -1,0 +1,68 @@
+package astar
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/astar/astar/internal/threshold"
+)
+
+// This file sees by a grid's regions whether any goal is in reach.
+
+// weighGoals sees by the regions whether any goal is in reach, and reports whether
+// it could tell. It leaves a large grid's regions unknown if it can. The goals that
+// a search sees, and so its path, never depend on whether they were known.
+func (s *gridSpace) weighGoals(c checkpoint) (sure bool, err error) {
+	t := s.t
+	r := s.request
+	if r.goalCount == 0 || len(r.starts) == 0 || s.standIns || r.hopeless != nil && !r.closest {
+		return true, nil
+	}
+	small := len(t.costs) < threshold.SmallGrid
+	if small || r.watched || r.hopeless != nil {
+		if err := t.needRegions(c); err != nil {
+			return false, err
+		}
+	}
+	if !t.knowsRegions() {
+		return false, nil
+	}
+	s.findStartRegions()
+	dropsSome := small && len(r.goals) > 1
+	if !dropsSome && slices.ContainsFunc(r.goals, s.inReach) {
+		return true, nil
+	}
+	t.addReachable(&s.regions, false)
+	if dropsSome || !slices.ContainsFunc(r.goals, s.inReach) {
+		r.goals = slices.DeleteFunc(r.goals, func(goal end) bool { return !s.inReach(goal) })
+	}
+	if len(r.goals) > 0 {
+		return true, nil
+	}
+	r.hopeless = cmp.Or(r.hopeless, errNoPath)
+	if r.closest {
+		return true, s.findStandIns(c)
+	}
+	return true, nil
+}
+
+func (s *gridSpace) findStartRegions() {
+	s.regions.reset()
+	for _, start := range s.request.starts {
+		s.regions.add(s.t.regionOf(start.id))
+	}
+}
+
+// inReach reports whether a cell is in a region that a start can reach. Rules
+// and ledges may still bar the way.
+func (s *gridSpace) inReach(cell end) bool { return s.regions.has(s.t.regionOf(cell.id)) }
+
+func (s *gridSpace) dropCutOff(c checkpoint, nodes []end) ([]end, error) {
+	if err := s.t.needRegions(c); err != nil {
+		return nil, err
+	}
+	s.findStartRegions()
+	s.t.addReachable(&s.regions, s.request.backward)
+	return slices.DeleteFunc(nodes, func(node end) bool { return !s.inReach(node) || !s.canEnter(node.id) }), nil
+}
+

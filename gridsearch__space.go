@@ -1,0 +1,315 @@
+package astar
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+)
+
+// gridSpace searches a grid on its flat arrays.
+type gridSpace struct {
+	gridAim
+	request *request
+	invalid *error // the first bad value, in the request that the search holds
+	grid    *cellGrid
+	t       *terrain // once surveyed, under all that the view remembers
+	view    *view    // or nil
+
+	dynamic bool // some rule is not Fixed, so costs come from memo
+	sweeps  bool // and any step may graze a cell that such a rule closes
+	memo    ruleMemo
+
+	rulesSteps bool // there is a Step rule
+
+	// What the survey found.
+	jumpable    bool
+	unequalTies bool    // paths of equal cost may differ in length
+	wholeSums   bool    // every g is a whole number that a float holds exactly
+	noisyBelow  float64 // paths cheaper than this are equal if within noise
+
+	fitted    fittedMetric
+	boxes     goalBoxes
+	landmarks landmarkAim
+
+	targets   []Point      // for Closest: the goals as asked for, which may be off the grid
+	closeness goalBoxes    // the same, by straight-line distance
+	standIns  bool         // the goals have been replaced by the cells nearest to them
+	regions   breadthFirst // those that the starts can reach
+	lookBack  lookBack
+	cutOff    idSet // cells that looking back has shown to be out of reach
+
+	standInSearch standInSearch
+	visited       idSet // scratch
+	arcs          []arc
+	jumps         jumpEngine
+	solverList    []solver
+	engineList    []engine
+}
+
+func newGridSpace() *gridSpace {
+	s := new(gridSpace)
+	s.jumps.gridSpace = s
+	s.solverList = []solver{plainSight{&s.jumps}}
+	s.engineList = []engine{&s.jumps, &cellEngine{gridSpace: s}}
+	return s
+}
+
+func (s *gridSpace) solvers() []solver { return s.solverList }
+func (s *gridSpace) engines() []engine { return s.engineList }
+
+// bind takes a grid as it is now.
+func (s *gridSpace) bind(r *request, g *cellGrid) error { return s.bindUnder(r, &r.invalid, g) }
+
+func (s *gridSpace) bindUnder(r *request, invalid *error, g *cellGrid) error {
+	s.request = r
+	s.invalid = invalid
+	s.grid = g
+	s.t = g.terrain()
+	s.view = g.view()
+	s.dynamic = s.view.dynamic()
+	s.rulesSteps = s.view.rulesSteps()
+	s.sweeps = s.dynamic && s.view.sweeps()
+	if s.dynamic {
+		s.memo.reset(s.view, invalid)
+	}
+	if s.view == nil {
+		return nil
+	}
+	return s.view.shape.checkOn(s.t.moves) // a load may have changed the moves
+}
+
+// release lets go of the grid.
+func (s *gridSpace) release() {
+	s.grid = nil
+	s.t = nil
+	s.view = nil
+	s.jumps.table = nil
+	s.memo.release()
+	s.landmarks.release()
+}
+
+// terrain returns one that numbers the cells.
+func (s *gridSpace) terrain() *terrain { return s.t }
+
+func (s *gridSpace) size() int                      { return len(s.t.costs) }
+func (s *gridSpace) fault() error                   { return *s.invalid }
+func (s *gridSpace) alike(int32) (first, end int32) { return 0, 0 }
+func (s *gridSpace) pause(*searchTree) bool         { return s.dynamic || s.rulesSteps }
+
+// locate numbers a cell; role says what it is, for the error. It lets a goal lie off
+// the grid under Closest, and numbers it none.
+func (s *gridSpace) locate(p Point, role string) (int32, error) {
+	if p.In(s.t.bounds()) {
+		return s.t.id(p), nil
+	}
+	if s.request.closest && role == "goal" {
+		return none, nil
+	}
+	return none, offTheGrid(p, role, s.t.bounds())
+}
+
+// cost returns what it costs the unit to stand on a cell.
+func (s *gridSpace) cost(id int32) (float64, error) {
+	switch {
+	case s.dynamic:
+		return s.memo.cost(id), s.fault()
+	case s.view != nil:
+		return s.view.cost(s.t.point(id))
+	}
+	return s.t.costs[id], nil
+}
+
+func (s *gridSpace) canEnter(id int32) bool {
+	cost, _ := s.cost(id)
+	return cost < infinity
+}
+
+// stepsAt returns the steps to follow from a cell, valid until the next call.
+func (s *gridSpace) stepsAt(id int32) []arc {
+	s.arcs, _ = s.appendArcs(s.arcs[:0], id, s.request.backward)
+	return s.arcs
+}
+
+func (s *gridSpace) appendArcs(dst []arc, id int32, backward bool) ([]arc, error) {
+	first := len(dst)
+	switch {
+	case !s.dynamic:
+		dst = s.t.appendSteps(dst, id, backward)
+	case s.memo.cost(id) < infinity:
+		dst = s.view.appendDynamicSteps(dst, s.t, id, s.memo.cost, s.memo.dearest, backward)
+	}
+	dst, err := s.view.applyStepRules(dst, first, id, backward)
+	if err != nil {
+		*s.invalid = cmp.Or(*s.invalid, err)
+		dst = dst[:first]
+	}
+	return dst, s.fault()
+}
+
+// ruledCost returns the cost of a step under the Step rules; +Inf after a fault.
+func (s *gridSpace) ruledCost(from, to Point, cost float64) float64 {
+	cost, err := s.view.stepCost(from, to, cost)
+	if err != nil {
+		*s.invalid = cmp.Or(*s.invalid, err)
+		return infinity
+	}
+	return cost
+}
+
+// screen refuses a start on a wall, and drops the goals on walls. The origins of a
+// backward search are goals.
+func (s *gridSpace) screen() error {
+	r := s.request
+	s.standIns = false
+	s.standInSearch.begun = false
+	s.cutOff.reset()
+	wall, err := s.dropWalls(&r.starts, r.startRole())
+	if err != nil {
+		return err
+	}
+	if wall != nil && (!r.backward || len(r.starts) == 0) {
+		return wall
+	}
+	wall, err = s.dropWalls(&r.goals, "goal")
+	if err != nil {
+		return err
+	}
+	if len(r.goals) == 0 && r.goalCount > 0 && r.hopeless == nil {
+		r.hopeless = wall
+		if wall == nil {
+			off := slices.IndexFunc(s.targets, func(p Point) bool { return !p.In(s.t.bounds()) })
+			r.hopeless = fmt.Errorf("%w; %w", offTheGrid(s.targets[off], "goal", s.t.bounds()), errBlocked)
+		}
+	}
+	if r.closest {
+		s.measureToGoals()
+	}
+	return nil
+}
+
+// dropWalls keeps the cells that are on the grid and open. It returns an error
+// that names the first wall, and any that a rule gives.
+func (s *gridSpace) dropWalls(cells *[]end, role string) (wall, err error) {
+	kept := (*cells)[:0]
+	for _, cell := range *cells {
+		if cell.id == none {
+			continue
+		}
+		cost, err := s.cost(cell.id)
+		switch {
+		case err != nil:
+			return nil, err
+		case cost < infinity:
+			kept = append(kept, cell)
+		case wall == nil:
+			wall = fmt.Errorf("%w: %s %v is not open", errBlocked, role, s.t.point(cell.id))
+		}
+	}
+	*cells = kept
+	return wall, nil
+}
+
+func (s *gridSpace) survey(c checkpoint) (traits, error) {
+	if s.view != nil {
+		settled, err := s.view.settled(c)
+		if err != nil {
+			return traits{}, err
+		}
+		s.t = settled
+		s.memo.settled = settled
+	}
+	t := s.t
+	costs := t.costRange()
+	uniform := t.even() && !s.dynamic && !s.rulesSteps && !t.hasEdges()
+	s.jumpable = canJump(t)
+	s.unequalTies = !uniform || costs.least == 0 || t.moves&gridUnitDiagonals != 0
+	s.noisyBelow = min(costs.leastPositive/finestStep, coarse)
+	s.wholeSums = false
+	if uniform && !anyCost(s.request.starts) { // no two sums are a mere whole number apart
+		s.noisyBelow = min(costs.leastPositive/finestStep, vast)
+		s.wholeSums = !t.moves.hasDiagonals() && costs.most == math.Trunc(costs.most) && costs.most*float64(len(t.costs)) < coarse
+	}
+	found := traits{dynamic: s.dynamic || s.rulesSteps}
+	sure, err := s.weighGoals(c)
+	if !sure {
+		found.checkAt = len(t.costs) / 16 // about as much work as the regions are
+	}
+	return found, err
+}
+
+// adjustTies is what each engine asks of the tree.
+func (s *gridSpace) adjustTies(p *policy) {
+	if s.request.job != everyTie {
+		p.tiesByLength = s.unequalTies
+		p.noisyBelow = s.noisyBelow
+	}
+}
+
+// finishExpansion returns any reason to stop, and looks back if that is due.
+func (s *gridSpace) finishExpansion(tree *searchTree) error {
+	if s.lookBack.isDue(tree) {
+		return s.lookBack.advance(tree)
+	}
+	return s.fault()
+}
+
+func (s *gridSpace) ruleOut(cells []int32, why error) {
+	for _, id := range cells {
+		s.cutOff.add(id)
+	}
+	s.request.goals = s.request.goals[:0]
+	if why == errNoPath {
+		s.request.hopeless = cmp.Or(s.request.hopeless, why)
+	} else {
+		s.request.hopeless = s.request.stoppedBy(why)
+	}
+	s.standIns = false
+}
+
+// then extends a path by some steps, the last in direction d.
+func then(l label, d direction, cost float64, length int) label {
+	l = l.plus(cost)
+	l.tag = uint8(d)
+	l.length += uint32(length)
+	return l
+}
+
+// arrivalAt returns the direction of the last step to a cell.
+func arrivalAt(r *record) direction { return direction(r.tag()) }
+
+// relaxSteps is relaxAll for a cell that may have edges. A portal counts as one step.
+func (s *gridSpace) relaxSteps(tree *searchTree, id int32, steps []arc) {
+	here := tree.labelOf(id)
+	for _, a := range steps {
+		there := then(here, direction(a.tag), a.cost, int(s.t.wholeLengths[a.tag&7]))
+		if tree.improvesOrShortens(a.to, there) {
+			tree.relax(a.to, id, there, s.estimate(a.to))
+		}
+	}
+}
+
+// affected lists the cells whose steps may depend on those edited or named. It
+// returns false if they are more than most.
+func (s *gridSpace) affected(edits []edit, named []end, cells *idSet, most int) bool {
+	return s.grid.cellsAffectedBy(edits, named, s.request.backward, cells, most)
+}
+
+// stepLength returns the length of a step, for settling ties.
+func (s *gridSpace) stepLength(from, to int32) uint32 {
+	return s.t.wholeLengths[directionOf(s.t.point(to).Sub(s.t.point(from)))&7]
+}
+
+// floodSize guesses how many cells Dijkstra's algorithm closes on its way from the start to some others.
+func (s *gridSpace) floodSize(wanted []end) int {
+	t := s.t
+	start := t.point(s.request.starts[0].id)
+	farthest := 0
+	for _, cell := range wanted {
+		farthest = max(farthest, t.moves.Distance(start, t.point(cell.id)))
+	}
+	if least := t.costRange().least; least > 0 {
+		farthest = int(min(float64(farthest), s.request.bound/least))
+	}
+	return min(cellCount(cellRect(start).Inset(-farthest).Intersect(t.bounds())), t.openCells())
+}

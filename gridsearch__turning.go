@@ -1,0 +1,60 @@
+package astar
+
+import (
+	"math"
+	"slices"
+)
+
+// A Pose is the twin of the public type.
+type gridPose struct {
+	Cell    Point
+	Heading int
+}
+
+// A turningGrid is a grid with a cost for turning.
+type turningGrid struct {
+	grid *cellGrid
+	turn func(degrees int) float64
+}
+
+// eachStep visits the open steps from a pose.
+func (g *turningGrid) eachStep(from gridPose, visit func(to gridPose, cost float64)) {
+	t := g.grid.terrain()
+	if from.Heading != 0 && !slices.Contains(compass(t, nil), from.Heading) {
+		return
+	}
+	var room [8]arc
+	for _, step := range g.grid.appendSteps(room[:0], from.Cell) {
+		to := gridPose{t.endOf(from.Cell, step), from.Heading}
+		if d := t.stepBetween(from.Cell, to.Cell); d != anyDirection {
+			to.Heading = t.moves.heading(from.Cell, d)
+			step.cost += g.turnCost(from.Heading, to.Heading)
+		}
+		if step.cost != infinity {
+			visit(to, step.cost)
+		}
+	}
+}
+
+// turnCost returns NaN for a cost that is negative.
+func (g *turningGrid) turnCost(from, to int) float64 {
+	if from == 0 || from == to {
+		return 0
+	}
+	if cost := g.turn(abs(turnBetween(from, to))); cost >= 0 {
+		return cost
+	}
+	return math.NaN()
+}
+
+// compass appends the headings that steps have, in order.
+func compass(t *terrain, headings []int) []int {
+	first := len(headings)
+	for _, heading := range t.headings[0] {
+		if heading != 0 {
+			headings = append(headings, int(heading))
+		}
+	}
+	slices.Sort(headings[first:])
+	return headings
+}

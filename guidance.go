@@ -1,0 +1,211 @@
+package astar
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+)
+
+// This file says what kind each heuristic is, and scales a metric to the graph that hosts it.
+
+// A guidance is a heuristic, classified.
+type guidance[N comparable] struct {
+	plain     guide        // what the search is told
+	heuristic Heuristic[N] // may be nil
+
+	positionOf func(N) position // if it has a metric
+	host       metricHost[N]    // whose scale that starts from on a graph of the user's
+
+	landmarks *landmarkSet
+	network   *roadNetwork // if it is a Network, or a type that embeds one
+	isNetwork bool         // the former
+	numberer  numberer[N]  // for either of those
+}
+
+// A numberer gives a node's number in a stored graph, or none.
+type numberer[N comparable] interface{ number(n N) int32 }
+
+// ownHeuristic is one of this package's heuristics, or a user's type that
+// embeds one and must be asked for its own estimates.
+type ownHeuristic[N comparable] interface {
+	// describe fills in g, if g.heuristic is the receiver itself. The session may be nil.
+	describe(g *guidance[N], c *session[N]) error
+}
+
+// identify is the only place that asks what kind a heuristic is.
+func (g *guidance[N]) identify(h Heuristic[N], c *session[N]) error {
+	g.plain.kind = byUser
+	g.heuristic = h
+	own, ok := h.(ownHeuristic[N])
+	if !ok {
+		return nil
+	}
+	if isNilMetric(reflect.ValueOf(h)) {
+		return errors.New("astar: the heuristic is a nil *Metric")
+	}
+	return own.describe(g, c)
+}
+
+func isNilMetric(v reflect.Value) bool { return v.Type() == reflect.TypeFor[*Metric]() && v.IsNil() }
+
+func (g *guidance[N]) useMetric(m geomMetric, key serial, positionOf func(N) position) {
+	g.plain = guide{kind: byMetric, hasMetric: true, metric: m, metricKey: key}
+	g.positionOf = positionOf
+}
+
+func (m Metric) describe(g *guidance[Point], _ *session[Point]) error {
+	switch g.heuristic.(type) {
+	case Metric, *Metric:
+		if geomMetric(m).valid() {
+			g.useMetric(geomMetric(m), serial(m), positionOfPoint)
+		}
+	}
+	return nil
+}
+
+func (p *planeMetric[N]) describe(g *guidance[N], _ *session[N]) error {
+	if p.metric.valid() {
+		g.useMetric(p.metric, p.key, p.positionOf)
+	}
+	return nil
+}
+
+func (s *sphereMetric[N]) describe(g *guidance[N], _ *session[N]) error {
+	g.useMetric(spatial, s.key, s.positionOf)
+	return nil
+}
+
+func (g *Grid) describe(guide *guidance[Point], _ *session[Point]) error {
+	switch {
+	case guide.heuristic != Heuristic[Point](g):
+	case g.edits() == nil:
+		guide.plain.kind = byDefault
+	default:
+		t := g.cells.terrain()
+		guide.useMetric(t.moves.metric(), serial(t.moves)<<8, t.positionOf)
+		guide.host = g
+	}
+	return nil
+}
+
+func (n *Network[N]) describe(g *guidance[N], _ *session[N]) error {
+	if n != nil {
+		g.network = &n.base().roads
+		g.isNetwork = g.heuristic == Heuristic[N](n)
+		g.numberer = n
+	}
+	return nil
+}
+
+// A landmarkHost is a Network, or a user's type that embeds one.
+type landmarkHost[N comparable] interface {
+	numberer[N]
+	adopt(l *landmarkSet) *landmarkSet
+}
+
+func (n *Network[N]) adopt(l *landmarkSet) *landmarkSet {
+	return n.base().kin.adopt(l, &n.base().roads.edgeStore)
+}
+
+func (l *Landmarks[N]) describe(g *guidance[N], c *session[N]) error {
+	if g.heuristic != Heuristic[N](l) {
+		return nil
+	}
+	if l == nil || l.set == nil {
+		return errOtherLandmarks
+	}
+	*g = guidance[N]{plain: guide{kind: byDefault}}
+	set := l.set
+	numberer := l.nodes
+	if c != nil && c.log != nil {
+		inner, _ := unwrap(c.graph)
+		if host, ok := inner.(landmarkHost[N]); ok {
+			set = host.adopt(set)
+			numberer = host
+		}
+		if !set.belongsTo(c.log) {
+			return errOtherLandmarks
+		}
+	}
+	if l.fallback != nil {
+		if err := g.identify(l.fallback, c); err != nil {
+			return err
+		}
+	}
+	if !set.stale() {
+		g.plain.kind = byLandmarks
+		g.plain.landmarks = &set.table
+		g.landmarks = set
+		g.numberer = numberer
+	}
+	return nil
+}
+
+var errOtherLandmarks = errors.New("astar: the landmarks are nil or were made for another graph")
+
+// A safeMetric is a guide's metric, scaled for one graph.
+type safeMetric[N comparable] struct {
+	metric     geomMetric
+	positionOf func(N) position
+	scale      float64
+
+	// A grid's edges that undercut the metric, and a test for one of them.
+	undercuts undercuts
+	isPortal  func(from, to N, cost float64) bool
+}
+
+// metricHost is a Grid or Network, or a user's type that embeds one.
+type metricHost[N comparable] interface {
+	// fitMetric scales a guide's metric so that it is safe on the host's edges.
+	fitMetric(c checkpoint, g *guidance[N]) (safeMetric[N], error)
+}
+
+func (g *Grid) fitMetric(_ checkpoint, guide *guidance[Point]) (safeMetric[Point], error) {
+	t := g.cells.terrain()
+	fitted := t.fit(guide.plain.metric)
+	safe := safeMetric[Point]{metric: fitted.metric, positionOf: fitted.positionOf, scale: fitted.scale, undercuts: fitted.undercuts}
+	if fitted.undercuts.exist() {
+		safe.isPortal = t.isPortal
+	}
+	return safe, nil
+}
+
+func (n *Network[N]) fitMetric(c checkpoint, g *guidance[N]) (safeMetric[N], error) {
+	base := n.base()
+	scale, err := base.roads.scaleOf(c, &g.plain, func(id int32) (position, error) { return g.position(base.table.nodes[id]) })
+	return safeMetric[N]{metric: g.plain.metric, positionOf: g.positionOf, scale: scale}, err
+}
+
+// position refuses one that no metric can measure from.
+func (g *guidance[N]) position(n N) (position, error) {
+	p := g.positionOf(n)
+	if !p.valid() {
+		return position{}, invalidPosition(fmt.Sprint(n), p, g.plain.metric)
+	}
+	return p, nil
+}
+
+func invalidPosition(name string, p position, m geomMetric) error {
+	if m == spatial {
+		return fmt.Errorf("%w: %v has latitude %v and longitude %v; a latitude must be within ±90°",
+			ErrInvalidCost, name, p.x, p.y)
+	}
+	return fmt.Errorf("%w: the position of %v is (%v, %v)", ErrInvalidCost, name, p.x, p.y)
+}
+
+// networkMetric is a metric whose host is a network.
+type networkMetric[N comparable] struct{ guide guidance[N] }
+
+func (h *networkMetric[N]) Estimate(from, goal N) float64 {
+	m, err := h.guide.host.fitMetric(checkpoint{}, &h.guide)
+	if err != nil {
+		return math.NaN()
+	}
+	return shave(m.scale * m.metric.between(m.positionOf(from), m.positionOf(goal)))
+}
+
+func (h *networkMetric[N]) describe(g *guidance[N], _ *session[N]) error {
+	*g = h.guide
+	return nil
+}

@@ -1,0 +1,127 @@
+package astar
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+)
+
+// This file holds a graph of the user's to its promises about reverse edges. A search that
+// relies on it being undirected is right if each node has its own edge back to its parent, and
+// no better one to a closed node. The search sees those edges anyway, as it expands the node.
+
+// A wayBack sums up the edges from one node to those that are closed.
+type wayBack struct {
+	byParent float64 // the node's g, by its own edge to its parent
+	least    float64 // and by the best of them all
+	best     int32
+}
+
+var noWayBack = wayBack{infinity, infinity, none}
+
+func (w *wayBack) note(tree *searchTree, from, to int32, cost float64) {
+	if !tree.isClosed(to) {
+		return
+	}
+	g := tree.records[to].g + cost
+	if to == tree.records[from].parent && g < w.byParent {
+		w.byParent = g
+	}
+	if g < w.least {
+		w.least = g
+		w.best = to
+	}
+}
+
+// judge returns an error if a node's own edges disagree with its record.
+func (s *implicitSpace) judge(tree *searchTree, id int32, w wayBack) error {
+	switch r := &tree.records[id]; {
+	case r.parent != none && above(w.byParent, r.g):
+		return s.compareTwins(id, r.parent)
+	case above(r.g, w.least):
+		return s.compareTwins(id, w.best)
+	}
+	return nil
+}
+
+// compareTwins returns an error unless the edges between two nodes cost the same both ways.
+func (s *implicitSpace) compareTwins(a, b int32) error {
+	there := s.nodes.edgeCost(a, b, 0, false)
+	back := s.nodes.edgeCost(b, a, 0, false)
+	name := s.request.caller.name
+	switch {
+	case there == infinity && back < infinity:
+		return s.noTwin(b, a)
+	case back == infinity && there < infinity:
+		return s.noTwin(a, b)
+	case exceeds(there, back) || exceeds(back, there):
+		return fmt.Errorf("astar: the graph is not Undirected: the edge from %s to %s costs %v, but the one back costs %v",
+			name(a), name(b), there, back)
+	}
+	return nil
+}
+
+func (s *implicitSpace) noTwin(from, to int32) error {
+	name := s.request.caller.name
+	return fmt.Errorf("astar: the graph is not Undirected: the edge from %s to %s has none going back", name(from), name(to))
+}
+
+// checkFrontier judges the nodes that a backward search has left open. One may have been
+// put off for an edge that is dear only on the way out, as a tile of mud is. It passes over
+// those whose step is as cheap as any that has proved true, which in a puzzle is all.
+func (s *implicitSpace) checkFrontier(ctx context.Context, tree *searchTree, unexpanded int32) error {
+	if !s.checksTwins {
+		return nil
+	}
+	isProved := func(id int32) bool { return tree.isClosed(id) && id != unexpanded }
+	stepTo := func(id int32) float64 { return tree.records[id].g - tree.records[tree.records[id].parent].g }
+	proved := infinity
+	for id := range s.reachedBy(tree) {
+		if isProved(id) && tree.records[id].parent != none {
+			proved = min(proved, stepTo(id))
+		}
+	}
+	for id := range s.reachedBy(tree) {
+		if isProved(id) || tree.records[id].parent == none || proved < infinity && stepTo(id) <= proved && id != unexpanded {
+			continue
+		}
+		back := noWayBack
+		s.arcs = s.nodes.appendKnown(s.arcs[:0], id)
+		for _, a := range s.arcs {
+			if int(a.to) < len(tree.records) && a.cost >= 0 {
+				back.note(tree, id, a.to, a.cost)
+			}
+		}
+		if err := cmp.Or(s.judge(tree, id, back), ctx.Err()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// priceTwins gives the edges from a node the costs of their twins, for a driver that
+// asks for the edges into it.
+func (s *implicitSpace) priceTwins(id int32, arcs []arc) error {
+	for i, a := range arcs {
+		cost := s.nodes.edgeCost(a.to, id, 0, false)
+		switch name := s.request.caller.name; {
+		case cost == infinity:
+			return s.noTwin(id, a.to)
+		case !(cost >= 0):
+			return invalidStep(name(a.to), name(id), cost)
+		}
+		arcs[i].cost = cost
+	}
+	return nil
+}
+
+func (s *implicitSpace) agreesInReverse(trail []int32) bool {
+	for i, to := range trail[1:] {
+		forward := s.nodes.edgeCost(trail[i], to, 0, false)
+		backward := s.nodes.edgeCost(to, trail[i], 0, true)
+		if above(forward, backward) || above(backward, forward) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,187 @@
+package astar
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/astar/astar/internal/threshold"
+)
+
+// This file chooses landmarks and measures the distances to them.
+
+// landmarkOptions is the twin of the public type.
+type landmarkOptions struct {
+	Count    int
+	Progress func(done, total int)
+}
+
+const maxLandmarks = 64
+
+// landmarksOfGrid builds a set, in whose making the tolls on diagonals play no part.
+func landmarksOfGrid(ctx context.Context, t *terrain, opts landmarkOptions) (*landmarkSet, error) {
+	table, err := buildLandmarks(ctx, arcGraph{len(t.costs), t.even() && !t.hasEdges(), t.appendStepsWithoutTolls}, opts)
+	if err != nil {
+		return nil, err
+	}
+	return &landmarkSet{table: table, watch: watchCosts(t.log, t)}, nil
+}
+
+// landmarksOfNetwork builds a set that its family can share.
+func landmarksOfNetwork(ctx context.Context, n *edgeStore, kin *kinship, opts landmarkOptions) (*landmarkSet, error) {
+	arcs := func(dst []arc, id int32, backward bool) []arc { return append(dst, n.edgesFor(backward).of(id)...) }
+	table, err := buildLandmarks(ctx, arcGraph{n.size(), twoWay(ctx, n), arcs}, opts)
+	if err != nil {
+		return nil, err
+	}
+	return &landmarkSet{table, watchCosts(&n.log, n), kin.ownFamily(), newSerial()}, nil
+}
+
+// twoWay reports whether every edge has a twin of equal cost going back.
+func twoWay(ctx context.Context, n *edgeStore) bool {
+	compareArcs := func(a, b arc) int { return cmp.Or(cmp.Compare(a.to, b.to), cmp.Compare(a.cost, b.cost)) }
+	var out, in []arc
+	for id := range int32(n.size()) {
+		out = append(out[:0], n.out.of(id)...)
+		in = append(in[:0], n.in.of(id)...)
+		slices.SortFunc(out, compareArcs)
+		slices.SortFunc(in, compareArcs)
+		if slices.CompareFunc(out, in, compareArcs) != 0 || ctx.Err() != nil {
+			return false
+		}
+	}
+	return true
+}
+
+// arcGraph is a Grid or Network as the preparation of landmarks sees it.
+type arcGraph struct {
+	size   int
+	twoWay bool
+	arcs   func(dst []arc, id int32, backward bool) []arc
+}
+
+func buildLandmarks(ctx context.Context, g arcGraph, opts landmarkOptions) (landmarkTable, error) {
+	count := cmp.Or(opts.Count, 12)
+	t := landmarkTable{width: 2 * count, nodes: g.size, twoWay: g.twoWay}
+	if g.twoWay {
+		count = cmp.Or(opts.Count, 16)
+		t.width = count
+	}
+	switch {
+	case count < 0 || count > maxLandmarks:
+		return t, fmt.Errorf("astar: LandmarkOptions.Count is %d; it must be from 0 to %d", count, maxLandmarks)
+	case int64(g.size)*int64(t.width) > 16*int64(maxCells):
+		return t, fmt.Errorf("%w: %d landmarks for %d nodes do not fit in memory", errLimit, count, g.size)
+	}
+	reported := 0
+	progress := func(done int) {
+		for reported < done && opts.Progress != nil && ctx.Err() == nil {
+			reported++
+			opts.Progress(reported, count+t.width)
+		}
+	}
+	search, err := newArcSearch(ctx, g)
+	if err != nil {
+		return t, err
+	}
+	typical, dearest := edgeSizes(ctx, g)
+	landmarks, radius := search.chooseLandmarks(count, typical, progress)
+	if err := ctx.Err(); err != nil {
+		return t, err
+	}
+
+	// The unit is as fine as it can be for the distances to fit.
+	const headroom = 16 // radii that a distance may reach
+	t.unit = powerOfTwoOver(radius * headroom / farthestNarrow)
+	reach := t.unit * farthestNarrow
+	wide := dearest > reach && search.liesBeyond(landmarks[0], reach)
+	if wide {
+		t.unit = max(t.unit, powerOfTwoOver(min(dearest/farthestWide*headroom, typical/headroom)))
+	}
+	if err := t.allocate(ctx, wide); err != nil {
+		return t, err
+	}
+	err = inParallel(ctx, func(columns int) { progress(count + columns) }, func(pool *workerPool) {
+		fillColumns(&t, pool, g, landmarks)
+	})
+	return t, err
+}
+
+// fillColumns gives each core a search of its own, which takes columns until none is left.
+func fillColumns(t *landmarkTable, pool *workerPool, g arcGraph, landmarks [][]int32) {
+	var taken atomic.Int64
+	var group sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), t.width) {
+		pool.share(&group, func() {
+			search, err := newArcSearch(pool.ctx, g)
+			for err == nil && pool.ctx.Err() == nil {
+				column := int(taken.Add(1) - 1)
+				if column >= t.width {
+					return
+				}
+				fillColumn(t, search, column, landmarks[column%len(landmarks)], column >= len(landmarks))
+				pool.report(1)
+			}
+		})
+	}
+	group.Wait()
+}
+
+// fillColumn measures from or to one landmark in each component, with every cost
+// rounded down to whole units.
+func fillColumn(t *landmarkTable, s *arcSearch, column int, landmarks []int32, backward bool) {
+	perUnit := 1 / t.unit
+	farthest := t.farthest()
+	s.forget()
+	s.from(landmarks, nil, func(dst []arc, id int32) []arc {
+		dst = s.graph.arcs(dst, id, backward)
+		for i, a := range dst {
+			if units := a.cost * perUnit; units < farthest {
+				dst[i].cost = float64(int64(units))
+			} else if a.cost < infinity {
+				dst[i].cost = farthest
+			}
+		}
+		return dst
+	})
+	for id := range t.nodes {
+		if id%threshold.Chunk == 0 && s.ctx.Err() != nil {
+			return
+		}
+		t.set(id, column, s.tree.distance(int32(id)), backward)
+	}
+}
+
+// powerOfTwoOver returns a unit of at least x that divides costs exactly.
+func powerOfTwoOver(x float64) float64 {
+	_, exponent := math.Frexp(min(max(x, tiny), vast))
+	return math.Ldexp(1, exponent)
+}
+
+// edgeSizes returns roughly the median cost of the edges that are neither free
+// nor closed, and the greatest.
+func edgeSizes(ctx context.Context, g arcGraph) (typical, dearest float64) {
+	var byExponent [1 << (63 - mantissaBits)]int
+	var arcs []arc
+	count := 0
+	for id := int32(0); int(id) < g.size && ctx.Err() == nil; id++ {
+		arcs = g.arcs(arcs[:0], id, false)
+		for _, a := range arcs {
+			if a.cost > 0 && a.cost < infinity {
+				byExponent[orderedBits(a.cost)>>mantissaBits]++
+				count++
+				dearest = fromOrderedBits(max(orderedBits(dearest), orderedBits(a.cost)))
+			}
+		}
+	}
+	exponent := 0
+	for below := byExponent[0]; 2*below < count; below += byExponent[exponent] {
+		exponent++
+	}
+	return fromOrderedBits(int64(exponent) << mantissaBits), dearest
+}

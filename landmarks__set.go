@@ -1,0 +1,77 @@
+package astar
+
+import (
+	"sync"
+	"sync/atomic"
+)
+
+// A landmarkSet is a table, with the watch that says whether it is safe on one graph.
+type landmarkSet struct {
+	table  landmarkTable
+	watch  *costWatch
+	family *family // of the network that made it; nil for a grid
+	key    serial
+}
+
+// stale reports whether some cost is below what it was. A nil set is stale.
+func (l *landmarkSet) stale() bool { return l == nil || l.watch.anyFallen() }
+
+// belongsTo reports whether the set is for the graph that has a given log.
+func (l *landmarkSet) belongsTo(log *editLog) bool { return log.identity() == l.watch.log.identity() }
+
+// A family is shared by a network and its clones. It has a size, so that each has its own address.
+type family struct{ _ byte }
+
+// A kinship is what a network needs to use the landmarks of its family. The zero value is ready.
+type kinship struct {
+	family  atomic.Pointer[family] // nil until it has a clone or landmarks
+	mutex   sync.Mutex
+	adopted workingSet[serial, *landmarkSet]
+}
+
+func (k *kinship) ownFamily() *family {
+	k.family.CompareAndSwap(nil, new(family))
+	return k.family.Load()
+}
+
+// join is for a clone.
+func (k *kinship) join(original *kinship) { k.family.Store(original.ownFamily()) }
+
+// adopt returns a set as it serves a network. One from another of its family does so with
+// a watch of its own, which takes one pass over the edges to set up.
+func (k *kinship) adopt(l *landmarkSet, n *edgeStore) *landmarkSet {
+	if l.family == nil || l.family != k.family.Load() || l.watch.log == &n.log {
+		return l
+	}
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
+	if own := k.adopted.get(l.key); own != nil {
+		return own
+	}
+	judge := tableJudge{n, &l.table}
+	own := &landmarkSet{table: l.table, watch: watchCosts(&n.log, judge)}
+	for edge, record := range n.edges {
+		if key, fallen := judge.hasFallen(costKey{record.from, int32(edge)}, nil); fallen {
+			own.watch.fallen[key] = true
+		}
+	}
+	k.adopted.makeRoom(l.key, 4*int64(l.table.width)*int64(l.table.nodes+1))
+	k.adopted.put(l.key, own)
+	return own
+}
+
+// A tableJudge has no record of the costs that a table was made from. It needs none, as
+// the table is safe while no edge costs less than the bound between its ends.
+type tableJudge struct {
+	*edgeStore
+	table *landmarkTable
+}
+
+func (j tableJudge) hasFallen(key costKey, _ func(costKey) float64) (costKey, bool) {
+	from, to := key.node, j.edges[key.detail].to
+	least := infinity
+	if j.table.knows(from) && j.table.knows(to) {
+		least = j.table.bound(from, to)
+	}
+	return key, j.costNow(key) < least
+}

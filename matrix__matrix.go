@@ -1,0 +1,162 @@
+package astar
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// costMatrix returns the cost from each start of a search to each of its goals. A wall is
+// no error here. If the graph is reversible, it may search from the goals.
+func costMatrix(ctx context.Context, s *search, reversible bool) ([][]float64, error) {
+	starts, goals := slices.Clone(s.starts), slices.Clone(s.goals)
+	if len(goals) > 0 && len(starts) > maxCells/len(goals) {
+		return nil, fmt.Errorf("%w: a %d×%d matrix is too large; the most is %d costs", errLimit, len(starts), len(goals), maxCells)
+	}
+	cells := make([]float64, len(starts)*len(goals))
+	costs := make([][]float64, len(starts))
+	for i := range costs {
+		costs[i] = cells[i*len(goals):][:len(goals):len(goals)]
+	}
+	if len(cells) == 0 {
+		return costs, nil
+	}
+	err := errDeclined
+	if solver, ok := s.space.(matrixSolver); ok {
+		err = solver.solveAll(checkpoint{ctx: ctx}, starts, goals, costs)
+	}
+	if err == errDeclined {
+		err = fillByLines(ctx, s, costs, starts, goals, reversible && len(goals) < len(starts) && !s.watched)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return costs, nil
+}
+
+// A matrixSolver is a space that may be able to give every cost without a search.
+type matrixSolver interface {
+	solveAll(c checkpoint, starts, goals []end, costs [][]float64) error
+}
+
+// A planarSpace can guess how many nodes Dijkstra's algorithm closes on its way from
+// the start to some others.
+type planarSpace interface{ floodSize(wanted []end) int }
+
+// A growingSpace numbers nodes as it meets them, and can let go of all but the ends.
+type growingSpace interface{ forget() }
+
+// fillByLines works out one row at a time or, if backward, one column.
+func fillByLines(ctx context.Context, s *search, costs [][]float64, starts, goals []end, backward bool) error {
+	l := lineSearch{search: s, ctx: ctx, others: goals, byColumn: backward}
+	origins := starts
+	if backward {
+		origins = goals
+		l.others = starts
+	}
+	known := map[end][]float64{}
+	for i, origin := range origins {
+		if known[origin] == nil {
+			line, err := l.costsAt(origin)
+			if err != nil {
+				return err
+			}
+			known[origin] = line
+		}
+		for j, cost := range known[origin] {
+			if backward {
+				costs[j][i] = cost
+			} else {
+				costs[i][j] = cost
+			}
+		}
+	}
+	return nil
+}
+
+// A lineSearch finds the costs between one end and all those of the other kind.
+type lineSearch struct {
+	*search
+	ctx      context.Context
+	others   []end
+	byColumn bool
+}
+
+func (l *lineSearch) beginFlood(origin end) error {
+	l.backward = l.byColumn
+	return l.beginBetween([]end{origin}, nil, noGoal)
+}
+
+func (l *lineSearch) costsAt(origin end) ([]float64, error) {
+	line := slices.Repeat([]float64{infinity}, len(l.others))
+	err := l.beginFlood(origin)
+	if errors.Is(err, errBlocked) {
+		return line, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	if plane, ok := l.space.(planarSpace); ok && !l.plain && !l.counted() {
+		finished, err := l.searchPairs(line, origin, plane.floodSize(l.others))
+		if finished || err != nil {
+			return line, err
+		}
+		if err := l.beginFlood(origin); err != nil {
+			return nil, err
+		}
+	}
+	flood, err := l.openFlood(l.ctx, slices.Clone(l.others), true)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := flood.run(l.ctx); err != nil {
+		return nil, err
+	}
+	for j, node := range l.others {
+		line[j] = l.leastAt(node.id, l.tree.isClosed)
+	}
+	if growing, ok := l.space.(growingSpace); ok {
+		growing.forget()
+	}
+	return line, nil
+}
+
+// searchPairs fills a line with one guided search for each cost. It gives up once
+// those look like more work than closing so many nodes.
+func (l *lineSearch) searchPairs(line []float64, origin end, allowance int) (finished bool, err error) {
+	const setUpCost, expansionCost = 16, 3 // in nodes closed
+	// Once the regions are known, no search's work depends on an earlier one's.
+	if _, err := l.space.survey(checkpoint{ctx: l.ctx}); err != nil {
+		return false, err
+	}
+	if _, err := l.space.dropCutOff(checkpoint{ctx: l.ctx}, nil); err != nil {
+		return false, err
+	}
+	work := 0
+	for i, other := range l.others {
+		if mean := max(work/max(i, 1), setUpCost); mean > allowance/(len(l.others)-i) || work > allowance {
+			return false, nil
+		}
+		path, err := l.searchPair(origin, other)
+		switch {
+		case err == nil:
+			line[i] = path.cost
+		case !errors.Is(err, errNoPath) && !errors.Is(err, errBlocked) && !errors.Is(err, errLimit):
+			return false, err
+		}
+		work += setUpCost + expansionCost*path.expanded + len(path.ids)/4
+	}
+	return true, nil
+}
+
+func (l *lineSearch) searchPair(start, goal end) (result, error) {
+	if l.byColumn {
+		start, goal = goal, start
+	}
+	l.backward = false
+	if err := l.beginBetween([]end{start}, []end{goal}, byDefault); err != nil {
+		return result{}, err
+	}
+	return l.finish(l.ctx)
+}

@@ -1,0 +1,47 @@
+package astar
+
+// A networkAim is a network as the heuristic of another graph, aimed at all the goals at once.
+type networkAim struct {
+	network    *roadNetwork // nil if it has no estimates to give
+	cursor     uint64       // in its log
+	potentials potentials
+	offNetwork float64 // the least cost of a goal that it does not have
+}
+
+// aim takes the goals by the network's numbers, which may be none, and may reorder them.
+// It may be stopped and called again.
+func (a *networkAim) aim(c checkpoint, n *roadNetwork, goals []end) error {
+	h, err := n.exactHierarchy(c)
+	if err != nil || h == nil {
+		return err
+	}
+	a.network = n
+	a.cursor = n.log.count
+	a.offNetwork = infinity
+	known, others := partition(goals, func(goal end) bool { return h.has(goal.id) })
+	for _, goal := range others {
+		if goal.id == none {
+			a.offNetwork = min(a.offNetwork, goal.cost)
+		}
+	}
+	a.potentials.aim(h, up, known)
+	return nil
+}
+
+// estimate returns the cost from a node to the nearest goal. It returns false if the
+// node is not in the hierarchy, or the network has been edited.
+func (a *networkAim) estimate(id int32) (float64, bool) {
+	switch n := a.network; {
+	case n == nil:
+		return 0, true
+	case n.log.count != a.cursor || !n.prepared.has(id):
+		return 0, false
+	}
+	return min(a.potentials.of(id), a.offNetwork), true
+}
+
+// release lets go of the network.
+func (a *networkAim) release() {
+	a.network = nil
+	a.potentials.release()
+}

@@ -1,0 +1,117 @@
+package astar
+
+import (
+	"cmp"
+	"context"
+	"math"
+
+	"github.com/astar/astar/internal/threshold"
+)
+
+// A hierarchySolver reads the answer off a prepared network's hierarchy.
+type hierarchySolver struct {
+	*networkSpace
+	upward upwardSearcher
+	ids    []int32
+}
+
+func (s *hierarchySolver) applies() bool {
+	r := s.request
+	most := min(cmp.Or(r.maxExpanded, math.MaxInt), cmp.Or(r.maxNodes, math.MaxInt))
+	return s.inHierarchy && r.isFirstTry() && r.guide.kind != byUser && r.startCount+r.goalCount <= most
+}
+
+// setUpWork is about what the ends beyond the first few cost, so that one more never adds much to the time.
+func (s *hierarchySolver) setUpWork() int {
+	const upwardSearchCost, pairsInAnExpansion = 8, 4
+	r := s.request
+	extra := max(r.startCount+r.goalCount-threshold.CrowdOfEnds, 0)
+	perEnd := upwardSearchCost + min(r.startCount, r.goalCount)/pairsInAnExpansion
+	return min(extra, math.MaxInt/perEnd) * perEnd
+}
+
+func (s *hierarchySolver) solve(ctx context.Context, within *search) (result, error) {
+	path, err := s.query(within.checkpoint(ctx))
+	s.answered = err == nil
+	if err != nil && err != errPaused && s.request.closest { // it knows nothing of which nodes are close to a goal
+		return path, errFallBack
+	}
+	return path, err
+}
+
+func (s *hierarchySolver) query(c checkpoint) (result, error) {
+	n := s.network
+	r := s.request
+	if err := n.prepared.update(c); err != nil {
+		return result{}, err
+	}
+	path := result{expanded: len(r.starts) + len(r.goals)}
+	start, goal, err := n.prepared.bestPair(c, &s.upward, r.starts, r.goals)
+	if err != nil {
+		return path, err
+	}
+	ids, steps, found := n.prepared.route(&s.upward, start, goal)
+	cost := start.cost
+	for _, step := range steps {
+		cost += step
+	}
+	cost += goal.cost
+	mayHaveOverflowed := n.sumsMayOverflow() || start.cost+goal.cost > vast
+	switch {
+	case cost == infinity || !found && mayHaveOverflowed:
+		return path, errFallBack
+	case !found:
+		return path, errNoPath
+	case cost > s.request.bound && !exactSum(start.cost, steps).plus(goal.cost).fits(s.request.bound, len(steps)):
+		return path, limitReached("MaxCost", s.request.bound)
+	case s.rule != nil && !s.untouchedByRule(start.id, ids, steps):
+		return path, cmp.Or(s.request.invalid, errFallBack)
+	}
+	s.ids = append(append(s.ids[:0], start.id), ids...)
+	return result{s.ids, cost, path.expanded}, nil
+}
+
+// untouchedByRule reports whether each step from a start still has its cost. As a rule
+// only raises costs, the best route is then still the best.
+func (s *networkSpace) untouchedByRule(from int32, ids []int32, steps []float64) bool {
+	for i, to := range ids {
+		if s.stepCost(from, to) != steps[i] {
+			return false
+		}
+		from = to
+	}
+	return s.request.invalid == nil
+}
+
+// solveAll gives the cost from each start to each goal. Its error is errDeclined if the hierarchy cannot.
+func (s *networkSpace) solveAll(c checkpoint, starts, goals []end, costs [][]float64) error {
+	n := s.network
+	bound := s.request.bound
+	if s.request.plain || s.rule != nil || n.sumsMayOverflow() || !s.hierarchyHas(starts) || !s.hierarchyHas(goals) {
+		return errDeclined
+	}
+	if err := n.prepared.update(c); err != nil {
+		return err
+	}
+	return n.prepared.eachPair(c, new(upwardSearcher), starts, goals, func(start, goal int, cost float64) {
+		// A sum over shortcut arcs does not say how many steps it has, so allow the most.
+		if cost > bound && !(label{g: cost}).fits(bound, n.size()) {
+			cost = infinity
+		}
+		costs[start][goal] = cost
+	})
+}
+
+// isPrepared reports whether the network is.
+func (s *networkSpace) isPrepared() bool { return s.network.prepared != nil }
+
+// estimatesExactly reports whether the hierarchy guides the engine in use.
+func (s *networkSpace) estimatesExactly() bool { return s.byPotentials }
+
+// answeringHierarchy returns the hierarchy if it has answered the query and no rule applies, or else nil.
+func (s *networkSpace) answeringHierarchy() *hierarchy {
+	if !s.answered || s.rule != nil {
+		return nil
+	}
+	return s.network.prepared
+}

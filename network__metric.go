@@ -1,0 +1,197 @@
+package astar
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/astar/astar/internal/threshold"
+)
+
+// This file scales a metric to the costs of a network, so that it never overestimates.
+
+// A locator gives the fixed position of each node.
+type locator interface {
+	position(id int32) (position, error)
+}
+
+// A locatorFunc makes a locator of a function.
+type locatorFunc func(id int32) (position, error)
+
+func (f locatorFunc) position(id int32) (position, error) { return f(id) }
+
+// scaleOf returns the greatest factor by which a guide's metric may be multiplied.
+func (n *roadNetwork) scaleOf(c checkpoint, g *guide, nodes locatorFunc) (float64, error) {
+	m, err := n.scaleMetric(c, g, nodes)
+	if err != nil {
+		return 0, err
+	}
+	return m.scale(), nil
+}
+
+// scaleMetric returns a guide's metric, fitted to the network as it is now.
+func (n *roadNetwork) scaleMetric(c checkpoint, g *guide, nodes locator) (*scaledMetric, error) {
+	const bytesPerNode = 36
+	cache := &n.metrics
+	cache.Lock()
+	m := cache.kept.get(g.metricKey)
+	if m == nil {
+		m = &scaledMetric{metric: g.metric, network: &n.edgeStore}
+		cache.kept.makeRoom(g.metricKey, bytesPerNode*int64(n.size()+1))
+		cache.kept.put(g.metricKey, m)
+	}
+	cache.Unlock()
+	return m, m.catchUp(c, nodes)
+}
+
+// scaledMetric is a metric fitted to the edge costs of a Network. By the
+// triangle inequality, no path has a lower ratio of cost to distance than the
+// edge with the lowest, so the metric times that ratio never overestimates.
+type scaledMetric struct {
+	metric geomMetric
+
+	lazy
+	network   *edgeStore
+	positions []position // by node
+	ratios    []float64  // by node: the lowest ratio among the edges that leave it
+	least     costTree   // over ratios
+	rated     int        // how many nodes have had their ratio worked out
+	changed   []int32    // of those, the ones edited since
+}
+
+// scale returns the greatest factor by which the metric may be multiplied.
+func (m *scaledMetric) scale() float64 {
+	if least := m.least.all().least; least < infinity {
+		return least
+	}
+	return 1 // no open edge covers any distance
+}
+
+// catchUp does not keep the locator, which is the user's. If that is nil, it fails on a new node.
+func (m *scaledMetric) catchUp(c checkpoint, nodes locator) error {
+	if m.current(&m.network.log) {
+		return nil
+	}
+	return m.need(c, &m.network.log, &metricBuilder{m, nodes})
+}
+
+type metricBuilder struct {
+	*scaledMetric
+	nodes locator
+}
+
+var errNoPositions = errors.New("no positions")
+
+// restart forgets the ratios. It keeps the positions, which never change.
+func (m *scaledMetric) restart() {
+	m.rated = 0
+	m.changed = m.changed[:0]
+}
+
+// follow notes the nodes whose ratios the edits have put out of date.
+func (m *scaledMetric) follow(edits []edit) bool {
+	for _, e := range edits {
+		if e.node != none && int(e.node) < m.rated {
+			m.changed = append(m.changed, e.node)
+		}
+	}
+	return true
+}
+
+// advance does one chunk of the work: the positions first, and then the ratios.
+func (m *metricBuilder) advance() (done bool, err error) {
+	located, err := m.locateSome()
+	if !located {
+		return false, err
+	}
+	if size := m.network.size(); len(m.ratios) <= size {
+		room := size + size/4 + 1 // so that not every new node starts the work again
+		m.ratios = slices.Repeat([]float64{infinity}, room)
+		m.least = emptyCostTree(room)
+		m.restart()
+	}
+	return m.rateSome(), nil
+}
+
+// locateSome finds the positions of one chunk of nodes.
+func (m *metricBuilder) locateSome() (done bool, err error) {
+	for work := 0; len(m.positions) < m.network.size(); work++ {
+		if work == threshold.Chunk {
+			return false, nil
+		}
+		if m.nodes == nil {
+			return false, errNoPositions
+		}
+		p, err := m.nodes.position(int32(len(m.positions)))
+		if err != nil {
+			return false, err
+		}
+		m.positions = append(m.positions, p)
+	}
+	return true, nil
+}
+
+// rateSome works out the ratios of one chunk of nodes, the edited ones first.
+func (m *scaledMetric) rateSome() (done bool) {
+	for range threshold.Chunk {
+		switch last := len(m.changed) - 1; {
+		case last >= 0:
+			m.rate(m.changed[last])
+			m.changed = m.changed[:last]
+		case m.rated < m.network.size():
+			m.rate(int32(m.rated))
+			m.rated++
+		default:
+			return true
+		}
+	}
+	return false
+}
+
+// rate works out the ratio of one node.
+func (m *scaledMetric) rate(id int32) {
+	least := infinity
+	for _, a := range m.network.out.of(id) {
+		ratio := a.cost / m.metric.between(m.positions[id], m.positions[a.to])
+		if ratio < least { // unlike min, this skips the NaN of 0/0
+			least = ratio
+		}
+	}
+	old := m.ratios[id]
+	m.ratios[id] = least
+	m.least.update(m.ratios, int(id), old)
+}
+
+// cloneFor copies a metric that is up to date, for a clone of its network.
+func (m *scaledMetric) cloneFor(network *edgeStore) *scaledMetric {
+	clone := &scaledMetric{
+		metric:    m.metric,
+		network:   network,
+		positions: slices.Clip(m.positions),
+		ratios:    slices.Clone(m.ratios),
+		least:     slices.Clone(m.least),
+		rated:     m.rated,
+	}
+	clone.markCurrent(&network.log)
+	return clone
+}
+
+// metricCache holds the metrics in use on a network.
+type metricCache struct {
+	sync.Mutex
+	kept workingSet[serial, *scaledMetric]
+}
+
+// copyFrom copies the metrics of another network, for its clone.
+func (c *metricCache) copyFrom(other *metricCache, clone *edgeStore) {
+	other.Lock()
+	c.kept.extra = other.kept.extra
+	entries := maps.Clone(other.kept.entries)
+	other.Unlock()
+	for key, e := range entries {
+		if e.value.catchUp(checkpoint{}, nil) == nil { // or else a search of the clone starts afresh
+			c.kept.put(key, e.value.cloneFor(clone))
+		}
+	}
+}

@@ -1,0 +1,100 @@
+package astar
+
+import (
+	"context"
+	"sync"
+)
+
+// A roadNetwork is a stored graph, with what has been derived from it. The zero value is empty.
+type roadNetwork struct {
+	edgeStore
+	prepared  *hierarchy // or nil
+	metrics   metricCache
+	estimates sync.Pool // of *goalPotentials
+}
+
+// addEdge ends the preparation.
+func (n *roadNetwork) addEdge(a, b int32, cost float64) {
+	n.prepared = nil
+	n.edgeStore.addEdge(a, b, cost)
+}
+
+// copyFrom makes an empty network a clone. Catching up on the original spares each later clone the same work.
+func (n *roadNetwork) copyFrom(other *roadNetwork) {
+	n.edgeStore.copyFrom(&other.edgeStore)
+	n.metrics.copyFrom(&other.metrics, &n.edgeStore)
+	if other.prepared != nil {
+		_ = other.prepared.update(checkpoint{}) // which cannot fail
+		n.prepared = other.prepared.cloneFor(&n.edgeStore)
+	}
+}
+
+// prepare builds the hierarchy, or repairs the one there is. Progress may be nil.
+func (n *roadNetwork) prepare(ctx context.Context, progress func(done, total int)) error {
+	// Ordering the nodes is most of the work, and the last step is the rest.
+	total := n.size() + 1
+	reported := 0
+	report := func(done int) {
+		if done > reported && progress != nil {
+			progress(done, total)
+			reported = done
+		}
+	}
+	if err := n.buildOrRepair(ctx, report); err != nil {
+		return err
+	}
+	report(total)
+	return nil
+}
+
+func (n *roadNetwork) buildOrRepair(ctx context.Context, progress func(ordered int)) error {
+	c := checkpoint{ctx: ctx}
+	if n.prepared != nil {
+		return n.prepared.update(c)
+	}
+	order, err := orderNodes(ctx, n.size(), n.edges, progress)
+	if err != nil {
+		return err
+	}
+	progress(n.size())
+	return n.prepareInOrder(c, order)
+}
+
+// prepareInOrder builds the hierarchy with the nodes in a given order, lowest first.
+func (n *roadNetwork) prepareInOrder(c checkpoint, order []int32) error {
+	h, err := buildHierarchy(c, &n.edgeStore, order)
+	if err != nil {
+		return err
+	}
+	n.recordOther() // ends any paused search, which chose its engine without the hierarchy
+	n.prepared = h
+	return h.update(checkpoint{})
+}
+
+// exactHierarchy returns the hierarchy, up to date, or nil if there is none or its sums may overflow.
+func (n *roadNetwork) exactHierarchy(c checkpoint) (*hierarchy, error) {
+	if n.prepared == nil || n.sumsMayOverflow() {
+		return nil, nil
+	}
+	return n.prepared, n.prepared.update(c)
+}
+
+// estimate returns the cost of the cheapest path between two nodes, or 0 if no hierarchy can tell.
+func (n *roadNetwork) estimate(from, goal int32) float64 {
+	if from == none || goal == none || from == goal {
+		return 0
+	}
+	h, _ := n.exactHierarchy(checkpoint{}) // which cannot fail
+	switch {
+	case h == nil:
+		return 0
+	case !h.has(goal):
+		return infinity
+	}
+	goals, _ := n.estimates.Get().(*goalPotentials)
+	if goals == nil {
+		goals = new(goalPotentials)
+	}
+	defer n.estimates.Put(goals)
+	return goals.to(goal, h).of(from)
+}

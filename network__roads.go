@@ -1,0 +1,140 @@
+package astar
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/astar/astar/internal/threshold"
+)
+
+// A roadEngine steps along each edge, and may pass through the nodes that offer no choice.
+type roadEngine struct {
+	*networkSpace
+	followsRoads bool
+}
+
+func (s *roadEngine) applies() bool {
+	r := s.request
+	aimed := r.goalCount > 0 && r.guide.kind != byUser && r.weight == 1 && !r.closest
+	return !s.followsRoads || aimed && !r.goesNodeByNode() && !(r.fellBack && r.counted())
+}
+
+// failed is true if following roads, which breaks ties otherwise, has missed a limit that Plain may meet.
+func (s *roadEngine) failed(_ *searchTree, o outcome) bool {
+	return s.followsRoads && o.limited && s.request.counted()
+}
+
+func (s *roadEngine) adjust(p *policy) {
+	r := s.request
+	// The hierarchy guides a search that it cannot answer.
+	wanted := !r.plain && (r.fellBack || r.job == everyRoute) && r.goalCount > 0
+	s.byPotentials = wanted && s.inHierarchy && !s.network.sumsMayOverflow() && r.guide.kind != byUser && !r.closest && !r.counted()
+	if s.byPotentials {
+		p.neverReopens = false
+	} else if r.guide.kind == byDefault || r.unguided {
+		p.unguided = true
+	}
+}
+
+func (s *roadEngine) prepare(c checkpoint, tree *searchTree) (expander, error) {
+	r := s.request
+	s.upstream.reset()
+	s.lookBackAt = math.MaxInt
+	if len(r.goals) > 0 && !r.closest && !tree.meets {
+		s.lookBackAt = threshold.NetworkLookBack
+	}
+	return s, s.aim(c)
+}
+
+func (s *roadEngine) expand(tree *searchTree, id int32) error {
+	if s.edited() {
+		return errChanged
+	}
+	if tree.expanded >= s.lookBackAt && s.goalsAreCutOff(tree) {
+		return cmp.Or(s.request.invalid, errNoPath)
+	}
+	here := tree.labelOf(id)
+	allowance := threshold.LongestRoad * oneIf(s.followsRoads)
+	edges := s.network.edgesFor(tree.backward)
+	for _, a := range edges.of(id) {
+		if s.rule != nil && tree.improves(a.to, here.plus(a.cost).g) { // or else no rule can help
+			a.cost = s.costOf(a)
+		}
+		if there := here.plus(a.cost); a.cost < infinity && tree.improves(a.to, there.g) {
+			allowance = s.follow(tree, id, a.to, there, allowance)
+		}
+	}
+	return s.request.invalid
+}
+
+// follow passes through nodes for as long as each has a single way on, and
+// returns what is left of the allowance. Most nodes of a road map are only bends,
+// and so are spared the estimate and the queue.
+func (s *networkSpace) follow(tree *searchTree, from, to int32, path label, allowance int) int {
+	edges := s.network.edgesFor(tree.backward)
+	for allowance > 0 && path.g <= tree.budget && !tree.goals.has(to) {
+		onward := onlyWayOn(edges.of(to), from)
+		if onward == nil {
+			break
+		}
+		tree.passThrough(to, from, path)
+		allowance--
+		from, to = to, onward.to
+		cost := s.costOf(*onward)
+		path = path.plus(cost)
+		if cost == infinity || !tree.improves(to, path.g) {
+			return allowance
+		}
+	}
+	tree.relax(to, from, path, s.estimate(to))
+	return allowance
+}
+
+// onlyWayOn returns the arc of a node that does not go back, if it has just one.
+func onlyWayOn(arcs []arc, from int32) *arc {
+	switch {
+	case len(arcs) == 1, len(arcs) == 2 && arcs[1].to == from:
+		return &arcs[0]
+	case len(arcs) == 2 && arcs[0].to == from:
+		return &arcs[1]
+	}
+	return nil
+}
+
+// lookBackNodes is how many more nodes each look back from the goals takes in.
+const lookBackNodes = 4
+
+// goalsAreCutOff spreads backward from the goals a little further. If that dries
+// up, closures or one-way streets have cut them off, and the search can stop.
+func (s *networkSpace) goalsAreCutOff(tree *searchTree) bool {
+	if len(s.upstream.members) == 0 {
+		for _, goal := range s.request.goals {
+			s.upstream.add(goal.id)
+		}
+	}
+	s.lookBackAt += threshold.NetworkLookBack
+	for range lookBackNodes {
+		id, ok := s.upstream.next()
+		if !ok {
+			return true
+		}
+		if tree.seen(id) { // the two have met
+			s.lookBackAt = math.MaxInt
+			return false
+		}
+		for _, a := range s.network.in.of(id) {
+			if s.costOf(a) < infinity {
+				s.upstream.add(a.to)
+			}
+		}
+	}
+	return s.upstream.done()
+}
+
+func (s *roadEngine) path(tree *searchTree, trail []int32) ([]int32, float64, error) {
+	cost := tree.records[trail[0]].g
+	for i, id := range trail[1:] {
+		cost += s.stepCost(trail[i], id)
+	}
+	return trail, cost, nil
+}

@@ -1,0 +1,68 @@
+package astar
+
+import (
+	"fmt"
+	"math"
+)
+
+// A networkRule raises the costs of edges, after any rule under it. A nil one changes nothing.
+type networkRule struct {
+	under *networkRule
+	raise func(edge int, cost float64) float64
+}
+
+// A loweredEdge is what a rule has done wrong.
+type loweredEdge struct {
+	edge          int32
+	cost, lowered float64
+}
+
+// errorOn names the ends of the edge.
+func (e *loweredEdge) errorOn(n *roadNetwork, name func(id int32) string) error {
+	ends := n.edges[e.edge]
+	return fmt.Errorf("%w: a rule changes the cost of edge %d (%s to %s) from %v to %v; it may only raise a cost",
+		errInvalidCost, e.edge, name(ends.from), name(ends.to), e.cost, e.lowered)
+}
+
+// cost returns that of an arc under all the rules. After a bad one it is NaN.
+func (r *networkRule) cost(a arc) (float64, *loweredEdge) {
+	if r == nil {
+		return a.cost, nil
+	}
+	cost := a.cost
+	if r.under != nil {
+		var bad *loweredEdge
+		cost, bad = r.under.cost(a)
+		if bad != nil {
+			return cost, bad
+		}
+	}
+	if cost == infinity {
+		return cost, nil
+	}
+	raised := r.raise(int(a.tag), cost)
+	if !(raised >= cost) {
+		return math.NaN(), &loweredEdge{a.tag, cost, raised}
+	}
+	return math.Abs(raised), nil // not -0
+}
+
+// cheapestTo returns the first of the cheapest arcs to a node. If none is open, or a rule is bad, its cost is +Inf.
+func (r *networkRule) cheapestTo(arcs []arc, to int32) (best arc, bad *loweredEdge) {
+	best.cost = infinity
+	for _, a := range arcs {
+		if a.to != to {
+			continue
+		}
+		if r != nil {
+			a.cost, bad = r.cost(a)
+			if bad != nil {
+				return arc{cost: infinity}, bad
+			}
+		}
+		if a.cost < best.cost {
+			best = a
+		}
+	}
+	return best, nil
+}

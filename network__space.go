@@ -1,0 +1,211 @@
+package astar
+
+import (
+	"slices"
+)
+
+// networkSpace searches a network on its flat arrays.
+type networkSpace struct {
+	request   *request
+	network   *roadNetwork
+	rule      *networkRule // or nil
+	editsSeen uint64
+
+	components  []int32 // of the starts, sorted
+	inHierarchy bool    // there is one, and it has the ends
+	answered    bool    // by the hierarchy
+
+	// The estimate is by one of these, or the user's.
+	positions    []position // by node
+	boxes        goalBoxes
+	landmarks    landmarkAim
+	byPotentials bool
+	toGoals      potentials
+
+	lookBackAt int          // expansions
+	upstream   breadthFirst // nodes known to lead to a goal
+
+	roads      roadEngine
+	both       bothEnds
+	solverList []solver
+	engineList []engine
+}
+
+func newNetworkSpace() *networkSpace {
+	s := new(networkSpace)
+	s.roads = roadEngine{s, true}
+	s.solverList = []solver{&hierarchySolver{networkSpace: s}, &s.both}
+	s.engineList = []engine{&s.roads, &roadEngine{s, false}}
+	return s
+}
+
+func (s *networkSpace) solvers() []solver { return s.solverList }
+func (s *networkSpace) engines() []engine { return s.engineList }
+
+// bind takes a network as it is now.
+func (s *networkSpace) bind(r *request, n *roadNetwork, rule *networkRule) {
+	s.request = r
+	s.network = n
+	s.rule = rule
+	s.editsSeen = n.log.count
+	s.both.bind(r, &s.roads)
+}
+
+// release lets go of the network.
+func (s *networkSpace) release() {
+	s.network = nil
+	s.rule = nil
+	s.positions = nil
+	s.toGoals.release()
+	s.landmarks.release()
+}
+
+func (s *networkSpace) size() int                      { return s.network.size() }
+func (s *networkSpace) alike(int32) (first, end int32) { return 0, 0 }
+func (s *networkSpace) pause(*searchTree) bool         { return s.rule != nil }
+
+// screen sees at once if no edge joins the ends.
+func (s *networkSpace) screen() error {
+	r := s.request
+	s.answered = false
+	s.components = s.components[:0]
+	for _, start := range r.starts {
+		s.components = append(s.components, s.network.componentOf(start.id))
+	}
+	slices.Sort(s.components)
+	if len(r.goals) > 0 && !slices.ContainsFunc(r.goals, s.joined) {
+		r.hopeless = errNoPath
+	}
+	return nil
+}
+
+func (s *networkSpace) joined(node end) bool {
+	_, found := slices.BinarySearch(s.components, s.network.componentOf(node.id))
+	return found
+}
+
+func (s *networkSpace) dropCutOff(_ checkpoint, nodes []end) ([]end, error) {
+	return slices.DeleteFunc(nodes, func(node end) bool { return !s.joined(node) }), nil
+}
+
+func (s *networkSpace) survey(checkpoint) (traits, error) {
+	r := s.request
+	s.inHierarchy = r.hopeless == nil && s.hierarchyHas(r.starts) && s.hierarchyHas(r.goals)
+	return traits{dynamic: s.rule != nil}, nil
+}
+
+// hierarchyHas reports whether the network is prepared and its hierarchy has some ends.
+func (s *networkSpace) hierarchyHas(nodes []end) bool {
+	h := s.network.prepared
+	isNew := func(e end) bool { return !h.has(e.id) }
+	return h != nil && (h.has(int32(s.size()-1)) || !slices.ContainsFunc(nodes, isNew))
+}
+
+// aim readies the estimates. It may be stopped and called again.
+func (s *networkSpace) aim(c checkpoint) error {
+	r := s.request
+	switch g := &r.guide; {
+	case s.byPotentials:
+		if err := s.network.prepared.update(c); err != nil {
+			return err
+		}
+		s.toGoals.aim(s.network.prepared, up, r.goals)
+	case g.kind == byMetric:
+		m, err := s.network.scaleMetric(c, g, r.caller)
+		if err != nil {
+			return err
+		}
+		s.positions = m.positions
+		s.boxes.reset(g.metric, m.scale())
+		for _, goal := range r.goals {
+			s.boxes.add(target{position: s.positions[goal.id], cost: goal.cost})
+		}
+		if len(r.starts) > 0 {
+			s.boxes.group(s.positions[r.starts[0].id])
+		}
+	case g.kind == byLandmarks:
+		s.landmarks.aim(g.landmarks, r.firstStart(), r.goals, r.closest)
+	}
+	return nil
+}
+
+func (s *networkSpace) hasRemoteness() bool { return s.request.guide.measuresCloseness() }
+
+func (s *networkSpace) remoteness(id int32) float64 {
+	if s.request.guide.kind == byMetric {
+		return s.boxes.nearest(s.positions[id], infinity)
+	}
+	return s.request.caller.remoteness(id)
+}
+
+func (s *networkSpace) estimate(id int32) (h searchEstimate) {
+	if s.byPotentials {
+		return searchEstimate{cost: s.toGoals.of(id)}
+	}
+	switch s.request.guide.kind {
+	case byUser:
+		h.cost = s.request.askUser(id)
+	case byMetric:
+		h.cost, _ = s.boxes.estimate(s.positions[id])
+	case byLandmarks:
+		h.cost = s.landmarks.bound(id)
+	}
+	return h
+}
+
+// edited reports whether a callback has changed the network, whose arrays may
+// then no longer match the tree's.
+func (s *networkSpace) edited() bool { return s.network.log.count != s.editsSeen }
+
+// costOf returns the cost of an arc under any rule; +Inf after a fault.
+func (s *networkSpace) costOf(a arc) float64 {
+	if s.rule == nil {
+		return a.cost
+	}
+	return s.ruledCost(a)
+}
+
+func (s *networkSpace) ruledCost(a arc) float64 {
+	cost, bad := s.rule.cost(a)
+	if bad != nil {
+		s.refuse(bad)
+		return infinity
+	}
+	return cost
+}
+
+func (s *networkSpace) refuse(bad *loweredEdge) {
+	s.request.refuse(bad.errorOn(s.network, s.request.caller.name))
+}
+
+// stepCost returns the least cost among the edges from one node to another.
+func (s *networkSpace) stepCost(from, to int32) float64 {
+	best, bad := s.rule.cheapestTo(s.network.out.of(from), to)
+	if bad != nil {
+		s.refuse(bad)
+	}
+	return best.cost
+}
+
+func (s *networkSpace) appendArcs(dst []arc, id int32, backward bool) ([]arc, error) {
+	if s.edited() {
+		return dst, errChanged
+	}
+	for _, a := range s.network.edgesFor(backward).of(id) {
+		a.cost = s.costOf(a)
+		if a.cost < infinity {
+			dst = append(dst, a)
+		}
+	}
+	return dst, s.request.invalid
+}
+
+// editedEnds lists the ends of the edges that some edits concern.
+func (s *networkSpace) editedEnds(edits []edit, nodes *idSet) {
+	for _, e := range edits {
+		if e.node != none {
+			nodes.add(e.node)
+			nodes.add(s.network.edges[e.detail].to)
+		}
+	}
+}

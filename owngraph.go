@@ -1,0 +1,298 @@
+package astar
+
+import "fmt"
+
+// This file is the part of a search of the user's graph that must know its nodes: numbering
+// them, and the loop over their edges.
+
+// ownGraph numbers nodes by hashing, or by the index of a Dense graph.
+type ownGraph[N comparable] struct {
+	space     implicitSpace
+	estimator *estimator[N]
+	graph     Graph[N]
+	back      Reversible[N] // the same, if it is one
+	timed     TimedFunc[N]  // likewise
+	dense     *dense[N]
+
+	table   nodeTable[N]
+	claims  []claim[N] // by index, when dense
+	claimed []int32    // the indices taken
+
+	edges  []Edge[N] // always empty: room for the graph to append to
+	hashes []uint32
+	room   int // nodes for which every array has room
+}
+
+// A claim is the node that took an index.
+type claim[N comparable] struct {
+	node  N
+	taken bool
+}
+
+// bind takes a session's graph, and d too if that is its numbering.
+func (g *ownGraph[N]) bind(c *session[N], d *dense[N]) (nodeSource[N], space, error) {
+	g.estimator = &c.estimator
+	g.graph = withoutDense(c.graph)
+	if d != nil {
+		g.graph = withoutDense[N](d)
+	}
+	g.timed, _ = g.graph.(TimedFunc[N])
+	g.back = nil
+	_, isFunc := g.graph.(GraphFunc[N])
+	undirected := false
+	if !isFunc { // which spares most searches these tests
+		g.back, _ = g.graph.(Reversible[N])
+		_, undirected = unwrap(g.graph)
+	}
+	g.dense = d
+	g.room = 0
+	g.space.bind(&c.core.request, g, implicitKind{d == nil, g.timed != nil, g.back != nil, undirected})
+	switch {
+	case d == nil:
+		const usual = 128 // nodes in a short search
+		g.table.makeRoom(usual)
+	case d.index == nil || d.size() == 0:
+		return g, &g.space, fmt.Errorf("astar: Dense needs an index function and a size from 1 to %d, not %d", maxCells, d.count)
+	case len(g.claims) < d.count:
+		g.claims = append(g.claims, make([]claim[N], d.count-len(g.claims))...)
+	}
+	return g, &g.space, nil
+}
+
+func (g *ownGraph[N]) release() {
+	g.graph = nil
+	g.back = nil
+	g.timed = nil
+	g.dense = nil
+	g.table.reset()
+	for _, id := range g.claimed {
+		g.claims[id] = claim[N]{}
+	}
+	g.claimed = g.claimed[:0]
+	g.edges = wipe(g.edges)
+}
+
+func (g *ownGraph[N]) size() int {
+	if g.dense != nil {
+		return g.dense.count
+	}
+	return len(g.table.nodes)
+}
+
+func (g *ownGraph[N]) node(id int32) N {
+	if g.dense != nil {
+		return g.claims[id].node
+	}
+	return g.table.nodes[id]
+}
+
+func (g *ownGraph[N]) nodes(ids []int32) []N {
+	nodes := make([]N, len(ids))
+	for i, id := range ids {
+		nodes[i] = g.node(id)
+	}
+	return nodes
+}
+
+func (g *ownGraph[N]) lasting() []N { return nil }
+
+func (g *ownGraph[N]) locate(n N, role string) (int32, error) {
+	if n != n {
+		return none, notANode(fmt.Sprint(n), role)
+	}
+	if g.dense == nil {
+		return g.table.intern(n), nil
+	}
+	i := g.dense.index(n)
+	switch {
+	case i < 0 || i >= g.dense.count:
+		return none, fmt.Errorf("%w: %s %v has index %d, outside [0, %d)", ErrOutOfBounds, role, n, i, g.dense.count)
+	case !g.claims[i].taken:
+		g.claims[i] = claim[N]{n, true}
+		g.claimed = append(g.claimed, int32(i))
+	case g.claims[i].node != n:
+		return none, fmt.Errorf("astar: nodes %v and %v share index %d", g.claims[i].node, n, i)
+	}
+	return int32(i), nil
+}
+
+func notANode(name, role string) error {
+	return fmt.Errorf("%w: %s %s holds a NaN, so it equals no node", ErrOutOfBounds, role, name)
+}
+
+// find returns the number of a node that has one, or none.
+func (g *ownGraph[N]) find(n N) int32 {
+	if g.dense == nil {
+		return g.table.find(n)
+	}
+	if i := g.dense.index(n); i >= 0 && i < g.dense.count && g.claims[i].taken && g.claims[i].node == n {
+		return int32(i)
+	}
+	return none
+}
+
+func (g *ownGraph[N]) numbered(i int) int32 {
+	switch {
+	case i < len(g.claimed):
+		return g.claimed[i]
+	case i < len(g.table.nodes):
+		return int32(i)
+	}
+	return none
+}
+
+func (g *ownGraph[N]) keepFirst(count int) {
+	if g.dense == nil {
+		g.table.keepFirst(count)
+		g.room = 0
+	}
+}
+
+func (g *ownGraph[N]) expand(tree *searchTree, id int32) error {
+	s := &g.space
+	e := g.estimator
+	from := g.node(id)
+	here := tree.labelOf(id)
+	edges := g.rawEdges(from, here.g, tree.backward)
+	if s.checksMetric && e.refutation(from, edges) != none {
+		s.dropMetric()
+		s.requeue(tree)
+	}
+	table := &g.table
+	hashed := g.dense == nil
+	if hashed {
+		if len(table.nodes)+len(edges) > min(g.room, len(tree.records)) || len(edges) > len(g.hashes) {
+			g.grow(tree, len(edges))
+		}
+		hashAll(table, edges, g.hashes)
+	}
+	for i := range edges {
+		edge := &edges[i]
+		if !isUsual(edge.Cost) && edge.Cost != 0 {
+			if edge.Cost == infinity {
+				continue
+			}
+			return invalidEdgeAt(from, *edge, tree.backward)
+		}
+		to := none
+		var slot uint32
+		if hashed {
+			to, slot = table.probe(&edge.To, g.hashes[i])
+		}
+		if n := edge.To; to == none && hashed && n == n {
+			to = table.add(&edge.To, g.hashes[i], slot)
+		} else {
+			if to == none { // it has an index, or holds a NaN
+				var err error
+				to, err = g.locate(edge.To, "node")
+				if err != nil {
+					return err
+				}
+			}
+			if tree.hasAsGood(to, here.g+(edge.Cost+here.carry)) {
+				if s.checksTwins || tree.records[to].parent == id {
+					s.noteIdleEdge(tree, id, to, edge.Cost)
+				}
+				continue
+			}
+		}
+		var h float64
+		switch {
+		case !s.guided:
+		case e.direct != nil:
+			h = e.checked(edge.To, e.direct(edge.To, e.goals[0]))
+		case e.request.unguided:
+			h = e.barrier(edge.To)
+		default:
+			h = e.ask(edge.To)
+		}
+		there := here.plus(edge.Cost)
+		if s.mustKeep(tree, to, edge.Cost, there.g-here.g) {
+			s.keepStep(tree, to, edge.Cost)
+		}
+		tree.relax(to, id, there, searchEstimate{cost: h})
+	}
+	return s.finishExpansion(tree, id)
+}
+
+// grow prepares for so many more nodes.
+func (g *ownGraph[N]) grow(tree *searchTree, more int) {
+	g.table.makeRoom(more)
+	g.room = g.table.room
+	tree.cover(g.room)
+	if more > len(g.hashes) {
+		g.hashes = make([]uint32, 2*more)
+	}
+}
+
+func invalidEdgeAt[N comparable](at N, e Edge[N], backward bool) error {
+	if backward {
+		return invalidEdge(e.To, at, e.Cost)
+	}
+	return invalidEdge(at, e.To, e.Cost)
+}
+
+// rawEdges asks the graph. The result may be the graph's own slice, so it is
+// neither changed nor kept.
+func (g *ownGraph[N]) rawEdges(n N, elapsed float64, backward bool) (edges []Edge[N]) {
+	switch {
+	case backward:
+		edges = g.back.AppendIncoming(g.edges, n)
+	case g.timed != nil:
+		edges = g.timed(g.edges, n, elapsed)
+	default:
+		edges = g.graph.AppendEdges(g.edges, n)
+	}
+	if len(edges) > cap(g.edges) {
+		g.edges = make([]Edge[N], 0, 2*len(edges))
+	}
+	return edges
+}
+
+// checkedEdges is rawEdges, but refuses a bad cost. If an edge refutes the metric, it drops
+// that, and its error is errMetricRefuted.
+func (g *ownGraph[N]) checkedEdges(n N, elapsed float64, backward bool) ([]Edge[N], error) {
+	edges := g.rawEdges(n, elapsed, backward)
+	for i := range edges {
+		if !(edges[i].Cost >= 0) {
+			return nil, invalidEdgeAt(n, edges[i], backward)
+		}
+	}
+	if !g.space.checksMetric {
+		return edges, nil
+	}
+	if i := g.estimator.refutation(n, edges); i != none {
+		g.space.dropMetric()
+		return nil, fmt.Errorf("the edge from %v to %v costs %v, less than the distance it spans, so %w",
+			n, edges[i].To, edges[i].Cost, errMetricRefuted)
+	}
+	return edges, nil
+}
+
+func (g *ownGraph[N]) appendOpen(dst []arc, id int32, backward bool) ([]arc, error) {
+	edges, err := g.checkedEdges(g.node(id), 0, backward)
+	for _, edge := range edges {
+		if edge.Cost == infinity {
+			continue
+		}
+		to, err := g.locate(edge.To, "node")
+		if err != nil {
+			return dst, err
+		}
+		dst = append(dst, arc{cost: edge.Cost, to: to})
+	}
+	return dst, err
+}
+
+func (g *ownGraph[N]) appendKnown(dst []arc, id int32) []arc {
+	for _, edge := range g.rawEdges(g.node(id), 0, false) {
+		if to := g.find(edge.To); to != none {
+			dst = append(dst, arc{cost: edge.Cost, to: to})
+		}
+	}
+	return dst
+}
+
+func (g *ownGraph[N]) edgeCost(at, other int32, elapsed float64, backward bool) float64 {
+	return cheapestEdge(g.rawEdges(g.node(at), elapsed, backward), g.node(other))
+}

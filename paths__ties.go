@@ -1,0 +1,197 @@
+package astar
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+)
+
+// allCheapest begins a search that has its ends. It returns the set of its cheapest paths,
+// and the node that each of the set's numbers stands for.
+func allCheapest(ctx context.Context, s *search) (set *pathGraph, ids []int32, err error) {
+	s.job = everyTie
+	if err := s.begin(); err != nil {
+		return nil, nil, err
+	}
+	for {
+		ties := tieSearch{search: s, closed: &s.listed}
+		stop := ties.closeAll(ctx)
+		if s.edited() {
+			return nil, nil, errChanged
+		}
+		if stop == errExhausted && len(ties.reached) > 0 {
+			return ties.gather(ctx)
+		}
+		if _, err := s.conclude(ctx, stop); !s.triesAgain(err) {
+			return nil, nil, err
+		}
+	}
+}
+
+// A tieSearch is A* that goes on past the goal until f exceeds its cost.
+type tieSearch struct {
+	*search
+	closed  *idSet
+	reached []end // of the goals
+	least   label // the total at the best of those
+}
+
+func (s *tieSearch) closeAll(ctx context.Context) error {
+	s.closed.reset()
+	stop := s.prepare(ctx)
+	s.tree.testsEvery = true
+	for stop == nil {
+		stop = s.run(ctx, s.expander, goalFunc(s.visit))
+	}
+	return stop
+}
+
+// visit lists a node. It interrupts the loop only to spare it the one goal of a
+// query, beyond which no path goes.
+func (s *tieSearch) visit(id int32) bool {
+	s.closed.add(id)
+	if !s.isGoal(id) {
+		return false
+	}
+	goal := end{id, s.goalCost(id)}
+	if total, affordable := s.totalFor(goal); affordable {
+		s.reached = append(s.reached, goal)
+		if len(s.reached) == 1 || total.g < s.least.g {
+			s.least = total
+			s.tree.keepUpTo(total.g)
+		}
+	}
+	if !s.isOnlyGoal(id) {
+		return false
+	}
+	s.tree.markClosed(id)
+	return true
+}
+
+func (s *tieSearch) isOnlyGoal(id int32) bool {
+	return len(s.goals) == 1 && id == s.goals[0].id
+}
+
+// numberOf returns a closed node's index among them, once gather has begun.
+func (s *tieSearch) numberOf(id int32) int32 { return s.tree.records[id].parent }
+
+// gather makes a set of the steps among the closed nodes that lose nothing and
+// lead to a goal.
+func (s *tieSearch) gather(ctx context.Context) (*pathGraph, []int32, error) {
+	closed := s.closed.members
+	for number, id := range closed {
+		s.tree.records[id].parent = int32(number) // the search has no more use for it
+	}
+	slices.SortFunc(s.reached, func(a, b end) int { return int(s.numberOf(a.id) - s.numberOf(b.id)) })
+
+	// What counts as a tie depends on the steps, so they may have to be listed twice.
+	links, err := s.linkTies(ctx, infinity)
+	if err != nil {
+		return nil, nil, err
+	}
+	if allowance := tieAllowance(s.least.g, links.dearestFraction, len(closed)); links.worstLoss > allowance {
+		links, err = s.linkTies(ctx, allowance)
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	p := &pathGraph{next: links.next, costs: links.costs}
+	kept := p.dropDeadEnds()
+	if len(kept) == 0 {
+		return nil, nil, fmt.Errorf("%w: a step of the paths found is gone", errChanged)
+	}
+	ids := make([]int32, len(kept)-2)
+	for i := range ids {
+		ids[i] = closed[kept[i]]
+	}
+	p.putWaysOutFirst()
+	p.eachPath(func(_ []int32, cost float64) bool {
+		p.cost = cost
+		return false
+	})
+	return p, ids, ctx.Err()
+}
+
+// tieLinks are the steps of a pathGraph, as they are listed node by node.
+type tieLinks struct {
+	next      adjacencyLists
+	costs     []float64
+	lastInto  []int32 // by node: one more than the number of the latest step into it
+	allowance float64
+
+	worstLoss       float64
+	dearestFraction float64 // of the steps that are not whole numbers
+}
+
+// link adds a step from the node being listed, if it loses no more than rounding
+// and the allowance against the best path to its end.
+func (l *tieLinks) link(to int32, here label, cost float64, best label) {
+	if there := here.plus(cost); there.g > best.g {
+		loss := there.g - best.g + (there.carry - best.carry)
+		if above(there.g, best.g) || loss > l.allowance {
+			return
+		}
+		l.worstLoss = max(l.worstLoss, loss)
+	}
+	if cost > l.dearestFraction && cost != math.Trunc(cost) {
+		l.dearestFraction = cost
+	}
+	if parallel := l.lastInto[to] - 1; parallel >= l.next.first[len(l.next.first)-1] {
+		l.costs[parallel] = min(l.costs[parallel], cost)
+		return
+	}
+	l.next.all = append(l.next.all, to)
+	l.costs = append(l.costs, cost)
+	l.lastInto[to] = int32(len(l.costs))
+}
+
+func (l *tieLinks) endNode() { l.next.first = append(l.next.first, int32(len(l.costs))) }
+
+// linkTies lists the steps from each closed node, and then from a source that leads
+// to every start. Every goal leads to a sink, which is numbered last.
+func (s *tieSearch) linkTies(ctx context.Context, allowance float64) (*tieLinks, error) {
+	const pollEvery = 64
+	tree := &s.tree
+	goals := s.reached
+	n := len(s.closed.members)
+	sink := int32(n + 1)
+	links := &tieLinks{
+		next:      adjacencyLists{first: make([]int32, 1, n+3), all: make([]int32, 0, 2*n)},
+		costs:     make([]float64, 0, 2*n),
+		lastInto:  make([]int32, n+2),
+		allowance: allowance,
+	}
+	var arcs []arc
+	for i, id := range s.closed.members {
+		if i%pollEvery == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		arcs = arcs[:0]
+		if !s.isOnlyGoal(id) {
+			var err error
+			arcs, err = s.space.appendArcs(arcs, id, false)
+			if err != nil {
+				return nil, err
+			}
+		}
+		here := tree.labelOf(id)
+		for _, a := range arcs {
+			if a.to != id && s.closed.has(a.to) && orderedBits(here.g+a.cost)-orderedBits(tree.records[a.to].g) <= 2*noise {
+				links.link(s.numberOf(a.to), here, a.cost, tree.labelOf(a.to))
+			}
+		}
+		for ; len(goals) > 0 && goals[0].id == id; goals = goals[1:] {
+			links.link(sink, here, goals[0].cost, s.least)
+		}
+		links.endNode()
+	}
+	for _, start := range s.starts {
+		if s.closed.has(start.id) {
+			links.link(s.numberOf(start.id), label{}, start.cost, tree.labelOf(start.id))
+		}
+	}
+	links.endNode() // the source
+	links.endNode() // the sink
+	return links, nil
+}

@@ -1,0 +1,282 @@
+package astar
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+)
+
+// A backwardSearch measures the true costs near the goal, if it can in so many expansions. It
+// returns a bound on the cost from any node, or nil.
+type backwardSearch func(maxExpanded int) (toGoal func(id int32) float64)
+
+// A preparedSpace may have a hierarchy.
+type preparedSpace interface {
+	isPrepared() bool
+	estimatesExactly() bool
+}
+
+// eachPath begins a search that has one start and one goal, and yields the loopless paths
+// in order of cost. The last thing yielded may be an error.
+func eachPath(ctx context.Context, s *search, measure backwardSearch, yield func(result, error) bool) {
+	y := yen{search: s, ctx: ctx, measure: measure}
+	if space, ok := s.space.(preparedSpace); ok && space.isPrepared() {
+		y.prepared = space
+	} else {
+		s.job = everyRoute
+	}
+	var path result
+	err := s.begin()
+	if err == nil {
+		path, err = s.finish(ctx)
+	}
+	y.given = &branch{ids: slices.Clone(path.ids), solved: true}
+	y.firstExpanded = path.expanded
+	for yield(path, err) && err == nil {
+		path, err = y.next()
+		if err == errExhausted {
+			return
+		}
+	}
+}
+
+// yen is Yen's algorithm. The paths not yet given fall into branches, each of
+// which follows a given path for a while and then leaves it. A branch is only
+// searched once nothing else can be cheaper than its lower bound.
+type yen struct {
+	*search
+	ctx           context.Context
+	measure       backwardSearch
+	prepared      preparedSpace // or nil
+	firstExpanded int
+
+	begun    bool
+	branches []*branch
+	waiting  minHeap[int64]
+	given    *branch // the last, which has still to be split
+	current  *branch // being searched
+
+	toGoal func(id int32) float64 // or nil
+	barred idSet
+	arcs   []arc
+}
+
+type branch struct {
+	ids       []int32 // a whole path if solved, else one that starts as the branch's do
+	fork      int     // they share ids[:fork+1]
+	shared    label   // the cost of that much
+	avoid     []int32 // and do not go next to any of these
+	solved    bool
+	allowance int // expansions for the next try
+}
+
+// takeOver carries on from the search that found the first path.
+func (y *yen) takeOver() error {
+	y.begun = true
+	if y.prepared != nil && !y.plain {
+		y.restart(everyRoute)
+		if err := y.prepare(y.ctx); err != nil || y.prepared.estimatesExactly() {
+			return err
+		}
+	}
+	const share = 64 // of the first search's work
+	y.toGoal = y.measure(share * min(y.firstExpanded+share, defaultMaxNodes/share))
+	return nil
+}
+
+func (y *yen) estimate(id int32) searchEstimate {
+	h := y.space.estimate(id).cost
+	if y.toGoal != nil {
+		h = max(h, y.toGoal(id))
+	}
+	return searchEstimate{cost: h}
+}
+
+// wait queues a branch. One that is not solved yields to one that is and ties.
+func (y *yen) wait(i int, bound float64) {
+	e := heapEntry[int64]{priority: orderedBits(bound), item: int32(i)}
+	if !y.branches[i].solved {
+		e.priority += noiseAt(e.priority)
+		e.tie = 1
+	}
+	y.waiting.reserve(i + 1)
+	y.waiting.offer(e)
+}
+
+// next returns the cheapest path not yet given, or errExhausted.
+func (y *yen) next() (result, error) {
+	if y.edited() {
+		return result{}, errChanged
+	}
+	if !y.begun {
+		if err := y.takeOver(); err != nil {
+			return result{}, err
+		}
+	}
+	expanded := 0
+	err := y.split()
+	for {
+		if errors.Is(err, errMetricRefuted) {
+			y.doubtEveryBound()
+			err = y.split()
+			continue
+		}
+		if y.edited() {
+			return result{}, errChanged
+		}
+		if err := cmp.Or(err, y.invalid, y.ctx.Err()); err != nil {
+			return result{}, err
+		}
+		i, priority, found := y.waiting.Pop()
+		switch {
+		case !found:
+			return result{}, errExhausted
+		case fromOrderedBits(priority) > withDrift(y.bound) && y.bound < infinity:
+			return result{}, limitReached("MaxCost", y.bound)
+		case y.branches[i].solved:
+			y.given = y.branches[i]
+			y.branches[i] = nil
+			return y.pathOf(y.given.ids, expanded)
+		}
+		err = y.explore(i)
+		expanded += y.tree.expanded
+	}
+}
+
+// doubtEveryBound queues the branches again under what they share alone.
+func (y *yen) doubtEveryBound() {
+	for i, b := range y.branches {
+		if y.waiting.Remove(i) {
+			b.solved = false
+			y.wait(i, b.shared.g)
+		}
+	}
+}
+
+func (y *yen) loadArcs(id int32) (err error) {
+	y.arcs, err = y.space.appendArcs(y.arcs[:0], id, false)
+	return err
+}
+
+func (y *yen) pathOf(ids []int32, expanded int) (result, error) {
+	path := result{ids: ids, expanded: expanded}
+	var total label
+	for i, to := range ids[1:] {
+		if err := y.loadArcs(ids[i]); err != nil {
+			return result{}, err
+		}
+		step := cheapestTo(y.arcs, to).cost
+		path.cost += step
+		total = total.plus(step)
+	}
+	if path.cost > y.bound && !total.fits(y.bound, len(ids)) {
+		return result{}, limitReached("MaxCost", y.bound)
+	}
+	return path, nil
+}
+
+// split divides what is left of the branch given last, by where it leaves that path.
+func (y *yen) split() error {
+	b := y.given
+	if b == nil {
+		return nil
+	}
+	y.barShared(b)
+	for b.fork < len(b.ids)-1 && y.ctx.Err() == nil {
+		here, next := b.ids[b.fork], b.ids[b.fork+1]
+		if err := y.loadArcs(here); err != nil {
+			return err
+		}
+		y.barred.add(here)
+		rest := &branch{ids: b.ids, fork: b.fork, shared: b.shared, avoid: append(slices.Clip(b.avoid), next)}
+		if bound := y.lowerBound(rest); bound < infinity {
+			y.branches = append(y.branches, rest)
+			y.wait(len(y.branches)-1, bound)
+		}
+		b.shared = b.shared.plus(cheapestTo(y.arcs, next).cost)
+		b.avoid = nil
+		b.fork++
+	}
+	y.given = nil
+	return nil
+}
+
+// lowerBound estimates a branch by its first step, from the arcs at its fork.
+func (y *yen) lowerBound(b *branch) float64 {
+	bound := infinity
+	for _, a := range y.arcs {
+		if y.barred.has(a.to) || slices.Contains(b.avoid, a.to) {
+			continue
+		}
+		if h := y.estimate(a.to).cost; h < infinity {
+			bound = min(bound, b.shared.plus(a.cost).g+h, math.MaxFloat64)
+		}
+	}
+	return bound
+}
+
+// barShared keeps a branch from going back to the nodes that it starts with.
+func (y *yen) barShared(b *branch) {
+	y.barred.reset()
+	for _, id := range b.ids[:b.fork+1] {
+		y.barred.add(id)
+	}
+}
+
+// explore searches a branch for a while. If that is not enough, the branch waits
+// again under a better bound, so a hopeless one cannot hold up the rest.
+func (y *yen) explore(i int) error {
+	b := y.branches[i]
+	tree := &y.tree
+	p := dijkstra
+	p.unguided = false
+	p.pollEvery = 1
+	p.maxNodes = y.policy.maxNodes
+	p.maxExpanded = cmp.Or(y.maxExpanded, math.MaxInt)
+	p.tracksChange = y.watched
+	tree.reset(&p, y.space.size())
+	b.allowance = 2*b.allowance + 2*len(b.ids)
+	tree.expanded = 0
+	tree.allow(b.allowance)
+	y.current = b
+	y.barShared(b)
+	tree.relax(b.ids[b.fork], none, b.shared, searchEstimate{})
+
+	var goal int32
+	stop := tree.run(y.ctx, y.traced(expandFunc(y.relaxAllowed)), goalFunc(func(id int32) bool {
+		goal = id
+		return true
+	}))
+	switch {
+	case stop == nil:
+		b.ids = append(b.ids[:b.fork:b.fork], tree.walkBack(goal)...)
+		b.solved = true
+		y.wait(i, tree.records[goal].g)
+	case stop == errPaused:
+		y.wait(i, tree.currentF())
+	case stop == errExhausted && tree.overflowed():
+		return y.overflow()
+	case stop == errExhausted:
+		y.branches[i] = nil
+	default:
+		y.wait(i, b.shared.g)
+		return y.explain(stop)
+	}
+	return nil
+}
+
+// relaxAllowed relaxes the edges that the current branch may take.
+func (y *yen) relaxAllowed(tree *searchTree, id int32) error {
+	if err := y.loadArcs(id); err != nil {
+		return err
+	}
+	b := y.current
+	allowed := slices.DeleteFunc(y.arcs, func(a arc) bool {
+		return y.barred.has(a.to) || id == b.ids[b.fork] && slices.Contains(b.avoid, a.to)
+	})
+	tree.cover(y.space.size())
+	tree.relaxAll(id, allowed, y.estimate)
+	return nil
+}

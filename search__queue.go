@@ -1,0 +1,437 @@
+package astar
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/astar/astar/internal/threshold"
+)
+
+// queue is the open list: a bucket queue that gives the open nodes in order of f.
+//
+// A node that is not due yet waits, unsorted, in a ring of buckets. When its
+// bucket's turn comes, that is sorted and becomes the front. A heap takes whatever
+// fits neither. No key is ever decreased: a node that improves is queued again,
+// and pop passes over its old entry.
+type queue struct {
+	queueState
+	front    []entry // least last
+	heap     minHeap[int64]
+	links    []link
+	scratch  []entry               // for resize
+	places   []int32               // for sort
+	occupied [ringSize / 64]uint64 // a bit for each bucket
+	heads    [ringSize]int32       // by bucket: a list in links, ended by 0
+}
+
+// An entry is an open node, under the ordered bits of its f.
+type entry = heapEntry[int64]
+
+type link struct {
+	entry
+	next int32
+}
+
+type queueState struct {
+	// An f within slack of the one popped last is queued as equal to it, so that
+	// rounding does not break up a run of ties. The run keeps its first f, so
+	// the slack never adds up.
+	current, slack int64
+	exact          bool // there is no estimate, so no slack is needed
+	strict         bool // ties are a second cost; else they only guess what is promising
+
+	ceiling   entry // only entries before it are wanted
+	watchFrom int64 // from this priority on, the ceiling or a narrower slack may apply
+
+	perCost  float64 // buckets for each unit of f; 0 leaves all to the heap
+	due      int64   // buckets up to this one have left the ring
+	waiting  int     // entries in the ring
+	free     int32   // a list of unused links
+	started  bool    // something has been popped
+	resizeAt int     // entries in the heap that show the buckets to be of the wrong width
+}
+
+const (
+	ringSize   = 1024
+	lastBucket = 1 << 62
+
+	// A typical rise in f spans this many buckets, which leaves room for far greater ones.
+	typicalRise = ringSize / 16
+)
+
+// reset empties the queue.
+func (q *queue) reset(exact, strict bool) {
+	q.heap.restart(false)
+	q.clearRing()
+	q.front = q.front[:0]
+	q.queueState = queueState{
+		exact:     exact,
+		strict:    strict,
+		ceiling:   entry{priority: math.MaxInt64},
+		watchFrom: orderedBits(coarse),
+		resizeAt:  32,
+	}
+	if !exact {
+		q.slack = noise
+	}
+}
+
+func (q *queue) clearRing() {
+	for word := 0; q.waiting > 0 && word < len(q.occupied); word++ {
+		for rest := q.occupied[word]; rest != 0; rest &= rest - 1 {
+			q.heads[64*word+bits.TrailingZeros64(rest)] = 0
+		}
+		q.occupied[word] = 0
+	}
+	q.links = append(q.links[:0], link{})
+	q.waiting = 0
+	q.free = 0
+}
+
+// drain empties the queue, but keeps its ceiling.
+func (q *queue) drain() {
+	before := q.queueState
+	q.reset(q.exact, q.strict)
+	q.ceiling = before.ceiling
+	q.watchFrom = before.watchFrom
+}
+
+// setWidth is for an engine that knows how f rises, and so how many buckets to give
+// each unit of it. Otherwise the queue finds that out for itself.
+func (q *queue) setWidth(perCost float64) {
+	q.perCost = perCost
+	q.resizeAt = math.MaxInt
+}
+
+// fitWidth sizes the buckets, while the ring is empty, by a typical priority to come.
+func (q *queue) fitWidth(typical int64) {
+	if rise := fromOrderedBits(typical) - fromOrderedBits(q.current); rise > tiny && typical-q.current > noise {
+		q.perCost = typicalRise / rise
+		q.due = q.bucket(q.current)
+		if len(q.front) > 0 {
+			q.due = max(q.due, q.bucket(q.front[0].priority))
+		}
+	}
+}
+
+// resize fits the buckets to the entries now queued, and sorts those into them.
+func (q *queue) resize() {
+	q.resizeAt = 2*q.resizeAt + q.waiting/4
+	if q.waiting > threshold.InRing/2 || q.heap.Len() > threshold.InRing/2 {
+		return
+	}
+	all := append(append(q.scratch[:0], q.front...), q.heap.entries...)
+	for word, rest := range &q.occupied {
+		for ; rest != 0; rest &= rest - 1 {
+			for at := q.heads[64*word+bits.TrailingZeros64(rest)]; at != 0; at = q.links[at].next {
+				all = append(all, q.links[at].entry)
+			}
+		}
+	}
+	q.scratch = all
+	var sample [15]entry
+	for i := range sample {
+		sample[i] = all[i*(len(all)-1)/(len(sample)-1)]
+	}
+	sortByInsertion(sample[:])
+
+	q.heap.Clear()
+	q.clearRing()
+	q.front = q.front[:0]
+	q.fitWidth(sample[len(sample)/2].priority)
+	resizeAt := q.resizeAt
+	q.resizeAt = math.MaxInt
+	for _, e := range all {
+		q.pushAside(e)
+	}
+	q.resizeAt = max(resizeAt, 2*q.heap.Len())
+}
+
+func (q *queue) bucket(priority int64) int64 {
+	if position := fromOrderedBits(priority) * q.perCost; position < lastBucket {
+		return int64(position)
+	}
+	return lastBucket
+}
+
+// push queues a node.
+func (q *queue) push(node int32, f float64, tie uint32) {
+	if uint64(orderedBits(f)-q.current+q.slack) <= uint64(2*q.slack) {
+		q.admit(entry{q.current, tie, node})
+		return
+	}
+	// Only a bucket that is neither due nor too far ahead is in the ring.
+	e := entry{orderedBits(f), tie, node}
+	position := f * q.perCost
+	if !(position < lastBucket) || uint64(int64(position)-q.due-1) >= ringSize || q.free == 0 {
+		q.pushAside(e)
+		return
+	}
+	q.link(e, int64(position))
+}
+
+func (q *queue) link(e entry, bucket int64) {
+	slot := uint64(bucket) % ringSize
+	at := q.free
+	l := &q.links[at]
+	q.free = l.next
+	*l = link{e, q.heads[slot]}
+	q.heads[slot] = at
+	q.occupied[slot/64] |= 1 << (slot % 64)
+	q.waiting++
+}
+
+// pushAside is the rest of push.
+func (q *queue) pushAside(e entry) {
+	if q.perCost == 0 && q.started {
+		q.fitWidth(e.priority)
+	}
+	switch bucket := q.bucket(e.priority); {
+	case q.perCost == 0 || bucket > q.due+ringSize || q.waiting >= threshold.InRing:
+		q.overflow(e)
+	case bucket <= q.due:
+		q.admit(e)
+	default:
+		if q.free == 0 {
+			q.addLinks()
+		}
+		q.link(e, bucket)
+	}
+}
+
+func (q *queue) overflow(e entry) {
+	q.heap.offer(e)
+	if q.heap.Len() >= q.resizeAt && q.started {
+		q.resize()
+	}
+}
+
+func (q *queue) addLinks() {
+	const batch = 32
+	first := len(q.links)
+	q.links = extend(q.links, first+batch)
+	for i := range q.links[first:] {
+		q.links[first+i].next = int32(first + i + 1)
+	}
+	q.links[first+batch-1].next = 0
+	q.free = int32(first)
+}
+
+// admit takes a node that is due.
+func (q *queue) admit(e entry) {
+	at := len(q.front)
+	deepest := max(at-threshold.FrontDepth, 0)
+	if deepest > 0 && q.mustPrecede(q.front[deepest], e) {
+		q.overflow(e)
+		return
+	}
+	q.front = append(q.front, e)
+	front := q.front
+	for ; at > deepest && front[at-1].before(e); at-- {
+		front[at] = front[at-1]
+	}
+	front[at] = e
+}
+
+// mustPrecede is entry.before, but for ties that are only a guess.
+func (q *queue) mustPrecede(a, b entry) bool {
+	return a.priority < b.priority || q.strict && a.before(b)
+}
+
+// admitNextBucket makes a front of the first bucket of the ring that holds anything.
+func (q *queue) admitNextBucket(records []record) {
+	q.due++
+	for {
+		slot := uint64(q.due) % ringSize
+		if ahead := q.occupied[slot/64] >> (slot % 64); ahead != 0 {
+			q.due += int64(bits.TrailingZeros64(ahead))
+			break
+		}
+		q.due += int64(64 - slot%64)
+	}
+	slot := uint64(q.due) % ringSize
+	front := q.front
+	var l *link
+	for at := q.heads[slot]; at != 0; at = l.next {
+		l = &q.links[at]
+		// An old entry is dropped without a branch, so the records' cache misses overlap.
+		front = append(front, l.entry)
+		front = front[:len(front)-oneIf(records[l.item].state() != open)]
+		q.waiting--
+	}
+	l.next = q.free
+	q.free = q.heads[slot]
+	q.heads[slot] = 0
+	q.occupied[slot/64] &^= 1 << (slot % 64)
+	q.front = front
+	if len(front) > 1 {
+		q.sort(front)
+	}
+}
+
+// sort puts the least entry last. It is a radix sort, most significant bits first.
+func (q *queue) sort(entries []entry) {
+	if len(entries) <= threshold.InsertionSort {
+		q.sortFew(entries)
+		return
+	}
+	key := func(e entry) int64 { return e.priority }
+	low, high := keyRange(entries, key)
+	byTie := low == high || !q.strict && high-low <= min(q.slack, noiseAt(high))
+	if byTie {
+		low, high = keyRange(entries, func(e entry) int64 { return int64(e.tie) })
+	}
+	if low == high {
+		return
+	}
+	const digitBits = 8
+	shift := max(bits.Len64(uint64(high-low))-min(bits.Len(uint(len(entries))), digitBits), 0)
+	digit := func(e entry) uint8 {
+		if byTie {
+			return uint8((high - int64(e.tie)) >> shift)
+		}
+		return uint8((high - e.priority) >> shift)
+	}
+	var ends [1 << digitBits]int32
+	for _, e := range entries {
+		ends[digit(e)]++
+	}
+	digits := ends[:(high-low)>>shift+1]
+	sum := int32(0)
+	for d, count := range digits {
+		digits[d] = sum
+		sum += count
+	}
+	q.places = extend(q.places, len(entries))
+	places := q.places[:len(entries)]
+	for i, e := range entries {
+		d := digit(e)
+		places[i] = ends[d]
+		ends[d]++
+	}
+	permute(entries, places)
+	first := int32(0)
+	for _, end := range digits {
+		if end-first > threshold.InsertionSort || end-first > 1 && (q.strict || !byTie) {
+			q.sort(entries[first:end])
+		}
+		first = end
+	}
+}
+
+// permute moves each entry to its place. It needs no second copy of a bucket, which in
+// a puzzle may hold half of all the nodes.
+func permute(entries []entry, places []int32) {
+	const done = -1
+	for i := range entries {
+		moving := entries[i]
+		for at := int32(i); places[at] != done; {
+			to := places[at]
+			places[at] = done
+			moving, entries[to] = entries[to], moving
+			at = to
+		}
+	}
+}
+
+func keyRange(entries []entry, key func(entry) int64) (low, high int64) {
+	low = math.MaxInt64
+	for _, e := range entries {
+		low = min(low, key(e))
+		high = max(high, key(e))
+	}
+	return low, high
+}
+
+func sortByInsertion(entries []entry) {
+	for i, e := range entries {
+		for ; i > 0 && entries[i-1].before(e); i-- {
+			entries[i] = entries[i-1]
+		}
+		entries[i] = e
+	}
+}
+
+// sortFew is an insertion sort. While many more entries wait, it does not pay to order
+// a few ties that are only a guess, nor priorities that differ only by noise.
+func (q *queue) sortFew(entries []entry) {
+	if q.strict || q.waiting < threshold.InsertionSort {
+		sortByInsertion(entries)
+		return
+	}
+	blur := max(min(q.slack, noiseAt(entries[0].priority))-1, 0)
+	for i, e := range entries {
+		for ; i > 0 && entries[i-1].priority|blur < e.priority|blur; i-- {
+			entries[i] = entries[i-1]
+		}
+		entries[i] = e
+	}
+}
+
+// pop removes the first entry of an open node; its item is none if there is none.
+func (q *queue) pop(records []record) entry {
+	for {
+		var top entry
+		last := len(q.front) - 1
+		heap := &q.heap
+		switch {
+		case last >= 0 && (heap.Len() == 0 || !heap.least().before(q.front[last])):
+			top = q.front[last]
+			q.front = q.front[:last]
+		case q.waiting > 0 && last < 0 && (heap.Len() == 0 || q.bucket(heap.least().priority) > q.due):
+			q.admitNextBucket(records)
+			continue
+		case heap.Len() > 0:
+			top = heap.least()
+			heap.removeAt(0)
+		default:
+			return entry{item: none}
+		}
+		if records[top.item].state() != open {
+			continue
+		}
+		if top.priority >= q.watchFrom {
+			gap, slack := top.priority-q.ceiling.priority, noiseAt(q.ceiling.priority)
+			if gap > slack {
+				return entry{item: none}
+			}
+			if gap >= -slack && top.tie >= q.ceiling.tie {
+				continue
+			}
+			if !q.exact {
+				q.slack = noiseAt(top.priority)
+			}
+		}
+		q.current = top.priority
+		q.started = true
+		if q.waiting == 0 && len(q.front) == 0 {
+			q.due = q.bucket(q.current)
+		}
+		return top
+	}
+}
+
+// lowerCeiling discards from now on what cannot beat a path, by cost and then length.
+func (q *queue) lowerCeiling(path label) {
+	q.setCeiling(entry{priority: orderedBits(path.g), tie: path.length})
+}
+
+// keepUpTo discards from now on what is clearly dearer than a cost.
+func (q *queue) keepUpTo(cost float64) {
+	q.setCeiling(entry{priority: orderedBits(clearlyAbove(cost)), tie: math.MaxUint32})
+}
+
+func (q *queue) setCeiling(e entry) {
+	q.ceiling = e
+	q.watchFrom = min(q.watchFrom, e.priority-noise)
+}
+
+// peek returns the least f of an open node below the ceiling, or +Inf.
+func (q *queue) peek(records []record) float64 {
+	top := q.pop(records)
+	if top.item == none {
+		return infinity
+	}
+	q.front = append(q.front, top)
+	return fromOrderedBits(top.priority)
+}

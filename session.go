@@ -1,0 +1,258 @@
+package astar
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// A session is one call of a Searcher. It translates between the user's nodes and the
+// numbers that the search goes by. Its memory serves the next call too.
+type session[N comparable] struct {
+	lease lease
+	core  search
+
+	graph     Graph[N]
+	stored    storedGraph[N] // the same, if it is one of this package's
+	log       *editLog       // its own, or that of a graph that it embeds; or nil
+	heuristic Heuristic[N]
+	trace     func(Step[N])
+	query     Query[N]
+
+	estimator estimator[N]
+	nodes     nodeSource[N] // nil until bound
+
+	// The sources are kept for their memory. Most are behind interfaces, so that a program
+	// that has no use for one links none of its code.
+	own            ownGraph[N]
+	cells, network nodeSource[N]
+
+	// Room for the query, and for Trace.
+	pair             [2]N
+	copiedNodes      []N
+	copiedCosts      []float64
+	opened, improved []Step[N]
+}
+
+func (c *session[N]) leased() *lease { return &c.lease }
+
+// release lets go of all that is the caller's, and reports whether the session is too large to keep.
+func (c *session[N]) release() (wasteful bool) {
+	wasteful = c.core.release()
+	if c.nodes != nil {
+		c.nodes.release()
+	}
+	if c.trace != nil {
+		c.opened = wipe(c.opened)
+		c.improved = wipe(c.improved)
+	}
+	c.estimator.release()
+	c.nodes = nil
+	c.graph = nil
+	c.stored = nil
+	c.log = nil
+	c.heuristic = nil
+	c.trace = nil
+	c.query = Query[N]{}
+	c.pair = [2]N{}
+	clear(c.copiedNodes)
+	c.copiedNodes = c.copiedNodes[:0]
+	return wasteful
+}
+
+func (c *session[N]) setPair(start, goal N) {
+	c.pair = [2]N{start, goal}
+	c.query.Starts = c.pair[:1]
+	c.query.Goals = c.pair[1:]
+}
+
+func (c *session[N]) setQuery(q Query[N]) error {
+	switch {
+	case len(q.Starts) == 0:
+		return errors.New("astar: the query has no Starts")
+	case len(q.Goals) == 0 && q.IsGoal == nil:
+		return errors.New("astar: the query has no goals; set Goals or IsGoal")
+	case len(q.Goals) > 0 && (q.IsGoal != nil || q.Estimate != nil):
+		return errors.New("astar: the query has Goals, so it cannot have IsGoal or Estimate")
+	case c.core.closest && q.IsGoal != nil && q.Estimate == nil:
+		return errors.New("astar: Closest with IsGoal needs an Estimate")
+	}
+	c.query = q
+	if err := checkEndCosts("StartCosts", q.StartCosts, q.Starts); err != nil {
+		return err
+	}
+	return checkEndCosts("GoalCosts", q.GoalCosts, q.Goals)
+}
+
+func checkEndCosts[N comparable](name string, costs []float64, nodes []N) error {
+	if len(costs) != 0 && len(costs) != len(nodes) {
+		return fmt.Errorf("astar: %s has %d costs for %d nodes", name, len(costs), len(nodes))
+	}
+	for i, cost := range costs {
+		if !(cost >= 0) {
+			return fmt.Errorf("%w: %s[%d], for %v, is %v", ErrInvalidCost, name, i, nodes[i], cost)
+		}
+	}
+	return nil
+}
+
+// copyQuery lets the caller change its slices while the search is paused.
+func (c *session[N]) copyQuery() {
+	q := &c.query
+	starts, startCosts := len(q.Starts), len(q.StartCosts)
+	c.copiedNodes = append(append(c.copiedNodes, q.Starts...), q.Goals...)
+	c.copiedCosts = append(append(c.copiedCosts[:0], q.StartCosts...), q.GoalCosts...)
+	q.Starts, q.Goals = c.copiedNodes[:starts], c.copiedNodes[starts:]
+	q.StartCosts, q.GoalCosts = c.copiedCosts[:startCosts], c.copiedCosts[startCosts:]
+}
+
+// find carries out the query from first to last.
+func (c *session[N]) find(ctx context.Context) (Path[N], error) {
+	if err := c.begin(); err != nil {
+		return Path[N]{}, err
+	}
+	return c.pathOf(c.core.finish(ctx))
+}
+
+// begin does the quick part of set-up.
+func (c *session[N]) begin() error {
+	if err := c.translate(); err != nil {
+		return err
+	}
+	return c.core.begin()
+}
+
+func (c *session[N]) translateQuery(q Query[N]) error {
+	if err := c.setQuery(q); err != nil {
+		return err
+	}
+	return c.translate()
+}
+
+// translate gives the search its space, its guide and its ends.
+func (c *session[N]) translate() error {
+	if err := c.estimator.classify(c); err != nil {
+		return err
+	}
+	if err := c.bind(); err != nil {
+		return err
+	}
+	if c.core.closest && c.heuristic == nil && !c.core.space.hasRemoteness() {
+		return errors.New("astar: Closest needs a Heuristic, except on a Grid")
+	}
+	return c.locateEnds()
+}
+
+// bind gives the search the graph as it is now. Any numbers given out so far still hold.
+func (c *session[N]) bind() (err error) {
+	var space space
+	if c.stored != nil {
+		c.nodes, space, err = c.stored.bind(c)
+	} else {
+		c.nodes, space, err = c.own.bind(c, nil)
+	}
+	c.core.bind(space, c.log)
+	return err
+}
+
+func (c *session[N]) locateEnds() (err error) {
+	r := &c.core.request
+	q := &c.query
+	r.startCount = len(q.Starts)
+	r.goalCount = len(q.Goals)
+	r.testsGoals = q.IsGoal != nil
+	if r.closest {
+		if plane, ok := c.nodes.(cellSource[N]); ok {
+			c.estimator.goals = plane.aimClosest(q.Goals, q.GoalCosts)
+		}
+	}
+	r.starts, err = c.locateAll(r.starts[:0], q.Starts, q.StartCosts, r.startRole())
+	if err != nil {
+		return err
+	}
+	r.goals, err = c.locateAll(r.goals[:0], q.Goals, q.GoalCosts, "goal")
+	return err
+}
+
+// locateAll appends the numbers of some nodes, but not of those that cost +Inf.
+// Queries often share a long list of goals, so it first tries the numbers that the
+// last one left in the buffer.
+func (c *session[N]) locateAll(located []end, nodes []N, costs []float64, role string) (_ []end, err error) {
+	known := c.nodes.lasting()
+	for i, n := range nodes {
+		id := none
+		if len(located) < cap(located) {
+			id = located[:len(located)+1][len(located)].id
+		}
+		if uint(id) >= uint(len(known)) || known[id] != n {
+			id, err = c.nodes.locate(n, role)
+			if err != nil {
+				return located, err
+			}
+		}
+		if cost := costAt(costs, i); cost < infinity {
+			located = append(located, end{id, cost})
+		}
+	}
+	return located, nil
+}
+
+// isReversible reports whether the graph can be walked backward.
+func (c *session[N]) isReversible() bool {
+	if c.stored != nil {
+		return c.stored.reversible()
+	}
+	_, ok := c.graph.(Reversible[N])
+	return ok
+}
+
+// pathOf translates what a search has returned.
+func (c *session[N]) pathOf(found result, err error) (Path[N], error) {
+	path := Path[N]{Cost: found.cost, Expanded: found.expanded}
+	if found.ids != nil {
+		path.Nodes = c.nodes.nodes(found.ids)
+	}
+	return path, err
+}
+
+// The rest makes a session the caller of its search.
+
+func (c *session[N]) name(id int32) string         { return fmt.Sprint(c.nodes.node(id)) }
+func (c *session[N]) isGoal(id int32) bool         { return c.query.IsGoal(c.nodes.node(id)) }
+func (c *session[N]) aimGuide(at checkpoint) error { return c.estimator.aim(at, c) }
+func (c *session[N]) ask(id int32) float64         { return c.estimator.ask(c.nodes.node(id)) }
+func (c *session[N]) barrier(id int32) float64     { return c.estimator.barrier(c.nodes.node(id)) }
+func (c *session[N]) remoteness(id int32) float64  { return c.estimator.remoteness(c.nodes.node(id)) }
+
+func (c *session[N]) position(id int32) (position, error) {
+	return c.estimator.guide.position(c.nodes.node(id))
+}
+
+func (c *session[N]) reprice(cost float64, ids []int32) float64 {
+	edges := edgesAt(c.graph)
+	room := make([]Edge[N], 0, 16)
+	for i := 1; i < len(ids) && cost < infinity; i++ {
+		cost += cheapestEdge(edges(room, c.nodes.node(ids[i-1]), cost), c.nodes.node(ids[i]))
+	}
+	return cost
+}
+
+func (c *session[N]) show(expanded change, changes []change) {
+	c.opened = c.opened[:0]
+	c.improved = c.improved[:0]
+	for _, change := range changes {
+		if change.improved {
+			c.improved = append(c.improved, c.stepOf(change))
+		} else {
+			c.opened = append(c.opened, c.stepOf(change))
+		}
+	}
+	step := c.stepOf(expanded)
+	step.Opened = c.opened
+	step.Improved = c.improved
+	c.trace(step)
+}
+
+func (c *session[N]) stepOf(at change) Step[N] {
+	return Step[N]{Node: c.nodes.node(at.node), G: at.g, H: at.h, F: at.g + float64(c.core.tree.weight*at.h)}
+}
