@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -32,7 +33,7 @@ func findAlternatives(ctx context.Context, s *search, opts alternativeOptions, y
 	}
 	others, err := f.otherRoutes(ctx, best.ids)
 	if s.edited() {
-		return errChanged
+		return fault.ErrChanged
 	}
 	for _, r := range others {
 		yield(result{ids: r.ids, cost: r.cost()})
@@ -77,7 +78,7 @@ func (s *finder) otherRoutes(ctx context.Context, best []int32) ([]route, error)
 	// The hierarchy passes over minor nodes, which may be all that a small area has.
 	routes, err := s.routesInArea(ctx, first, threshold.SmallArea)
 	// A limit on that search does not spoil the routes that the hierarchy has given.
-	if len(routes) < len(c.others()) && (err == nil || errors.Is(err, errLimit)) {
+	if len(routes) < len(c.others()) && (err == nil || errors.Is(err, fault.ErrLimit)) {
 		return c.others(), nil
 	}
 	return routes, err

@@ -8,6 +8,8 @@ import (
 	"math/bits"
 	"slices"
 	"sync"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // Vec is the twin of the public type.
@@ -58,7 +60,7 @@ func findRoute(ctx context.Context, cells *cellGrid, s *search, space *gridSpace
 		path, err = r.smoothed()
 	}
 	if err == nil && path.Cost == infinity {
-		return vecPath{Expanded: path.Expanded}, fmt.Errorf("%w: the total overflows on the way to %v", errInvalidCost, to)
+		return vecPath{Expanded: path.Expanded}, fmt.Errorf("%w: the total overflows on the way to %v", fault.ErrInvalidCost, to)
 	}
 	return path, err
 }
@@ -78,13 +80,13 @@ func (g lines) cuttingNoCorner() lines {
 func (g lines) checkPosition(v planeVec, role string) error {
 	size := g.Bounds().Size()
 	if !(v.X >= 0 && v.X <= float64(size.X) && v.Y >= 0 && v.Y <= float64(size.Y)) {
-		return fmt.Errorf("%w: %s %v is not on the %d×%d grid", errOutOfBounds, role, v, size.X, size.Y)
+		return fmt.Errorf("%w: %s %v is not on the %d×%d grid", fault.ErrOutOfBounds, role, v, size.X, size.Y)
 	}
 	return nil
 }
 
 func blockedAt(v planeVec, role string) error {
-	return fmt.Errorf("%w: the unit does not fit at %s %v, for a wall or the edge of the grid", errBlocked, role, v)
+	return fmt.Errorf("%w: the unit does not fit at %s %v, for a wall or the edge of the grid", fault.ErrBlocked, role, v)
 }
 
 // cornerEngines holds the idle ones, for their scratch memory.
@@ -209,7 +211,7 @@ func (r *router) bendsBetween(start, goal routeEnd, starts, goals []Point) ([]in
 		return nil, err
 	}
 	if err := s.plan(r.ctx); err != nil || s.hopeless != nil {
-		return nil, cmp.Or(err, errNoPath)
+		return nil, cmp.Or(err, fault.ErrNoPath)
 	}
 	if err := s.makeRoom(r.ctx, &s.tree); err != nil {
 		return nil, err
@@ -227,7 +229,7 @@ func (r *router) bendsBetween(start, goal routeEnd, starts, goals []Point) ([]in
 	case nil:
 		return engine.bends(&s.tree), nil
 	case errExhausted, errOutOfReach:
-		return nil, errNoPath
+		return nil, fault.ErrNoPath
 	default:
 		return nil, stop
 	}
@@ -244,11 +246,11 @@ func (r *router) smoothed() (vecPath, error) {
 		return vecPath{}, err
 	}
 	var path result
-	err = errNoPath
+	err = fault.ErrNoPath
 	if len(starts) > 0 && len(goals) > 0 {
 		path, err = r.find(starts, startCosts, goals, goalCosts)
 	}
-	if err == errNoPath { // there may still be room between the centres
+	if err == fault.ErrNoPath { // there may still be room between the centres
 		if cost := r.legCost(r.from, r.to); cost < infinity {
 			return vecPath{slices.Compact([]planeVec{r.from, r.to}), cost, path.expanded}, nil
 		}
@@ -371,7 +373,7 @@ func (r *router) shortenForDisc(waypoints []Point) ([]Point, error) {
 	}
 	start, goal := routeEnd{position: positionOfPoint(first[0])}, routeEnd{position: positionOfPoint(last[0])}
 	bends, err := r.bendsBetween(start, goal, first, last)
-	if err == errNoPath { // the path squeezes through on a diagonal
+	if err == fault.ErrNoPath { // the path squeezes through on a diagonal
 		return waypoints, nil
 	}
 	if err != nil {

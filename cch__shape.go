@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // hierarchyShape is the part of a hierarchy that does not depend on costs. It
@@ -167,4 +169,4 @@ func budgetFor(nodes, edges int) hierarchyBudget {
 	}
 }
 
-var errNoSeparators = fmt.Errorf("%w: the network has no small separators, so its hierarchy would be too large", errLimit)
+var errNoSeparators = fmt.Errorf("%w: the network has no small separators, so its hierarchy would be too large", fault.ErrLimit)

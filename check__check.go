@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // checkHeuristic tests the guide of a search that has one start and one goal, at every
@@ -13,7 +15,7 @@ import (
 func checkHeuristic(ctx context.Context, s *search) error {
 	start, goal := s.starts[0], s.goals[0]
 	kind := s.guide.kind
-	if err := s.begin(); err != nil || errors.Is(s.hopeless, errBlocked) {
+	if err := s.begin(); err != nil || errors.Is(s.hopeless, fault.ErrBlocked) {
 		return cmp.Or(err, s.hopeless)
 	}
 	c := checker{search: s, ctx: ctx}
@@ -76,7 +78,7 @@ func (c *checker) readEdges() (err error) {
 	for _, id := range c.reachable {
 		arcs, err = c.space.appendArcs(arcs[:0], id, false)
 		if errors.Is(err, errMetricRefuted) {
-			return fmt.Errorf("%w: %v", errOverestimate, err)
+			return fmt.Errorf("%w: %v", fault.ErrOverestimate, err)
 		}
 		if err := cmp.Or(err, c.ctx.Err()); err != nil {
 			return err
@@ -85,7 +87,7 @@ func (c *checker) readEdges() (err error) {
 			c.into[a.to] = append(c.into[a.to], arc{cost: a.cost, to: id})
 			if there, ok := c.estimates[a.to]; c.inconsistent == nil && ok && exceeds(c.estimates[id], a.cost+there) {
 				c.inconsistent = fmt.Errorf("%w: it falls from %v at %s to %v at %s, over an edge that costs %v",
-					errInconsistent, c.estimates[id], c.caller.name(id), there, c.caller.name(a.to), a.cost)
+					fault.ErrInconsistent, c.estimates[id], c.caller.name(id), there, c.caller.name(a.to), a.cost)
 			}
 		}
 	}
@@ -109,7 +111,7 @@ func (c *checker) findOverestimate(goal int32) (found error) {
 	stop := tree.run(c.ctx, expandFunc(expand), goalFunc(func(id int32) bool {
 		if cost := tree.records[id].g; exceeds(c.estimates[id], cost) {
 			found = fmt.Errorf("%w: it gives %v at %s, but %s is reached for %v",
-				errOverestimate, c.estimates[id], c.caller.name(id), c.caller.name(goal), cost)
+				fault.ErrOverestimate, c.estimates[id], c.caller.name(id), c.caller.name(goal), cost)
 		}
 		return found != nil
 	}))

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -100,7 +101,7 @@ func (d *deepening[N]) rounds(start N) error {
 			d.dropMetric()
 			continue
 		case d.leastBeyond > budget:
-			return limitReached("MaxCost", d.search.bound)
+			return fault.LimitReached("MaxCost", d.search.bound)
 		}
 		// Where costs are fractions, the least rise admits next to nothing more.
 		// So the stride grows until each round is a few times the last.
@@ -183,9 +184,9 @@ func (d *deepening[N]) enter(n N, g, h float64) error {
 	case n != n:
 		return notANode(fmt.Sprint(n), "node")
 	case d.expanded >= limits.maxExpanded:
-		return limitReached("MaxExpanded", limits.maxExpanded)
+		return fault.LimitReached("MaxExpanded", limits.maxExpanded)
 	case len(d.nodes)+len(d.edges) >= limits.maxNodes:
-		return limitReached("MaxNodes", limits.maxNodes)
+		return fault.LimitReached("MaxNodes", limits.maxNodes)
 	}
 	d.nodes = append(d.nodes, n)
 	if len(d.nodes) > threshold.ShallowPath {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math"
 
+	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -150,7 +151,7 @@ func (r *fieldRepair) spreadSome(ctx context.Context) error {
 	switch err := tree.run(ctx, expandFunc(r.spread), nil); {
 	case err == errPaused || err == errExhausted:
 		return nil
-	case errors.Is(err, errLimit):
+	case errors.Is(err, fault.ErrLimit):
 		return errFallBack // a new field says which
 	default:
 		return err

@@ -3,6 +3,8 @@ package astar
 import (
 	"context"
 	"math"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // A fieldUpdate takes an update from one call to the next. It repairs a table, or builds
@@ -62,7 +64,7 @@ func (u *fieldUpdate) advance(ctx context.Context) (*fieldTable, error) {
 		}
 		switch {
 		case u.search.edited():
-			return nil, errChanged
+			return nil, fault.ErrChanged
 		case err == errFallBack:
 			u.stage = reopening
 		case err != nil:

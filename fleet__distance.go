@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -99,7 +100,7 @@ func (u *unit) advance() {
 		}
 	}
 	if m.allowance.spent() {
-		m.fail(fmt.Errorf("%w: the units need more distances to their goals than MaxNodes allows", errLimit))
+		m.fail(fmt.Errorf("%w: the units need more distances to their goals than MaxNodes allows", fault.ErrLimit))
 	}
 	if !m.poll() {
 		u.least = unreachable

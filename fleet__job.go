@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -34,7 +35,7 @@ func (j *fleetJob) solve(ctx context.Context, s *search) ([]result, error) {
 	}
 	routes, err := j.run(ctx)
 	if s.edited() {
-		return nil, errChanged
+		return nil, fault.ErrChanged
 	}
 	return routes, err
 }
@@ -72,7 +73,7 @@ func (j *fleetJob) newRoadmap(ctx context.Context) *roadmap {
 	}
 	m.appendArcs = func(dst []arc, id int32, backward bool) ([]arc, error) {
 		if j.search.edited() {
-			return dst, errChanged
+			return dst, fault.ErrChanged
 		}
 		return j.search.space.appendArcs(dst, id, backward)
 	}
@@ -101,7 +102,7 @@ func (j *fleetJob) place(ids []int32, role string) ([]int32, error) {
 		case err != nil:
 			return nil, fmt.Errorf("%w, for unit %d", err, i)
 		case cost == infinity:
-			return nil, fmt.Errorf("%w: %s %s of unit %d is not open", errBlocked, role, name(id), i)
+			return nil, fmt.Errorf("%w: %s %s of unit %d is not open", fault.ErrBlocked, role, name(id), i)
 		case taken:
 			return nil, fmt.Errorf("astar: units %d and %d have the same %s, %s", owner, i, role, name(id))
 		}
@@ -127,7 +128,7 @@ func (j *fleetJob) run(ctx context.Context) ([]result, error) {
 		improve(j.roadmap, j.units, routes, rounds, func(done int) { j.report(2*count + done) })
 	}
 	stop := j.roadmap.err
-	if stop != nil && stop != ctx.Err() && !errors.Is(stop, errLimit) {
+	if stop != nil && stop != ctx.Err() && !errors.Is(stop, fault.ErrLimit) {
 		return nil, stop
 	}
 	if stop == nil {
@@ -167,12 +168,12 @@ func (j *fleetJob) measure(i int) error {
 	if j.roadmap.err == nil && !u.knows(u.start) {
 		err = j.searchAlone(i)
 	}
-	if err != nil && !errors.Is(err, errNoPath) {
+	if err != nil && !errors.Is(err, fault.ErrNoPath) {
 		return err
 	}
 	cutOff := err != nil || u.distance(u.start) == unreachable
 	if cutOff && j.roadmap.err == nil {
-		return fmt.Errorf("%w: unit %d cannot get from %v to %v, even alone", errNoPath, i, j.search.caller.name(j.starts[i]), j.search.caller.name(j.goals[i]))
+		return fmt.Errorf("%w: unit %d cannot get from %v to %v, even alone", fault.ErrNoPath, i, j.search.caller.name(j.starts[i]), j.search.caller.name(j.goals[i]))
 	}
 	return j.roadmap.err
 }
@@ -191,7 +192,7 @@ func (j *fleetJob) report(done int) {
 
 func (j *fleetJob) paths(routes [][]int32, expanded int) ([]result, error) {
 	if j.search.edited() {
-		return nil, errChanged
+		return nil, fault.ErrChanged
 	}
 	paths := make([]result, len(routes))
 	for i, route := range routes {
@@ -201,9 +202,9 @@ func (j *fleetJob) paths(routes [][]int32, expanded int) ([]result, error) {
 		}
 		switch {
 		case path.cost == infinity:
-			return nil, fmt.Errorf("%w: the total overflows for unit %d", errInvalidCost, i)
+			return nil, fmt.Errorf("%w: the total overflows for unit %d", fault.ErrInvalidCost, i)
 		case path.cost > j.roadmap.maxCost:
-			return nil, fmt.Errorf("%w, and the path found for unit %d costs %v", limitReached("MaxCost", j.search.bound), i, path.cost)
+			return nil, fmt.Errorf("%w, and the path found for unit %d costs %v", fault.LimitReached("MaxCost", j.search.bound), i, path.cost)
 		}
 		paths[i] = path
 	}

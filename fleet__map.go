@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"math"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // This file has the graph as a fleet sees it. It is read only as far as the units
@@ -91,7 +93,7 @@ func (m *roadmap) number(id int32) int32 {
 	m.latestExit = push(m.latestExit, none)
 	m.numbers.set(id, uint32(m.size()))
 	if m.size() > m.maxNodes {
-		m.fail(limitReached("MaxNodes", m.maxNodes))
+		m.fail(fault.LimitReached("MaxNodes", m.maxNodes))
 	}
 	return int32(m.size() - 1)
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // This file finds a fleet's first solution by LaCAM (Okumura, 2023). That is a
@@ -94,19 +96,19 @@ func (s *jointSearch) solve(maxExpanded int) ([][]int32, error) {
 		case err == nil:
 			return s.routesTo(last), nil
 		case err == errExhausted:
-			return nil, fmt.Errorf("%w: the units cannot get past each other", errNoPath)
+			return nil, fmt.Errorf("%w: the units cannot get past each other", fault.ErrNoPath)
 		case err != errSpent:
 			return nil, err
 		}
 		work := min(s.expanded, defaultPositions/size) * size
 		if group := s.findDeadlock(work); group != nil {
-			return nil, fmt.Errorf("%w: units %v cannot get past each other", errNoPath, group)
+			return nil, fmt.Errorf("%w: units %v cannot get past each other", fault.ErrNoPath, group)
 		}
 		if routes := planInTurn(s.roadmap, s.units, priorities, min(work/4, mostStates)); routes != nil {
 			return routes, nil
 		}
 		if s.roadmap.err == nil && (s.expanded >= maxExpanded || s.stored > maxStored) {
-			return nil, fmt.Errorf("%w: no solution in %d joint moves; raise MaxExpanded", errLimit, s.expanded)
+			return nil, fmt.Errorf("%w: no solution in %d joint moves; raise MaxExpanded", fault.ErrLimit, s.expanded)
 		}
 		// A search that has had to backtrack may be deep in a jam. It can come back to that later.
 		if s.expanded > s.stored {

@@ -7,6 +7,8 @@ import (
 	"hash/crc32"
 	"math"
 	"strings"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // A frame is what both formats put round their body: an 8-byte name and a version
@@ -116,7 +118,7 @@ func (r *bodyReader) cost() float64 {
 	cost := math.Float64frombits(binary.LittleEndian.Uint64(r.rest))
 	r.rest = r.rest[storedCostSize:]
 	if !(cost >= 0) {
-		r.err = fmt.Errorf("%w: it holds a cost of %v", errInvalidCost, cost)
+		r.err = fmt.Errorf("%w: it holds a cost of %v", fault.ErrInvalidCost, cost)
 	}
 	return math.Abs(cost) // not -0
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // byteOrderMark is what some editors put at the start of a file.
@@ -104,7 +106,7 @@ func (a *alphabet) priced(costs map[rune]float64) (*alphabet, error) {
 			return nil, fmt.Errorf("astar: %q cannot be a letter of a map; use visible ASCII", letter)
 		}
 		if !(cost >= 0) {
-			return nil, fmt.Errorf("%w: the letter %q costs %v", errInvalidCost, letter, cost)
+			return nil, fmt.Errorf("%w: the letter %q costs %v", fault.ErrInvalidCost, letter, cost)
 		}
 		if other, both := costs[upper]; both && other != cost {
 			return nil, fmt.Errorf("astar: %q and %q are one letter, but cost %v and %v", upper, letter, other, cost)

@@ -6,6 +6,8 @@ import (
 	"io"
 	"strconv"
 	"strings"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // readMap reads a Moving AI map, with other costs for some letters.
@@ -61,7 +63,7 @@ func readMapHeader(lines *lineReader) (width, height int, err error) {
 func parseMapSize(name, text string) (int, error) {
 	size, err := strconv.Atoi(text)
 	if errors.Is(err, strconv.ErrRange) && size > 0 {
-		return 0, fmt.Errorf("%w: the %s %.40s is too large", errLimit, name, text)
+		return 0, fmt.Errorf("%w: the %s %.40s is too large", fault.ErrLimit, name, text)
 	}
 	if err != nil || size < 1 {
 		return 0, fmt.Errorf("the %s is %.40q; want a whole number above 0", name, text)

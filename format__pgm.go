@@ -11,6 +11,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // occupancyCost prices a pixel of a ROS map.
@@ -101,7 +103,7 @@ func (r *pgmReader) readHeader() error {
 		return fmt.Errorf("the greatest grey is %d; the most is %d", r.white, math.MaxUint16)
 	}
 	if r.width > maxCells/r.height {
-		return fmt.Errorf("%w: a %d×%d image is too large; the most is %d pixels", errLimit, r.width, r.height, maxCells)
+		return fmt.Errorf("%w: a %d×%d image is too large; the most is %d pixels", fault.ErrLimit, r.width, r.height, maxCells)
 	}
 	return nil
 }
@@ -190,7 +192,7 @@ func (r *pgmReader) number(name string) (int, error) {
 	}
 	n, err := strconv.ParseUint(word, 10, 31)
 	if errors.Is(err, strconv.ErrRange) {
-		return 0, fmt.Errorf("%w: the %s %.20s is too large", errLimit, name, word)
+		return 0, fmt.Errorf("%w: the %s %.20s is too large", fault.ErrLimit, name, word)
 	}
 	if err != nil {
 		return 0, fmt.Errorf("the %s is %.20q; want a whole number", name, word)

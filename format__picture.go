@@ -5,6 +5,8 @@ import (
 	"image"
 	"image/color"
 	"math"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 var (
@@ -24,7 +26,7 @@ func picture(g *cellGrid, path, explored []Point, scale int) (image.Image, error
 	case scale < 1:
 		return nil, fmt.Errorf("astar: the scale of an image is %d; it must be 1 or more", scale)
 	case scale > maxCells/(b.Dx()*b.Dy())/scale:
-		return nil, fmt.Errorf("%w: at scale %d the image has more than %d pixels", errLimit, scale, maxCells)
+		return nil, fmt.Errorf("%w: at scale %d the image has more than %d pixels", fault.ErrLimit, scale, maxCells)
 	}
 	newCanvas := squareCanvas
 	if moves := g.terrain().moves; moves.hex() {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // A scenario is the twin of the public type.
@@ -78,7 +80,7 @@ func parseScenario(row string) (s scenario, err error) {
 		return s, fmt.Errorf("the length is %.40q; want a number, 0 or more", numbers[6])
 	}
 	if max(s.Start.X, s.Goal.X) >= s.Width || max(s.Start.Y, s.Goal.Y) >= s.Height {
-		return s, fmt.Errorf("%w: start %v or goal %v is off the %d×%d map", errOutOfBounds, s.Start, s.Goal, s.Width, s.Height)
+		return s, fmt.Errorf("%w: start %v or goal %v is off the %d×%d map", fault.ErrOutOfBounds, s.Start, s.Goal, s.Width, s.Height)
 	}
 	return s, nil
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"image"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // Edge is a way out of a node. Its cost is zero or more; +Inf means that the
@@ -209,25 +211,25 @@ func Choices[N comparable](g Graph[N], nodes []N) ([]int, error) {
 // with [errors.Is].
 var (
 	// ErrNoPath means that no path exists, however long one searches.
-	ErrNoPath = errNoPath
+	ErrNoPath = fault.ErrNoPath
 	// ErrLimit means that a limit cut the work short. A path may still exist.
-	ErrLimit = errLimit
+	ErrLimit = fault.ErrLimit
 	// ErrInvalidCost reports a negative or NaN cost or estimate, a total that
 	// overflows, or a rule that lowers a cost.
-	ErrInvalidCost = errInvalidCost
+	ErrInvalidCost = fault.ErrInvalidCost
 	// ErrBlocked reports a wall where an open cell is needed, or a step that a grid does not allow.
-	ErrBlocked = errBlocked
+	ErrBlocked = fault.ErrBlocked
 	// ErrOutOfBounds reports a cell, node or edge that the graph does not have.
-	ErrOutOfBounds = errOutOfBounds
+	ErrOutOfBounds = fault.ErrOutOfBounds
 	// ErrChanged reports that the graph was edited while a search was under way.
-	ErrChanged = errChanged
+	ErrChanged = fault.ErrChanged
 
 	// ErrOverestimate reports an estimate above the true cost. See
 	// [Searcher.CheckHeuristic].
-	ErrOverestimate = errOverestimate
+	ErrOverestimate = fault.ErrOverestimate
 	// ErrInconsistent reports an estimate that falls along an edge by more
 	// than the edge costs. See [Searcher.CheckHeuristic].
-	ErrInconsistent = errInconsistent
+	ErrInconsistent = fault.ErrInconsistent
 )
 
 var (
@@ -237,5 +239,5 @@ var (
 )
 
 func invalidEdge[N comparable](from, to N, cost float64) error {
-	return invalidStep(fmt.Sprint(from), fmt.Sprint(to), cost)
+	return fault.InvalidStep(fmt.Sprint(from), fmt.Sprint(to), cost)
 }

@@ -5,6 +5,8 @@ import (
 	"image"
 	"math"
 	"sync/atomic"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // A cellGrid is a terrain, or a view of one. Its methods do what the public ones say.
@@ -97,7 +99,7 @@ func (g *cellGrid) SetCost(p Point, cost float64) error {
 }
 
 func invalidCell(p Point, cost float64) error {
-	return fmt.Errorf("%w: cell %v costs %v", errInvalidCost, p, cost)
+	return fmt.Errorf("%w: cell %v costs %v", fault.ErrInvalidCost, p, cost)
 }
 
 // checkBounds returns an error, which calls p by its role, if p is off the grid.
@@ -181,14 +183,14 @@ func (g *cellGrid) isOpen(p Point) bool { return g.Cost(p) < infinity }
 // whyBlocked names the cause of a step or a line that is lacking.
 func (g *cellGrid) whyBlocked(from, to Point, lacking string) error {
 	if !g.isOpen(from) {
-		return fmt.Errorf("%w: point %v is not open", errBlocked, from)
+		return fmt.Errorf("%w: point %v is not open", fault.ErrBlocked, from)
 	}
 	if v := g.view(); v != nil {
 		if _, badRule := v.appendSteps(nil, from); badRule != nil {
 			return badRule
 		}
 	}
-	return fmt.Errorf("%w: there is no %s from %v to %v", errBlocked, lacking, from, to)
+	return fmt.Errorf("%w: there is no %s from %v to %v", fault.ErrBlocked, lacking, from, to)
 }
 
 // size returns how many cell numbers there are, with those of the border.
@@ -202,7 +204,7 @@ func (g *cellGrid) edits() *editLog {
 }
 
 func offTheGrid(p Point, role string, b image.Rectangle) error {
-	return fmt.Errorf("%w: %s %v is off the %d×%d grid", errOutOfBounds, role, p, b.Dx(), b.Dy())
+	return fmt.Errorf("%w: %s %v is off the %d×%d grid", fault.ErrOutOfBounds, role, p, b.Dx(), b.Dy())
 }
 
 // bare returns g under no rules.

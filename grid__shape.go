@@ -3,6 +3,8 @@ package astar
 import (
 	"fmt"
 	"math"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // A shape is the size or the radius of a unit, and its margin.
@@ -26,7 +28,7 @@ func (s shape) grownBy(r gridRules) (shape, error) {
 	case !(r.Margin >= 0):
 		return s, fmt.Errorf("astar: Rules.Margin is %v; it must be 0 or more", r.Margin)
 	case !(r.MarginCost >= 0):
-		return s, fmt.Errorf("%w: Rules.MarginCost is %v; it must be 0 or more", errInvalidCost, r.MarginCost)
+		return s, fmt.Errorf("%w: Rules.MarginCost is %v; it must be 0 or more", fault.ErrInvalidCost, r.MarginCost)
 	case s.size > 1 && s.radius > 0:
 		return s, fmt.Errorf("astar: a unit cannot have both a Size of %d and a Radius of %v", s.size, s.radius)
 	case s.size > 1 && s.margin > 0:

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -69,7 +70,7 @@ func checkGrid(width, height int, moves gridMoves) error {
 	case width < 1 || height < 1:
 		return fmt.Errorf("astar: a %d×%d grid has no cells; width and height must be 1 or more", width, height)
 	case width > maxCells/height:
-		return fmt.Errorf("%w: a %d×%d grid is too large; the most is %d cells", errLimit, width, height, maxCells)
+		return fmt.Errorf("%w: a %d×%d grid is too large; the most is %d cells", fault.ErrLimit, width, height, maxCells)
 	}
 	return nil
 }

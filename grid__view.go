@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"sync/atomic"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // Rules is the twin of the public type.
@@ -213,7 +215,7 @@ func applyRules(rules []rule, p Point, cost float64, kind string) (float64, erro
 
 func loweredCell(kind string, p Point, cost, lowered float64) error {
 	return fmt.Errorf("%w: a %s changes cell %v from %v to %v; it may only raise a cost",
-		errInvalidCost, kind, p, cost, lowered)
+		fault.ErrInvalidCost, kind, p, cost, lowered)
 }
 
 // cellsAffectedBy lists the cells whose steps may depend on some edits, or on some cells that

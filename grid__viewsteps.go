@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // This file has the steps under the rules of a view.
@@ -56,7 +58,7 @@ func (v *view) stepCost(from, to Point, cost float64) (float64, error) {
 
 func loweredStep(from, to Point, cost, lowered float64) error {
 	return fmt.Errorf("%w: a Step rule changes the step from %v to %v from %v to %v; it may only raise a cost",
-		errInvalidCost, from, to, cost, lowered)
+		fault.ErrInvalidCost, from, to, cost, lowered)
 }
 
 // appendAllowedSteps is appendSteps under all but the Step rules.

@@ -3,6 +3,8 @@ package astar
 import (
 	"cmp"
 	"math"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // This file is the engine of a poseSpace.
@@ -73,7 +75,7 @@ func (s *poseSpace) appendArcs(dst []arc, id int32, backward bool) (_ []arc, err
 	block, slot := s.split(id)
 	cell := block.cell
 	if s.size() > maxTableNodes {
-		return dst, limitReached("the number of poses", maxTableNodes)
+		return dst, fault.LimitReached("the number of poses", maxTableNodes)
 	}
 	s.cells.arcs, err = s.cells.appendArcs(s.cells.arcs[:0], cell, backward)
 	add := func(step arc, slot int32, turn float64) {

@@ -3,6 +3,8 @@ package astar
 import (
 	"fmt"
 	"slices"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // poseSpace searches a turningGrid, and is its own engine. It leaves the cells to a gridSpace, and
@@ -85,7 +87,7 @@ func (s *poseSpace) priceTurns(g *turningGrid, t *terrain) error {
 		degrees := gap * 360 / count
 		cost := g.turn(degrees)
 		if !(cost >= 0) {
-			return fmt.Errorf("%w: a turn of %d degrees costs %v", errInvalidCost, degrees, cost)
+			return fmt.Errorf("%w: a turn of %d degrees costs %v", fault.ErrInvalidCost, degrees, cost)
 		}
 		byGap[gap] = cost
 		byGap[count-gap] = cost
@@ -152,7 +154,7 @@ func (s *poseSpace) locate(p gridPose, role string) (int32, error) {
 	slot := slices.Index(s.headings, p.Heading)
 	if slot < 0 {
 		return none, fmt.Errorf("%w: %s %v has heading %d, but the headings on %v are %v, and 0 for any",
-			errOutOfBounds, role, p.Cell, p.Heading, s.cells.t.moves, s.headings[1:])
+			fault.ErrOutOfBounds, role, p.Cell, p.Heading, s.cells.t.moves, s.headings[1:])
 	}
 	cell, err := s.cells.locate(p.Cell, role)
 	if cell == none {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -39,7 +40,7 @@ func (s *gridSpace) weighGoals(c checkpoint) (sure bool, err error) {
 	if len(r.goals) > 0 {
 		return true, nil
 	}
-	r.hopeless = cmp.Or(r.hopeless, errNoPath)
+	r.hopeless = cmp.Or(r.hopeless, fault.ErrNoPath)
 	if r.closest {
 		return true, s.findStandIns(c)
 	}
@@ -65,4 +66,3 @@ func (s *gridSpace) dropCutOff(c checkpoint, nodes []end) ([]end, error) {
 	s.t.addReachable(&s.regions, s.request.backward)
 	return slices.DeleteFunc(nodes, func(node end) bool { return !s.inReach(node) || !s.canEnter(node.id) }), nil
 }
-

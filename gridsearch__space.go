@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // gridSpace searches a grid on its flat arrays.
@@ -179,7 +181,7 @@ func (s *gridSpace) screen() error {
 		r.hopeless = wall
 		if wall == nil {
 			off := slices.IndexFunc(s.targets, func(p Point) bool { return !p.In(s.t.bounds()) })
-			r.hopeless = fmt.Errorf("%w; %w", offTheGrid(s.targets[off], "goal", s.t.bounds()), errBlocked)
+			r.hopeless = fmt.Errorf("%w; %w", offTheGrid(s.targets[off], "goal", s.t.bounds()), fault.ErrBlocked)
 		}
 	}
 	if r.closest {
@@ -203,7 +205,7 @@ func (s *gridSpace) dropWalls(cells *[]end, role string) (wall, err error) {
 		case cost < infinity:
 			kept = append(kept, cell)
 		case wall == nil:
-			wall = fmt.Errorf("%w: %s %v is not open", errBlocked, role, s.t.point(cell.id))
+			wall = fmt.Errorf("%w: %s %v is not open", fault.ErrBlocked, role, s.t.point(cell.id))
 		}
 	}
 	*cells = kept
@@ -259,7 +261,7 @@ func (s *gridSpace) ruleOut(cells []int32, why error) {
 		s.cutOff.add(id)
 	}
 	s.request.goals = s.request.goals[:0]
-	if why == errNoPath {
+	if why == fault.ErrNoPath {
 		s.request.hopeless = cmp.Or(s.request.hopeless, why)
 	} else {
 		s.request.hopeless = s.request.stoppedBy(why)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // This file holds a graph of the user's to its promises about reverse edges. A search that
@@ -108,7 +110,7 @@ func (s *implicitSpace) priceTwins(id int32, arcs []arc) error {
 		case cost == infinity:
 			return s.noTwin(id, a.to)
 		case !(cost >= 0):
-			return invalidStep(name(a.to), name(id), cost)
+			return fault.InvalidStep(name(a.to), name(id), cost)
 		}
 		arcs[i].cost = cost
 	}

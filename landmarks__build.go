@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -76,7 +77,7 @@ func buildLandmarks(ctx context.Context, g arcGraph, opts landmarkOptions) (land
 	case count < 0 || count > maxLandmarks:
 		return t, fmt.Errorf("astar: LandmarkOptions.Count is %d; it must be from 0 to %d", count, maxLandmarks)
 	case int64(g.size)*int64(t.width) > 16*int64(maxCells):
-		return t, fmt.Errorf("%w: %d landmarks for %d nodes do not fit in memory", errLimit, count, g.size)
+		return t, fmt.Errorf("%w: %d landmarks for %d nodes do not fit in memory", fault.ErrLimit, count, g.size)
 	}
 	reported := 0
 	progress := func(done int) {

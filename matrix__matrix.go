@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // costMatrix returns the cost from each start of a search to each of its goals. A wall is
@@ -12,7 +14,7 @@ import (
 func costMatrix(ctx context.Context, s *search, reversible bool) ([][]float64, error) {
 	starts, goals := slices.Clone(s.starts), slices.Clone(s.goals)
 	if len(goals) > 0 && len(starts) > maxCells/len(goals) {
-		return nil, fmt.Errorf("%w: a %d×%d matrix is too large; the most is %d costs", errLimit, len(starts), len(goals), maxCells)
+		return nil, fmt.Errorf("%w: a %d×%d matrix is too large; the most is %d costs", fault.ErrLimit, len(starts), len(goals), maxCells)
 	}
 	cells := make([]float64, len(starts)*len(goals))
 	costs := make([][]float64, len(starts))
@@ -91,7 +93,7 @@ func (l *lineSearch) beginFlood(origin end) error {
 func (l *lineSearch) costsAt(origin end) ([]float64, error) {
 	line := slices.Repeat([]float64{infinity}, len(l.others))
 	err := l.beginFlood(origin)
-	if errors.Is(err, errBlocked) {
+	if errors.Is(err, fault.ErrBlocked) {
 		return line, nil
 	}
 	if err != nil {
@@ -142,7 +144,7 @@ func (l *lineSearch) searchPairs(line []float64, origin end, allowance int) (fin
 		switch {
 		case err == nil:
 			line[i] = path.cost
-		case !errors.Is(err, errNoPath) && !errors.Is(err, errBlocked) && !errors.Is(err, errLimit):
+		case !errors.Is(err, fault.ErrNoPath) && !errors.Is(err, fault.ErrBlocked) && !errors.Is(err, fault.ErrLimit):
 			return false, err
 		}
 		work += setUpCost + expansionCost*path.expanded + len(path.ids)/4

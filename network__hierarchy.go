@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -61,9 +62,9 @@ func (s *hierarchySolver) query(c checkpoint) (result, error) {
 	case cost == infinity || !found && mayHaveOverflowed:
 		return path, errFallBack
 	case !found:
-		return path, errNoPath
+		return path, fault.ErrNoPath
 	case cost > s.request.bound && !exactSum(start.cost, steps).plus(goal.cost).fits(s.request.bound, len(steps)):
-		return path, limitReached("MaxCost", s.request.bound)
+		return path, fault.LimitReached("MaxCost", s.request.bound)
 	case s.rule != nil && !s.untouchedByRule(start.id, ids, steps):
 		return path, cmp.Or(s.request.invalid, errFallBack)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -48,10 +49,10 @@ func (s *roadEngine) prepare(c checkpoint, tree *searchTree) (expander, error) {
 
 func (s *roadEngine) expand(tree *searchTree, id int32) error {
 	if s.edited() {
-		return errChanged
+		return fault.ErrChanged
 	}
 	if tree.expanded >= s.lookBackAt && s.goalsAreCutOff(tree) {
-		return cmp.Or(s.request.invalid, errNoPath)
+		return cmp.Or(s.request.invalid, fault.ErrNoPath)
 	}
 	here := tree.labelOf(id)
 	allowance := threshold.LongestRoad * oneIf(s.followsRoads)

@@ -3,6 +3,8 @@ package astar
 import (
 	"fmt"
 	"math"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // A networkRule raises the costs of edges, after any rule under it. A nil one changes nothing.
@@ -21,7 +23,7 @@ type loweredEdge struct {
 func (e *loweredEdge) errorOn(n *roadNetwork, name func(id int32) string) error {
 	ends := n.edges[e.edge]
 	return fmt.Errorf("%w: a rule changes the cost of edge %d (%s to %s) from %v to %v; it may only raise a cost",
-		errInvalidCost, e.edge, name(ends.from), name(ends.to), e.cost, e.lowered)
+		fault.ErrInvalidCost, e.edge, name(ends.from), name(ends.to), e.cost, e.lowered)
 }
 
 // cost returns that of an arc under all the rules. After a bad one it is NaN.

@@ -2,6 +2,8 @@ package astar
 
 import (
 	"slices"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // networkSpace searches a network on its flat arrays.
@@ -74,7 +76,7 @@ func (s *networkSpace) screen() error {
 	}
 	slices.Sort(s.components)
 	if len(r.goals) > 0 && !slices.ContainsFunc(r.goals, s.joined) {
-		r.hopeless = errNoPath
+		r.hopeless = fault.ErrNoPath
 	}
 	return nil
 }
@@ -189,7 +191,7 @@ func (s *networkSpace) stepCost(from, to int32) float64 {
 
 func (s *networkSpace) appendArcs(dst []arc, id int32, backward bool) ([]arc, error) {
 	if s.edited() {
-		return dst, errChanged
+		return dst, fault.ErrChanged
 	}
 	for _, a := range s.network.edgesFor(backward).of(id) {
 		a.cost = s.costOf(a)

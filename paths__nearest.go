@@ -3,6 +3,8 @@ package astar
 import (
 	"cmp"
 	"context"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // eachNearest begins a search that has its ends, and yields the path to each goal in order
@@ -43,7 +45,7 @@ func (l *goalLister) list(ctx context.Context) error {
 	for {
 		err := l.try(ctx)
 		if l.edited() {
-			return errChanged
+			return fault.ErrChanged
 		}
 		if !l.triesAgain(err) {
 			return err
@@ -61,7 +63,7 @@ func (l *goalLister) try(ctx context.Context) error {
 		return l.fault
 	}
 	_, err := l.conclude(ctx, stop)
-	if err == errNoPath && len(l.given.members) > 0 {
+	if err == fault.ErrNoPath && len(l.given.members) > 0 {
 		return nil
 	}
 	return err

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // A pathGraph is all the cheapest paths of a query. Listing and counting them is easy but for
@@ -111,7 +113,7 @@ func (p *pathGraph) passCountOn(v int32, counts *pathCounts, w *walker) (finishe
 }
 
 func tooManyPaths(name string) error {
-	return fmt.Errorf("%w: there are too many ways through the cycles that cost nothing at %s", errLimit, name)
+	return fmt.Errorf("%w: there are too many ways through the cycles that cost nothing at %s", fault.ErrLimit, name)
 }
 
 // pathCounts holds how many paths from the source enter a component at each node.

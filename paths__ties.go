@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // allCheapest begins a search that has its ends. It returns the set of its cheapest paths,
@@ -18,7 +20,7 @@ func allCheapest(ctx context.Context, s *search) (set *pathGraph, ids []int32, e
 		ties := tieSearch{search: s, closed: &s.listed}
 		stop := ties.closeAll(ctx)
 		if s.edited() {
-			return nil, nil, errChanged
+			return nil, nil, fault.ErrChanged
 		}
 		if stop == errExhausted && len(ties.reached) > 0 {
 			return ties.gather(ctx)
@@ -99,7 +101,7 @@ func (s *tieSearch) gather(ctx context.Context) (*pathGraph, []int32, error) {
 	p := &pathGraph{next: links.next, costs: links.costs}
 	kept := p.dropDeadEnds()
 	if len(kept) == 0 {
-		return nil, nil, fmt.Errorf("%w: a step of the paths found is gone", errChanged)
+		return nil, nil, fmt.Errorf("%w: a step of the paths found is gone", fault.ErrChanged)
 	}
 	ids := make([]int32, len(kept)-2)
 	for i := range ids {

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"math"
 	"slices"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // A backwardSearch measures the true costs near the goal, if it can in so many expansions. It
@@ -108,7 +110,7 @@ func (y *yen) wait(i int, bound float64) {
 // next returns the cheapest path not yet given, or errExhausted.
 func (y *yen) next() (result, error) {
 	if y.edited() {
-		return result{}, errChanged
+		return result{}, fault.ErrChanged
 	}
 	if !y.begun {
 		if err := y.takeOver(); err != nil {
@@ -124,7 +126,7 @@ func (y *yen) next() (result, error) {
 			continue
 		}
 		if y.edited() {
-			return result{}, errChanged
+			return result{}, fault.ErrChanged
 		}
 		if err := cmp.Or(err, y.invalid, y.ctx.Err()); err != nil {
 			return result{}, err
@@ -134,7 +136,7 @@ func (y *yen) next() (result, error) {
 		case !found:
 			return result{}, errExhausted
 		case fromOrderedBits(priority) > withDrift(y.bound) && y.bound < infinity:
-			return result{}, limitReached("MaxCost", y.bound)
+			return result{}, fault.LimitReached("MaxCost", y.bound)
 		case y.branches[i].solved:
 			y.given = y.branches[i]
 			y.branches[i] = nil
@@ -172,7 +174,7 @@ func (y *yen) pathOf(ids []int32, expanded int) (result, error) {
 		total = total.plus(step)
 	}
 	if path.cost > y.bound && !total.fits(y.bound, len(ids)) {
-		return result{}, limitReached("MaxCost", y.bound)
+		return result{}, fault.LimitReached("MaxCost", y.bound)
 	}
 	return path, nil
 }

@@ -3,6 +3,7 @@ package astar
 import (
 	"context"
 
+	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -99,9 +100,9 @@ func (b *bothEnds) finish(ctx context.Context, s *search, stop error) (result, e
 	case stop != nil:
 		return s.nothing(), errFallBack
 	case b.provedNoPath():
-		return s.nothing(), errNoPath
+		return s.nothing(), fault.ErrNoPath
 	case b.cost > s.tree.budget && s.bound < infinity:
-		return s.nothing(), limitReached("MaxCost", s.bound)
+		return s.nothing(), fault.LimitReached("MaxCost", s.bound)
 	case b.cost == infinity: // it overflows
 		return s.nothing(), errFallBack
 	}
@@ -113,7 +114,7 @@ func (b *bothEnds) finish(ctx context.Context, s *search, stop error) (result, e
 	case hasWitness && !w.agreesInReverse(trail):
 		return s.nothing(), errFallBack
 	case cost > s.bound && !exact.fits(s.bound, len(trail)):
-		return s.nothing(), limitReached("MaxCost", s.bound)
+		return s.nothing(), fault.LimitReached("MaxCost", s.bound)
 	}
 	return result{trail, cost, s.tree.expanded}, nil
 }

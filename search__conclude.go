@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"math"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // conclude turns the end of the loop into a path, an error or both.
 func (s *search) conclude(ctx context.Context, stop error) (result, error) {
 	exhausted := stop == errExhausted
-	limited := stop != nil && !exhausted && errors.Is(stop, errLimit)
+	limited := stop != nil && !exhausted && errors.Is(stop, fault.ErrLimit)
 	// The loop may have gone on past a goal, for one with less to pay or a shorter tie.
 	arrived := stop == nil || s.best.found && (exhausted || limited && s.best.goal.cost == 0)
 	switch {
@@ -24,7 +26,7 @@ func (s *search) conclude(ctx context.Context, stop error) (result, error) {
 	}
 	err := s.explain(stop)
 	switch {
-	case !s.closest || errors.Is(err, errInvalidCost):
+	case !s.closest || errors.Is(err, fault.ErrInvalidCost):
 		return s.nothing(), err
 	case !s.space.hasRemoteness():
 		return s.nothing(), fmt.Errorf("%w; Closest has no path to offer, as the heuristic is neither a distance nor your own", err)
@@ -48,20 +50,20 @@ func (s *search) explain(stop error) error {
 	anyCut := s.tree.overBudget > 0 || s.best.tooDear
 	switch {
 	case stop == errSpent:
-		stop = limitReached("MaxExpanded", s.maxExpanded)
+		stop = fault.LimitReached("MaxExpanded", s.maxExpanded)
 	case stop != errExhausted:
 	case !anyCut:
-		return cmp.Or(s.hopeless, errNoPath)
+		return cmp.Or(s.hopeless, fault.ErrNoPath)
 	case s.tree.budget == math.MaxFloat64:
 		return s.overflow()
 	default:
-		stop = limitReached("MaxCost", s.bound)
+		stop = fault.LimitReached("MaxCost", s.bound)
 	}
 	return s.stoppedBy(stop)
 }
 
 func (s *search) overflow() error {
-	return fmt.Errorf("%w: the total overflows at %s", errInvalidCost, s.caller.name(s.tree.lastCut))
+	return fmt.Errorf("%w: the total overflows at %s", fault.ErrInvalidCost, s.caller.name(s.tree.lastCut))
 }
 
 // pathTo builds the path to a node, and returns it with the outcome of the search.
@@ -73,7 +75,7 @@ func (s *search) pathTo(goal end, outcome error) (result, error) {
 	err = cmp.Or(s.invalid, err)
 	// The log shows edits between slices, but not changes to a rule or a graph of the user's.
 	if err == nil && (!(cost < infinity) || s.inDoubt && s.caller.reprice(startCost, ids) != cost) {
-		err = fmt.Errorf("%w: a step of the path found is gone, or has another cost", errChanged)
+		err = fmt.Errorf("%w: a step of the path found is gone, or has another cost", fault.ErrChanged)
 	}
 	if err != nil {
 		return s.nothing(), err

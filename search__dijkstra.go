@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"math"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // This file is Dijkstra's algorithm, which is the loop of A* with no goal and no estimate.
@@ -64,7 +66,7 @@ func (f *flood) run(ctx context.Context) (extent, error) {
 	}
 	switch {
 	case s.edited():
-		return 0, errChanged
+		return 0, fault.ErrChanged
 	case stop != nil && stop != errExhausted:
 		return 0, s.explain(stop)
 	case stop == nil && !f.overBound:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -68,7 +69,7 @@ func (l *lookBack) advance(forward *searchTree) error {
 		}
 	}
 	if stop == errExhausted && !met { // every node that leads to a goal is known, and none is a start
-		return l.giveUp(l.nodes.nodes, errNoPath)
+		return l.giveUp(l.nodes.nodes, fault.ErrNoPath)
 	}
 	switch {
 	case l.request.guide.kind == byUser: // whose estimates may be inconsistent
@@ -80,7 +81,7 @@ func (l *lookBack) advance(forward *searchTree) error {
 	case l.request.bound < infinity && forward.weight == 1 && (met || !l.request.closest):
 		least := min(best, min(forward.leastF(), forward.budget)+l.leastError())
 		if least > clearlyAbove(withDrift(l.request.bound)) {
-			return l.giveUp(l.beyondBound(least), limitReached("MaxCost", l.request.bound))
+			return l.giveUp(l.beyondBound(least), fault.LimitReached("MaxCost", l.request.bound))
 		}
 	}
 	return nil

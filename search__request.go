@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // Settings are a Searcher's, as they were when a search began. A driver may change them.
@@ -130,9 +132,9 @@ func (r *request) firstStart() int32 {
 // stoppedBy returns the error of a search that something has cut short.
 func (r *request) stoppedBy(stop error) error {
 	switch {
-	case !errors.Is(r.hopeless, errBlocked):
+	case !errors.Is(r.hopeless, fault.ErrBlocked):
 		return stop
-	case errors.Is(r.hopeless, errLimit) && errors.Is(stop, errLimit):
+	case errors.Is(r.hopeless, fault.ErrLimit) && errors.Is(stop, fault.ErrLimit):
 		return r.hopeless
 	}
 	return fmt.Errorf("%w; %w", r.hopeless, stop)

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -93,7 +94,7 @@ func (s *search) begin() error {
 func (s *search) screen() error {
 	s.hopeless = nil
 	if len(s.starts) == 0 || len(s.goals) == 0 && s.goalCount > 0 {
-		s.hopeless = errNoPath // every start, or every goal, costs +Inf
+		s.hopeless = fault.ErrNoPath // every start, or every goal, costs +Inf
 	}
 	return s.space.screen()
 }
@@ -126,7 +127,7 @@ func (s *search) resume(ctx context.Context, expansions int) (result, error) {
 			return found, err
 		}
 	}
-	return s.nothing(), errChanged
+	return s.nothing(), fault.ErrChanged
 }
 
 // nothing is the result of a search that has no path to give.

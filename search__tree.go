@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+
+	"github.com/astar/astar/internal/fault"
 )
 
 // This file is the bookkeeping behind astar.go: node records, ties and limits.
@@ -101,7 +103,7 @@ type change struct {
 var (
 	errExhausted = errors.New("no open nodes")
 	errCheck     = errors.New("time for a check")
-	errSpent     = fmt.Errorf("%w: MaxExpanded", errLimit)
+	errSpent     = fmt.Errorf("%w: MaxExpanded", fault.ErrLimit)
 )
 
 // reset discards the last search without touching its records, and makes room
@@ -365,7 +367,7 @@ func (tree *searchTree) poll(ctx context.Context) error {
 	case tree.expanded >= tree.pauseAt:
 		return errPaused
 	case tree.reached > tree.maxNodes:
-		return limitReached("MaxNodes", tree.maxNodes)
+		return fault.LimitReached("MaxNodes", tree.maxNodes)
 	case tree.expanded >= tree.checkAt:
 		return errCheck
 	}
