@@ -5,6 +5,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // This file offers alternative routes on any graph. It copies the area that they may cross,
@@ -111,7 +113,7 @@ func (a *searchArea) offerRoutes(ctx context.Context, c *routeChooser) error {
 		for _, edge := range a.out[from] {
 			cost := forward.distance(from) + edge.cost + backward.distance(edge.to)
 			// The tree's own route is tried at its last edge, as it may only tie with the first chosen.
-			if !(cost <= withDrift(c.mostCost)) || forward.records[edge.to].parent == from && edge.to != sink {
+			if !(cost <= num.WithDrift(c.mostCost)) || forward.records[edge.to].parent == from && edge.to != sink {
 				continue
 			}
 			// An edge in neither tree is a detour in itself, unless it is too long to count as one.
@@ -126,7 +128,7 @@ func (a *searchArea) offerRoutes(ctx context.Context, c *routeChooser) error {
 	for tries := 0; tries < mostTries && waiting.Len() > 0 && !c.done() && ctx.Err() == nil; {
 		i, _, _ := waiting.Pop()
 		via := edges[i]
-		if slices.ContainsFunc(shares, func(s [2][]float64) bool { return s[0][via.from]+s[1][via.to] > withDrift(c.mostShared) }) {
+		if slices.ContainsFunc(shares, func(s [2][]float64) bool { return s[0][via.from]+s[1][via.to] > num.WithDrift(c.mostShared) }) {
 			continue
 		}
 		tries++
@@ -135,7 +137,7 @@ func (a *searchArea) offerRoutes(ctx context.Context, c *routeChooser) error {
 		local := route{ids: numbers[1 : len(numbers)-1], steps: r.steps}
 		beats := func(from, to int32, cost float64) bool {
 			a.flood(ctx, &a.probe, a.out, from, to, cost)
-			return exceeds(cost, a.probe.distance(to))
+			return num.Exceeds(cost, a.probe.distance(to))
 		}
 		if c.differs(&r) && c.isDirect(&local, max(at-1, 0), min(at, len(r.steps)), beats) {
 			c.choose(r)

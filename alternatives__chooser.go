@@ -3,6 +3,8 @@ package astar
 import (
 	"cmp"
 	"slices"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // A route is a path by number, with its costs.
@@ -45,7 +47,7 @@ func (s *finder) newRouteChooser(best route) *routeChooser {
 	}
 	net := c.netCost(&best)
 	c.mostNet = float64(net * cmp.Or(s.opts.MaxStretch, 1.25))
-	c.mostCost = min(clearlyAbove(c.leastStart+c.mostNet+c.leastGoal), s.bound)
+	c.mostCost = min(num.ClearlyAbove(c.leastStart+c.mostNet+c.leastGoal), s.bound)
 	c.mostShared = net * cmp.Or(s.opts.MaxShare, 0.7)
 	c.local = net / 10
 	c.choose(best)
@@ -55,7 +57,7 @@ func (s *finder) newRouteChooser(best route) *routeChooser {
 // netCost is a route's cost without what every route pays. It is summed afresh, so
 // that a large cost at one end does not round the rest.
 func (c *routeChooser) netCost(r *route) float64 {
-	return (r.startCost - c.leastStart) + sum(r.steps) + (r.goalCost - c.leastGoal)
+	return (r.startCost - c.leastStart) + num.Sum(r.steps) + (r.goalCost - c.leastGoal)
 }
 
 func (c *routeChooser) done() bool { return len(c.chosen) == c.count }
@@ -102,7 +104,7 @@ func (c *routeChooser) differs(r *route) bool {
 // route is up to one index, and from the same or the next. Beats says if some path
 // between two nodes costs less than so much.
 func (c *routeChooser) isDirect(r *route, upTo, from int, beats func(from, to int32, cost float64) bool) bool {
-	spare := c.local - sum(r.steps[upTo:from])
+	spare := c.local - num.Sum(r.steps[upTo:from])
 	if spare <= 0 {
 		return true
 	}
@@ -115,7 +117,7 @@ func (c *routeChooser) isDirect(r *route, upTo, from int, beats func(from, to in
 		for cost := 0.0; last < len(r.steps) && cost+r.steps[last] < room[1]; last++ {
 			cost += r.steps[last]
 		}
-		if first < last && beats(r.ids[first], r.ids[last], sum(r.steps[first:last])) {
+		if first < last && beats(r.ids[first], r.ids[last], num.Sum(r.steps[first:last])) {
 			return false
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -42,7 +43,7 @@ func findAlternatives(ctx context.Context, s *search, opts alternativeOptions, y
 }
 
 func leastCost(ends []end) float64 {
-	least := infinity
+	least := num.Inf
 	for _, e := range ends {
 		least = min(least, e.cost)
 	}

@@ -3,6 +3,8 @@ package astar
 import (
 	"slices"
 	"sync"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // This file offers alternative routes on a prepared network. The nodes high in its
@@ -114,7 +116,7 @@ func (s *viaSearch) aimAtMiddles() {
 			continue
 		}
 		i := 0
-		for left := sum(r.steps) / 2; left > r.steps[i] && i+1 < len(r.steps); i++ {
+		for left := num.Sum(r.steps) / 2; left > r.steps[i] && i+1 < len(r.steps); i++ {
 			left -= r.steps[i]
 		}
 		tail, head := r.ids[i], r.ids[i+1]
@@ -128,7 +130,7 @@ func (s *viaSearch) aimAtMiddles() {
 // keepsToMiddle reports whether a cheapest route by way of v takes the middle edge of
 // a chosen one, and so is likely to have too much in common with it.
 func (s *viaSearch) keepsToMiddle(v via) bool {
-	return !exceeds(s.fromMiddle.of(v.from), s.fromStarts.of(v.from)) || !exceeds(s.toMiddle.of(v.to), s.toGoals.of(v.to))
+	return !num.Exceeds(s.fromMiddle.of(v.from), s.fromStarts.of(v.from)) || !num.Exceeds(s.toMiddle.of(v.to), s.toGoals.of(v.to))
 }
 
 // viaLists queue vias by the cost of their routes, with the most promising list first.
@@ -228,15 +230,15 @@ func (s *viaSearch) edgeAlong(id int32, a arc, backward bool) (v via, found bool
 // turnsBack reports whether a cheapest way to an edge, or on from it, takes its reverse.
 func (s *viaSearch) turnsBack(v via) bool {
 	reverse := cheapestTo(s.network.out.of(v.to), v.from).cost
-	before := !exceeds(s.fromStarts.of(v.to)+reverse, s.fromStarts.of(v.from))
-	after := !exceeds(reverse+s.toGoals.of(v.from), s.toGoals.of(v.to))
+	before := !num.Exceeds(s.fromStarts.of(v.to)+reverse, s.fromStarts.of(v.from))
+	after := !num.Exceeds(reverse+s.toGoals.of(v.from), s.toGoals.of(v.to))
 	return before || after
 }
 
 // isDetour reports whether an edge is short, and on no cheapest path from the starts or to the goals.
 func (s *viaSearch) isDetour(v via) bool {
-	dearerToHead := exceeds(s.fromStarts.of(v.from)+v.cost, s.fromStarts.of(v.to))
-	dearerFromTail := exceeds(v.cost+s.toGoals.of(v.to), s.toGoals.of(v.from))
+	dearerToHead := num.Exceeds(s.fromStarts.of(v.from)+v.cost, s.fromStarts.of(v.to))
+	dearerFromTail := num.Exceeds(v.cost+s.toGoals.of(v.to), s.toGoals.of(v.from))
 	return v.cost < s.chooser.local && dearerToHead && dearerFromTail
 }
 
@@ -275,14 +277,14 @@ func (s *viaSearch) offer(lists *viaLists, worthTrying func(via) bool) error {
 
 // beats reports whether some path between two nodes costs less than so much.
 func (s *viaSearch) beats(from, to int32, cost float64) bool {
-	return exceeds(cost, s.h.distance(&s.upward, from, to))
+	return num.Exceeds(cost, s.h.distance(&s.upward, from, to))
 }
 
 // isThrough reports whether the best ways to and from a node do not share an edge, so
 // that a route by it does not turn back there. It is far quicker than finding that route.
 func (s *viaSearch) isThrough(id int32) bool {
 	nearest := func(arcs []arc, p *potentials) int32 {
-		best := arc{cost: infinity, to: none}
+		best := arc{cost: num.Inf, to: none}
 		for _, a := range arcs {
 			if cost := a.cost + p.of(a.to); cost < best.cost {
 				best = arc{cost: cost, to: a.to}

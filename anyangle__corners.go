@@ -1,6 +1,10 @@
 package astar
 
-import "math"
+import (
+	"math"
+
+	"github.com/astar/astar/internal/num"
+)
 
 // cornerEngine is any-angle search on even ground: A* over the corners of walls, where
 // an edge is a line of sight. A route wraps round each corner that it bends at, like a
@@ -73,7 +77,7 @@ func (e *cornerEngine) expand(tree *searchTree, vertex int32) error {
 		wall := quadrant(firstOf(rest)).signs()
 		towardX, towardY := dx*float64(wall.X), dy*float64(wall.Y)
 		// A route that passes the wall on one axis may turn as far as its face on the other.
-		const slack = 1 + 1024*negligible
+		const slack = 1 + 1024*num.Negligible
 		if towardX <= 0 && towardY >= 0 {
 			e.turn(tree, vertex, corner, quadrantOf(float64(-wall.X), float64(wall.Y)), -towardY, -towardX*slack)
 		}
@@ -111,7 +115,7 @@ func (e *cornerEngine) turn(tree *searchTree, vertex int32, corner Point, q quad
 func (e *cornerEngine) reach(tree *searchTree, from int32, corner Point, g float64) {
 	if vertex := e.scan.table.terrain.id(corner); tree.improves(vertex, g) {
 		h := length(e.goal.x-float64(corner.X), e.goal.y-float64(corner.Y))
-		tree.relax(vertex, from, startLabel(g), searchEstimate{cost: h})
+		tree.relax(vertex, from, num.StartLabel(g), searchEstimate{cost: h})
 	}
 }
 
@@ -121,7 +125,7 @@ func (e *cornerEngine) reachGoal(tree *searchTree, from int32, eye position) boo
 	g := tree.records[from].g + length(dx, dy)
 	visible := tree.improves(goalVertex, g) && e.goal.faces(-dx, -dy) && eye != e.goal.position && e.scan.sees(eye, e.goal.position)
 	if visible {
-		tree.relax(goalVertex, from, startLabel(g), searchEstimate{})
+		tree.relax(goalVertex, from, num.StartLabel(g), searchEstimate{})
 	}
 	return visible
 }

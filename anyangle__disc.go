@@ -1,6 +1,10 @@
 package astar
 
-import "math"
+import (
+	"math"
+
+	"github.com/astar/astar/internal/num"
+)
 
 // This file sweeps a disc along a line.
 
@@ -66,13 +70,13 @@ func (s slab) clip(y, first, end int) (int, int) {
 func (l *line) clearsRow(first Point, count int, a, b position) bool {
 	t := l.t
 	if first.In(t.bounds()) && first.X+count <= t.width && !t.hasEdges() {
-		if dearest, _ := l.view.dearest(first, count); dearest < infinity {
+		if dearest, _ := l.view.dearest(first, count); dearest < num.Inf {
 			return true
 		}
 	}
 	outline := t.moves.outline()
 	for p := first; p.X < first.X+count; p.X++ {
-		closed := !(l.view.groundCost(p) < infinity)
+		closed := !(l.view.groundCost(p) < num.Inf)
 		if !closed && !t.nearEdge(t.id(p)) {
 			continue
 		}
@@ -99,7 +103,7 @@ func (l *line) endsFence(p Point, corner, a, b position) bool {
 			continue
 		}
 		facing := float64((there.x-here.x)*(b.x-a.x))+float64((there.y-here.y)*(b.y-a.y)) > 0
-		if facing || t.edgeCost(t.id(beyond), t.id(p)) == infinity {
+		if facing || t.edgeCost(t.id(beyond), t.id(p)) == num.Inf {
 			return true
 		}
 	}

@@ -3,6 +3,8 @@ package astar
 import (
 	"cmp"
 	"slices"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // This file says what a straight line pays to cross from cell to cell.
@@ -17,21 +19,21 @@ func (l *line) excess(from, to Point) float64 {
 		return 0
 	}
 	cost := t.edgeCost(t.id(from), t.id(to))
-	if cost == infinity {
-		return infinity
+	if cost == num.Inf {
+		return num.Inf
 	}
 	d := t.stepBetween(from, to)
 	if d == anyDirection {
 		return 0
 	}
 	ordinary := t.stepCost(d, l.cost(to))
-	if !(ordinary < infinity) { // the line is stopped by the cell
+	if !(ordinary < num.Inf) { // the line is stopped by the cell
 		return 0
 	}
 	if cost == unset {
 		cost = ordinary
 	}
-	if l.view.rulesSteps() && l.cost(from) < infinity {
+	if l.view.rulesSteps() && l.cost(from) < num.Inf {
 		cost, _ = l.view.stepCost(from, to, cost)
 	}
 	return max(cost-ordinary, 0)
@@ -48,10 +50,10 @@ func (l *line) excessRound(p, stepX, stepY Point) float64 {
 func (l *line) cornerCost(p, stepX, stepY Point) float64 {
 	t := l.t
 	id := t.id(p)
-	openX := l.cost(p.Add(stepX)) < infinity
-	openY := l.cost(p.Add(stepY)) < infinity
+	openX := l.cost(p.Add(stepX)) < num.Inf
+	openY := l.cost(p.Add(stepY)) < num.Inf
 	if !t.moves.passes(openX, openY) {
-		return infinity
+		return num.Inf
 	}
 	if !t.nearEdge(id) && t.moves == gridFour { // which has no diagonal for a Step rule to charge
 		return l.excessRound(p, stepX, stepY)
@@ -70,7 +72,7 @@ func (l *line) cornerCost(p, stepX, stepY Point) float64 {
 	d := directionOf(stepX.Add(stepY))
 	switch {
 	case !t.clearsFences(id, d, around):
-		return infinity
+		return num.Inf
 	case t.moves == gridFour: // which marks no tolls
 		return l.excessRound(p, stepX, stepY)
 	case t.edgeCost(id, id+t.offsets[d]) != unset: // the diagonal's own edge overrides a toll

@@ -1,12 +1,16 @@
 package astar
 
-import "math"
+import (
+	"math"
+
+	"github.com/astar/astar/internal/num"
+)
 
 // This file prices lines between any two positions, on square cells.
 
 // fitsAt reports whether the unit may stand at a position.
 func (r *router) fitsAt(v planeVec) bool {
-	if r.legCost(v, v) == infinity {
+	if r.legCost(v, v) == num.Inf {
 		return false
 	}
 	if r.shape.radius == 0 {
@@ -25,7 +29,7 @@ func (r *router) fitsAt(v planeVec) bool {
 			b := middle.plus(position{x: float64(-across.x / 2), y: float64(-across.y / 2)})
 			if fits && r.shape.overlaps(centre, a, b) {
 				fenced := base.nearEdge(base.id(p)) && base.fencedFrom(p, func(other Point) bool { return other == beyond })
-				fits = !fenced && r.view.groundCost(beyond) < infinity
+				fits = !fenced && r.view.groundCost(beyond) < num.Inf
 			}
 		}
 	})
@@ -37,7 +41,7 @@ func (r *router) fitsAt(v planeVec) bool {
 // taken to go by the cheaper side.
 func (r *router) legCost(from, to planeVec) float64 {
 	if r.t.moves.hex() {
-		return infinity
+		return num.Inf
 	}
 	l := r.grid.lineOf(from.cell(), to.cell())
 	shift := 0.0
@@ -55,8 +59,8 @@ func (r *router) legCost(from, to planeVec) float64 {
 		share := float64((done + leave) / 2)
 		middle := position{x: a.x + float64(share*course.x), y: a.y + float64(share*course.y)}
 		cell, cost := r.groundUnder(&l, middle, course)
-		if !(cost < infinity) {
-			return infinity
+		if !(cost < num.Inf) {
+			return num.Inf
 		}
 		total += float64(float64((leave-done)*length(course.x, course.y)) * cost)
 		if l.square {
@@ -68,8 +72,8 @@ func (r *router) legCost(from, to planeVec) float64 {
 		done = leave
 	}
 	centreLine := [2]position{{x: from.X - 0.5, y: from.Y - 0.5}, {x: to.X - 0.5, y: to.Y - 0.5}}
-	if !(total < infinity) || l.disc && !l.clearsDisc(centreLine[0], centreLine[1]) || !r.respectsCorner(from, to) || !r.respectsCorner(to, from) {
-		return infinity
+	if !(total < num.Inf) || l.disc && !l.clearsDisc(centreLine[0], centreLine[1]) || !r.respectsCorner(from, to) || !r.respectsCorner(to, from) {
+		return num.Inf
 	}
 	return total
 }
@@ -87,7 +91,7 @@ func (r *router) respectsCorner(end, other planeVec) bool {
 // a coordinate is whole.
 func nextCrossing(a, b, done float64) float64 {
 	if a == b {
-		return infinity
+		return num.Inf
 	}
 	step := math.Copysign(1, b-a)
 	whole := math.Round(a+float64(done*(b-a))) - step
@@ -107,10 +111,10 @@ func (r *router) groundUnder(l *line, p, course position) (Point, float64) {
 		}
 		return cell, dearest
 	}
-	if !l.disc && !(l.cost(cell) < infinity) { // it may run along a wall
-		beside := Pt(oneIf(course.x == 0 && p.x == float64(cell.X)), oneIf(course.y == 0 && p.y == float64(cell.Y)))
+	if !l.disc && !(l.cost(cell) < num.Inf) { // it may run along a wall
+		beside := Pt(num.OneIf(course.x == 0 && p.x == float64(cell.X)), num.OneIf(course.y == 0 && p.y == float64(cell.Y)))
 		for _, back := range [3]Point{{X: beside.X}, {Y: beside.Y}, beside} {
-			if l.cost(cell.Sub(back)) < infinity {
+			if l.cost(cell.Sub(back)) < num.Inf {
 				cell = cell.Sub(back)
 				break
 			}

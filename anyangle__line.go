@@ -3,6 +3,8 @@ package astar
 import (
 	"cmp"
 	"math"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // This file follows straight lines over a grid, for line of sight and the cost of a line.
@@ -45,7 +47,7 @@ func (g lines) legCost(a, b Point) (cost float64, isEdge bool) {
 		return cost, false
 	}
 	if !g.hasStep(a, b) {
-		return infinity, true
+		return num.Inf, true
 	}
 	return set, true
 }
@@ -63,10 +65,10 @@ func (g lines) lineCost(a, b Point) (cost float64, clear bool) {
 	}
 	t := g.withEdges()
 	if !isRunOfSteps(t, a, b) {
-		return infinity, false
+		return num.Inf, false
 	}
 	if v.shape.radius > 0 && !g.hasEveryStep(a, b) {
-		return infinity, false
+		return num.Inf, false
 	}
 	run := line{t: t, view: v, grid: g.cellGrid, a: a, b: b}
 	return run.walk()
@@ -75,7 +77,7 @@ func (g lines) lineCost(a, b Point) (cost float64, clear bool) {
 // isRunOfSteps reports whether the line between two cells is one step or, on
 // squares, runs along a row, a column or a diagonal.
 func isRunOfSteps(t *terrain, a, b Point) bool {
-	dx, dy := abs(b.X-a.X), abs(b.Y-a.Y)
+	dx, dy := num.Abs(b.X-a.X), num.Abs(b.Y-a.Y)
 	aligned := dx == 0 || dy == 0 || dx == dy
 	return t.adjacent(a, b) || aligned && !t.moves.hex()
 }
@@ -92,7 +94,7 @@ func (g lines) hasEveryStep(a, b Point) bool {
 }
 
 func (g lines) hasStep(from, to Point) bool {
-	return g.stepCost(from, to) < infinity
+	return g.stepCost(from, to) < num.Inf
 }
 
 // withEdges returns the terrain that holds the unit's own edges.
@@ -108,11 +110,11 @@ func (g lines) withEdges() *terrain {
 // it can be done.
 func (g lines) sweepCost(a, b Point) (cost float64, clear bool) {
 	if !g.isOpen(a) || !g.isOpen(b) {
-		return infinity, false
+		return num.Inf, false
 	}
 	l := g.lineOf(a, b)
 	if l.disc && !l.isSingleStep() && !l.clearsDisc(l.t.moves.centre(a), l.t.moves.centre(b)) {
-		return infinity, false
+		return num.Inf, false
 	}
 	return l.walk()
 }
@@ -145,9 +147,9 @@ func (l *line) cost(p Point) float64 {
 	} else if !l.disc || l.view.shape.hasMargin() {
 		cost = l.grid.Cost(p)
 	} else {
-		cost = infinity
+		cost = num.Inf
 	}
-	if cost != infinity || !l.disc {
+	if cost != num.Inf || !l.disc {
 		return cost
 	}
 	// A disc pays for the cell under its centre. It may fit on the line, though not at the middle of that cell.
@@ -192,7 +194,7 @@ func (l *line) walk() (cost float64, clear bool) {
 // whole ticks, so that a corner is hit or missed exactly.
 func (l *line) walkSquares() (cost float64, clear bool) {
 	a, b := l.a, l.b
-	dx, dy := int64(abs(b.X-a.X)), int64(abs(b.Y-a.Y))
+	dx, dy := int64(num.Abs(b.X-a.X)), int64(num.Abs(b.Y-a.Y))
 	stepX, stepY := Pt(cmp.Compare(b.X, a.X), 0), Pt(0, cmp.Compare(b.Y, a.Y))
 	halfColumn, halfRow := max(dy, 1), max(dx, 1) // the ticks to cross half a cell
 	end := 2 * halfColumn * halfRow
@@ -210,7 +212,7 @@ func (l *line) walkSquares() (cost float64, clear bool) {
 		nextY = end + 1
 	}
 
-	var total label
+	var total num.Label
 	p := a
 	for tick := int64(0); tick < end; {
 		leave := min(nextX, nextY, end)
@@ -231,17 +233,17 @@ func (l *line) walkSquares() (cost float64, clear bool) {
 		} else if to.X != p.X && to.Y != p.Y {
 			excess += l.cornerCost(p, stepX, stepY)
 		}
-		if !(here < infinity && excess < infinity) {
-			return infinity, false
+		if !(here < num.Inf && excess < num.Inf) {
+			return num.Inf, false
 		}
-		total = total.plus(float64(float64(leave-tick)*lengthOfTick*here) + excess)
-		if total.g == infinity {
-			total.carry = 0 // an overflow leaves NaN there
+		total = total.Plus(float64(float64(leave-tick)*lengthOfTick*here) + excess)
+		if total.G == num.Inf {
+			total.Carry = 0 // an overflow leaves NaN there
 		}
 		p = to
 		tick = leave
 	}
-	return total.g, true
+	return total.G, true
 }
 
 // walkHexagons visits the hexagons under a line: one at a time, or two where it
@@ -274,8 +276,8 @@ func (l *line) walkHexagons() (cost float64, clear bool) {
 			excess = max(excess, l.excess(here[0], p), l.excess(here[1], p))
 		}
 
-		if !(dearest < infinity && excess < infinity) {
-			return infinity, false
+		if !(dearest < num.Inf && excess < num.Inf) {
+			return num.Inf, false
 		}
 		cost += float64((leave-done)*length*dearest) + excess
 		here = next

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 )
 
 // Vec is the twin of the public type.
@@ -59,7 +60,7 @@ func findRoute(ctx context.Context, cells *cellGrid, s *search, space *gridSpace
 	} else {
 		path, err = r.smoothed()
 	}
-	if err == nil && path.Cost == infinity {
+	if err == nil && path.Cost == num.Inf {
 		return vecPath{Expanded: path.Expanded}, fmt.Errorf("%w: the total overflows on the way to %v", fault.ErrInvalidCost, to)
 	}
 	return path, err
@@ -70,7 +71,7 @@ func (g lines) cuttingNoCorner() lines {
 	careful, _ := g.With(gridRules{Step: func(from, to Point, cost float64) float64 { // which cannot fail
 		isStep := directionOf(to.Sub(from)) != anyDirection
 		if isStep && !(g.isOpen(Pt(from.X, to.Y)) && g.isOpen(Pt(to.X, from.Y))) {
-			return infinity
+			return num.Inf
 		}
 		return cost
 	}})
@@ -117,8 +118,8 @@ func (r *router) onLattice(v planeVec, shift float64) position {
 	large := float64(int(1) << bits.Len(uint(max(r.t.width, r.t.height)+1)))
 	along := func(x float64) float64 {
 		line := math.Round(x - shift)
-		if gap := x - (line + shift); gap != 0 && math.Abs(gap) < large*negligible {
-			return line + math.Copysign(large*negligible, gap)
+		if gap := x - (line + shift); gap != 0 && math.Abs(gap) < large*num.Negligible {
+			return line + math.Copysign(large*num.Negligible, gap)
 		}
 		return x - shift + large - large
 	}
@@ -199,7 +200,7 @@ func (r *router) shortest() (vecPath, error) {
 	for i, v := range path.Nodes[1:] {
 		path.Cost += length(v.X-path.Nodes[i].X, v.Y-path.Nodes[i].Y)
 	}
-	path.Cost *= r.t.costRange().least
+	path.Cost *= r.t.costRange().Least
 	return path, nil
 }
 
@@ -251,7 +252,7 @@ func (r *router) smoothed() (vecPath, error) {
 		path, err = r.find(starts, startCosts, goals, goalCosts)
 	}
 	if err == fault.ErrNoPath { // there may still be room between the centres
-		if cost := r.legCost(r.from, r.to); cost < infinity {
+		if cost := r.legCost(r.from, r.to); cost < num.Inf {
 			return vecPath{slices.Compact([]planeVec{r.from, r.to}), cost, path.expanded}, nil
 		}
 	}
@@ -316,7 +317,7 @@ func (r *router) centresNear(end planeVec, role string) (cells []Point, costs []
 		if !r.grid.isOpen(cell) {
 			continue
 		}
-		if cost := r.legCost(from, to); cost < infinity {
+		if cost := r.legCost(from, to); cost < num.Inf {
 			cells = append(cells, cell)
 			costs = append(costs, cost)
 		}
@@ -337,13 +338,13 @@ func (r *router) joinEnds(waypoints []Point) vecPath {
 	}
 	if r.t.moves.hex() {
 		nodes = slices.Concat([]planeVec{r.from}, nodes[1:max(len(nodes)-1, 1)], []planeVec{r.to})
-		return vecPath{Nodes: slices.Compact(nodes), Cost: sum(legs)}
+		return vecPath{Nodes: slices.Compact(nodes), Cost: num.Sum(legs)}
 	}
 	if r.to != nodes[len(nodes)-1] {
 		legs = append(legs, r.legCost(nodes[len(nodes)-1], r.to))
 		nodes = append(nodes, r.to)
 		for i := 0; i < len(legs)-1; i++ {
-			if cost := r.legCost(nodes[i], r.to); cost < infinity && !exceeds(cost, sum(legs[i:])) {
+			if cost := r.legCost(nodes[i], r.to); cost < num.Inf && !num.Exceeds(cost, num.Sum(legs[i:])) {
 				nodes = append(nodes[:i+1], r.to)
 				legs = append(legs[:i], cost)
 			}
@@ -353,14 +354,14 @@ func (r *router) joinEnds(waypoints []Point) vecPath {
 		legs = slices.Insert(legs, 0, r.legCost(r.from, nodes[0]))
 		nodes = slices.Insert(nodes, 0, r.from)
 		for i := len(legs); i > 1; i-- {
-			if cost := r.legCost(r.from, nodes[i]); cost < infinity && !exceeds(cost, sum(legs[:i])) {
+			if cost := r.legCost(r.from, nodes[i]); cost < num.Inf && !num.Exceeds(cost, num.Sum(legs[:i])) {
 				nodes = slices.Delete(nodes, 1, i)
 				legs = slices.Replace(legs, 0, i, cost)
 				break
 			}
 		}
 	}
-	return vecPath{Nodes: slices.Compact(nodes), Cost: sum(legs)}
+	return vecPath{Nodes: slices.Compact(nodes), Cost: num.Sum(legs)}
 }
 
 // shortenForDisc returns waypoints no dearer than some. The shortest route over the

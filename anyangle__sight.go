@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"sync/atomic"
 
+	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -23,12 +24,12 @@ type quadrant uint8
 func (q quadrant) signs() Point { return steps[4+q&3] }
 
 func quadrantOf(dx, dy float64) quadrant {
-	left, up := oneIf(dx < 0), oneIf(dy < 0)
+	left, up := num.OneIf(dx < 0), num.OneIf(dy < 0)
 	return quadrant(2*up + (left ^ up))
 }
 
 // mirrored returns 1 if x falls across the quadrant, else 0.
-func (q quadrant) mirrored() int { return oneIf(q.signs().X < 0) }
+func (q quadrant) mirrored() int { return num.OneIf(q.signs().X < 0) }
 
 // A sightTable holds the lattice, and remembers which corners see one another. It is a builder.
 type sightTable struct {
@@ -129,7 +130,7 @@ func (s *sightTable) derive(v Point) {
 	}
 	set := func(rows []uint64, x int, on bool) {
 		word := &rows[v.Y*s.rowWords+x/64]
-		*word = *word&^(1<<(x%64)) | uint64(oneIf(on))<<(x%64)
+		*word = *word&^(1<<(x%64)) | uint64(num.OneIf(on))<<(x%64)
 	}
 	if v.X < t.width {
 		set(s.faces[0], v.X, open)
@@ -153,7 +154,7 @@ func cornersAt(t *terrain, id int32) uint8 {
 		sides := t.around[id] & straights
 		return sides & turned(sides, 1) &^ (t.around[id] >> 4)
 	}
-	bit := func(cell int32) uint8 { return uint8(oneIf(t.isOpen(cell))) }
+	bit := func(cell int32) uint8 { return uint8(num.OneIf(t.isOpen(cell))) }
 	open := bit(id) | bit(id-1)<<1 | bit(id-t.stride-1)<<2 | bit(id-t.stride)<<3
 	corners := turned(open, 1) & turned(open, 3) &^ open
 	if !t.moves.passes(false, false) {
@@ -229,12 +230,12 @@ type cone struct {
 func (s *sightScan) lookAround(eye position, q quadrant) []offset {
 	s.seen = s.seen[:0]
 	s.extent = Point{}
-	s.cast(eye, q, cone{0, infinity, 0}, position{y: infinity})
+	s.cast(eye, q, cone{0, num.Inf, 0}, position{y: num.Inf})
 	origin := originOf(eye, q)
 	a, b := direction(4 + q).sides()
 	for _, d := range [2]direction{a, b} {
-		stop, atCorner := s.table.shoot(eye, d, infinity)
-		gap := Pt(abs(stop.X-origin.X), abs(stop.Y-origin.Y))
+		stop, atCorner := s.table.shoot(eye, d, num.Inf)
+		gap := Pt(num.Abs(stop.X-origin.X), num.Abs(stop.Y-origin.Y))
 		s.extent = Pt(max(s.extent.X, gap.X), max(s.extent.Y, gap.Y))
 		if atCorner {
 			s.seen = append(s.seen, s.table.pack(gap))
@@ -247,14 +248,14 @@ func (s *sightScan) lookAround(eye position, q quadrant) []offset {
 func (s *sightScan) sees(eye, target position) bool {
 	dx, dy := target.x-eye.x, target.y-eye.y
 	if dx == 0 || dy == 0 {
-		d := directionOf(Pt(oneIf(dx > 0)-oneIf(dx < 0), oneIf(dy > 0)-oneIf(dy < 0)))
+		d := directionOf(Pt(num.OneIf(dx > 0)-num.OneIf(dx < 0), num.OneIf(dy > 0)-num.OneIf(dy < 0)))
 		stop, _ := s.table.shoot(eye, d, math.Abs(dx+dy))
 		ahead := positionOfPoint(steps[d&3])
 		return float64((float64(stop.X)-target.x)*ahead.x)+float64((float64(stop.Y)-target.y)*ahead.y) >= 0
 	}
 	gap := position{x: math.Abs(dx), y: math.Abs(dy)}
-	slope := orderedBits(gap.x / gap.y)
-	return s.cast(eye, quadrantOf(dx, dy), cone{fromOrderedBits(slope - 1), fromOrderedBits(slope + 1), 0}, gap)
+	slope := num.OrderedBits(gap.x / gap.y)
+	return s.cast(eye, quadrantOf(dx, dy), cone{num.FromOrderedBits(slope - 1), num.FromOrderedBits(slope + 1), 0}, gap)
 }
 
 // cast follows a cone row by row, and splits it at walls. Given the gap to a target,
@@ -303,7 +304,7 @@ func (s *sightScan) cast(eye position, q quadrant, first cone, target position) 
 			} else if high := min(c.high, (float64(right)-eyeX)/far); low < high {
 				s.cones = append(s.cones, cone{low, high, c.row + 1})
 			}
-			if target.y == infinity {
+			if target.y == num.Inf {
 				tangents := table.tangents[q][line*table.rowWords:]
 				for x := nextBit(tangents, left, right, 0); x <= right; x = nextBit(tangents, x+1, right, 0) {
 					if slope := (float64(x) - eyeX) / far; low < slope && slope < c.high {
@@ -331,9 +332,9 @@ func (s *sightTable) shoot(eye position, d direction, farEnough float64) (stop P
 	open := 3 // a bit for each side
 	for gone := -1.0; gone < farEnough; gone++ {
 		before := open
-		open = oneIf(s.isOpenFace(leftFace)) | oneIf(s.isOpenFace(rightFace))<<1
+		open = num.OneIf(s.isOpenFace(leftFace)) | num.OneIf(s.isOpenFace(rightFace))<<1
 		if onLattice && t.forBody { // which may just fit
-			open = 3 * oneIf(d.in(t.around[t.id(stop)]))
+			open = 3 * num.OneIf(d.in(t.around[t.id(stop)]))
 		}
 		if open&before == 0 {
 			break

@@ -3,6 +3,8 @@ package astar
 import (
 	"cmp"
 	"slices"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // This file reduces a path to waypoints.
@@ -18,7 +20,7 @@ func (g lines) smooth(c checkpoint, path []Point) ([]Point, error) {
 		}
 		from := path[max(i-1, 0)]
 		cost, isEdge := g.legCost(from, p)
-		if cost == infinity && !g.LineOfSight(from, p) {
+		if cost == num.Inf && !g.LineOfSight(from, p) {
 			return nil, g.whyBlocked(from, p, "line of sight")
 		}
 		legs[i] = cost
@@ -126,7 +128,7 @@ func surelyHidden(t *terrain, a, b Point) bool {
 	if t.moves.hex() {
 		return false
 	}
-	long, short := abs(b.X-a.X), abs(b.Y-a.Y)
+	long, short := num.Abs(b.X-a.X), num.Abs(b.Y-a.Y)
 	ahead, aside := int32(cmp.Compare(b.X, a.X)), int32(cmp.Compare(b.Y, a.Y))*t.stride
 	if short > long {
 		long, short = short, long
@@ -135,7 +137,7 @@ func surelyHidden(t *terrain, a, b Point) bool {
 	id := t.id(a)
 	for left, drift := long, long; left > 0; left-- {
 		drift += 2 * short
-		turns := oneIf(drift >= 2*long)
+		turns := num.OneIf(drift >= 2*long)
 		drift -= 2 * long * turns
 		id += ahead + aside*int32(turns)
 		if !t.isOpen(id) {
@@ -207,20 +209,20 @@ func (g lines) nextWaypoint(points []Point, legs []float64, from int) (to int, c
 // no dearer than the legs that it would replace.
 func (g lines) replacesLegs(from, to Point, legs ...float64) (cost float64, ok bool) {
 	if surelyHidden(g.terrain(), from, to) {
-		return infinity, false
+		return num.Inf, false
 	}
 	cost, clear := g.lineCost(from, to)
 	if !clear {
-		return infinity, false
+		return num.Inf, false
 	}
 	if t := g.withEdges(); t.edgeCost(t.id(from), t.id(to)) != unset {
 		cost, _ = g.legCost(from, to)
 	}
-	var total label
+	var total num.Label
 	for _, leg := range legs {
-		total = total.plus(leg)
+		total = total.Plus(leg)
 	}
-	return cost, cost < infinity && !exceeds(cost, total.g)
+	return cost, cost < num.Inf && !num.Exceeds(cost, total.G)
 }
 
 // turningPoints keeps the ends of a path, its bends, and both ends of any portal.

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -172,8 +173,8 @@ func (h *hierarchy) customizeSome() {
 // closeArcs closes both directions of a range of arcs.
 func (h *hierarchy) closeArcs(first, end int32) {
 	for shortcut := first; shortcut < end; shortcut++ {
-		h.costs[up][shortcut] = infinity
-		h.costs[down][shortcut] = infinity
+		h.costs[up][shortcut] = num.Inf
+		h.costs[down][shortcut] = num.Inf
 	}
 	clear(h.unpackings[2*first : 2*end])
 }
@@ -214,7 +215,7 @@ func (h *hierarchy) offerTriangles(first, end int32) {
 // descent and up the arc ascent, if that is better. It reports whether it was.
 func (h *hierarchy) offerTriangle(shortcut int32, direction int, descent, ascent int32) bool {
 	cost := h.costs[down][descent] + h.costs[up][ascent]
-	if cost > h.costs[direction][shortcut] || cost == infinity {
+	if cost > h.costs[direction][shortcut] || cost == num.Inf {
 		return false
 	}
 	first, second := unpackingIndex(descent, down), unpackingIndex(ascent, up)

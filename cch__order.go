@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -350,7 +351,7 @@ type vertexCut struct {
 func (d *dissection) cutAlong(g *adjacencyLists, axis []int32) vertexCut {
 	n := len(axis)
 	f := newFlow(g)
-	best := vertexCut{sparsity: infinity}
+	best := vertexCut{sparsity: num.Inf}
 	for _, percent := range [...]int64{20, 30, 40} {
 		ends := max(int(int64(n)*percent/100), 1)
 		sources, sinks := axis[:ends], axis[n-ends:]
@@ -491,7 +492,7 @@ func (f *flow) minimumCut() vertexCut {
 		entered := f.cameFrom[entranceOf(v)] != none
 		left := f.cameFrom[exitOf(v)] != none
 		nodes[v] = entered && !left
-		sourceSide += oneIf(left)
+		sourceSide += num.OneIf(left)
 	}
 	sinkSide := n - f.paths - sourceSide
 	return vertexCut{nodes, float64(f.paths) / (float64(sourceSide+1) * float64(sinkSide+1))}

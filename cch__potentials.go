@@ -1,6 +1,10 @@
 package astar
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/astar/astar/internal/num"
+)
 
 // potentials are the exact costs between some ends and any node, worked out only as they
 // are asked for (CH-Potentials, after Strasser and Zeitz). A node's is the least, over
@@ -28,12 +32,12 @@ func finalPotential(bits int64) potential { return potential(bits + 1) }
 func seedPotential(bits int64) potential  { return potential(^bits) }
 
 func (p potential) isFinal() bool  { return p > 0 }
-func (p potential) final() float64 { return fromOrderedBits(int64(p) - 1) }
+func (p potential) final() float64 { return num.FromOrderedBits(int64(p) - 1) }
 
 // seed returns ordered bits, which are those of +Inf for a node not met.
 func (p potential) seed() int64 {
 	if p == 0 {
-		return orderedBits(infinity)
+		return num.OrderedBits(num.Inf)
 	}
 	return ^int64(p)
 }
@@ -72,11 +76,11 @@ func (p *potentials) aim(h *hierarchy, direction int, ends []end) {
 		rank := h.rankOf[e.id]
 		for v := rank; v != none && *p.at(v) == 0; v = h.parentOf(v) {
 			p.meet(v)
-			*p.at(v) = seedPotential(orderedBits(infinity))
+			*p.at(v) = seedPotential(num.OrderedBits(num.Inf))
 			p.chain = append(p.chain, v)
 		}
 		p.tops = append(p.tops, len(p.chain))
-		*p.at(rank) = max(*p.at(rank), seedPotential(orderedBits(e.cost)))
+		*p.at(rank) = max(*p.at(rank), seedPotential(num.OrderedBits(e.cost)))
 	}
 	// Each end's ancestors stop below an earlier one's, so the last must go first.
 	for i := len(ends); i > 0; i-- {
@@ -87,12 +91,12 @@ func (p *potentials) aim(h *hierarchy, direction int, ends []end) {
 }
 
 func (p *potentials) seedHeads(v int32) {
-	cost := fromOrderedBits(p.at(v).seed())
+	cost := num.FromOrderedBits(p.at(v).seed())
 	first, end := p.h.arcsOf(v)
 	arcCosts := p.h.costs[1-p.direction][first:end]
 	for i, head := range p.h.heads[first:end] {
 		entry := p.at(head)
-		*entry = max(*entry, seedPotential(orderedBits(cost+arcCosts[i]))) // a seed falls as its cost rises
+		*entry = max(*entry, seedPotential(num.OrderedBits(cost+arcCosts[i]))) // a seed falls as its cost rises
 	}
 }
 
@@ -100,7 +104,7 @@ func (p *potentials) seedHeads(v int32) {
 func (p *potentials) of(id int32) float64 {
 	h := p.h
 	if int(id) >= len(h.rankOf) { // it was added since, and so has no edges
-		return infinity
+		return num.Inf
 	}
 	rank := h.rankOf[id]
 	p.chain = p.chain[:0]
@@ -113,7 +117,7 @@ func (p *potentials) of(id int32) float64 {
 		first, end := h.arcsOf(v)
 		arcCosts := h.costs[p.direction][first:end]
 		for i, head := range h.heads[first:end] {
-			least = min(least, orderedBits(arcCosts[i]+p.at(head).final()))
+			least = min(least, num.OrderedBits(arcCosts[i]+p.at(head).final()))
 		}
 		*p.at(v) = finalPotential(least)
 	}

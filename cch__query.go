@@ -3,6 +3,8 @@ package astar
 import (
 	"slices"
 	"sort"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // This file answers queries on a hierarchy. It searches upward from both ends,
@@ -47,7 +49,7 @@ func (h *hierarchy) route(s *upwardSearcher, start, goal end) (nodes []int32, st
 	h.listArcs(s, meetingDepth)
 	h.unpack(s)
 	// The path can visit a node twice only if the loop costs next to nothing.
-	if s.cheapestStep() <= cost*negligible {
+	if s.cheapestStep() <= cost*num.Negligible {
 		s.removeLoops(start.id)
 	}
 	return s.nodes, s.costs, true
@@ -73,10 +75,10 @@ func (h *hierarchy) searchToCommonAncestor(s *upwardSearcher, a, b int32) int32 
 	depthA, depthB := int(h.depths[a]), int(h.depths[b])
 	for depth := max(depthA, depthB); a != b; depth-- {
 		if depth <= depthA {
-			a = h.relaxArcs(&s.sides[up], up, a, infinity)
+			a = h.relaxArcs(&s.sides[up], up, a, num.Inf)
 		}
 		if depth <= depthB {
-			b = h.relaxArcs(&s.sides[down], down, b, infinity)
+			b = h.relaxArcs(&s.sides[down], down, b, num.Inf)
 		}
 	}
 	return a
@@ -86,7 +88,7 @@ func (h *hierarchy) searchToCommonAncestor(s *upwardSearcher, a, b int32) int32 
 // depth at which they meet most cheaply, or none, and the cost of that path.
 func (h *hierarchy) searchCommonAncestors(s *upwardSearcher, v int32) (meetingDepth int32, best float64) {
 	meetingDepth = none
-	best = infinity
+	best = num.Inf
 	for v != none {
 		depth := h.depths[v]
 		if cost := s.sides[up].costs[depth] + s.sides[down].costs[depth]; cost < best {
@@ -105,7 +107,7 @@ func (h *hierarchy) beginSearch(search *upwardSearch, v int32, cost float64) {
 	search.costs = extend(search.costs, h.height)[:depth+1]
 	search.via = extend(search.via, h.height)
 	for i := range search.costs {
-		search.costs[i] = infinity
+		search.costs[i] = num.Inf
 	}
 	search.costs[depth] = cost
 	search.via[depth] = arrivalArc(none)
@@ -133,13 +135,13 @@ func (h *hierarchy) relaxArcs(search *upwardSearch, direction int, v int32, boun
 func relaxHeads(costs []float64, via []arrivalArc, headDepths []uint16, arcCosts []float64, soFar float64, arrival arrivalArc) {
 	arcCosts = arcCosts[:len(headDepths)] // spares a bounds check
 	for i, depth := range headDepths {
-		held := orderedBits(costs[depth])
+		held := num.OrderedBits(costs[depth])
 		by := via[depth]
-		offered := orderedBits(soFar + arcCosts[i])
+		offered := num.OrderedBits(soFar + arcCosts[i])
 		if offered < held {
 			by = arrival
 		}
-		costs[depth] = fromOrderedBits(min(held, offered))
+		costs[depth] = num.FromOrderedBits(min(held, offered))
 		via[depth] = by
 		arrival++ // the next arc of the same tail
 	}
@@ -188,7 +190,7 @@ func (h *hierarchy) unpack(s *upwardSearcher) {
 		// Treat it as a triangle. If it is an edge, these two are not counted.
 		pieces[count] = piece{u.first, p.at}
 		pieces[count+1] = piece{u.second, p.at + u.detail}
-		count += 2 * oneIf(u.edges > 1)
+		count += 2 * num.OneIf(u.edges > 1)
 	}
 	s.pieces = pieces
 	s.nodes = nodes
@@ -197,11 +199,11 @@ func (h *hierarchy) unpack(s *upwardSearcher) {
 
 // cheapestStep returns the least cost of a step of the path found.
 func (s *upwardSearcher) cheapestStep() float64 {
-	least := orderedBits(infinity)
+	least := num.OrderedBits(num.Inf)
 	for _, cost := range s.costs {
-		least = min(least, orderedBits(cost))
+		least = min(least, num.OrderedBits(cost))
 	}
-	return fromOrderedBits(least)
+	return num.FromOrderedBits(least)
 }
 
 // removeLoops cuts out of the path found all that lies between two visits to a node.
@@ -233,7 +235,7 @@ func (h *hierarchy) bestPair(c checkpoint, s *upwardSearcher, starts, goals []en
 	if len(starts) == 1 && len(goals) == 1 {
 		return start, goal, nil
 	}
-	best := infinity
+	best := num.Inf
 	err = h.eachPair(c, s, starts, goals, func(i, j int, cost float64) {
 		if cost < best {
 			best = cost
@@ -289,7 +291,7 @@ func (h *hierarchy) searchToRoot(search *upwardSearch, direction int, from end) 
 	search.ancestors = extend(search.ancestors, len(search.costs))[:len(search.costs)]
 	for v != none {
 		search.ancestors[h.depths[v]] = v
-		v = h.relaxArcs(search, direction, v, infinity)
+		v = h.relaxArcs(search, direction, v, num.Inf)
 	}
 }
 
@@ -298,10 +300,10 @@ func (h *hierarchy) searchToRoot(search *upwardSearch, direction int, from end) 
 func meetingCost(a, b *upwardSearch) float64 {
 	depths := min(len(a.ancestors), len(b.ancestors))
 	common := sort.Search(depths, func(depth int) bool { return a.ancestors[depth] != b.ancestors[depth] })
-	best := orderedBits(infinity)
+	best := num.OrderedBits(num.Inf)
 	costsB := b.costs[:common]
 	for depth, costA := range a.costs[:common] {
-		best = min(best, orderedBits(costA+costsB[depth]))
+		best = min(best, num.OrderedBits(costA+costsB[depth]))
 	}
-	return fromOrderedBits(best)
+	return num.FromOrderedBits(best)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 )
 
 // hierarchyShape is the part of a hierarchy that does not depend on costs. It
@@ -153,7 +154,7 @@ func (s *hierarchyShape) endsOf(e edgeRecord) (tail, head int32) {
 func (s *hierarchyShape) findArc(tail, head int32) int32 {
 	at, end := s.arcsOf(tail)
 	for n := end - at; n > 1; n -= n / 2 {
-		at += n / 2 * int32(oneIf(s.heads[at+n/2] <= head))
+		at += n / 2 * int32(num.OneIf(s.heads[at+n/2] <= head))
 	}
 	return at
 }

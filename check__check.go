@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 )
 
 // checkHeuristic tests the guide of a search that has one start and one goal, at every
@@ -85,7 +86,7 @@ func (c *checker) readEdges() (err error) {
 		}
 		for _, a := range arcs {
 			c.into[a.to] = append(c.into[a.to], arc{cost: a.cost, to: id})
-			if there, ok := c.estimates[a.to]; c.inconsistent == nil && ok && exceeds(c.estimates[id], a.cost+there) {
+			if there, ok := c.estimates[a.to]; c.inconsistent == nil && ok && num.Exceeds(c.estimates[id], a.cost+there) {
 				c.inconsistent = fmt.Errorf("%w: it falls from %v at %s to %v at %s, over an edge that costs %v",
 					fault.ErrInconsistent, c.estimates[id], c.caller.name(id), there, c.caller.name(a.to), a.cost)
 			}
@@ -109,7 +110,7 @@ func (c *checker) findOverestimate(goal int32) (found error) {
 		return nil
 	}
 	stop := tree.run(c.ctx, expandFunc(expand), goalFunc(func(id int32) bool {
-		if cost := tree.records[id].g; exceeds(c.estimates[id], cost) {
+		if cost := tree.records[id].g; num.Exceeds(c.estimates[id], cost) {
 			found = fmt.Errorf("%w: it gives %v at %s, but %s is reached for %v",
 				fault.ErrOverestimate, c.estimates[id], c.caller.name(id), c.caller.name(goal), cost)
 		}

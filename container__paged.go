@@ -1,6 +1,10 @@
 package astar
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/astar/astar/internal/num"
+)
 
 // A pagedTable holds a number for each node, at first 0. It takes memory only for the
 // pages that have been written to.
@@ -45,7 +49,7 @@ func (t *pagedTable) movePages(flat []uint32, marked []bool) {
 		}
 		run := flat[first*pageSize : end*pageSize]
 		for copied := slices.Clone(run); first < end; first++ {
-			t.written += oneIf(t.pages[first] == &blankPage)
+			t.written += num.OneIf(t.pages[first] == &blankPage)
 			t.pages[first] = (*page)(copied)
 			copied = copied[pageSize:]
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -55,7 +56,7 @@ func (s *workingSet[K, V]) makeRoom(key K, bytes int64) (spare V) {
 	cameBack := at >= 0
 	if cameBack {
 		s.dropped = slices.Delete(s.dropped, at, at+1)
-		s.extra += oneIf(int64(threshold.CacheRoom+s.extra) < mostCached/bytes)
+		s.extra += num.OneIf(int64(threshold.CacheRoom+s.extra) < mostCached/bytes)
 	}
 	if len(s.entries) < threshold.CacheRoom+s.extra {
 		return spare

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -93,7 +94,7 @@ func (d *deepening[N]) rounds(start N) error {
 			continue
 		case err != nil || d.found.Nodes != nil:
 			return err
-		case d.leastBeyond == infinity:
+		case d.leastBeyond == num.Inf:
 			return ErrNoPath
 		case d.leastBeyond == math.MaxFloat64:
 			return fmt.Errorf("%w: the total overflows on the way to %v", ErrInvalidCost, d.goal)
@@ -132,7 +133,7 @@ func (d *deepening[N]) round(start N) error {
 	d.nodes = d.nodes[:0]
 	d.frames = append(d.frames[:0], deepFrame{})
 	d.edges = append(d.edges[:0], Edge[N]{To: start})
-	d.leastBeyond = infinity
+	d.leastBeyond = num.Inf
 	for len(d.frames) > 0 {
 		depth := len(d.frames) - 1
 		last := len(d.edges) - 1
@@ -152,17 +153,17 @@ func (d *deepening[N]) round(start N) error {
 		}
 		switch f := g + h; {
 		case f > d.limit:
-			if h < infinity && f <= d.leastBeyond && !d.onPath(n) {
+			if h < num.Inf && f <= d.leastBeyond && !d.onPath(n) {
 				d.leastBeyond = min(f, math.MaxFloat64)
 			}
-		case n == d.goal && (g <= d.search.bound || label{g: g}.fits(d.search.bound, depth)):
+		case n == d.goal && (g <= d.search.bound || num.Label{G: g}.Fits(d.search.bound, depth)):
 			d.found = Path[N]{Nodes: append(slices.Clone(d.nodes), n), Cost: g}
-			if !above(g, d.proven) {
+			if !num.Above(g, d.proven) {
 				return d.search.invalid
 			}
 			d.limit = math.Nextafter(g, -1)
 		case n == d.goal:
-			d.leastBeyond = min(d.leastBeyond, math.Nextafter(d.search.policy.budget, infinity))
+			d.leastBeyond = min(d.leastBeyond, math.Nextafter(d.search.policy.budget, num.Inf))
 		case !d.onPath(n):
 			if err := d.enter(n, g, h); err != nil {
 				return err
@@ -196,7 +197,7 @@ func (d *deepening[N]) enter(n N, g, h float64) error {
 	d.frames = append(d.frames, deepFrame{g, len(d.edges)})
 	edges, err := d.session.own.checkedEdges(n, g, false)
 	for i := len(edges) - 1; i >= 0; i-- {
-		if edges[i].Cost < infinity {
+		if edges[i].Cost < num.Inf {
 			d.edges = append(d.edges, edges[i])
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"sync/atomic"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // edgeStore holds the edges of a network. The zero value is empty.
@@ -53,8 +55,8 @@ func (n *edgeStore) addEdge(a, b int32, cost float64) {
 	n.edges[edge] = edgeRecord{
 		from:  a,
 		to:    b,
-		outAt: n.out.add(a, arc{cost: infinity, to: b, tag: edge}),
-		inAt:  n.in.add(b, arc{cost: infinity, to: a, tag: edge}),
+		outAt: n.out.add(a, arc{cost: num.Inf, to: b, tag: edge}),
+		inAt:  n.in.add(b, arc{cost: num.Inf, to: a, tag: edge}),
 	}
 	n.components.merge(a, b)
 	n.reprice(edge, cost)
@@ -91,13 +93,13 @@ func (n *edgeStore) reprice(edge int32, cost float64) {
 		return
 	}
 	n.log.record(edit{costKey{record.from, edge}, out.cost}, len(n.edges))
-	n.vastEdges += oneIf(mayOverflow(cost)) - oneIf(mayOverflow(out.cost))
+	n.vastEdges += num.OneIf(mayOverflow(cost)) - num.OneIf(mayOverflow(out.cost))
 	out.cost = math.Abs(cost) // not -0
 	n.in.of(record.to)[record.inAt].cost = out.cost
 }
 
 // mayOverflow reports whether an edge of some cost counts among the vastEdges.
-func mayOverflow(cost float64) bool { return cost > vast && cost < infinity }
+func mayOverflow(cost float64) bool { return cost > num.Vast && cost < num.Inf }
 
 // recordOther logs an edit that changes no cost.
 func (n *edgeStore) recordOther() {
@@ -121,7 +123,7 @@ func (n *edgeStore) hasFallen(key costKey, before func(costKey) float64) (costKe
 	if from == to {
 		return step, false // a loop shortens no path
 	}
-	original := infinity
+	original := num.Inf
 	for _, a := range n.out.of(from) {
 		if a.to == to {
 			original = min(original, before(costKey{from, a.tag}))

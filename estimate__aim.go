@@ -1,6 +1,10 @@
 package astar
 
-import "math"
+import (
+	"math"
+
+	"github.com/astar/astar/internal/num"
+)
 
 // landmarkAim bounds the cost to the nearest of a search's goals.
 type landmarkAim struct {
@@ -84,14 +88,14 @@ func (a *landmarkAim) bound(id int32) (least float64) {
 	default:
 		least = boundToGroups(a, t.narrow[int(id)*t.width:][:t.width])
 	}
-	if a.keepOpen && least == infinity {
+	if a.keepOpen && least == num.Inf {
 		return 0
 	}
 	return least
 }
 
 func boundToGroups[T int32 | int64](a *landmarkAim, row []T) float64 {
-	least := infinity
+	least := num.Inf
 	for group, beyond := range a.beyond {
 		var ahead, behind int64
 		for column, r := range a.ranges[group*len(row):][:len(row)] {

@@ -3,6 +3,7 @@ package astar
 import (
 	"slices"
 
+	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -59,7 +60,7 @@ func (b *goalBoxes) group(start position) {
 	b.addGroup(b.targets)
 	for len(b.all) < threshold.GoalGroups {
 		nearest := -1
-		least := infinity
+		least := num.Inf
 		for i := range b.all {
 			box := &b.all[i]
 			if cost := b.costAcross(box.gap(start)) + box.beyond; box.low != box.high && (nearest < 0 || cost < least) {
@@ -100,7 +101,7 @@ func halve(targets []target, cut boxCut) (lower, upper []target) {
 		t := targets[i]
 		targets[i] = targets[count]
 		targets[count] = t
-		count += oneIf(cut.isBelow(t.position))
+		count += num.OneIf(cut.isBelow(t.position))
 	}
 	return targets[:count], targets[count:]
 }
@@ -115,7 +116,7 @@ func (b *goalBoxes) estimate(p position) (least float64, best *goalBox) {
 		goal := &b.all[i]
 		gap := position{x: outside(p.x, goal.low.x, goal.high.x), y: outside(p.y, goal.low.y, goal.high.y)}
 		// No metric but Zero is shorter than the longer side, which is quick to find.
-		longer := fromOrderedBits(max(orderedBits(gap.x), orderedBits(gap.y)))
+		longer := num.FromOrderedBits(max(num.OrderedBits(gap.x), num.OrderedBits(gap.y)))
 		if best != nil && b.metric != geomZero && float64(b.scale*longer)+goal.beyond >= least {
 			continue
 		}
@@ -124,7 +125,7 @@ func (b *goalBoxes) estimate(p position) (least float64, best *goalBox) {
 			least, best = h, goal
 		}
 	}
-	return shave(least), best
+	return num.Shave(least), best
 }
 
 // nearest returns the unscaled distance from p to the nearest target, or bound if that is less.
@@ -155,7 +156,7 @@ func (b *goalBoxes) addPortals(portals []portal) {
 	var beyond [threshold.PortalGroups]float64
 	var taken [threshold.PortalGroups]bool
 	for i := range portals {
-		beyond[i] = infinity
+		beyond[i] = num.Inf
 	}
 	counted := 0 // boxes that beyond allows for
 	for range portals {

@@ -1,6 +1,10 @@
 package astar
 
-import "context"
+import (
+	"context"
+
+	"github.com/astar/astar/internal/num"
+)
 
 // landmarkTable holds a row of distances for each node, in whole units. They
 // are exact on the graph whose edges are rounded down to whole units, so no
@@ -32,7 +36,7 @@ func (t *landmarkTable) farthest() float64 {
 // set stores a distance in units: from a landmark or, if backward, to it.
 func (t *landmarkTable) set(id, column int, distance float64, backward bool) {
 	units := 2*int64(t.farthest()) + 1
-	if distance < infinity {
+	if distance < num.Inf {
 		units = int64(min(distance, t.farthest()))
 	}
 	if backward {
@@ -95,7 +99,7 @@ func (t *landmarkTable) costOf(ahead, behind int64) float64 {
 		ahead = max(ahead, behind)
 	}
 	if float64(ahead) > t.farthest() {
-		return infinity
+		return num.Inf
 	}
 	return float64(ahead) * t.unit
 }

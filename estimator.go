@@ -3,6 +3,8 @@ package astar
 import (
 	"fmt"
 	"math"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // This file turns the caller's heuristic into an estimate to the nearest goal.
@@ -82,7 +84,7 @@ func (e *estimator[N]) aim(at checkpoint, c *session[N]) error {
 	}
 	e.numbered = e.numbered[:0]
 	for i := 0; g.numberer != nil && i < len(e.goals); i++ {
-		if cost := costAt(e.goalCosts, i); cost < infinity {
+		if cost := costAt(e.goalCosts, i); cost < num.Inf {
 			e.numbered = append(e.numbered, end{g.numberer.number(e.goals[i]), cost})
 		}
 	}
@@ -117,7 +119,7 @@ func (e *estimator[N]) aimMetric(at checkpoint, graph Graph[N], start N) (err er
 	}
 	e.boxes.reset(e.fitted.metric, e.fitted.scale)
 	for i, goal := range e.goals {
-		if cost := costAt(e.goalCosts, i); cost < infinity {
+		if cost := costAt(e.goalCosts, i); cost < num.Inf {
 			e.boxes.add(target{position: e.checkedPosition(goal), cost: cost})
 		}
 	}
@@ -141,7 +143,7 @@ func (e *estimator[N]) refutation(from N, edges []Edge[N]) int32 {
 	here := m.positionOf(from)
 	for i, edge := range edges {
 		least := m.scale * m.metric.between(here, m.positionOf(edge.To))
-		tooCheap := least > edge.Cost && edge.Cost >= 0 && above(shave(least), math.Abs(edge.Cost))
+		tooCheap := least > edge.Cost && edge.Cost >= 0 && num.Above(num.Shave(least), math.Abs(edge.Cost))
 		if tooCheap && (m.isPortal == nil || !m.isPortal(from, edge.To, edge.Cost)) {
 			return int32(i)
 		}
@@ -173,7 +175,7 @@ func (e *estimator[N]) ask(n N) (h float64) {
 }
 
 func (e *estimator[N]) leastOverGoals(n N, goalCosts []float64) float64 {
-	least := infinity
+	least := num.Inf
 	for i, goal := range e.goals {
 		if h := e.checked(n, e.guide.heuristic.Estimate(n, goal)) + costAt(goalCosts, i); h < least {
 			least = h
@@ -185,11 +187,11 @@ func (e *estimator[N]) leastOverGoals(n N, goalCosts []float64) float64 {
 // barrier returns +Inf if the user's heuristic keeps the search out of n, else 0.
 func (e *estimator[N]) barrier(n N) float64 {
 	for _, goal := range e.goals {
-		if e.checked(n, e.guide.heuristic.Estimate(n, goal)) < infinity {
+		if e.checked(n, e.guide.heuristic.Estimate(n, goal)) < num.Inf {
 			return 0
 		}
 	}
-	return infinity
+	return num.Inf
 }
 
 // checked passes on a valid estimate. Any other is noted, and closes the node.
@@ -202,7 +204,7 @@ func (e *estimator[N]) checked(n N, h float64) float64 {
 
 func (e *estimator[N]) refuse(n N, h float64) float64 {
 	e.request.refuse(fmt.Errorf("%w: the estimate at %v is %v", ErrInvalidCost, n, h))
-	return infinity
+	return num.Inf
 }
 
 // remoteness returns how far n is from the nearest goal, if the guide measures that.
@@ -211,7 +213,7 @@ func (e *estimator[N]) remoteness(n N) float64 {
 	case e.estimate != nil:
 		return e.ask(n)
 	case e.guide.plain.hasMetric:
-		return e.boxes.nearest(e.checkedPosition(n), infinity)
+		return e.boxes.nearest(e.checkedPosition(n), num.Inf)
 	case e.guide.plain.kind == byUser:
 		return e.leastOverGoals(n, nil)
 	}

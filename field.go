@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"iter"
 	"sync"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // Field holds the cheapest cost between some origins and every node within a bound of
@@ -79,7 +81,7 @@ func (s *Searcher[N]) FieldTo(ctx context.Context, bound float64, goals ...N) (*
 // also give each origin a cost, and stop at given nodes.
 func (s *Searcher[N]) Field(ctx context.Context, q FieldQuery[N]) (*Field[N], error) {
 	if q.MaxCost == 0 {
-		q.MaxCost = infinity
+		q.MaxCost = num.Inf
 	}
 	return s.keepField(ctx, q)
 }
@@ -175,7 +177,7 @@ func (f *Field[N]) Cost(n N) float64 {
 	if i := f.find(n); i != none {
 		return f.table.costs[i]
 	}
-	return infinity
+	return num.Inf
 }
 
 // Next returns the neighbour of n that is one step nearer an origin: where a

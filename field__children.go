@@ -1,6 +1,10 @@
 package astar
 
-import "iter"
+import (
+	"iter"
+
+	"github.com/astar/astar/internal/num"
+)
 
 // childLists holds, for each node, a linked list of those that have had it as their
 // parent. It is the only way to find the far end of an edge that is gone.
@@ -38,7 +42,7 @@ func (t *fieldTable) listChildren() {
 	if c := &t.children; c.links == nil || len(c.links) > 2*len(t.next)+1 {
 		c.start()
 		for i, next := range t.next {
-			if t.costs[i] < infinity {
+			if t.costs[i] < num.Inf {
 				c.add(next, int32(i))
 			}
 		}

@@ -1,6 +1,9 @@
 package astar
 
-import "github.com/astar/astar/internal/threshold"
+import (
+	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/threshold"
+)
 
 // This file writes a finished repair into its table.
 
@@ -16,7 +19,7 @@ func (r *fieldRepair) commit() error {
 	tree := &r.search.tree
 	covered := t.covered
 	for _, id := range r.changed.members {
-		covered += oneIf(!r.isLeftOut(id)) - oneIf(r.indexOf(id) != none)
+		covered += num.OneIf(!r.isLeftOut(id)) - num.OneIf(r.indexOf(id) != none)
 	}
 	// A new field says which limit is met, and has no room for the nodes that were once covered.
 	if r.isOverLimit(covered) || (len(t.costs)-small)/(2*threshold.FieldWaste) > covered {

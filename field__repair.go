@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -73,7 +74,7 @@ func (r *fieldRepair) takeOver(f *flood) error {
 	for _, id := range tree.trail {
 		r.changed.add(id)
 	}
-	if s.bound < infinity {
+	if s.bound < num.Inf {
 		r.unscanned = len(tree.trail)
 	}
 	f.handOver()
@@ -113,10 +114,10 @@ func (r *fieldRepair) repairSome(ctx context.Context) (done bool, err error) {
 		return false, r.reconnect(takeFirst(&r.toReconnect))
 	}
 	radius := r.radius()
-	if least := tree.leastF(); least < infinity && least <= radius {
+	if least := tree.leastF(); least < num.Inf && least <= radius {
 		return false, r.spreadSome(ctx)
 	}
-	if radius < infinity {
+	if radius < num.Inf {
 		r.extent = untilSomeNodes
 		return true, nil
 	}
@@ -132,7 +133,7 @@ func takeFirst(queue *[]int32) int32 {
 // radius returns the cost so far of the dearest node at which the field stops, or +Inf.
 func (r *fieldRepair) radius() float64 {
 	if len(r.until) == 0 {
-		return infinity
+		return num.Inf
 	}
 	s := r.search
 	s.tree.cover(s.space.size())
@@ -204,17 +205,17 @@ func (r *fieldRepair) load(id int32) (err error) {
 	if tree.seen(id) {
 		// A search that has been taken over may have gone a little past the bound.
 		g := tree.records[id].g
-		if r.base != nil || g <= r.search.bound || g == infinity || r.changed.has(id) {
+		if r.base != nil || g <= r.search.bound || g == num.Inf || r.changed.has(id) {
 			return nil
 		}
 		r.toReconnect = append(r.toReconnect, id)
 	}
-	path := startLabel(infinity)
+	path := num.StartLabel(num.Inf)
 	parent := none
 	if i := r.indexOf(id); i != none {
-		path.g = r.base.costs[i]
+		path.G = r.base.costs[i]
 		if tree.tiesByLength {
-			path.length = r.lengthAt(i)
+			path.Length = r.lengthAt(i)
 		}
 		if r.base.next[i] != none {
 			parent, err = r.locate(r.base.next[i])
@@ -227,11 +228,11 @@ func (r *fieldRepair) load(id int32) (err error) {
 
 // compareThroughNoise returns -1, 0 or 1 as a path that ends in a step of some cost is cheaper
 // than g, ties or is dearer. A step that noise would hide is allowed none.
-func compareThroughNoise(path label, step, g float64) int {
-	if step < g*finestStep {
-		return cmp.Compare(path.g, g)
+func compareThroughNoise(path num.Label, step, g float64) int {
+	if step < g*num.FinestStep {
+		return cmp.Compare(path.G, g)
 	}
-	return oneIf(above(path.g, g)) - oneIf(above(g, path.g))
+	return num.OneIf(num.Above(path.G, g)) - num.OneIf(num.Above(g, path.G))
 }
 
 // check keeps a node's cost if some neighbour still gives it a path as good.
@@ -242,7 +243,7 @@ func (r *fieldRepair) check(id int32) error {
 		return err
 	}
 	known := tree.records[id]
-	if known.g == infinity || known.parent == none && r.origins.has(id) {
+	if known.g == num.Inf || known.parent == none && r.origins.has(id) {
 		return nil
 	}
 	if err := r.readArcs(id, inward); err != nil {
@@ -251,15 +252,15 @@ func (r *fieldRepair) check(id int32) error {
 	parent := none
 	for _, a := range r.arcs {
 		from := tree.labelOf(a.to)
-		if from.g == infinity {
+		if from.G == num.Inf {
 			continue
 		}
-		order := compareThroughNoise(from.plus(a.cost), a.cost, known.g)
+		order := compareThroughNoise(from.Plus(a.cost), a.cost, known.g)
 		if a.to == known.parent && order <= 0 {
 			return nil
 		}
 		// A neighbour that costs as much as the node might depend on it.
-		if parent == none && order == 0 && from.g < known.g && from.length+r.stepLength(a.to, id) == tree.labelOf(id).length {
+		if parent == none && order == 0 && from.G < known.g && from.Length+r.stepLength(a.to, id) == tree.labelOf(id).Length {
 			parent = a.to
 		}
 	}
@@ -269,7 +270,7 @@ func (r *fieldRepair) check(id int32) error {
 	if parent != none {
 		return nil
 	}
-	tree.records[id].g = infinity
+	tree.records[id].g = num.Inf
 	tree.markClosed(id)
 	if !r.search.listed.has(id) { // or else it is queued already
 		r.toReconnect = append(r.toReconnect, id)
@@ -294,7 +295,7 @@ func (r *fieldRepair) offerOrigins() error {
 		}
 		switch {
 		case origin.cost >= s.tree.records[origin.id].g:
-		case above(origin.cost, s.bound):
+		case num.Above(origin.cost, s.bound):
 			r.tooDear = append(r.tooDear, origin.id)
 		default:
 			r.changed.add(origin.id)
@@ -333,21 +334,21 @@ func (r *fieldRepair) spread(_ *searchTree, id int32) error {
 // improved and its head is to follow.
 func (r *fieldRepair) offer(from, to int32, cost float64, improved bool) error {
 	tree := &r.search.tree
-	path := tree.labelOf(from).plus(cost)
+	path := tree.labelOf(from).Plus(cost)
 	order := compareThroughNoise(path, cost, tree.records[to].g)
 	switch {
-	case path.g == infinity && r.isLeftOut(to):
+	case path.G == num.Inf && r.isLeftOut(to):
 		return errFallBack // a new field says where it overflows
 	case order > 0:
 		return nil
 	}
 	known := tree.labelOf(to)
-	path.length += r.stepLength(from, to)
-	followsParent := improved && tree.records[to].parent == from && (path.g != known.g || path.length != known.length)
-	if order == 0 && path.length >= known.length && !followsParent {
+	path.Length += r.stepLength(from, to)
+	followsParent := improved && tree.records[to].parent == from && (path.G != known.G || path.Length != known.Length)
+	if order == 0 && path.Length >= known.Length && !followsParent {
 		return nil
 	}
-	if path.g > r.search.bound && known.g == infinity {
+	if path.G > r.search.bound && known.G == num.Inf {
 		within, err := r.fitsBound(path, from)
 		if !within {
 			r.tooDear = append(r.tooDear, to)
@@ -361,9 +362,9 @@ func (r *fieldRepair) offer(from, to int32, cost float64, improved bool) error {
 }
 
 // fitsBound reports whether a path is over the bound by no more than a plain sum may drift.
-func (r *fieldRepair) fitsBound(path label, parent int32) (bool, error) {
+func (r *fieldRepair) fitsBound(path num.Label, parent int32) (bool, error) {
 	s := r.search
-	if path.g > withDrift(s.bound) {
+	if path.G > num.WithDrift(s.bound) {
 		return false, nil
 	}
 	depth := 1
@@ -373,7 +374,7 @@ func (r *fieldRepair) fitsBound(path label, parent int32) (bool, error) {
 		}
 		depth++
 	}
-	return path.fits(s.bound, depth), nil
+	return path.Fits(s.bound, depth), nil
 }
 
-func (r *fieldRepair) isLeftOut(id int32) bool { return r.search.tree.records[id].g == infinity }
+func (r *fieldRepair) isLeftOut(id int32) bool { return r.search.tree.records[id].g == num.Inf }

@@ -3,6 +3,8 @@ package astar
 import (
 	"cmp"
 	"slices"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // This file finds out whether the bound of a repaired field leaves any node out.
@@ -14,7 +16,7 @@ func (r *fieldRepair) seekRim() (settled bool, err error) {
 	case len(r.tooDear) > 0:
 		last := len(r.tooDear) - 1
 		found, err = r.isJustOutside(r.tooDear[last])
-		r.tooDear = r.tooDear[:last+oneIf(found)]
+		r.tooDear = r.tooDear[:last+num.OneIf(found)]
 	case r.unscanned > 0:
 		found, err = r.scanForRim()
 	default:
@@ -40,7 +42,7 @@ func (r *fieldRepair) scanForRim() (found bool, err error) {
 	id := none
 	if r.base == nil {
 		id = r.changed.members[r.unscanned-1]
-	} else if r.base.costs[r.base.rim] < infinity {
+	} else if r.base.costs[r.base.rim] < num.Inf {
 		id, err = r.locate(r.base.rim)
 	}
 	if id != none && err == nil {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -75,7 +76,7 @@ func fill(ctx context.Context, s *search, index fieldIndex, extent extent, radiu
 		size = len(order)
 		number = func(id int32) int32 { return int32(numbers[id]) }
 	}
-	t := &fieldTable{costs: slices.Repeat([]float64{infinity}, size), next: make([]int32, size), covered: len(order), extent: extent}
+	t := &fieldTable{costs: slices.Repeat([]float64{num.Inf}, size), next: make([]int32, size), covered: len(order), extent: extent}
 	enter := func(id int32) {
 		r := tree.records[id]
 		i := number(id)
@@ -105,7 +106,7 @@ func fill(ctx context.Context, s *search, index fieldIndex, extent extent, radiu
 
 // ifCovered passes on an index if its node is covered. Otherwise it returns none.
 func (t *fieldTable) ifCovered(i int32) int32 {
-	if i != none && t.costs[i] < infinity {
+	if i != none && t.costs[i] < num.Inf {
 		return i
 	}
 	return none
@@ -114,7 +115,7 @@ func (t *fieldTable) ifCovered(i int32) int32 {
 // cover makes room for an index, if that is the next.
 func (t *fieldTable) cover(i int32) int32 {
 	if int(i) == len(t.costs) {
-		t.costs = append(t.costs, infinity)
+		t.costs = append(t.costs, num.Inf)
 		t.next = append(t.next, none)
 		if t.lengths != nil {
 			t.lengths = append(t.lengths, 0)
@@ -138,7 +139,7 @@ func (t *fieldTable) pathFrom(i int32, originFirst bool) (indexes []int32) {
 func (t *fieldTable) cheapestFirst() []int32 {
 	order := make([]int32, 0, t.covered)
 	for i, cost := range t.costs {
-		if cost < infinity {
+		if cost < num.Inf {
 			order = append(order, int32(i))
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // FleetOptions are the settings of [Searcher.Fleet].
@@ -138,7 +140,7 @@ func checkUnitsOfOneCell(g *cellGrid) error {
 func diagonalFinder(cells nodeSource[Point]) func(from, to int32) (a, b int32) {
 	return func(from, to int32) (a, b int32) {
 		p, q := cells.node(from), cells.node(to)
-		if abs(p.X-q.X) != 1 || abs(p.Y-q.Y) != 1 {
+		if num.Abs(p.X-q.X) != 1 || num.Abs(p.Y-q.Y) != 1 {
 			return none, none
 		}
 		a, errA := cells.locate(Pt(p.X, q.Y), "node")

@@ -3,6 +3,8 @@ package astar
 import (
 	"math"
 	"slices"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // This file plans one unit of a fleet around the routes of others.
@@ -228,7 +230,7 @@ func planInTurn(m *roadmap, units []*unit, order []int32, states int) [][]int32 
 	s := newIntervalSearch(m, len(units))
 	for planned := 0; planned < len(order); {
 		i := order[planned]
-		route, _ := s.plan(units[i], infinity, states)
+		route, _ := s.plan(units[i], num.Inf, states)
 		states -= len(s.states)
 		switch {
 		case route != nil:

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -64,7 +65,7 @@ func (j *fleetJob) begin(ctx context.Context) error {
 const defaultTableBytes = 1 << 31
 
 func (j *fleetJob) newRoadmap(ctx context.Context) *roadmap {
-	m := &roadmap{ctx: ctx, maxNodes: maxTableNodes, maxCost: withDrift(j.search.bound), workers: []*measurer{{}}}
+	m := &roadmap{ctx: ctx, maxNodes: maxTableNodes, maxCost: num.WithDrift(j.search.bound), workers: []*measurer{{}}}
 	m.allowance = allowance{math.MaxInt64, defaultTableBytes}
 	if j.search.maxNodes != 0 {
 		m.allowance = allowance{int64(j.search.maxNodes), math.MaxInt64 / 2}
@@ -101,7 +102,7 @@ func (j *fleetJob) place(ids []int32, role string) ([]int32, error) {
 		switch name := j.search.caller.name; {
 		case err != nil:
 			return nil, fmt.Errorf("%w, for unit %d", err, i)
-		case cost == infinity:
+		case cost == num.Inf:
 			return nil, fmt.Errorf("%w: %s %s of unit %d is not open", fault.ErrBlocked, role, name(id), i)
 		case taken:
 			return nil, fmt.Errorf("astar: units %d and %d have the same %s, %s", owner, i, role, name(id))
@@ -201,7 +202,7 @@ func (j *fleetJob) paths(routes [][]int32, expanded int) ([]result, error) {
 			path.ids[tick] = j.roadmap.ids[node]
 		}
 		switch {
-		case path.cost == infinity:
+		case path.cost == num.Inf:
 			return nil, fmt.Errorf("%w: the total overflows for unit %d", fault.ErrInvalidCost, i)
 		case path.cost > j.roadmap.maxCost:
 			return nil, fmt.Errorf("%w, and the path found for unit %d costs %v", fault.LimitReached("MaxCost", j.search.bound), i, path.cost)

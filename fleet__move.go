@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // This file moves all the units of a fleet by one tick (PIBT; Okumura and others, 2022).
@@ -180,7 +182,7 @@ func (m *mover) listOptions(i, pusher int32) (options []option, crowded bool) {
 		if pusher != none && d >= left && m.units[pusher].soFar(e.to) < m.units[pusher].soFar(here) {
 			weight += float32(inTheWay * m.roadmap.typicalWeight())
 		}
-		lot *= goldenRatio
+		lot *= num.GoldenRatio
 		m.options = append(m.options, option{rank(d.plus(weight), occupied, lot), e.to, e.crosses})
 	}
 	return m.options[first:], crowded
@@ -189,7 +191,7 @@ func (m *mover) listOptions(i, pusher int32) (options []option, crowded bool) {
 // rank orders options by its arguments in turn. The distance is to the goal by way of
 // the option, and the lot is random.
 func rank(d distance, occupied bool, lot uint64) uint64 {
-	return uint64(d)<<32 | uint64(oneIf(occupied))<<31 | lot>>33
+	return uint64(d)<<32 | uint64(num.OneIf(occupied))<<31 | lot>>33
 }
 
 // bringBestFirst is one step of a selection sort, as the first option is usually taken.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 )
 
 // This file finds a fleet's first solution by LaCAM (Okumura, 2023). That is a
@@ -173,7 +174,7 @@ func (s *jointSearch) turnOdometer(c *configuration, digit int) {
 func (s *jointSearch) enter(parent *configuration) {
 	hash := uint64(0)
 	for _, node := range s.to {
-		hash = (hash + uint64(node)) * goldenRatio
+		hash = (hash + uint64(node)) * num.GoldenRatio
 	}
 	c := s.seen[hash]
 	for c != nil && !slices.Equal(c.at, s.to) {

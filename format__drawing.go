@@ -3,6 +3,8 @@ package astar
 import (
 	"strings"
 	"unicode"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // parseGrid reads a drawing, and the cells marked as its start and goal.
@@ -104,7 +106,7 @@ func drawCells(g *cellGrid, path []Point) []byte {
 	cells := make([]byte, 0, width*bounds.Dy())
 	eachCell(bounds, func(p Point) {
 		letter := byte('.')
-		if g.Cost(p) == infinity {
+		if g.Cost(p) == num.Inf {
 			letter = '#'
 		}
 		cells = append(cells, letter)

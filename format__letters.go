@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 )
 
 // byteOrderMark is what some editors put at the start of a file.
@@ -84,7 +85,7 @@ func newAlphabet(open, walls string) *alphabet {
 		a.costs[letter] = 1
 	}
 	for _, letter := range walls {
-		a.costs[letter] = infinity
+		a.costs[letter] = num.Inf
 	}
 	return a
 }

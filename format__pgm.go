@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 )
 
 // occupancyCost prices a pixel of a ROS map.
@@ -28,7 +29,7 @@ func occupancyCost(c color.Color, freeThresh float64, negate bool) float64 {
 	if alpha == 0xffff && float64(occupied)/white <= freeThresh {
 		return 1
 	}
-	return infinity
+	return num.Inf
 }
 
 // readPGM reads a greyscale image in the Netpbm PGM format.

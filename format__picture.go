@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 )
 
 var (
@@ -51,12 +52,12 @@ func picture(g *cellGrid, path, explored []Point, scale int) (image.Image, error
 }
 
 // colorOfCost returns the colour of a cell, given the range of the grid's costs.
-func colorOfCost(cost float64, costs costRange) color.RGBA {
+func colorOfCost(cost float64, costs num.CostRange) color.RGBA {
 	switch {
-	case !(cost < infinity):
+	case !(cost < num.Inf):
 		return wallColor
-	case cost > costs.least:
-		share := (cost - costs.least) / (costs.most - costs.least)
+	case cost > costs.Least:
+		share := (cost - costs.Least) / (costs.Most - costs.Least)
 		return blend(cheapColor, dearColor, min(share, 1))
 	}
 	return cheapColor
@@ -119,7 +120,7 @@ func drawFences(t *terrain, img *image.RGBA, scale int) {
 		return
 	}
 	t.eachEdge(func(from, to Point, cost float64) {
-		if cost == infinity && !t.moves.crossesCorner(t.stepBetween(from, to)) {
+		if cost == num.Inf && !t.moves.crossesCorner(t.stepBetween(from, to)) {
 			layout{t.moves}.drawFence(img, from, to, scale)
 		}
 	})

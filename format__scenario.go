@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 )
 
 // A scenario is the twin of the public type.
@@ -76,7 +77,7 @@ func parseScenario(row string) (s scenario, err error) {
 		}
 	}
 	s.Length, err = strconv.ParseFloat(numbers[6], 64)
-	if err != nil || !(s.Length >= 0 && s.Length < infinity) {
+	if err != nil || !(s.Length >= 0 && s.Length < num.Inf) {
 		return s, fmt.Errorf("the length is %.40q; want a number, 0 or more", numbers[6])
 	}
 	if max(s.Start.X, s.Goal.X) >= s.Width || max(s.Start.Y, s.Goal.Y) >= s.Height {

@@ -1,6 +1,10 @@
 package astar
 
-import "math"
+import (
+	"math"
+
+	"github.com/astar/astar/internal/num"
+)
 
 // A box is the axis-aligned bounding box of some positions.
 type box struct{ low, high position }
@@ -36,7 +40,7 @@ func (b *box) gap(p position) position {
 // outside returns how far x is from an interval. A negative float has negative
 // ordered bits, so that is 0 within it.
 func outside(x, low, high float64) float64 {
-	return fromOrderedBits(max(orderedBits(low-x), orderedBits(x-high), 0))
+	return num.FromOrderedBits(max(num.OrderedBits(low-x), num.OrderedBits(x-high), 0))
 }
 
 // apart returns the least distance along each axis between two boxes.

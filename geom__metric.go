@@ -1,6 +1,10 @@
 package astar
 
-import "math"
+import (
+	"math"
+
+	"github.com/astar/astar/internal/num"
+)
 
 // A geomMetric is the twin of the public Metric, and has its values.
 type geomMetric uint8
@@ -48,10 +52,10 @@ func (m geomMetric) span(gap position) float64 {
 	case geomEuclidean:
 		return hypot(gap.x, gap.y)
 	case geomChebyshev, cubic:
-		return fromOrderedBits(max(orderedBits(gap.x), orderedBits(gap.y), orderedBits(gap.z)))
+		return num.FromOrderedBits(max(num.OrderedBits(gap.x), num.OrderedBits(gap.y), num.OrderedBits(gap.z)))
 	case geomOctile:
-		x, y := orderedBits(gap.x), orderedBits(gap.y)
-		return fromOrderedBits(max(x, y)) + float64((math.Sqrt2-1)*fromOrderedBits(min(x, y)))
+		x, y := num.OrderedBits(gap.x), num.OrderedBits(gap.y)
+		return num.FromOrderedBits(max(x, y)) + float64((math.Sqrt2-1)*num.FromOrderedBits(min(x, y)))
 	case spatial:
 		return math.Sqrt(float64(gap.x*gap.x) + float64(gap.y*gap.y) + float64(gap.z*gap.z))
 	}
@@ -61,7 +65,7 @@ func (m geomMetric) span(gap position) float64 {
 // hypot stands in for math.Hypot, whose last bit differs between platforms.
 func hypot(dx, dy float64) float64 {
 	squared := float64(dx*dx) + float64(dy*dy)
-	if squared > tiny && squared <= math.MaxFloat64 {
+	if squared > num.Tiny && squared <= math.MaxFloat64 {
 		return math.Sqrt(squared)
 	}
 	// The square underflowed or overflowed, so factor out the longer side.

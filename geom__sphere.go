@@ -1,12 +1,16 @@
 package astar
 
-import "math"
+import (
+	"math"
+
+	"github.com/astar/astar/internal/num"
+)
 
 // earthRadius is the mean radius, in metres.
 const earthRadius = 6_371_000
 
 // onTheGlobe reports whether a latitude and longitude name a place.
-func onTheGlobe(lat, lon float64) bool { return math.Abs(lat) <= 90 && math.Abs(lon) < infinity }
+func onTheGlobe(lat, lon float64) bool { return math.Abs(lat) <= 90 && math.Abs(lon) < num.Inf }
 
 // greatCircle uses the haversine formula for the sine of half the angle between two
 // places, and its twin for the cosine, which keeps it accurate at the antipodes.
@@ -29,7 +33,7 @@ func positionInSpace(lat, lon float64) position {
 		return position{lat, lon, math.NaN()}
 	}
 	// The sphere is shrunk a little, or rounding could make the line longer than a short arc.
-	const radius = earthRadius * (1 - sphereSlack)
+	const radius = earthRadius * (1 - num.SphereSlack)
 	sinLat, cosLat := sinCos(lat)
 	sinLon, cosLon := sinCos(lon)
 	return position{float64(radius * cosLat * cosLon), float64(radius * cosLat * sinLon), float64(radius * sinLat)}

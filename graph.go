@@ -6,6 +6,7 @@ import (
 	"image"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 )
 
 // Edge is a way out of a node. Its cost is zero or more; +Inf means that the
@@ -62,7 +63,7 @@ func (f TimedFunc[N]) Choices(nodes []N, departure float64) ([]int, error) {
 	switch {
 	case f == nil:
 		return nil, errNilGraph
-	case !(departure >= 0 && departure < infinity):
+	case !(departure >= 0 && departure < num.Inf):
 		return nil, fmt.Errorf("%w: the time of departure is %v", ErrInvalidCost, departure)
 	}
 	room := make([]Edge[N], 0, 16)
@@ -70,7 +71,7 @@ func (f TimedFunc[N]) Choices(nodes []N, departure float64) ([]int, error) {
 	elapsed := departure
 	for step := range choices {
 		from, to := nodes[step], nodes[step+1]
-		least := infinity
+		least := num.Inf
 		for i, e := range f(room, from, elapsed) {
 			if !(e.Cost >= 0) {
 				return nil, invalidEdge(from, e.To, e.Cost)
@@ -80,7 +81,7 @@ func (f TimedFunc[N]) Choices(nodes []N, departure float64) ([]int, error) {
 				choices[step] = i
 			}
 		}
-		if least == infinity {
+		if least == num.Inf {
 			return nil, fmt.Errorf("%w: the graph has no open edge from %v to %v", ErrOutOfBounds, from, to)
 		}
 		elapsed += least
@@ -121,7 +122,7 @@ func (g undirected[N]) AppendIncoming(dst []Edge[N], to N) []Edge[N] { return g.
 
 // cheapestEdge returns the least cost among the edges to a node, or +Inf.
 func cheapestEdge[N comparable](edges []Edge[N], to N) float64 {
-	least := infinity
+	least := num.Inf
 	for _, e := range edges {
 		if e.To == to {
 			least = min(least, e.Cost)

@@ -4,6 +4,8 @@ import (
 	"math/bits"
 	"runtime"
 	"slices"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // none stands for no node.
@@ -27,7 +29,7 @@ type arc struct {
 // cheapestTo returns the first of the cheapest open arcs to a node. If there is
 // none, its cost is +Inf.
 func cheapestTo(arcs []arc, to int32) arc {
-	best := arc{cost: infinity}
+	best := arc{cost: num.Inf}
 	for _, a := range arcs {
 		if a.to == to && a.cost < best.cost {
 			best = a

@@ -5,6 +5,8 @@ import (
 	"iter"
 	"math"
 	"slices"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // A body is the cells that a shape covers, as offsets from its position.
@@ -153,25 +155,25 @@ func (t *terrain) dearest(first Point, count int) (float64, error) {
 func greatest(costs []float64) float64 {
 	var most int64
 	for _, cost := range costs {
-		if orderedBits(cost) > most { // which is seldom, and so quicker than max
-			most = orderedBits(cost)
-			if cost == infinity {
+		if num.OrderedBits(cost) > most { // which is seldom, and so quicker than max
+			most = num.OrderedBits(cost)
+			if cost == num.Inf {
 				break
 			}
 		}
 	}
-	return fromOrderedBits(most)
+	return num.FromOrderedBits(most)
 }
 
 // cost returns what it costs the body to stand at p. A square pays for the dearest
 // cell under it, and a disc for the one under its centre.
 func (b *body) cost(t *terrain, p Point, dearest dearestFunc) (most float64, err error) {
 	if !b.fitsOn(t, p) || b.straddles(t, p, nil) {
-		return infinity, nil
+		return num.Inf, nil
 	}
 	for _, s := range b.strips[t.moves.shift(p)] {
 		cost, err := dearest(p.Add(s.first), s.length)
-		if !(cost < infinity) {
+		if !(cost < num.Inf) {
 			return cost, err
 		}
 		most = max(most, cost)
@@ -196,13 +198,13 @@ func (b *body) squaredClearance(t *terrain, p Point, dearest dearestFunc) (float
 			return true, nil
 		}
 		cost, err := dearest(first, count)
-		return !(cost < infinity), err
+		return !(cost < num.Inf), err
 	}
 	// Rows are taken nearest first, and each narrows the search of the rest.
 	for i := 0; ; i++ {
 		y := p.Y + (i+1)/2*(1-2*(i&1))
 		around := m.cellsWithin(min(math.Sqrt(least), b.reach))
-		if abs(y-p.Y) > around {
+		if num.Abs(y-p.Y) > around {
 			return least, nil
 		}
 		first := Pt(max(p.X-around, -1), y)

@@ -1,6 +1,10 @@
 package astar
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/astar/astar/internal/num"
+)
 
 // This file has the edges of a big or round unit.
 
@@ -71,8 +75,8 @@ func (b *body) edgesFrom(t *terrain, p Point, marked []Point) (edges []arc, foll
 			continue
 		}
 		edge := arc{step.dearest, t.id(to), int32(byEdge)}
-		if payingCells := b.size * b.size; step.count < payingCells && edge.cost < infinity {
-			if entered, _ := b.cost(t, to, t.dearest); entered < infinity {
+		if payingCells := b.size * b.size; step.count < payingCells && edge.cost < num.Inf {
+			if entered, _ := b.cost(t, to, t.dearest); entered < num.Inf {
 				edge.cost = max(edge.cost, t.stepCost(direction(d), entered))
 				edge.tag = partlyByEdge + int32(d)
 			}
@@ -93,7 +97,7 @@ type edgesMet [8]struct {
 func (met *edgesMet) addEdges(t *terrain, p, cell Point, pays bool) {
 	for _, edge := range t.edgesFrom(t.id(cell)) {
 		to := t.point(edge.to)
-		matters := pays || edge.cost == infinity
+		matters := pays || edge.cost == num.Inf
 		if !matters || !t.adjacent(cell, to) {
 			continue
 		}
@@ -115,7 +119,7 @@ func (met *edgesMet) addCorners(t *terrain, id int32, pays bool) {
 		case pays && t.edgeCost(id, id+t.offsets[d]) != unset:
 			// The diagonal's own edge overrides those beside it.
 		case t.fenceAtCorner(id, a, b):
-			met[d].dearest = infinity
+			met[d].dearest = num.Inf
 			met[d].count++
 		case pays && t.toll(id, d) > 0:
 			met[d].dearest = max(met[d].dearest, t.withToll(id, d))

@@ -4,6 +4,7 @@ import (
 	"image"
 	"math"
 
+	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -55,7 +56,7 @@ func (s *bodyScan) begin(b *body, ground *terrain, area image.Rectangle) {
 	s.first = left * s.rowStep()
 	for x := left; x < right; x++ {
 		for shift := range s.rowStep() {
-			y := top - oneIf(s.rowStep() == 2 && m.shift(Pt(x, top)) != shift)
+			y := top - num.OneIf(s.rowStep() == 2 && m.shift(Pt(x, top)) != shift)
 			s.columns = append(s.columns, column{x: x, next: y, last: y - s.rowStep()})
 		}
 	}
@@ -64,14 +65,14 @@ func (s *bodyScan) begin(b *body, ground *terrain, area image.Rectangle) {
 
 // rowStep returns the rows from one cell of a column to the next.
 func (s *bodyScan) rowStep() int {
-	return 1 + oneIf(s.ground.moves.hex() && !s.ground.moves.hexColumns())
+	return 1 + num.OneIf(s.ground.moves.hex() && !s.ground.moves.hexColumns())
 }
 
 // groundCost is +Inf off the grid.
 func (s *bodyScan) groundCost(x, y int) float64 {
 	t := s.ground
 	if uint(x) >= uint(t.width) || uint(y) >= uint(t.height) {
-		return infinity
+		return num.Inf
 	}
 	return t.costs[t.id(Pt(x, y))]
 }
@@ -91,7 +92,7 @@ func (s *bodyScan) nextRow() (costs []float64, work int) {
 	for len(s.row) < s.area.Dx() && reads < threshold.Chunk*readsPerCell {
 		switch {
 		case s.body.area == 0:
-			s.row = append(s.row, infinity)
+			s.row = append(s.row, num.Inf)
 		case s.body.size > 1:
 			s.addSquares()
 		default:
@@ -116,7 +117,7 @@ func (s *bodyScan) findDearest(c *column) (reads int) {
 		c.next = y
 	}
 	for ; c.next < y+s.body.size; c.next++ {
-		if cost := orderedBits(s.groundCost(c.x, c.next)); cost >= c.most {
+		if cost := num.OrderedBits(s.groundCost(c.x, c.next)); cost >= c.most {
 			c.most = cost
 			c.last = c.next
 		}
@@ -137,7 +138,7 @@ func (s *bodyScan) addSquares() {
 		}
 	}
 	for _, most := range s.dearest[:s.area.Dx()] {
-		s.row = append(s.row, fromOrderedBits(most))
+		s.row = append(s.row, num.FromOrderedBits(most))
 	}
 }
 
@@ -147,7 +148,7 @@ func (s *bodyScan) findWalls(i int) (reads int) {
 	y := s.area.Min.Y
 	for step := s.rowStep(); c.next <= y+s.sight; c.next += step {
 		reads++
-		if s.groundCost(c.x, c.next) < infinity {
+		if s.groundCost(c.x, c.next) < num.Inf {
 			continue
 		}
 		if c.next > y {
@@ -172,7 +173,7 @@ func (s *bodyScan) addDiscs() (reads int) {
 	switch {
 	case b.reaches(squared):
 		for range min(1+int(max(b.radius-clearance-doubt, 0)), len(ground)) {
-			s.row = append(s.row, infinity)
+			s.row = append(s.row, num.Inf)
 		}
 	case clearance > b.reach+doubt:
 		s.row = append(s.row, ground[:min(1+int(clearance-b.reach-doubt), len(ground))]...)
@@ -202,7 +203,7 @@ func (s *bodyScan) squaredClearance(p Point) (least float64, reads int) {
 			if m.hexColumns() {
 				above, below = m.lattice(Pt(c.x, above)).Y, m.lattice(Pt(c.x, below)).Y
 			}
-			dy = min(dy, abs(here.Y-above), abs(below-here.Y))
+			dy = min(dy, num.Abs(here.Y-above), num.Abs(below-here.Y))
 		}
 		if gap := m.squaredGapToCell(dx, dy); gap < least {
 			least = gap
@@ -214,12 +215,12 @@ func (s *bodyScan) squaredClearance(p Point) (least float64, reads int) {
 
 // leastOverSquares is squaredClearance where the two axes simply add.
 func leastOverSquares(rises []float64, own int, bound float64) (least float64, reads int) {
-	best := min(orderedBits(bound), orderedBits(rises[own]))
+	best := min(num.OrderedBits(bound), num.OrderedBits(rises[own]))
 	last := min(own, len(rises)-1-own) // at which the columns end in a wall, or are out of sight
 	dx := 1
-	for across := 0.25; dx <= last && orderedBits(across) < best; dx++ {
-		best = min(best, orderedBits(across+rises[own-dx]), orderedBits(across+rises[own+dx]))
+	for across := 0.25; dx <= last && num.OrderedBits(across) < best; dx++ {
+		best = min(best, num.OrderedBits(across+rises[own-dx]), num.OrderedBits(across+rises[own+dx]))
 		across += float64(2 * dx)
 	}
-	return fromOrderedBits(best), dx
+	return num.FromOrderedBits(best), dx
 }

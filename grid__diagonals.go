@@ -1,6 +1,10 @@
 package astar
 
-import "math"
+import (
+	"math"
+
+	"github.com/astar/astar/internal/num"
+)
 
 // This file has the diagonals beside edges. A diagonal has two ways round its corner, of two
 // straight steps each. A fence on those can close it, and a dear edge on them charges it a toll.
@@ -57,7 +61,7 @@ func (t *terrain) findTolled(id int32) (tolled directions) {
 	for d := firstDiagonal; d < 8; d++ {
 		for _, way := range t.waysRound(id, d) {
 			for _, step := range way {
-				if cost := t.edgeCost(step.from, step.to); cost != unset && cost < infinity {
+				if cost := t.edgeCost(step.from, step.to); cost != unset && cost < num.Inf {
 					tolled |= d.bit()
 				}
 			}
@@ -76,10 +80,10 @@ func (t *terrain) toll(id int32, d direction) (toll float64) {
 		excess := 0.0
 		for _, step := range way {
 			ordinary := t.bare.costs[step.to]
-			if ordinary == infinity { // the diagonal squeezes by a wall
+			if ordinary == num.Inf { // the diagonal squeezes by a wall
 				ordinary = t.bare.costs[id+t.offsets[d]]
 			}
-			if set := t.edgeCost(step.from, step.to); set > ordinary && set < infinity {
+			if set := t.edgeCost(step.from, step.to); set > ordinary && set < num.Inf {
 				excess += set - ordinary
 			}
 		}

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"math"
 	"slices"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // This file sets and stores edges. One that costs +Inf is a fence.
@@ -24,7 +26,7 @@ func (g *cellGrid) editEdge(from, to Point, cost float64) error {
 		return err
 	}
 	t := g.terrain()
-	closedPortal := cost == infinity && !t.adjacent(from, to)
+	closedPortal := cost == num.Inf && !t.adjacent(from, to)
 	if from == to || closedPortal {
 		cost = unset // it could be on no path
 	}
@@ -130,13 +132,13 @@ func (t *terrain) setEdge(from int32, edge arc) {
 	d := t.stepBetween(t.point(from), t.point(to))
 	if d != anyDirection {
 		e.cells[from].fenced &^= d.bit()
-		if edge.cost == infinity {
+		if edge.cost == num.Inf {
 			e.cells[from].fenced |= d.bit()
 		}
 	}
 	delete(e.bridges, cellPair{from, to})
 	throughASide := d != anyDirection && !t.moves.crossesCorner(d)
-	if edge.cost != unset && edge.cost < infinity && !throughASide {
+	if edge.cost != unset && edge.cost < num.Inf && !throughASide {
 		e.bridges[cellPair{from, to}] = true
 	}
 	t.markAround(from)
@@ -187,7 +189,7 @@ func (e *edgeSet) updateList(lists map[int32][]arc, id int32, edge arc, hasAny, 
 	}
 	lists[id] = list
 	marks.flags |= hasAny
-	if slices.ContainsFunc(list, func(a arc) bool { return a.cost < infinity }) {
+	if slices.ContainsFunc(list, func(a arc) bool { return a.cost < num.Inf }) {
 		marks.flags |= hasOpen
 	}
 }

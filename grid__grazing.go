@@ -4,6 +4,8 @@ import (
 	"image"
 	"math"
 	"slices"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // This file finds the steps on which a disc grazes a wall: it would overlap the wall
@@ -15,7 +17,7 @@ func (b *body) findSwept(t *terrain) {
 	m := t.moves
 	outline := m.outline()
 	var swept [2][8][]Point
-	for _, from := range cellOfEachShift[:1+oneIf(m.hex())] {
+	for _, from := range cellOfEachShift[:1+num.OneIf(m.hex())] {
 		offsets := &swept[m.shift(from)]
 		consider := func(cell Point) {
 			if b.covers(from, cell) || math.Sqrt(m.squaredGapBetween(from, cell)) > b.radius+rim {

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 )
 
 // A cellGrid is a terrain, or a view of one. Its methods do what the public ones say.
@@ -79,7 +80,7 @@ func (g *cellGrid) Cost(p Point) float64 {
 func (g *cellGrid) checkedCost(p Point) (float64, error) {
 	switch {
 	case !p.In(g.Bounds()):
-		return infinity, nil
+		return num.Inf, nil
 	case g.view() != nil:
 		return g.view().cost(p)
 	}
@@ -127,7 +128,7 @@ func (g *cellGrid) Estimate(from, goal Point) float64 {
 	cheap := t.undercuts()
 	a, b := cheap.warp.move(t.moves.positionOf(from)), cheap.warp.move(t.moves.positionOf(goal))
 	// A path that takes portals must reach the entry of one, and come from the exit of one.
-	toEntry, fromEntry := infinity, infinity
+	toEntry, fromEntry := num.Inf, num.Inf
 	for _, group := range cheap.portals {
 		toEntry = min(toEntry, float64(scale*metric.span(group.entry.gap(a))))
 		fromEntry = min(fromEntry, group.cost+float64(scale*metric.span(group.exit.gap(b))))
@@ -150,7 +151,7 @@ func (g *cellGrid) appendSteps(dst []arc, from Point) []arc {
 // stepCost returns the cost of one step between cells of the grid, or +Inf.
 func (g *cellGrid) stepCost(from, to Point) float64 {
 	var room [8]arc
-	least := infinity
+	least := num.Inf
 	for _, a := range g.appendSteps(room[:0], from) {
 		if g.terrain().endOf(from, a) == to {
 			least = min(least, a.cost)
@@ -178,7 +179,7 @@ func (g *cellGrid) replaceWith(loaded *cellGrid) {
 	*g = *loaded
 }
 
-func (g *cellGrid) isOpen(p Point) bool { return g.Cost(p) < infinity }
+func (g *cellGrid) isOpen(p Point) bool { return g.Cost(p) < num.Inf }
 
 // whyBlocked names the cause of a step or a line that is lacking.
 func (g *cellGrid) whyBlocked(from, to Point, lacking string) error {

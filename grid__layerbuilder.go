@@ -4,6 +4,7 @@ import (
 	"image"
 	"slices"
 
+	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -129,7 +130,7 @@ func (l *layerBuilder) appendRuledCost(p Point) {
 	delete(l.faulty, id)
 	if err != nil {
 		l.markFaulty(id)
-		cost = infinity
+		cost = num.Inf
 	}
 	l.costs = append(l.costs, cost)
 }
@@ -156,8 +157,8 @@ func (l *layerBuilder) refresh(area image.Rectangle) {
 	}
 	eachCell(area, func(p Point) {
 		cost := l.costs[indexInArea(area, p)]
-		if marked != nil && cost < infinity && l.fitAt(p, marked) == straddling {
-			cost = infinity
+		if marked != nil && cost < num.Inf && l.fitAt(p, marked) == straddling {
+			cost = num.Inf
 		}
 		t.set(t.id(p), cost)
 	})

@@ -3,6 +3,8 @@ package astar
 import (
 	"cmp"
 	"math"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // ruleMemo remembers for one search what a view's rules said, so that they are
@@ -91,7 +93,7 @@ func (m *ruleMemo) note(id int32, cost, settled float64, err error) {
 		m.touched.add(id)
 	}
 	if err != nil {
-		cost = infinity
+		cost = num.Inf
 		*m.fault = cmp.Or(*m.fault, err)
 	}
 	m.positions.put(id, cost)
@@ -101,7 +103,7 @@ func (m *ruleMemo) note(id int32, cost, settled float64, err error) {
 // rules at hand. It is made for the long runs of cells that the rules leave alone, where
 // the general bookkeeping would take several times as long as a simple rule.
 func (m *ruleMemo) costFrom(id int32, p Point, settled float64) float64 {
-	if m.positions.known.has(id) || !m.plain || settled == infinity {
+	if m.positions.known.has(id) || !m.plain || settled == num.Inf {
 		return m.cost(id)
 	}
 	rules := m.view.rules

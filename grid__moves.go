@@ -3,6 +3,8 @@ package astar
 import (
 	"fmt"
 	"math"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // Moves is the twin of the public type, and has its values.
@@ -45,15 +47,15 @@ func (m gridMoves) Distance(a, b Point) int {
 	case !m.valid():
 		return 0
 	case m == gridFour:
-		return abs(gap.X) + abs(gap.Y)
+		return num.Abs(gap.X) + num.Abs(gap.Y)
 	case m.hex():
 		return hexDistance(m.doubled(b).Sub(m.doubled(a)))
 	}
-	return max(abs(gap.X), abs(gap.Y))
+	return max(num.Abs(gap.X), num.Abs(gap.Y))
 }
 
 // hexDistance returns the steps across a gap in doubled coordinates.
-func hexDistance(gap Point) int { return max(abs(gap.Y), (abs(gap.X)+abs(gap.Y))/2) }
+func hexDistance(gap Point) int { return max(num.Abs(gap.Y), (num.Abs(gap.X)+num.Abs(gap.Y))/2) }
 
 func (m gridMoves) valid() bool {
 	eightWays := m.corners() >= gridEight && m.corners() <= gridEightSqueeze

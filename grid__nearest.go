@@ -4,6 +4,8 @@ import (
 	"image"
 	"math"
 	"slices"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // pullIn brings a point that is absurdly far off the grid along the line to it,
@@ -62,10 +64,10 @@ func (r *ringScan) widen(t *terrain, accept func(int32) bool) bool {
 	centre := r.centres[r.next]
 	edge := t.clamp(centre)
 	// No cell of the ring is nearer than this, allowing for any stagger of hexagons.
-	stagger := oneIf(t.moves.hex())
-	off := func(cells int) float64 { return float64(max(abs(cells)-stagger, 0)) }
+	stagger := num.OneIf(t.moves.hex())
+	off := func(cells int) float64 { return float64(max(num.Abs(cells)-stagger, 0)) }
 	nearest := hypot(hypot(off(centre.X-edge.X), off(centre.Y-edge.Y)), off(n))
-	if nearest > clearlyAbove(r.best)+float64(stagger) {
+	if nearest > num.ClearlyAbove(r.best)+float64(stagger) {
 		r.centres[r.next] = r.centres[len(r.centres)-1]
 		r.centres = r.centres[:len(r.centres)-1]
 		return true
@@ -93,7 +95,7 @@ func (r *ringScan) widen(t *terrain, accept func(int32) bool) bool {
 // nearestOpen returns the open cell nearest to p in a straight line, or false if there is none.
 func (g *cellGrid) nearestOpen(p Point) (Point, bool) {
 	t := g.terrain()
-	scan := ringScan{centres: []Point{t.pullIn(p)}, nearestCells: nearestCells{best: infinity}}
+	scan := ringScan{centres: []Point{t.pullIn(p)}, nearestCells: nearestCells{best: num.Inf}}
 	for scan.widen(t, func(id int32) bool { return g.isOpen(t.point(id)) }) {
 	}
 	if len(scan.found) == 0 {

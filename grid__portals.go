@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -14,7 +15,7 @@ import (
 // scale returns the largest factor at which m cannot overestimate, portals
 // aside. It is capped so that no estimate overflows.
 func (t *terrain) scale(m geomMetric) float64 {
-	scale := min(t.costRanges.all().least, vast)
+	scale := min(t.costRanges.All().Least, num.Vast)
 	measured := m.span(position{x: 1, y: 1})
 	if t.moves != gridFour && measured > t.moves.diagonal() {
 		scale *= t.moves.diagonal() / measured

@@ -3,6 +3,7 @@ package astar
 import (
 	"slices"
 
+	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -126,7 +127,7 @@ func (r *regions) follow(edits []edit) bool {
 // mayRelink reports whether an edit may have changed a link beside its cell.
 func (t *terrain) mayRelink(e edit) bool {
 	if e.node == e.detail {
-		return (e.old < infinity) != t.isOpen(e.node)
+		return (e.old < num.Inf) != t.isOpen(e.node)
 	}
 	return t.stepBetween(t.point(e.node), t.point(e.detail)) != anyDirection
 }
@@ -251,7 +252,7 @@ func (t *terrain) addReachable(reached *breadthFirst, backward bool) {
 	links := &t.regionLinks
 	_ = links.need(checkpoint{}, t.log, links) // which cannot fail
 	for region := range reached.all() {
-		for _, next := range links.onward[oneIf(backward)][region] {
+		for _, next := range links.onward[num.OneIf(backward)][region] {
 			reached.add(next)
 		}
 	}
@@ -299,5 +300,5 @@ func (g *cellGrid) connectedByRegions(from, to Point) (connected, known bool) {
 // hasModerateCosts reports whether no path costs too much to add up.
 func (g *cellGrid) hasModerateCosts() bool {
 	t, err := g.settled(checkpoint{})
-	return err == nil && t.costRange().most < vast
+	return err == nil && t.costRange().Most < num.Vast
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 )
 
 // A shape is the size or the radius of a unit, and its margin.
@@ -64,7 +65,7 @@ func (m gridMoves) cellsWithin(distance float64) int {
 // reaches reports whether the disc overlaps what lies at the root of a square from
 // its centre. Merely touching does not count, with room for rounding.
 func (s shape) reaches(squaredDistance float64) bool {
-	return squaredDistance < s.radius*s.radius*(1-negligible)
+	return squaredDistance < s.radius*s.radius*(1-num.Negligible)
 }
 
 // overlaps reports whether the disc overlaps p on its way from a to b.
@@ -141,7 +142,7 @@ func (m gridMoves) squaredGapToHexagon(along, across int) float64 {
 
 func (m gridMoves) squaredGapBetween(centre, cell Point) float64 {
 	gap := m.lattice(cell).Sub(m.lattice(centre))
-	return m.squaredGapToCell(abs(gap.X), abs(gap.Y))
+	return m.squaredGapToCell(num.Abs(gap.X), num.Abs(gap.Y))
 }
 
 // eachNearRim goes down the rows about p. It gives nearRim the cells of each that may

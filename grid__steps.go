@@ -3,6 +3,8 @@ package astar
 import (
 	"math"
 	"math/bits"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // This file says which steps a terrain allows and what they cost.
@@ -130,7 +132,7 @@ func (s *stepping) stepCost(d direction, entered float64) float64 {
 // step returns the ordinary step from a cell, given the cost of the cell entered.
 func (t *terrain) step(id int32, d direction, entered float64) arc {
 	cost := t.stepCost(d, entered)
-	if cost == infinity {
+	if cost == num.Inf {
 		cost = math.MaxFloat64 // it overflowed, but the step is not closed
 	}
 	return arc{cost, id + t.offsets[d], int32(d)}
@@ -144,7 +146,7 @@ func (t *terrain) openAround(costs []float64, id int32) directions {
 	upper := costs[id-t.stride-1:][:3]
 	middle := costs[id-1:][:3]
 	lower := costs[id+t.stride-1:][:3]
-	open := func(cost float64) int { return oneIf(cost <= math.MaxFloat64) }
+	open := func(cost float64) int { return num.OneIf(cost <= math.MaxFloat64) }
 	straight := open(middle[2]) | open(lower[1])<<1 | open(middle[0])<<2 | open(upper[1])<<3
 	diagonal := open(lower[2])<<4 | open(lower[0])<<5 | open(upper[0])<<6 | open(upper[2])<<7
 	around := directions(straight | diagonal)
@@ -159,7 +161,7 @@ func (t *terrain) evenAround(costs []float64, id int32, around directions) bool 
 	upper := costs[id-t.stride-1:][:3]
 	middle := costs[id-1:][:3]
 	lower := costs[id+t.stride-1:][:3]
-	differs := func(cost float64) int { return oneIf(orderedBits(cost) != orderedBits(middle[1])) }
+	differs := func(cost float64) int { return num.OneIf(num.OrderedBits(cost) != num.OrderedBits(middle[1])) }
 	straight := differs(middle[2]) | differs(lower[1])<<1 | differs(middle[0])<<2 | differs(upper[1])<<3
 	diagonal := differs(lower[2])<<4 | differs(lower[0])<<5 | differs(upper[0])<<6 | differs(upper[2])<<7
 	return around&directions(straight|diagonal) == 0
@@ -248,7 +250,7 @@ func (t *terrain) appendStepsOver(
 	dst []arc, cost func(id int32) float64, id int32, around, grazing directions, backward bool,
 ) []arc {
 	unwalled := t.legal[around] &^ (grazing | t.grazing(id))
-	nearEdge := t.nearEdge(id) && cost(id) != infinity
+	nearEdge := t.nearEdge(id) && cost(id) != num.Inf
 	var edges []arc
 	if nearEdge {
 		edges = t.edges.at(id, backward)
@@ -270,7 +272,7 @@ func (t *terrain) appendStepsOver(
 
 	// Then the edges.
 	for _, edge := range edges {
-		if edge.cost == infinity || cost(edge.to) == infinity {
+		if edge.cost == num.Inf || cost(edge.to) == num.Inf {
 			continue
 		}
 		if t.forBody && t.wallStopsBody(id, edge.to, unwalled) {

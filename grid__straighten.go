@@ -3,6 +3,8 @@ package astar
 import (
 	"cmp"
 	"sync"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // This file rearranges the steps of a path into the straightest cells.
@@ -112,13 +114,13 @@ func (s *straightener) stepCost(id int32, d direction) float64 {
 	case d.in(t.legal[t.around[id]]):
 		return t.step(id, d, t.costs[to]).cost
 	}
-	return infinity
+	return num.Inf
 }
 
 // read takes in a path from an open cell, and returns the index of the last cell that it can reach.
 func (s *straightener) read(path []Point) int {
 	t := s.t
-	s.uniform = !s.ruled && t.edges == nil && t.even() && t.costRanges.all().least > 0
+	s.uniform = !s.ruled && t.edges == nil && t.even() && t.costRanges.All().Least > 0
 	room := extend(s.steps[:0], 2*len(path))
 	s.steps, s.line = room[:len(path)], room[len(path):]
 	if !s.uniform {
@@ -140,7 +142,7 @@ func (s *straightener) read(path []Point) int {
 		default:
 			s.costs[i] = s.anyStep(id, t.id(to))
 		}
-		if !s.uniform && !(s.costs[i] < infinity) {
+		if !s.uniform && !(s.costs[i] < num.Inf) {
 			return i
 		}
 		id = t.id(to)
@@ -175,7 +177,7 @@ func (s *straightener) pass(from, to, way int) {
 		end, bends := s.stretchEnd(from, to, way)
 		for bends && from != end && !s.drawLine(from, end) {
 			// Gallop, and then bisect.
-			drawn, failed := 1, abs(end-from)
+			drawn, failed := 1, num.Abs(end-from)
 			for try := 2; drawn+1 < failed; try = min(2*drawn, (drawn+failed+1)/2) {
 				if s.fitsLine(from, from+try*way) {
 					drawn = try
@@ -194,7 +196,7 @@ func (s *straightener) pass(from, to, way int) {
 // can be made of, and whether they have more than one.
 func (s *straightener) stretchEnd(from, to, way int) (end int, bends bool) {
 	m := s.t.moves
-	back := oneIf(way < 0)
+	back := num.OneIf(way < 0)
 	first := int(s.steps[from-back].heading)
 	widest := 90
 	if m.hasDiagonals() && m&gridUnitDiagonals == 0 || m.hex() {
@@ -224,7 +226,7 @@ func (s *straightener) drawLine(a, b int) bool {
 	if !s.fitsLine(a, b) {
 		return false
 	}
-	first, count := min(a, b), abs(b-a)
+	first, count := min(a, b), num.Abs(b-a)
 	if s.avoidsPath {
 		for i, step := range s.line[:count] {
 			if old := s.steps[first+i].id; old != step.id {
@@ -244,16 +246,16 @@ func (s *straightener) drawLine(a, b int) bool {
 // steps between them. It leaves the line in s.line.
 func (s *straightener) fitsLine(a, b int) bool {
 	t := s.t
-	first, count := min(a, b), abs(b-a)
+	first, count := min(a, b), num.Abs(b-a)
 	id := s.steps[first].id
 	start := t.point(id)
 	kinds, second := t.moves.stepsOfLine(start, t.point(s.steps[first+count].id))
 	shift := t.moves.shift(start)
 	drift := count
-	var old, drawn label
+	var old, drawn num.Label
 	for i := range s.line[:count] {
 		drift += 2 * second
-		kind := oneIf(drift >= 2*count)
+		kind := num.OneIf(drift >= 2*count)
 		drift -= 2 * count * kind
 		d := kinds[kind&1].directions[shift&1] & 7
 		s.line[i] = pathStep{id, t.headings[shift&1][d]}
@@ -262,17 +264,17 @@ func (s *straightener) fitsLine(a, b int) bool {
 		}
 		if !s.uniform {
 			cost := s.stepCost(id, d)
-			if !(cost < infinity) {
+			if !(cost < num.Inf) {
 				return false
 			}
 			s.costs[len(s.steps)+i] = cost
-			drawn = drawn.plus(cost)
-			old = old.plus(s.costs[first+i])
+			drawn = drawn.Plus(cost)
+			old = old.Plus(s.costs[first+i])
 		}
 		id += t.offsets[d]
 		shift ^= kinds[kind&1].changesShift
 	}
-	sameCost := drawn.g < infinity && !above(drawn.g, old.g) && !above(old.g, drawn.g)
+	sameCost := drawn.G < num.Inf && !num.Above(drawn.G, old.G) && !num.Above(old.G, drawn.G)
 	return sameCost && !(s.avoidsPath && s.crossesPath(first, count))
 }
 
@@ -300,14 +302,14 @@ func (m gridMoves) stepsOfLine(from, to Point) (kinds [2]stepKind, second int) {
 	if m.hex() {
 		gap = m.doubled(to).Sub(m.doubled(from))
 	}
-	x, y := 1-2*oneIf(gap.X < 0), 1-2*oneIf(gap.Y < 0)
-	dx, dy := abs(gap.X), abs(gap.Y)
+	x, y := 1-2*num.OneIf(gap.X < 0), 1-2*num.OneIf(gap.Y < 0)
+	dx, dy := num.Abs(gap.X), num.Abs(gap.Y)
 	var pair [2]Point
 	switch {
 	case m == gridFour:
 		pair, second = [2]Point{{X: x}, {Y: y}}, dy
 	case dx >= dy:
-		pair, second = [2]Point{{X: x << oneIf(m.hex())}, {X: x, Y: y}}, dy
+		pair, second = [2]Point{{X: x << num.OneIf(m.hex())}, {X: x, Y: y}}, dy
 	case m.hex():
 		pair, second = [2]Point{{X: -x, Y: y}, {X: x, Y: y}}, (dx+dy)/2
 	default:

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -21,7 +22,7 @@ type terrain struct {
 
 	costs      []float64    // by cell number; +Inf is a wall
 	around     []directions // the open neighbours of each open cell; none for a wall
-	costRanges costTree
+	costRanges num.CostTree
 	texture    texture
 	edges      *edgeSet // nil until there are any
 	bare       *terrain // the same map under no rules: itself, unless it is a layer's
@@ -91,7 +92,7 @@ func blankTerrain(width, height int, moves gridMoves) *terrain {
 		stepping:   newStepping(moves, stride),
 		costs:      make([]float64, size),
 		around:     make([]directions, size),
-		costRanges: emptyCostTree(size),
+		costRanges: num.EmptyCostTree(size),
 	}
 	t.attach()
 	// This is large, so it is allocated here, which a search can do in the
@@ -129,14 +130,14 @@ func (t *terrain) layRow(y int, costs []float64) {
 		t.finishRow(y - 1)
 	}
 	// The cost tree may scan only blocks that have been laid in full.
-	last := next/costBlock*costBlock - 1
+	last := next/num.CostBlock*num.CostBlock - 1
 	if y == t.height-1 {
 		fillWithWalls(t.costs[next:])
 		t.finishRow(y)
 		last = len(t.costs) - 1
 	}
 	if last >= first {
-		t.costRanges.rescan(t.costs, first, last)
+		t.costRanges.Rescan(t.costs, first, last)
 	}
 }
 
@@ -154,7 +155,7 @@ func (t *terrain) finishRow(y int) {
 
 func fillWithWalls(costs []float64) {
 	for i := range costs {
-		costs[i] = infinity
+		costs[i] = num.Inf
 	}
 }
 
@@ -182,8 +183,8 @@ func (t *terrain) isOpen(id int32) bool { return t.costs[id] <= math.MaxFloat64 
 
 // even reports whether all open cells cost the same.
 func (t *terrain) even() bool {
-	costs := t.costRanges.all()
-	return costs.least >= costs.most
+	costs := t.costRanges.All()
+	return costs.Least >= costs.Most
 }
 
 // set changes the cost of a cell.
@@ -196,8 +197,8 @@ func (t *terrain) set(id int32, cost float64) {
 	t.tally(id, -1)
 	t.costs[id] = cost
 	t.tally(id, 1)
-	t.costRanges.update(t.costs, int(id), old)
-	if old == infinity || cost == infinity {
+	t.costRanges.Update(t.costs, int(id), old)
+	if old == num.Inf || cost == num.Inf {
 		t.renewAround(id)
 	}
 }
@@ -215,7 +216,7 @@ func (t *terrain) renewAround(id int32) {
 
 // differs returns 1 if the neighbour of an open cell is open at another cost.
 func (t *terrain) differs(id, neighbour int32) int {
-	return oneIf(t.isOpen(neighbour)) & oneIf(t.costs[neighbour] != t.costs[id])
+	return num.OneIf(t.isOpen(neighbour)) & num.OneIf(t.costs[neighbour] != t.costs[id])
 }
 
 // tally adds a cell to the texture, or with a sign of -1 takes it away.
@@ -256,7 +257,7 @@ func (t *terrain) clone() *terrain {
 
 // cheapestStep returns a cost by which to size the queue's buckets.
 func (t *terrain) cheapestStep() float64 {
-	return min(max(t.costRanges.all().leastPositive, tiny), vast)
+	return min(max(t.costRanges.All().LeastPositive, num.Tiny), num.Vast)
 }
 
 func (t *terrain) costNow(key costKey) float64 {
@@ -275,7 +276,7 @@ func (t *terrain) hasFallen(key costKey, before func(costKey) float64) (costKey,
 	// Compare the edge with the ordinary step that it replaces.
 	d := t.stepBetween(t.point(key.node), t.point(key.detail))
 	if d == anyDirection || t.moves.crossesCorner(d) {
-		return key, now < infinity // there may have been no step here
+		return key, now < num.Inf // there may have been no step here
 	}
 	cellEntered := costKey{key.detail, key.detail}
 	return key, now < t.stepCost(d, before(cellEntered))
@@ -289,8 +290,8 @@ func (t *terrain) isMostlyEven() bool {
 	return t.texture.uneven < t.texture.open/2+threshold.SmallGrid/4
 }
 
-// costRange returns that of the open cells.
-func (t *terrain) costRange() costRange { return t.costRanges.all() }
+// CostRange returns that of the open cells.
+func (t *terrain) costRange() num.CostRange { return t.costRanges.All() }
 
 // regionOf is valid while the regions are known.
 func (t *terrain) regionOf(id int32) int32 { return t.regions.of(id) }

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 )
 
 // Rules is the twin of the public type.
@@ -164,7 +165,7 @@ func (v *view) dearest(first Point, count int) (most float64, err error) {
 	if !v.dynamic() && v.costed.sound() {
 		return v.costed.terrain.dearest(first, count)
 	}
-	for i := 0; i < count && most < infinity; i++ {
+	for i := 0; i < count && most < num.Inf; i++ {
 		cost, err := v.cellCost(first.Add(Pt(i, 0)))
 		if err != nil {
 			return cost, err
@@ -177,7 +178,7 @@ func (v *view) dearest(first Point, count int) (most float64, err error) {
 // groundCost is cellCost for any cell. It is +Inf off the grid, and NaN for a bad rule.
 func (v *view) groundCost(p Point) float64 {
 	if !p.In(v.base.bounds()) {
-		return infinity
+		return num.Inf
 	}
 	cost, _ := v.cellCost(p)
 	return cost
@@ -201,7 +202,7 @@ func (v *view) cellCost(p Point) (float64, error) {
 // or raise it, the result is NaN and an error that names the kind of rule.
 func applyRules(rules []rule, p Point, cost float64, kind string) (float64, error) {
 	for _, rule := range rules {
-		if cost == infinity {
+		if cost == num.Inf {
 			break
 		}
 		raised := rule(p, cost)

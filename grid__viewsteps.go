@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 )
 
 // This file has the steps under the rules of a view.
@@ -33,7 +34,7 @@ func (v *view) applyStepRules(list []arc, first int, id int32, backward bool) (_
 		var err error
 		step.cost, err = v.stepCost(from, to, step.cost)
 		fault = cmp.Or(fault, err)
-		if step.cost != infinity {
+		if step.cost != num.Inf {
 			kept = append(kept, step)
 		}
 	}
@@ -44,7 +45,7 @@ func (v *view) applyStepRules(list []arc, first int, id int32, backward bool) (_
 // or raise it, the result is NaN and an error.
 func (v *view) stepCost(from, to Point, cost float64) (float64, error) {
 	for _, rule := range v.stepRules {
-		if !(cost < infinity) {
+		if !(cost < num.Inf) {
 			break
 		}
 		raised := rule(from, to, cost)
@@ -84,7 +85,7 @@ func (v *view) appendAllowedSteps(dst []arc, from Point) []arc {
 		answers = append(answers, arc{cost: cost, to: id})
 		return cost
 	}
-	if cost(id) == infinity {
+	if cost(id) == num.Inf {
 		return dst
 	}
 	return v.appendDynamicSteps(dst, t, id, cost, v.dearest, false)
@@ -109,7 +110,7 @@ func (t *terrain) stillOpen(id int32, cost func(id int32) float64) directions {
 	}
 	for rest := around; rest != 0; rest &= rest - 1 {
 		d := firstOf(rest)
-		if cost(id+t.offsets[d]) == infinity {
+		if cost(id+t.offsets[d]) == num.Inf {
 			around &^= d.bit()
 		}
 	}
@@ -126,6 +127,6 @@ func (v *view) grazing(from Point, among directions, dearest dearestFunc) direct
 	}
 	return v.top().body.grazing(v.base, from, among, func(p Point) bool {
 		cost, _ := dearest(p, 1)
-		return cost < infinity
+		return cost < num.Inf
 	})
 }

@@ -1,5 +1,7 @@
 package astar
 
+import "github.com/astar/astar/internal/num"
+
 // gridAim is how a search estimates cells: by the goal boxes, raised by any
 // landmarks, unless the user's heuristic is asked.
 type gridAim struct {
@@ -44,7 +46,7 @@ func (s *gridSpace) aim() {
 	}
 	// Short of the truth, this would let ties spread; beyond it, it may miss the
 	// shortest of them, which shows only with UnitDiagonals.
-	s.lengthPerCost = (diagonalLength + 1) / min(max(t.costRange().least, tiny), vast)
+	s.lengthPerCost = (diagonalLength + 1) / min(max(t.costRange().Least, num.Tiny), num.Vast)
 	if t.moves&gridUnitDiagonals != 0 {
 		s.lengthPerCost *= straightLength / (diagonalLength + 1.0)
 	}
@@ -84,7 +86,7 @@ func (s *gridSpace) aimAtOneCell(goal Point) {
 		s.goal = goal
 		s.long = float64(scale * metric.span(position{x: 1}))
 		s.short = float64(scale*metric.span(position{x: 1, y: 1})) - s.long
-		s.linear = metric == t.moves.metric() || s.long*float64(t.width+t.height) < coarse // see shave
+		s.linear = metric == t.moves.metric() || s.long*float64(t.width+t.height) < num.Coarse // see shave
 	}
 }
 
@@ -96,7 +98,7 @@ func (s *gridSpace) estimateAt(id int32, p Point) searchEstimate {
 	}
 	h := s.linearEstimate(p)
 	if s.byLandmarks {
-		h.cost = fromOrderedBits(max(orderedBits(h.cost), orderedBits(s.landmarks.bound(id))))
+		h.cost = num.FromOrderedBits(max(num.OrderedBits(h.cost), num.OrderedBits(s.landmarks.bound(id))))
 	}
 	return h
 }

@@ -1,6 +1,10 @@
 package astar
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/astar/astar/internal/num"
+)
 
 // cellEngine searches a Grid cell by cell.
 type cellEngine struct {
@@ -37,14 +41,14 @@ func (e *cellEngine) prepare(_ checkpoint, tree *searchTree) (expander, error) {
 	e.flat = t.even()
 	e.flatCost = 0
 	if e.flat {
-		e.flatCost = costs.least
+		e.flatCost = costs.Least
 	}
-	e.tieSlack = int64(2 * noise * oneIf(tree.tiesByLength))
+	e.tieSlack = int64(2 * num.Noise * num.OneIf(tree.tiesByLength))
 	e.weighted = tree.weight > 1
 	// The user's heuristic may keep the search out of cells that a line would cross.
 	e.straightens = t.moves.hex() && r.allowsShortCuts() && r.guide.kind != byUser
 	// One step raises f by less than this many cheapest steps.
-	rise := min(2*(costs.most/t.cheapestStep()+tree.weight), widestRise)
+	rise := min(2*(costs.Most/t.cheapestStep()+tree.weight), widestRise)
 	tree.setBucketsPerCost(ringSize / rise / t.cheapestStep())
 	return e, nil
 }
@@ -82,7 +86,7 @@ func (e *cellEngine) expand(tree *searchTree, id int32) error {
 
 // relaxFlat takes some steps that all pay for the same cost. If sure, each is
 // known to be an improvement.
-func (e *cellEngine) relaxFlat(tree *searchTree, id int32, here label, taken directions, cost float64, sure bool) {
+func (e *cellEngine) relaxFlat(tree *searchTree, id int32, here num.Label, taken directions, cost float64, sure bool) {
 	if taken == 0 {
 		return
 	}
@@ -104,7 +108,7 @@ func (e *cellEngine) relaxFlat(tree *searchTree, id int32, here label, taken dir
 	}
 }
 
-func (e *cellEngine) relaxUneven(tree *searchTree, id int32, here label, taken directions, costs []float64) {
+func (e *cellEngine) relaxUneven(tree *searchTree, id int32, here num.Label, taken directions, costs []float64) {
 	s := e.gridSpace
 	t := s.t
 	p := t.point(id)
@@ -119,7 +123,7 @@ func (e *cellEngine) relaxUneven(tree *searchTree, id int32, here label, taken d
 }
 
 // relaxRuled asks the Step rules about those of some steps that might improve a cell.
-func (e *cellEngine) relaxRuled(tree *searchTree, id int32, here label, taken directions, costs []float64) {
+func (e *cellEngine) relaxRuled(tree *searchTree, id int32, here num.Label, taken directions, costs []float64) {
 	s := e.gridSpace
 	t := s.t
 	if tree.backward {
@@ -144,7 +148,7 @@ func (e *cellEngine) relaxRuled(tree *searchTree, id int32, here label, taken di
 		}
 		there := then(here, d, step, int(t.wholeLengths[d]))
 		switch {
-		case step == infinity || !tree.improvesOrShortens(to, there):
+		case step == num.Inf || !tree.improvesOrShortens(to, there):
 		case s.simple: // which is inlined
 			tree.relax(to, id, there, s.linearEstimate(q))
 		default:
@@ -160,13 +164,15 @@ func rowsAround[T record | float64](cells []T, id, stride int32) (above, level, 
 
 // sift returns the neighbours that a step might improve. Testing them all before
 // acting on any lets their cache misses overlap, and saves mispredicted branches.
-func (e *cellEngine) sift(tree *searchTree, id int32, here label, costs []float64) directions {
+func (e *cellEngine) sift(tree *searchTree, id int32, here num.Label, costs []float64) directions {
 	t := e.t
 	r0, r1, r2 := rowsAround(tree.records, id, t.stride)
 	c0, c1, c2 := rowsAround(costs, id, t.stride)
 	generation := tree.generation
 	slack := e.tieSlack
-	might := func(r *record, step float64) int { return r.mightImprove(orderedBits(here.g+step)-slack, generation) }
+	might := func(r *record, step float64) int {
+		return r.mightImprove(num.OrderedBits(here.G+step)-slack, generation)
+	}
 	likely := might(&r1[2], c1[2]) | might(&r2[1], c2[1])<<1 | might(&r1[0], c1[0])<<2 | might(&r0[1], c0[1])<<3
 	if t.moves != gridFour {
 		diagonal := t.lengths[firstDiagonal]
@@ -177,15 +183,15 @@ func (e *cellEngine) sift(tree *searchTree, id int32, here label, costs []float6
 }
 
 // siftFlat is sift where every step pays for the same cost.
-func (e *cellEngine) siftFlat(tree *searchTree, id int32, here label, cost float64) directions {
+func (e *cellEngine) siftFlat(tree *searchTree, id int32, here num.Label, cost float64) directions {
 	t := e.t
 	r0, r1, r2 := rowsAround(tree.records, id, t.stride)
 	generation := tree.generation
-	g := orderedBits(here.g+(cost+here.carry)) - e.tieSlack
+	g := num.OrderedBits(here.G+(cost+here.Carry)) - e.tieSlack
 	likely := r1[2].mightImprove(g, generation) | r2[1].mightImprove(g, generation)<<1 |
 		r1[0].mightImprove(g, generation)<<2 | r0[1].mightImprove(g, generation)<<3
 	if t.moves != gridFour {
-		g = orderedBits(here.g+(t.stepCost(firstDiagonal, cost)+here.carry)) - e.tieSlack
+		g = num.OrderedBits(here.G+(t.stepCost(firstDiagonal, cost)+here.Carry)) - e.tieSlack
 		likely |= r2[2].mightImprove(g, generation)<<4 | r2[0].mightImprove(g, generation)<<5 |
 			r0[0].mightImprove(g, generation)<<6 | r0[2].mightImprove(g, generation)<<7
 	}
@@ -227,7 +233,7 @@ func (e *cellEngine) costOnHexagons(from, to int32) float64 {
 	if t.nearEdge(from) || e.sweeps {
 		d = byEdge
 	} else if !t.isOpen(to) {
-		return infinity
+		return num.Inf
 	}
 	return e.costOfStep(from, to, d)
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -28,7 +29,7 @@ func (s *gridSpace) remoteness(id int32) float64 {
 	if s.request.testsGoals {
 		return s.request.caller.ask(id)
 	}
-	return s.distanceToGoals(id, infinity)
+	return s.distanceToGoals(id, num.Inf)
 }
 
 // distanceToGoals returns bound if that is less.
@@ -76,7 +77,7 @@ func (s *gridSpace) findStandIns(c checkpoint) error {
 func (s *gridSpace) beginStandIns() {
 	f := &s.standInSearch
 	f.begun = true
-	f.rings = ringScan{nearestCells: nearestCells{best: infinity}}
+	f.rings = ringScan{nearestCells: nearestCells{best: num.Inf}}
 	for _, goal := range s.targets {
 		f.rings.centres = append(f.rings.centres, s.t.pullIn(goal))
 	}
@@ -85,7 +86,7 @@ func (s *gridSpace) beginStandIns() {
 		f.flood.add(start.id)
 	}
 	f.measured = 0
-	f.nearest = nearestCells{best: infinity}
+	f.nearest = nearestCells{best: num.Inf}
 }
 
 // seekStandIns does one chunk of the work.
@@ -94,7 +95,7 @@ func (s *gridSpace) seekStandIns() (cells []int32, done bool) {
 	if f.flood.done() {
 		stop := min(f.measured+threshold.Chunk/floodCost, len(f.flood.members))
 		for _, id := range f.flood.members[f.measured:stop] {
-			f.nearest.add(id, s.distanceToGoals(id, math.Nextafter(f.nearest.best, infinity)))
+			f.nearest.add(id, s.distanceToGoals(id, math.Nextafter(f.nearest.best, num.Inf)))
 		}
 		f.measured = stop
 		return f.nearest.found, stop == len(f.flood.members)

@@ -3,6 +3,8 @@ package astar
 import (
 	"cmp"
 	"slices"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // This file fills in the cells between jump points.
@@ -27,7 +29,7 @@ func (e *jumpEngine) path(tree *searchTree, trail []int32) ([]int32, float64, er
 	startCost := tree.records[trail[0]].g
 	cells, cost := e.walkLegs(trail[0], startCost)
 
-	barred := func(id int32) bool { return e.request.caller.barrier(id) == infinity }
+	barred := func(id int32) bool { return e.request.caller.barrier(id) == num.Inf }
 	if !e.untouchedByRules(cells) || (e.asksUser || e.asksBarrier) && slices.ContainsFunc(cells, barred) {
 		return nil, 0, cmp.Or(e.fault(), errFallBack)
 	}
@@ -43,8 +45,8 @@ func (e *jumpEngine) path(tree *searchTree, trail []int32) ([]int32, float64, er
 
 // addLegs splits the way from one jump point to the next into its sweep and its run.
 func (e *jumpEngine) addLegs(gap Point, arrival direction) {
-	dx, dy := abs(gap.X), abs(gap.Y)
-	leftward, upward := oneIf(gap.X < 0), oneIf(gap.Y < 0)
+	dx, dy := num.Abs(gap.X), num.Abs(gap.Y)
+	leftward, upward := num.OneIf(gap.X < 0), num.OneIf(gap.Y < 0)
 	switch {
 	case arrival == byEdge:
 		e.legs = append(e.legs, leg{gap, byEdge, 1})
@@ -52,7 +54,7 @@ func (e *jumpEngine) addLegs(gap Point, arrival direction) {
 		e.legs = append(e.legs, leg{steps[2*leftward], east, dx}, leg{steps[arrival&7], arrival, dy})
 	default:
 		sweep := direction(4 + 2*upward + (leftward ^ upward))
-		e.legs = append(e.legs, leg{steps[sweep&7], sweep, min(dx, dy)}, leg{steps[arrival&7], arrival, abs(dx - dy)})
+		e.legs = append(e.legs, leg{steps[sweep&7], sweep, min(dx, dy)}, leg{steps[arrival&7], arrival, num.Abs(dx - dy)})
 	}
 }
 
@@ -93,7 +95,7 @@ func (e *jumpEngine) untouchedByRules(cells []int32) bool {
 	}
 	isOpen := func(p Point) bool {
 		id := t.id(p)
-		return e.memo.costFrom(id, p, t.costs[id]) < infinity
+		return e.memo.costFrom(id, p, t.costs[id]) < num.Inf
 	}
 	p := t.point(cells[0])
 	for i, to := range cells[1:] {
@@ -113,7 +115,7 @@ func (e *jumpEngine) untouchedByRules(cells []int32) bool {
 		case e.dynamic && diagonal && !t.moves.passes(isOpen(Pt(p.X, before.Y)), isOpen(Pt(before.X, p.Y))):
 			return false
 		case e.rulesSteps:
-			step := t.stepCost(firstDiagonal*direction(oneIf(diagonal)), entered)
+			step := t.stepCost(firstDiagonal*direction(num.OneIf(diagonal)), entered)
 			if e.ruledCost(before, p, step) != step {
 				return false
 			}

@@ -4,6 +4,7 @@ import (
 	"image"
 	"math"
 
+	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -31,7 +32,7 @@ type jumpEngine struct {
 
 	// The node being expanded.
 	from int32
-	here label
+	here num.Label
 
 	legs []leg
 	ids  []int32 // of the path
@@ -60,7 +61,7 @@ func (s *gridSpace) isShort() bool {
 func (e *jumpEngine) adjust(p *policy) {
 	e.adjustTies(p)
 	// Jumps need room for noise, and see for themselves where that hides a step.
-	p.noisyBelow = max(e.noisyBelow, coarse)
+	p.noisyBelow = max(e.noisyBelow, num.Coarse)
 	p.budget = min(p.budget, p.noisyBelow)
 	p.uncarried = !e.unequalTies
 	p.neverReopens = false
@@ -89,12 +90,12 @@ func (e *jumpEngine) prepare(c checkpoint, tree *searchTree) (expander, error) {
 	s.lookBack.reset(s, s.request, !e.isRuled(), true) // under a rule, it would find other costs
 	costs := t.costRange()
 	e.flat = t.even()
-	e.flatCost = costs.least
-	e.perSweep = sweepShare / costs.leastPositive
-	e.lossFrom = costs.leastPositive / finestStep
-	e.doubt = noisyBound
+	e.flatCost = costs.Least
+	e.perSweep = sweepShare / costs.LeastPositive
+	e.lossFrom = costs.LeastPositive / num.FinestStep
+	e.doubt = num.NoisyBound
 	if tree.tiesByLength {
-		e.doubt = tiedBound
+		e.doubt = num.TiedBound
 	}
 	e.goalArea = image.Rectangle{}
 	e.goalColumns.reset()
@@ -114,7 +115,7 @@ func (e *jumpEngine) expand(tree *searchTree, id int32) error {
 	t := e.t
 	e.from = id
 	e.here = tree.labelOf(id)
-	if e.here.g > e.lossFrom && losesStepsAround(t, id, e.here.g) {
+	if e.here.G > e.lossFrom && losesStepsAround(t, id, e.here.G) {
 		e.takeEveryStep(tree)
 		return e.finishExpansion(tree)
 	}
@@ -153,7 +154,7 @@ func (e *jumpEngine) expand(tree *searchTree, id int32) error {
 // in the rounding of g. Pruning relies on telling such steps apart.
 func losesStepsAround(t *terrain, id int32, g float64) bool {
 	for _, offset := range &t.window {
-		if cost := t.costs[id+offset]; cost > 0 && cost < g*finestStep {
+		if cost := t.costs[id+offset]; cost > 0 && cost < g*num.FinestStep {
 			return true
 		}
 	}
@@ -165,7 +166,7 @@ func losesStepsAround(t *terrain, id int32, g float64) bool {
 func (e *jumpEngine) takeEveryStep(tree *searchTree) {
 	for _, a := range e.settledSteps(e.from) {
 		there := then(e.here, byEdge, a.cost, int(e.t.wholeLengths[a.tag&7]))
-		if tree.improves(a.to, there.g) {
+		if tree.improves(a.to, there.G) {
 			tree.relax(a.to, e.from, there, e.estimate(a.to))
 		}
 	}
@@ -188,7 +189,7 @@ func (e *jumpEngine) costAt(id int32) float64 {
 // mightImprove is a quick test of a path that goes on from the node being expanded.
 // It is the whole test unless ties go by length.
 func (e *jumpEngine) mightImprove(tree *searchTree, id int32, cost float64) bool {
-	return !tree.seen(id) || (e.here.g+cost)*e.doubt <= tree.records[id].g
+	return !tree.seen(id) || (e.here.G+cost)*e.doubt <= tree.records[id].g
 }
 
 // reach offers a cell a path that goes on from the node being expanded.
@@ -196,7 +197,7 @@ func (e *jumpEngine) reach(tree *searchTree, id int32, arrival direction, cost f
 	if !e.mightImprove(tree, id, cost) {
 		return
 	}
-	there := label{g: e.here.g + cost, tag: uint8(arrival)}
+	there := num.Label{G: e.here.G + cost, Tag: uint8(arrival)}
 	if tree.tiesByLength {
 		there = then(e.here, arrival, cost, length)
 		if !tree.improvesOrShortens(id, there) {
@@ -213,7 +214,7 @@ func (e *jumpEngine) reach(tree *searchTree, id int32, arrival direction, cost f
 // passThrough records a sweep's path to a cell, so that others can stop there. It
 // returns false if the path is no better than one already known.
 func (e *jumpEngine) passThrough(tree *searchTree, id int32, d direction, cost float64, length int) bool {
-	there := label{g: e.here.g + cost, tag: uint8(d)}
+	there := num.Label{G: e.here.G + cost, Tag: uint8(d)}
 	if tree.tiesByLength {
 		there = then(e.here, d, cost, length)
 		if !tree.improvesOrShortens(id, there) {
@@ -251,7 +252,7 @@ func (e *jumpEngine) sweep(tree *searchTree, p Point, d direction) {
 	limit := min(firstColumn, firstRow, threshold.LongestSweep) // as far as level with the goals
 	if limit <= 0 {
 		share := tree.currentF() * e.perSweep
-		limit = 2 + int(fromOrderedBits(min(orderedBits(share), orderedBits(threshold.LongestSweep))))
+		limit = 2 + int(num.FromOrderedBits(min(num.OrderedBits(share), num.OrderedBits(threshold.LongestSweep))))
 	}
 	swept := e.takeBranches(tree, d, cost, limit)
 

@@ -4,6 +4,7 @@ import (
 	"image"
 	"slices"
 
+	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -40,7 +41,7 @@ func (j jump) run() jump { return j &^ sweepBits }
 
 // extended returns the run from one cell farther back.
 func (j jump) extended() jump {
-	return j.run() + oneStep*jump(oneIf(j.steps() < threshold.LongestJump))
+	return j.run() + oneStep*jump(num.OneIf(j.steps() < threshold.LongestJump))
 }
 
 // runLength returns the steps of a run, however long it is, or most if that is less.
@@ -89,7 +90,7 @@ func (j *jumpTable) onwardFrom(id int32, arrival direction) directions {
 // change at nearly every cell it would be right, but no faster.
 func canJump(t *terrain) bool {
 	costs := t.costRange()
-	moderateCosts := costs.leastPositive > tiny && costs.most < vast
+	moderateCosts := costs.LeastPositive > num.Tiny && costs.Most < num.Vast
 	return !t.moves.hex() && moderateCosts && t.isMostlyEven()
 }
 
@@ -190,7 +191,7 @@ func (j *jumpTable) repairSome() bool {
 			area := j.unclassified.pop().Inset(-1).Intersect(t.bounds())
 			eachCell(area, func(p Point) {
 				mixed := j.classify(t.id(p), false)
-				j.repairWork += 4 + pruneCost*oneIf(mixed)
+				j.repairWork += 4 + pruneCost*num.OneIf(mixed)
 			})
 			j.unrenewed = append(j.unrenewed, area)
 		case len(j.unrenewed) > 0:
@@ -259,7 +260,7 @@ func (j *jumpTable) pruneAt(id int32) onward {
 	}
 	var key [9]int64
 	for i, cost := range w {
-		key[i] = orderedBits(cost)
+		key[i] = num.OrderedBits(cost)
 	}
 	result, known := j.seen[key]
 	if known {

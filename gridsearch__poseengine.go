@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 )
 
 // This file is the engine of a poseSpace.
@@ -53,7 +54,7 @@ func (s *poseSpace) remoteness(id int32) float64 {
 	if s.request.testsGoals {
 		return s.request.caller.ask(id)
 	}
-	return s.cells.distanceToGoals(s.cellOf(id), infinity)
+	return s.cells.distanceToGoals(s.cellOf(id), num.Inf)
 }
 
 // slotAfter returns the slot of the heading that a step between cells leaves, or none for a portal.
@@ -79,7 +80,7 @@ func (s *poseSpace) appendArcs(dst []arc, id int32, backward bool) (_ []arc, err
 	}
 	s.cells.arcs, err = s.cells.appendArcs(s.cells.arcs[:0], cell, backward)
 	add := func(step arc, slot int32, turn float64) {
-		if turn < infinity {
+		if turn < num.Inf {
 			dst = append(dst, arc{cost: min(step.cost+turn, math.MaxFloat64), to: s.firstPose(step.to) + slot})
 		}
 	}
@@ -113,15 +114,15 @@ func (s *poseSpace) expand(tree *searchTree, id int32) (err error) {
 	tree.cover(s.size())
 	here := tree.labelOf(id)
 	for _, a := range s.arcs {
-		there := here.plus(a.cost)
-		if !tree.improves(a.to, there.g) || s.prunes && s.isOutdone(tree, a.to, there.g) && !tree.goals.has(a.to) {
+		there := here.Plus(a.cost)
+		if !tree.improves(a.to, there.G) || s.prunes && s.isOutdone(tree, a.to, there.G) && !tree.goals.has(a.to) {
 			continue
 		}
 		block, _ := s.split(a.to)
 		if block.cheapest == none || s.request.guide.kind == byUser {
 			block.h = s.estimate(a.to)
 		}
-		if block.cheapest == none || there.g < tree.records[block.cheapest].g {
+		if block.cheapest == none || there.G < tree.records[block.cheapest].g {
 			block.cheapest = a.to
 		}
 		tree.relax(a.to, id, there, block.h)

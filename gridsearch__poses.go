@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 )
 
 // poseSpace searches a turningGrid, and is its own engine. It leaves the cells to a gridSpace, and
@@ -94,7 +95,7 @@ func (s *poseSpace) priceTurns(g *turningGrid, t *terrain) error {
 	}
 	for from := 1; from <= count; from++ {
 		for to := 1; to <= count; to++ {
-			s.turns[from][to] = byGap[abs(to-from)]
+			s.turns[from][to] = byGap[num.Abs(to-from)]
 		}
 	}
 	for first := range s.headings {

@@ -1,6 +1,10 @@
 package astar
 
-import "sync"
+import (
+	"sync"
+
+	"github.com/astar/astar/internal/num"
+)
 
 // Pruning rests on one rule. Having stepped from a parent to a cell, the search
 // need not step on to a neighbour that the parent can reach by a detour within
@@ -68,36 +72,36 @@ func (a *detour) improve(b detour) {
 // prunes reports whether a detour makes the path through the centre needless,
 // given the gain that is clear and the cost below which sums are precise.
 func (a detour) prunes(through detour, clear, precise float64) bool {
-	gap := orderedBits(through.cost) - orderedBits(a.cost)
-	if abs(gap) <= shortSumNoise {
+	gap := num.OrderedBits(through.cost) - num.OrderedBits(a.cost)
+	if num.Abs(gap) <= num.ShortSumNoise {
 		return through.cost < precise && a.tie < through.tie
 	}
-	return gap > noise && through.cost-a.cost > clear
+	return gap > num.Noise && through.cost-a.cost > clear
 }
 
 // stepInto returns a detour of one step, into a cell of some cost.
 func stepInto(s *stepping, d direction, entered float64) detour {
-	return detour{s.stepCost(d, entered), 2*s.wholeLengths[d&7] + uint32(oneIf(d.in(sweeps(s.moves))))}
+	return detour{s.stepCost(d, entered), 2*s.wholeLengths[d&7] + uint32(num.OneIf(d.in(sweeps(s.moves))))}
 }
 
 // prune returns the directions worth taking from the centre of a window. Barred
 // lists, for each cell of the window, the ordinary steps that edges take away.
 func prune(s *stepping, w *window, barred *[9]directions) (result onward) {
-	costs := noCosts
+	costs := num.NoCosts
 	for _, cost := range w {
-		costs.add(cost)
+		costs.Add(cost)
 	}
 	var around directions
 	for d := range direction(8) {
-		if w[d] < infinity {
+		if w[d] < num.Inf {
 			around |= d.bit()
 		}
 	}
 	legal := s.legal[around]
 	exits := legal &^ barred[windowCentre]
-	clear := max(w[windowCentre], costs.leastPositive) * clearGain
+	clear := max(w[windowCentre], costs.LeastPositive) * num.ClearGain
 	// Equal sums prove a tie only if no cell is so cheap as to be lost in rounding.
-	precise := costs.leastPositive / finestStep
+	precise := costs.LeastPositive / num.FinestStep
 	var outward [8]detour
 	for i, d := range ring {
 		outward[i] = stepInto(s, d, w[d])
@@ -134,7 +138,7 @@ func ringRoadOf(s *stepping, w *window, barred *[9]directions, around directions
 		j := (i + hop) & 7
 		d := ringSteps[i][j]
 		if !allowed || d.in(barred[ring[i]]) {
-			return detour{cost: infinity}
+			return detour{cost: num.Inf}
 		}
 		return stepInto(s, d, w[ring[j]])
 	}
@@ -155,7 +159,7 @@ func ringRoadOf(s *stepping, w *window, barred *[9]directions, around directions
 // relaxes the steps once clockwise and once anticlockwise.
 func (r *ringRoad) bestDetours(parent int) (best [8]detour) {
 	for i := range best {
-		best[i].cost = infinity
+		best[i].cost = num.Inf
 	}
 	best[parent&7] = detour{}
 	for way, turn := range ringTurns {
@@ -198,7 +202,7 @@ func newEvenGround(moves gridMoves) *evenGround {
 	for around := range 256 {
 		w := window{windowCentre: 1}
 		for d := range direction(8) {
-			w[d] = infinity
+			w[d] = num.Inf
 			if d.in(directions(around)) {
 				w[d] = 1
 			}

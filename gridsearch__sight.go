@@ -3,6 +3,8 @@ package astar
 import (
 	"cmp"
 	"context"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // plainSight answers a query whose goal is one sweep and one run away, over cells that
@@ -32,11 +34,11 @@ func (p plainSight) solve(ctx context.Context, s *search) (result, error) {
 		return result{}, errDeclined
 	}
 	j.flat = true
-	j.flatCost = t.costRange().least
+	j.flatCost = t.costRange().Least
 	start := t.point(r.starts[0].id)
 	gap := t.point(r.goals[0].id).Sub(start)
 	run := directionOf(Pt(0, cmp.Compare(gap.Y, 0)))
-	if t.moves != gridFour && abs(gap.X) > abs(gap.Y) {
+	if t.moves != gridFour && num.Abs(gap.X) > num.Abs(gap.Y) {
 		run = directionOf(Pt(cmp.Compare(gap.X, 0), 0))
 	}
 	j.legs = j.legs[:0]
@@ -46,7 +48,7 @@ func (p plainSight) solve(ctx context.Context, s *search) (result, error) {
 	}
 	cells, cost := j.walkLegs(r.starts[0].id, r.starts[0].cost)
 	cost += r.goals[0].cost
-	if cost > r.bound || cost == infinity {
+	if cost > r.bound || cost == num.Inf {
 		return result{}, errDeclined
 	}
 	if !j.untouchedByRules(cells) {

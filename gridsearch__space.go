@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 )
 
 // gridSpace searches a grid on its flat arrays.
@@ -124,7 +125,7 @@ func (s *gridSpace) cost(id int32) (float64, error) {
 
 func (s *gridSpace) canEnter(id int32) bool {
 	cost, _ := s.cost(id)
-	return cost < infinity
+	return cost < num.Inf
 }
 
 // stepsAt returns the steps to follow from a cell, valid until the next call.
@@ -138,7 +139,7 @@ func (s *gridSpace) appendArcs(dst []arc, id int32, backward bool) ([]arc, error
 	switch {
 	case !s.dynamic:
 		dst = s.t.appendSteps(dst, id, backward)
-	case s.memo.cost(id) < infinity:
+	case s.memo.cost(id) < num.Inf:
 		dst = s.view.appendDynamicSteps(dst, s.t, id, s.memo.cost, s.memo.dearest, backward)
 	}
 	dst, err := s.view.applyStepRules(dst, first, id, backward)
@@ -154,7 +155,7 @@ func (s *gridSpace) ruledCost(from, to Point, cost float64) float64 {
 	cost, err := s.view.stepCost(from, to, cost)
 	if err != nil {
 		*s.invalid = cmp.Or(*s.invalid, err)
-		return infinity
+		return num.Inf
 	}
 	return cost
 }
@@ -202,7 +203,7 @@ func (s *gridSpace) dropWalls(cells *[]end, role string) (wall, err error) {
 		switch {
 		case err != nil:
 			return nil, err
-		case cost < infinity:
+		case cost < num.Inf:
 			kept = append(kept, cell)
 		case wall == nil:
 			wall = fmt.Errorf("%w: %s %v is not open", fault.ErrBlocked, role, s.t.point(cell.id))
@@ -225,12 +226,12 @@ func (s *gridSpace) survey(c checkpoint) (traits, error) {
 	costs := t.costRange()
 	uniform := t.even() && !s.dynamic && !s.rulesSteps && !t.hasEdges()
 	s.jumpable = canJump(t)
-	s.unequalTies = !uniform || costs.least == 0 || t.moves&gridUnitDiagonals != 0
-	s.noisyBelow = min(costs.leastPositive/finestStep, coarse)
+	s.unequalTies = !uniform || costs.Least == 0 || t.moves&gridUnitDiagonals != 0
+	s.noisyBelow = min(costs.LeastPositive/num.FinestStep, num.Coarse)
 	s.wholeSums = false
 	if uniform && !anyCost(s.request.starts) { // no two sums are a mere whole number apart
-		s.noisyBelow = min(costs.leastPositive/finestStep, vast)
-		s.wholeSums = !t.moves.hasDiagonals() && costs.most == math.Trunc(costs.most) && costs.most*float64(len(t.costs)) < coarse
+		s.noisyBelow = min(costs.LeastPositive/num.FinestStep, num.Vast)
+		s.wholeSums = !t.moves.hasDiagonals() && costs.Most == math.Trunc(costs.Most) && costs.Most*float64(len(t.costs)) < num.Coarse
 	}
 	found := traits{dynamic: s.dynamic || s.rulesSteps}
 	sure, err := s.weighGoals(c)
@@ -270,10 +271,10 @@ func (s *gridSpace) ruleOut(cells []int32, why error) {
 }
 
 // then extends a path by some steps, the last in direction d.
-func then(l label, d direction, cost float64, length int) label {
-	l = l.plus(cost)
-	l.tag = uint8(d)
-	l.length += uint32(length)
+func then(l num.Label, d direction, cost float64, length int) num.Label {
+	l = l.Plus(cost)
+	l.Tag = uint8(d)
+	l.Length += uint32(length)
 	return l
 }
 
@@ -310,7 +311,7 @@ func (s *gridSpace) floodSize(wanted []end) int {
 	for _, cell := range wanted {
 		farthest = max(farthest, t.moves.Distance(start, t.point(cell.id)))
 	}
-	if least := t.costRange().least; least > 0 {
+	if least := t.costRange().Least; least > 0 {
 		farthest = int(min(float64(farthest), s.request.bound/least))
 	}
 	return min(cellCount(cellRect(start).Inset(-farthest).Intersect(t.bounds())), t.openCells())

@@ -3,6 +3,8 @@ package astar
 import (
 	"math"
 	"slices"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // A Pose is the twin of the public type.
@@ -30,7 +32,7 @@ func (g *turningGrid) eachStep(from gridPose, visit func(to gridPose, cost float
 			to.Heading = t.moves.heading(from.Cell, d)
 			step.cost += g.turnCost(from.Heading, to.Heading)
 		}
-		if step.cost != infinity {
+		if step.cost != num.Inf {
 			visit(to, step.cost)
 		}
 	}
@@ -41,7 +43,7 @@ func (g *turningGrid) turnCost(from, to int) float64 {
 	if from == 0 || from == to {
 		return 0
 	}
-	if cost := g.turn(abs(turnBetween(from, to))); cost >= 0 {
+	if cost := g.turn(num.Abs(turnBetween(from, to))); cost >= 0 {
 		return cost
 	}
 	return math.NaN()

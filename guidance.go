@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // This file says what kind each heuristic is, and scales a metric to the graph that hosts it.
@@ -202,7 +204,7 @@ func (h *networkMetric[N]) Estimate(from, goal N) float64 {
 	if err != nil {
 		return math.NaN()
 	}
-	return shave(m.scale * m.metric.between(m.positionOf(from), m.positionOf(goal)))
+	return num.Shave(m.scale * m.metric.between(m.positionOf(from), m.positionOf(goal)))
 }
 
 func (h *networkMetric[N]) describe(g *guidance[N], _ *session[N]) error {

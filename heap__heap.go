@@ -2,6 +2,8 @@ package astar
 
 import (
 	"golang.org/x/exp/constraints"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // A minHeap is a binary heap of small whole numbers. Unless it is told to keep no slots,
@@ -19,7 +21,7 @@ type heapEntry[P constraints.Ordered] struct {
 }
 
 func (e heapEntry[P]) before(other heapEntry[P]) bool {
-	return oneIf(e.priority < other.priority)|oneIf(e.priority == other.priority)&oneIf(e.tie < other.tie) != 0
+	return num.OneIf(e.priority < other.priority)|num.OneIf(e.priority == other.priority)&num.OneIf(e.tie < other.tie) != 0
 }
 
 func (h *minHeap[P]) Len() int { return len(h.entries) }
@@ -116,7 +118,7 @@ func (h *minHeap[P]) removeAt(hole int) {
 		return
 	}
 	for child := 2*hole + 1; child < last; child = 2*hole + 1 {
-		child += oneIf(entries[child+1].before(entries[child]))
+		child += num.OneIf(entries[child+1].before(entries[child]))
 		if child == last {
 			break
 		}

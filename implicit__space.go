@@ -1,6 +1,10 @@
 package astar
 
-import "iter"
+import (
+	"iter"
+
+	"github.com/astar/astar/internal/num"
+)
 
 // implicitNodes is the part of a search of the user's graph that must know its nodes.
 type implicitNodes interface {
@@ -58,7 +62,7 @@ func (s *implicitSpace) bind(r *request, nodes implicitNodes, kind implicitKind)
 	s.engineList[0] = s
 }
 
-func (s *implicitSpace) solvers() []solver { return s.solverList[:oneIf(s.kind.reversible)] }
+func (s *implicitSpace) solvers() []solver { return s.solverList[:num.OneIf(s.kind.reversible)] }
 func (s *implicitSpace) engines() []engine { return s.engineList[:] }
 
 func (s *implicitSpace) size() int                         { return s.nodes.size() }

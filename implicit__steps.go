@@ -1,5 +1,7 @@
 package astar
 
+import "github.com/astar/astar/internal/num"
+
 // This file remembers what each step of a search cost, so that adding up a path does
 // not ask the user's graph again.
 
@@ -77,5 +79,5 @@ func (s *implicitSpace) askAgain(tree *searchTree) {
 	}
 	parent := tree.records[child].parent
 	s.askedAgain = true
-	s.repeats = s.nodes.edgeCost(parent, child, tree.records[parent].g, false) < infinity
+	s.repeats = s.nodes.edgeCost(parent, child, tree.records[parent].g, false) < num.Inf
 }

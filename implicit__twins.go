@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 )
 
 // This file holds a graph of the user's to its promises about reverse edges. A search that
@@ -19,7 +20,7 @@ type wayBack struct {
 	best     int32
 }
 
-var noWayBack = wayBack{infinity, infinity, none}
+var noWayBack = wayBack{num.Inf, num.Inf, none}
 
 func (w *wayBack) note(tree *searchTree, from, to int32, cost float64) {
 	if !tree.isClosed(to) {
@@ -38,9 +39,9 @@ func (w *wayBack) note(tree *searchTree, from, to int32, cost float64) {
 // judge returns an error if a node's own edges disagree with its record.
 func (s *implicitSpace) judge(tree *searchTree, id int32, w wayBack) error {
 	switch r := &tree.records[id]; {
-	case r.parent != none && above(w.byParent, r.g):
+	case r.parent != none && num.Above(w.byParent, r.g):
 		return s.compareTwins(id, r.parent)
-	case above(r.g, w.least):
+	case num.Above(r.g, w.least):
 		return s.compareTwins(id, w.best)
 	}
 	return nil
@@ -52,11 +53,11 @@ func (s *implicitSpace) compareTwins(a, b int32) error {
 	back := s.nodes.edgeCost(b, a, 0, false)
 	name := s.request.caller.name
 	switch {
-	case there == infinity && back < infinity:
+	case there == num.Inf && back < num.Inf:
 		return s.noTwin(b, a)
-	case back == infinity && there < infinity:
+	case back == num.Inf && there < num.Inf:
 		return s.noTwin(a, b)
-	case exceeds(there, back) || exceeds(back, there):
+	case num.Exceeds(there, back) || num.Exceeds(back, there):
 		return fmt.Errorf("astar: the graph is not Undirected: the edge from %s to %s costs %v, but the one back costs %v",
 			name(a), name(b), there, back)
 	}
@@ -77,14 +78,14 @@ func (s *implicitSpace) checkFrontier(ctx context.Context, tree *searchTree, une
 	}
 	isProved := func(id int32) bool { return tree.isClosed(id) && id != unexpanded }
 	stepTo := func(id int32) float64 { return tree.records[id].g - tree.records[tree.records[id].parent].g }
-	proved := infinity
+	proved := num.Inf
 	for id := range s.reachedBy(tree) {
 		if isProved(id) && tree.records[id].parent != none {
 			proved = min(proved, stepTo(id))
 		}
 	}
 	for id := range s.reachedBy(tree) {
-		if isProved(id) || tree.records[id].parent == none || proved < infinity && stepTo(id) <= proved && id != unexpanded {
+		if isProved(id) || tree.records[id].parent == none || proved < num.Inf && stepTo(id) <= proved && id != unexpanded {
 			continue
 		}
 		back := noWayBack
@@ -107,7 +108,7 @@ func (s *implicitSpace) priceTwins(id int32, arcs []arc) error {
 	for i, a := range arcs {
 		cost := s.nodes.edgeCost(a.to, id, 0, false)
 		switch name := s.request.caller.name; {
-		case cost == infinity:
+		case cost == num.Inf:
 			return s.noTwin(id, a.to)
 		case !(cost >= 0):
 			return fault.InvalidStep(name(a.to), name(id), cost)
@@ -121,7 +122,7 @@ func (s *implicitSpace) agreesInReverse(trail []int32) bool {
 	for i, to := range trail[1:] {
 		forward := s.nodes.edgeCost(trail[i], to, 0, false)
 		backward := s.nodes.edgeCost(to, trail[i], 0, true)
-		if above(forward, backward) || above(backward, forward) {
+		if num.Above(forward, backward) || num.Above(backward, forward) {
 			return false
 		}
 	}

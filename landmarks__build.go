@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -144,7 +145,7 @@ func fillColumn(t *landmarkTable, s *arcSearch, column int, landmarks []int32, b
 		for i, a := range dst {
 			if units := a.cost * perUnit; units < farthest {
 				dst[i].cost = float64(int64(units))
-			} else if a.cost < infinity {
+			} else if a.cost < num.Inf {
 				dst[i].cost = farthest
 			}
 		}
@@ -160,23 +161,23 @@ func fillColumn(t *landmarkTable, s *arcSearch, column int, landmarks []int32, b
 
 // powerOfTwoOver returns a unit of at least x that divides costs exactly.
 func powerOfTwoOver(x float64) float64 {
-	_, exponent := math.Frexp(min(max(x, tiny), vast))
+	_, exponent := math.Frexp(min(max(x, num.Tiny), num.Vast))
 	return math.Ldexp(1, exponent)
 }
 
 // edgeSizes returns roughly the median cost of the edges that are neither free
 // nor closed, and the greatest.
 func edgeSizes(ctx context.Context, g arcGraph) (typical, dearest float64) {
-	var byExponent [1 << (63 - mantissaBits)]int
+	var byExponent [1 << (63 - num.MantissaBits)]int
 	var arcs []arc
 	count := 0
 	for id := int32(0); int(id) < g.size && ctx.Err() == nil; id++ {
 		arcs = g.arcs(arcs[:0], id, false)
 		for _, a := range arcs {
-			if a.cost > 0 && a.cost < infinity {
-				byExponent[orderedBits(a.cost)>>mantissaBits]++
+			if a.cost > 0 && a.cost < num.Inf {
+				byExponent[num.OrderedBits(a.cost)>>num.MantissaBits]++
 				count++
-				dearest = fromOrderedBits(max(orderedBits(dearest), orderedBits(a.cost)))
+				dearest = num.FromOrderedBits(max(num.OrderedBits(dearest), num.OrderedBits(a.cost)))
 			}
 		}
 	}
@@ -184,5 +185,5 @@ func edgeSizes(ctx context.Context, g arcGraph) (typical, dearest float64) {
 	for below := byExponent[0]; 2*below < count; below += byExponent[exponent] {
 		exponent++
 	}
-	return fromOrderedBits(int64(exponent) << mantissaBits), dearest
+	return num.FromOrderedBits(int64(exponent) << num.MantissaBits), dearest
 }

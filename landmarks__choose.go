@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -23,7 +24,7 @@ func (s *arcSearch) chooseLandmarks(count int, typical float64, progress func(pi
 			dst = s.graph.arcs(dst, id, true)
 		}
 		for i, a := range dst {
-			if a.cost > tollFactor*typical && a.cost < infinity {
+			if a.cost > tollFactor*typical && a.cost < num.Inf {
 				dst[i].cost = typical
 			}
 		}
@@ -87,7 +88,7 @@ func (s *arcSearch) liesBeyond(sources []int32, reach float64) bool {
 	all, beyond := 0, 0
 	count := func(id int32) {
 		all++
-		beyond += oneIf(s.tree.records[id].g > reach)
+		beyond += num.OneIf(s.tree.records[id].g > reach)
 	}
 	for _, backward := range []bool{false, true} {
 		s.forget()
@@ -137,8 +138,8 @@ func (s *arcSearch) from(sources []int32, visit func(id int32), arcs func([]arc,
 func (s *arcSearch) expand(tree *searchTree, id int32) error {
 	s.room = s.arcs(s.room[:0], id)
 	for _, a := range s.room {
-		if g := tree.records[id].g + a.cost; a.cost < infinity && tree.improves(a.to, g) {
-			tree.relax(a.to, id, label{g: g}, searchEstimate{})
+		if g := tree.records[id].g + a.cost; a.cost < num.Inf && tree.improves(a.to, g) {
+			tree.relax(a.to, id, num.Label{G: g}, searchEstimate{})
 		}
 	}
 	return nil

@@ -3,6 +3,8 @@ package astar
 import (
 	"sync"
 	"sync/atomic"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // A landmarkSet is a table, with the watch that says whether it is safe on one graph.
@@ -69,7 +71,7 @@ type tableJudge struct {
 
 func (j tableJudge) hasFallen(key costKey, _ func(costKey) float64) (costKey, bool) {
 	from, to := key.node, j.edges[key.detail].to
-	least := infinity
+	least := num.Inf
 	if j.table.knows(from) && j.table.knows(to) {
 		least = j.table.bound(from, to)
 	}

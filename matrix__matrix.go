@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 )
 
 // costMatrix returns the cost from each start of a search to each of its goals. A wall is
@@ -91,7 +92,7 @@ func (l *lineSearch) beginFlood(origin end) error {
 }
 
 func (l *lineSearch) costsAt(origin end) ([]float64, error) {
-	line := slices.Repeat([]float64{infinity}, len(l.others))
+	line := slices.Repeat([]float64{num.Inf}, len(l.others))
 	err := l.beginFlood(origin)
 	if errors.Is(err, fault.ErrBlocked) {
 		return line, nil

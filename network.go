@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"iter"
 	"sync/atomic"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // Network is a stored directed [Graph] over any node type, searched on flat
@@ -240,7 +242,7 @@ func (n *Network[N]) EdgesAlong(nodes []N) ([]int, error) {
 			if bad != nil {
 				return nil, bad.errorOn(&base.roads, base.name)
 			}
-			if best.cost == infinity {
+			if best.cost == num.Inf {
 				return nil, fmt.Errorf("%w: the network has no open edge from %v to %v", ErrOutOfBounds, nodes[i-1], node)
 			}
 			edges = append(edges, int(best.tag))
@@ -279,7 +281,7 @@ func (n *Network[N]) AppendEdges(dst []Edge[N], from N) []Edge[N] {
 	if id := n.number(from); id != none {
 		base := n.base()
 		for _, a := range base.roads.out.of(id) {
-			if cost, _ := n.rules().cost(a); cost != infinity { // a bad rule shows as NaN
+			if cost, _ := n.rules().cost(a); cost != num.Inf { // a bad rule shows as NaN
 				dst = append(dst, Edge[N]{base.table.nodes[a.to], cost})
 			}
 		}

@@ -1,5 +1,7 @@
 package astar
 
+import "github.com/astar/astar/internal/num"
+
 // A networkAim is a network as the heuristic of another graph, aimed at all the goals at once.
 type networkAim struct {
 	network    *roadNetwork // nil if it has no estimates to give
@@ -17,7 +19,7 @@ func (a *networkAim) aim(c checkpoint, n *roadNetwork, goals []end) error {
 	}
 	a.network = n
 	a.cursor = n.log.count
-	a.offNetwork = infinity
+	a.offNetwork = num.Inf
 	known, others := partition(goals, func(goal end) bool { return h.has(goal.id) })
 	for _, goal := range others {
 		if goal.id == none {

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -57,13 +58,13 @@ func (s *hierarchySolver) query(c checkpoint) (result, error) {
 		cost += step
 	}
 	cost += goal.cost
-	mayHaveOverflowed := n.sumsMayOverflow() || start.cost+goal.cost > vast
+	mayHaveOverflowed := n.sumsMayOverflow() || start.cost+goal.cost > num.Vast
 	switch {
-	case cost == infinity || !found && mayHaveOverflowed:
+	case cost == num.Inf || !found && mayHaveOverflowed:
 		return path, errFallBack
 	case !found:
 		return path, fault.ErrNoPath
-	case cost > s.request.bound && !exactSum(start.cost, steps).plus(goal.cost).fits(s.request.bound, len(steps)):
+	case cost > s.request.bound && !num.ExactSum(start.cost, steps).Plus(goal.cost).Fits(s.request.bound, len(steps)):
 		return path, fault.LimitReached("MaxCost", s.request.bound)
 	case s.rule != nil && !s.untouchedByRule(start.id, ids, steps):
 		return path, cmp.Or(s.request.invalid, errFallBack)
@@ -96,8 +97,8 @@ func (s *networkSpace) solveAll(c checkpoint, starts, goals []end, costs [][]flo
 	}
 	return n.prepared.eachPair(c, new(upwardSearcher), starts, goals, func(start, goal int, cost float64) {
 		// A sum over shortcut arcs does not say how many steps it has, so allow the most.
-		if cost > bound && !(label{g: cost}).fits(bound, n.size()) {
-			cost = infinity
+		if cost > bound && !(num.Label{G: cost}).Fits(bound, n.size()) {
+			cost = num.Inf
 		}
 		costs[start][goal] = cost
 	})

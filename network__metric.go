@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -53,16 +54,16 @@ type scaledMetric struct {
 
 	lazy
 	network   *edgeStore
-	positions []position // by node
-	ratios    []float64  // by node: the lowest ratio among the edges that leave it
-	least     costTree   // over ratios
-	rated     int        // how many nodes have had their ratio worked out
-	changed   []int32    // of those, the ones edited since
+	positions []position   // by node
+	ratios    []float64    // by node: the lowest ratio among the edges that leave it
+	least     num.CostTree // over ratios
+	rated     int          // how many nodes have had their ratio worked out
+	changed   []int32      // of those, the ones edited since
 }
 
 // scale returns the greatest factor by which the metric may be multiplied.
 func (m *scaledMetric) scale() float64 {
-	if least := m.least.all().least; least < infinity {
+	if least := m.least.All().Least; least < num.Inf {
 		return least
 	}
 	return 1 // no open edge covers any distance
@@ -107,8 +108,8 @@ func (m *metricBuilder) advance() (done bool, err error) {
 	}
 	if size := m.network.size(); len(m.ratios) <= size {
 		room := size + size/4 + 1 // so that not every new node starts the work again
-		m.ratios = slices.Repeat([]float64{infinity}, room)
-		m.least = emptyCostTree(room)
+		m.ratios = slices.Repeat([]float64{num.Inf}, room)
+		m.least = num.EmptyCostTree(room)
 		m.restart()
 	}
 	return m.rateSome(), nil
@@ -151,7 +152,7 @@ func (m *scaledMetric) rateSome() (done bool) {
 
 // rate works out the ratio of one node.
 func (m *scaledMetric) rate(id int32) {
-	least := infinity
+	least := num.Inf
 	for _, a := range m.network.out.of(id) {
 		ratio := a.cost / m.metric.between(m.positions[id], m.positions[a.to])
 		if ratio < least { // unlike min, this skips the NaN of 0/0
@@ -160,7 +161,7 @@ func (m *scaledMetric) rate(id int32) {
 	}
 	old := m.ratios[id]
 	m.ratios[id] = least
-	m.least.update(m.ratios, int(id), old)
+	m.least.Update(m.ratios, int(id), old)
 }
 
 // cloneFor copies a metric that is up to date, for a clone of its network.

@@ -3,6 +3,8 @@ package astar
 import (
 	"context"
 	"sync"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // A roadNetwork is a stored graph, with what has been derived from it. The zero value is empty.
@@ -89,7 +91,7 @@ func (n *roadNetwork) estimate(from, goal int32) float64 {
 	case h == nil:
 		return 0
 	case !h.has(goal):
-		return infinity
+		return num.Inf
 	}
 	goals, _ := n.estimates.Get().(*goalPotentials)
 	if goals == nil {

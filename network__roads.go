@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -55,13 +56,13 @@ func (s *roadEngine) expand(tree *searchTree, id int32) error {
 		return cmp.Or(s.request.invalid, fault.ErrNoPath)
 	}
 	here := tree.labelOf(id)
-	allowance := threshold.LongestRoad * oneIf(s.followsRoads)
+	allowance := threshold.LongestRoad * num.OneIf(s.followsRoads)
 	edges := s.network.edgesFor(tree.backward)
 	for _, a := range edges.of(id) {
-		if s.rule != nil && tree.improves(a.to, here.plus(a.cost).g) { // or else no rule can help
+		if s.rule != nil && tree.improves(a.to, here.Plus(a.cost).G) { // or else no rule can help
 			a.cost = s.costOf(a)
 		}
-		if there := here.plus(a.cost); a.cost < infinity && tree.improves(a.to, there.g) {
+		if there := here.Plus(a.cost); a.cost < num.Inf && tree.improves(a.to, there.G) {
 			allowance = s.follow(tree, id, a.to, there, allowance)
 		}
 	}
@@ -71,9 +72,9 @@ func (s *roadEngine) expand(tree *searchTree, id int32) error {
 // follow passes through nodes for as long as each has a single way on, and
 // returns what is left of the allowance. Most nodes of a road map are only bends,
 // and so are spared the estimate and the queue.
-func (s *networkSpace) follow(tree *searchTree, from, to int32, path label, allowance int) int {
+func (s *networkSpace) follow(tree *searchTree, from, to int32, path num.Label, allowance int) int {
 	edges := s.network.edgesFor(tree.backward)
-	for allowance > 0 && path.g <= tree.budget && !tree.goals.has(to) {
+	for allowance > 0 && path.G <= tree.budget && !tree.goals.has(to) {
 		onward := onlyWayOn(edges.of(to), from)
 		if onward == nil {
 			break
@@ -82,8 +83,8 @@ func (s *networkSpace) follow(tree *searchTree, from, to int32, path label, allo
 		allowance--
 		from, to = to, onward.to
 		cost := s.costOf(*onward)
-		path = path.plus(cost)
-		if cost == infinity || !tree.improves(to, path.g) {
+		path = path.Plus(cost)
+		if cost == num.Inf || !tree.improves(to, path.G) {
 			return allowance
 		}
 	}
@@ -124,7 +125,7 @@ func (s *networkSpace) goalsAreCutOff(tree *searchTree) bool {
 			return false
 		}
 		for _, a := range s.network.in.of(id) {
-			if s.costOf(a) < infinity {
+			if s.costOf(a) < num.Inf {
 				s.upstream.add(a.to)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 )
 
 // A networkRule raises the costs of edges, after any rule under it. A nil one changes nothing.
@@ -39,7 +40,7 @@ func (r *networkRule) cost(a arc) (float64, *loweredEdge) {
 			return cost, bad
 		}
 	}
-	if cost == infinity {
+	if cost == num.Inf {
 		return cost, nil
 	}
 	raised := r.raise(int(a.tag), cost)
@@ -51,7 +52,7 @@ func (r *networkRule) cost(a arc) (float64, *loweredEdge) {
 
 // cheapestTo returns the first of the cheapest arcs to a node. If none is open, or a rule is bad, its cost is +Inf.
 func (r *networkRule) cheapestTo(arcs []arc, to int32) (best arc, bad *loweredEdge) {
-	best.cost = infinity
+	best.cost = num.Inf
 	for _, a := range arcs {
 		if a.to != to {
 			continue
@@ -59,7 +60,7 @@ func (r *networkRule) cheapestTo(arcs []arc, to int32) (best arc, bad *loweredEd
 		if r != nil {
 			a.cost, bad = r.cost(a)
 			if bad != nil {
-				return arc{cost: infinity}, bad
+				return arc{cost: num.Inf}, bad
 			}
 		}
 		if a.cost < best.cost {

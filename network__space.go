@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 )
 
 // networkSpace searches a network on its flat arrays.
@@ -135,7 +136,7 @@ func (s *networkSpace) hasRemoteness() bool { return s.request.guide.measuresClo
 
 func (s *networkSpace) remoteness(id int32) float64 {
 	if s.request.guide.kind == byMetric {
-		return s.boxes.nearest(s.positions[id], infinity)
+		return s.boxes.nearest(s.positions[id], num.Inf)
 	}
 	return s.request.caller.remoteness(id)
 }
@@ -171,7 +172,7 @@ func (s *networkSpace) ruledCost(a arc) float64 {
 	cost, bad := s.rule.cost(a)
 	if bad != nil {
 		s.refuse(bad)
-		return infinity
+		return num.Inf
 	}
 	return cost
 }
@@ -195,7 +196,7 @@ func (s *networkSpace) appendArcs(dst []arc, id int32, backward bool) ([]arc, er
 	}
 	for _, a := range s.network.edgesFor(backward).of(id) {
 		a.cost = s.costOf(a)
-		if a.cost < infinity {
+		if a.cost < num.Inf {
 			dst = append(dst, a)
 		}
 	}

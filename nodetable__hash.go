@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"sync"
 	"unsafe"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // This file hashes nodes, and is the only one that uses unsafe. A node made of
@@ -115,6 +117,6 @@ func hashAll[N, T comparable](t *nodeTable[N], items []T, hashes []uint32) {
 			masks := (*[2]uint64)(layout.masks[at/8:])
 			high, low = bits.Mul64(wordAt(b, at)&masks[0]^firstKey, wordAt(b, at+8)&masks[1]^high^low)
 		}
-		hashes[i] = uint32((high^low)*goldenRatio>>32) ^ uint32(first&firstLocal|second&secondLocal<<2)
+		hashes[i] = uint32((high^low)*num.GoldenRatio>>32) ^ uint32(first&firstLocal|second&secondLocal<<2)
 	}
 }

@@ -1,6 +1,10 @@
 package astar
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/astar/astar/internal/num"
+)
 
 // This file is the part of a search of the user's graph that must know its nodes: numbering
 // them, and the loop over their edges.
@@ -153,7 +157,7 @@ func (g *ownGraph[N]) expand(tree *searchTree, id int32) error {
 	e := g.estimator
 	from := g.node(id)
 	here := tree.labelOf(id)
-	edges := g.rawEdges(from, here.g, tree.backward)
+	edges := g.rawEdges(from, here.G, tree.backward)
 	if s.checksMetric && e.refutation(from, edges) != none {
 		s.dropMetric()
 		s.requeue(tree)
@@ -168,8 +172,8 @@ func (g *ownGraph[N]) expand(tree *searchTree, id int32) error {
 	}
 	for i := range edges {
 		edge := &edges[i]
-		if !isUsual(edge.Cost) && edge.Cost != 0 {
-			if edge.Cost == infinity {
+		if !num.IsUsual(edge.Cost) && edge.Cost != 0 {
+			if edge.Cost == num.Inf {
 				continue
 			}
 			return invalidEdgeAt(from, *edge, tree.backward)
@@ -189,7 +193,7 @@ func (g *ownGraph[N]) expand(tree *searchTree, id int32) error {
 					return err
 				}
 			}
-			if tree.hasAsGood(to, here.g+(edge.Cost+here.carry)) {
+			if tree.hasAsGood(to, here.G+(edge.Cost+here.Carry)) {
 				if s.checksTwins || tree.records[to].parent == id {
 					s.noteIdleEdge(tree, id, to, edge.Cost)
 				}
@@ -206,8 +210,8 @@ func (g *ownGraph[N]) expand(tree *searchTree, id int32) error {
 		default:
 			h = e.ask(edge.To)
 		}
-		there := here.plus(edge.Cost)
-		if s.mustKeep(tree, to, edge.Cost, there.g-here.g) {
+		there := here.Plus(edge.Cost)
+		if s.mustKeep(tree, to, edge.Cost, there.G-here.G) {
 			s.keepStep(tree, to, edge.Cost)
 		}
 		tree.relax(to, id, there, searchEstimate{cost: h})
@@ -272,7 +276,7 @@ func (g *ownGraph[N]) checkedEdges(n N, elapsed float64, backward bool) ([]Edge[
 func (g *ownGraph[N]) appendOpen(dst []arc, id int32, backward bool) ([]arc, error) {
 	edges, err := g.checkedEdges(g.node(id), 0, backward)
 	for _, edge := range edges {
-		if edge.Cost == infinity {
+		if edge.Cost == num.Inf {
 			continue
 		}
 		to, err := g.locate(edge.To, "node")

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"iter"
 	"math/big"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // This file has the calls that give more than one path.
@@ -45,7 +47,7 @@ func (s *Searcher[N]) Paths(ctx context.Context, start, goal N) iter.Seq2[Path[N
 // order of the paths is the same, so any failure is harmless.
 func (c *session[N]) measureBack(ctx context.Context, maxExpanded int) func(id int32) float64 {
 	backward := Searcher[N]{Graph: c.graph, MaxExpanded: maxExpanded}
-	q := FieldQuery[N]{Origins: c.query.Goals, Toward: true, MaxCost: infinity, Until: c.query.Starts}
+	q := FieldQuery[N]{Origins: c.query.Goals, Toward: true, MaxCost: num.Inf, Until: c.query.Starts}
 	field, err := backward.buildField(ctx, q)
 	if err != nil {
 		return nil
@@ -65,7 +67,7 @@ func (o AlternativeOptions) check() error {
 	switch {
 	case o.Count < 0:
 		return fmt.Errorf("astar: AlternativeOptions.Count is %d; it must be 0 or more", o.Count)
-	case o.MaxStretch != 0 && !(o.MaxStretch >= 1 && o.MaxStretch < infinity):
+	case o.MaxStretch != 0 && !(o.MaxStretch >= 1 && o.MaxStretch < num.Inf):
 		return fmt.Errorf("astar: AlternativeOptions.MaxStretch is %v; it must be 0, or finite and at least 1", o.MaxStretch)
 	case !(o.MaxShare >= 0 && o.MaxShare <= 1):
 		return fmt.Errorf("astar: AlternativeOptions.MaxShare is %v; it must be from 0 to 1", o.MaxShare)

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 )
 
 // eachNearest begins a search that has its ends, and yields the path to each goal in order
@@ -59,7 +60,7 @@ func (l *goalLister) try(ctx context.Context) error {
 	if stop == nil {
 		stop = l.run(ctx, l.expander, goalFunc(l.visit))
 	}
-	if stop == nil || stop == errExhausted && l.giveUpTo(infinity) || l.edited() {
+	if stop == nil || stop == errExhausted && l.giveUpTo(num.Inf) || l.edited() {
 		return l.fault
 	}
 	_, err := l.conclude(ctx, stop)
@@ -90,7 +91,7 @@ func (l *goalLister) wait(id, goal int32) {
 		return
 	}
 	if total, affordable := l.totalFor(end{id, cost}); affordable {
-		l.waiting.offer(heapEntry[float64]{priority: total.g, tie: uint32(goal), item: id})
+		l.waiting.offer(heapEntry[float64]{priority: total.G, tie: uint32(goal), item: id})
 	}
 }
 
@@ -105,7 +106,7 @@ func (l *goalLister) costOf(goal int32) (cost float64, isAsked bool) {
 // giveUpTo yields the waiting goals that cost no more than f, and reports whether
 // the list is over.
 func (l *goalLister) giveUpTo(f float64) bool {
-	for l.waiting.Len() > 0 && !above(l.waiting.least().priority, f) {
+	for l.waiting.Len() > 0 && !num.Above(l.waiting.least().priority, f) {
 		next := l.waiting.least()
 		l.waiting.removeAt(0)
 		goal := int32(next.tie)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 )
 
 // allCheapest begins a search that has its ends. It returns the set of its cheapest paths,
@@ -35,8 +36,8 @@ func allCheapest(ctx context.Context, s *search) (set *pathGraph, ids []int32, e
 type tieSearch struct {
 	*search
 	closed  *idSet
-	reached []end // of the goals
-	least   label // the total at the best of those
+	reached []end     // of the goals
+	least   num.Label // the total at the best of those
 }
 
 func (s *tieSearch) closeAll(ctx context.Context) error {
@@ -59,9 +60,9 @@ func (s *tieSearch) visit(id int32) bool {
 	goal := end{id, s.goalCost(id)}
 	if total, affordable := s.totalFor(goal); affordable {
 		s.reached = append(s.reached, goal)
-		if len(s.reached) == 1 || total.g < s.least.g {
+		if len(s.reached) == 1 || total.G < s.least.G {
 			s.least = total
-			s.tree.keepUpTo(total.g)
+			s.tree.keepUpTo(total.G)
 		}
 	}
 	if !s.isOnlyGoal(id) {
@@ -88,11 +89,11 @@ func (s *tieSearch) gather(ctx context.Context) (*pathGraph, []int32, error) {
 	slices.SortFunc(s.reached, func(a, b end) int { return int(s.numberOf(a.id) - s.numberOf(b.id)) })
 
 	// What counts as a tie depends on the steps, so they may have to be listed twice.
-	links, err := s.linkTies(ctx, infinity)
+	links, err := s.linkTies(ctx, num.Inf)
 	if err != nil {
 		return nil, nil, err
 	}
-	if allowance := tieAllowance(s.least.g, links.dearestFraction, len(closed)); links.worstLoss > allowance {
+	if allowance := num.TieAllowance(s.least.G, links.dearestFraction, len(closed)); links.worstLoss > allowance {
 		links, err = s.linkTies(ctx, allowance)
 		if err != nil {
 			return nil, nil, err
@@ -128,10 +129,10 @@ type tieLinks struct {
 
 // link adds a step from the node being listed, if it loses no more than rounding
 // and the allowance against the best path to its end.
-func (l *tieLinks) link(to int32, here label, cost float64, best label) {
-	if there := here.plus(cost); there.g > best.g {
-		loss := there.g - best.g + (there.carry - best.carry)
-		if above(there.g, best.g) || loss > l.allowance {
+func (l *tieLinks) link(to int32, here num.Label, cost float64, best num.Label) {
+	if there := here.Plus(cost); there.G > best.G {
+		loss := there.G - best.G + (there.Carry - best.Carry)
+		if num.Above(there.G, best.G) || loss > l.allowance {
 			return
 		}
 		l.worstLoss = max(l.worstLoss, loss)
@@ -179,7 +180,7 @@ func (s *tieSearch) linkTies(ctx context.Context, allowance float64) (*tieLinks,
 		}
 		here := tree.labelOf(id)
 		for _, a := range arcs {
-			if a.to != id && s.closed.has(a.to) && orderedBits(here.g+a.cost)-orderedBits(tree.records[a.to].g) <= 2*noise {
+			if a.to != id && s.closed.has(a.to) && num.OrderedBits(here.G+a.cost)-num.OrderedBits(tree.records[a.to].g) <= 2*num.Noise {
 				links.link(s.numberOf(a.to), here, a.cost, tree.labelOf(a.to))
 			}
 		}
@@ -190,7 +191,7 @@ func (s *tieSearch) linkTies(ctx context.Context, allowance float64) (*tieLinks,
 	}
 	for _, start := range s.starts {
 		if s.closed.has(start.id) {
-			links.link(s.numberOf(start.id), label{}, start.cost, tree.labelOf(start.id))
+			links.link(s.numberOf(start.id), num.Label{}, start.cost, tree.labelOf(start.id))
 		}
 	}
 	links.endNode() // the source

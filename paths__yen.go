@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 )
 
 // A backwardSearch measures the true costs near the goal, if it can in so many expansions. It
@@ -66,10 +67,10 @@ type yen struct {
 }
 
 type branch struct {
-	ids       []int32 // a whole path if solved, else one that starts as the branch's do
-	fork      int     // they share ids[:fork+1]
-	shared    label   // the cost of that much
-	avoid     []int32 // and do not go next to any of these
+	ids       []int32   // a whole path if solved, else one that starts as the branch's do
+	fork      int       // they share ids[:fork+1]
+	shared    num.Label // the cost of that much
+	avoid     []int32   // and do not go next to any of these
 	solved    bool
 	allowance int // expansions for the next try
 }
@@ -98,9 +99,9 @@ func (y *yen) estimate(id int32) searchEstimate {
 
 // wait queues a branch. One that is not solved yields to one that is and ties.
 func (y *yen) wait(i int, bound float64) {
-	e := heapEntry[int64]{priority: orderedBits(bound), item: int32(i)}
+	e := heapEntry[int64]{priority: num.OrderedBits(bound), item: int32(i)}
 	if !y.branches[i].solved {
-		e.priority += noiseAt(e.priority)
+		e.priority += num.NoiseAt(e.priority)
 		e.tie = 1
 	}
 	y.waiting.reserve(i + 1)
@@ -135,7 +136,7 @@ func (y *yen) next() (result, error) {
 		switch {
 		case !found:
 			return result{}, errExhausted
-		case fromOrderedBits(priority) > withDrift(y.bound) && y.bound < infinity:
+		case num.FromOrderedBits(priority) > num.WithDrift(y.bound) && y.bound < num.Inf:
 			return result{}, fault.LimitReached("MaxCost", y.bound)
 		case y.branches[i].solved:
 			y.given = y.branches[i]
@@ -152,7 +153,7 @@ func (y *yen) doubtEveryBound() {
 	for i, b := range y.branches {
 		if y.waiting.Remove(i) {
 			b.solved = false
-			y.wait(i, b.shared.g)
+			y.wait(i, b.shared.G)
 		}
 	}
 }
@@ -164,16 +165,16 @@ func (y *yen) loadArcs(id int32) (err error) {
 
 func (y *yen) pathOf(ids []int32, expanded int) (result, error) {
 	path := result{ids: ids, expanded: expanded}
-	var total label
+	var total num.Label
 	for i, to := range ids[1:] {
 		if err := y.loadArcs(ids[i]); err != nil {
 			return result{}, err
 		}
 		step := cheapestTo(y.arcs, to).cost
 		path.cost += step
-		total = total.plus(step)
+		total = total.Plus(step)
 	}
-	if path.cost > y.bound && !total.fits(y.bound, len(ids)) {
+	if path.cost > y.bound && !total.Fits(y.bound, len(ids)) {
 		return result{}, fault.LimitReached("MaxCost", y.bound)
 	}
 	return path, nil
@@ -193,11 +194,11 @@ func (y *yen) split() error {
 		}
 		y.barred.add(here)
 		rest := &branch{ids: b.ids, fork: b.fork, shared: b.shared, avoid: append(slices.Clip(b.avoid), next)}
-		if bound := y.lowerBound(rest); bound < infinity {
+		if bound := y.lowerBound(rest); bound < num.Inf {
 			y.branches = append(y.branches, rest)
 			y.wait(len(y.branches)-1, bound)
 		}
-		b.shared = b.shared.plus(cheapestTo(y.arcs, next).cost)
+		b.shared = b.shared.Plus(cheapestTo(y.arcs, next).cost)
 		b.avoid = nil
 		b.fork++
 	}
@@ -207,13 +208,13 @@ func (y *yen) split() error {
 
 // lowerBound estimates a branch by its first step, from the arcs at its fork.
 func (y *yen) lowerBound(b *branch) float64 {
-	bound := infinity
+	bound := num.Inf
 	for _, a := range y.arcs {
 		if y.barred.has(a.to) || slices.Contains(b.avoid, a.to) {
 			continue
 		}
-		if h := y.estimate(a.to).cost; h < infinity {
-			bound = min(bound, b.shared.plus(a.cost).g+h, math.MaxFloat64)
+		if h := y.estimate(a.to).cost; h < num.Inf {
+			bound = min(bound, b.shared.Plus(a.cost).G+h, math.MaxFloat64)
 		}
 	}
 	return bound
@@ -263,7 +264,7 @@ func (y *yen) explore(i int) error {
 	case stop == errExhausted:
 		y.branches[i] = nil
 	default:
-		y.wait(i, b.shared.g)
+		y.wait(i, b.shared.G)
 		return y.explain(stop)
 	}
 	return nil

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"image"
 	"slices"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // Pose is a node of the graph that [Grid.Poses] returns.
@@ -84,7 +86,7 @@ func (p *poseNodes) nodes(ids []int32) []Pose {
 func (p *poseNodes) aimClosest(goals []Pose, costs []float64) []Pose {
 	p.targets = p.targets[:0]
 	for i, goal := range goals {
-		if costAt(costs, i) < infinity {
+		if costAt(costs, i) < num.Inf {
 			p.targets = append(p.targets, goal.Cell)
 		}
 	}

@@ -3,6 +3,8 @@ package astar
 import (
 	"context"
 	"slices"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // This file is A*, and it is the code that runs. Every node that a search has
@@ -17,7 +19,7 @@ import (
 
 // open begins a search at a node.
 func (tree *searchTree) open(start int32, cost float64, h searchEstimate) {
-	tree.relax(start, none, startLabel(cost), h)
+	tree.relax(start, none, num.StartLabel(cost), h)
 }
 
 // run is the loop. It returns nil once it has arrived, or else why it stopped.
@@ -52,16 +54,16 @@ func (tree *searchTree) run(ctx context.Context, graph expander, goal goalTest) 
 func (tree *searchTree) relaxAll(node int32, edges []arc, h func(node int32) searchEstimate) {
 	here := tree.labelOf(node)
 	for _, edge := range edges {
-		there := here.plus(edge.cost)
-		if tree.improves(edge.to, there.g) {
+		there := here.Plus(edge.cost)
+		if tree.improves(edge.to, there.G) {
 			tree.relax(edge.to, node, there, h(edge.to))
 		}
 	}
 }
 
 // relax records a path that improves on a node's, and opens the node under its new f.
-func (tree *searchTree) relax(node, parent int32, path label, h searchEstimate) {
-	f := path.g + h.cost
+func (tree *searchTree) relax(node, parent int32, path num.Label, h searchEstimate) {
+	f := path.G + h.cost
 	if tree.isUnusual(node, f) { // as when it must be reopened, or Weight or a budget applies
 		tree.relaxUnusual(node, parent, path, h)
 		return

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -101,9 +102,9 @@ func (b *bothEnds) finish(ctx context.Context, s *search, stop error) (result, e
 		return s.nothing(), errFallBack
 	case b.provedNoPath():
 		return s.nothing(), fault.ErrNoPath
-	case b.cost > s.tree.budget && s.bound < infinity:
+	case b.cost > s.tree.budget && s.bound < num.Inf:
 		return s.nothing(), fault.LimitReached("MaxCost", s.bound)
-	case b.cost == infinity: // it overflows
+	case b.cost == num.Inf: // it overflows
 		return s.nothing(), errFallBack
 	}
 	trail := b.trail()
@@ -113,7 +114,7 @@ func (b *bothEnds) finish(ctx context.Context, s *search, stop error) (result, e
 		return s.nothing(), err
 	case hasWitness && !w.agreesInReverse(trail):
 		return s.nothing(), errFallBack
-	case cost > s.bound && !exact.fits(s.bound, len(trail)):
+	case cost > s.bound && !exact.Fits(s.bound, len(trail)):
 		return s.nothing(), fault.LimitReached("MaxCost", s.bound)
 	}
 	return result{trail, cost, s.tree.expanded}, nil
@@ -124,7 +125,7 @@ func (b *bothEnds) open(first *searchTree, goals []end, size int) {
 	p := first.policy
 	p.backward = true
 	b.second.reset(&p, size)
-	b.meeting = meeting{trees: [2]*searchTree{first, &b.second}, node: none, cost: infinity}
+	b.meeting = meeting{trees: [2]*searchTree{first, &b.second}, node: none, cost: num.Inf}
 	for _, tree := range b.trees {
 		tree.join(&b.meeting)
 	}
@@ -172,7 +173,7 @@ func (b *bothEnds) changeTurn(expanded int) {
 	}
 	b.turnEnds = expanded + 1 + expanded/share
 	b.waitingLeast = b.waiting.leastF()
-	if b.waitingLeast == infinity {
+	if b.waitingLeast == num.Inf {
 		b.ranDry = b.waiting
 	}
 }
@@ -200,22 +201,22 @@ func (b *bothEnds) trail() []int32 {
 
 // costOf adds up a trail by the forward edges, with the costs of its ends. If that
 // is not what the two trees made it, the edges disagree, and the error is errFallBack.
-func (b *bothEnds) costOf(trail []int32, s space) (cost float64, exact label, err error) {
+func (b *bothEnds) costOf(trail []int32, s space) (cost float64, exact num.Label, err error) {
 	cost = b.trees[0].records[trail[0]].g
-	exact = label{g: cost}
+	exact = num.Label{G: cost}
 	for i, to := range trail[1:] {
 		b.arcs, err = s.appendArcs(b.arcs[:0], trail[i], false)
 		step := cheapestTo(b.arcs, to).cost
-		if err != nil || step == infinity {
-			return 0, label{}, errFallBack
+		if err != nil || step == num.Inf {
+			return 0, num.Label{}, errFallBack
 		}
 		cost += step
-		exact = exact.plus(step)
+		exact = exact.Plus(step)
 	}
 	goalCost := b.second.records[trail[len(trail)-1]].g
-	exact = exact.plus(goalCost)
-	if above(exact.g, b.cost) || above(b.cost, exact.g) {
-		return 0, label{}, errFallBack
+	exact = exact.Plus(goalCost)
+	if num.Above(exact.G, b.cost) || num.Above(b.cost, exact.G) {
+		return 0, num.Label{}, errFallBack
 	}
 	return cost + goalCost, exact, nil
 }

@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 )
 
 // conclude turns the end of the loop into a path, an error or both.
@@ -19,7 +20,7 @@ func (s *search) conclude(ctx context.Context, stop error) (result, error) {
 	switch {
 	case stop != nil && !exhausted && !limited && stop != ctx.Err() || s.edited():
 		return s.nothing(), stop // a pause, bad data, or the attempt is to be dropped
-	case s.expander != nil && s.failed(outcome{exhausted && !arrived, limited && !arrived, s.best.total.g}):
+	case s.expander != nil && s.failed(outcome{exhausted && !arrived, limited && !arrived, s.best.total.G}):
 		return s.nothing(), errFallBack
 	case arrived:
 		return s.pathTo(s.best.goal, s.hopeless) // if hopeless, the goal is a stand-in
@@ -74,7 +75,7 @@ func (s *search) pathTo(goal end, outcome error) (result, error) {
 	ids, cost, err := s.engine.path(tree, trail)
 	err = cmp.Or(s.invalid, err)
 	// The log shows edits between slices, but not changes to a rule or a graph of the user's.
-	if err == nil && (!(cost < infinity) || s.inDoubt && s.caller.reprice(startCost, ids) != cost) {
+	if err == nil && (!(cost < num.Inf) || s.inDoubt && s.caller.reprice(startCost, ids) != cost) {
 		err = fmt.Errorf("%w: a step of the path found is gone, or has another cost", fault.ErrChanged)
 	}
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 )
 
 // This file is Dijkstra's algorithm, which is the loop of A* with no goal and no estimate.
@@ -82,16 +83,16 @@ func (f *flood) run(ctx context.Context) (extent, error) {
 func (f *flood) arrive(id int32) bool {
 	s := f.search
 	tree := &s.tree
-	if tree.records[id].g > s.bound && !tree.labelOf(id).fits(s.bound, tree.depth(id)) {
+	if tree.records[id].g > s.bound && !tree.labelOf(id).Fits(s.bound, tree.depth(id)) {
 		f.overBound = true
 		f.last = id
 		return true
 	}
 	tree.trail = push(tree.trail, id)
-	f.wanted -= oneIf(f.until.remove(id))
+	f.wanted -= num.OneIf(f.until.remove(id))
 	if f.vague {
 		for other, stop := s.space.alike(id); other < stop; other++ {
-			f.wanted -= oneIf(f.until.remove(other))
+			f.wanted -= num.OneIf(f.until.remove(other))
 		}
 	}
 	if f.wanted > 0 || !f.stopsEarly {
@@ -117,7 +118,7 @@ func (f *flood) handOver() {
 
 // leastAt returns the least g among the accepted nodes that count as being at one, or +Inf.
 func (s *search) leastAt(id int32, accept func(id int32) bool) float64 {
-	least := infinity
+	least := num.Inf
 	consider := func(id int32) {
 		if accept(id) {
 			least = min(least, s.tree.records[id].g)

@@ -1,13 +1,15 @@
 package astar
 
+import "github.com/astar/astar/internal/num"
+
 // This file is the goal test of a search for one path.
 
 // bestGoal is the best goal reached so far.
 type bestGoal struct {
 	found   bool
 	goal    end
-	total   label // with the goal's own cost
-	tooDear bool  // some goal was reached just beyond MaxCost
+	total   num.Label // with the goal's own cost
+	tooDear bool      // some goal was reached just beyond MaxCost
 }
 
 // nearestNode is the answer to Closest so far.
@@ -33,9 +35,9 @@ func (s *search) arrive(id int32) bool {
 }
 
 // totalFor returns the cost of finishing at a goal, and whether that is within the bound.
-func (s *search) totalFor(goal end) (total label, affordable bool) {
-	total = s.tree.labelOf(goal.id).plus(goal.cost)
-	affordable = total.g < infinity && (total.g <= s.bound || s.withinDrift(goal, total))
+func (s *search) totalFor(goal end) (total num.Label, affordable bool) {
+	total = s.tree.labelOf(goal.id).Plus(goal.cost)
+	affordable = total.G < num.Inf && (total.G <= s.bound || s.withinDrift(goal, total))
 	if !affordable {
 		s.best.tooDear = true
 		s.tree.lastCut = goal.id
@@ -44,9 +46,9 @@ func (s *search) totalFor(goal end) (total label, affordable bool) {
 }
 
 // withinDrift reports whether a path is over the bound by no more than a plain sum may drift.
-func (s *search) withinDrift(goal end, total label) bool {
+func (s *search) withinDrift(goal end, total num.Label) bool {
 	ids, cost, _ := s.engine.path(&s.tree, s.tree.walkBack(goal.id))
-	return ids == nil || cost+goal.cost <= s.bound || total.fits(s.bound, len(ids))
+	return ids == nil || cost+goal.cost <= s.bound || total.Fits(s.bound, len(ids))
 }
 
 // finishAt notes a goal, and reports whether the search is over. It goes on only
@@ -65,15 +67,15 @@ func (s *search) finishAt(id int32) bool {
 	if goal.cost > 0 {
 		return false // a path on from here may reach another goal for less
 	}
-	return !tree.tiesByLength || tree.leastF() == infinity
+	return !tree.tiesByLength || tree.leastF() == num.Inf
 }
 
 // beats reports whether a is cheaper than b, or ties and is shorter.
-func beats(a, b label) bool { return a.g < b.g || !above(a.g, b.g) && a.length < b.length }
+func beats(a, b num.Label) bool { return a.G < b.G || !num.Above(a.G, b.G) && a.Length < b.Length }
 
 func (s *search) considerClosest(id int32) {
 	records := s.tree.records
-	if !s.closest || above(records[id].g, s.bound) {
+	if !s.closest || num.Above(records[id].g, s.bound) {
 		return
 	}
 	d := s.space.remoteness(id)

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -61,7 +62,7 @@ func (l *lookBack) advance(forward *searchTree) error {
 	}
 
 	met := false
-	best := infinity // of the paths through a node that both searches have seen
+	best := num.Inf // of the paths through a node that both searches have seen
 	for number, id := range l.nodes.nodes {
 		if forward.seen(id) {
 			met = true
@@ -75,12 +76,12 @@ func (l *lookBack) advance(forward *searchTree) error {
 	case l.request.guide.kind == byUser: // whose estimates may be inconsistent
 	case forward.counted() && !l.jumps: // which have a fallback
 	case best < min(l.request.bound, forward.budget) && (forward.weight == 1 || !l.jumps):
-		if forward.leastF()+l.leastError() > clearlyAbove(best) {
+		if forward.leastF()+l.leastError() > num.ClearlyAbove(best) {
 			l.narrow(forward)
 		}
-	case l.request.bound < infinity && forward.weight == 1 && (met || !l.request.closest):
+	case l.request.bound < num.Inf && forward.weight == 1 && (met || !l.request.closest):
 		least := min(best, min(forward.leastF(), forward.budget)+l.leastError())
-		if least > clearlyAbove(withDrift(l.request.bound)) {
+		if least > num.ClearlyAbove(num.WithDrift(l.request.bound)) {
 			return l.giveUp(l.beyondBound(least), fault.LimitReached("MaxCost", l.request.bound))
 		}
 	}
@@ -126,7 +127,7 @@ func (l *lookBack) giveUp(outOfReach []int32, why error) error {
 // beyondBound returns the nodes that must be over the bound, given the least that a goal can cost.
 func (l *lookBack) beyondBound(least float64) (ids []int32) {
 	for number, id := range l.nodes.nodes {
-		if least > clearlyAbove(withDrift(l.request.bound)+l.tree.records[number].g) {
+		if least > num.ClearlyAbove(num.WithDrift(l.request.bound)+l.tree.records[number].g) {
 			ids = append(ids, id)
 		}
 	}
@@ -136,7 +137,7 @@ func (l *lookBack) beyondBound(least float64) (ids []int32) {
 // leastError returns how much more than its f a path on from outside the area looked at
 // must cost. It enters by an open node of the look back, whose estimate is known to be short.
 func (l *lookBack) leastError() float64 {
-	least := infinity
+	least := num.Inf
 	for number, id := range l.nodes.nodes {
 		if l.tree.isOpen(int32(number)) {
 			least = min(least, l.tree.records[number].g-l.space.estimate(id).cost)
@@ -159,7 +160,7 @@ func (l *lookBack) narrow(forward *searchTree) {
 		}
 		if wanted {
 			path := forward.labelOf(id)
-			path.tag = forward.records[id].tag()
+			path.Tag = forward.records[id].tag()
 			forward.relax(id, forward.records[id].parent, path, l.space.estimate(id))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -63,7 +64,7 @@ func (s *search) use(e engine) {
 	p := &s.policy
 	*p = policy{
 		weight:       s.weight,
-		budget:       withDrift(s.bound),
+		budget:       num.WithDrift(s.bound),
 		maxExpanded:  min(cmp.Or(s.maxExpanded, math.MaxInt), cmp.Or(s.scoutsFor, math.MaxInt)),
 		maxNodes:     cmp.Or(s.maxNodes, math.MaxInt),
 		pollEvery:    dijkstra.pollEvery,
@@ -75,7 +76,7 @@ func (s *search) use(e engine) {
 		spendsBudget: s.closest,
 		// With consistent estimates Weight keeps its bound without reopening, but a
 		// budget still needs every improvement.
-		neverReopens: kind == noGoal || kind != byUser && s.weight > 1 && s.bound == infinity,
+		neverReopens: kind == noGoal || kind != byUser && s.weight > 1 && s.bound == num.Inf,
 	}
 	if kind == byUser || p.tracksChange || p.testsEvery {
 		p.pollEvery = 1 // an expansion may take any time

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -68,11 +69,11 @@ func (q *queue) reset(exact, strict bool) {
 		exact:     exact,
 		strict:    strict,
 		ceiling:   entry{priority: math.MaxInt64},
-		watchFrom: orderedBits(coarse),
+		watchFrom: num.OrderedBits(num.Coarse),
 		resizeAt:  32,
 	}
 	if !exact {
-		q.slack = noise
+		q.slack = num.Noise
 	}
 }
 
@@ -105,7 +106,7 @@ func (q *queue) setWidth(perCost float64) {
 
 // fitWidth sizes the buckets, while the ring is empty, by a typical priority to come.
 func (q *queue) fitWidth(typical int64) {
-	if rise := fromOrderedBits(typical) - fromOrderedBits(q.current); rise > tiny && typical-q.current > noise {
+	if rise := num.FromOrderedBits(typical) - num.FromOrderedBits(q.current); rise > num.Tiny && typical-q.current > num.Noise {
 		q.perCost = typicalRise / rise
 		q.due = q.bucket(q.current)
 		if len(q.front) > 0 {
@@ -148,7 +149,7 @@ func (q *queue) resize() {
 }
 
 func (q *queue) bucket(priority int64) int64 {
-	if position := fromOrderedBits(priority) * q.perCost; position < lastBucket {
+	if position := num.FromOrderedBits(priority) * q.perCost; position < lastBucket {
 		return int64(position)
 	}
 	return lastBucket
@@ -156,12 +157,12 @@ func (q *queue) bucket(priority int64) int64 {
 
 // push queues a node.
 func (q *queue) push(node int32, f float64, tie uint32) {
-	if uint64(orderedBits(f)-q.current+q.slack) <= uint64(2*q.slack) {
+	if uint64(num.OrderedBits(f)-q.current+q.slack) <= uint64(2*q.slack) {
 		q.admit(entry{q.current, tie, node})
 		return
 	}
 	// Only a bucket that is neither due nor too far ahead is in the ring.
-	e := entry{orderedBits(f), tie, node}
+	e := entry{num.OrderedBits(f), tie, node}
 	position := f * q.perCost
 	if !(position < lastBucket) || uint64(int64(position)-q.due-1) >= ringSize || q.free == 0 {
 		q.pushAside(e)
@@ -256,7 +257,7 @@ func (q *queue) admitNextBucket(records []record) {
 		l = &q.links[at]
 		// An old entry is dropped without a branch, so the records' cache misses overlap.
 		front = append(front, l.entry)
-		front = front[:len(front)-oneIf(records[l.item].state() != open)]
+		front = front[:len(front)-num.OneIf(records[l.item].state() != open)]
 		q.waiting--
 	}
 	l.next = q.free
@@ -277,7 +278,7 @@ func (q *queue) sort(entries []entry) {
 	}
 	key := func(e entry) int64 { return e.priority }
 	low, high := keyRange(entries, key)
-	byTie := low == high || !q.strict && high-low <= min(q.slack, noiseAt(high))
+	byTie := low == high || !q.strict && high-low <= min(q.slack, num.NoiseAt(high))
 	if byTie {
 		low, high = keyRange(entries, func(e entry) int64 { return int64(e.tie) })
 	}
@@ -359,7 +360,7 @@ func (q *queue) sortFew(entries []entry) {
 		sortByInsertion(entries)
 		return
 	}
-	blur := max(min(q.slack, noiseAt(entries[0].priority))-1, 0)
+	blur := max(min(q.slack, num.NoiseAt(entries[0].priority))-1, 0)
 	for i, e := range entries {
 		for ; i > 0 && entries[i-1].priority|blur < e.priority|blur; i-- {
 			entries[i] = entries[i-1]
@@ -391,7 +392,7 @@ func (q *queue) pop(records []record) entry {
 			continue
 		}
 		if top.priority >= q.watchFrom {
-			gap, slack := top.priority-q.ceiling.priority, noiseAt(q.ceiling.priority)
+			gap, slack := top.priority-q.ceiling.priority, num.NoiseAt(q.ceiling.priority)
 			if gap > slack {
 				return entry{item: none}
 			}
@@ -399,7 +400,7 @@ func (q *queue) pop(records []record) entry {
 				continue
 			}
 			if !q.exact {
-				q.slack = noiseAt(top.priority)
+				q.slack = num.NoiseAt(top.priority)
 			}
 		}
 		q.current = top.priority
@@ -412,26 +413,26 @@ func (q *queue) pop(records []record) entry {
 }
 
 // lowerCeiling discards from now on what cannot beat a path, by cost and then length.
-func (q *queue) lowerCeiling(path label) {
-	q.setCeiling(entry{priority: orderedBits(path.g), tie: path.length})
+func (q *queue) lowerCeiling(path num.Label) {
+	q.setCeiling(entry{priority: num.OrderedBits(path.G), tie: path.Length})
 }
 
 // keepUpTo discards from now on what is clearly dearer than a cost.
 func (q *queue) keepUpTo(cost float64) {
-	q.setCeiling(entry{priority: orderedBits(clearlyAbove(cost)), tie: math.MaxUint32})
+	q.setCeiling(entry{priority: num.OrderedBits(num.ClearlyAbove(cost)), tie: math.MaxUint32})
 }
 
 func (q *queue) setCeiling(e entry) {
 	q.ceiling = e
-	q.watchFrom = min(q.watchFrom, e.priority-noise)
+	q.watchFrom = min(q.watchFrom, e.priority-num.Noise)
 }
 
 // peek returns the least f of an open node below the ceiling, or +Inf.
 func (q *queue) peek(records []record) float64 {
 	top := q.pop(records)
 	if top.item == none {
-		return infinity
+		return num.Inf
 	}
 	q.front = append(q.front, top)
-	return fromOrderedBits(top.priority)
+	return num.FromOrderedBits(top.priority)
 }

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/num"
 )
 
 // This file is the bookkeeping behind astar.go: node records, ties and limits.
@@ -46,7 +47,7 @@ type record struct {
 
 // The states of a node that has been reached.
 const (
-	open       = iota << tagBits
+	open       = iota << num.TagBits
 	closed     // expanded
 	overBudget // left out of the queue by MaxCost, or by overflow
 	pruned     // left out of the queue by an estimate of +Inf
@@ -55,7 +56,7 @@ const (
 )
 
 func (r *record) state() uint32 { return r.mark & pruned }
-func (r *record) tag() uint8    { return uint8(r.mark & (1<<tagBits - 1)) }
+func (r *record) tag() uint8    { return uint8(r.mark & (1<<num.TagBits - 1)) }
 
 // A searchTree holds the best known path to each numbered node, and the queue of
 // the open ones. It refers to nothing else, so a driver may hold several.
@@ -153,7 +154,7 @@ func (tree *searchTree) isClosed(node int32) bool {
 // distance returns the g of a node, or +Inf if it has not been seen.
 func (tree *searchTree) distance(node int32) float64 {
 	if !tree.seen(node) {
-		return infinity
+		return num.Inf
 	}
 	return tree.records[node].g
 }
@@ -168,41 +169,41 @@ func (tree *searchTree) depth(node int32) int {
 }
 
 // labelOf returns the label of a node that has been seen, without its tag.
-func (tree *searchTree) labelOf(node int32) label {
-	l := startLabel(tree.records[node].g)
+func (tree *searchTree) labelOf(node int32) num.Label {
+	l := num.StartLabel(tree.records[node].g)
 	if !tree.uncarried {
-		l.carry = math.Float64frombits(uint64(tree.carries[node]) << 32)
+		l.Carry = math.Float64frombits(uint64(tree.carries[node]) << 32)
 	}
 	if tree.tiesByLength {
-		l.length = tree.lengths[node]
+		l.Length = tree.lengths[node]
 	}
 	return l
 }
 
 // setLabel makes a node open, under a new path.
-func (tree *searchTree) setLabel(node, parent int32, path label) {
+func (tree *searchTree) setLabel(node, parent int32, path num.Label) {
 	r := &tree.records[node]
-	tree.reached += oneIf(r.mark < tree.generation)
-	*r = record{path.g, parent, tree.generation | uint32(path.tag)}
+	tree.reached += num.OneIf(r.mark < tree.generation)
+	*r = record{path.G, parent, tree.generation | uint32(path.Tag)}
 	if !tree.uncarried {
-		tree.carries[node] = uint32(math.Float64bits(path.carry) >> 32)
+		tree.carries[node] = uint32(math.Float64bits(path.Carry) >> 32)
 	}
 	if tree.tiesByLength {
-		tree.lengths[node] = path.length
+		tree.lengths[node] = path.Length
 	}
 }
 
 // passThrough records a better path to a node that the caller expands at once.
 // It counts against no limit, as guided search might never have come there.
-func (tree *searchTree) passThrough(node, parent int32, path label) {
+func (tree *searchTree) passThrough(node, parent int32, path num.Label) {
 	r := &tree.records[node]
 	if r.mark >= tree.generation && r.state() == overBudget {
 		tree.overBudget--
 	}
 	// The carry is spared its cache miss, as no path will be taken up from here.
-	*r = record{path.g, parent, tree.generation | closed | uint32(path.tag)}
+	*r = record{path.G, parent, tree.generation | closed | uint32(path.Tag)}
 	if tree.tiesByLength {
-		tree.lengths[node] = path.length
+		tree.lengths[node] = path.Length
 	}
 	if tree.meeting != nil {
 		tree.meet(node)
@@ -224,7 +225,7 @@ func (tree *searchTree) join(m *meeting) {
 
 func (tree *searchTree) meet(node int32) {
 	m := tree.meeting
-	other := m.trees[oneIf(!tree.backward)]
+	other := m.trees[num.OneIf(!tree.backward)]
 	if int(node) >= len(other.records) || !other.seen(node) {
 		return
 	}
@@ -237,7 +238,7 @@ func (tree *searchTree) meet(node int32) {
 // improves reports whether g beats the best known path to a node.
 func (tree *searchTree) improves(node int32, g float64) bool {
 	r := &tree.records[node]
-	return oneIf(r.mark < tree.generation)|oneIf(g < r.g) != 0
+	return num.OneIf(r.mark < tree.generation)|num.OneIf(g < r.g) != 0
 }
 
 // hasAsGood is the opposite of improves, for a caller that expects it to be true.
@@ -247,23 +248,23 @@ func (tree *searchTree) hasAsGood(node int32, g float64) bool {
 }
 
 // improvesOrShortens is improves where a path may tie and yet be shorter.
-func (tree *searchTree) improvesOrShortens(node int32, path label) bool {
+func (tree *searchTree) improvesOrShortens(node int32, path num.Label) bool {
 	r := &tree.records[node]
 	if r.mark < tree.generation {
 		return true
 	}
-	gain := orderedBits(r.g) - orderedBits(path.g)
-	slack := noise * int64(oneIf(path.g < tree.noisyBelow))
-	return gain > slack || gain >= -slack && tree.tiesByLength && path.length < tree.lengths[node]
+	gain := num.OrderedBits(r.g) - num.OrderedBits(path.G)
+	slack := num.Noise * int64(num.OneIf(path.G < tree.noisyBelow))
+	return gain > slack || gain >= -slack && tree.tiesByLength && path.Length < tree.lengths[node]
 }
 
 // tieBreak orders nodes of equal f. The one nearer the goal goes first, so that
 // the search follows one of many equal paths to its end.
-func (tree *searchTree) tieBreak(path label, h searchEstimate) uint32 {
+func (tree *searchTree) tieBreak(path num.Label, h searchEstimate) uint32 {
 	if tree.tiesByLength {
-		return path.length + h.length
+		return path.Length + h.length
 	}
-	return uint32(orderedBits(h.cost) >> 32)
+	return uint32(num.OrderedBits(h.cost) >> 32)
 }
 
 func (tree *searchTree) mayBeGoal(node int32) bool { return tree.goals.has(node) || tree.testsEvery }
@@ -275,15 +276,15 @@ func (tree *searchTree) isUnusual(node int32, f float64) bool {
 }
 
 // relaxUnusual is relax in those cases.
-func (tree *searchTree) relaxUnusual(node, parent int32, path label, h searchEstimate) {
-	priority := path.g + float64(tree.weight*h.cost)
+func (tree *searchTree) relaxUnusual(node, parent int32, path num.Label, h searchEstimate) {
+	priority := path.G + float64(tree.weight*h.cost)
 	queuedBefore := tree.seen(node)
 	switch r := &tree.records[node]; {
 	case !queuedBefore:
 	case r.state() == closed && tree.neverReopens:
 		return
 	case r.state() == closed: // an inconsistent estimate closed it too early
-		priority = tree.weight * (path.g + h.cost) // the latest turn that keeps Weight's bound
+		priority = tree.weight * (path.G + h.cost) // the latest turn that keeps Weight's bound
 	case r.state() == overBudget:
 		tree.overBudget--
 		queuedBefore = false
@@ -292,11 +293,11 @@ func (tree *searchTree) relaxUnusual(node, parent int32, path label, h searchEst
 	if tree.meeting != nil {
 		tree.meet(node)
 	}
-	if path.g+h.cost > tree.budget && tree.leaveOut(node, h.cost) {
+	if path.G+h.cost > tree.budget && tree.leaveOut(node, h.cost) {
 		return
 	}
 	if tree.tracksChange {
-		tree.changes = append(tree.changes, change{node, path.g, h.cost, queuedBefore})
+		tree.changes = append(tree.changes, change{node, path.G, h.cost, queuedBefore})
 	}
 	tree.queue.push(node, priority, tree.tieBreak(path, h))
 }
@@ -304,16 +305,16 @@ func (tree *searchTree) relaxUnusual(node, parent int32, path label, h searchEst
 // requeue queues an open node under a new estimate, once the queue has been drained.
 func (tree *searchTree) requeue(node int32, h searchEstimate) {
 	path := tree.labelOf(node)
-	if path.g+h.cost > tree.budget && tree.leaveOut(node, h.cost) {
+	if path.G+h.cost > tree.budget && tree.leaveOut(node, h.cost) {
 		return
 	}
-	tree.queue.push(node, path.g+float64(tree.weight*h.cost), tree.tieBreak(path, h))
+	tree.queue.push(node, path.G+float64(tree.weight*h.cost), tree.tieBreak(path, h))
 }
 
 // leaveOut keeps a node whose f is over the budget from opening, where that is right.
 func (tree *searchTree) leaveOut(node int32, h float64) bool {
 	switch r := &tree.records[node]; {
-	case h == infinity:
+	case h == num.Inf:
 		r.mark |= pruned
 		tree.anyPruned = true
 	case !tree.spendsBudget || r.g > tree.budget:
@@ -347,7 +348,7 @@ func (tree *searchTree) allow(expansions int) {
 func (tree *searchTree) leastF() float64 { return tree.queue.peek(tree.records) }
 
 // currentF returns that of the node taken last.
-func (tree *searchTree) currentF() float64 { return fromOrderedBits(tree.queue.current) }
+func (tree *searchTree) currentF() float64 { return num.FromOrderedBits(tree.queue.current) }
 
 // takeBest removes the open node of least f, or returns none.
 func (tree *searchTree) takeBest() int32 { return tree.queue.pop(tree.records).item }
@@ -393,7 +394,7 @@ func (tree *searchTree) markClosed(node int32) { tree.records[node].mark |= clos
 // mightImprove returns 1 unless a g with these ordered bits is sure to be no better
 // than the record's. It does not branch, so that answers can be packed into a mask.
 func (r *record) mightImprove(g int64, generation uint32) int {
-	return oneIf(r.mark < generation) | oneIf(g < orderedBits(r.g))
+	return num.OneIf(r.mark < generation) | num.OneIf(g < num.OrderedBits(r.g))
 }
 
 // restartQueue empties the queue, so that f may start again from 0.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // Searcher is [Search] with settings. Only Graph is required, and any field
@@ -155,7 +157,7 @@ var errBusy = errors.New("astar: a Searcher was used from its own callback; use 
 
 func checkSettings(weight, maxCost float64, maxExpanded, maxNodes int) error {
 	switch {
-	case weight != 0 && !(weight >= 1 && weight < infinity):
+	case weight != 0 && !(weight >= 1 && weight < num.Inf):
 		return fmt.Errorf("astar: Weight is %v; it must be 0, or finite and at least 1", weight)
 	case !(maxCost >= 0):
 		return fmt.Errorf("astar: MaxCost is %v; it must be 0 or more", maxCost)
@@ -212,7 +214,7 @@ func (s *Searcher[N]) acquire(ctx context.Context) (*session[N], error) {
 		watched:     s.Trace != nil,
 	}
 	if s.MaxCost == 0 {
-		c.core.bound = infinity
+		c.core.bound = num.Inf
 	}
 	return c, nil
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // A session is one call of a Searcher. It translates between the user's nodes and the
@@ -190,7 +192,7 @@ func (c *session[N]) locateAll(located []end, nodes []N, costs []float64, role s
 				return located, err
 			}
 		}
-		if cost := costAt(costs, i); cost < infinity {
+		if cost := costAt(costs, i); cost < num.Inf {
 			located = append(located, end{id, cost})
 		}
 	}
@@ -231,7 +233,7 @@ func (c *session[N]) position(id int32) (position, error) {
 func (c *session[N]) reprice(cost float64, ids []int32) float64 {
 	edges := edgesAt(c.graph)
 	room := make([]Edge[N], 0, 16)
-	for i := 1; i < len(ids) && cost < infinity; i++ {
+	for i := 1; i < len(ids) && cost < num.Inf; i++ {
 		cost += cheapestEdge(edges(room, c.nodes.node(ids[i-1]), cost), c.nodes.node(ids[i]))
 	}
 	return cost

@@ -3,6 +3,8 @@ package astar
 import (
 	"errors"
 	"fmt"
+
+	"github.com/astar/astar/internal/num"
 )
 
 // This file tells the kinds of graph apart, and numbers the nodes of those that are stored.
@@ -134,7 +136,7 @@ func (g *gridNodes) aimClosest(goals []Point, costs []float64) []Point {
 	g.clamped = g.clamped[:0]
 	for i, p := range goals {
 		g.clamped = append(g.clamped, g.space.terrain().clamp(p))
-		if costAt(costs, i) < infinity {
+		if costAt(costs, i) < num.Inf {
 			g.targets = append(g.targets, p)
 		}
 	}
