@@ -3,6 +3,7 @@ package astar
 import (
 	"slices"
 
+	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -67,8 +68,8 @@ func (p *potentials) aim(h *hierarchy, direction int, ends []end) {
 		p.pageAt[page] = 0
 	}
 	p.pages = p.pages[:0]
-	p.pageAt = extend(p.pageAt, len(h.nodeAt)/potentialsInAPage+1)
-	p.entries = extend(p.entries, potentialsInAPage)[:potentialsInAPage]
+	p.pageAt = container.Extend(p.pageAt, len(h.nodeAt)/potentialsInAPage+1)
+	p.entries = container.Extend(p.entries, potentialsInAPage)[:potentialsInAPage]
 
 	p.chain = p.chain[:0]
 	p.tops = append(p.tops[:0], 0)
@@ -126,7 +127,7 @@ func (p *potentials) of(id int32) float64 {
 
 // goalPotentials holds those for the goals that Estimate is being asked about.
 type goalPotentials struct {
-	byGoal workingSet[int32, *datedPotentials]
+	byGoal container.WorkingSet[int32, *datedPotentials]
 }
 
 type datedPotentials struct {
@@ -136,17 +137,17 @@ type datedPotentials struct {
 
 // to returns the potentials for a goal, on a hierarchy that is up to date.
 func (g *goalPotentials) to(goal int32, h *hierarchy) *potentials {
-	p := g.byGoal.get(goal)
+	p := g.byGoal.Get(goal)
 	if p != nil && p.h == h && p.cursor == h.network.log.count {
 		return &p.potentials
 	}
 	if p == nil {
 		const usualBytes = 1 << 20
-		p = g.byGoal.makeRoom(goal, usualBytes)
+		p = g.byGoal.MakeRoom(goal, usualBytes)
 		if p == nil {
 			p = new(datedPotentials)
 		}
-		g.byGoal.put(goal, p)
+		g.byGoal.Put(goal, p)
 	}
 	p.cursor = h.network.log.count
 	p.aim(h, up, []end{{id: goal}})

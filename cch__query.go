@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -104,8 +105,8 @@ func (h *hierarchy) searchCommonAncestors(s *upwardSearcher, v int32) (meetingDe
 // beginSearch starts an upward search at v, with some cost already paid.
 func (h *hierarchy) beginSearch(search *upwardSearch, v int32, cost float64) {
 	depth := int(h.depths[v])
-	search.costs = extend(search.costs, h.height)[:depth+1]
-	search.via = extend(search.via, h.height)
+	search.costs = container.Extend(search.costs, h.height)[:depth+1]
+	search.via = container.Extend(search.via, h.height)
 	for i := range search.costs {
 		search.costs[i] = num.Inf
 	}
@@ -178,9 +179,9 @@ func (h *hierarchy) unpack(s *upwardSearcher) {
 		edges += h.unpackings[p.unpacking].edges
 	}
 	count := len(s.pieces)
-	pieces := extend(s.pieces, 2*int(edges)+2)
-	nodes := extend(s.nodes, int(edges))[:edges]
-	costs := extend(s.costs, int(edges))[:edges]
+	pieces := container.Extend(s.pieces, 2*int(edges)+2)
+	nodes := container.Extend(s.nodes, int(edges))[:edges]
+	costs := container.Extend(s.costs, int(edges))[:edges]
 	for i := 0; i < count; i++ {
 		p := pieces[i]
 		u := h.unpackings[p.unpacking]
@@ -254,7 +255,7 @@ func (h *hierarchy) eachPair(c checkpoint, s *upwardSearcher, starts, goals []en
 		shorter, longer = down, up
 	}
 
-	s.kept = extend(s.kept, len(ends[shorter]))
+	s.kept = container.Extend(s.kept, len(ends[shorter]))
 	kept := s.kept[:len(ends[shorter])]
 	for i, e := range ends[shorter] {
 		if kept[i] == nil {
@@ -288,7 +289,7 @@ func (h *hierarchy) eachPair(c checkpoint, s *upwardSearcher, starts, goals []en
 func (h *hierarchy) searchToRoot(search *upwardSearch, direction int, from end) {
 	v := h.rankOf[from.id]
 	h.beginSearch(search, v, from.cost)
-	search.ancestors = extend(search.ancestors, len(search.costs))[:len(search.costs)]
+	search.ancestors = container.Extend(search.ancestors, len(search.costs))[:len(search.costs)]
 	for v != none {
 		search.ancestors[h.depths[v]] = v
 		v = h.relaxArcs(search, direction, v, num.Inf)

@@ -1,5 +1,7 @@
 package astar
 
+import "github.com/astar/astar/internal/container"
+
 // adjacency keeps each node's arcs side by side in one slice. A node has room
 // for a power of two of them, and moves to the end when that is full.
 type adjacency struct {
@@ -18,7 +20,7 @@ func (a *adjacency) add(from int32, added arc) uint32 {
 	full := s.count != 1 && s.count&(s.count-1) == 0 // the room is 0, 2, 4, 8...
 	if full {
 		end := len(a.arcs)
-		a.arcs = extend(a.arcs, end+max(2*int(s.count), 2))
+		a.arcs = container.Extend(a.arcs, end+max(2*int(s.count), 2))
 		copy(a.arcs[end:], a.of(from))
 		s.first = uint32(end)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -43,15 +44,15 @@ func (n *edgeStore) beginAddition() {
 func (n *edgeStore) cover(id int32) {
 	if int(id) == n.size() {
 		n.components.add()
-		n.out.spans = extend(n.out.spans, n.size())
-		n.in.spans = extend(n.in.spans, n.size())
+		n.out.spans = container.Extend(n.out.spans, n.size())
+		n.in.spans = container.Extend(n.in.spans, n.size())
 	}
 }
 
 func (n *edgeStore) addEdge(a, b int32, cost float64) {
 	// The edge starts closed, so that reprice accounts for its cost.
 	edge := int32(len(n.edges))
-	n.edges = extend(n.edges, len(n.edges)+1)
+	n.edges = container.Extend(n.edges, len(n.edges)+1)
 	n.edges[edge] = edgeRecord{
 		from:  a,
 		to:    b,

@@ -3,6 +3,7 @@ package astar
 import (
 	"slices"
 
+	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -44,7 +45,7 @@ func (b *goalBoxes) reset(m geomMetric, scale float64) {
 }
 
 func (b *goalBoxes) add(t target) {
-	b.targets = extend(b.targets, len(b.targets)+1)
+	b.targets = container.Extend(b.targets, len(b.targets)+1)
 	b.targets[len(b.targets)-1] = t
 }
 

@@ -1,5 +1,7 @@
 package astar
 
+import "github.com/astar/astar/internal/container"
+
 // A guideKind says where a search's estimates come from.
 type guideKind uint8
 
@@ -21,7 +23,7 @@ type guide struct {
 	// A metric guides the search if kind is byMetric. Otherwise it may still measure closeness.
 	hasMetric bool
 	metric    geomMetric
-	metricKey serial // the same for the same metric and positions
+	metricKey container.Serial // the same for the same metric and positions
 }
 
 // measuresCloseness reports whether Closest has anything to go by.

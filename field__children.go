@@ -3,6 +3,7 @@ package astar
 import (
 	"iter"
 
+	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -20,8 +21,8 @@ func (c *childLists) start() { *c = childLists{links: make([]childLink, 1)} }
 
 func (c *childLists) add(parent, child int32) {
 	if c.links != nil && parent != none {
-		c.heads = extend(c.heads, int(parent)+1)
-		c.links = push(c.links, childLink{child, c.heads[parent]})
+		c.heads = container.Extend(c.heads, int(parent)+1)
+		c.links = container.Push(c.links, childLink{child, c.heads[parent]})
 		c.heads[parent] = int32(len(c.links) - 1)
 	}
 }

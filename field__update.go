@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/fault"
 )
 
@@ -184,7 +185,7 @@ func (u *fieldUpdate) refillFromRepair(ctx context.Context) error {
 	tree.trail = tree.trail[:0]
 	for _, id := range u.changed.members {
 		if tree.records[id].g <= radius {
-			tree.trail = push(tree.trail, id)
+			tree.trail = container.Push(tree.trail, id)
 		}
 	}
 	if u.isOverLimit(len(tree.trail)) {

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -37,11 +38,11 @@ type unit struct {
 	roadmap     *roadmap
 	start, goal int32
 
-	table pagedTable        // the complement of each distance, so that 0 is unreachable
-	near  []reached         // the open nodes
-	far   minHeap[distance] // those whose turn is a long way off
-	least distance          // of any open node; no distance up to this can improve
-	steps int               // no path found so far has more
+	table container.PagedTable // the complement of each distance, so that 0 is unreachable
+	near  []reached            // the open nodes
+	far   minHeap[distance]    // those whose turn is a long way off
+	least distance             // of any open node; no distance up to this can improve
+	steps int                  // no path found so far has more
 }
 
 type reached struct {
@@ -52,15 +53,15 @@ type reached struct {
 func newUnit(m *roadmap, start, goal int32) *unit {
 	u := &unit{roadmap: m, start: start, goal: goal, near: []reached{{goal, 0}}}
 	u.far.restart(false)
-	u.table.cover(m.size())
-	u.table.set(goal, ^uint32(0))
+	u.table.Cover(m.size())
+	u.table.Set(goal, ^uint32(0))
 	return u
 }
 
 // soFar returns the least distance found from a node.
 func (u *unit) soFar(node int32) distance {
-	if p := uint32(node) / pageSize; p < uint32(len(u.table.pages)) {
-		return ^distance(u.table.pages[p][uint32(node)%pageSize])
+	if p := uint32(node) / container.PageSize; p < uint32(len(u.table.Pages)) {
+		return ^distance(u.table.Pages[p][uint32(node)%container.PageSize])
 	}
 	return unreachable
 }
@@ -120,7 +121,7 @@ func (u *unit) expandNearest(open []reached, left *allowance) []reached {
 	least := unreachable
 	for _, r := range u.near {
 		switch {
-		case r.distance != ^distance(u.table.at(r.node)): // it has been improved
+		case r.distance != ^distance(u.table.At(r.node)): // it has been improved
 		case r.distance > horizon:
 			u.far.offer(heapEntry[distance]{priority: r.distance, item: r.node})
 		case r.distance >= due:
@@ -128,8 +129,8 @@ func (u *unit) expandNearest(open []reached, left *allowance) []reached {
 			least = min(least, r.distance)
 		default:
 			for _, e := range m.entrancesOf(r.node) {
-				if d := r.distance.plus(e.weight); d < ^distance(u.table.at(e.from)) {
-					u.table.set(e.from, ^uint32(d))
+				if d := r.distance.plus(e.weight); d < ^distance(u.table.At(e.from)) {
+					u.table.Set(e.from, ^uint32(d))
 					left.nodes--
 					open = append(open, reached{e.from, d})
 					least = min(least, d)
@@ -215,12 +216,12 @@ func (w *measurer) measure(u *unit, left allowance) allowance {
 
 // pass expands the nearest of a unit's open nodes, and charges for it.
 func (w *measurer) pass(u *unit, left *allowance) {
-	before := u.table.bytes()
-	u.table.cover(u.roadmap.size())
+	before := u.table.Bytes()
+	u.table.Cover(u.roadmap.size())
 	open := u.expandNearest(w.spare[:0], left)
 	w.spare, u.near = u.near, open
 	u.steps++
-	left.bytes -= u.table.bytes() - before
+	left.bytes -= u.table.Bytes() - before
 }
 
 // exactSteps is how far a float32 can count.
@@ -229,8 +230,8 @@ const exactSteps = 1 << 24
 // breadthFirst is a fast path for the first part of a new unit's search, where all weights are 1.
 func (w *measurer) breadthFirst(u *unit, left *allowance) {
 	m := u.roadmap
-	w.table = extend(w.table, m.size()+pageSize)
-	w.queue = extend(w.queue, m.size())
+	w.table = container.Extend(w.table, m.size()+container.PageSize)
+	w.queue = container.Extend(w.queue, m.size())
 	w.table[u.goal] = ^uint32(0)
 	w.queue[0] = u.goal
 	head := 0
@@ -250,15 +251,15 @@ func (w *measurer) breadthFirst(u *unit, left *allowance) {
 	}
 	u.steps = int((^distance(w.table[w.queue[tail-1]])).value())
 
-	before := u.table.bytes()
-	u.table.cover(m.size())
-	w.touched = extend(w.touched, len(u.table.pages))
+	before := u.table.Bytes()
+	u.table.Cover(m.size())
+	w.touched = container.Extend(w.touched, len(u.table.Pages))
 	for _, node := range w.queue[:tail] {
-		w.touched[uint32(node)/pageSize] = true
+		w.touched[uint32(node)/container.PageSize] = true
 	}
-	u.table.movePages(w.table, w.touched)
+	u.table.MovePages(w.table, w.touched)
 	left.nodes -= int64(tail - 1)
-	left.bytes -= u.table.bytes() - before
+	left.bytes -= u.table.Bytes() - before
 }
 
 // spread expands the queue from head, up to stop at most. It ends early at a node that is

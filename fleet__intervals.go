@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -155,7 +156,7 @@ func (s *intervalSearch) plan(u *unit, budget float64, maxStates int) ([]int32, 
 
 // record keeps a state unless its node and gap have been reached for as little.
 func (s *intervalSearch) record(state intervalState) bool {
-	s.stateAt = extend(s.stateAt, s.roadmap.size())
+	s.stateAt = container.Extend(s.stateAt, s.roadmap.size())
 	state.sameNode = s.stateAt[state.node] - 1
 	for k := state.sameNode; k != none; k = s.states[k].sameNode {
 		if old := &s.states[k]; old.gap == state.gap {

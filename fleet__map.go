@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/fault"
 )
 
@@ -20,8 +21,8 @@ type roadmap struct {
 	otherDiagonal func(from, to int32) (a, b int32) // by the graph's numbers; nil if edges never cross
 	err           error
 
-	ids     []int32    // by node: its number in the graph
-	numbers pagedTable // the reverse, plus one
+	ids     []int32              // by node: its number in the graph
+	numbers container.PagedTable // the reverse, plus one
 
 	exits                    []exit
 	entrances                []entrance
@@ -82,16 +83,16 @@ func (m *roadmap) number(id int32) int32 {
 	if id == none {
 		return none
 	}
-	m.numbers.cover(int(id) + 1)
-	if known := m.numbers.at(id); known != 0 {
+	m.numbers.Cover(int(id) + 1)
+	if known := m.numbers.At(id); known != 0 {
 		return int32(known - 1)
 	}
-	m.ids = push(m.ids, id)
-	m.exitSpans = push(m.exitSpans, unread)
-	m.entranceSpans = push(m.entranceSpans, unread)
-	m.sources = push(m.sources, notListed)
-	m.latestExit = push(m.latestExit, none)
-	m.numbers.set(id, uint32(m.size()))
+	m.ids = container.Push(m.ids, id)
+	m.exitSpans = container.Push(m.exitSpans, unread)
+	m.entranceSpans = container.Push(m.entranceSpans, unread)
+	m.sources = container.Push(m.sources, notListed)
+	m.latestExit = container.Push(m.latestExit, none)
+	m.numbers.Set(id, uint32(m.size()))
 	if m.size() > m.maxNodes {
 		m.fail(fault.LimitReached("MaxNodes", m.maxNodes))
 	}
@@ -152,7 +153,7 @@ func (m *roadmap) readExits(node int32) {
 		case e.to == node:
 		case parallel < first:
 			m.latestExit[e.to] = int32(len(m.exits))
-			m.exits = push(m.exits, e)
+			m.exits = container.Push(m.exits, e)
 		case e.cost < m.exits[parallel].cost:
 			m.exits[parallel] = e
 		}
@@ -164,7 +165,7 @@ func (m *roadmap) readEntrances(node int32) {
 	first := len(m.entrances)
 	for _, a := range m.read(node, true) {
 		e := entrance{m.number(a.to), m.weigh(a.cost)}
-		m.entrances = push(m.entrances, e)
+		m.entrances = container.Push(m.entrances, e)
 		m.weightTotal += uint64(math.Float32bits(e.weight))
 		m.uneven = m.uneven || e.weight != 1
 	}

@@ -1,5 +1,7 @@
 package astar
 
+import "github.com/astar/astar/internal/container"
+
 // A kdTree finds the nearest of some points. It halves a box only when a query
 // first looks inside, so a few queries take linear time.
 type kdTree struct {
@@ -64,7 +66,7 @@ func (t *kdTree) nearestUnder(node int, m geomMetric, p position, least float64)
 // split halves a node across its longest side.
 func (t *kdTree) split(node int) {
 	n := t.nodes[node]
-	lower, upper := partition(n.points, n.longestCut().isBelow)
+	lower, upper := container.Partition(n.points, n.longestCut().isBelow)
 	t.nodes[node].halves = len(t.nodes)
 	t.addNode(lower)
 	t.addNode(upper)

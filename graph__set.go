@@ -3,6 +3,8 @@ package astar
 import (
 	"iter"
 	"math/bits"
+
+	"github.com/astar/astar/internal/container"
 )
 
 // idSet is a set of node numbers that is emptied in the time of its members.
@@ -17,7 +19,7 @@ func (s *idSet) has(id int32) bool {
 }
 
 // reserve makes room for the numbers below size.
-func (s *idSet) reserve(size int) { s.words = extend(s.words, size/64+2) }
+func (s *idSet) reserve(size int) { s.words = container.Extend(s.words, size/64+2) }
 
 // three returns a bit for each of id, id+1 and id+2, which must have room.
 func (s *idSet) three(id int32) uint8 {

@@ -1,11 +1,15 @@
 package astar
 
-import "sync"
+import (
+	"sync"
+
+	"github.com/astar/astar/internal/container"
+)
 
 // A bodyCache holds the layers of the shapes in use.
 type bodyCache struct {
 	sync.Mutex
-	layers workingSet[shape, *layer]
+	layers container.WorkingSet[shape, *layer]
 }
 
 // layerFor returns the layer for a view's shape.
@@ -13,16 +17,16 @@ func (c *bodyCache) layerFor(v *view) *layer {
 	const bytesPerCell = 24
 	c.Lock()
 	defer c.Unlock()
-	if l := c.layers.get(v.shape); l != nil {
+	if l := c.layers.Get(v.shape); l != nil {
 		return l
 	}
 	l := v.newLayer(v.base, v.costed, nil, v.shape)
-	for other, kept := range c.layers.entries {
-		if kept.value.body.sameCosts(l.body) { // a disc of another radius may cover the same cells
-			return c.layers.get(other)
+	for other, kept := range c.layers.Entries {
+		if kept.Value.body.sameCosts(l.body) { // a disc of another radius may cover the same cells
+			return c.layers.Get(other)
 		}
 	}
-	c.layers.makeRoom(v.shape, bytesPerCell*int64(len(v.base.costs)))
-	c.layers.put(v.shape, l)
+	c.layers.MakeRoom(v.shape, bytesPerCell*int64(len(v.base.costs)))
+	c.layers.Put(v.shape, l)
 	return l
 }

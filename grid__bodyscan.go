@@ -4,6 +4,7 @@ import (
 	"image"
 	"math"
 
+	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -60,7 +61,7 @@ func (s *bodyScan) begin(b *body, ground *terrain, area image.Rectangle) {
 			s.columns = append(s.columns, column{x: x, next: y, last: y - s.rowStep()})
 		}
 	}
-	s.rises = extend(s.rises, len(s.columns))[:len(s.columns)]
+	s.rises = container.Extend(s.rises, len(s.columns))[:len(s.columns)]
 }
 
 // rowStep returns the rows from one cell of a column to the next.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -25,7 +26,7 @@ type costMemo struct {
 }
 
 func (m *costMemo) reset(size int) {
-	m.costs = extend(m.costs, size)
+	m.costs = container.Extend(m.costs, size)
 	m.known.reset()
 	m.known.reserve(size)
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -161,7 +162,7 @@ func cluster(portals []portal) (groups [][]portal) {
 				widest = i
 			}
 		}
-		lower, upper := partition(groups[widest], splits[widest].isBelow)
+		lower, upper := container.Partition(groups[widest], splits[widest].isBelow)
 		if len(lower) == 0 || len(upper) == 0 {
 			break
 		}

@@ -3,6 +3,7 @@ package astar
 import (
 	"slices"
 
+	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -61,7 +62,7 @@ func (r *regions) advance() (bool, error) {
 	if r.complete() {
 		return true, nil
 	}
-	r.labels = extend(r.labels, len(t.costs))
+	r.labels = container.Extend(r.labels, len(t.costs))
 	stop := min(r.labelled+4*threshold.Chunk, len(r.labels))
 	var lastMerged [2]int32
 	for id := int32(r.labelled); int(id) < stop; id++ {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"sync"
 
+	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -121,10 +122,10 @@ func (s *straightener) stepCost(id int32, d direction) float64 {
 func (s *straightener) read(path []Point) int {
 	t := s.t
 	s.uniform = !s.ruled && t.edges == nil && t.even() && t.costRanges.All().Least > 0
-	room := extend(s.steps[:0], 2*len(path))
+	room := container.Extend(s.steps[:0], 2*len(path))
 	s.steps, s.line = room[:len(path)], room[len(path):]
 	if !s.uniform {
-		s.costs = extend(s.costs, 2*len(path))
+		s.costs = container.Extend(s.costs, 2*len(path))
 	}
 	id := t.id(path[0])
 	for i, to := range path[1:] {

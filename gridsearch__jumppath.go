@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -65,7 +66,7 @@ func (e *jumpEngine) walkLegs(id int32, cost float64) ([]int32, float64) {
 	for _, l := range e.legs {
 		count += l.count
 	}
-	e.ids = extend(e.ids, count)
+	e.ids = container.Extend(e.ids, count)
 	e.ids[0] = id
 	rest := e.ids[1:]
 	for _, l := range e.legs {

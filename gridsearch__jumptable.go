@@ -4,6 +4,7 @@ import (
 	"image"
 	"slices"
 
+	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -227,7 +228,7 @@ func (j *jumpTable) classify(id int32, even bool) (mixed bool) {
 	mixed = around != 0 && !even && !t.evenAround(t.costs, id, around)
 	flags := j.even.sweeps[around]
 	if mixed || t.nearEdge(id) && t.isOpen(id) {
-		j.onward = extend(j.onward, len(t.costs))
+		j.onward = container.Extend(j.onward, len(t.costs))
 		j.onward[id] = j.pruneAt(id)
 		flags = j.onward[id].sweepFlags(t.moves)
 	}

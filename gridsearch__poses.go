@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/num"
 )
@@ -51,7 +52,7 @@ func (s *poseSpace) engines() []engine { return s.engineList }
 func (s *poseSpace) bind(r *request, g *turningGrid) error {
 	s.request = r
 	t := g.grid.terrain()
-	s.blockOf = extend(s.blockOf, len(t.costs))
+	s.blockOf = container.Extend(s.blockOf, len(t.costs))
 	s.mirror()
 	if err := s.cells.bindUnder(&s.cellRequest, &r.invalid, g.grid); err != nil {
 		return err

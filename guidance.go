@@ -6,6 +6,7 @@ import (
 	"math"
 	"reflect"
 
+	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -51,7 +52,7 @@ func (g *guidance[N]) identify(h Heuristic[N], c *session[N]) error {
 
 func isNilMetric(v reflect.Value) bool { return v.Type() == reflect.TypeFor[*Metric]() && v.IsNil() }
 
-func (g *guidance[N]) useMetric(m geomMetric, key serial, positionOf func(N) position) {
+func (g *guidance[N]) useMetric(m geomMetric, key container.Serial, positionOf func(N) position) {
 	g.plain = guide{kind: byMetric, hasMetric: true, metric: m, metricKey: key}
 	g.positionOf = positionOf
 }
@@ -60,7 +61,7 @@ func (m Metric) describe(g *guidance[Point], _ *session[Point]) error {
 	switch g.heuristic.(type) {
 	case Metric, *Metric:
 		if geomMetric(m).valid() {
-			g.useMetric(geomMetric(m), serial(m), positionOfPoint)
+			g.useMetric(geomMetric(m), container.Serial(m), positionOfPoint)
 		}
 	}
 	return nil
@@ -85,7 +86,7 @@ func (g *Grid) describe(guide *guidance[Point], _ *session[Point]) error {
 		guide.plain.kind = byDefault
 	default:
 		t := g.cells.terrain()
-		guide.useMetric(t.moves.metric(), serial(t.moves)<<8, t.positionOf)
+		guide.useMetric(t.moves.metric(), container.Serial(t.moves)<<8, t.positionOf)
 		guide.host = g
 	}
 	return nil

@@ -3,6 +3,7 @@ package astar
 import (
 	"golang.org/x/exp/constraints"
 
+	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -79,7 +80,7 @@ func (h *minHeap[P]) Clear() {
 }
 
 // reserve gives a slot to every item below count.
-func (h *minHeap[P]) reserve(count int) { h.slots = extend(h.slots, count) }
+func (h *minHeap[P]) reserve(count int) { h.slots = container.Extend(h.slots, count) }
 
 // least returns the entry on top of a heap that is not empty.
 func (h *minHeap[P]) least() heapEntry[P] { return h.entries[0] }
@@ -100,7 +101,7 @@ func (h *minHeap[P]) file(item int32, at int) {
 // offer adds an item or lowers its priority. The item must have a slot.
 func (h *minHeap[P]) offer(e heapEntry[P]) {
 	if h.unindexed || h.slots[e.item] == 0 {
-		h.entries = extend(h.entries, len(h.entries)+1)
+		h.entries = container.Extend(h.entries, len(h.entries)+1)
 		h.raise(len(h.entries)-1, e)
 	} else if at := int(h.slots[e.item]) - 1; e.before(h.entries[at]) {
 		h.raise(at, e)

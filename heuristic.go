@@ -6,6 +6,8 @@ import (
 	"math"
 
 	"golang.org/x/exp/constraints"
+
+	"github.com/astar/astar/internal/container"
 )
 
 // Heuristic guides a search towards its goal.
@@ -66,7 +68,7 @@ func (m Metric) Estimate(from, goal Point) float64 {
 // result rather than make one for each search. A [Grid] uses m over its own
 // cells instead. On a graph of your own it is checked like any [Metric].
 func MetricOver[N comparable, C constraints.Integer | constraints.Float](m Metric, xy func(N) (x, y C)) Heuristic[N] {
-	return &planeMetric[N]{geomMetric(m), newSerial(), func(n N) position {
+	return &planeMetric[N]{geomMetric(m), container.NewSerial(), func(n N) position {
 		if xy == nil {
 			return position{x: math.NaN(), y: math.NaN()}
 		}
@@ -78,7 +80,7 @@ func MetricOver[N comparable, C constraints.Integer | constraints.Float](m Metri
 // A planeMetric is what MetricOver returns.
 type planeMetric[N comparable] struct {
 	metric     geomMetric
-	key        serial
+	key        container.Serial
 	positionOf func(N) position
 }
 
@@ -96,12 +98,12 @@ func GreatCircle[N comparable](position func(N) (lat, lon float64)) Heuristic[N]
 	if position == nil {
 		position = func(N) (lat, lon float64) { return math.NaN(), math.NaN() }
 	}
-	return &sphereMetric[N]{newSerial(), position}
+	return &sphereMetric[N]{container.NewSerial(), position}
 }
 
 // A sphereMetric is what GreatCircle returns.
 type sphereMetric[N comparable] struct {
-	key    serial
+	key    container.Serial
 	latLon func(N) (lat, lon float64)
 }
 

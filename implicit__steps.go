@@ -1,6 +1,9 @@
 package astar
 
-import "github.com/astar/astar/internal/num"
+import (
+	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/num"
+)
 
 // This file remembers what each step of a search cost, so that adding up a path does
 // not ask the user's graph again.
@@ -39,14 +42,14 @@ func (s *implicitSpace) keepStep(tree *searchTree, id int32, cost float64) {
 		s.keepAllSteps(tree)
 	}
 	if int(id) >= len(s.steps) {
-		s.steps = extend(s.steps, int(id)+1)
+		s.steps = container.Extend(s.steps, int(id)+1)
 		s.steps = s.steps[:cap(s.steps)]
 	}
 	s.steps[id] = cost
 }
 
 func (s *implicitSpace) keepAllSteps(tree *searchTree) {
-	s.steps = extend(s.steps, s.size())
+	s.steps = container.Extend(s.steps, s.size())
 	for id := range s.reachedBy(tree) {
 		if tree.records[id].parent != none {
 			s.steps[id] = s.stepTo(tree, id)

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
@@ -41,7 +42,7 @@ func landmarksOfNetwork(ctx context.Context, n *edgeStore, kin *kinship, opts la
 	if err != nil {
 		return nil, err
 	}
-	return &landmarkSet{table, watchCosts(&n.log, n), kin.ownFamily(), newSerial()}, nil
+	return &landmarkSet{table, watchCosts(&n.log, n), kin.ownFamily(), container.NewSerial()}, nil
 }
 
 // twoWay reports whether every edge has a twin of equal cost going back.

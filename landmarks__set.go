@@ -4,6 +4,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -12,7 +13,7 @@ type landmarkSet struct {
 	table  landmarkTable
 	watch  *costWatch
 	family *family // of the network that made it; nil for a grid
-	key    serial
+	key    container.Serial
 }
 
 // stale reports whether some cost is below what it was. A nil set is stale.
@@ -28,7 +29,7 @@ type family struct{ _ byte }
 type kinship struct {
 	family  atomic.Pointer[family] // nil until it has a clone or landmarks
 	mutex   sync.Mutex
-	adopted workingSet[serial, *landmarkSet]
+	adopted container.WorkingSet[container.Serial, *landmarkSet]
 }
 
 func (k *kinship) ownFamily() *family {
@@ -47,7 +48,7 @@ func (k *kinship) adopt(l *landmarkSet, n *edgeStore) *landmarkSet {
 	}
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
-	if own := k.adopted.get(l.key); own != nil {
+	if own := k.adopted.Get(l.key); own != nil {
 		return own
 	}
 	judge := tableJudge{n, &l.table}
@@ -57,8 +58,8 @@ func (k *kinship) adopt(l *landmarkSet, n *edgeStore) *landmarkSet {
 			own.watch.fallen[key] = true
 		}
 	}
-	k.adopted.makeRoom(l.key, 4*int64(l.table.width)*int64(l.table.nodes+1))
-	k.adopted.put(l.key, own)
+	k.adopted.MakeRoom(l.key, 4*int64(l.table.width)*int64(l.table.nodes+1))
+	k.adopted.Put(l.key, own)
 	return own
 }
 

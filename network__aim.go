@@ -1,6 +1,9 @@
 package astar
 
-import "github.com/astar/astar/internal/num"
+import (
+	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/num"
+)
 
 // A networkAim is a network as the heuristic of another graph, aimed at all the goals at once.
 type networkAim struct {
@@ -20,7 +23,7 @@ func (a *networkAim) aim(c checkpoint, n *roadNetwork, goals []end) error {
 	a.network = n
 	a.cursor = n.log.count
 	a.offNetwork = num.Inf
-	known, others := partition(goals, func(goal end) bool { return h.has(goal.id) })
+	known, others := container.Partition(goals, func(goal end) bool { return h.has(goal.id) })
 	for _, goal := range others {
 		if goal.id == none {
 			a.offNetwork = min(a.offNetwork, goal.cost)

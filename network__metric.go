@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -36,11 +37,11 @@ func (n *roadNetwork) scaleMetric(c checkpoint, g *guide, nodes locator) (*scale
 	const bytesPerNode = 36
 	cache := &n.metrics
 	cache.Lock()
-	m := cache.kept.get(g.metricKey)
+	m := cache.kept.Get(g.metricKey)
 	if m == nil {
 		m = &scaledMetric{metric: g.metric, network: &n.edgeStore}
-		cache.kept.makeRoom(g.metricKey, bytesPerNode*int64(n.size()+1))
-		cache.kept.put(g.metricKey, m)
+		cache.kept.MakeRoom(g.metricKey, bytesPerNode*int64(n.size()+1))
+		cache.kept.Put(g.metricKey, m)
 	}
 	cache.Unlock()
 	return m, m.catchUp(c, nodes)
@@ -181,18 +182,18 @@ func (m *scaledMetric) cloneFor(network *edgeStore) *scaledMetric {
 // metricCache holds the metrics in use on a network.
 type metricCache struct {
 	sync.Mutex
-	kept workingSet[serial, *scaledMetric]
+	kept container.WorkingSet[container.Serial, *scaledMetric]
 }
 
 // copyFrom copies the metrics of another network, for its clone.
 func (c *metricCache) copyFrom(other *metricCache, clone *edgeStore) {
 	other.Lock()
-	c.kept.extra = other.kept.extra
-	entries := maps.Clone(other.kept.entries)
+	c.kept.Extra = other.kept.Extra
+	entries := maps.Clone(other.kept.Entries)
 	other.Unlock()
 	for key, e := range entries {
-		if e.value.catchUp(checkpoint{}, nil) == nil { // or else a search of the clone starts afresh
-			c.kept.put(key, e.value.cloneFor(clone))
+		if e.Value.catchUp(checkpoint{}, nil) == nil { // or else a search of the clone starts afresh
+			c.kept.Put(key, e.Value.cloneFor(clone))
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -91,7 +92,7 @@ func (t *nodeTable[N]) add(n *N, hash, slot uint32) int32 {
 	return int32(len(t.nodes) - 1)
 }
 
-// makeRoom prepares for so many more nodes.
+// MakeRoom prepares for so many more nodes.
 func (t *nodeTable[N]) makeRoom(more int) {
 	if len(t.nodes)+more > t.room {
 		t.grow(len(t.nodes) + more)
@@ -116,7 +117,7 @@ func (t *nodeTable[N]) grow(count int) {
 		}
 		t.rebuild(size)
 	}
-	t.nodes = extend(t.nodes, count)[:len(t.nodes)]
+	t.nodes = container.Extend(t.nodes, count)[:len(t.nodes)]
 	t.room = min(roomIn(len(t.slots)), cap(t.nodes))
 }
 

@@ -3,6 +3,7 @@ package astar
 import (
 	"fmt"
 
+	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -73,7 +74,7 @@ func (g *ownGraph[N]) release() {
 		g.claims[id] = claim[N]{}
 	}
 	g.claimed = g.claimed[:0]
-	g.edges = wipe(g.edges)
+	g.edges = container.Wipe(g.edges)
 }
 
 func (g *ownGraph[N]) size() int {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/num"
 )
@@ -88,7 +89,7 @@ func (f *flood) arrive(id int32) bool {
 		f.last = id
 		return true
 	}
-	tree.trail = push(tree.trail, id)
+	tree.trail = container.Push(tree.trail, id)
 	f.wanted -= num.OneIf(f.until.remove(id))
 	if f.vague {
 		for other, stop := s.space.alike(id); other < stop; other++ {

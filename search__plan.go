@@ -154,7 +154,7 @@ type pendingArrays struct {
 	arrays nodeArrays
 }
 
-// makeRoom finds records for a large graph.
+// MakeRoom finds records for a large graph.
 func (s *search) makeRoom(ctx context.Context, tree *searchTree) error {
 	size := s.space.size()
 	if size < threshold.Background || size <= len(tree.records) {

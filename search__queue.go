@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -210,7 +211,7 @@ func (q *queue) overflow(e entry) {
 func (q *queue) addLinks() {
 	const batch = 32
 	first := len(q.links)
-	q.links = extend(q.links, first+batch)
+	q.links = container.Extend(q.links, first+batch)
 	for i := range q.links[first:] {
 		q.links[first+i].next = int32(first + i + 1)
 	}
@@ -303,7 +304,7 @@ func (q *queue) sort(entries []entry) {
 		digits[d] = sum
 		sum += count
 	}
-	q.places = extend(q.places, len(entries))
+	q.places = container.Extend(q.places, len(entries))
 	places := q.places[:len(entries)]
 	for i, e := range entries {
 		d := digit(e)

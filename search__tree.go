@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/num"
 )
@@ -134,10 +135,10 @@ func (tree *searchTree) cover(size int) {
 }
 
 func (a *nodeArrays) reserve(size int, withLengths bool) {
-	a.records = extend(a.records, size)
-	a.carries = extend(a.carries, size)
+	a.records = container.Extend(a.records, size)
+	a.carries = container.Extend(a.carries, size)
 	if withLengths {
-		a.lengths = extend(a.lengths, size)
+		a.lengths = container.Extend(a.lengths, size)
 	}
 }
 

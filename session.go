@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -45,8 +46,8 @@ func (c *session[N]) release() (wasteful bool) {
 		c.nodes.release()
 	}
 	if c.trace != nil {
-		c.opened = wipe(c.opened)
-		c.improved = wipe(c.improved)
+		c.opened = container.Wipe(c.opened)
+		c.improved = container.Wipe(c.improved)
 	}
 	c.estimator.release()
 	c.nodes = nil

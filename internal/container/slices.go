@@ -1,12 +1,12 @@
-package astar
+package container
 
 import (
 	"github.com/astar/astar/internal/threshold"
 )
 
-// extend lengthens s to at least n. What it adds is zero, unless s was once
+// Extend lengthens s to at least n. What it adds is zero, unless s was once
 // longer.
-func extend[T comparable](s []T, n int) []T {
+func Extend[T comparable](s []T, n int) []T {
 	if n > cap(s) {
 		s = regrow(s, n)
 	}
@@ -28,17 +28,17 @@ func regrow[T comparable](s []T, n int) []T {
 	return append(make([]T, 0, max(room, n)), s...)
 }
 
-// push is append, but leaves less garbage as it grows.
-func push[T comparable](s []T, item T) []T {
+// Push is append, but leaves less garbage as it grows.
+func Push[T comparable](s []T, item T) []T {
 	if len(s) == cap(s) {
 		s = regrow(s, len(s)+1)
 	}
 	return append(s, item)
 }
 
-// wipe empties a buffer and lets go of all that it has held. A large one is
+// Wipe empties a buffer and lets go of all that it has held. A large one is
 // dropped, so that later searches need not clear it again.
-func wipe[S ~[]T, T any](s S) S {
+func Wipe[S ~[]T, T any](s S) S {
 	if cap(s) > threshold.KeptBuffer {
 		return nil
 	}
@@ -46,8 +46,8 @@ func wipe[S ~[]T, T any](s S) S {
 	return s[:0]
 }
 
-// partition reorders s in place, and returns those that pass a test and the rest.
-func partition[T comparable](s []T, passes func(T) bool) (passed, rest []T) {
+// Partition reorders s in place, and returns those that pass a test and the rest.
+func Partition[T comparable](s []T, passes func(T) bool) (passed, rest []T) {
 	count := 0
 	for i := range s {
 		if passes(s[i]) {
