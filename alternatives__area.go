@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -16,7 +17,7 @@ import (
 // source, which leads to every start, and a sink, which every goal leads to.
 type searchArea struct {
 	ids     []int32 // in the space
-	out, in [][]arc
+	out, in [][]graph.Arc
 	trees   [2]searchTree // from the source, and back from the sink
 	probe   searchTree
 }
@@ -30,12 +31,12 @@ func (s *finder) explore(ctx context.Context, bound float64, most int) (*searchA
 		return nil, err
 	}
 	closed := &s.listed
-	closed.reset()
+	closed.Reset()
 	s.tree.testsEvery = true
 	s.tree.checkAt = math.MaxInt
 	stop := s.tree.run(ctx, s.expander, goalFunc(func(id int32) bool {
-		closed.add(id)
-		return len(closed.members) > most
+		closed.Add(id)
+		return len(closed.Members) > most
 	}))
 	if stop == nil {
 		return nil, nil
@@ -44,17 +45,17 @@ func (s *finder) explore(ctx context.Context, bound float64, most int) (*searchA
 		return nil, s.explain(stop)
 	}
 
-	a := &searchArea{ids: slices.Clone(closed.members)}
+	a := &searchArea{ids: slices.Clone(closed.Members)}
 	source, sink := int32(len(a.ids)), int32(len(a.ids)+1)
-	a.out, a.in = make([][]arc, sink+1), make([][]arc, sink+1)
+	a.out, a.in = make([][]graph.Arc, sink+1), make([][]graph.Arc, sink+1)
 	for number, id := range a.ids {
 		s.tree.records[id].parent = int32(number) // the search has no more use for it
 	}
 	link := func(from, to int32, cost float64) {
-		a.out[from] = append(a.out[from], arc{cost: cost, to: to})
-		a.in[to] = append(a.in[to], arc{cost: cost, to: from})
+		a.out[from] = append(a.out[from], graph.Arc{Cost: cost, To: to})
+		a.in[to] = append(a.in[to], graph.Arc{Cost: cost, To: from})
 	}
-	var arcs []arc
+	var arcs []graph.Arc
 	for number, id := range a.ids {
 		var err error
 		arcs, err = s.space.appendArcs(arcs[:0], id, false)
@@ -62,8 +63,8 @@ func (s *finder) explore(ctx context.Context, bound float64, most int) (*searchA
 			return nil, err
 		}
 		for _, edge := range arcs {
-			if closed.has(edge.to) {
-				link(int32(number), s.tree.records[edge.to].parent, edge.cost)
+			if closed.Has(edge.To) {
+				link(int32(number), s.tree.records[edge.To].parent, edge.Cost)
 			}
 		}
 		if s.isGoal(id) {
@@ -71,15 +72,15 @@ func (s *finder) explore(ctx context.Context, bound float64, most int) (*searchA
 		}
 	}
 	for _, start := range s.starts {
-		if closed.has(start.id) {
-			link(source, s.tree.records[start.id].parent, start.cost)
+		if closed.Has(start.ID) {
+			link(source, s.tree.records[start.ID].parent, start.Cost)
 		}
 	}
 	return a, nil
 }
 
 // flood is Dijkstra's algorithm within the area, as far as a bound or a goal.
-func (a *searchArea) flood(ctx context.Context, tree *searchTree, edges [][]arc, from, goal int32, bound float64) {
+func (a *searchArea) flood(ctx context.Context, tree *searchTree, edges [][]graph.Arc, from, goal int32, bound float64) {
 	p := dijkstra
 	p.budget = bound
 	tree.reset(&p, len(edges))
@@ -101,8 +102,8 @@ func (a *searchArea) offerRoutes(ctx context.Context, c *routeChooser) error {
 	const mostTries = 1000
 	source, sink := int32(len(a.ids)), int32(len(a.ids)+1)
 	forward, backward := &a.trees[0], &a.trees[1]
-	a.flood(ctx, forward, a.out, source, none, math.MaxFloat64)
-	a.flood(ctx, backward, a.in, sink, none, math.MaxFloat64)
+	a.flood(ctx, forward, a.out, source, graph.None, math.MaxFloat64)
+	a.flood(ctx, backward, a.in, sink, graph.None, math.MaxFloat64)
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -111,15 +112,15 @@ func (a *searchArea) offerRoutes(ctx context.Context, c *routeChooser) error {
 	waiting.restart(false)
 	for from := range sink {
 		for _, edge := range a.out[from] {
-			cost := forward.distance(from) + edge.cost + backward.distance(edge.to)
+			cost := forward.distance(from) + edge.Cost + backward.distance(edge.To)
 			// The tree's own route is tried at its last edge, as it may only tie with the first chosen.
-			if !(cost <= num.WithDrift(c.mostCost)) || forward.records[edge.to].parent == from && edge.to != sink {
+			if !(cost <= num.WithDrift(c.mostCost)) || forward.records[edge.To].parent == from && edge.To != sink {
 				continue
 			}
 			// An edge in neither tree is a detour in itself, unless it is too long to count as one.
-			if backward.records[from].parent == edge.to || edge.cost >= c.local || from == source || edge.to == sink {
+			if backward.records[from].parent == edge.To || edge.Cost >= c.local || from == source || edge.To == sink {
 				waiting.offer(heapEntry[float64]{priority: cost, tie: uint32(len(edges)), item: int32(len(edges))})
-				edges = append(edges, viaEdge{from, edge.to})
+				edges = append(edges, viaEdge{from, edge.To})
 			}
 		}
 	}
@@ -165,12 +166,12 @@ func (a *searchArea) sharedAlong(tree *searchTree, onward map[int32]int32, backw
 	var chain []int32
 	for first := range int32(len(shared)) {
 		chain = chain[:0]
-		for v := first; v != none && shared[v] == unknown && tree.seen(v); v = tree.records[v].parent {
+		for v := first; v != graph.None && shared[v] == unknown && tree.seen(v); v = tree.records[v].parent {
 			chain = append(chain, v)
 		}
 		for _, v := range slices.Backward(chain) {
 			parent := tree.records[v].parent
-			if parent == none || int(max(v, parent)) >= len(a.ids) {
+			if parent == graph.None || int(max(v, parent)) >= len(a.ids) {
 				shared[v] = 0
 				continue
 			}
@@ -191,7 +192,7 @@ func (a *searchArea) sharedAlong(tree *searchTree, onward map[int32]int32, backw
 func (a *searchArea) routeBy(via viaEdge) (numbers []int32, at int) {
 	numbers = a.trees[0].walkBack(via.from)
 	at = len(numbers) - 1
-	for v := via.to; v != none; v = a.trees[1].records[v].parent {
+	for v := via.to; v != graph.None; v = a.trees[1].records[v].parent {
 		numbers = append(numbers, v)
 	}
 	return numbers, at
@@ -199,7 +200,7 @@ func (a *searchArea) routeBy(via viaEdge) (numbers []int32, at int) {
 
 func (a *searchArea) routeAlong(numbers []int32) (r route) {
 	for i, v := range numbers[1:] {
-		r.steps = append(r.steps, cheapestTo(a.out[numbers[i]], v).cost)
+		r.steps = append(r.steps, graph.CheapestTo(a.out[numbers[i]], v).Cost)
 		if int(v) < len(a.ids) {
 			r.ids = append(r.ids, a.ids[v])
 		}

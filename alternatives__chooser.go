@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -34,7 +35,7 @@ type routeChooser struct {
 
 	chosen  []route
 	onward  []map[int32]int32 // for each, the node after each
-	visited *idSet
+	visited *graph.IDSet
 }
 
 // newRouteChooser returns one that has chosen the best route, and set its limits by that.
@@ -80,9 +81,9 @@ func (c *routeChooser) choose(r route) {
 
 // differs reports whether a route is cheap enough, has no loop, and is unlike those chosen.
 func (c *routeChooser) differs(r *route) bool {
-	c.visited.reset()
+	c.visited.Reset()
 	for _, id := range r.ids {
-		if !c.visited.add(id) {
+		if !c.visited.Add(id) {
 			return false
 		}
 	}

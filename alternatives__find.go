@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -42,10 +43,10 @@ func findAlternatives(ctx context.Context, s *search, opts alternativeOptions, y
 	return err
 }
 
-func leastCost(ends []end) float64 {
+func leastCost(ends []graph.End) float64 {
 	least := num.Inf
 	for _, e := range ends {
-		least = min(least, e.cost)
+		least = min(least, e.Cost)
 	}
 	return least
 }
@@ -99,15 +100,15 @@ func (s *finder) routesInArea(ctx context.Context, best route, most int) ([]rout
 // routeOf prices a path from a start to a goal.
 func (s *finder) routeOf(ids []int32) (r route, err error) {
 	r.ids = slices.Clone(ids)
-	var arcs []arc
+	var arcs []graph.Arc
 	for i, id := range r.ids[1:] {
 		arcs, err = s.space.appendArcs(arcs[:0], r.ids[i], false)
 		if err != nil {
 			return r, err
 		}
-		r.steps = append(r.steps, cheapestTo(arcs, id).cost)
+		r.steps = append(r.steps, graph.CheapestTo(arcs, id).Cost)
 	}
-	r.startCost = leastCosts(s.starts)[r.ids[0]]
-	r.goalCost = leastCosts(s.goals)[r.ids[len(r.ids)-1]]
+	r.startCost = graph.LeastCosts(s.starts)[r.ids[0]]
+	r.goalCost = graph.LeastCosts(s.goals)[r.ids[len(r.ids)-1]]
 	return r, nil
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -23,13 +24,13 @@ type via struct {
 type viaSearch struct {
 	h             *hierarchy
 	network       *edgeStore
-	starts, goals []end
+	starts, goals []graph.End
 	checkpoint    checkpoint
 	chooser       *routeChooser
 
 	ancestors []ancestor
-	route     route // the last one tried
-	passed    idSet // the nodes of all those tried
+	route     route       // the last one tried
+	passed    graph.IDSet // the nodes of all those tried
 
 	upward                                    upwardSearcher
 	fromStarts, toGoals, toMiddle, fromMiddle potentials
@@ -56,7 +57,7 @@ type ancestor struct {
 	ofBothEnds bool // every route must cross one of these
 }
 
-func offerViaRoutes(c checkpoint, h *hierarchy, starts, goals []end, chooser *routeChooser) error {
+func offerViaRoutes(c checkpoint, h *hierarchy, starts, goals []graph.End, chooser *routeChooser) error {
 	v := viaSearches.Get().(*viaSearch)
 	defer v.release()
 	v.h = h
@@ -91,10 +92,10 @@ func (s *viaSearch) listAncestors() {
 	best := s.chooser.chosen[0].ids
 	common := h.commonAncestor(&s.upward, best[0], best[len(best)-1])
 	listed := &s.passed // which is not yet in use
-	listed.reset()
+	listed.Reset()
 	for i := range samples + 1 {
 		sample := best[i*(len(best)-1)/samples]
-		for rank := h.rankOf[sample]; rank != none && listed.add(rank); rank = h.parentOf(rank) {
+		for rank := h.rankOf[sample]; rank != graph.None && listed.Add(rank); rank = h.parentOf(rank) {
 			id := h.nodeAt[rank]
 			if s.costBy(via{from: id, to: id}) <= s.chooser.mostCost {
 				s.ancestors = append(s.ancestors, ancestor{id, i == 0 && rank >= common})
@@ -110,7 +111,7 @@ func (s *viaSearch) costBy(v via) float64 {
 
 // aimAtMiddles readies keepsToMiddle for the routes chosen so far.
 func (s *viaSearch) aimAtMiddles() {
-	var tails, heads []end
+	var tails, heads []graph.End
 	for _, r := range s.chooser.chosen {
 		if len(r.steps) == 0 {
 			continue
@@ -120,8 +121,8 @@ func (s *viaSearch) aimAtMiddles() {
 			left -= r.steps[i]
 		}
 		tail, head := r.ids[i], r.ids[i+1]
-		tails = append(tails, end{tail, r.steps[i] + s.toGoals.of(head)})
-		heads = append(heads, end{head, s.fromStarts.of(tail) + r.steps[i]})
+		tails = append(tails, graph.End{ID: tail, Cost: r.steps[i] + s.toGoals.of(head)})
+		heads = append(heads, graph.End{ID: head, Cost: s.fromStarts.of(tail) + r.steps[i]})
 	}
 	s.toMiddle.aim(s.h, up, tails)
 	s.fromMiddle.aim(s.h, down, heads)
@@ -170,11 +171,11 @@ func (s *viaSearch) offerNodes() error {
 	for _, at := range s.ancestors {
 		s.enqueue(lists, via{from: at.id, to: at.id}, at)
 	}
-	s.passed.reset()
+	s.passed.Reset()
 	for _, id := range s.chooser.chosen[0].ids {
-		s.passed.add(id)
+		s.passed.Add(id)
 	}
-	return s.offer(lists, func(v via) bool { return !s.passed.has(v.from) && s.isThrough(v.from) })
+	return s.offer(lists, func(v via) bool { return !s.passed.Has(v.from) && s.isThrough(v.from) })
 }
 
 // offerEdges tries one edge of each road that meets an ancestor.
@@ -195,7 +196,7 @@ func (s *viaSearch) offerEdges() error {
 	return s.offer(lists, func(via) bool { return true })
 }
 
-func (s *viaSearch) arcsAt(id int32, backward bool) []arc {
+func (s *viaSearch) arcsAt(id int32, backward bool) []graph.Arc {
 	if backward {
 		return s.network.in.of(id)
 	}
@@ -204,11 +205,11 @@ func (s *viaSearch) arcsAt(id int32, backward bool) []arc {
 
 // edgeAlong follows a road from a node as far as the next junction. It returns the first
 // edge at which the cheapest route does not turn back, unless that is too dear or a detour.
-func (s *viaSearch) edgeAlong(id int32, a arc, backward bool) (v via, found bool) {
-	for first := id; a.to != id && a.to != first; {
-		v = via{id, a.to, a.cost}
+func (s *viaSearch) edgeAlong(id int32, a graph.Arc, backward bool) (v via, found bool) {
+	for first := id; a.To != id && a.To != first; {
+		v = via{id, a.To, a.Cost}
 		if backward {
-			v = via{a.to, id, a.cost}
+			v = via{a.To, id, a.Cost}
 		}
 		if !(s.costBy(v) <= s.chooser.mostCost) {
 			break
@@ -216,12 +217,12 @@ func (s *viaSearch) edgeAlong(id int32, a arc, backward bool) (v via, found bool
 		if !s.turnsBack(v) {
 			return v, !s.isDetour(v)
 		}
-		arcs := s.arcsAt(a.to, backward)
-		back := slices.IndexFunc(arcs, func(next arc) bool { return next.to == id })
-		if len(arcs) != 2 || back < 0 || len(s.arcsAt(a.to, !backward)) != 2 {
+		arcs := s.arcsAt(a.To, backward)
+		back := slices.IndexFunc(arcs, func(next graph.Arc) bool { return next.To == id })
+		if len(arcs) != 2 || back < 0 || len(s.arcsAt(a.To, !backward)) != 2 {
 			break
 		}
-		id = a.to
+		id = a.To
 		a = arcs[1-back]
 	}
 	return v, false
@@ -229,7 +230,7 @@ func (s *viaSearch) edgeAlong(id int32, a arc, backward bool) (v via, found bool
 
 // turnsBack reports whether a cheapest way to an edge, or on from it, takes its reverse.
 func (s *viaSearch) turnsBack(v via) bool {
-	reverse := cheapestTo(s.network.out.of(v.to), v.from).cost
+	reverse := graph.CheapestTo(s.network.out.of(v.to), v.from).Cost
 	before := !num.Exceeds(s.fromStarts.of(v.to)+reverse, s.fromStarts.of(v.from))
 	after := !num.Exceeds(reverse+s.toGoals.of(v.from), s.toGoals.of(v.to))
 	return before || after
@@ -259,7 +260,7 @@ func (s *viaSearch) offer(lists *viaLists, worthTrying func(via) bool) error {
 				return err
 			}
 			for _, id := range r.ids {
-				s.passed.add(id)
+				s.passed.Add(id)
 			}
 			if !chooser.differs(r) {
 				// The next cheapest are likely to be as alike, so spread the tries that are left.
@@ -283,14 +284,14 @@ func (s *viaSearch) beats(from, to int32, cost float64) bool {
 // isThrough reports whether the best ways to and from a node do not share an edge, so
 // that a route by it does not turn back there. It is far quicker than finding that route.
 func (s *viaSearch) isThrough(id int32) bool {
-	nearest := func(arcs []arc, p *potentials) int32 {
-		best := arc{cost: num.Inf, to: none}
+	nearest := func(arcs []graph.Arc, p *potentials) int32 {
+		best := graph.Arc{Cost: num.Inf, To: graph.None}
 		for _, a := range arcs {
-			if cost := a.cost + p.of(a.to); cost < best.cost {
-				best = arc{cost: cost, to: a.to}
+			if cost := a.Cost + p.of(a.To); cost < best.Cost {
+				best = graph.Arc{Cost: cost, To: a.To}
 			}
 		}
-		return best.to
+		return best.To
 	}
 	return nearest(s.network.in.of(id), &s.fromStarts) != nearest(s.network.out.of(id), &s.toGoals)
 }
@@ -299,20 +300,20 @@ func (s *viaSearch) isThrough(id int32) bool {
 func (s *viaSearch) routeVia(v via) (upTo, from int, err error) {
 	h := s.h
 	r := &s.route
-	tail, head := []end{{id: v.from}}, []end{{id: v.to}}
+	tail, head := []graph.End{{ID: v.from}}, []graph.End{{ID: v.to}}
 	start, _, err := h.bestPair(s.checkpoint, &s.upward, s.starts, tail)
 	if err != nil {
 		return 0, 0, err
 	}
 	ids, steps, _ := h.route(&s.upward, start, tail[0])
-	r.startCost = start.cost
-	r.ids = append(append(r.ids[:0], start.id), ids...)
+	r.startCost = start.Cost
+	r.ids = append(append(r.ids[:0], start.ID), ids...)
 	r.steps = append(r.steps[:0], steps...)
 
 	upTo = len(r.steps)
 	if v.to != v.from {
 		r.ids = append(r.ids, v.to)
-		r.steps = append(r.steps, cheapestTo(s.network.out.of(v.from), v.to).cost)
+		r.steps = append(r.steps, graph.CheapestTo(s.network.out.of(v.from), v.to).Cost)
 	}
 	from = len(r.steps)
 
@@ -323,6 +324,6 @@ func (s *viaSearch) routeVia(v via) (upTo, from int, err error) {
 	ids, steps, _ = h.route(&s.upward, head[0], goal)
 	r.ids = append(r.ids, ids...)
 	r.steps = append(r.steps, steps...)
-	r.goalCost = goal.cost
+	r.goalCost = goal.Cost
 	return upTo, from, s.checkpoint.err()
 }

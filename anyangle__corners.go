@@ -45,8 +45,8 @@ func (e *cornerEngine) open(c checkpoint, t *terrain, tree *searchTree, p policy
 	e.start = start
 	e.goal = goal
 	tree.reset(&p, len(t.costs))
-	tree.goals.reset()
-	tree.goals.add(goalVertex)
+	tree.goals.Reset()
+	tree.goals.Add(goalVertex)
 	tree.open(startVertex, 0, searchEstimate{})
 	return nil
 }

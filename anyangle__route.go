@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -273,13 +274,13 @@ func (r *router) smoothed() (vecPath, error) {
 
 // begin sets up a search between some open cells, whose costs may be nil.
 func (r *router) begin(starts []Point, startCosts []float64, goals []Point, goalCosts []float64) error {
-	var room [2][4]end // an end of a route touches at most four cells
+	var room [2][4]graph.End // an end of a route touches at most four cells
 	return r.search.beginBetween(r.appendEnds(room[0][:0], starts, startCosts), r.appendEnds(room[1][:0], goals, goalCosts), byDefault)
 }
 
-func (r *router) appendEnds(ends []end, cells []Point, costs []float64) []end {
+func (r *router) appendEnds(ends []graph.End, cells []Point, costs []float64) []graph.End {
 	for i, p := range cells {
-		ends = append(ends, end{r.t.id(p), costAt(costs, i)})
+		ends = append(ends, graph.End{ID: r.t.id(p), Cost: graph.CostAt(costs, i)})
 	}
 	return ends
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -67,7 +68,7 @@ type waypointSight struct {
 	t       *terrain
 	route   []Point
 	indexes map[int32][]int // of the waypoints on each cell; nil until needed
-	flood   breadthFirst
+	flood   graph.BreadthFirst
 	found   []int
 }
 
@@ -98,22 +99,22 @@ func (s *waypointSight) listNearby(from int) bool {
 		}
 	}
 	origin := t.positionOf(s.route[from])
-	s.flood.reset()
-	s.flood.add(t.id(s.route[from]))
-	for id := range s.flood.all() {
-		if s.flood.visited > most {
+	s.flood.Reset()
+	s.flood.Add(t.id(s.route[from]))
+	for id := range s.flood.All() {
+		if s.flood.Visited > most {
 			return false
 		}
 		p := t.point(id)
 		distance := spatial.between(origin, t.positionOf(p))
 		for rest := t.around[id] & t.joining; rest != 0; rest &= rest - 1 {
 			d := firstOf(rest)
-			if !s.flood.has(id+t.offsets[d]) && spatial.between(origin, t.positionOf(p.Add(steps[d]))) >= distance {
-				s.flood.add(id + t.offsets[d])
+			if !s.flood.Has(id+t.offsets[d]) && spatial.between(origin, t.positionOf(p.Add(steps[d]))) >= distance {
+				s.flood.Add(id + t.offsets[d])
 			}
 		}
 	}
-	for _, id := range s.flood.members {
+	for _, id := range s.flood.Members {
 		s.found = append(s.found, s.indexes[id]...)
 	}
 	s.found = slices.DeleteFunc(s.found, func(to int) bool { return to <= from+1 })

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -26,8 +27,8 @@ type hierarchy struct {
 
 	// The state of a repair.
 	pending    minHeap[int32] // the tails of the arcs to visit, with the arc as the priority
-	inDoubt    idSet          // pending arcs that may cost more now, so must be recomputed
-	improved   idSet          // pending arcs that have already taken a better path
+	inDoubt    graph.IDSet    // pending arcs that may cost more now, so must be recomputed
+	improved   graph.IDSet    // pending arcs that have already taken a better path
 	repairWork int            // triangles looked at
 }
 
@@ -109,7 +110,7 @@ func (h *hierarchy) follow(edits []edit) bool {
 		return false
 	}
 	for _, e := range edits {
-		if e.detail == none {
+		if e.detail == graph.None {
 			continue
 		}
 		if tail, head := h.endsOf(h.network.edges[e.detail]); tail != head {
@@ -157,7 +158,7 @@ func (h *hierarchy) customizeSome() {
 			h.closeArcs(first, end)
 		case offeringEdges:
 			for _, edge := range out.of(h.nodeAt[v]) {
-				if w := h.rankOf[edge.to]; w > v {
+				if w := h.rankOf[edge.To]; w > v {
 					h.offerEdge(h.findArc(v, w), up, edge)
 				} else if w < v {
 					h.offerEdge(h.findArc(w, v), down, edge)
@@ -180,11 +181,11 @@ func (h *hierarchy) closeArcs(first, end int32) {
 }
 
 // offerEdge makes one direction of an arc stand for an edge, if that is cheaper.
-func (h *hierarchy) offerEdge(shortcut int32, direction int, edge arc) {
-	if edge.cost < h.costs[direction][shortcut] {
-		bits := math.Float64bits(edge.cost)
-		h.costs[direction][shortcut] = edge.cost
-		h.unpackings[unpackingIndex(shortcut, direction)] = unpacking{1, uint32(bits >> 32), uint32(bits), edge.to}
+func (h *hierarchy) offerEdge(shortcut int32, direction int, edge graph.Arc) {
+	if edge.Cost < h.costs[direction][shortcut] {
+		bits := math.Float64bits(edge.Cost)
+		h.costs[direction][shortcut] = edge.Cost
+		h.unpackings[unpackingIndex(shortcut, direction)] = unpacking{1, uint32(bits >> 32), uint32(bits), edge.To}
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -41,8 +42,8 @@ func orderNodes(ctx context.Context, nodes int, edges []edgeRecord, progress fun
 }
 
 // simpleGraph drops directions, loops and parallel edges. Each list is sorted.
-func simpleGraph(nodes int, edges []edgeRecord) adjacencyLists {
-	g := listsOf(nodes, func(yield func(v, w int32)) {
+func simpleGraph(nodes int, edges []edgeRecord) graph.AdjacencyLists {
+	g := graph.ListsOf(nodes, func(yield func(v, w int32)) {
 		for _, e := range edges {
 			if e.from != e.to {
 				yield(e.from, e.to)
@@ -50,11 +51,11 @@ func simpleGraph(nodes int, edges []edgeRecord) adjacencyLists {
 			}
 		}
 	})
-	simple := adjacencyLists{first: make([]int32, 1, nodes+1), all: g.all[:0]} // in place
+	simple := graph.AdjacencyLists{First: make([]int32, 1, nodes+1), All: g.All[:0]} // in place
 	for v := range int32(nodes) {
-		slices.Sort(g.of(v))
-		simple.all = append(simple.all, slices.Compact(g.of(v))...)
-		simple.first = append(simple.first, int32(len(simple.all)))
+		slices.Sort(g.Of(v))
+		simple.All = append(simple.All, slices.Compact(g.Of(v))...)
+		simple.First = append(simple.First, int32(len(simple.All)))
 	}
 	return simple
 }
@@ -62,12 +63,12 @@ func simpleGraph(nodes int, edges []edgeRecord) adjacencyLists {
 // A peeler removes the nodes that have at most two neighbours left, and joins
 // those two to each other.
 type peeler struct {
-	original *adjacencyLists
+	original *graph.AdjacencyLists
 	order    []int32 // the nodes removed so far
 
-	lists  adjacencyLists    // a join overwrites the removed node in its neighbours' lists
-	twin   []int32           // by entry of lists: the entry for the opposite direction
-	joined map[[2]int32]bool // the lower node first
+	lists  graph.AdjacencyLists // a join overwrites the removed node in its neighbours' lists
+	twin   []int32              // by entry of lists: the entry for the opposite direction
+	joined map[[2]int32]bool    // the lower node first
 
 	// By node.
 	removed []bool
@@ -75,23 +76,23 @@ type peeler struct {
 	height  []int32 // of the removed nodes below it in the elimination tree
 }
 
-func newPeeler(g *adjacencyLists) *peeler {
-	n := g.size()
+func newPeeler(g *graph.AdjacencyLists) *peeler {
+	n := g.Size()
 	p := &peeler{
 		original: g,
-		lists:    adjacencyLists{g.first, slices.Clone(g.all)},
-		twin:     make([]int32, len(g.all)),
+		lists:    graph.AdjacencyLists{First: g.First, All: slices.Clone(g.All)},
+		twin:     make([]int32, len(g.All)),
 		joined:   map[[2]int32]bool{},
 		removed:  make([]bool, n),
 		degree:   make([]int32, n),
 		height:   make([]int32, n),
 	}
 	for v := range int32(n) {
-		p.degree[v] = int32(len(g.of(v)))
+		p.degree[v] = int32(len(g.Of(v)))
 	}
 	// The lists are sorted, so the entries that name w come in the order of w's own.
-	next := slices.Clone(g.first)
-	for entry, w := range g.all {
+	next := slices.Clone(g.First)
+	for entry, w := range g.All {
 		p.twin[entry] = next[w]
 		next[w]++
 	}
@@ -101,7 +102,7 @@ func newPeeler(g *adjacencyLists) *peeler {
 // peelAll removes every node that it can.
 func (p *peeler) peelAll(ctx context.Context) error {
 	var stack []int32
-	for first := range int32(p.lists.size()) {
+	for first := range int32(p.lists.Size()) {
 		if first%1024 == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -122,8 +123,8 @@ func (p *peeler) remove(v int32, stack []int32) []int32 {
 	p.removed[v] = true
 	p.order = append(p.order, v)
 	entries := make([]int32, 0, 2)
-	for entry := p.lists.first[v]; entry < p.lists.first[v+1]; entry++ {
-		if w := p.lists.all[entry]; !p.removed[w] {
+	for entry := p.lists.First[v]; entry < p.lists.First[v+1]; entry++ {
+		if w := p.lists.All[entry]; !p.removed[w] {
 			p.degree[w]--
 			p.height[w] = max(p.height[w], p.height[v]+1)
 			entries = append(entries, entry)
@@ -139,22 +140,22 @@ func (p *peeler) remove(v int32, stack []int32) []int32 {
 // join makes neighbours of the nodes at two entries of a removed node's list,
 // unless they are already.
 func (p *peeler) join(entryA, entryB int32) {
-	a, b := p.lists.all[entryA], p.lists.all[entryB]
+	a, b := p.lists.All[entryA], p.lists.All[entryB]
 	pair := [2]int32{min(a, b), max(a, b)}
-	_, adjacent := slices.BinarySearch(p.original.of(a), b)
+	_, adjacent := slices.BinarySearch(p.original.Of(a), b)
 	if adjacent || p.joined[pair] {
 		return
 	}
 	p.joined[pair] = true
 	inA, inB := p.twin[entryA], p.twin[entryB]
-	p.lists.all[inA], p.lists.all[inB] = b, a
+	p.lists.All[inA], p.lists.All[inB] = b, a
 	p.twin[inA], p.twin[inB] = inB, inA
 	p.degree[a]++
 	p.degree[b]++
 }
 
 // core returns the graph that is left, and the network's id for each of its nodes.
-func (p *peeler) core() (core adjacencyLists, ids []int32) {
+func (p *peeler) core() (core graph.AdjacencyLists, ids []int32) {
 	for v, removed := range p.removed {
 		if !removed {
 			ids = append(ids, int32(v))
@@ -166,20 +167,20 @@ func (p *peeler) core() (core adjacencyLists, ids []int32) {
 
 // subgraph returns the graph on some nodes, renumbered in their order. All their
 // other neighbours must be removed. It uses numbers, one for each node, as scratch.
-func subgraph(g *adjacencyLists, members []int32, removed []bool, numbers []int32) adjacencyLists {
+func subgraph(g *graph.AdjacencyLists, members []int32, removed []bool, numbers []int32) graph.AdjacencyLists {
 	entries := 0
 	for i, v := range members {
 		numbers[v] = int32(i)
-		entries += len(g.of(v))
+		entries += len(g.Of(v))
 	}
-	part := adjacencyLists{first: make([]int32, 1, len(members)+1), all: make([]int32, 0, entries)}
+	part := graph.AdjacencyLists{First: make([]int32, 1, len(members)+1), All: make([]int32, 0, entries)}
 	for _, v := range members {
-		for _, w := range g.of(v) {
+		for _, w := range g.Of(v) {
 			if !removed[w] {
-				part.all = append(part.all, numbers[w])
+				part.All = append(part.All, numbers[w])
 			}
 		}
-		part.first = append(part.first, int32(len(part.all)))
+		part.First = append(part.First, int32(len(part.All)))
 	}
 	return part
 }
@@ -201,12 +202,12 @@ func (d *dissection) share(group *sync.WaitGroup, size int, job func()) {
 
 // orderParts fills order with the ids of g's nodes: each component that the
 // separator leaves, itself dissected, and then the separator.
-func (d *dissection) orderParts(g *adjacencyLists, ids []int32, separator []bool, order []int32) {
+func (d *dissection) orderParts(g *graph.AdjacencyLists, ids []int32, separator []bool, order []int32) {
 	var group sync.WaitGroup
-	search := breadthFirstOver(g.size())
-	scratch := make([]int32, g.size())
-	for first := range int32(g.size()) {
-		if separator[first] || search.has(first) || d.ctx.Err() != nil {
+	search := breadthFirstOver(g.Size())
+	scratch := make([]int32, g.Size())
+	for first := range int32(g.Size()) {
+		if separator[first] || search.Has(first) || d.ctx.Err() != nil {
 			continue
 		}
 		members := componentOf(g, first, separator, &search)
@@ -230,31 +231,31 @@ func (d *dissection) orderParts(g *adjacencyLists, ids []int32, separator []bool
 }
 
 // breadthFirstOver returns a search with room for so many nodes.
-func breadthFirstOver(nodes int) breadthFirst {
-	var search breadthFirst
-	search.reserve(nodes)
-	search.members = make([]int32, 0, nodes)
+func breadthFirstOver(nodes int) graph.BreadthFirst {
+	var search graph.BreadthFirst
+	search.Reserve(nodes)
+	search.Members = make([]int32, 0, nodes)
 	return search
 }
 
 // componentOf adds to a search all that first reaches without entering the
 // separator, and returns those nodes.
-func componentOf(g *adjacencyLists, first int32, separator []bool, search *breadthFirst) []int32 {
-	before := len(search.members)
-	search.add(first)
-	for v := range search.all() {
-		for _, w := range g.of(v) {
-			if !separator[w] && !search.has(w) {
-				search.add(w)
+func componentOf(g *graph.AdjacencyLists, first int32, separator []bool, search *graph.BreadthFirst) []int32 {
+	before := len(search.Members)
+	search.Add(first)
+	for v := range search.All() {
+		for _, w := range g.Of(v) {
+			if !separator[w] && !search.Has(w) {
+				search.Add(w)
 			}
 		}
 	}
-	return search.members[before:]
+	return search.Members[before:]
 }
 
 // orderConnected dissects a connected graph. It is given the id of each of g's
 // nodes in order, and rearranges them.
-func (d *dissection) orderConnected(g *adjacencyLists, order []int32) {
+func (d *dissection) orderConnected(g *graph.AdjacencyLists, order []int32) {
 	if len(order) <= 2 {
 		d.report(len(order))
 		return
@@ -268,8 +269,8 @@ func (d *dissection) orderConnected(g *adjacencyLists, order []int32) {
 // evenly, or nil if the work has been stopped. Along each of several axes it finds
 // a minimum vertex cut between the two ends, and takes the best. This is Inertial
 // Flow, but each axis runs between two poles, so it needs no coordinates.
-func (d *dissection) separate(g *adjacencyLists) []bool {
-	n := g.size()
+func (d *dissection) separate(g *graph.AdjacencyLists) []bool {
+	n := g.Size()
 	poles := min(3+n/16, 5)
 	hops := hopsFromPoles(g, poles)
 
@@ -294,8 +295,8 @@ func (d *dissection) separate(g *adjacencyLists) []bool {
 
 // hopsFromPoles picks some poles, each the node farthest from those before it,
 // and returns the hops from each.
-func hopsFromPoles(g *adjacencyLists, poles int) [][]int32 {
-	search := breadthFirstOver(g.size())
+func hopsFromPoles(g *graph.AdjacencyLists, poles int) [][]int32 {
+	search := breadthFirstOver(g.Size())
 	hops := make([][]int32, poles)
 	nearest := hopsFrom(g, 0, &search) // from the nearest pole; node 0 stands in for the first
 	for i := range hops {
@@ -312,16 +313,16 @@ func hopsFromPoles(g *adjacencyLists, poles int) [][]int32 {
 
 // hopsFrom returns the number of nodes on a shortest path from start to each
 // node. It uses search as scratch.
-func hopsFrom(g *adjacencyLists, start int32, search *breadthFirst) []int32 {
-	hops := make([]int32, g.size())
+func hopsFrom(g *graph.AdjacencyLists, start int32, search *graph.BreadthFirst) []int32 {
+	hops := make([]int32, g.Size())
 	hops[start] = 1
-	search.reset()
-	search.add(start)
-	for v := range search.all() {
-		for _, w := range g.of(v) {
+	search.Reset()
+	search.Add(start)
+	for v := range search.All() {
+		for _, w := range g.Of(v) {
 			if hops[w] == 0 {
 				hops[w] = hops[v] + 1
-				search.add(w)
+				search.Add(w)
 			}
 		}
 	}
@@ -332,12 +333,12 @@ func hopsFrom(g *adjacencyLists, start int32, search *breadthFirst) []int32 {
 // another, given the hops from each. It is a counting sort.
 func alongAxis(a, b []int32) []int32 {
 	offset := slices.Max(b) // keeps the keys from going negative
-	byKey := listsOf(int(offset+slices.Max(a)), func(yield func(key, v int32)) {
+	byKey := graph.ListsOf(int(offset+slices.Max(a)), func(yield func(key, v int32)) {
 		for v := range a {
 			yield(a[v]-b[v]+offset, int32(v))
 		}
 	})
-	return byKey.all
+	return byKey.All
 }
 
 // A vertexCut is a set of nodes whose removal splits a graph in two.
@@ -348,7 +349,7 @@ type vertexCut struct {
 
 // cutAlong returns the sparsest of the minimum cuts between ever larger shares of
 // an axis's two ends. It stops early if they grow too wide, so may find none.
-func (d *dissection) cutAlong(g *adjacencyLists, axis []int32) vertexCut {
+func (d *dissection) cutAlong(g *graph.AdjacencyLists, axis []int32) vertexCut {
 	n := len(axis)
 	f := newFlow(g)
 	best := vertexCut{sparsity: num.Inf}
@@ -376,7 +377,7 @@ func (d *dissection) cutAlong(g *adjacencyLists, axis []int32) vertexCut {
 // Each node is split into two states, an entrance and an exit, with room for
 // one path between them.
 type flow struct {
-	*adjacencyLists
+	*graph.AdjacencyLists
 	fedBy  []int32 // by node: the one before it on its path, outsideGraph, or none
 	isSink []bool
 	paths  int
@@ -395,11 +396,11 @@ func exitOf(v int32) int32        { return 2*v + 1 }
 func nodeOfState(s int32) int32   { return s / 2 }
 func isEntrance(state int32) bool { return state%2 == 0 }
 
-func newFlow(g *adjacencyLists) flow {
-	n := g.size()
+func newFlow(g *graph.AdjacencyLists) flow {
+	n := g.Size()
 	return flow{
-		adjacencyLists: g,
-		fedBy:          slices.Repeat([]int32{none}, n),
+		AdjacencyLists: g,
+		fedBy:          slices.Repeat([]int32{graph.None}, n),
 		isSink:         make([]bool, n),
 		cameFrom:       make([]int32, 2*n),
 		scratch:        make([]int32, 0, 2*n),
@@ -410,14 +411,14 @@ func newFlow(g *adjacencyLists) flow {
 // paths that it finds. It reports whether there were any.
 //
 // It has its own queue because cameFrom already says what has been reached.
-// Keeping the set of a breadthFirst as well makes Prepare a fifth slower.
+// Keeping the set of a BreadthFirst as well makes Prepare a fifth slower.
 func (f *flow) augment(sources []int32) bool {
 	for i := range f.cameFrom {
-		f.cameFrom[i] = none
+		f.cameFrom[i] = graph.None
 	}
 	queue := f.scratch[:0]
 	visit := func(state, from int32) {
-		if f.cameFrom[state] == none {
+		if f.cameFrom[state] == graph.None {
 			f.cameFrom[state] = from
 			queue = append(queue, state)
 		}
@@ -431,7 +432,7 @@ func (f *flow) augment(sources []int32) bool {
 		v := nodeOfState(state)
 		switch {
 		case isEntrance(state):
-			if before := f.fedBy[v]; before == none {
+			if before := f.fedBy[v]; before == graph.None {
 				visit(exitOf(v), state)
 			} else if before != outsideGraph {
 				visit(exitOf(before), state) // back along the path that holds v
@@ -439,10 +440,10 @@ func (f *flow) augment(sources []int32) bool {
 		case f.isSink[v]:
 			arrivals = append(arrivals, state)
 		default:
-			if f.fedBy[v] != none {
+			if f.fedBy[v] != graph.None {
 				visit(entranceOf(v), state) // back through v
 			}
-			for _, w := range f.of(v) {
+			for _, w := range f.Of(v) {
 				visit(entranceOf(w), state)
 			}
 		}
@@ -474,7 +475,7 @@ func (f *flow) addPath(last int32) {
 		case i == len(route)-1:
 			f.fedBy[v] = outsideGraph
 		case route[i+1] == exitOf(v): // it went back through v, which frees it
-			f.fedBy[v] = none
+			f.fedBy[v] = graph.None
 		default:
 			f.fedBy[v] = nodeOfState(route[i+1])
 		}
@@ -485,12 +486,12 @@ func (f *flow) addPath(last int32) {
 // minimumCut returns the nodes that the last search could enter but not leave.
 // That search must have found no path.
 func (f *flow) minimumCut() vertexCut {
-	n := f.size()
+	n := f.Size()
 	nodes := make([]bool, n)
 	sourceSide := 0
 	for v := range int32(n) {
-		entered := f.cameFrom[entranceOf(v)] != none
-		left := f.cameFrom[exitOf(v)] != none
+		entered := f.cameFrom[entranceOf(v)] != graph.None
+		left := f.cameFrom[exitOf(v)] != graph.None
 		nodes[v] = entered && !left
 		sourceSide += num.OneIf(left)
 	}
@@ -500,7 +501,7 @@ func (f *flow) minimumCut() vertexCut {
 
 // inPostorder returns a postorder of the elimination tree of an order. It gives
 // the same shortcut arcs, and puts a road's nodes side by side in memory.
-func inPostorder(g *adjacencyLists, order []int32) []int32 {
+func inPostorder(g *graph.AdjacencyLists, order []int32) []int32 {
 	n := len(order)
 	parent, sizes := eliminationTree(g, order)
 
@@ -510,7 +511,7 @@ func inPostorder(g *adjacencyLists, order []int32) []int32 {
 	rootsEnd := int32(n)
 	for v := n - 1; v >= 0; v-- {
 		end := &rootsEnd
-		if parent[v] != none {
+		if parent[v] != graph.None {
 			end = &roomEnd[parent[v]]
 		}
 		at := *end - 1
@@ -523,20 +524,20 @@ func inPostorder(g *adjacencyLists, order []int32) []int32 {
 
 // eliminationTree returns, by rank, each node's parent and the size of its
 // subtree. It is Liu's algorithm, which needs no shortcut arcs.
-func eliminationTree(g *adjacencyLists, order []int32) (parent, sizes []int32) {
+func eliminationTree(g *graph.AdjacencyLists, order []int32) (parent, sizes []int32) {
 	n := len(order)
-	rankOf := inverse(order)
-	parent = slices.Repeat([]int32{none}, n)
+	rankOf := graph.Inverse(order)
+	parent = slices.Repeat([]int32{graph.None}, n)
 	sizes = make([]int32, n)
-	ancestor := slices.Repeat([]int32{none}, n) // like parent, but with path compression
+	ancestor := slices.Repeat([]int32{graph.None}, n) // like parent, but with path compression
 	for v := range int32(n) {
 		sizes[v] = 1
-		for _, neighbour := range g.of(order[v]) {
+		for _, neighbour := range g.Of(order[v]) {
 			// The root of a lower neighbour's tree becomes a child of v.
 			for w := rankOf[neighbour]; w < v; {
 				above := ancestor[w]
 				ancestor[w] = v
-				if above == none {
+				if above == graph.None {
 					parent[w] = v
 					sizes[v] += sizes[w]
 					break

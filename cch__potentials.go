@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -61,7 +62,7 @@ func (p *potentials) release() { p.h = nil }
 
 // aim starts afresh, with one upward search from all the ends at once. The hierarchy
 // must be up to date, and hold them.
-func (p *potentials) aim(h *hierarchy, direction int, ends []end) {
+func (p *potentials) aim(h *hierarchy, direction int, ends []graph.End) {
 	p.h = h
 	p.direction = direction
 	for _, page := range p.pages {
@@ -74,14 +75,14 @@ func (p *potentials) aim(h *hierarchy, direction int, ends []end) {
 	p.chain = p.chain[:0]
 	p.tops = append(p.tops[:0], 0)
 	for _, e := range ends {
-		rank := h.rankOf[e.id]
-		for v := rank; v != none && *p.at(v) == 0; v = h.parentOf(v) {
+		rank := h.rankOf[e.ID]
+		for v := rank; v != graph.None && *p.at(v) == 0; v = h.parentOf(v) {
 			p.meet(v)
 			*p.at(v) = seedPotential(num.OrderedBits(num.Inf))
 			p.chain = append(p.chain, v)
 		}
 		p.tops = append(p.tops, len(p.chain))
-		*p.at(rank) = max(*p.at(rank), seedPotential(num.OrderedBits(e.cost)))
+		*p.at(rank) = max(*p.at(rank), seedPotential(num.OrderedBits(e.Cost)))
 	}
 	// Each end's ancestors stop below an earlier one's, so the last must go first.
 	for i := len(ends); i > 0; i-- {
@@ -109,7 +110,7 @@ func (p *potentials) of(id int32) float64 {
 	}
 	rank := h.rankOf[id]
 	p.chain = p.chain[:0]
-	for v := rank; v != none && !p.at(v).isFinal(); v = h.parentOf(v) {
+	for v := rank; v != graph.None && !p.at(v).isFinal(); v = h.parentOf(v) {
 		p.chain = append(p.chain, v)
 	}
 	for _, v := range slices.Backward(p.chain) {
@@ -150,6 +151,6 @@ func (g *goalPotentials) to(goal int32, h *hierarchy) *potentials {
 		g.byGoal.Put(goal, p)
 	}
 	p.cursor = h.network.log.count
-	p.aim(h, up, []end{{id: goal}})
+	p.aim(h, up, []graph.End{{ID: goal}})
 	return &p.potentials
 }

@@ -5,6 +5,7 @@ import (
 	"sort"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -16,7 +17,7 @@ type upwardSearcher struct {
 	sides  [2]upwardSearch // by direction: up from the start, and down to the goal
 	kept   []*upwardSearch // for eachPair
 	pieces []piece         // for unpack
-	seen   idSet           // for removeLoops
+	seen   graph.IDSet     // for removeLoops
 
 	// The path found: each node after the start, and the cost of the step to it.
 	nodes []int32
@@ -41,17 +42,17 @@ func (a arrivalArc) tailDepth() int32 { return int32(a >> 32) }
 
 // route returns the nodes after start on a cheapest path, and the cost of each
 // step. Both slices belong to s.
-func (h *hierarchy) route(s *upwardSearcher, start, goal end) (nodes []int32, steps []float64, found bool) {
-	common := h.searchToCommonAncestor(s, h.rankOf[start.id], h.rankOf[goal.id])
+func (h *hierarchy) route(s *upwardSearcher, start, goal graph.End) (nodes []int32, steps []float64, found bool) {
+	common := h.searchToCommonAncestor(s, h.rankOf[start.ID], h.rankOf[goal.ID])
 	meetingDepth, cost := h.searchCommonAncestors(s, common)
-	if meetingDepth == none {
+	if meetingDepth == graph.None {
 		return nil, nil, false
 	}
 	h.listArcs(s, meetingDepth)
 	h.unpack(s)
 	// The path can visit a node twice only if the loop costs next to nothing.
 	if s.cheapestStep() <= cost*num.Negligible {
-		s.removeLoops(start.id)
+		s.removeLoops(start.ID)
 	}
 	return s.nodes, s.costs, true
 }
@@ -88,9 +89,9 @@ func (h *hierarchy) searchToCommonAncestor(s *upwardSearcher, a, b int32) int32 
 // searchCommonAncestors takes both searches on from v to the root. It returns the
 // depth at which they meet most cheaply, or none, and the cost of that path.
 func (h *hierarchy) searchCommonAncestors(s *upwardSearcher, v int32) (meetingDepth int32, best float64) {
-	meetingDepth = none
+	meetingDepth = graph.None
 	best = num.Inf
-	for v != none {
+	for v != graph.None {
 		depth := h.depths[v]
 		if cost := s.sides[up].costs[depth] + s.sides[down].costs[depth]; cost < best {
 			best = cost
@@ -111,7 +112,7 @@ func (h *hierarchy) beginSearch(search *upwardSearch, v int32, cost float64) {
 		search.costs[i] = num.Inf
 	}
 	search.costs[depth] = cost
-	search.via[depth] = arrivalArc(none)
+	search.via[depth] = arrivalArc(graph.None)
 }
 
 // relaxArcs relaxes the arcs of v, if v was reached for less than bound. It
@@ -119,7 +120,7 @@ func (h *hierarchy) beginSearch(search *upwardSearch, v int32, cost float64) {
 func (h *hierarchy) relaxArcs(search *upwardSearch, direction int, v int32, bound float64) int32 {
 	first, end := h.arcsOf(v)
 	if first == end {
-		return none
+		return graph.None
 	}
 	headDepths := h.headDepths[first:end]
 	arcCosts := h.costs[direction][first:end]
@@ -160,7 +161,7 @@ func (h *hierarchy) listArcs(s *upwardSearcher, meetingDepth int32) {
 	pieces := s.pieces[:0]
 	for direction := range s.sides {
 		via := s.sides[direction].via
-		for at := via[meetingDepth]; at.shortcut() != none; at = via[at.tailDepth()] {
+		for at := via[meetingDepth]; at.shortcut() != graph.None; at = via[at.tailDepth()] {
 			pieces = append(pieces, piece{unpacking: unpackingIndex(at.shortcut(), direction)})
 		}
 		if direction == up {
@@ -209,11 +210,11 @@ func (s *upwardSearcher) cheapestStep() float64 {
 
 // removeLoops cuts out of the path found all that lies between two visits to a node.
 func (s *upwardSearcher) removeLoops(start int32) {
-	s.seen.reset()
-	s.seen.add(start)
+	s.seen.Reset()
+	s.seen.Add(start)
 	kept := 0
 	for i, id := range s.nodes {
-		isNew := s.seen.add(id)
+		isNew := s.seen.Add(id)
 		if !isNew {
 			// The earlier visit may itself have been cut out.
 			if at := slices.Index(s.nodes[:kept], id); at >= 0 || id == start {
@@ -231,7 +232,7 @@ func (s *upwardSearcher) removeLoops(start int32) {
 
 // bestPair returns the start and the goal of the cheapest path, or the first of
 // each if there is no path.
-func (h *hierarchy) bestPair(c checkpoint, s *upwardSearcher, starts, goals []end) (start, goal end, err error) {
+func (h *hierarchy) bestPair(c checkpoint, s *upwardSearcher, starts, goals []graph.End) (start, goal graph.End, err error) {
 	start, goal = starts[0], goals[0]
 	if len(starts) == 1 && len(goals) == 1 {
 		return start, goal, nil
@@ -248,8 +249,8 @@ func (h *hierarchy) bestPair(c checkpoint, s *upwardSearcher, starts, goals []en
 
 // eachPair gives visit the cost between every start and every goal, with one
 // upward search for each. To save memory, it keeps only the shorter list's.
-func (h *hierarchy) eachPair(c checkpoint, s *upwardSearcher, starts, goals []end, visit func(start, goal int, cost float64)) error {
-	ends := [2][]end{up: starts, down: goals}
+func (h *hierarchy) eachPair(c checkpoint, s *upwardSearcher, starts, goals []graph.End, visit func(start, goal int, cost float64)) error {
+	ends := [2][]graph.End{up: starts, down: goals}
 	shorter, longer := up, down
 	if len(goals) < len(starts) {
 		shorter, longer = down, up
@@ -286,11 +287,11 @@ func (h *hierarchy) eachPair(c checkpoint, s *upwardSearcher, starts, goals []en
 }
 
 // searchToRoot does a whole upward search, and notes the ancestors that it passes.
-func (h *hierarchy) searchToRoot(search *upwardSearch, direction int, from end) {
-	v := h.rankOf[from.id]
-	h.beginSearch(search, v, from.cost)
+func (h *hierarchy) searchToRoot(search *upwardSearch, direction int, from graph.End) {
+	v := h.rankOf[from.ID]
+	h.beginSearch(search, v, from.Cost)
 	search.ancestors = container.Extend(search.ancestors, len(search.costs))[:len(search.costs)]
-	for v != none {
+	for v != graph.None {
 		search.ancestors[h.depths[v]] = v
 		v = h.relaxArcs(search, direction, v, num.Inf)
 	}

@@ -1,6 +1,9 @@
 package astar
 
-import "github.com/astar/astar/internal/threshold"
+import (
+	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/threshold"
+)
 
 // This file follows a few edits without a full customization.
 
@@ -12,8 +15,8 @@ func (h *hierarchy) repairSome() (done bool) {
 		item, shortcut, _ := h.pending.Pop()
 		tail := int32(item)
 		// Leaving the sets lets an edit queue the arc again before this repair is over.
-		inDoubt := h.inDoubt.remove(shortcut)
-		improved := h.improved.remove(shortcut)
+		inDoubt := h.inDoubt.Remove(shortcut)
+		improved := h.improved.Remove(shortcut)
 		changed := false
 		if inDoubt {
 			changed = h.recompute(tail, shortcut)
@@ -44,17 +47,17 @@ func (h *hierarchy) customizationWork() int64 {
 
 func (h *hierarchy) endRepair() {
 	h.pending.restart(false)
-	h.inDoubt.reset()
-	h.improved.reset()
+	h.inDoubt.Reset()
+	h.improved.Reset()
 	h.repairWork = 0
 }
 
 // enqueue makes an arc pending, for a reason that is h.inDoubt or h.improved.
-func (h *hierarchy) enqueue(reason *idSet, tail, shortcut int32) {
-	if !h.inDoubt.has(shortcut) && !h.improved.has(shortcut) {
+func (h *hierarchy) enqueue(reason *graph.IDSet, tail, shortcut int32) {
+	if !h.inDoubt.Has(shortcut) && !h.improved.Has(shortcut) {
 		h.pending.offer(heapEntry[int32]{priority: shortcut, item: tail})
 	}
-	reason.add(shortcut)
+	reason.Add(shortcut)
 }
 
 // recompute customizes one arc afresh from its edges and its lower triangles,
@@ -66,7 +69,7 @@ func (h *hierarchy) recompute(tail, shortcut int32) (changed bool) {
 	h.closeArcs(shortcut, shortcut+1)
 	h.offerEdge(shortcut, up, out.cheapest(h.nodeAt[tail], h.nodeAt[head]))
 	h.offerEdge(shortcut, down, out.cheapest(h.nodeAt[head], h.nodeAt[tail]))
-	for _, v := range h.lower.of(tail) {
+	for _, v := range h.lower.Of(tail) {
 		if toHead := h.findArc(v, head); h.heads[toHead] == head {
 			toTail := h.findArc(v, tail)
 			h.offerTriangle(shortcut, up, toTail, toHead)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -27,21 +28,21 @@ type hierarchyShape struct {
 	heads      []int32  // by arc
 	headDepths []uint16 // by arc
 
-	lower     adjacencyLists // by rank: the lower neighbours, in order
-	triangles int            // how many pairs of arcs share a tail
+	lower     graph.AdjacencyLists // by rank: the lower neighbours, in order
+	triangles int                  // how many pairs of arcs share a tail
 }
 
 // newHierarchyShape returns the shape for an order of the nodes. Any order gives
 // right answers; a good one gives few arcs.
 func newHierarchyShape(c checkpoint, edges []edgeRecord, order []int32) (*hierarchyShape, error) {
-	s := &hierarchyShape{nodeAt: order, rankOf: inverse(order)}
+	s := &hierarchyShape{nodeAt: order, rankOf: graph.Inverse(order)}
 	if err := s.contract(c, edges); err != nil {
 		return nil, err
 	}
 	if err := s.measureDepths(); err != nil {
 		return nil, err
 	}
-	s.lower = listsOf(len(order), func(yield func(v, w int32)) {
+	s.lower = graph.ListsOf(len(order), func(yield func(v, w int32)) {
 		for tail := range int32(len(order)) {
 			first, end := s.arcsOf(tail)
 			for _, head := range s.heads[first:end] {
@@ -58,9 +59,9 @@ func (s *hierarchyShape) contract(c checkpoint, edges []edgeRecord) error {
 	n := len(s.nodeAt)
 	budget := budgetFor(n, len(edges))
 	higher := s.higherByEdge(edges)
-	lastChild := slices.Repeat([]int32{none}, n)
+	lastChild := slices.Repeat([]int32{graph.None}, n)
 	previousSibling := make([]int32, n)
-	lastTail := slices.Repeat([]int32{none}, n) // by head, so that no arc is made twice
+	lastTail := slices.Repeat([]int32{graph.None}, n) // by head, so that no arc is made twice
 
 	s.firstArc = make([]int32, n+1)
 	heads := make([]int32, 0, 3*n)
@@ -74,11 +75,11 @@ func (s *hierarchyShape) contract(c checkpoint, edges []edgeRecord) error {
 	}
 	var triangles int64
 	for v := range int32(n) {
-		for child := lastChild[v]; child != none; child = previousSibling[child] {
+		for child := lastChild[v]; child != graph.None; child = previousSibling[child] {
 			first, end := s.arcsOf(child)
 			addArcs(v, heads[first+1:end]) // the first leads to v itself
 		}
-		addArcs(v, higher.of(v))
+		addArcs(v, higher.Of(v))
 		s.firstArc[v+1] = int32(len(heads))
 
 		own := heads[s.firstArc[v]:]
@@ -103,8 +104,8 @@ func (s *hierarchyShape) contract(c checkpoint, edges []edgeRecord) error {
 }
 
 // higherByEdge lists, for each rank, the higher ones that it shares an edge with.
-func (s *hierarchyShape) higherByEdge(edges []edgeRecord) adjacencyLists {
-	return listsOf(len(s.nodeAt), func(yield func(v, w int32)) {
+func (s *hierarchyShape) higherByEdge(edges []edgeRecord) graph.AdjacencyLists {
+	return graph.ListsOf(len(s.nodeAt), func(yield func(v, w int32)) {
 		for _, e := range edges {
 			if tail, head := s.endsOf(e); tail != head {
 				yield(tail, head)
@@ -117,7 +118,7 @@ func (s *hierarchyShape) higherByEdge(edges []edgeRecord) adjacencyLists {
 func (s *hierarchyShape) measureDepths() error {
 	s.depths = make([]uint16, len(s.nodeAt))
 	for v := int32(len(s.nodeAt)) - 1; v >= 0; v-- {
-		if parent := s.parentOf(v); parent != none {
+		if parent := s.parentOf(v); parent != graph.None {
 			s.depths[v] = s.depths[parent] + 1
 		}
 		if s.depths[v] == math.MaxUint16 {
@@ -140,7 +141,7 @@ func (s *hierarchyShape) parentOf(v int32) int32 {
 	if first, end := s.arcsOf(v); first < end {
 		return s.heads[first]
 	}
-	return none
+	return graph.None
 }
 
 // endsOf returns the ranks of an edge's ends, the lower first.
@@ -165,7 +166,7 @@ type hierarchyBudget struct{ arcs, triangles int64 }
 func budgetFor(nodes, edges int) hierarchyBudget {
 	size := int64(nodes + edges/2)
 	return hierarchyBudget{
-		arcs:      min(20*size+1<<20, int64(maxCells/4)),
+		arcs:      min(20*size+1<<20, int64(graph.MaxCells/4)),
 		triangles: 5000*size + 1<<28,
 	}
 }

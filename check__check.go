@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -29,7 +30,7 @@ func checkHeuristic(ctx context.Context, s *search) error {
 	if err := c.readEdges(); err != nil {
 		return err
 	}
-	return cmp.Or(c.findOverestimate(goal.id), c.inconsistent)
+	return cmp.Or(c.findOverestimate(goal.ID), c.inconsistent)
 }
 
 type checker struct {
@@ -37,12 +38,12 @@ type checker struct {
 	ctx          context.Context
 	reachable    []int32 // cheapest first
 	estimates    map[int32]float64
-	into         map[int32][]arc
+	into         map[int32][]graph.Arc
 	inconsistent error // the first
 }
 
-func (c *checker) listReachable(start end) error {
-	if err := c.beginBetween([]end{start}, nil, noGoal); err != nil {
+func (c *checker) listReachable(start graph.End) error {
+	if err := c.beginBetween([]graph.End{start}, nil, noGoal); err != nil {
 		return err
 	}
 	flood, err := c.openFlood(c.ctx, nil, false)
@@ -55,8 +56,8 @@ func (c *checker) listReachable(start end) error {
 }
 
 // estimateAll finds what a search for the goal would estimate at each node.
-func (c *checker) estimateAll(goal end, kind guideKind) error {
-	if err := c.beginBetween([]end{goal}, []end{goal}, kind); err != nil {
+func (c *checker) estimateAll(goal graph.End, kind guideKind) error {
+	if err := c.beginBetween([]graph.End{goal}, []graph.End{goal}, kind); err != nil {
 		return err
 	}
 	if err := c.prepare(c.ctx); err != nil {
@@ -74,8 +75,8 @@ func (c *checker) estimateAll(goal end, kind guideKind) error {
 
 // readEdges lists them in reverse, and checks the estimates along each.
 func (c *checker) readEdges() (err error) {
-	c.into = map[int32][]arc{}
-	var arcs []arc
+	c.into = map[int32][]graph.Arc{}
+	var arcs []graph.Arc
 	for _, id := range c.reachable {
 		arcs, err = c.space.appendArcs(arcs[:0], id, false)
 		if errors.Is(err, errMetricRefuted) {
@@ -85,10 +86,10 @@ func (c *checker) readEdges() (err error) {
 			return err
 		}
 		for _, a := range arcs {
-			c.into[a.to] = append(c.into[a.to], arc{cost: a.cost, to: id})
-			if there, ok := c.estimates[a.to]; c.inconsistent == nil && ok && num.Exceeds(c.estimates[id], a.cost+there) {
+			c.into[a.To] = append(c.into[a.To], graph.Arc{Cost: a.Cost, To: id})
+			if there, ok := c.estimates[a.To]; c.inconsistent == nil && ok && num.Exceeds(c.estimates[id], a.Cost+there) {
 				c.inconsistent = fmt.Errorf("%w: it falls from %v at %s to %v at %s, over an edge that costs %v",
-					fault.ErrInconsistent, c.estimates[id], c.caller.name(id), there, c.caller.name(a.to), a.cost)
+					fault.ErrInconsistent, c.estimates[id], c.caller.name(id), there, c.caller.name(a.To), a.Cost)
 			}
 		}
 	}

@@ -1,32 +1,35 @@
 package astar
 
-import "github.com/astar/astar/internal/container"
+import (
+	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/graph"
+)
 
 // adjacency keeps each node's arcs side by side in one slice. A node has room
 // for a power of two of them, and moves to the end when that is full.
 type adjacency struct {
-	spans []span
-	arcs  []arc
+	spans []graph.Span
+	arcs  []graph.Arc
 }
 
-func (a *adjacency) of(id int32) []arc {
+func (a *adjacency) of(id int32) []graph.Arc {
 	s := a.spans[id]
-	return a.arcs[s.first : s.first+s.count]
+	return a.arcs[s.First : s.First+s.Count]
 }
 
 // add appends an arc to those of a node, and returns its index among them.
-func (a *adjacency) add(from int32, added arc) uint32 {
+func (a *adjacency) add(from int32, added graph.Arc) uint32 {
 	s := &a.spans[from]
-	full := s.count != 1 && s.count&(s.count-1) == 0 // the room is 0, 2, 4, 8...
+	full := s.Count != 1 && s.Count&(s.Count-1) == 0 // the room is 0, 2, 4, 8...
 	if full {
 		end := len(a.arcs)
-		a.arcs = container.Extend(a.arcs, end+max(2*int(s.count), 2))
+		a.arcs = container.Extend(a.arcs, end+max(2*int(s.Count), 2))
 		copy(a.arcs[end:], a.of(from))
-		s.first = uint32(end)
+		s.First = uint32(end)
 	}
-	a.arcs[s.first+s.count] = added
-	s.count++
-	return s.count - 1
+	a.arcs[s.First+s.Count] = added
+	s.Count++
+	return s.Count - 1
 }
 
-func (a *adjacency) cheapest(from, to int32) arc { return cheapestTo(a.of(from), to) }
+func (a *adjacency) cheapest(from, to int32) graph.Arc { return graph.CheapestTo(a.of(from), to) }

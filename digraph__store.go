@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -13,8 +14,8 @@ import (
 type edgeStore struct {
 	edges      []edgeRecord
 	out, in    adjacency
-	components unionFind // of nodes joined by any edge, open or closed, in either direction
-	vastEdges  int       // how many open edges cost so much that a sum might overflow
+	components graph.UnionFind // of nodes joined by any edge, open or closed, in either direction
+	vastEdges  int             // how many open edges cost so much that a sum might overflow
 	log        editLog
 	shared     atomic.Bool // a clone holds the same arrays, so they must be copied before anything is added
 }
@@ -43,7 +44,7 @@ func (n *edgeStore) beginAddition() {
 // cover adds the node with a given number, if that is the next.
 func (n *edgeStore) cover(id int32) {
 	if int(id) == n.size() {
-		n.components.add()
+		n.components.Add()
 		n.out.spans = container.Extend(n.out.spans, n.size())
 		n.in.spans = container.Extend(n.in.spans, n.size())
 	}
@@ -56,21 +57,21 @@ func (n *edgeStore) addEdge(a, b int32, cost float64) {
 	n.edges[edge] = edgeRecord{
 		from:  a,
 		to:    b,
-		outAt: n.out.add(a, arc{cost: num.Inf, to: b, tag: edge}),
-		inAt:  n.in.add(b, arc{cost: num.Inf, to: a, tag: edge}),
+		outAt: n.out.add(a, graph.Arc{Cost: num.Inf, To: b, Tag: edge}),
+		inAt:  n.in.add(b, graph.Arc{Cost: num.Inf, To: a, Tag: edge}),
 	}
-	n.components.merge(a, b)
+	n.components.Merge(a, b)
 	n.reprice(edge, cost)
 }
 
 // arcOf returns an edge as it leaves its node.
-func (n *edgeStore) arcOf(edge int32) arc {
+func (n *edgeStore) arcOf(edge int32) graph.Arc {
 	record := n.edges[edge]
 	return n.out.of(record.from)[record.outAt]
 }
 
 // componentOf is the same for two nodes if any edges join them, open or closed, in either direction.
-func (n *edgeStore) componentOf(id int32) int32 { return n.components.root(id) }
+func (n *edgeStore) componentOf(id int32) int32 { return n.components.Root(id) }
 
 // sumsMayOverflow reports whether some open edge costs so much.
 func (n *edgeStore) sumsMayOverflow() bool { return n.vastEdges > 0 }
@@ -90,13 +91,13 @@ func (n *edgeStore) copyFrom(other *edgeStore) {
 func (n *edgeStore) reprice(edge int32, cost float64) {
 	record := n.edges[edge]
 	out := &n.out.of(record.from)[record.outAt]
-	if out.cost == cost {
+	if out.Cost == cost {
 		return
 	}
-	n.log.record(edit{costKey{record.from, edge}, out.cost}, len(n.edges))
-	n.vastEdges += num.OneIf(mayOverflow(cost)) - num.OneIf(mayOverflow(out.cost))
-	out.cost = math.Abs(cost) // not -0
-	n.in.of(record.to)[record.inAt].cost = out.cost
+	n.log.record(edit{costKey{record.from, edge}, out.Cost}, len(n.edges))
+	n.vastEdges += num.OneIf(mayOverflow(cost)) - num.OneIf(mayOverflow(out.Cost))
+	out.Cost = math.Abs(cost) // not -0
+	n.in.of(record.to)[record.inAt].Cost = out.Cost
 }
 
 // mayOverflow reports whether an edge of some cost counts among the vastEdges.
@@ -104,7 +105,7 @@ func mayOverflow(cost float64) bool { return cost > num.Vast && cost < num.Inf }
 
 // recordOther logs an edit that changes no cost.
 func (n *edgeStore) recordOther() {
-	n.log.record(edit{costKey: costKey{none, none}}, len(n.edges))
+	n.log.record(edit{costKey: costKey{graph.None, graph.None}}, len(n.edges))
 }
 
 func (n *edgeStore) edgesFor(backward bool) *adjacency {
@@ -115,7 +116,7 @@ func (n *edgeStore) edgesFor(backward bool) *adjacency {
 }
 
 func (n *edgeStore) costNow(key costKey) float64 {
-	return n.arcOf(key.detail).cost
+	return n.arcOf(key.detail).Cost
 }
 
 func (n *edgeStore) hasFallen(key costKey, before func(costKey) float64) (costKey, bool) {
@@ -126,18 +127,18 @@ func (n *edgeStore) hasFallen(key costKey, before func(costKey) float64) (costKe
 	}
 	original := num.Inf
 	for _, a := range n.out.of(from) {
-		if a.to == to {
-			original = min(original, before(costKey{from, a.tag}))
+		if a.To == to {
+			original = min(original, before(costKey{from, a.Tag}))
 		}
 	}
-	return step, n.out.cheapest(from, to).cost < original
+	return step, n.out.cheapest(from, to).Cost < original
 }
 
 // repriceBetween sets the cost of every edge from one node to another, and reports whether there is any.
 func (n *edgeStore) repriceBetween(from, to int32, cost float64) (found bool) {
 	for _, a := range n.out.of(from) {
-		if a.to == to {
-			n.reprice(a.tag, cost)
+		if a.To == to {
+			n.reprice(a.Tag, cost)
 			found = true
 		}
 	}

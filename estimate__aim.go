@@ -3,6 +3,7 @@ package astar
 import (
 	"math"
 
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -23,23 +24,23 @@ type landmarkAim struct {
 // A columnRange is the least and greatest entry that some goals have in a column.
 type columnRange struct{ low, high int64 }
 
-func (a *landmarkAim) aim(t *landmarkTable, start int32, goals []end, keepOpen bool) {
+func (a *landmarkAim) aim(t *landmarkTable, start int32, goals []graph.End, keepOpen bool) {
 	a.table = t
 	a.keepOpen = keepOpen
-	a.only = none
+	a.only = graph.None
 	a.beyond = a.beyond[:0]
 	a.ranges = a.ranges[:0]
-	if len(goals) == 1 && goals[0].cost == 0 && t.narrow != nil && t.knows(goals[0].id) {
-		a.only = goals[0].id
+	if len(goals) == 1 && goals[0].Cost == 0 && t.narrow != nil && t.knows(goals[0].ID) {
+		a.only = goals[0].ID
 		return
 	}
 	a.grouper.reset(cubic, t.unit)
 	for _, goal := range goals {
-		if !t.knows(goal.id) { // so nothing is known of the way to it
+		if !t.knows(goal.ID) { // so nothing is known of the way to it
 			a.table = &noLandmarks
 			return
 		}
-		a.grouper.add(target{t.positionOf(goal.id), goal.cost, goal.id})
+		a.grouper.add(target{t.positionOf(goal.ID), goal.Cost, goal.ID})
 	}
 	a.grouper.group(t.positionOf(start))
 	for i, group := range a.grouper.groups {
@@ -81,7 +82,7 @@ func (a *landmarkAim) bound(id int32) (least float64) {
 	switch t := a.table; {
 	case !t.knows(id):
 		return 0
-	case a.only != none:
+	case a.only != graph.None:
 		least = t.costOf(widestGaps(t.narrow, t.width, id, a.only))
 	case t.wide != nil:
 		least = boundToGroups(a, t.wide[int(id)*t.width:][:t.width])

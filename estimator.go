@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -23,7 +24,7 @@ type estimator[N comparable] struct {
 	boxes  goalBoxes
 
 	// A network or landmarks are aimed at all the goals at once, by their own numbers.
-	numbered  []end
+	numbered  []graph.End
 	landmarks landmarkAim
 	network   networkAim
 }
@@ -84,8 +85,8 @@ func (e *estimator[N]) aim(at checkpoint, c *session[N]) error {
 	}
 	e.numbered = e.numbered[:0]
 	for i := 0; g.numberer != nil && i < len(e.goals); i++ {
-		if cost := costAt(e.goalCosts, i); cost < num.Inf {
-			e.numbered = append(e.numbered, end{g.numberer.number(e.goals[i]), cost})
+		if cost := graph.CostAt(e.goalCosts, i); cost < num.Inf {
+			e.numbered = append(e.numbered, graph.End{ID: g.numberer.number(e.goals[i]), Cost: cost})
 		}
 	}
 	start := c.query.Starts[0]
@@ -103,10 +104,10 @@ func (e *estimator[N]) aim(at checkpoint, c *session[N]) error {
 
 // aimMetric is for a graph of the user's. A metric that belongs to a Grid or Network, or
 // is used on a type that embeds one, starts from that one's scale.
-func (e *estimator[N]) aimMetric(at checkpoint, graph Graph[N], start N) (err error) {
+func (e *estimator[N]) aimMetric(at checkpoint, searched Graph[N], start N) (err error) {
 	g := &e.guide
 	host := g.host
-	inner, _ := unwrap(graph)
+	inner, _ := unwrap(searched)
 	if embedded, ok := inner.(metricHost[N]); ok && host == nil && logOf(inner) != nil {
 		host = embedded
 	}
@@ -119,7 +120,7 @@ func (e *estimator[N]) aimMetric(at checkpoint, graph Graph[N], start N) (err er
 	}
 	e.boxes.reset(e.fitted.metric, e.fitted.scale)
 	for i, goal := range e.goals {
-		if cost := costAt(e.goalCosts, i); cost < num.Inf {
+		if cost := graph.CostAt(e.goalCosts, i); cost < num.Inf {
 			e.boxes.add(target{position: e.checkedPosition(goal), cost: cost})
 		}
 	}
@@ -148,7 +149,7 @@ func (e *estimator[N]) refutation(from N, edges []Edge[N]) int32 {
 			return int32(i)
 		}
 	}
-	return none
+	return graph.None
 }
 
 // ask returns the estimate from n to the nearest goal.
@@ -177,7 +178,7 @@ func (e *estimator[N]) ask(n N) (h float64) {
 func (e *estimator[N]) leastOverGoals(n N, goalCosts []float64) float64 {
 	least := num.Inf
 	for i, goal := range e.goals {
-		if h := e.checked(n, e.guide.heuristic.Estimate(n, goal)) + costAt(goalCosts, i); h < least {
+		if h := e.checked(n, e.guide.heuristic.Estimate(n, goal)) + graph.CostAt(goalCosts, i); h < least {
 			least = h
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"sync"
 
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -123,7 +124,7 @@ func (s *Searcher[N]) buildField(ctx context.Context, q FieldQuery[N]) (*Field[N
 
 // beginField sets up a search with no goal, and numbers the nodes that it stops at. The
 // caller must release any session that it returns, even with an error.
-func (s *Searcher[N]) beginField(ctx context.Context, q FieldQuery[N]) (c *session[N], until []end, err error) {
+func (s *Searcher[N]) beginField(ctx context.Context, q FieldQuery[N]) (c *session[N], until []graph.End, err error) {
 	call := ""
 	if q.Toward {
 		call = "FieldTo"
@@ -157,14 +158,14 @@ func (s *Searcher[N]) beginField(ctx context.Context, q FieldQuery[N]) (c *sessi
 // find returns the index of the cheapest covered node that counts as being at n, or none.
 func (f *Field[N]) find(n N) int32 {
 	if f == nil || f.table == nil {
-		return none
+		return graph.None
 	}
 	best := f.table.ifCovered(f.nodes.find(n))
 	if f.nodes.arrivals == nil {
 		return best
 	}
 	for _, arrival := range f.nodes.arrivals(n) {
-		if i := f.table.ifCovered(f.nodes.find(arrival)); i != none && (best == none || f.table.costs[i] < f.table.costs[best]) {
+		if i := f.table.ifCovered(f.nodes.find(arrival)); i != graph.None && (best == graph.None || f.table.costs[i] < f.table.costs[best]) {
 			best = i
 		}
 	}
@@ -174,7 +175,7 @@ func (f *Field[N]) find(n N) int32 {
 // Cost returns the cost between n and the nearest origin, or +Inf if n is not
 // in the field.
 func (f *Field[N]) Cost(n N) float64 {
-	if i := f.find(n); i != none {
+	if i := f.find(n); i != graph.None {
 		return f.table.costs[i]
 	}
 	return num.Inf
@@ -184,7 +185,7 @@ func (f *Field[N]) Cost(n N) float64 {
 // unit goes next in a field from FieldTo, and where it came from in one from
 // FieldFrom. At an origin or outside the field it returns n and false.
 func (f *Field[N]) Next(n N) (next N, ok bool) {
-	if i := f.find(n); i != none && f.table.next[i] != none {
+	if i := f.find(n); i != graph.None && f.table.next[i] != graph.None {
 		return f.nodes.node(f.table.next[i]), true
 	}
 	return n, false
@@ -196,7 +197,7 @@ func (f *Field[N]) Next(n N) (next N, ok bool) {
 func (f *Field[N]) Path(n N) (Path[N], error) {
 	i := f.find(n)
 	switch {
-	case i != none:
+	case i != graph.None:
 	case f == nil || f.table == nil || f.table.extent == wholeGraph:
 		return Path[N]{}, ErrNoPath
 	case f.table.extent == toTheBound:

@@ -1,20 +1,24 @@
 package astar
 
-import "iter"
+import (
+	"iter"
+
+	"github.com/astar/astar/internal/graph"
+)
 
 // This file lists the nodes of a field whose incoming edges a change may have touched.
 
 // listChanges queues them for the repair. Its error is errFallBack if they are too many.
-func (r *fieldRepair) listChanges(edits []edit, named []end) error {
+func (r *fieldRepair) listChanges(edits []edit, named []graph.End) error {
 	s := r.search
-	s.listed.reset()
+	s.listed.Reset()
 	err := r.listAffected(edits, named)
 	s.tree.cover(s.space.size())
-	r.suspect(s.listed.members...)
+	r.suspect(s.listed.Members...)
 	return err
 }
 
-func (r *fieldRepair) listAffected(edits []edit, named []end) error {
+func (r *fieldRepair) listAffected(edits []edit, named []graph.End) error {
 	listed := &r.search.listed
 	switch s := r.search.space.(type) {
 	case cellSpace:
@@ -31,7 +35,7 @@ func (r *fieldRepair) listAffected(edits []edit, named []end) error {
 		}
 	}
 	for _, node := range named {
-		if err := r.listAround(node.id); err != nil {
+		if err := r.listAround(node.ID); err != nil {
 			return err
 		}
 	}
@@ -56,18 +60,18 @@ func (r *fieldRepair) listChildren(own listedSpace) {
 // listAround lists a node and the far ends of its edges, those that are gone too.
 func (r *fieldRepair) listAround(id int32) error {
 	listed := &r.search.listed
-	listed.add(id)
+	listed.Add(id)
 	if err := r.readArcs(id, outward); err != nil {
 		return err
 	}
 	for _, a := range r.arcs {
-		listed.add(a.to)
+		listed.Add(a.To)
 	}
 	for child := range r.children.of(id) {
-		listed.add(child)
+		listed.Add(child)
 	}
 	index := r.indexOf(id)
-	if index == none {
+	if index == graph.None {
 		return nil
 	}
 	for child := range r.base.children.of(index) {
@@ -78,26 +82,26 @@ func (r *fieldRepair) listAround(id int32) error {
 		if err != nil {
 			return err
 		}
-		listed.add(childID)
+		listed.Add(childID)
 	}
 	return nil
 }
 
 // listEmbeddedEdits lists the nodes about the edits of an embedded graph. Only the user
 // knows what else an edit touches, so unless each is named, its error is errFallBack.
-func (r *fieldRepair) listEmbeddedEdits(edits []edit, named []end) error {
+func (r *fieldRepair) listEmbeddedEdits(edits []edit, named []graph.End) error {
 	if len(edits) == 0 {
 		return nil
 	}
-	var isNamed idSet
+	var isNamed graph.IDSet
 	for _, node := range named {
-		isNamed.add(node.id)
+		isNamed.Add(node.ID)
 	}
 	for _, e := range edits {
-		if e.node == none {
+		if e.node == graph.None {
 			continue
 		}
-		around, covered := r.index.aroundEdit(e, isNamed.has)
+		around, covered := r.index.aroundEdit(e, isNamed.Has)
 		if !covered {
 			return errFallBack
 		}
@@ -118,10 +122,10 @@ type listedSpace interface {
 
 // An edgeSpace knows which edge each edit concerns.
 type edgeSpace interface {
-	editedEnds(edits []edit, nodes *idSet)
+	editedEnds(edits []edit, nodes *graph.IDSet)
 }
 
 // A cellSpace knows how far the effect of a change to a cell can reach.
 type cellSpace interface {
-	affected(edits []edit, named []end, cells *idSet, most int) bool
+	affected(edits []edit, named []graph.End, cells *graph.IDSet, most int) bool
 }

@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -20,7 +21,7 @@ type childLink struct{ child, next int32 }
 func (c *childLists) start() { *c = childLists{links: make([]childLink, 1)} }
 
 func (c *childLists) add(parent, child int32) {
-	if c.links != nil && parent != none {
+	if c.links != nil && parent != graph.None {
 		c.heads = container.Extend(c.heads, int(parent)+1)
 		c.links = container.Push(c.links, childLink{child, c.heads[parent]})
 		c.heads[parent] = int32(len(c.links) - 1)

@@ -1,6 +1,7 @@
 package astar
 
 import (
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -18,8 +19,8 @@ func (r *fieldRepair) commit() error {
 	t := r.base
 	tree := &r.search.tree
 	covered := t.covered
-	for _, id := range r.changed.members {
-		covered += num.OneIf(!r.isLeftOut(id)) - num.OneIf(r.indexOf(id) != none)
+	for _, id := range r.changed.Members {
+		covered += num.OneIf(!r.isLeftOut(id)) - num.OneIf(r.indexOf(id) != graph.None)
 	}
 	// A new field says which limit is met, and has no room for the nodes that were once covered.
 	if r.isOverLimit(covered) || (len(t.costs)-small)/(2*threshold.FieldWaste) > covered {
@@ -30,11 +31,11 @@ func (r *fieldRepair) commit() error {
 	if !tree.tiesByLength {
 		t.lengths = nil
 	}
-	for _, id := range r.changed.members {
+	for _, id := range r.changed.Members {
 		i := t.cover(r.index.place(id))
 		t.costs[i] = tree.records[id].g
-		t.next[i] = none
-		if parent := tree.records[id].parent; parent != none {
+		t.next[i] = graph.None
+		if parent := tree.records[id].parent; parent != graph.None {
 			next := t.cover(r.index.place(parent))
 			t.next[i] = next
 			t.children.add(next, i)

@@ -1,6 +1,10 @@
 package astar
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/astar/astar/internal/graph"
+)
 
 // This file keeps the paths of a grid the shortest of their kind.
 
@@ -22,12 +26,12 @@ func (r *fieldRepair) lengthAt(i int32) uint32 {
 		t.lengths = make([]uint32, len(t.costs))
 	}
 	unknown := r.search.tree.trail[:0]
-	for at := i; at != none && t.lengths[at] == 0; at = t.next[at] {
+	for at := i; at != graph.None && t.lengths[at] == 0; at = t.next[at] {
 		unknown = append(unknown, at)
 	}
 	for _, at := range slices.Backward(unknown) {
 		t.lengths[at] = 1
-		if next := t.next[at]; next != none {
+		if next := t.next[at]; next != graph.None {
 			// A cell always has a number.
 			from, _ := r.index.idOf(next)
 			to, _ := r.index.idOf(at)

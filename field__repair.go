@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -20,17 +21,17 @@ import (
 type fieldRepair struct {
 	search *search
 	index  fieldIndex
-	until  []end       // the nodes at which the field stops; only if there is no base
+	until  []graph.End // the nodes at which the field stops; only if there is no base
 	base   *fieldTable // nil if the tree holds all that there is
 
 	allowance   int     // lists of edges that may yet be read, before a new field is less work
 	toCheck     []int32 // may have lost their paths
 	toReconnect []int32 // may have better ones
 	originsDue  bool
-	origins     *idSet
-	changed     *idSet // the nodes that differ from the base
+	origins     *graph.IDSet
+	changed     *graph.IDSet // the nodes that differ from the base
 	children    childLists
-	arcs        []arc
+	arcs        []graph.Arc
 
 	extent    extent
 	tooDear   []int32 // nodes that were offered a path beyond the bound
@@ -41,8 +42,8 @@ type fieldRepair struct {
 func (r *fieldRepair) reset(base *fieldTable, allowance int) {
 	s := r.search
 	*r = fieldRepair{search: s, index: r.index, until: r.until, base: base, allowance: allowance, origins: &s.spare, changed: &s.other}
-	r.changed.reset()
-	s.tree.goals.reset()
+	r.changed.Reset()
+	s.tree.goals.Reset()
 }
 
 func (r *fieldRepair) beginRepair(ctx context.Context, base *fieldTable) error {
@@ -72,7 +73,7 @@ func (r *fieldRepair) takeOver(f *flood) error {
 	}
 	r.reset(nil, math.MaxInt)
 	for _, id := range tree.trail {
-		r.changed.add(id)
+		r.changed.Add(id)
 	}
 	if s.bound < num.Inf {
 		r.unscanned = len(tree.trail)
@@ -93,15 +94,15 @@ func (r *fieldRepair) suspect(ids ...int32) {
 	r.toCheck = append(r.toCheck, ids...)
 	r.toReconnect = append(r.toReconnect, ids...)
 	r.originsDue = true
-	r.origins.reset()
+	r.origins.Reset()
 }
 
 // repairSome takes one step, and reports whether the tree is right.
 func (r *fieldRepair) repairSome(ctx context.Context) (done bool, err error) {
 	tree := &r.search.tree
-	if len(r.origins.members) == 0 {
+	if len(r.origins.Members) == 0 {
 		for _, origin := range r.search.starts {
-			r.origins.add(origin.id)
+			r.origins.Add(origin.ID)
 		}
 	}
 	switch {
@@ -139,7 +140,7 @@ func (r *fieldRepair) radius() float64 {
 	s.tree.cover(s.space.size())
 	radius := 0.0
 	for _, node := range r.until {
-		radius = max(radius, s.leastAt(node.id, r.changed.has))
+		radius = max(radius, s.leastAt(node.ID, r.changed.Has))
 	}
 	return radius
 }
@@ -176,8 +177,8 @@ func (r *fieldRepair) readArcs(id int32, way bool) (err error) {
 	s.tree.cover(s.space.size())
 	err = cmp.Or(err, r.load(id))
 	for _, a := range r.arcs {
-		if err == nil && (r.base == nil || !s.tree.seen(a.to)) {
-			err = r.load(a.to)
+		if err == nil && (r.base == nil || !s.tree.seen(a.To)) {
+			err = r.load(a.To)
 		}
 	}
 	return err
@@ -186,7 +187,7 @@ func (r *fieldRepair) readArcs(id int32, way bool) (err error) {
 // indexOf returns the index in the base of a node that it covers, or none.
 func (r *fieldRepair) indexOf(id int32) int32 {
 	if r.base == nil {
-		return none
+		return graph.None
 	}
 	return r.base.ifCovered(r.index.indexOf(id))
 }
@@ -205,19 +206,19 @@ func (r *fieldRepair) load(id int32) (err error) {
 	if tree.seen(id) {
 		// A search that has been taken over may have gone a little past the bound.
 		g := tree.records[id].g
-		if r.base != nil || g <= r.search.bound || g == num.Inf || r.changed.has(id) {
+		if r.base != nil || g <= r.search.bound || g == num.Inf || r.changed.Has(id) {
 			return nil
 		}
 		r.toReconnect = append(r.toReconnect, id)
 	}
 	path := num.StartLabel(num.Inf)
-	parent := none
-	if i := r.indexOf(id); i != none {
+	parent := graph.None
+	if i := r.indexOf(id); i != graph.None {
 		path.G = r.base.costs[i]
 		if tree.tiesByLength {
 			path.Length = r.lengthAt(i)
 		}
-		if r.base.next[i] != none {
+		if r.base.next[i] != graph.None {
 			parent, err = r.locate(r.base.next[i])
 		}
 	}
@@ -243,42 +244,42 @@ func (r *fieldRepair) check(id int32) error {
 		return err
 	}
 	known := tree.records[id]
-	if known.g == num.Inf || known.parent == none && r.origins.has(id) {
+	if known.g == num.Inf || known.parent == graph.None && r.origins.Has(id) {
 		return nil
 	}
 	if err := r.readArcs(id, inward); err != nil {
 		return err
 	}
-	parent := none
+	parent := graph.None
 	for _, a := range r.arcs {
-		from := tree.labelOf(a.to)
+		from := tree.labelOf(a.To)
 		if from.G == num.Inf {
 			continue
 		}
-		order := compareThroughNoise(from.Plus(a.cost), a.cost, known.g)
-		if a.to == known.parent && order <= 0 {
+		order := compareThroughNoise(from.Plus(a.Cost), a.Cost, known.g)
+		if a.To == known.parent && order <= 0 {
 			return nil
 		}
 		// A neighbour that costs as much as the node might depend on it.
-		if parent == none && order == 0 && from.G < known.g && from.Length+r.stepLength(a.to, id) == tree.labelOf(id).Length {
-			parent = a.to
+		if parent == graph.None && order == 0 && from.G < known.g && from.Length+r.stepLength(a.To, id) == tree.labelOf(id).Length {
+			parent = a.To
 		}
 	}
-	r.changed.add(id)
+	r.changed.Add(id)
 	r.children.add(parent, id)
 	tree.records[id].parent = parent
-	if parent != none {
+	if parent != graph.None {
 		return nil
 	}
 	tree.records[id].g = num.Inf
 	tree.markClosed(id)
-	if !r.search.listed.has(id) { // or else it is queued already
+	if !r.search.listed.Has(id) { // or else it is queued already
 		r.toReconnect = append(r.toReconnect, id)
 	}
 	err := r.readArcs(id, outward)
 	for _, a := range r.arcs {
-		if tree.records[a.to].parent == id {
-			r.toCheck = append(r.toCheck, a.to)
+		if tree.records[a.To].parent == id {
+			r.toCheck = append(r.toCheck, a.To)
 		}
 	}
 	return err
@@ -287,19 +288,19 @@ func (r *fieldRepair) check(id int32) error {
 func (r *fieldRepair) offerOrigins() error {
 	s := r.search
 	for _, origin := range s.starts {
-		if !s.tree.seen(origin.id) && origin.cost <= s.bound { // so nothing has happened to it
+		if !s.tree.seen(origin.ID) && origin.Cost <= s.bound { // so nothing has happened to it
 			continue
 		}
-		if err := r.load(origin.id); err != nil {
+		if err := r.load(origin.ID); err != nil {
 			return err
 		}
 		switch {
-		case origin.cost >= s.tree.records[origin.id].g:
-		case num.Above(origin.cost, s.bound):
-			r.tooDear = append(r.tooDear, origin.id)
+		case origin.Cost >= s.tree.records[origin.ID].g:
+		case num.Above(origin.Cost, s.bound):
+			r.tooDear = append(r.tooDear, origin.ID)
 		default:
-			r.changed.add(origin.id)
-			s.tree.open(origin.id, origin.cost, searchEstimate{})
+			r.changed.Add(origin.ID)
+			s.tree.open(origin.ID, origin.Cost, searchEstimate{})
 		}
 	}
 	return nil
@@ -309,8 +310,8 @@ func (r *fieldRepair) offerOrigins() error {
 func (r *fieldRepair) reconnect(id int32) error {
 	err := r.readArcs(id, inward)
 	for _, a := range r.arcs {
-		if err == nil && !r.isLeftOut(a.to) {
-			err = r.offer(a.to, id, a.cost, false)
+		if err == nil && !r.isLeftOut(a.To) {
+			err = r.offer(a.To, id, a.Cost, false)
 		}
 	}
 	return err
@@ -321,10 +322,10 @@ func (r *fieldRepair) spread(_ *searchTree, id int32) error {
 	if err != nil || r.isLeftOut(id) {
 		return err
 	}
-	r.changed.add(id)
+	r.changed.Add(id)
 	for _, a := range r.arcs {
 		if err == nil {
-			err = r.offer(id, a.to, a.cost, true)
+			err = r.offer(id, a.To, a.Cost, true)
 		}
 	}
 	return err
@@ -355,7 +356,7 @@ func (r *fieldRepair) offer(from, to int32, cost float64, improved bool) error {
 			return err
 		}
 	}
-	r.changed.add(to)
+	r.changed.Add(to)
 	r.children.add(from, to)
 	tree.relax(to, from, path, searchEstimate{})
 	return nil
@@ -368,7 +369,7 @@ func (r *fieldRepair) fitsBound(path num.Label, parent int32) (bool, error) {
 		return false, nil
 	}
 	depth := 1
-	for id := parent; id != none; id = s.tree.records[id].parent {
+	for id := parent; id != graph.None; id = s.tree.records[id].parent {
 		if err := r.load(id); err != nil {
 			return false, err
 		}

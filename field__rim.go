@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -29,25 +30,25 @@ func (r *fieldRepair) seekRim() (settled bool, err error) {
 
 // isJustOutside reports whether a node is left out for its cost alone.
 func (r *fieldRepair) isJustOutside(id int32) (bool, error) {
-	if !r.isLeftOut(id) || r.origins.has(id) {
+	if !r.isLeftOut(id) || r.origins.Has(id) {
 		return r.isLeftOut(id), nil
 	}
 	err := r.readArcs(id, inward)
-	return err == nil && slices.ContainsFunc(r.arcs, func(a arc) bool { return !r.isLeftOut(a.to) }), err
+	return err == nil && slices.ContainsFunc(r.arcs, func(a graph.Arc) bool { return !r.isLeftOut(a.To) }), err
 }
 
 // scanForRim sees whether one more node has an edge to a node that is left out. It
 // starts with the one that had last time, and goes from the dearest to the cheapest.
 func (r *fieldRepair) scanForRim() (found bool, err error) {
-	id := none
+	id := graph.None
 	if r.base == nil {
-		id = r.changed.members[r.unscanned-1]
+		id = r.changed.Members[r.unscanned-1]
 	} else if r.base.costs[r.base.rim] < num.Inf {
 		id, err = r.locate(r.base.rim)
 	}
-	if id != none && err == nil {
+	if id != graph.None && err == nil {
 		err = r.readArcs(id, outward)
-		found = err == nil && !r.isLeftOut(id) && slices.ContainsFunc(r.arcs, func(a arc) bool { return r.isLeftOut(a.to) })
+		found = err == nil && !r.isLeftOut(id) && slices.ContainsFunc(r.arcs, func(a graph.Arc) bool { return r.isLeftOut(a.To) })
 	}
 	if found {
 		return true, nil

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -42,7 +43,7 @@ type fieldIndex interface {
 }
 
 // buildFieldTable floods a search that has begun with no goal, as far as some nodes if there are any.
-func buildFieldTable(ctx context.Context, s *search, until []end, index fieldIndex) (*fieldTable, error) {
+func buildFieldTable(ctx context.Context, s *search, until []graph.End, index fieldIndex) (*fieldTable, error) {
 	flood, err := s.openFlood(ctx, until, false)
 	if err != nil {
 		return nil, err
@@ -81,8 +82,8 @@ func fill(ctx context.Context, s *search, index fieldIndex, extent extent, radiu
 		r := tree.records[id]
 		i := number(id)
 		t.costs[i] = r.g
-		t.next[i] = none
-		if r.parent != none {
+		t.next[i] = graph.None
+		if r.parent != graph.None {
 			t.next[i] = number(r.parent)
 		}
 	}
@@ -106,17 +107,17 @@ func fill(ctx context.Context, s *search, index fieldIndex, extent extent, radiu
 
 // ifCovered passes on an index if its node is covered. Otherwise it returns none.
 func (t *fieldTable) ifCovered(i int32) int32 {
-	if i != none && t.costs[i] < num.Inf {
+	if i != graph.None && t.costs[i] < num.Inf {
 		return i
 	}
-	return none
+	return graph.None
 }
 
 // cover makes room for an index, if that is the next.
 func (t *fieldTable) cover(i int32) int32 {
 	if int(i) == len(t.costs) {
 		t.costs = append(t.costs, num.Inf)
-		t.next = append(t.next, none)
+		t.next = append(t.next, graph.None)
 		if t.lengths != nil {
 			t.lengths = append(t.lengths, 0)
 		}
@@ -126,7 +127,7 @@ func (t *fieldTable) cover(i int32) int32 {
 
 // pathFrom lists the indexes from one to its origin, or the other way.
 func (t *fieldTable) pathFrom(i int32, originFirst bool) (indexes []int32) {
-	for ; i != none; i = t.next[i] {
+	for ; i != graph.None; i = t.next[i] {
 		indexes = append(indexes, i)
 	}
 	if originFirst {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 )
 
 // A fieldUpdate takes an update from one call to the next. It repairs a table, or builds
@@ -16,9 +17,9 @@ type fieldUpdate struct {
 	table *fieldTable
 	stage updateStage
 
-	named  []end // that the work does not yet allow for
-	behind bool  // there may be such, or edits
-	known  bool  // every edit since the cursor is in the log
+	named  []graph.End // that the work does not yet allow for
+	behind bool        // there may be such, or edits
+	known  bool        // every edit since the cursor is in the log
 	cursor uint64
 
 	flood     *flood // of a new table
@@ -26,7 +27,7 @@ type fieldUpdate struct {
 }
 
 // newFieldUpdate takes a search that has begun as that of the table did.
-func newFieldUpdate(s *search, table *fieldTable, index fieldIndex, until []end) *fieldUpdate {
+func newFieldUpdate(s *search, table *fieldTable, index fieldIndex, until []graph.End) *fieldUpdate {
 	return &fieldUpdate{fieldRepair: fieldRepair{search: s, index: index, until: until}, table: table, behind: true}
 }
 
@@ -40,7 +41,7 @@ func (u *fieldUpdate) knowChangesSince(cursor uint64) {
 func (u *fieldUpdate) fallBehind() { u.behind = true }
 
 // name gives a node whose edges have changed in a way that the log does not show.
-func (u *fieldUpdate) name(id int32) { u.named = append(u.named, end{id: id}) }
+func (u *fieldUpdate) name(id int32) { u.named = append(u.named, graph.End{ID: id}) }
 
 type updateStage uint8
 
@@ -183,7 +184,7 @@ func (u *fieldUpdate) refillFromRepair(ctx context.Context) error {
 	tree := &u.search.tree
 	radius := min(u.radius(), math.MaxFloat64)
 	tree.trail = tree.trail[:0]
-	for _, id := range u.changed.members {
+	for _, id := range u.changed.Members {
 		if tree.records[id].g <= radius {
 			tree.trail = container.Push(tree.trail, id)
 		}

@@ -1,6 +1,10 @@
 package astar
 
-import "context"
+import (
+	"context"
+
+	"github.com/astar/astar/internal/graph"
+)
 
 // fieldNodes gives each node of a field its index in the table.
 type fieldNodes[N comparable] struct {
@@ -57,13 +61,13 @@ func (f *fieldNodes[N]) detach() {
 
 // find returns the index of n, covered or not, or none.
 func (f *fieldNodes[N]) find(n N) int32 {
-	if i := f.numbering.find(n); i != none || f.added == nil {
+	if i := f.numbering.find(n); i != graph.None || f.added == nil {
 		return i
 	}
-	if i := f.added.find(n); i != none {
+	if i := f.added.find(n); i != graph.None {
 		return f.numbered + i
 	}
-	return none
+	return graph.None
 }
 
 func (f *fieldNodes[N]) node(i int32) N {
@@ -92,7 +96,7 @@ func (f *fieldNodes[N]) idOf(index int32) (int32, error) {
 
 func (f *fieldNodes[N]) place(id int32) int32 {
 	n := f.session.nodes.node(id)
-	if i := f.find(n); i != none {
+	if i := f.find(n); i != graph.None {
 		return i
 	}
 	if f.added == nil {
@@ -125,7 +129,7 @@ func (f *fieldNodes[N]) aroundEdit(e edit, isNamed func(id int32) bool) (ids []i
 		covered = covered || isNamed(own.find(end))
 		for _, n := range host.neighbourhood(end) {
 			// The user's graph may not have the others.
-			if f.find(n) == none && own.find(n) == none {
+			if f.find(n) == graph.None && own.find(n) == graph.None {
 				continue
 			}
 			if id, err := own.locate(n, "node"); err == nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -141,12 +142,12 @@ func diagonalFinder(cells nodeSource[Point]) func(from, to int32) (a, b int32) {
 	return func(from, to int32) (a, b int32) {
 		p, q := cells.node(from), cells.node(to)
 		if num.Abs(p.X-q.X) != 1 || num.Abs(p.Y-q.Y) != 1 {
-			return none, none
+			return graph.None, graph.None
 		}
 		a, errA := cells.locate(Pt(p.X, q.Y), "node")
 		b, errB := cells.locate(Pt(q.X, p.Y), "node")
 		if errA != nil || errB != nil { // no unit can be on a cell that has no number
-			return none, none
+			return graph.None, graph.None
 		}
 		return a, b
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -79,7 +80,7 @@ func (u *unit) distance(node int32) distance {
 // stepToward returns a random one of the next nodes on a unit's best ways to its goal.
 func (u *unit) stepToward(node int32, random *rand.Rand) int32 {
 	here := u.distance(node)
-	next := none
+	next := graph.None
 	ties := 0
 	for _, e := range u.roadmap.exitsOf(node) {
 		if d := u.soFar(e.to); d < here && d.plus(e.weight) <= here {
@@ -227,7 +228,7 @@ func (w *measurer) pass(u *unit, left *allowance) {
 // exactSteps is how far a float32 can count.
 const exactSteps = 1 << 24
 
-// breadthFirst is a fast path for the first part of a new unit's search, where all weights are 1.
+// BreadthFirst is a fast path for the first part of a new unit's search, where all weights are 1.
 func (w *measurer) breadthFirst(u *unit, left *allowance) {
 	m := u.roadmap
 	w.table = container.Extend(w.table, m.size()+container.PageSize)
@@ -282,7 +283,7 @@ func (w *measurer) spread(m *roadmap, start int32, head, tail, stop int) (int, i
 			}
 		}
 		switch from := &sources[node]; {
-		case from[0] != none:
+		case from[0] != graph.None:
 			reach(from[0])
 			reach(from[1])
 			reach(from[2])

@@ -3,6 +3,8 @@ package astar
 import (
 	"math/rand/v2"
 	"slices"
+
+	"github.com/astar/astar/internal/graph"
 )
 
 // This file shortens a fleet's solution by large neighbourhood search (Li and others,
@@ -37,7 +39,7 @@ func improve(m *roadmap, units []*unit, routes [][]int32, rounds int, progress f
 	}
 	for round := 0; round < rounds && m.poll(); round++ {
 		leader := p.mostDelayed()
-		if leader == none {
+		if leader == graph.None {
 			break
 		}
 		p.replan(p.groupAround(leader))
@@ -67,7 +69,7 @@ func (p *improver) alone(i int32) float64 {
 // mostDelayed returns the next unit to lead a round, or none if no unit is delayed.
 func (p *improver) mostDelayed() int32 {
 	for range 2 {
-		leader := none
+		leader := graph.None
 		most := 0.0
 		for i, weight := range p.weights {
 			if delay := float64(weight*(1-weightNoise)) - p.alone(int32(i)); delay > most && !p.tried[i] {
@@ -75,13 +77,13 @@ func (p *improver) mostDelayed() int32 {
 				most = delay
 			}
 		}
-		if leader != none {
+		if leader != graph.None {
 			p.tried[leader] = true
 			return leader
 		}
 		clear(p.tried)
 	}
-	return none
+	return graph.None
 }
 
 // groupAround returns a unit and some that keep it, or each other, from arriving sooner.
@@ -90,7 +92,7 @@ func (p *improver) groupAround(leader int32) []int32 {
 	size := 2 + p.random.IntN(largest-1)
 	group := []int32{leader}
 	join := func(i int32) {
-		if i != none && len(group) < size && !slices.Contains(group, i) {
+		if i != graph.None && len(group) < size && !slices.Contains(group, i) {
 			group = append(group, i)
 		}
 	}
@@ -113,7 +115,7 @@ func (p *improver) walkToGoal(i int32, tick int, meet func(other int32)) {
 	node := p.routes[i][tick]
 	for ; node != u.goal; tick++ {
 		next := u.stepToward(node, p.random)
-		if next == none {
+		if next == graph.None {
 			return
 		}
 		meet(p.occupant(next, int32(tick+1)))

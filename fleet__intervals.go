@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -47,13 +48,13 @@ func (t *timetable) occupant(node, tick int32) int32 {
 	if k := visitsBefore(visits, tick); k < len(visits) && visits[k].first <= tick {
 		return visits[k].unit
 	}
-	return none
+	return graph.None
 }
 
 // isMoving reports whether a unit leaves one node for another after a tick.
 func (t *timetable) isMoving(from, to, tick int32) bool {
 	i := t.occupant(from, tick)
-	return i != none && int(tick)+1 < len(t.routes[i]) && t.routes[i][tick+1] == to
+	return i != graph.None && int(tick)+1 < len(t.routes[i]) && t.routes[i][tick+1] == to
 }
 
 func (t *timetable) add(i int32, route []int32) {
@@ -138,7 +139,7 @@ func (s *intervalSearch) plan(u *unit, budget float64, maxStates int) ([]int32, 
 		}
 		s.open.offer(heapEntry[float32]{float32(f), uint32(h), int32(len(s.states) - 1)})
 	}
-	relax(intervalState{node: u.start, parent: none})
+	relax(intervalState{node: u.start, parent: graph.None})
 	for s.open.Len() > 0 && len(s.states) <= maxStates && s.roadmap.poll() {
 		best, f, _ := s.open.Pop()
 		current = f
@@ -158,7 +159,7 @@ func (s *intervalSearch) plan(u *unit, budget float64, maxStates int) ([]int32, 
 func (s *intervalSearch) record(state intervalState) bool {
 	s.stateAt = container.Extend(s.stateAt, s.roadmap.size())
 	state.sameNode = s.stateAt[state.node] - 1
-	for k := state.sameNode; k != none; k = s.states[k].sameNode {
+	for k := state.sameNode; k != graph.None; k = s.states[k].sameNode {
 		if old := &s.states[k]; old.gap == state.gap {
 			if old.g <= state.g {
 				return false
@@ -210,7 +211,7 @@ func (s *intervalSearch) expand(index int32, relax func(intervalState)) {
 func (s *intervalSearch) collides(from int32, e *exit, arrival, mustLeave int32) bool {
 	a, b := e.crosses.a, e.crosses.b
 	tick := arrival - 1
-	return arrival == mustLeave && s.isMoving(e.to, from, tick) || a != none && (s.isMoving(a, b, tick) || s.isMoving(b, a, tick))
+	return arrival == mustLeave && s.isMoving(e.to, from, tick) || a != graph.None && (s.isMoving(a, b, tick) || s.isMoving(b, a, tick))
 }
 
 func (s *intervalSearch) routeTo(state intervalState) []int32 {

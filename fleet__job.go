@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -72,7 +73,7 @@ func (j *fleetJob) newRoadmap(ctx context.Context) *roadmap {
 	} else if j.endless {
 		m.maxNodes = defaultMaxNodes
 	}
-	m.appendArcs = func(dst []arc, id int32, backward bool) ([]arc, error) {
+	m.appendArcs = func(dst []graph.Arc, id int32, backward bool) ([]graph.Arc, error) {
 		if j.search.edited() {
 			return dst, fault.ErrChanged
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 )
 
 // This file has the graph as a fleet sees it. It is read only as far as the units
@@ -17,7 +18,7 @@ import (
 // is set and the nodes not yet read have no edges.
 type roadmap struct {
 	ctx           context.Context
-	appendArcs    func(dst []arc, id int32, backward bool) ([]arc, error)
+	appendArcs    func(dst []graph.Arc, id int32, backward bool) ([]graph.Arc, error)
 	otherDiagonal func(from, to int32) (a, b int32) // by the graph's numbers; nil if edges never cross
 	err           error
 
@@ -26,9 +27,9 @@ type roadmap struct {
 
 	exits                    []exit
 	entrances                []entrance
-	exitSpans, entranceSpans []span     // by node, or unread
-	latestExit               []int32    // by node: the last of exits that leads to it, or none
-	sources                  [][4]int32 // by node: where its entrances are from, padded with itself; or notListed
+	exitSpans, entranceSpans []graph.Span // by node, or unread
+	latestExit               []int32      // by node: the last of exits that leads to it, or none
+	sources                  [][4]int32   // by node: where its entrances are from, padded with itself; or notListed
 
 	unitCost    float64 // the cost that has a weight of 1
 	uneven      bool    // some entrance has another weight
@@ -38,14 +39,14 @@ type roadmap struct {
 	maxNodes  int
 	allowance // for the units' distances
 
-	arcs    []arc       // scratch
+	arcs    []graph.Arc // scratch
 	workers []*measurer // the first serves the caller's goroutine
 }
 
 // notListed stands for entrances that are unread, or more than four.
-var notListed = [4]int32{none}
+var notListed = [4]int32{graph.None}
 
-var unread = span{count: math.MaxUint32}
+var unread = graph.Span{Count: math.MaxUint32}
 
 // An entrance is an edge into a node.
 type entrance struct {
@@ -64,7 +65,7 @@ type exit struct {
 // A diagonal is the two ends of one, or none.
 type diagonal struct{ a, b int32 }
 
-var noCrossing = diagonal{none, none}
+var noCrossing = diagonal{graph.None, graph.None}
 
 func (m *roadmap) size() int { return len(m.ids) }
 
@@ -80,8 +81,8 @@ func (m *roadmap) poll() bool {
 
 // number returns the node that stands for one of the graph's.
 func (m *roadmap) number(id int32) int32 {
-	if id == none {
-		return none
+	if id == graph.None {
+		return graph.None
 	}
 	m.numbers.Cover(int(id) + 1)
 	if known := m.numbers.At(id); known != 0 {
@@ -91,7 +92,7 @@ func (m *roadmap) number(id int32) int32 {
 	m.exitSpans = container.Push(m.exitSpans, unread)
 	m.entranceSpans = container.Push(m.entranceSpans, unread)
 	m.sources = container.Push(m.sources, notListed)
-	m.latestExit = container.Push(m.latestExit, none)
+	m.latestExit = container.Push(m.latestExit, graph.None)
 	m.numbers.Set(id, uint32(m.size()))
 	if m.size() > m.maxNodes {
 		m.fail(fault.LimitReached("MaxNodes", m.maxNodes))
@@ -100,7 +101,7 @@ func (m *roadmap) number(id int32) int32 {
 }
 
 // read returns the graph's edges at a node, valid until the next call.
-func (m *roadmap) read(node int32, backward bool) []arc {
+func (m *roadmap) read(node int32, backward bool) []graph.Arc {
 	if !m.poll() {
 		return nil
 	}
@@ -137,16 +138,16 @@ func (m *roadmap) exitsOf(node int32) []exit {
 		m.readExits(node)
 	}
 	s := m.exitSpans[node]
-	return m.exits[s.first : s.first+s.count]
+	return m.exits[s.First : s.First+s.Count]
 }
 
 func (m *roadmap) readExits(node int32) {
 	id := m.ids[node]
 	first := len(m.exits)
 	for _, a := range m.read(node, false) {
-		e := exit{cost: a.cost, weight: m.weigh(a.cost), to: m.number(a.to), crosses: noCrossing}
+		e := exit{cost: a.Cost, weight: m.weigh(a.Cost), to: m.number(a.To), crosses: noCrossing}
 		if m.otherDiagonal != nil {
-			left, right := m.otherDiagonal(id, a.to)
+			left, right := m.otherDiagonal(id, a.To)
 			e.crosses = diagonal{m.number(left), m.number(right)}
 		}
 		switch parallel := int(m.latestExit[e.to]); {
@@ -158,19 +159,19 @@ func (m *roadmap) readExits(node int32) {
 			m.exits[parallel] = e
 		}
 	}
-	m.exitSpans[node] = span{uint32(first), uint32(len(m.exits) - first)}
+	m.exitSpans[node] = graph.Span{First: uint32(first), Count: uint32(len(m.exits) - first)}
 }
 
 func (m *roadmap) readEntrances(node int32) {
 	first := len(m.entrances)
 	for _, a := range m.read(node, true) {
-		e := entrance{m.number(a.to), m.weigh(a.cost)}
+		e := entrance{m.number(a.To), m.weigh(a.Cost)}
 		m.entrances = container.Push(m.entrances, e)
 		m.weightTotal += uint64(math.Float32bits(e.weight))
 		m.uneven = m.uneven || e.weight != 1
 	}
 	entrances := m.entrances[first:]
-	m.entranceSpans[node] = span{uint32(first), uint32(len(entrances))}
+	m.entranceSpans[node] = graph.Span{First: uint32(first), Count: uint32(len(entrances))}
 	if len(entrances) <= len(notListed) {
 		m.sources[node] = [4]int32{node, node, node, node}
 		for i, e := range entrances {
@@ -182,7 +183,7 @@ func (m *roadmap) readEntrances(node int32) {
 // entrancesOf is for a node that has been read.
 func (m *roadmap) entrancesOf(node int32) []entrance {
 	s := m.entranceSpans[node]
-	return m.entrances[s.first : s.first+s.count]
+	return m.entrances[s.First : s.First+s.Count]
 }
 
 // exitTo returns the edge from one node to another, or nil.

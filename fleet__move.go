@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -42,7 +43,7 @@ func (m *mover) exitsOf(node int32) []exit {
 
 func (m *mover) makeRoom() {
 	for len(m.cells) < m.roadmap.size() {
-		m.cells = append(m.cells, occupancy{none, none})
+		m.cells = append(m.cells, occupancy{graph.None, graph.None})
 	}
 }
 
@@ -51,15 +52,15 @@ func (m *mover) beginTick(at []int32) {
 	m.from = at
 	for i, node := range at {
 		m.cells[node].now = int32(i)
-		m.to[i] = none
+		m.to[i] = graph.None
 	}
 }
 
 func (m *mover) endTick() {
 	for i, node := range m.from {
-		m.cells[node].now = none
-		if m.to[i] != none {
-			m.cells[m.to[i]].next = none
+		m.cells[node].now = graph.None
+		if m.to[i] != graph.None {
+			m.cells[m.to[i]].next = graph.None
 		}
 	}
 }
@@ -71,16 +72,16 @@ func (m *mover) claim(i, node int32) {
 
 // isFree reports whether a unit can take an option without meeting one that has its move.
 func (m *mover) isFree(i int32, o option) bool {
-	if m.cells[o.to].next != none {
+	if m.cells[o.to].next != graph.None {
 		return false
 	}
 	a, b := o.crosses.a, o.crosses.b
-	return !m.isMoving(o.to, m.from[i]) && (a == none || !m.isMoving(a, b) && !m.isMoving(b, a))
+	return !m.isMoving(o.to, m.from[i]) && (a == graph.None || !m.isMoving(a, b) && !m.isMoving(b, a))
 }
 
 func (m *mover) isMoving(from, to int32) bool {
 	i := m.cells[from].now
-	return i != none && m.to[i] == to
+	return i != graph.None && m.to[i] == to
 }
 
 // dictate gives a unit one of its options, by a number that wraps round, if it can.
@@ -100,7 +101,7 @@ func (m *mover) dictate(i int32, number int) bool {
 // moveAll gives each unit a move. It fails if a dictated unit traps another.
 func (m *mover) moveAll(order []int32) bool {
 	for _, i := range order {
-		if m.to[i] == none && !m.move(i, none) {
+		if m.to[i] == graph.None && !m.move(i, graph.None) {
 			return false
 		}
 	}
@@ -110,18 +111,18 @@ func (m *mover) moveAll(order []int32) bool {
 // move gives a unit its best free option. If it has none, it stays put and reports false.
 func (m *mover) move(i, pusher int32) bool {
 	here := m.from[i]
-	if here == m.goals[i] && m.cells[here].next == none {
+	if here == m.goals[i] && m.cells[here].next == graph.None {
 		m.claim(i, here)
 		return true
 	}
 	first := len(m.options)
 	options, crowded := m.listOptions(i, pusher)
 	bringBestFirst(options)
-	partner := none
+	partner := graph.None
 	if crowded {
 		partner = m.swapPartner(i, options[0].to)
 	}
-	if partner != none {
+	if partner != graph.None {
 		m.rankToBackOut(i, partner, options)
 		bringBestFirst(options)
 	}
@@ -133,7 +134,7 @@ func (m *mover) move(i, pusher int32) bool {
 	m.options = m.options[:first]
 	if len(rest) == 0 {
 		m.claim(i, here)
-	} else if partner != none && len(rest) == len(options) {
+	} else if partner != graph.None && len(rest) == len(options) {
 		m.pull(partner, here)
 	}
 	return len(rest) > 0
@@ -146,7 +147,7 @@ func (m *mover) take(i int32, o option) bool {
 	}
 	m.claim(i, o.to)
 	other := m.cells[o.to].now
-	return other == none || m.to[other] != none || m.move(other, i)
+	return other == graph.None || m.to[other] != graph.None || m.move(other, i)
 }
 
 // A unit that is pushed back should step aside, or it will only be pushed again. Staying
@@ -169,7 +170,7 @@ func (m *mover) listOptions(i, pusher int32) (options []option, crowded bool) {
 	m.options = append(m.options, option{rank(wait, false, lot), here, noCrossing})
 	for k := range exits {
 		e := &exits[k]
-		occupied := m.cells[e.to].now != none
+		occupied := m.cells[e.to].now != graph.None
 		crowded = crowded || occupied
 		d := u.soFar(e.to)
 		if d > u.least {
@@ -179,7 +180,7 @@ func (m *mover) listOptions(i, pusher int32) (options []option, crowded bool) {
 			continue
 		}
 		weight := e.weight
-		if pusher != none && d >= left && m.units[pusher].soFar(e.to) < m.units[pusher].soFar(here) {
+		if pusher != graph.None && d >= left && m.units[pusher].soFar(e.to) < m.units[pusher].soFar(here) {
 			weight += float32(inTheWay * m.roadmap.typicalWeight())
 		}
 		lot *= num.GoldenRatio
@@ -215,23 +216,23 @@ const longestCorridor = 1 << 12
 func (m *mover) swapPartner(i, best int32) int32 {
 	here := m.from[i]
 	if best == here {
-		return none
+		return graph.None
 	}
 	if ways, _ := m.waysOn(here, best); ways > 1 { // so it is not entering a corridor
-		return none
+		return graph.None
 	}
 	ahead := m.cells[best].now
-	if ahead != none && m.to[ahead] == none && m.mustSwap(i, ahead, here, best) && m.canBackOut(best, here) {
+	if ahead != graph.None && m.to[ahead] == graph.None && m.mustSwap(i, ahead, here, best) && m.canBackOut(best, here) {
 		return ahead
 	}
 	// Or it would go in ahead of a neighbour, which would then have to swap with it.
 	for _, e := range m.exitsOf(here) {
 		behind := m.cells[e.to].now
-		if behind != none && e.to != best && m.mustSwap(behind, i, here, best) && m.canBackOut(best, here) {
+		if behind != graph.None && e.to != best && m.mustSwap(behind, i, here, best) && m.canBackOut(best, here) {
 			return behind
 		}
 	}
-	return none
+	return graph.None
 }
 
 // rankToBackOut puts first the options that lead away from the goal, cheapest first, and then waiting.
@@ -255,7 +256,7 @@ func (m *mover) rankToBackOut(i, partner int32, options []option) {
 func (m *mover) waysOn(from, node int32) (count int, next int32) {
 	for _, e := range m.exitsOf(node) {
 		resting := m.cells[e.to].now
-		if e.to == from || resting != none && m.goals[resting] == e.to && len(m.exitsOf(e.to)) == 1 {
+		if e.to == from || resting != graph.None && m.goals[resting] == e.to && len(m.exitsOf(e.to)) == 1 {
 			continue
 		}
 		count++
@@ -302,7 +303,7 @@ func (m *mover) canBackOut(from, node int32) bool {
 func (m *mover) pull(i, node int32) {
 	e := m.roadmap.exitTo(m.from[i], node)
 	m.makeRoom()
-	if e != nil && m.to[i] == none && m.isFree(i, option{to: node, crosses: e.crosses}) && m.units[i].distance(node) != unreachable {
+	if e != nil && m.to[i] == graph.None && m.isFree(i, option{to: node, crosses: e.crosses}) && m.units[i].distance(node) != unreachable {
 		m.claim(i, node)
 	}
 }

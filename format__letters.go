@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -29,7 +30,7 @@ func newLineReader(r io.Reader, format string) *lineReader {
 		r = strings.NewReader("")
 	}
 	scanner := bufio.NewScanner(r)
-	scanner.Buffer(nil, 2*maxCells+bufio.MaxScanTokenSize) // the widest row, with spaces
+	scanner.Buffer(nil, 2*graph.MaxCells+bufio.MaxScanTokenSize) // the widest row, with spaces
 	return &lineReader{scanner: scanner, format: format}
 }
 

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -103,8 +104,8 @@ func (r *pgmReader) readHeader() error {
 	if r.white > math.MaxUint16 {
 		return fmt.Errorf("the greatest grey is %d; the most is %d", r.white, math.MaxUint16)
 	}
-	if r.width > maxCells/r.height {
-		return fmt.Errorf("%w: a %d×%d image is too large; the most is %d pixels", fault.ErrLimit, r.width, r.height, maxCells)
+	if r.width > graph.MaxCells/r.height {
+		return fmt.Errorf("%w: a %d×%d image is too large; the most is %d pixels", fault.ErrLimit, r.width, r.height, graph.MaxCells)
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -26,8 +27,8 @@ func picture(g *cellGrid, path, explored []Point, scale int) (image.Image, error
 	switch {
 	case scale < 1:
 		return nil, fmt.Errorf("astar: the scale of an image is %d; it must be 1 or more", scale)
-	case scale > maxCells/(b.Dx()*b.Dy())/scale:
-		return nil, fmt.Errorf("%w: at scale %d the image has more than %d pixels", fault.ErrLimit, scale, maxCells)
+	case scale > graph.MaxCells/(b.Dx()*b.Dy())/scale:
+		return nil, fmt.Errorf("%w: at scale %d the image has more than %d pixels", fault.ErrLimit, scale, graph.MaxCells)
 	}
 	newCanvas := squareCanvas
 	if moves := g.terrain().moves; moves.hex() {

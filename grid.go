@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"image"
+
+	"github.com/astar/astar/internal/graph"
 )
 
 // Grid is a rectangle of cells, each a wall or open at some cost. A step costs
@@ -141,9 +143,9 @@ func (g *Grid) Estimate(from, goal Point) float64 { return g.inner().Estimate(fr
 
 // AppendEdges appends the steps allowed from a cell; a wall has none.
 func (g *Grid) AppendEdges(dst []Edge[Point], from Point) []Edge[Point] {
-	var room [8]arc
+	var room [8]graph.Arc
 	for _, step := range g.inner().appendSteps(room[:0], from) {
-		dst = append(dst, Edge[Point]{g.cells.terrain().endOf(from, step), step.cost})
+		dst = append(dst, Edge[Point]{g.cells.terrain().endOf(from, step), step.Cost})
 	}
 	return dst
 }

@@ -3,6 +3,7 @@ package astar
 import (
 	"slices"
 
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -53,9 +54,9 @@ const partlyByEdge = 16
 // only the portals at p itself. A step to a neighbour is closed if it is for any
 // cell of the body, and otherwise costs the most that it does for one that pays.
 // FollowCosts says whether the result may change with the cost of a cell.
-func (b *body) edgesFrom(t *terrain, p Point, marked []Point) (edges []arc, followCosts bool) {
+func (b *body) edgesFrom(t *terrain, p Point, marked []Point) (edges []graph.Arc, followCosts bool) {
 	for _, edge := range t.edgesFrom(t.id(p)) {
-		if !t.adjacent(p, t.point(edge.to)) {
+		if !t.adjacent(p, t.point(edge.To)) {
 			edges = append(edges, edge)
 		}
 	}
@@ -74,14 +75,14 @@ func (b *body) edgesFrom(t *terrain, p Point, marked []Point) (edges []arc, foll
 		if ordinary || !to.In(t.bounds()) {
 			continue
 		}
-		edge := arc{step.dearest, t.id(to), int32(byEdge)}
-		if payingCells := b.size * b.size; step.count < payingCells && edge.cost < num.Inf {
+		edge := graph.Arc{Cost: step.dearest, To: t.id(to), Tag: int32(byEdge)}
+		if payingCells := b.size * b.size; step.count < payingCells && edge.Cost < num.Inf {
 			if entered, _ := b.cost(t, to, t.dearest); entered < num.Inf {
-				edge.cost = max(edge.cost, t.stepCost(direction(d), entered))
-				edge.tag = partlyByEdge + int32(d)
+				edge.Cost = max(edge.Cost, t.stepCost(direction(d), entered))
+				edge.Tag = partlyByEdge + int32(d)
 			}
 		}
-		at, _ := findEdge(edges, edge.to)
+		at, _ := findEdge(edges, edge.To)
 		edges = slices.Insert(edges, at, edge)
 	}
 	return edges, followCosts
@@ -96,13 +97,13 @@ type edgesMet [8]struct {
 // addEdges adds the edges from one cell of the body at p to its neighbours.
 func (met *edgesMet) addEdges(t *terrain, p, cell Point, pays bool) {
 	for _, edge := range t.edgesFrom(t.id(cell)) {
-		to := t.point(edge.to)
-		matters := pays || edge.cost == num.Inf
+		to := t.point(edge.To)
+		matters := pays || edge.Cost == num.Inf
 		if !matters || !t.adjacent(cell, to) {
 			continue
 		}
 		d := directionOf(t.moves.translate(p, cell, to).Sub(p))
-		met[d].dearest = max(met[d].dearest, edge.cost)
+		met[d].dearest = max(met[d].dearest, edge.Cost)
 		met[d].count++
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -32,14 +33,14 @@ func (g *cellGrid) editEdge(from, to Point, cost float64) error {
 	}
 	a, b := t.id(from), t.id(to)
 	if cost != t.edgeCost(a, b) {
-		t.setEdge(a, arc{cost, b, int32(byEdge)})
+		t.setEdge(a, graph.Arc{Cost: cost, To: b, Tag: int32(byEdge)})
 	}
 	return nil
 }
 
 // An edgeSet holds the edges that SetEdge made.
 type edgeSet struct {
-	out, in map[int32][]arc // by cell; each list is sorted by the other end
+	out, in map[int32][]graph.Arc // by cell; each list is sorted by the other end
 	cells   []edgeMarks
 	bridges map[cellPair]bool // the open edges that may lead from one region to another
 }
@@ -82,7 +83,7 @@ func (t *terrain) grazing(id int32) directions {
 }
 
 // at returns the edges from a cell or, if backward, into it; or nil if none is open.
-func (e *edgeSet) at(id int32, backward bool) []arc {
+func (e *edgeSet) at(id int32, backward bool) []graph.Arc {
 	switch flags := e.cells[id].flags; {
 	case backward && flags&hasOpenIn != 0:
 		return e.in[id]
@@ -93,7 +94,7 @@ func (e *edgeSet) at(id int32, backward bool) []arc {
 }
 
 // edgesFrom returns the edges from a cell, closed ones too.
-func (t *terrain) edgesFrom(id int32) []arc {
+func (t *terrain) edgesFrom(id int32) []graph.Arc {
 	if t.edges == nil || t.edges.cells[id].flags&hasOut == 0 {
 		return nil
 	}
@@ -104,11 +105,11 @@ func (t *terrain) edgesFrom(id int32) []arc {
 func (e *edgeSet) cellsWithEdges() []int32 { return slices.Sorted(maps.Keys(e.out)) }
 
 // findEdge returns where the edge to a cell is in a sorted list, or belongs.
-func findEdge(edges []arc, to int32) (at int, found bool) {
-	return slices.BinarySearchFunc(edges, to, func(a arc, to int32) int { return int(a.to - to) })
+func findEdge(edges []graph.Arc, to int32) (at int, found bool) {
+	return slices.BinarySearchFunc(edges, to, func(a graph.Arc, to int32) int { return int(a.To - to) })
 }
 
-func hasEdgeTo(edges []arc, to int32) bool {
+func hasEdgeTo(edges []graph.Arc, to int32) bool {
 	_, found := findEdge(edges, to)
 	return found
 }
@@ -117,28 +118,28 @@ func hasEdgeTo(edges []arc, to int32) bool {
 func (t *terrain) edgeCost(from, to int32) float64 {
 	edges := t.edgesFrom(from)
 	if at, found := findEdge(edges, to); found {
-		return edges[at].cost
+		return edges[at].Cost
 	}
 	return unset
 }
 
 // setEdge sets an edge, or removes it if its cost is unset.
-func (t *terrain) setEdge(from int32, edge arc) {
-	to := edge.to
+func (t *terrain) setEdge(from int32, edge graph.Arc) {
+	to := edge.To
 	t.record(from, to, t.edgeCost(from, to))
 	e := t.needEdges()
 	e.updateList(e.out, from, edge, hasOut, hasOpenOut)
-	e.updateList(e.in, to, arc{edge.cost, from, edge.tag}, hasIn, hasOpenIn)
+	e.updateList(e.in, to, graph.Arc{Cost: edge.Cost, To: from, Tag: edge.Tag}, hasIn, hasOpenIn)
 	d := t.stepBetween(t.point(from), t.point(to))
 	if d != anyDirection {
 		e.cells[from].fenced &^= d.bit()
-		if edge.cost == num.Inf {
+		if edge.Cost == num.Inf {
 			e.cells[from].fenced |= d.bit()
 		}
 	}
 	delete(e.bridges, cellPair{from, to})
 	throughASide := d != anyDirection && !t.moves.crossesCorner(d)
-	if edge.cost != unset && edge.cost < num.Inf && !throughASide {
+	if edge.Cost != unset && edge.Cost < num.Inf && !throughASide {
 		e.bridges[cellPair{from, to}] = true
 	}
 	t.markAround(from)
@@ -159,8 +160,8 @@ func (t *terrain) setGrazing(id int32, grazing directions) {
 func (t *terrain) needEdges() *edgeSet {
 	if t.edges == nil {
 		t.edges = &edgeSet{
-			out:     map[int32][]arc{},
-			in:      map[int32][]arc{},
+			out:     map[int32][]graph.Arc{},
+			in:      map[int32][]graph.Arc{},
 			cells:   make([]edgeMarks, len(t.costs)),
 			bridges: map[cellPair]bool{},
 		}
@@ -170,14 +171,14 @@ func (t *terrain) needEdges() *edgeSet {
 
 // updateList sets or removes an edge in the list at one of its ends, and renews
 // that cell's two flags for the list.
-func (e *edgeSet) updateList(lists map[int32][]arc, id int32, edge arc, hasAny, hasOpen uint8) {
+func (e *edgeSet) updateList(lists map[int32][]graph.Arc, id int32, edge graph.Arc, hasAny, hasOpen uint8) {
 	list := lists[id]
-	switch at, found := findEdge(list, edge.to); {
-	case found && edge.cost == unset:
+	switch at, found := findEdge(list, edge.To); {
+	case found && edge.Cost == unset:
 		list = slices.Delete(list, at, at+1)
 	case found:
 		list[at] = edge
-	case edge.cost != unset:
+	case edge.Cost != unset:
 		list = slices.Insert(list, at, edge)
 	}
 
@@ -189,7 +190,7 @@ func (e *edgeSet) updateList(lists map[int32][]arc, id int32, edge arc, hasAny, 
 	}
 	lists[id] = list
 	marks.flags |= hasAny
-	if slices.ContainsFunc(list, func(a arc) bool { return a.cost < num.Inf }) {
+	if slices.ContainsFunc(list, func(a graph.Arc) bool { return a.Cost < num.Inf }) {
 		marks.flags |= hasOpen
 	}
 }
@@ -224,8 +225,8 @@ func (e *edgeSet) clone() *edgeSet {
 	}
 }
 
-func cloneLists(lists map[int32][]arc) map[int32][]arc {
-	clone := make(map[int32][]arc, len(lists))
+func cloneLists(lists map[int32][]graph.Arc) map[int32][]graph.Arc {
+	clone := make(map[int32][]graph.Arc, len(lists))
 	for id, list := range lists {
 		clone[id] = slices.Clone(list)
 	}
@@ -239,7 +240,7 @@ func (t *terrain) eachEdge(visit func(from, to Point, cost float64)) {
 	}
 	for _, from := range t.edges.cellsWithEdges() {
 		for _, a := range t.edges.out[from] {
-			visit(t.point(from), t.point(a.to), a.cost)
+			visit(t.point(from), t.point(a.To), a.Cost)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -137,7 +138,7 @@ func (g *cellGrid) Estimate(from, goal Point) float64 {
 }
 
 // appendSteps appends the steps allowed from a cell. A bad rule shows as a cost of NaN.
-func (g *cellGrid) appendSteps(dst []arc, from Point) []arc {
+func (g *cellGrid) appendSteps(dst []graph.Arc, from Point) []graph.Arc {
 	switch {
 	case !from.In(g.Bounds()):
 	case g.view() == nil:
@@ -150,22 +151,22 @@ func (g *cellGrid) appendSteps(dst []arc, from Point) []arc {
 
 // stepCost returns the cost of one step between cells of the grid, or +Inf.
 func (g *cellGrid) stepCost(from, to Point) float64 {
-	var room [8]arc
+	var room [8]graph.Arc
 	least := num.Inf
 	for _, a := range g.appendSteps(room[:0], from) {
 		if g.terrain().endOf(from, a) == to {
-			least = min(least, a.cost)
+			least = min(least, a.Cost)
 		}
 	}
 	return least
 }
 
 // endOf returns the cell that a step from another leads to.
-func (t *terrain) endOf(from Point, step arc) Point {
-	if direction(step.tag) == byEdge {
-		return t.point(step.to)
+func (t *terrain) endOf(from Point, step graph.Arc) Point {
+	if direction(step.Tag) == byEdge {
+		return t.point(step.To)
 	}
-	return from.Add(steps[step.tag&7])
+	return from.Add(steps[step.Tag&7])
 }
 
 // replaceWith loads another grid into g, so that its views follow.

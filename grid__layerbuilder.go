@@ -4,6 +4,7 @@ import (
 	"image"
 	"slices"
 
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -222,18 +223,18 @@ func (t *terrain) nearEdgesIn(area image.Rectangle) (cells []Point) {
 }
 
 // replaceEdges gives a cell just these edges, which are sorted, and edits only those that differ.
-func (t *terrain) replaceEdges(id int32, edges []arc) {
+func (t *terrain) replaceEdges(id int32, edges []graph.Arc) {
 	if slices.Equal(t.edgesFrom(id), edges) {
 		return
 	}
 	for _, old := range slices.Clone(t.edgesFrom(id)) {
-		if !hasEdgeTo(edges, old.to) {
-			t.setEdge(id, arc{cost: unset, to: old.to})
+		if !hasEdgeTo(edges, old.To) {
+			t.setEdge(id, graph.Arc{Cost: unset, To: old.To})
 		}
 	}
 	for _, edge := range edges {
 		own := t.edgesFrom(id)
-		if at, found := findEdge(own, edge.to); !found || own[at] != edge {
+		if at, found := findEdge(own, edge.To); !found || own[at] != edge {
 			t.setEdge(id, edge)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -12,29 +13,29 @@ import (
 // asked once about each cell.
 type ruleMemo struct {
 	view      *view
-	plain     bool     // the unit covers one cell and keeps no margin
-	settled   *terrain // under the Fixed rules, once surveyed
-	positions costMemo // what it costs the unit to stand on a cell
-	cells     costMemo // what each cell costs, for a unit that covers several
-	touched   idSet    // the positions whose cost the rules may have changed
-	fault     *error   // the search's first
+	plain     bool        // the unit covers one cell and keeps no margin
+	settled   *terrain    // under the Fixed rules, once surveyed
+	positions costMemo    // what it costs the unit to stand on a cell
+	cells     costMemo    // what each cell costs, for a unit that covers several
+	touched   graph.IDSet // the positions whose cost the rules may have changed
+	fault     *error      // the search's first
 }
 
 type costMemo struct {
 	costs []float64
-	known idSet
+	known graph.IDSet
 }
 
 func (m *costMemo) reset(size int) {
 	m.costs = container.Extend(m.costs, size)
-	m.known.reset()
-	m.known.reserve(size)
+	m.known.Reset()
+	m.known.Reserve(size)
 }
 
 // put stores a cost that was not known.
 func (m *costMemo) put(id int32, cost float64) {
 	m.costs[id] = cost
-	m.known.addNew(id)
+	m.known.AddNew(id)
 }
 
 func (m *ruleMemo) reset(v *view, fault *error) {
@@ -43,8 +44,8 @@ func (m *ruleMemo) reset(v *view, fault *error) {
 	m.plain = v.shape.plain()
 	m.settled = nil
 	m.fault = fault
-	m.touched.reset()
-	m.touched.reserve(size)
+	m.touched.Reset()
+	m.touched.Reserve(size)
 	m.positions.reset(size)
 	if !m.plain {
 		m.cells.reset(size)
@@ -62,7 +63,7 @@ func (m *ruleMemo) known() []float64 { return m.positions.costs }
 
 // cost returns what it costs the unit to stand on a cell; +Inf after a fault.
 func (m *ruleMemo) cost(id int32) float64 {
-	if !m.positions.known.has(id) {
+	if !m.positions.known.Has(id) {
 		m.learn(id, m.settledCost(id))
 	}
 	return m.positions.costs[id]
@@ -91,7 +92,7 @@ func (m *ruleMemo) learn(id int32, settled float64) {
 
 func (m *ruleMemo) note(id int32, cost, settled float64, err error) {
 	if cost != settled {
-		m.touched.add(id)
+		m.touched.Add(id)
 	}
 	if err != nil {
 		cost = num.Inf
@@ -104,7 +105,7 @@ func (m *ruleMemo) note(id int32, cost, settled float64, err error) {
 // rules at hand. It is made for the long runs of cells that the rules leave alone, where
 // the general bookkeeping would take several times as long as a simple rule.
 func (m *ruleMemo) costFrom(id int32, p Point, settled float64) float64 {
-	if m.positions.known.has(id) || !m.plain || settled == num.Inf {
+	if m.positions.known.Has(id) || !m.plain || settled == num.Inf {
 		return m.cost(id)
 	}
 	rules := m.view.rules
@@ -134,8 +135,8 @@ func (m *ruleMemo) noteChange(id int32, settled, answer float64, remaining []rul
 func (m *ruleMemo) dearest(first Point, count int) (float64, error) {
 	firstID := m.view.base.id(first)
 	end := firstID + int32(count)
-	for id := m.cells.known.skipMembers(firstID); id < end; id = m.cells.known.skipMembers(id + 1) {
-		if m.cells.known.has(id) {
+	for id := m.cells.known.SkipMembers(firstID); id < end; id = m.cells.known.SkipMembers(id + 1) {
+		if m.cells.known.Has(id) {
 			continue
 		}
 		cost, err := m.view.cellCost(first.Add(Pt(int(id-firstID), 0)))
@@ -167,11 +168,11 @@ func (m *ruleMemo) untouchedAround(t *terrain, id int32, flat float64) bool {
 		cost, err := applyRules(v.rules[v.fixed:], p.Add(steps[d]), settled, "rule")
 		m.note(next, cost, settled, err)
 	}
-	return t.neighboursIn(&m.touched, id) == 0 && !m.touched.has(id)
+	return t.neighboursIn(&m.touched, id) == 0 && !m.touched.Has(id)
 }
 
 // neighboursIn returns the neighbours of a cell that are in a set.
-func (t *terrain) neighboursIn(set *idSet, id int32) directions {
-	above, level, below := set.three(id-t.stride-1), set.three(id-1), set.three(id+t.stride-1)
+func (t *terrain) neighboursIn(set *graph.IDSet, id int32) directions {
+	above, level, below := set.Three(id-t.stride-1), set.Three(id-1), set.Three(id+t.stride-1)
 	return level>>2 | below&2 | level&1<<2 | above&2<<2 | below&4<<2 | below&1<<5 | above&1<<6 | above&4<<5
 }

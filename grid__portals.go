@@ -79,8 +79,8 @@ func (p *portalTable) cheapEdges() (edges []cellPair) {
 	for _, from := range slices.Sorted(maps.Keys(p.entries)) {
 		before := len(edges)
 		for _, edge := range p.terrain.edgesFrom(from) {
-			if p.isCheap(cellPair{from, edge.to}) {
-				edges = append(edges, cellPair{from, edge.to})
+			if p.isCheap(cellPair{from, edge.To}) {
+				edges = append(edges, cellPair{from, edge.To})
 			}
 		}
 		if len(edges) == before {
@@ -98,7 +98,7 @@ func (p *portalTable) advance() (bool, error) {
 		p.entries = map[int32]bool{}
 		for from, edges := range t.edges.out {
 			for _, edge := range edges {
-				p.review(cellPair{from, edge.to})
+				p.review(cellPair{from, edge.To})
 			}
 		}
 	}

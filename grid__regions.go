@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -17,19 +18,19 @@ type regions struct {
 	lazy
 	terrain *terrain
 	labels  []int32 // by cell; 0 for a wall
-	sets    unionFind
+	sets    graph.UnionFind
 
 	labelled   int // cells, so far
 	mostLabels int // before they are worth renumbering
 
-	changed        idSet
-	cluster, flood breadthFirst
+	changed        graph.IDSet
+	cluster, flood graph.BreadthFirst
 	seeds          []int32
-	floods         unionFind
+	floods         graph.UnionFind
 	waiting        []int // by flood: its cells still in the queue
 }
 
-func (r *regions) of(id int32) int32 { return r.sets.root(r.labels[id]) }
+func (r *regions) of(id int32) int32 { return r.sets.Root(r.labels[id]) }
 
 func (t *terrain) needRegions(c checkpoint) error { return t.regions.need(c, t.log, &t.regions) }
 
@@ -52,7 +53,7 @@ func (r *regions) complete() bool { return r.labelled == len(r.terrain.costs) }
 func (r *regions) restart() {
 	r.labelled = 0
 	r.sets = r.sets[:0]
-	r.sets.add() // for walls
+	r.sets.Add() // for walls
 }
 
 // advance gives the next cells the labels of the earlier ones that they are linked to.
@@ -72,12 +73,12 @@ func (r *regions) advance() (bool, error) {
 			if label == 0 {
 				label = other
 			} else if pair := [2]int32{label, other}; label != other && pair != lastMerged {
-				r.sets.merge(label, other)
+				r.sets.Merge(label, other)
 				lastMerged = pair
 			}
 		}
 		if label == 0 && t.isOpen(id) {
-			label = r.sets.add()
+			label = r.sets.Add()
 		}
 		r.labels[id] = label
 	}
@@ -89,36 +90,36 @@ func (r *regions) advance() (bool, error) {
 // follow first merges what the edits have joined, and then splits what they have parted.
 func (r *regions) follow(edits []edit) bool {
 	t := r.terrain
-	r.changed.reset()
+	r.changed.Reset()
 	for _, e := range edits {
 		if t.mayRelink(e) {
-			r.changed.add(e.node)
+			r.changed.Add(e.node)
 		}
-		if len(r.changed.members) > threshold.Chunk {
+		if len(r.changed.Members) > threshold.Chunk {
 			return false
 		}
 	}
-	if len(r.changed.members) == 0 {
+	if len(r.changed.Members) == 0 {
 		return true
 	}
 	if !r.complete() || len(r.sets) > r.mostLabels {
 		return false
 	}
-	for _, id := range r.changed.members {
+	for _, id := range r.changed.Members {
 		if !t.isOpen(id) {
 			r.labels[id] = 0
 		} else if r.labels[id] == 0 {
-			r.labels[id] = r.sets.add()
+			r.labels[id] = r.sets.Add()
 		}
 	}
-	for _, id := range r.openAround(r.changed.members) {
+	for _, id := range r.openAround(r.changed.Members) {
 		for rest := t.links(id); rest != 0; rest &= rest - 1 {
-			r.sets.merge(r.labels[id+t.offsets[firstOf(rest)]], r.labels[id])
+			r.sets.Merge(r.labels[id+t.offsets[firstOf(rest)]], r.labels[id])
 		}
 	}
 	firstPocket := int32(len(r.sets))
-	for _, id := range r.changed.members {
-		if r.changed.has(id) && !r.splitAround(r.takeCluster(id), firstPocket) {
+	for _, id := range r.changed.Members {
+		if r.changed.Has(id) && !r.splitAround(r.takeCluster(id), firstPocket) {
 			return false
 		}
 	}
@@ -137,31 +138,31 @@ func (t *terrain) mayRelink(e edit) bool {
 // until the next call.
 func (r *regions) openAround(cells []int32) []int32 {
 	t := r.terrain
-	r.flood.reset()
+	r.flood.Reset()
 	for _, id := range cells {
 		for _, offset := range t.window {
 			if t.isOpen(id + offset) {
-				r.flood.add(id + offset)
+				r.flood.Add(id + offset)
 			}
 		}
 	}
-	r.seeds = append(r.seeds[:0], r.flood.members...)
+	r.seeds = append(r.seeds[:0], r.flood.Members...)
 	return r.seeds
 }
 
 // takeCluster removes the changed cells that touch one another, from a first one on.
 func (r *regions) takeCluster(first int32) []int32 {
-	r.cluster.reset()
-	r.cluster.add(first)
-	r.changed.remove(first)
-	for id := range r.cluster.all() {
+	r.cluster.Reset()
+	r.cluster.Add(first)
+	r.changed.Remove(first)
+	for id := range r.cluster.All() {
 		for _, offset := range &r.terrain.offsets {
-			if r.changed.remove(id + offset) {
-				r.cluster.add(id + offset)
+			if r.changed.Remove(id + offset) {
+				r.cluster.Add(id + offset)
 			}
 		}
 	}
-	return r.cluster.members
+	return r.cluster.Members
 }
 
 // splitAround checks that the cells around a cluster of edits are still joined
@@ -190,28 +191,28 @@ func (r *regions) splitAround(cluster []int32, firstPocket int32) bool {
 // the old region, and need not go on. Meanwhile a cell's label is ^its flood.
 func (r *regions) split(seeds []int32, region int32) bool {
 	t := r.terrain
-	r.flood.reset()
+	r.flood.Reset()
 	r.floods = r.floods[:0]
 	r.waiting = r.waiting[:0]
 	for _, id := range seeds {
-		r.flood.add(id)
-		r.labels[id] = ^r.floods.add()
+		r.flood.Add(id)
+		r.labels[id] = ^r.floods.Add()
 		r.waiting = append(r.waiting, 1)
 	}
 	for running := len(seeds); running > 1; {
-		if r.flood.visited > len(seeds)+threshold.RegionRepair {
+		if r.flood.Visited > len(seeds)+threshold.RegionRepair {
 			return false
 		}
-		id, _ := r.flood.next()
-		flood := r.floods.root(^r.labels[id])
+		id, _ := r.flood.Next()
+		flood := r.floods.Root(^r.labels[id])
 		for rest := t.links(id); rest != 0; rest &= rest - 1 {
 			next := id + t.offsets[firstOf(rest)]
-			if r.flood.add(next) {
+			if r.flood.Add(next) {
 				r.labels[next] = ^flood
 				r.waiting[flood]++
-			} else if other := r.floods.root(^r.labels[next]); other != flood {
+			} else if other := r.floods.Root(^r.labels[next]); other != flood {
 				both := r.waiting[flood] + r.waiting[other]
-				flood = r.floods.merge(flood, other)
+				flood = r.floods.Merge(flood, other)
 				r.waiting[flood] = both
 				running--
 			}
@@ -223,12 +224,12 @@ func (r *regions) split(seeds []int32, region int32) bool {
 	}
 
 	labelOf := make([]int32, len(seeds)) // by flood
-	for _, id := range r.flood.members {
-		flood := r.floods.root(^r.labels[id])
+	for _, id := range r.flood.Members {
+		flood := r.floods.Root(^r.labels[id])
 		if r.waiting[flood] > 0 {
 			labelOf[flood] = region
 		} else if labelOf[flood] == 0 {
-			labelOf[flood] = r.sets.add()
+			labelOf[flood] = r.sets.Add()
 		}
 		r.labels[id] = labelOf[flood]
 	}
@@ -246,15 +247,15 @@ func (r *regions) copyFrom(other *regions) {
 
 // addReachable adds to a set of regions those that edges lead on to. The labels
 // must be up to date.
-func (t *terrain) addReachable(reached *breadthFirst, backward bool) {
+func (t *terrain) addReachable(reached *graph.BreadthFirst, backward bool) {
 	if !t.hasEdges() {
 		return
 	}
 	links := &t.regionLinks
 	_ = links.need(checkpoint{}, t.log, links) // which cannot fail
-	for region := range reached.all() {
+	for region := range reached.All() {
 		for _, next := range links.onward[num.OneIf(backward)][region] {
-			reached.add(next)
+			reached.Add(next)
 		}
 	}
 }

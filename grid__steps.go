@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -130,12 +131,12 @@ func (s *stepping) stepCost(d direction, entered float64) float64 {
 }
 
 // step returns the ordinary step from a cell, given the cost of the cell entered.
-func (t *terrain) step(id int32, d direction, entered float64) arc {
+func (t *terrain) step(id int32, d direction, entered float64) graph.Arc {
 	cost := t.stepCost(d, entered)
 	if cost == num.Inf {
 		cost = math.MaxFloat64 // it overflowed, but the step is not closed
 	}
-	return arc{cost, id + t.offsets[d], int32(d)}
+	return graph.Arc{Cost: cost, To: id + t.offsets[d], Tag: int32(d)}
 }
 
 // openAround returns the open neighbours of a cell; a wall has none.
@@ -195,7 +196,7 @@ func (t *terrain) exitsNearEdge(id int32, around directions) directions {
 func (t *terrain) ordinaryExits(id int32) directions {
 	exits := t.exits(id)
 	for _, edge := range t.edgesFrom(id) {
-		if d := directionOf(t.point(edge.to).Sub(t.point(id))); d != anyDirection {
+		if d := directionOf(t.point(edge.To).Sub(t.point(id))); d != anyDirection {
 			exits &^= d.bit()
 		}
 	}
@@ -222,7 +223,7 @@ func (t *terrain) links(id int32) directions {
 
 // appendSteps appends the steps from a cell or, if backward, those into it.
 // Either way, each arc names the other cell.
-func (t *terrain) appendSteps(dst []arc, id int32, backward bool) []arc {
+func (t *terrain) appendSteps(dst []graph.Arc, id int32, backward bool) []graph.Arc {
 	if t.nearEdge(id) {
 		cost := func(id int32) float64 { return t.costs[id] }
 		return t.appendStepsOver(dst, cost, id, t.around[id], 0, backward)
@@ -247,11 +248,11 @@ func cellEntered(id, other int32, backward bool) int32 {
 // other than the terrain's own. Around is the neighbours that are open under
 // those costs, and grazing the further steps that they close to a disc.
 func (t *terrain) appendStepsOver(
-	dst []arc, cost func(id int32) float64, id int32, around, grazing directions, backward bool,
-) []arc {
+	dst []graph.Arc, cost func(id int32) float64, id int32, around, grazing directions, backward bool,
+) []graph.Arc {
 	unwalled := t.legal[around] &^ (grazing | t.grazing(id))
 	nearEdge := t.nearEdge(id) && cost(id) != num.Inf
-	var edges []arc
+	var edges []graph.Arc
 	if nearEdge {
 		edges = t.edges.at(id, backward)
 	}
@@ -272,17 +273,17 @@ func (t *terrain) appendStepsOver(
 
 	// Then the edges.
 	for _, edge := range edges {
-		if edge.cost == num.Inf || cost(edge.to) == num.Inf {
+		if edge.Cost == num.Inf || cost(edge.To) == num.Inf {
 			continue
 		}
-		if t.forBody && t.wallStopsBody(id, edge.to, unwalled) {
+		if t.forBody && t.wallStopsBody(id, edge.To, unwalled) {
 			continue
 		}
-		if edge.tag >= partlyByEdge {
-			d := direction(edge.tag - partlyByEdge)
-			ordinary := t.step(id, d, cost(cellEntered(id, edge.to, backward)))
-			edge.cost = max(edge.cost, ordinary.cost)
-			edge.tag = int32(byEdge)
+		if edge.Tag >= partlyByEdge {
+			d := direction(edge.Tag - partlyByEdge)
+			ordinary := t.step(id, d, cost(cellEntered(id, edge.To, backward)))
+			edge.Cost = max(edge.Cost, ordinary.Cost)
+			edge.Tag = int32(byEdge)
 		}
 		dst = append(dst, edge)
 	}
@@ -291,12 +292,12 @@ func (t *terrain) appendStepsOver(
 
 // passEdges returns an ordinary step from or into a cell with any toll added,
 // or false if a fence bars it.
-func (t *terrain) passEdges(step arc, id int32, around directions, backward bool) (arc, bool) {
+func (t *terrain) passEdges(step graph.Arc, id int32, around directions, backward bool) (graph.Arc, bool) {
 	// Fences and tolls are marked on the cell that the unit leaves.
 	from := id
-	d := direction(step.tag)
+	d := direction(step.Tag)
 	if backward {
-		from = step.to
+		from = step.To
 		around = sidesFromFarEnd(d, around)
 		d = d.opposite()
 	}
@@ -308,9 +309,9 @@ func (t *terrain) passEdges(step arc, id int32, around directions, backward bool
 		return step, false
 	}
 	if d.in(marks.tolled) {
-		step.tag = int32(byEdge)
+		step.Tag = int32(byEdge)
 		if !t.cutsCorner(from, d, around) {
-			step.cost = max(step.cost, t.withToll(from, d))
+			step.Cost = max(step.Cost, t.withToll(from, d))
 		}
 	}
 	return step, true
@@ -338,21 +339,21 @@ func (t *terrain) wallStopsBody(id, other int32, unwalled directions) bool {
 
 // appendStepsWithoutTolls is appendSteps with no diagonal charged for the steps
 // beside it. A toll falls as a cell gets dearer, but none of these costs does.
-func (t *terrain) appendStepsWithoutTolls(dst []arc, id int32, backward bool) []arc {
+func (t *terrain) appendStepsWithoutTolls(dst []graph.Arc, id int32, backward bool) []graph.Arc {
 	first := len(dst)
 	dst = t.appendSteps(dst, id, backward)
 	if !t.nearEdge(id) {
 		return dst
 	}
 	for i := first; i < len(dst); i++ {
-		from, to := id, dst[i].to
+		from, to := id, dst[i].To
 		if backward {
 			from, to = to, from
 		}
-		tolled := direction(dst[i].tag) == byEdge && t.edgeCost(from, to) == unset
+		tolled := direction(dst[i].Tag) == byEdge && t.edgeCost(from, to) == unset
 		if tolled {
 			d := t.stepBetween(t.point(from), t.point(to))
-			dst[i].cost = t.step(from, d, t.costs[to]).cost
+			dst[i].Cost = t.step(from, d, t.costs[to]).Cost
 		}
 	}
 	return dst

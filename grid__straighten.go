@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -71,8 +72,8 @@ type straightener struct {
 	ruled   bool                         // the terrain does not say what any step costs
 	anyStep func(from, to int32) float64 // which this does; +Inf if it is not allowed
 
-	avoidsPath bool  // no line may cross another part of the path
-	onPath     idSet // the cells of steps, kept up to date if so
+	avoidsPath bool        // no line may cross another part of the path
+	onPath     graph.IDSet // the cells of steps, kept up to date if so
 
 	uniform bool // steps of one length all cost the same
 	steps   []pathStep
@@ -113,7 +114,7 @@ func (s *straightener) stepCost(id int32, d direction) float64 {
 	case s.ruled || t.nearEdge(id):
 		return s.anyStep(id, to)
 	case d.in(t.legal[t.around[id]]):
-		return t.step(id, d, t.costs[to]).cost
+		return t.step(id, d, t.costs[to]).Cost
 	}
 	return num.Inf
 }
@@ -154,11 +155,11 @@ func (s *straightener) read(path []Point) int {
 
 // markPath sets s.onPath, and returns how many different cells the path has.
 func (s *straightener) markPath() int {
-	s.onPath.reset()
+	s.onPath.Reset()
 	for _, step := range s.steps {
-		s.onPath.add(step.id)
+		s.onPath.Add(step.id)
 	}
-	return len(s.onPath.members)
+	return len(s.onPath.Members)
 }
 
 // straighten draws lines from the start, and then from the end, since each pass
@@ -231,8 +232,8 @@ func (s *straightener) drawLine(a, b int) bool {
 	if s.avoidsPath {
 		for i, step := range s.line[:count] {
 			if old := s.steps[first+i].id; old != step.id {
-				s.onPath.remove(old)
-				s.onPath.add(step.id)
+				s.onPath.Remove(old)
+				s.onPath.Add(step.id)
 			}
 		}
 	}
@@ -283,7 +284,7 @@ func (s *straightener) fitsLine(a, b int) bool {
 // advances in step with the part that it does replace, so it can meet that only at equal indexes.
 func (s *straightener) crossesPath(first, count int) bool {
 	for i, step := range s.line[:count] {
-		if step.id != s.steps[first+i].id && s.onPath.has(step.id) {
+		if step.id != s.steps[first+i].id && s.onPath.Has(step.id) {
 			return true
 		}
 	}

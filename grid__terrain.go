@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -70,8 +71,8 @@ func checkGrid(width, height int, moves gridMoves) error {
 		return fmt.Errorf("astar: %v is not a move rule; use Four, Eight, a variant of Eight or a Hex layout", moves)
 	case width < 1 || height < 1:
 		return fmt.Errorf("astar: a %d×%d grid has no cells; width and height must be 1 or more", width, height)
-	case width > maxCells/height:
-		return fmt.Errorf("%w: a %d×%d grid is too large; the most is %d cells", fault.ErrLimit, width, height, maxCells)
+	case width > graph.MaxCells/height:
+		return fmt.Errorf("%w: a %d×%d grid is too large; the most is %d cells", fault.ErrLimit, width, height, graph.MaxCells)
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -221,7 +222,7 @@ func loweredCell(kind string, p Point, cost, lowered float64) error {
 
 // cellsAffectedBy lists the cells whose steps may depend on some edits, or on some cells that
 // a rule now prices otherwise. It returns false if they are more than most.
-func (g *cellGrid) cellsAffectedBy(edits []edit, named []end, backward bool, cells *idSet, most int) bool {
+func (g *cellGrid) cellsAffectedBy(edits []edit, named []graph.End, backward bool, cells *graph.IDSet, most int) bool {
 	base := g.terrain()
 	var body *layer
 	if v := g.view(); v != nil && !v.shape.plain() {
@@ -245,22 +246,22 @@ func (g *cellGrid) cellsAffectedBy(edits []edit, named []end, backward bool, cel
 		}
 	}
 	for _, cell := range named {
-		add(cell.id)
+		add(cell.ID)
 	}
 	for _, area := range areas {
 		if body != nil {
 			area = body.affectedBy(area).Inset(-1)
 		}
 		area = area.Inset(-1).Intersect(base.bounds())
-		if len(cells.members)+cellCount(area) > most {
+		if len(cells.Members)+cellCount(area) > most {
 			return false
 		}
-		eachCell(area, func(p Point) { cells.add(base.id(p)) })
+		eachCell(area, func(p Point) { cells.Add(base.id(p)) })
 	}
 	if base.hasEdges() {
-		for _, id := range cells.members { // but not those that it adds
+		for _, id := range cells.Members { // but not those that it adds
 			for _, edge := range base.edges.at(id, backward) {
-				cells.add(edge.to)
+				cells.Add(edge.To)
 			}
 		}
 	}

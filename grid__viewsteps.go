@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -13,7 +14,7 @@ import (
 
 // appendSteps appends the steps from a cell. A bad rule shows as a cost of NaN, and
 // a bad Step rule as an error too.
-func (v *view) appendSteps(dst []arc, from Point) ([]arc, error) {
+func (v *view) appendSteps(dst []graph.Arc, from Point) ([]graph.Arc, error) {
 	first := len(dst)
 	dst = v.appendAllowedSteps(dst, from)
 	return v.applyStepRules(dst, first, v.base.id(from), false)
@@ -21,20 +22,20 @@ func (v *view) appendSteps(dst []arc, from Point) ([]arc, error) {
 
 // applyStepRules reprices the steps from a cell, or into it, that start at some
 // index of a list. It drops those that a rule forbids.
-func (v *view) applyStepRules(list []arc, first int, id int32, backward bool) (_ []arc, fault error) {
+func (v *view) applyStepRules(list []graph.Arc, first int, id int32, backward bool) (_ []graph.Arc, fault error) {
 	if !v.rulesSteps() {
 		return list, nil
 	}
 	kept := list[:first]
 	for _, step := range list[first:] {
-		from, to := v.base.point(id), v.base.point(step.to)
+		from, to := v.base.point(id), v.base.point(step.To)
 		if backward {
 			from, to = to, from
 		}
 		var err error
-		step.cost, err = v.stepCost(from, to, step.cost)
+		step.Cost, err = v.stepCost(from, to, step.Cost)
 		fault = cmp.Or(fault, err)
-		if step.cost != num.Inf {
+		if step.Cost != num.Inf {
 			kept = append(kept, step)
 		}
 	}
@@ -63,7 +64,7 @@ func loweredStep(from, to Point, cost, lowered float64) error {
 }
 
 // appendAllowedSteps is appendSteps under all but the Step rules.
-func (v *view) appendAllowedSteps(dst []arc, from Point) []arc {
+func (v *view) appendAllowedSteps(dst []graph.Arc, from Point) []graph.Arc {
 	t, fault := v.settled(checkpoint{})
 	id := t.id(from)
 	if fault == nil && !v.dynamic() {
@@ -73,16 +74,16 @@ func (v *view) appendAllowedSteps(dst []arc, from Point) []arc {
 		t = v.base // a layer stores a faulty cell as a wall, which would hide it
 	}
 	// Remember the answers, so that the rules are asked about each position once.
-	var buffer [9]arc
+	var buffer [9]graph.Arc
 	answers := buffer[:0]
 	cost := func(id int32) float64 {
 		for _, answer := range answers {
-			if answer.to == id {
-				return answer.cost
+			if answer.To == id {
+				return answer.Cost
 			}
 		}
 		cost, _ := v.cost(t.point(id))
-		answers = append(answers, arc{cost: cost, to: id})
+		answers = append(answers, graph.Arc{Cost: cost, To: id})
 		return cost
 	}
 	if cost(id) == num.Inf {
@@ -94,8 +95,8 @@ func (v *view) appendAllowedSteps(dst []arc, from Point) []arc {
 // appendDynamicSteps appends the steps from or into an open position of t, given
 // the dynamic cost of each position of the unit, and of each single cell.
 func (v *view) appendDynamicSteps(
-	dst []arc, t *terrain, id int32, cost func(id int32) float64, dearest dearestFunc, backward bool,
-) []arc {
+	dst []graph.Arc, t *terrain, id int32, cost func(id int32) float64, dearest dearestFunc, backward bool,
+) []graph.Arc {
 	around := t.stillOpen(id, cost)
 	grazing := v.grazing(t.point(id), t.legal[around], dearest)
 	return t.appendStepsOver(dst, cost, id, around, grazing, backward)

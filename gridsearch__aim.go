@@ -52,8 +52,8 @@ func (s *gridSpace) aim() {
 	}
 	if g.kind == noGoal {
 		s.gridAim = gridAim{linear: true}
-	} else if len(goals) == 1 && len(s.boxes.all) == 1 && s.boxes.warp == nil && goals[0].cost == 0 && g.kind != byUser {
-		s.aimAtOneCell(t.point(goals[0].id))
+	} else if len(goals) == 1 && len(s.boxes.all) == 1 && s.boxes.warp == nil && goals[0].Cost == 0 && g.kind != byUser {
+		s.aimAtOneCell(t.point(goals[0].ID))
 	}
 	s.simple = s.linear && !s.byLandmarks
 }
@@ -64,10 +64,10 @@ func (s *gridSpace) aimBoxes(fitted fittedMetric) {
 	s.fitted = fitted
 	s.boxes.reset(fitted.metric, fitted.scale)
 	for _, goal := range r.goals {
-		s.boxes.add(target{position: fitted.positionOf(t.point(goal.id)), cost: goal.cost})
+		s.boxes.add(target{position: fitted.positionOf(t.point(goal.ID)), cost: goal.Cost})
 	}
 	if len(r.goals) > 0 && len(r.starts) > 0 {
-		s.boxes.group(fitted.positionOf(t.point(r.starts[0].id)))
+		s.boxes.group(fitted.positionOf(t.point(r.starts[0].ID)))
 		s.boxes.allowFor(fitted.undercuts)
 	}
 }

@@ -3,6 +3,7 @@ package astar
 import (
 	"cmp"
 
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -141,7 +142,7 @@ func (e *cellEngine) relaxRuled(tree *searchTree, id int32, here num.Label, take
 		if tree.backward {
 			tail, head = q, p
 		}
-		step, err := s.view.stepCost(tail, head, t.step(id, d, cost).cost)
+		step, err := s.view.stepCost(tail, head, t.step(id, d, cost).Cost)
 		if err != nil {
 			*s.invalid = cmp.Or(*s.invalid, err)
 			return
@@ -213,7 +214,7 @@ func (e *cellEngine) path(tree *searchTree, trail []int32) ([]int32, float64, er
 func (e *cellEngine) costOfStep(from, to int32, d direction) float64 {
 	t := e.t
 	if d == byEdge {
-		return cheapestTo(e.stepsAt(from), to).cost
+		return graph.CheapestTo(e.stepsAt(from), to).Cost
 	}
 	entered := t.costs[to]
 	if e.dynamic {
@@ -245,7 +246,7 @@ func (e *cellEngine) straightened(cells []int32, cost float64) ([]int32, float64
 	}
 	e.straightener.straightenFound(e.t, cells, e.anyStep, e.dynamic || e.rulesSteps)
 	if e.weighted { // so that a line may cross another part of the path
-		cells = withoutLoops(cells, &e.visited)
+		cells = graph.WithoutLoops(cells, &e.visited)
 	}
 	for i, id := range cells[1:] {
 		cost += e.costOnHexagons(cells[i], id)

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -43,7 +44,7 @@ func (s *gridSpace) distanceToGoals(id int32, bound float64) float64 {
 type standInSearch struct {
 	begun    bool
 	rings    ringScan
-	flood    breadthFirst
+	flood    graph.BreadthFirst
 	measured int          // cells of the flood, once that is whole
 	nearest  nearestCells // among those
 }
@@ -67,7 +68,7 @@ func (s *gridSpace) findStandIns(c checkpoint) error {
 	}
 	slices.Sort(cells)
 	for _, id := range slices.Compact(cells) {
-		s.request.goals = append(s.request.goals, end{id: id})
+		s.request.goals = append(s.request.goals, graph.End{ID: id})
 	}
 	f.begun = false
 	s.standIns = true
@@ -81,9 +82,9 @@ func (s *gridSpace) beginStandIns() {
 	for _, goal := range s.targets {
 		f.rings.centres = append(f.rings.centres, s.t.pullIn(goal))
 	}
-	f.flood.reset()
+	f.flood.Reset()
 	for _, start := range s.request.starts {
-		f.flood.add(start.id)
+		f.flood.Add(start.ID)
 	}
 	f.measured = 0
 	f.nearest = nearestCells{best: num.Inf}
@@ -92,23 +93,23 @@ func (s *gridSpace) beginStandIns() {
 // seekStandIns does one chunk of the work.
 func (s *gridSpace) seekStandIns() (cells []int32, done bool) {
 	f := &s.standInSearch
-	if f.flood.done() {
-		stop := min(f.measured+threshold.Chunk/floodCost, len(f.flood.members))
-		for _, id := range f.flood.members[f.measured:stop] {
+	if f.flood.Done() {
+		stop := min(f.measured+threshold.Chunk/floodCost, len(f.flood.Members))
+		for _, id := range f.flood.Members[f.measured:stop] {
 			f.nearest.add(id, s.distanceToGoals(id, math.Nextafter(f.nearest.best, num.Inf)))
 		}
 		f.measured = stop
-		return f.nearest.found, stop == len(f.flood.members)
+		return f.nearest.found, stop == len(f.flood.Members)
 	}
-	mayBeReached := func(id int32) bool { return s.inReach(end{id: id}) && !s.cutOff.has(id) && s.canEnter(id) }
-	for stop := f.rings.work + threshold.Chunk; f.rings.work < stop && !f.flood.done(); {
+	mayBeReached := func(id int32) bool { return s.inReach(graph.End{ID: id}) && !s.cutOff.Has(id) && s.canEnter(id) }
+	for stop := f.rings.work + threshold.Chunk; f.rings.work < stop && !f.flood.Done(); {
 		if !f.rings.widen(s.t, mayBeReached) {
 			return f.rings.found, true
 		}
-		for f.flood.visited*floodCost < f.rings.work && !f.flood.done() {
-			id, _ := f.flood.next()
+		for f.flood.Visited*floodCost < f.rings.work && !f.flood.Done() {
+			id, _ := f.flood.Next()
 			for _, a := range s.stepsAt(id) {
-				f.flood.add(a.to)
+				f.flood.Add(a.To)
 			}
 		}
 	}

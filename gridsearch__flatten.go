@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -16,7 +17,7 @@ type cellNumbering image.Rectangle
 
 func (n cellNumbering) find(p Point) int32 {
 	if !p.In(image.Rectangle(n)) {
-		return none
+		return graph.None
 	}
 	return int32((p.Y-n.Min.Y)*(n.Max.X-n.Min.X) + p.X - n.Min.X)
 }
@@ -72,8 +73,8 @@ type poseNumbering struct {
 func (n poseNumbering) find(p gridPose) int32 {
 	cell := n.cells.find(p.Cell)
 	slot := slices.Index(n.headings, p.Heading)
-	if cell == none || slot < 0 {
-		return none
+	if cell == graph.None || slot < 0 {
+		return graph.None
 	}
 	return cell*int32(len(n.headings)) + int32(slot)
 }

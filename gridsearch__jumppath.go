@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -36,7 +37,7 @@ func (e *jumpEngine) path(tree *searchTree, trail []int32) ([]int32, float64, er
 	}
 	if tree.weight > 1 || e.asksUser {
 		// Jumps may cross where an estimate is too high.
-		direct := withoutLoops(cells, &e.visited)
+		direct := graph.WithoutLoops(cells, &e.visited)
 		if len(direct) < len(cells) {
 			return direct, e.sum(startCost, direct), e.fault()
 		}
@@ -76,7 +77,7 @@ func (e *jumpEngine) walkLegs(id int32, cost float64) ([]int32, float64) {
 		offset := int32(l.step.Y)*t.stride + int32(l.step.X)
 		each := t.stepCost(l.direction, e.costAt(id+offset))
 		if l.direction == byEdge {
-			each = cheapestTo(e.settledSteps(id), id+offset).cost
+			each = graph.CheapestTo(e.settledSteps(id), id+offset).Cost
 		}
 		for i := range rest[:l.count] {
 			id += offset
@@ -109,8 +110,8 @@ func (e *jumpEngine) untouchedByRules(cells []int32) bool {
 		case e.dynamic && e.memo.costFrom(to, p, entered) != entered:
 			return false
 		case t.nearEdge(from) || e.sweeps:
-			dynamic := cheapestTo(e.stepsAt(from), to).cost
-			if dynamic != cheapestTo(e.settledSteps(from), to).cost {
+			dynamic := graph.CheapestTo(e.stepsAt(from), to).Cost
+			if dynamic != graph.CheapestTo(e.settledSteps(from), to).Cost {
 				return false
 			}
 		case e.dynamic && diagonal && !t.moves.passes(isOpen(Pt(p.X, before.Y)), isOpen(Pt(before.X, p.Y))):
@@ -128,7 +129,7 @@ func (e *jumpEngine) untouchedByRules(cells []int32) bool {
 // sum adds the steps of a path to a cost.
 func (e *jumpEngine) sum(cost float64, cells []int32) float64 {
 	for i, id := range cells[1:] {
-		cost += cheapestTo(e.stepsAt(cells[i]), id).cost
+		cost += graph.CheapestTo(e.stepsAt(cells[i]), id).Cost
 	}
 	return cost
 }

@@ -4,6 +4,7 @@ import (
 	"image"
 	"math"
 
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -28,7 +29,7 @@ type jumpEngine struct {
 	lossFrom float64 // the g from which rounding may hide the cheapest cell
 
 	goalArea              image.Rectangle
-	goalColumns, goalRows idSet
+	goalColumns, goalRows graph.IDSet
 
 	// The node being expanded.
 	from int32
@@ -55,7 +56,7 @@ func (s *gridSpace) isShort() bool {
 	const short = 16 // steps
 	t := s.t
 	r := s.request
-	return len(r.starts) > 0 && len(r.goals) > 0 && t.moves.Distance(t.point(r.starts[0].id), t.point(r.goals[0].id)) <= short
+	return len(r.starts) > 0 && len(r.goals) > 0 && t.moves.Distance(t.point(r.starts[0].ID), t.point(r.goals[0].ID)) <= short
 }
 
 func (e *jumpEngine) adjust(p *policy) {
@@ -98,13 +99,13 @@ func (e *jumpEngine) prepare(c checkpoint, tree *searchTree) (expander, error) {
 		e.doubt = num.TiedBound
 	}
 	e.goalArea = image.Rectangle{}
-	e.goalColumns.reset()
-	e.goalRows.reset()
+	e.goalColumns.Reset()
+	e.goalRows.Reset()
 	for _, goal := range s.request.goals {
-		p := t.point(goal.id)
+		p := t.point(goal.ID)
 		e.goalArea = e.goalArea.Union(cellRect(p))
-		e.goalColumns.add(int32(p.X))
-		e.goalRows.add(int32(p.Y))
+		e.goalColumns.Add(int32(p.X))
+		e.goalRows.Add(int32(p.Y))
 	}
 	tree.setBucketsPerCost(jumpBuckets / t.cheapestStep())
 	e.table = jumpsOf(t)
@@ -165,20 +166,20 @@ func losesStepsAround(t *terrain, id int32, g float64) bool {
 // is pruned after them either.
 func (e *jumpEngine) takeEveryStep(tree *searchTree) {
 	for _, a := range e.settledSteps(e.from) {
-		there := then(e.here, byEdge, a.cost, int(e.t.wholeLengths[a.tag&7]))
-		if tree.improves(a.to, there.G) {
-			tree.relax(a.to, e.from, there, e.estimate(a.to))
+		there := then(e.here, byEdge, a.Cost, int(e.t.wholeLengths[a.Tag&7]))
+		if tree.improves(a.To, there.G) {
+			tree.relax(a.To, e.from, there, e.estimate(a.To))
 		}
 	}
 }
 
 // settledSteps returns the steps from a cell as jumps see them, valid until the next call.
-func (e *jumpEngine) settledSteps(id int32) []arc {
+func (e *jumpEngine) settledSteps(id int32) []graph.Arc {
 	e.arcs = e.t.appendSteps(e.arcs[:0], id, false)
 	return e.arcs
 }
 
-// costAt spares even ground a cache miss.
+// CostAt spares even ground a cache miss.
 func (e *jumpEngine) costAt(id int32) float64 {
 	if e.flat {
 		return e.flatCost
@@ -221,7 +222,7 @@ func (e *jumpEngine) passThrough(tree *searchTree, id int32, d direction, cost f
 			return false
 		}
 	}
-	if !tree.goals.has(id) {
+	if !tree.goals.Has(id) {
 		tree.passThrough(id, e.from, there)
 	}
 	return true
@@ -327,7 +328,7 @@ func packed(d direction, bits jump) uint64 { return uint64(bits) << (16 * (d & 3
 func (e *jumpEngine) branchToGoals(tree *searchTree, p Point, d direction, k int, branch direction, cost float64) {
 	t := e.t
 	swept, walked := float64(float64(k)*t.stepCost(d, cost)), k*int(t.wholeLengths[d])
-	if id := e.from + int32(k)*t.offsets[d]; tree.goals.has(id) {
+	if id := e.from + int32(k)*t.offsets[d]; tree.goals.Has(id) {
 		e.reach(tree, id, d, swept, walked)
 	}
 	e.runToGoals(tree, p.Add(steps[d].Mul(k)), branch, swept, walked, cost)
@@ -338,10 +339,10 @@ func (e *jumpEngine) runToGoals(tree *searchTree, p Point, d direction, swept fl
 	t := e.t
 	area := &e.goalArea
 	first, last := stepsInto(p.X, steps[d].X, area.Min.X, area.Max.X)
-	inLine := e.goalRows.has(int32(p.Y))
+	inLine := e.goalRows.Has(int32(p.Y))
 	if d == south || d == north {
 		first, last = stepsInto(p.Y, steps[d].Y, area.Min.Y, area.Max.Y)
-		inLine = e.goalColumns.has(int32(p.X))
+		inLine = e.goalColumns.Has(int32(p.X))
 	}
 	if !inLine {
 		return
@@ -352,7 +353,7 @@ func (e *jumpEngine) runToGoals(tree *searchTree, p Point, d direction, swept fl
 		length = e.table.runLength(start, d, last)
 	}
 	for n := max(first, 1); n <= min(last, length); n++ {
-		if id := start + int32(n)*t.offsets[d]; tree.goals.has(id) {
+		if id := start + int32(n)*t.offsets[d]; tree.goals.Has(id) {
 			e.reach(tree, id, d, swept+float64(float64(n)*cost), walked+n*straightLength)
 			return
 		}

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -20,7 +21,7 @@ func (s *poseSpace) prepare(_ checkpoint, tree *searchTree) (expander, error) {
 	// A heuristic or a goal test of the user's may tell two headings apart.
 	s.prunes = r.allowsShortCuts() && len(r.goals) > 0 && r.guide.kind != byUser && !tree.counted()
 	for i := range s.blocks {
-		s.blocks[i].cheapest = none
+		s.blocks[i].cheapest = graph.None
 	}
 	s.cells.lookBack.reset(s, r, r.allowsShortCuts(), false)
 	return s, nil
@@ -65,27 +66,27 @@ func (s *poseSpace) slotAfter(from, to int32, d direction) int32 {
 	}
 	switch {
 	case d == anyDirection:
-		return none
+		return graph.None
 	case t.moves.hex():
 		return s.slots[t.moves.shift(t.point(from))][d&7]
 	}
 	return s.slots[0][d&7]
 }
 
-func (s *poseSpace) appendArcs(dst []arc, id int32, backward bool) (_ []arc, err error) {
+func (s *poseSpace) appendArcs(dst []graph.Arc, id int32, backward bool) (_ []graph.Arc, err error) {
 	block, slot := s.split(id)
 	cell := block.cell
 	if s.size() > maxTableNodes {
 		return dst, fault.LimitReached("the number of poses", maxTableNodes)
 	}
 	s.cells.arcs, err = s.cells.appendArcs(s.cells.arcs[:0], cell, backward)
-	add := func(step arc, slot int32, turn float64) {
+	add := func(step graph.Arc, slot int32, turn float64) {
 		if turn < num.Inf {
-			dst = append(dst, arc{cost: min(step.cost+turn, math.MaxFloat64), to: s.firstPose(step.to) + slot})
+			dst = append(dst, graph.Arc{Cost: min(step.Cost+turn, math.MaxFloat64), To: s.firstPose(step.To) + slot})
 		}
 	}
 	for _, step := range s.cells.arcs {
-		from, to, d := cell, step.to, direction(step.tag)
+		from, to, d := cell, step.To, direction(step.Tag)
 		if backward {
 			from, to = to, from
 		}
@@ -93,7 +94,7 @@ func (s *poseSpace) appendArcs(dst []arc, id int32, backward bool) (_ []arc, err
 			d = d.opposite()
 		}
 		switch after := s.slotAfter(from, to, d); {
-		case after == none:
+		case after == graph.None:
 			add(step, slot, 0)
 		case !backward:
 			add(step, after, s.turns[slot][after])
@@ -114,18 +115,18 @@ func (s *poseSpace) expand(tree *searchTree, id int32) (err error) {
 	tree.cover(s.size())
 	here := tree.labelOf(id)
 	for _, a := range s.arcs {
-		there := here.Plus(a.cost)
-		if !tree.improves(a.to, there.G) || s.prunes && s.isOutdone(tree, a.to, there.G) && !tree.goals.has(a.to) {
+		there := here.Plus(a.Cost)
+		if !tree.improves(a.To, there.G) || s.prunes && s.isOutdone(tree, a.To, there.G) && !tree.goals.Has(a.To) {
 			continue
 		}
-		block, _ := s.split(a.to)
-		if block.cheapest == none || s.request.guide.kind == byUser {
-			block.h = s.estimate(a.to)
+		block, _ := s.split(a.To)
+		if block.cheapest == graph.None || s.request.guide.kind == byUser {
+			block.h = s.estimate(a.To)
 		}
-		if block.cheapest == none || there.G < tree.records[block.cheapest].g {
-			block.cheapest = a.to
+		if block.cheapest == graph.None || there.G < tree.records[block.cheapest].g {
+			block.cheapest = a.To
 		}
-		tree.relax(a.to, id, there, block.h)
+		tree.relax(a.To, id, there, block.h)
 	}
 	if err := cmp.Or(err, s.request.invalid); err != nil {
 		return err
@@ -137,7 +138,7 @@ func (s *poseSpace) expand(tree *searchTree, id int32) (err error) {
 // that a pose can, and still cost no more.
 func (s *poseSpace) isOutdone(tree *searchTree, id int32, g float64) bool {
 	block, slot := s.split(id)
-	if block.cheapest == none || block.cheapest == id {
+	if block.cheapest == graph.None || block.cheapest == id {
 		return false
 	}
 	cheapestSlot := block.cheapest - (id - slot)
@@ -152,7 +153,7 @@ func (s *poseSpace) path(tree *searchTree, trail []int32) (_ []int32, cost float
 		if err != nil {
 			return nil, 0, err
 		}
-		cost += cheapestTo(s.arcs, id).cost
+		cost += graph.CheapestTo(s.arcs, id).Cost
 	}
 	return trail, cost, nil
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -27,7 +28,7 @@ type poseSpace struct {
 
 	blockOf []int32 // by cell: one more than the index of its block, or 0
 	blocks  []poseBlock
-	arcs    []arc
+	arcs    []graph.Arc
 }
 
 type poseBlock struct {
@@ -124,7 +125,7 @@ func (s *poseSpace) release() {
 // firstPose returns the number of the first pose of a cell.
 func (s *poseSpace) firstPose(cell int32) int32 {
 	if s.blockOf[cell] == 0 {
-		s.blocks = append(s.blocks, poseBlock{cell: cell, cheapest: none})
+		s.blocks = append(s.blocks, poseBlock{cell: cell, cheapest: graph.None})
 		s.blockOf[cell] = int32(len(s.blocks))
 	}
 	return (s.blockOf[cell] - 1) * s.width()
@@ -155,12 +156,12 @@ func (s *poseSpace) setTargets(goals []Point) { s.cells.setTargets(goals) }
 func (s *poseSpace) locate(p gridPose, role string) (int32, error) {
 	slot := slices.Index(s.headings, p.Heading)
 	if slot < 0 {
-		return none, fmt.Errorf("%w: %s %v has heading %d, but the headings on %v are %v, and 0 for any",
+		return graph.None, fmt.Errorf("%w: %s %v has heading %d, but the headings on %v are %v, and 0 for any",
 			fault.ErrOutOfBounds, role, p.Cell, p.Heading, s.cells.t.moves, s.headings[1:])
 	}
 	cell, err := s.cells.locate(p.Cell, role)
-	if cell == none {
-		return none, err
+	if cell == graph.None {
+		return graph.None, err
 	}
 	return s.firstPose(cell) + int32(slot), nil
 }
@@ -174,32 +175,32 @@ func (s *poseSpace) alike(id int32) (first, end int32) {
 }
 
 // withArrivals adds to some goals all the nodes that count as being at them.
-func (s *poseSpace) withArrivals(goals []end) []end {
+func (s *poseSpace) withArrivals(goals []graph.End) []graph.End {
 	for _, goal := range goals { // but not those that it adds
-		for id, stop := s.alike(goal.id); id < stop; id++ {
-			goals = append(goals, end{id, goal.cost})
+		for id, stop := s.alike(goal.ID); id < stop; id++ {
+			goals = append(goals, graph.End{ID: id, Cost: goal.Cost})
 		}
 	}
 	return goals
 }
 
-func (s *poseSpace) cellsOf(cells, poses []end) []end {
+func (s *poseSpace) cellsOf(cells, poses []graph.End) []graph.End {
 	for _, pose := range poses {
-		if pose.id != none {
-			cells = append(cells, end{s.cellOf(pose.id), pose.cost})
+		if pose.ID != graph.None {
+			cells = append(cells, graph.End{ID: s.cellOf(pose.ID), Cost: pose.Cost})
 		}
 	}
 	return cells
 }
 
 // keepOn keeps the poses that are on some cells.
-func (s *poseSpace) keepOn(poses, cells []end) []end {
+func (s *poseSpace) keepOn(poses, cells []graph.End) []graph.End {
 	kept := &s.cells.visited
-	kept.reset()
+	kept.Reset()
 	for _, cell := range cells {
-		kept.add(cell.id)
+		kept.Add(cell.ID)
 	}
-	return slices.DeleteFunc(poses, func(pose end) bool { return pose.id == none || !kept.has(s.cellOf(pose.id)) })
+	return slices.DeleteFunc(poses, func(pose graph.End) bool { return pose.ID == graph.None || !kept.Has(s.cellOf(pose.ID)) })
 }
 
 func (s *poseSpace) screen() error {
@@ -229,28 +230,28 @@ func (s *poseSpace) survey(c checkpoint) (traits, error) {
 		r.hopeless = s.cellRequest.hopeless
 		r.goals = r.goals[:0]
 		for _, standIn := range s.cellRequest.goals {
-			r.goals = append(r.goals, end{id: s.firstPose(standIn.id)})
+			r.goals = append(r.goals, graph.End{ID: s.firstPose(standIn.ID)})
 		}
 		r.goals = s.withArrivals(r.goals)
 	}
 	return found, err
 }
 
-func (s *poseSpace) dropCutOff(c checkpoint, nodes []end) ([]end, error) {
+func (s *poseSpace) dropCutOff(c checkpoint, nodes []graph.End) ([]graph.End, error) {
 	cells, err := s.cells.dropCutOff(c, s.cellsOf(nil, nodes))
 	return s.keepOn(nodes, cells), err
 }
 
 // affected lists the poses on those cells.
-func (s *poseSpace) affected(edits []edit, named []end, poses *idSet, most int) bool {
+func (s *poseSpace) affected(edits []edit, named []graph.End, poses *graph.IDSet, most int) bool {
 	cells := &s.cells.visited
-	cells.reset()
+	cells.Reset()
 	if !s.cells.affected(edits, s.cellsOf(nil, named), cells, most/len(s.headings)) {
 		return false
 	}
-	for _, cell := range cells.members {
+	for _, cell := range cells.Members {
 		for slot := range s.width() {
-			poses.add(s.firstPose(cell) + slot)
+			poses.Add(s.firstPose(cell) + slot)
 		}
 	}
 	return true

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -35,7 +36,7 @@ func (s *gridSpace) weighGoals(c checkpoint) (sure bool, err error) {
 	}
 	t.addReachable(&s.regions, false)
 	if dropsSome || !slices.ContainsFunc(r.goals, s.inReach) {
-		r.goals = slices.DeleteFunc(r.goals, func(goal end) bool { return !s.inReach(goal) })
+		r.goals = slices.DeleteFunc(r.goals, func(goal graph.End) bool { return !s.inReach(goal) })
 	}
 	if len(r.goals) > 0 {
 		return true, nil
@@ -48,21 +49,21 @@ func (s *gridSpace) weighGoals(c checkpoint) (sure bool, err error) {
 }
 
 func (s *gridSpace) findStartRegions() {
-	s.regions.reset()
+	s.regions.Reset()
 	for _, start := range s.request.starts {
-		s.regions.add(s.t.regionOf(start.id))
+		s.regions.Add(s.t.regionOf(start.ID))
 	}
 }
 
 // inReach reports whether a cell is in a region that a start can reach. Rules
 // and ledges may still bar the way.
-func (s *gridSpace) inReach(cell end) bool { return s.regions.has(s.t.regionOf(cell.id)) }
+func (s *gridSpace) inReach(cell graph.End) bool { return s.regions.Has(s.t.regionOf(cell.ID)) }
 
-func (s *gridSpace) dropCutOff(c checkpoint, nodes []end) ([]end, error) {
+func (s *gridSpace) dropCutOff(c checkpoint, nodes []graph.End) ([]graph.End, error) {
 	if err := s.t.needRegions(c); err != nil {
 		return nil, err
 	}
 	s.findStartRegions()
 	s.t.addReachable(&s.regions, s.request.backward)
-	return slices.DeleteFunc(nodes, func(node end) bool { return !s.inReach(node) || !s.canEnter(node.id) }), nil
+	return slices.DeleteFunc(nodes, func(node graph.End) bool { return !s.inReach(node) || !s.canEnter(node.ID) }), nil
 }

@@ -35,19 +35,19 @@ func (p plainSight) solve(ctx context.Context, s *search) (result, error) {
 	}
 	j.flat = true
 	j.flatCost = t.costRange().Least
-	start := t.point(r.starts[0].id)
-	gap := t.point(r.goals[0].id).Sub(start)
+	start := t.point(r.starts[0].ID)
+	gap := t.point(r.goals[0].ID).Sub(start)
 	run := directionOf(Pt(0, cmp.Compare(gap.Y, 0)))
 	if t.moves != gridFour && num.Abs(gap.X) > num.Abs(gap.Y) {
 		run = directionOf(Pt(cmp.Compare(gap.X, 0), 0))
 	}
 	j.legs = j.legs[:0]
 	j.addLegs(gap, run)
-	if !j.legsAreClear(r.starts[0].id) {
+	if !j.legsAreClear(r.starts[0].ID) {
 		return result{}, errDeclined
 	}
-	cells, cost := j.walkLegs(r.starts[0].id, r.starts[0].cost)
-	cost += r.goals[0].cost
+	cells, cost := j.walkLegs(r.starts[0].ID, r.starts[0].Cost)
+	cost += r.goals[0].Cost
 	if cost > r.bound || cost == num.Inf {
 		return result{}, errDeclined
 	}

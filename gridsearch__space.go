@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -35,16 +36,16 @@ type gridSpace struct {
 	boxes     goalBoxes
 	landmarks landmarkAim
 
-	targets   []Point      // for Closest: the goals as asked for, which may be off the grid
-	closeness goalBoxes    // the same, by straight-line distance
-	standIns  bool         // the goals have been replaced by the cells nearest to them
-	regions   breadthFirst // those that the starts can reach
+	targets   []Point            // for Closest: the goals as asked for, which may be off the grid
+	closeness goalBoxes          // the same, by straight-line distance
+	standIns  bool               // the goals have been replaced by the cells nearest to them
+	regions   graph.BreadthFirst // those that the starts can reach
 	lookBack  lookBack
-	cutOff    idSet // cells that looking back has shown to be out of reach
+	cutOff    graph.IDSet // cells that looking back has shown to be out of reach
 
 	standInSearch standInSearch
-	visited       idSet // scratch
-	arcs          []arc
+	visited       graph.IDSet // scratch
+	arcs          []graph.Arc
 	jumps         jumpEngine
 	solverList    []solver
 	engineList    []engine
@@ -107,9 +108,9 @@ func (s *gridSpace) locate(p Point, role string) (int32, error) {
 		return s.t.id(p), nil
 	}
 	if s.request.closest && role == "goal" {
-		return none, nil
+		return graph.None, nil
 	}
-	return none, offTheGrid(p, role, s.t.bounds())
+	return graph.None, offTheGrid(p, role, s.t.bounds())
 }
 
 // cost returns what it costs the unit to stand on a cell.
@@ -129,12 +130,12 @@ func (s *gridSpace) canEnter(id int32) bool {
 }
 
 // stepsAt returns the steps to follow from a cell, valid until the next call.
-func (s *gridSpace) stepsAt(id int32) []arc {
+func (s *gridSpace) stepsAt(id int32) []graph.Arc {
 	s.arcs, _ = s.appendArcs(s.arcs[:0], id, s.request.backward)
 	return s.arcs
 }
 
-func (s *gridSpace) appendArcs(dst []arc, id int32, backward bool) ([]arc, error) {
+func (s *gridSpace) appendArcs(dst []graph.Arc, id int32, backward bool) ([]graph.Arc, error) {
 	first := len(dst)
 	switch {
 	case !s.dynamic:
@@ -166,7 +167,7 @@ func (s *gridSpace) screen() error {
 	r := s.request
 	s.standIns = false
 	s.standInSearch.begun = false
-	s.cutOff.reset()
+	s.cutOff.Reset()
 	wall, err := s.dropWalls(&r.starts, r.startRole())
 	if err != nil {
 		return err
@@ -193,20 +194,20 @@ func (s *gridSpace) screen() error {
 
 // dropWalls keeps the cells that are on the grid and open. It returns an error
 // that names the first wall, and any that a rule gives.
-func (s *gridSpace) dropWalls(cells *[]end, role string) (wall, err error) {
+func (s *gridSpace) dropWalls(cells *[]graph.End, role string) (wall, err error) {
 	kept := (*cells)[:0]
 	for _, cell := range *cells {
-		if cell.id == none {
+		if cell.ID == graph.None {
 			continue
 		}
-		cost, err := s.cost(cell.id)
+		cost, err := s.cost(cell.ID)
 		switch {
 		case err != nil:
 			return nil, err
 		case cost < num.Inf:
 			kept = append(kept, cell)
 		case wall == nil:
-			wall = fmt.Errorf("%w: %s %v is not open", fault.ErrBlocked, role, s.t.point(cell.id))
+			wall = fmt.Errorf("%w: %s %v is not open", fault.ErrBlocked, role, s.t.point(cell.ID))
 		}
 	}
 	*cells = kept
@@ -229,7 +230,7 @@ func (s *gridSpace) survey(c checkpoint) (traits, error) {
 	s.unequalTies = !uniform || costs.Least == 0 || t.moves&gridUnitDiagonals != 0
 	s.noisyBelow = min(costs.LeastPositive/num.FinestStep, num.Coarse)
 	s.wholeSums = false
-	if uniform && !anyCost(s.request.starts) { // no two sums are a mere whole number apart
+	if uniform && !graph.AnyCost(s.request.starts) { // no two sums are a mere whole number apart
 		s.noisyBelow = min(costs.LeastPositive/num.FinestStep, num.Vast)
 		s.wholeSums = !t.moves.hasDiagonals() && costs.Most == math.Trunc(costs.Most) && costs.Most*float64(len(t.costs)) < num.Coarse
 	}
@@ -259,7 +260,7 @@ func (s *gridSpace) finishExpansion(tree *searchTree) error {
 
 func (s *gridSpace) ruleOut(cells []int32, why error) {
 	for _, id := range cells {
-		s.cutOff.add(id)
+		s.cutOff.Add(id)
 	}
 	s.request.goals = s.request.goals[:0]
 	if why == fault.ErrNoPath {
@@ -282,19 +283,19 @@ func then(l num.Label, d direction, cost float64, length int) num.Label {
 func arrivalAt(r *record) direction { return direction(r.tag()) }
 
 // relaxSteps is relaxAll for a cell that may have edges. A portal counts as one step.
-func (s *gridSpace) relaxSteps(tree *searchTree, id int32, steps []arc) {
+func (s *gridSpace) relaxSteps(tree *searchTree, id int32, steps []graph.Arc) {
 	here := tree.labelOf(id)
 	for _, a := range steps {
-		there := then(here, direction(a.tag), a.cost, int(s.t.wholeLengths[a.tag&7]))
-		if tree.improvesOrShortens(a.to, there) {
-			tree.relax(a.to, id, there, s.estimate(a.to))
+		there := then(here, direction(a.Tag), a.Cost, int(s.t.wholeLengths[a.Tag&7]))
+		if tree.improvesOrShortens(a.To, there) {
+			tree.relax(a.To, id, there, s.estimate(a.To))
 		}
 	}
 }
 
 // affected lists the cells whose steps may depend on those edited or named. It
 // returns false if they are more than most.
-func (s *gridSpace) affected(edits []edit, named []end, cells *idSet, most int) bool {
+func (s *gridSpace) affected(edits []edit, named []graph.End, cells *graph.IDSet, most int) bool {
 	return s.grid.cellsAffectedBy(edits, named, s.request.backward, cells, most)
 }
 
@@ -304,12 +305,12 @@ func (s *gridSpace) stepLength(from, to int32) uint32 {
 }
 
 // floodSize guesses how many cells Dijkstra's algorithm closes on its way from the start to some others.
-func (s *gridSpace) floodSize(wanted []end) int {
+func (s *gridSpace) floodSize(wanted []graph.End) int {
 	t := s.t
-	start := t.point(s.request.starts[0].id)
+	start := t.point(s.request.starts[0].ID)
 	farthest := 0
 	for _, cell := range wanted {
-		farthest = max(farthest, t.moves.Distance(start, t.point(cell.id)))
+		farthest = max(farthest, t.moves.Distance(start, t.point(cell.ID)))
 	}
 	if least := t.costRange().Least; least > 0 {
 		farthest = int(min(float64(farthest), s.request.bound/least))

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -25,15 +26,15 @@ func (g *turningGrid) eachStep(from gridPose, visit func(to gridPose, cost float
 	if from.Heading != 0 && !slices.Contains(compass(t, nil), from.Heading) {
 		return
 	}
-	var room [8]arc
+	var room [8]graph.Arc
 	for _, step := range g.grid.appendSteps(room[:0], from.Cell) {
 		to := gridPose{t.endOf(from.Cell, step), from.Heading}
 		if d := t.stepBetween(from.Cell, to.Cell); d != anyDirection {
 			to.Heading = t.moves.heading(from.Cell, d)
-			step.cost += g.turnCost(from.Heading, to.Heading)
+			step.Cost += g.turnCost(from.Heading, to.Heading)
 		}
-		if step.cost != num.Inf {
-			visit(to, step.cost)
+		if step.Cost != num.Inf {
+			visit(to, step.Cost)
 		}
 	}
 }

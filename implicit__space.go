@@ -3,6 +3,7 @@ package astar
 import (
 	"iter"
 
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -17,9 +18,9 @@ type implicitNodes interface {
 	keepFirst(count int)
 
 	// appendOpen appends the open edges from a node or, if backward, into it.
-	appendOpen(dst []arc, id int32, backward bool) ([]arc, error)
+	appendOpen(dst []graph.Arc, id int32, backward bool) ([]graph.Arc, error)
 	// appendKnown appends the edges from a node to those that have numbers.
-	appendKnown(dst []arc, id int32) []arc
+	appendKnown(dst []graph.Arc, id int32) []graph.Arc
 	// edgeCost returns the least cost among the edges listed at one node for another, or +Inf.
 	edgeCost(at, other int32, elapsed float64, backward bool) float64
 }
@@ -48,7 +49,7 @@ type implicitSpace struct {
 	both       bothEnds
 	solverList [1]solver
 	engineList [1]engine
-	arcs       []arc
+	arcs       []graph.Arc
 }
 
 func (s *implicitSpace) bind(r *request, nodes implicitNodes, kind implicitKind) {
@@ -71,7 +72,9 @@ func (s *implicitSpace) alike(int32) (first, end int32)    { return 0, 0 }
 func (s *implicitSpace) hasRemoteness() bool               { return s.request.guide.measuresCloseness() }
 func (s *implicitSpace) remoteness(id int32) float64       { return s.request.caller.remoteness(id) }
 
-func (s *implicitSpace) dropCutOff(_ checkpoint, nodes []end) ([]end, error) { return nodes, nil }
+func (s *implicitSpace) dropCutOff(_ checkpoint, nodes []graph.End) ([]graph.End, error) {
+	return nodes, nil
+}
 
 func (s *implicitSpace) screen() error {
 	if s.ends == 0 {
@@ -94,7 +97,7 @@ func (s *implicitSpace) estimate(id int32) searchEstimate {
 	return searchEstimate{cost: s.request.askUser(id)}
 }
 
-func (s *implicitSpace) appendArcs(dst []arc, id int32, backward bool) ([]arc, error) {
+func (s *implicitSpace) appendArcs(dst []graph.Arc, id int32, backward bool) ([]graph.Arc, error) {
 	first := len(dst)
 	dst, err := s.nodes.appendOpen(dst, id, backward)
 	if err == nil && backward && s.kind.undirected {
@@ -108,7 +111,7 @@ func (s *implicitSpace) reachedBy(tree *searchTree) iter.Seq[int32] {
 	return func(yield func(int32) bool) {
 		for i := 0; ; i++ {
 			id := s.nodes.numbered(i)
-			if id == none || int(id) < len(tree.records) && tree.seen(id) && !yield(id) {
+			if id == graph.None || int(id) < len(tree.records) && tree.seen(id) && !yield(id) {
 				return
 			}
 		}

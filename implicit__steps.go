@@ -2,6 +2,7 @@ package astar
 
 import (
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -51,7 +52,7 @@ func (s *implicitSpace) keepStep(tree *searchTree, id int32, cost float64) {
 func (s *implicitSpace) keepAllSteps(tree *searchTree) {
 	s.steps = container.Extend(s.steps, s.size())
 	for id := range s.reachedBy(tree) {
-		if tree.records[id].parent != none {
+		if tree.records[id].parent != graph.None {
 			s.steps[id] = s.stepTo(tree, id)
 		}
 	}
@@ -68,16 +69,16 @@ func (s *implicitSpace) pause(tree *searchTree) bool {
 // askAgain finds out whether the graph offers a step twice. One that prunes by itself
 // does not, and so cannot be asked later whether a path has changed.
 func (s *implicitSpace) askAgain(tree *searchTree) {
-	child := none
+	child := graph.None
 	for id := range s.reachedBy(tree) {
-		if tree.records[id].parent != none && (child == none || tree.isClosed(id)) {
+		if tree.records[id].parent != graph.None && (child == graph.None || tree.isClosed(id)) {
 			child = id
 		}
-		if child != none && tree.isClosed(child) { // which the graph is surest to have pruned
+		if child != graph.None && tree.isClosed(child) { // which the graph is surest to have pruned
 			break
 		}
 	}
-	if child == none {
+	if child == graph.None {
 		return
 	}
 	parent := tree.records[child].parent

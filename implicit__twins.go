@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -20,7 +21,7 @@ type wayBack struct {
 	best     int32
 }
 
-var noWayBack = wayBack{num.Inf, num.Inf, none}
+var noWayBack = wayBack{num.Inf, num.Inf, graph.None}
 
 func (w *wayBack) note(tree *searchTree, from, to int32, cost float64) {
 	if !tree.isClosed(to) {
@@ -39,7 +40,7 @@ func (w *wayBack) note(tree *searchTree, from, to int32, cost float64) {
 // judge returns an error if a node's own edges disagree with its record.
 func (s *implicitSpace) judge(tree *searchTree, id int32, w wayBack) error {
 	switch r := &tree.records[id]; {
-	case r.parent != none && num.Above(w.byParent, r.g):
+	case r.parent != graph.None && num.Above(w.byParent, r.g):
 		return s.compareTwins(id, r.parent)
 	case num.Above(r.g, w.least):
 		return s.compareTwins(id, w.best)
@@ -80,19 +81,19 @@ func (s *implicitSpace) checkFrontier(ctx context.Context, tree *searchTree, une
 	stepTo := func(id int32) float64 { return tree.records[id].g - tree.records[tree.records[id].parent].g }
 	proved := num.Inf
 	for id := range s.reachedBy(tree) {
-		if isProved(id) && tree.records[id].parent != none {
+		if isProved(id) && tree.records[id].parent != graph.None {
 			proved = min(proved, stepTo(id))
 		}
 	}
 	for id := range s.reachedBy(tree) {
-		if isProved(id) || tree.records[id].parent == none || proved < num.Inf && stepTo(id) <= proved && id != unexpanded {
+		if isProved(id) || tree.records[id].parent == graph.None || proved < num.Inf && stepTo(id) <= proved && id != unexpanded {
 			continue
 		}
 		back := noWayBack
 		s.arcs = s.nodes.appendKnown(s.arcs[:0], id)
 		for _, a := range s.arcs {
-			if int(a.to) < len(tree.records) && a.cost >= 0 {
-				back.note(tree, id, a.to, a.cost)
+			if int(a.To) < len(tree.records) && a.Cost >= 0 {
+				back.note(tree, id, a.To, a.Cost)
 			}
 		}
 		if err := cmp.Or(s.judge(tree, id, back), ctx.Err()); err != nil {
@@ -104,16 +105,16 @@ func (s *implicitSpace) checkFrontier(ctx context.Context, tree *searchTree, une
 
 // priceTwins gives the edges from a node the costs of their twins, for a driver that
 // asks for the edges into it.
-func (s *implicitSpace) priceTwins(id int32, arcs []arc) error {
+func (s *implicitSpace) priceTwins(id int32, arcs []graph.Arc) error {
 	for i, a := range arcs {
-		cost := s.nodes.edgeCost(a.to, id, 0, false)
+		cost := s.nodes.edgeCost(a.To, id, 0, false)
 		switch name := s.request.caller.name; {
 		case cost == num.Inf:
-			return s.noTwin(id, a.to)
+			return s.noTwin(id, a.To)
 		case !(cost >= 0):
-			return fault.InvalidStep(name(a.to), name(id), cost)
+			return fault.InvalidStep(name(a.To), name(id), cost)
 		}
-		arcs[i].cost = cost
+		arcs[i].Cost = cost
 	}
 	return nil
 }

@@ -1,6 +1,10 @@
 package astar
 
-import "context"
+import (
+	"context"
+
+	"github.com/astar/astar/internal/graph"
+)
 
 // Landmarks is a [Heuristic] that knows the cost between every node and a few
 // far-flung ones, and bounds the rest by the triangle inequality (the ALT
@@ -69,7 +73,7 @@ func (g *Grid) Landmarks(ctx context.Context, opts LandmarkOptions) (*Landmarks[
 // number returns none for a cell off the grid.
 func (g *Grid) number(p Point) int32 {
 	if !p.In(g.Bounds()) {
-		return none
+		return graph.None
 	}
 	return g.cells.terrain().id(p)
 }

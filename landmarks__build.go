@@ -12,6 +12,7 @@ import (
 
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -37,7 +38,9 @@ func landmarksOfGrid(ctx context.Context, t *terrain, opts landmarkOptions) (*la
 
 // landmarksOfNetwork builds a set that its family can share.
 func landmarksOfNetwork(ctx context.Context, n *edgeStore, kin *kinship, opts landmarkOptions) (*landmarkSet, error) {
-	arcs := func(dst []arc, id int32, backward bool) []arc { return append(dst, n.edgesFor(backward).of(id)...) }
+	arcs := func(dst []graph.Arc, id int32, backward bool) []graph.Arc {
+		return append(dst, n.edgesFor(backward).of(id)...)
+	}
 	table, err := buildLandmarks(ctx, arcGraph{n.size(), twoWay(ctx, n), arcs}, opts)
 	if err != nil {
 		return nil, err
@@ -47,8 +50,8 @@ func landmarksOfNetwork(ctx context.Context, n *edgeStore, kin *kinship, opts la
 
 // twoWay reports whether every edge has a twin of equal cost going back.
 func twoWay(ctx context.Context, n *edgeStore) bool {
-	compareArcs := func(a, b arc) int { return cmp.Or(cmp.Compare(a.to, b.to), cmp.Compare(a.cost, b.cost)) }
-	var out, in []arc
+	compareArcs := func(a, b graph.Arc) int { return cmp.Or(cmp.Compare(a.To, b.To), cmp.Compare(a.Cost, b.Cost)) }
+	var out, in []graph.Arc
 	for id := range int32(n.size()) {
 		out = append(out[:0], n.out.of(id)...)
 		in = append(in[:0], n.in.of(id)...)
@@ -65,7 +68,7 @@ func twoWay(ctx context.Context, n *edgeStore) bool {
 type arcGraph struct {
 	size   int
 	twoWay bool
-	arcs   func(dst []arc, id int32, backward bool) []arc
+	arcs   func(dst []graph.Arc, id int32, backward bool) []graph.Arc
 }
 
 func buildLandmarks(ctx context.Context, g arcGraph, opts landmarkOptions) (landmarkTable, error) {
@@ -78,7 +81,7 @@ func buildLandmarks(ctx context.Context, g arcGraph, opts landmarkOptions) (land
 	switch {
 	case count < 0 || count > maxLandmarks:
 		return t, fmt.Errorf("astar: LandmarkOptions.Count is %d; it must be from 0 to %d", count, maxLandmarks)
-	case int64(g.size)*int64(t.width) > 16*int64(maxCells):
+	case int64(g.size)*int64(t.width) > 16*int64(graph.MaxCells):
 		return t, fmt.Errorf("%w: %d landmarks for %d nodes do not fit in memory", fault.ErrLimit, count, g.size)
 	}
 	reported := 0
@@ -141,13 +144,13 @@ func fillColumn(t *landmarkTable, s *arcSearch, column int, landmarks []int32, b
 	perUnit := 1 / t.unit
 	farthest := t.farthest()
 	s.forget()
-	s.from(landmarks, nil, func(dst []arc, id int32) []arc {
+	s.from(landmarks, nil, func(dst []graph.Arc, id int32) []graph.Arc {
 		dst = s.graph.arcs(dst, id, backward)
 		for i, a := range dst {
-			if units := a.cost * perUnit; units < farthest {
-				dst[i].cost = float64(int64(units))
-			} else if a.cost < num.Inf {
-				dst[i].cost = farthest
+			if units := a.Cost * perUnit; units < farthest {
+				dst[i].Cost = float64(int64(units))
+			} else if a.Cost < num.Inf {
+				dst[i].Cost = farthest
 			}
 		}
 		return dst
@@ -170,15 +173,15 @@ func powerOfTwoOver(x float64) float64 {
 // nor closed, and the greatest.
 func edgeSizes(ctx context.Context, g arcGraph) (typical, dearest float64) {
 	var byExponent [1 << (63 - num.MantissaBits)]int
-	var arcs []arc
+	var arcs []graph.Arc
 	count := 0
 	for id := int32(0); int(id) < g.size && ctx.Err() == nil; id++ {
 		arcs = g.arcs(arcs[:0], id, false)
 		for _, a := range arcs {
-			if a.cost > 0 && a.cost < num.Inf {
-				byExponent[num.OrderedBits(a.cost)>>num.MantissaBits]++
+			if a.Cost > 0 && a.Cost < num.Inf {
+				byExponent[num.OrderedBits(a.Cost)>>num.MantissaBits]++
 				count++
-				dearest = num.FromOrderedBits(max(num.OrderedBits(dearest), num.OrderedBits(a.cost)))
+				dearest = num.FromOrderedBits(max(num.OrderedBits(dearest), num.OrderedBits(a.Cost)))
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -18,14 +19,14 @@ const tollFactor = 1 << 16
 // since their distances can share a column. It also returns the radius within
 // which most nodes lie from the first node of their component.
 func (s *arcSearch) chooseLandmarks(count int, typical float64, progress func(picked int)) (landmarks [][]int32, radius float64) {
-	eitherWay := func(dst []arc, id int32) []arc {
+	eitherWay := func(dst []graph.Arc, id int32) []graph.Arc {
 		dst = s.graph.arcs(dst, id, false)
 		if !s.graph.twoWay {
 			dst = s.graph.arcs(dst, id, true)
 		}
 		for i, a := range dst {
-			if a.cost > tollFactor*typical && a.cost < num.Inf {
-				dst[i].cost = typical
+			if a.Cost > tollFactor*typical && a.Cost < num.Inf {
+				dst[i].Cost = typical
 			}
 		}
 		return dst
@@ -55,7 +56,7 @@ func (s *arcSearch) chooseLandmarks(count int, typical float64, progress func(pi
 }
 
 // findComponents lists the nodes of each, in order of distance from its first.
-func (s *arcSearch) findComponents(arcs func([]arc, int32) []arc) (components [][]int32) {
+func (s *arcSearch) findComponents(arcs func([]graph.Arc, int32) []graph.Arc) (components [][]int32) {
 	var order []int32
 	for id := int32(0); int(id) < s.graph.size && s.ctx.Err() == nil; id++ {
 		if !s.tree.seen(id) && len(arcs(s.room[:0], id)) > 0 {
@@ -92,7 +93,7 @@ func (s *arcSearch) liesBeyond(sources []int32, reach float64) bool {
 	}
 	for _, backward := range []bool{false, true} {
 		s.forget()
-		s.from(sources, count, func(dst []arc, id int32) []arc { return s.graph.arcs(dst, id, backward) })
+		s.from(sources, count, func(dst []graph.Arc, id int32) []graph.Arc { return s.graph.arcs(dst, id, backward) })
 	}
 	return beyond > all/few
 }
@@ -103,12 +104,12 @@ type arcSearch struct {
 	ctx   context.Context
 	graph arcGraph
 	tree  searchTree
-	arcs  func(dst []arc, id int32) []arc
-	room  []arc
+	arcs  func(dst []graph.Arc, id int32) []graph.Arc
+	room  []graph.Arc
 }
 
 func newArcSearch(ctx context.Context, g arcGraph) (*arcSearch, error) {
-	s := &arcSearch{ctx: ctx, graph: g, room: make([]arc, 0, 16)}
+	s := &arcSearch{ctx: ctx, graph: g, room: make([]graph.Arc, 0, 16)}
 	if err := new(backgroundAllocation).await(checkpoint{ctx: ctx}, g.size, s.forget); err != nil {
 		return nil, err
 	}
@@ -118,7 +119,7 @@ func newArcSearch(ctx context.Context, g arcGraph) (*arcSearch, error) {
 func (s *arcSearch) forget() { s.tree.reset(&dijkstra, s.graph.size) }
 
 // from searches from some sources over the given arcs. Any visit is shown each node in turn.
-func (s *arcSearch) from(sources []int32, visit func(id int32), arcs func([]arc, int32) []arc) {
+func (s *arcSearch) from(sources []int32, visit func(id int32), arcs func([]graph.Arc, int32) []graph.Arc) {
 	tree := &s.tree
 	s.arcs = arcs
 	tree.restartQueue()
@@ -138,8 +139,8 @@ func (s *arcSearch) from(sources []int32, visit func(id int32), arcs func([]arc,
 func (s *arcSearch) expand(tree *searchTree, id int32) error {
 	s.room = s.arcs(s.room[:0], id)
 	for _, a := range s.room {
-		if g := tree.records[id].g + a.cost; a.cost < num.Inf && tree.improves(a.to, g) {
-			tree.relax(a.to, id, num.Label{G: g}, searchEstimate{})
+		if g := tree.records[id].g + a.Cost; a.Cost < num.Inf && tree.improves(a.To, g) {
+			tree.relax(a.To, id, num.Label{G: g}, searchEstimate{})
 		}
 	}
 	return nil

@@ -1,6 +1,10 @@
 package astar
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/astar/astar/internal/graph"
+)
 
 // A costWatch knows whether any cost of a graph is below what it was when the
 // watch began.
@@ -49,7 +53,7 @@ func (w *costWatch) advance() (bool, error) { return true, nil }
 // follow notes all the original costs first, since judging one step may read
 // those of others.
 func (w *costWatch) follow(edits []edit) bool {
-	edits = slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return e.node == none })
+	edits = slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return e.node == graph.None })
 	for _, e := range edits {
 		if _, known := w.before[e.costKey]; !known {
 			w.before[e.costKey] = e.old

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -14,8 +15,8 @@ import (
 // no error here. If the graph is reversible, it may search from the goals.
 func costMatrix(ctx context.Context, s *search, reversible bool) ([][]float64, error) {
 	starts, goals := slices.Clone(s.starts), slices.Clone(s.goals)
-	if len(goals) > 0 && len(starts) > maxCells/len(goals) {
-		return nil, fmt.Errorf("%w: a %d×%d matrix is too large; the most is %d costs", fault.ErrLimit, len(starts), len(goals), maxCells)
+	if len(goals) > 0 && len(starts) > graph.MaxCells/len(goals) {
+		return nil, fmt.Errorf("%w: a %d×%d matrix is too large; the most is %d costs", fault.ErrLimit, len(starts), len(goals), graph.MaxCells)
 	}
 	cells := make([]float64, len(starts)*len(goals))
 	costs := make([][]float64, len(starts))
@@ -40,25 +41,25 @@ func costMatrix(ctx context.Context, s *search, reversible bool) ([][]float64, e
 
 // A matrixSolver is a space that may be able to give every cost without a search.
 type matrixSolver interface {
-	solveAll(c checkpoint, starts, goals []end, costs [][]float64) error
+	solveAll(c checkpoint, starts, goals []graph.End, costs [][]float64) error
 }
 
 // A planarSpace can guess how many nodes Dijkstra's algorithm closes on its way from
 // the start to some others.
-type planarSpace interface{ floodSize(wanted []end) int }
+type planarSpace interface{ floodSize(wanted []graph.End) int }
 
 // A growingSpace numbers nodes as it meets them, and can let go of all but the ends.
 type growingSpace interface{ forget() }
 
 // fillByLines works out one row at a time or, if backward, one column.
-func fillByLines(ctx context.Context, s *search, costs [][]float64, starts, goals []end, backward bool) error {
+func fillByLines(ctx context.Context, s *search, costs [][]float64, starts, goals []graph.End, backward bool) error {
 	l := lineSearch{search: s, ctx: ctx, others: goals, byColumn: backward}
 	origins := starts
 	if backward {
 		origins = goals
 		l.others = starts
 	}
-	known := map[end][]float64{}
+	known := map[graph.End][]float64{}
 	for i, origin := range origins {
 		if known[origin] == nil {
 			line, err := l.costsAt(origin)
@@ -82,16 +83,16 @@ func fillByLines(ctx context.Context, s *search, costs [][]float64, starts, goal
 type lineSearch struct {
 	*search
 	ctx      context.Context
-	others   []end
+	others   []graph.End
 	byColumn bool
 }
 
-func (l *lineSearch) beginFlood(origin end) error {
+func (l *lineSearch) beginFlood(origin graph.End) error {
 	l.backward = l.byColumn
-	return l.beginBetween([]end{origin}, nil, noGoal)
+	return l.beginBetween([]graph.End{origin}, nil, noGoal)
 }
 
-func (l *lineSearch) costsAt(origin end) ([]float64, error) {
+func (l *lineSearch) costsAt(origin graph.End) ([]float64, error) {
 	line := slices.Repeat([]float64{num.Inf}, len(l.others))
 	err := l.beginFlood(origin)
 	if errors.Is(err, fault.ErrBlocked) {
@@ -117,7 +118,7 @@ func (l *lineSearch) costsAt(origin end) ([]float64, error) {
 		return nil, err
 	}
 	for j, node := range l.others {
-		line[j] = l.leastAt(node.id, l.tree.isClosed)
+		line[j] = l.leastAt(node.ID, l.tree.isClosed)
 	}
 	if growing, ok := l.space.(growingSpace); ok {
 		growing.forget()
@@ -127,7 +128,7 @@ func (l *lineSearch) costsAt(origin end) ([]float64, error) {
 
 // searchPairs fills a line with one guided search for each cost. It gives up once
 // those look like more work than closing so many nodes.
-func (l *lineSearch) searchPairs(line []float64, origin end, allowance int) (finished bool, err error) {
+func (l *lineSearch) searchPairs(line []float64, origin graph.End, allowance int) (finished bool, err error) {
 	const setUpCost, expansionCost = 16, 3 // in nodes closed
 	// Once the regions are known, no search's work depends on an earlier one's.
 	if _, err := l.space.survey(checkpoint{ctx: l.ctx}); err != nil {
@@ -153,12 +154,12 @@ func (l *lineSearch) searchPairs(line []float64, origin end, allowance int) (fin
 	return true, nil
 }
 
-func (l *lineSearch) searchPair(start, goal end) (result, error) {
+func (l *lineSearch) searchPair(start, goal graph.End) (result, error) {
 	if l.byColumn {
 		start, goal = goal, start
 	}
 	l.backward = false
-	if err := l.beginBetween([]end{start}, []end{goal}, byDefault); err != nil {
+	if err := l.beginBetween([]graph.End{start}, []graph.End{goal}, byDefault); err != nil {
 		return result{}, err
 	}
 	return l.finish(l.ctx)

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"sync/atomic"
 
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -82,7 +83,7 @@ func (n *Network[N]) AddNode(node N) error {
 	switch {
 	case node != node:
 		return fmt.Errorf("%w: node %v holds a NaN", ErrOutOfBounds, node)
-	case n.number(node) == none:
+	case n.number(node) == graph.None:
 		n.roads.beginAddition()
 		n.intern(node)
 	}
@@ -124,7 +125,7 @@ func (n *Network[N]) AddTwoWay(a, b N, cost float64) error {
 // intern returns the id of a node, adding the node if it is new.
 func (n *Network[N]) intern(node N) int32 {
 	if n.sharesTable.Load() {
-		if id := n.table.find(node); id != none {
+		if id := n.table.find(node); id != graph.None {
 			return id
 		}
 		n.table = n.table.clone()
@@ -145,7 +146,7 @@ func (n *Network[N]) SetCost(from, to N, cost float64) error {
 	if !(cost >= 0) {
 		return invalidEdge(from, to, cost)
 	}
-	if a := n.number(from); a == none || !n.roads.repriceBetween(a, n.number(to), cost) {
+	if a := n.number(from); a == graph.None || !n.roads.repriceBetween(a, n.number(to), cost) {
 		return fmt.Errorf("%w: the network has no edge from %v to %v", ErrOutOfBounds, from, to)
 	}
 	return nil
@@ -215,11 +216,11 @@ func (n *Network[N]) Edge(edge int) (from N, e Edge[N], err error) {
 func (n *Network[N]) EdgesFrom(node N) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		id := n.number(node)
-		if id == none {
+		if id == graph.None {
 			return
 		}
 		for _, a := range n.base().roads.out.of(id) {
-			if !yield(int(a.tag)) {
+			if !yield(int(a.Tag)) {
 				return
 			}
 		}
@@ -230,10 +231,10 @@ func (n *Network[N]) EdgesFrom(node N) iter.Seq[int] {
 // of equals, the first added. A step with no open edge gives [ErrOutOfBounds].
 func (n *Network[N]) EdgesAlong(nodes []N) ([]int, error) {
 	edges := make([]int, 0, max(len(nodes)-1, 0))
-	from := none
+	from := graph.None
 	for i, node := range nodes {
 		to := n.number(node)
-		if to == none {
+		if to == graph.None {
 			return nil, unknownNode(fmt.Sprint(node), "node")
 		}
 		if i > 0 {
@@ -242,10 +243,10 @@ func (n *Network[N]) EdgesAlong(nodes []N) ([]int, error) {
 			if bad != nil {
 				return nil, bad.errorOn(&base.roads, base.name)
 			}
-			if best.cost == num.Inf {
+			if best.Cost == num.Inf {
 				return nil, fmt.Errorf("%w: the network has no open edge from %v to %v", ErrOutOfBounds, nodes[i-1], node)
 			}
-			edges = append(edges, int(best.tag))
+			edges = append(edges, int(best.Tag))
 		}
 		from = to
 	}
@@ -278,11 +279,11 @@ func (n *Network[N]) Clone() *Network[N] {
 // AppendEdges appends the open edges that leave from, in the order added. One whose
 // cost a rule lowers is given a cost of NaN.
 func (n *Network[N]) AppendEdges(dst []Edge[N], from N) []Edge[N] {
-	if id := n.number(from); id != none {
+	if id := n.number(from); id != graph.None {
 		base := n.base()
 		for _, a := range base.roads.out.of(id) {
 			if cost, _ := n.rules().cost(a); cost != num.Inf { // a bad rule shows as NaN
-				dst = append(dst, Edge[N]{base.table.nodes[a.to], cost})
+				dst = append(dst, Edge[N]{base.table.nodes[a.To], cost})
 			}
 		}
 	}
@@ -292,7 +293,7 @@ func (n *Network[N]) AppendEdges(dst []Edge[N], from N) []Edge[N] {
 // number returns the id of a node, or none.
 func (n *Network[N]) number(node N) int32 {
 	if n == nil {
-		return none
+		return graph.None
 	}
 	return n.base().table.find(node)
 }

@@ -2,6 +2,7 @@ package astar
 
 import (
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -15,7 +16,7 @@ type networkAim struct {
 
 // aim takes the goals by the network's numbers, which may be none, and may reorder them.
 // It may be stopped and called again.
-func (a *networkAim) aim(c checkpoint, n *roadNetwork, goals []end) error {
+func (a *networkAim) aim(c checkpoint, n *roadNetwork, goals []graph.End) error {
 	h, err := n.exactHierarchy(c)
 	if err != nil || h == nil {
 		return err
@@ -23,10 +24,10 @@ func (a *networkAim) aim(c checkpoint, n *roadNetwork, goals []end) error {
 	a.network = n
 	a.cursor = n.log.count
 	a.offNetwork = num.Inf
-	known, others := container.Partition(goals, func(goal end) bool { return h.has(goal.id) })
+	known, others := container.Partition(goals, func(goal graph.End) bool { return h.has(goal.ID) })
 	for _, goal := range others {
-		if goal.id == none {
-			a.offNetwork = min(a.offNetwork, goal.cost)
+		if goal.ID == graph.None {
+			a.offNetwork = min(a.offNetwork, goal.Cost)
 		}
 	}
 	a.potentials.aim(h, up, known)

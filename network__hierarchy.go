@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -53,23 +54,23 @@ func (s *hierarchySolver) query(c checkpoint) (result, error) {
 		return path, err
 	}
 	ids, steps, found := n.prepared.route(&s.upward, start, goal)
-	cost := start.cost
+	cost := start.Cost
 	for _, step := range steps {
 		cost += step
 	}
-	cost += goal.cost
-	mayHaveOverflowed := n.sumsMayOverflow() || start.cost+goal.cost > num.Vast
+	cost += goal.Cost
+	mayHaveOverflowed := n.sumsMayOverflow() || start.Cost+goal.Cost > num.Vast
 	switch {
 	case cost == num.Inf || !found && mayHaveOverflowed:
 		return path, errFallBack
 	case !found:
 		return path, fault.ErrNoPath
-	case cost > s.request.bound && !num.ExactSum(start.cost, steps).Plus(goal.cost).Fits(s.request.bound, len(steps)):
+	case cost > s.request.bound && !num.ExactSum(start.Cost, steps).Plus(goal.Cost).Fits(s.request.bound, len(steps)):
 		return path, fault.LimitReached("MaxCost", s.request.bound)
-	case s.rule != nil && !s.untouchedByRule(start.id, ids, steps):
+	case s.rule != nil && !s.untouchedByRule(start.ID, ids, steps):
 		return path, cmp.Or(s.request.invalid, errFallBack)
 	}
-	s.ids = append(append(s.ids[:0], start.id), ids...)
+	s.ids = append(append(s.ids[:0], start.ID), ids...)
 	return result{s.ids, cost, path.expanded}, nil
 }
 
@@ -86,7 +87,7 @@ func (s *networkSpace) untouchedByRule(from int32, ids []int32, steps []float64)
 }
 
 // solveAll gives the cost from each start to each goal. Its error is errDeclined if the hierarchy cannot.
-func (s *networkSpace) solveAll(c checkpoint, starts, goals []end, costs [][]float64) error {
+func (s *networkSpace) solveAll(c checkpoint, starts, goals []graph.End, costs [][]float64) error {
 	n := s.network
 	bound := s.request.bound
 	if s.request.plain || s.rule != nil || n.sumsMayOverflow() || !s.hierarchyHas(starts) || !s.hierarchyHas(goals) {

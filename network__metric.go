@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -94,7 +95,7 @@ func (m *scaledMetric) restart() {
 // follow notes the nodes whose ratios the edits have put out of date.
 func (m *scaledMetric) follow(edits []edit) bool {
 	for _, e := range edits {
-		if e.node != none && int(e.node) < m.rated {
+		if e.node != graph.None && int(e.node) < m.rated {
 			m.changed = append(m.changed, e.node)
 		}
 	}
@@ -155,7 +156,7 @@ func (m *scaledMetric) rateSome() (done bool) {
 func (m *scaledMetric) rate(id int32) {
 	least := num.Inf
 	for _, a := range m.network.out.of(id) {
-		ratio := a.cost / m.metric.between(m.positions[id], m.positions[a.to])
+		ratio := a.Cost / m.metric.between(m.positions[id], m.positions[a.To])
 		if ratio < least { // unlike min, this skips the NaN of 0/0
 			least = ratio
 		}

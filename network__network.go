@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync"
 
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -83,7 +84,7 @@ func (n *roadNetwork) exactHierarchy(c checkpoint) (*hierarchy, error) {
 
 // estimate returns the cost of the cheapest path between two nodes, or 0 if no hierarchy can tell.
 func (n *roadNetwork) estimate(from, goal int32) float64 {
-	if from == none || goal == none || from == goal {
+	if from == graph.None || goal == graph.None || from == goal {
 		return 0
 	}
 	h, _ := n.exactHierarchy(checkpoint{}) // which cannot fail

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -40,7 +41,7 @@ func (s *roadEngine) adjust(p *policy) {
 
 func (s *roadEngine) prepare(c checkpoint, tree *searchTree) (expander, error) {
 	r := s.request
-	s.upstream.reset()
+	s.upstream.Reset()
 	s.lookBackAt = math.MaxInt
 	if len(r.goals) > 0 && !r.closest && !tree.meets {
 		s.lookBackAt = threshold.NetworkLookBack
@@ -59,11 +60,11 @@ func (s *roadEngine) expand(tree *searchTree, id int32) error {
 	allowance := threshold.LongestRoad * num.OneIf(s.followsRoads)
 	edges := s.network.edgesFor(tree.backward)
 	for _, a := range edges.of(id) {
-		if s.rule != nil && tree.improves(a.to, here.Plus(a.cost).G) { // or else no rule can help
-			a.cost = s.costOf(a)
+		if s.rule != nil && tree.improves(a.To, here.Plus(a.Cost).G) { // or else no rule can help
+			a.Cost = s.costOf(a)
 		}
-		if there := here.Plus(a.cost); a.cost < num.Inf && tree.improves(a.to, there.G) {
-			allowance = s.follow(tree, id, a.to, there, allowance)
+		if there := here.Plus(a.Cost); a.Cost < num.Inf && tree.improves(a.To, there.G) {
+			allowance = s.follow(tree, id, a.To, there, allowance)
 		}
 	}
 	return s.request.invalid
@@ -74,14 +75,14 @@ func (s *roadEngine) expand(tree *searchTree, id int32) error {
 // and so are spared the estimate and the queue.
 func (s *networkSpace) follow(tree *searchTree, from, to int32, path num.Label, allowance int) int {
 	edges := s.network.edgesFor(tree.backward)
-	for allowance > 0 && path.G <= tree.budget && !tree.goals.has(to) {
+	for allowance > 0 && path.G <= tree.budget && !tree.goals.Has(to) {
 		onward := onlyWayOn(edges.of(to), from)
 		if onward == nil {
 			break
 		}
 		tree.passThrough(to, from, path)
 		allowance--
-		from, to = to, onward.to
+		from, to = to, onward.To
 		cost := s.costOf(*onward)
 		path = path.Plus(cost)
 		if cost == num.Inf || !tree.improves(to, path.G) {
@@ -93,11 +94,11 @@ func (s *networkSpace) follow(tree *searchTree, from, to int32, path num.Label, 
 }
 
 // onlyWayOn returns the arc of a node that does not go back, if it has just one.
-func onlyWayOn(arcs []arc, from int32) *arc {
+func onlyWayOn(arcs []graph.Arc, from int32) *graph.Arc {
 	switch {
-	case len(arcs) == 1, len(arcs) == 2 && arcs[1].to == from:
+	case len(arcs) == 1, len(arcs) == 2 && arcs[1].To == from:
 		return &arcs[0]
-	case len(arcs) == 2 && arcs[0].to == from:
+	case len(arcs) == 2 && arcs[0].To == from:
 		return &arcs[1]
 	}
 	return nil
@@ -109,14 +110,14 @@ const lookBackNodes = 4
 // goalsAreCutOff spreads backward from the goals a little further. If that dries
 // up, closures or one-way streets have cut them off, and the search can stop.
 func (s *networkSpace) goalsAreCutOff(tree *searchTree) bool {
-	if len(s.upstream.members) == 0 {
+	if len(s.upstream.Members) == 0 {
 		for _, goal := range s.request.goals {
-			s.upstream.add(goal.id)
+			s.upstream.Add(goal.ID)
 		}
 	}
 	s.lookBackAt += threshold.NetworkLookBack
 	for range lookBackNodes {
-		id, ok := s.upstream.next()
+		id, ok := s.upstream.Next()
 		if !ok {
 			return true
 		}
@@ -126,11 +127,11 @@ func (s *networkSpace) goalsAreCutOff(tree *searchTree) bool {
 		}
 		for _, a := range s.network.in.of(id) {
 			if s.costOf(a) < num.Inf {
-				s.upstream.add(a.to)
+				s.upstream.Add(a.To)
 			}
 		}
 	}
-	return s.upstream.done()
+	return s.upstream.Done()
 }
 
 func (s *roadEngine) path(tree *searchTree, trail []int32) ([]int32, float64, error) {

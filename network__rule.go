@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -28,11 +29,11 @@ func (e *loweredEdge) errorOn(n *roadNetwork, name func(id int32) string) error 
 }
 
 // cost returns that of an arc under all the rules. After a bad one it is NaN.
-func (r *networkRule) cost(a arc) (float64, *loweredEdge) {
+func (r *networkRule) cost(a graph.Arc) (float64, *loweredEdge) {
 	if r == nil {
-		return a.cost, nil
+		return a.Cost, nil
 	}
-	cost := a.cost
+	cost := a.Cost
 	if r.under != nil {
 		var bad *loweredEdge
 		cost, bad = r.under.cost(a)
@@ -43,27 +44,27 @@ func (r *networkRule) cost(a arc) (float64, *loweredEdge) {
 	if cost == num.Inf {
 		return cost, nil
 	}
-	raised := r.raise(int(a.tag), cost)
+	raised := r.raise(int(a.Tag), cost)
 	if !(raised >= cost) {
-		return math.NaN(), &loweredEdge{a.tag, cost, raised}
+		return math.NaN(), &loweredEdge{a.Tag, cost, raised}
 	}
 	return math.Abs(raised), nil // not -0
 }
 
-// cheapestTo returns the first of the cheapest arcs to a node. If none is open, or a rule is bad, its cost is +Inf.
-func (r *networkRule) cheapestTo(arcs []arc, to int32) (best arc, bad *loweredEdge) {
-	best.cost = num.Inf
+// CheapestTo returns the first of the cheapest arcs to a node. If none is open, or a rule is bad, its cost is +Inf.
+func (r *networkRule) cheapestTo(arcs []graph.Arc, to int32) (best graph.Arc, bad *loweredEdge) {
+	best.Cost = num.Inf
 	for _, a := range arcs {
-		if a.to != to {
+		if a.To != to {
 			continue
 		}
 		if r != nil {
-			a.cost, bad = r.cost(a)
+			a.Cost, bad = r.cost(a)
 			if bad != nil {
-				return arc{cost: num.Inf}, bad
+				return graph.Arc{Cost: num.Inf}, bad
 			}
 		}
-		if a.cost < best.cost {
+		if a.Cost < best.Cost {
 			best = a
 		}
 	}

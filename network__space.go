@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -25,8 +26,8 @@ type networkSpace struct {
 	byPotentials bool
 	toGoals      potentials
 
-	lookBackAt int          // expansions
-	upstream   breadthFirst // nodes known to lead to a goal
+	lookBackAt int                // expansions
+	upstream   graph.BreadthFirst // nodes known to lead to a goal
 
 	roads      roadEngine
 	both       bothEnds
@@ -73,7 +74,7 @@ func (s *networkSpace) screen() error {
 	s.answered = false
 	s.components = s.components[:0]
 	for _, start := range r.starts {
-		s.components = append(s.components, s.network.componentOf(start.id))
+		s.components = append(s.components, s.network.componentOf(start.ID))
 	}
 	slices.Sort(s.components)
 	if len(r.goals) > 0 && !slices.ContainsFunc(r.goals, s.joined) {
@@ -82,13 +83,13 @@ func (s *networkSpace) screen() error {
 	return nil
 }
 
-func (s *networkSpace) joined(node end) bool {
-	_, found := slices.BinarySearch(s.components, s.network.componentOf(node.id))
+func (s *networkSpace) joined(node graph.End) bool {
+	_, found := slices.BinarySearch(s.components, s.network.componentOf(node.ID))
 	return found
 }
 
-func (s *networkSpace) dropCutOff(_ checkpoint, nodes []end) ([]end, error) {
-	return slices.DeleteFunc(nodes, func(node end) bool { return !s.joined(node) }), nil
+func (s *networkSpace) dropCutOff(_ checkpoint, nodes []graph.End) ([]graph.End, error) {
+	return slices.DeleteFunc(nodes, func(node graph.End) bool { return !s.joined(node) }), nil
 }
 
 func (s *networkSpace) survey(checkpoint) (traits, error) {
@@ -98,9 +99,9 @@ func (s *networkSpace) survey(checkpoint) (traits, error) {
 }
 
 // hierarchyHas reports whether the network is prepared and its hierarchy has some ends.
-func (s *networkSpace) hierarchyHas(nodes []end) bool {
+func (s *networkSpace) hierarchyHas(nodes []graph.End) bool {
 	h := s.network.prepared
-	isNew := func(e end) bool { return !h.has(e.id) }
+	isNew := func(e graph.End) bool { return !h.has(e.ID) }
 	return h != nil && (h.has(int32(s.size()-1)) || !slices.ContainsFunc(nodes, isNew))
 }
 
@@ -121,10 +122,10 @@ func (s *networkSpace) aim(c checkpoint) error {
 		s.positions = m.positions
 		s.boxes.reset(g.metric, m.scale())
 		for _, goal := range r.goals {
-			s.boxes.add(target{position: s.positions[goal.id], cost: goal.cost})
+			s.boxes.add(target{position: s.positions[goal.ID], cost: goal.Cost})
 		}
 		if len(r.starts) > 0 {
-			s.boxes.group(s.positions[r.starts[0].id])
+			s.boxes.group(s.positions[r.starts[0].ID])
 		}
 	case g.kind == byLandmarks:
 		s.landmarks.aim(g.landmarks, r.firstStart(), r.goals, r.closest)
@@ -161,14 +162,14 @@ func (s *networkSpace) estimate(id int32) (h searchEstimate) {
 func (s *networkSpace) edited() bool { return s.network.log.count != s.editsSeen }
 
 // costOf returns the cost of an arc under any rule; +Inf after a fault.
-func (s *networkSpace) costOf(a arc) float64 {
+func (s *networkSpace) costOf(a graph.Arc) float64 {
 	if s.rule == nil {
-		return a.cost
+		return a.Cost
 	}
 	return s.ruledCost(a)
 }
 
-func (s *networkSpace) ruledCost(a arc) float64 {
+func (s *networkSpace) ruledCost(a graph.Arc) float64 {
 	cost, bad := s.rule.cost(a)
 	if bad != nil {
 		s.refuse(bad)
@@ -187,16 +188,16 @@ func (s *networkSpace) stepCost(from, to int32) float64 {
 	if bad != nil {
 		s.refuse(bad)
 	}
-	return best.cost
+	return best.Cost
 }
 
-func (s *networkSpace) appendArcs(dst []arc, id int32, backward bool) ([]arc, error) {
+func (s *networkSpace) appendArcs(dst []graph.Arc, id int32, backward bool) ([]graph.Arc, error) {
 	if s.edited() {
 		return dst, fault.ErrChanged
 	}
 	for _, a := range s.network.edgesFor(backward).of(id) {
-		a.cost = s.costOf(a)
-		if a.cost < num.Inf {
+		a.Cost = s.costOf(a)
+		if a.Cost < num.Inf {
 			dst = append(dst, a)
 		}
 	}
@@ -204,11 +205,11 @@ func (s *networkSpace) appendArcs(dst []arc, id int32, backward bool) ([]arc, er
 }
 
 // editedEnds lists the ends of the edges that some edits concern.
-func (s *networkSpace) editedEnds(edits []edit, nodes *idSet) {
+func (s *networkSpace) editedEnds(edits []edit, nodes *graph.IDSet) {
 	for _, e := range edits {
-		if e.node != none {
-			nodes.add(e.node)
-			nodes.add(s.network.edges[e.detail].to)
+		if e.node != graph.None {
+			nodes.Add(e.node)
+			nodes.Add(s.network.edges[e.detail].to)
 		}
 	}
 }

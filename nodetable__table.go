@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -57,7 +58,7 @@ func (t *nodeTable[N]) hash(n N) uint32 {
 // find returns the number of n, or none.
 func (t *nodeTable[N]) find(n N) int32 {
 	if len(t.slots) == 0 {
-		return none
+		return graph.None
 	}
 	id, _ := t.probe(&n, t.hash(n))
 	return id
@@ -68,7 +69,7 @@ func (t *nodeTable[N]) intern(n N) int32 {
 	t.makeRoom(1)
 	hash := t.hash(n)
 	id, slot := t.probe(&n, hash)
-	if id == none {
+	if id == graph.None {
 		return t.add(&n, hash, slot)
 	}
 	return id
@@ -82,7 +83,7 @@ func (t *nodeTable[N]) probe(n *N, hash uint32) (id int32, slot uint32) {
 			return int32(number - 1), slot
 		}
 	}
-	return none, slot
+	return graph.None, slot
 }
 
 // add puts a node in the slot that probe found. There must be room.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -57,7 +58,7 @@ func (g *ownGraph[N]) bind(c *session[N], d *dense[N]) (nodeSource[N], space, er
 		const usual = 128 // nodes in a short search
 		g.table.makeRoom(usual)
 	case d.index == nil || d.size() == 0:
-		return g, &g.space, fmt.Errorf("astar: Dense needs an index function and a size from 1 to %d, not %d", maxCells, d.count)
+		return g, &g.space, fmt.Errorf("astar: Dense needs an index function and a size from 1 to %d, not %d", graph.MaxCells, d.count)
 	case len(g.claims) < d.count:
 		g.claims = append(g.claims, make([]claim[N], d.count-len(g.claims))...)
 	}
@@ -103,7 +104,7 @@ func (g *ownGraph[N]) lasting() []N { return nil }
 
 func (g *ownGraph[N]) locate(n N, role string) (int32, error) {
 	if n != n {
-		return none, notANode(fmt.Sprint(n), role)
+		return graph.None, notANode(fmt.Sprint(n), role)
 	}
 	if g.dense == nil {
 		return g.table.intern(n), nil
@@ -111,12 +112,12 @@ func (g *ownGraph[N]) locate(n N, role string) (int32, error) {
 	i := g.dense.index(n)
 	switch {
 	case i < 0 || i >= g.dense.count:
-		return none, fmt.Errorf("%w: %s %v has index %d, outside [0, %d)", ErrOutOfBounds, role, n, i, g.dense.count)
+		return graph.None, fmt.Errorf("%w: %s %v has index %d, outside [0, %d)", ErrOutOfBounds, role, n, i, g.dense.count)
 	case !g.claims[i].taken:
 		g.claims[i] = claim[N]{n, true}
 		g.claimed = append(g.claimed, int32(i))
 	case g.claims[i].node != n:
-		return none, fmt.Errorf("astar: nodes %v and %v share index %d", g.claims[i].node, n, i)
+		return graph.None, fmt.Errorf("astar: nodes %v and %v share index %d", g.claims[i].node, n, i)
 	}
 	return int32(i), nil
 }
@@ -133,7 +134,7 @@ func (g *ownGraph[N]) find(n N) int32 {
 	if i := g.dense.index(n); i >= 0 && i < g.dense.count && g.claims[i].taken && g.claims[i].node == n {
 		return int32(i)
 	}
-	return none
+	return graph.None
 }
 
 func (g *ownGraph[N]) numbered(i int) int32 {
@@ -143,7 +144,7 @@ func (g *ownGraph[N]) numbered(i int) int32 {
 	case i < len(g.table.nodes):
 		return int32(i)
 	}
-	return none
+	return graph.None
 }
 
 func (g *ownGraph[N]) keepFirst(count int) {
@@ -159,7 +160,7 @@ func (g *ownGraph[N]) expand(tree *searchTree, id int32) error {
 	from := g.node(id)
 	here := tree.labelOf(id)
 	edges := g.rawEdges(from, here.G, tree.backward)
-	if s.checksMetric && e.refutation(from, edges) != none {
+	if s.checksMetric && e.refutation(from, edges) != graph.None {
 		s.dropMetric()
 		s.requeue(tree)
 	}
@@ -179,15 +180,15 @@ func (g *ownGraph[N]) expand(tree *searchTree, id int32) error {
 			}
 			return invalidEdgeAt(from, *edge, tree.backward)
 		}
-		to := none
+		to := graph.None
 		var slot uint32
 		if hashed {
 			to, slot = table.probe(&edge.To, g.hashes[i])
 		}
-		if n := edge.To; to == none && hashed && n == n {
+		if n := edge.To; to == graph.None && hashed && n == n {
 			to = table.add(&edge.To, g.hashes[i], slot)
 		} else {
-			if to == none { // it has an index, or holds a NaN
+			if to == graph.None { // it has an index, or holds a NaN
 				var err error
 				to, err = g.locate(edge.To, "node")
 				if err != nil {
@@ -266,7 +267,7 @@ func (g *ownGraph[N]) checkedEdges(n N, elapsed float64, backward bool) ([]Edge[
 	if !g.space.checksMetric {
 		return edges, nil
 	}
-	if i := g.estimator.refutation(n, edges); i != none {
+	if i := g.estimator.refutation(n, edges); i != graph.None {
 		g.space.dropMetric()
 		return nil, fmt.Errorf("the edge from %v to %v costs %v, less than the distance it spans, so %w",
 			n, edges[i].To, edges[i].Cost, errMetricRefuted)
@@ -274,7 +275,7 @@ func (g *ownGraph[N]) checkedEdges(n N, elapsed float64, backward bool) ([]Edge[
 	return edges, nil
 }
 
-func (g *ownGraph[N]) appendOpen(dst []arc, id int32, backward bool) ([]arc, error) {
+func (g *ownGraph[N]) appendOpen(dst []graph.Arc, id int32, backward bool) ([]graph.Arc, error) {
 	edges, err := g.checkedEdges(g.node(id), 0, backward)
 	for _, edge := range edges {
 		if edge.Cost == num.Inf {
@@ -284,15 +285,15 @@ func (g *ownGraph[N]) appendOpen(dst []arc, id int32, backward bool) ([]arc, err
 		if err != nil {
 			return dst, err
 		}
-		dst = append(dst, arc{cost: edge.Cost, to: to})
+		dst = append(dst, graph.Arc{Cost: edge.Cost, To: to})
 	}
 	return dst, err
 }
 
-func (g *ownGraph[N]) appendKnown(dst []arc, id int32) []arc {
+func (g *ownGraph[N]) appendKnown(dst []graph.Arc, id int32) []graph.Arc {
 	for _, edge := range g.rawEdges(g.node(id), 0, false) {
-		if to := g.find(edge.To); to != none {
-			dst = append(dst, arc{cost: edge.Cost, to: to})
+		if to := g.find(edge.To); to != graph.None {
+			dst = append(dst, graph.Arc{Cost: edge.Cost, To: to})
 		}
 	}
 	return dst

@@ -1,14 +1,18 @@
 package astar
 
-import "math"
+import (
+	"math"
+
+	"github.com/astar/astar/internal/graph"
+)
 
 // componentsBetween returns the strongly connected components that lead to the sink,
 // in reverse topological order. It is Tarjan's algorithm without recursion, and each
 // call also finds out whether it leads to the sink.
-func componentsBetween(g *adjacencyLists, source, sink int32) adjacencyLists {
-	n := g.size()
+func componentsBetween(g *graph.AdjacencyLists, source, sink int32) graph.AdjacencyLists {
+	n := g.Size()
 	t := tarjan{graph: g, sink: sink, index: make([]int32, n)}
-	t.components = adjacencyLists{first: make([]int32, 1, n+1), all: make([]int32, 0, n)}
+	t.components = graph.AdjacencyLists{First: make([]int32, 1, n+1), All: make([]int32, 0, n)}
 	// Most steps lead to a higher number. Starting from the top keeps each search
 	// shallow, and goes through memory in order.
 	for v := source - 1; v >= 0; v-- {
@@ -29,12 +33,12 @@ const (
 )
 
 type tarjan struct {
-	graph      *adjacencyLists
+	graph      *graph.AdjacencyLists
 	sink       int32
 	index      []int32
 	stack      []int32
 	callers    []tarjanCall
-	components adjacencyLists
+	components graph.AdjacencyLists
 }
 
 type tarjanCall struct {
@@ -45,15 +49,15 @@ type tarjanCall struct {
 func (t *tarjan) enter(v int32) tarjanCall {
 	t.stack = append(t.stack, v)
 	t.index[v] = int32(len(t.stack))
-	return tarjanCall{v, t.graph.first[v], t.index[v], v == t.sink}
+	return tarjanCall{v, t.graph.First[v], t.index[v], v == t.sink}
 }
 
 func (t *tarjan) visit(root int32) {
 	g := t.graph
 	current := t.enter(root)
 	for {
-		for current.step < g.first[current.node+1] {
-			to := g.all[current.step]
+		for current.step < g.First[current.node+1] {
+			to := g.All[current.step]
 			current.step++
 			if t.index[to] == unvisited {
 				t.callers = append(t.callers, current)
@@ -71,9 +75,9 @@ func (t *tarjan) visit(root int32) {
 			if current.reachesSink {
 				for _, v := range members {
 					t.index[v] = leadsToSink
-					t.components.all = append(t.components.all, v)
+					t.components.All = append(t.components.All, v)
 				}
-				t.components.first = append(t.components.first, int32(len(t.components.all)))
+				t.components.First = append(t.components.First, int32(len(t.components.All)))
 			} else {
 				for _, v := range members {
 					t.index[v] = leadsAstray

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -22,7 +23,7 @@ func eachNearest(ctx context.Context, s *search, yield func(result, error) bool)
 type goalLister struct {
 	*search
 	yield func(result, error) bool
-	given *idSet
+	given *graph.IDSet
 	ended bool  // by the caller
 	fault error // met in building a path
 
@@ -35,14 +36,14 @@ type goalLister struct {
 
 func (l *goalLister) list(ctx context.Context) error {
 	if len(l.goals) > 0 {
-		if first, end := l.space.alike(l.goals[0].id); first < end {
-			l.asked = leastCosts(l.goals)
+		if first, end := l.space.alike(l.goals[0].ID); first < end {
+			l.asked = graph.LeastCosts(l.goals)
 		}
 	}
 	if err := l.begin(); err != nil {
 		return err
 	}
-	l.given.reset()
+	l.given.Reset()
 	for {
 		err := l.try(ctx)
 		if l.edited() {
@@ -64,7 +65,7 @@ func (l *goalLister) try(ctx context.Context) error {
 		return l.fault
 	}
 	_, err := l.conclude(ctx, stop)
-	if err == fault.ErrNoPath && len(l.given.members) > 0 {
+	if err == fault.ErrNoPath && len(l.given.Members) > 0 {
 		return nil
 	}
 	return err
@@ -87,10 +88,10 @@ func (l *goalLister) visit(id int32) bool {
 // wait queues the path to a node, as one to a goal that the node counts as.
 func (l *goalLister) wait(id, goal int32) {
 	cost, isAsked := l.costOf(goal)
-	if !isAsked || l.given.has(goal) {
+	if !isAsked || l.given.Has(goal) {
 		return
 	}
-	if total, affordable := l.totalFor(end{id, cost}); affordable {
+	if total, affordable := l.totalFor(graph.End{ID: id, Cost: cost}); affordable {
 		l.waiting.offer(heapEntry[float64]{priority: total.G, tie: uint32(goal), item: id})
 	}
 }
@@ -110,19 +111,19 @@ func (l *goalLister) giveUpTo(f float64) bool {
 		next := l.waiting.least()
 		l.waiting.removeAt(0)
 		goal := int32(next.tie)
-		if l.given.has(goal) {
+		if l.given.Has(goal) {
 			continue
 		}
 		cost, _ := l.costOf(goal)
-		path, err := l.pathTo(end{next.item, cost}, nil)
+		path, err := l.pathTo(graph.End{ID: next.item, Cost: cost}, nil)
 		if err != nil || l.edited() {
 			l.fault = err
 			return true
 		}
-		l.given.add(goal)
+		l.given.Add(goal)
 		l.notePause()
 		l.ended = !l.yield(path, nil)
-		if l.ended || l.edited() || len(l.given.members) == cmp.Or(len(l.asked), len(l.tree.goals.members)) {
+		if l.ended || l.edited() || len(l.given.Members) == cmp.Or(len(l.asked), len(l.tree.goals.Members)) {
 			return true
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 )
 
 // A pathGraph is all the cheapest paths of a query. Listing and counting them is easy but for
@@ -14,20 +15,20 @@ import (
 type pathGraph struct {
 	// After the nodes come the source, which leads to every start, and the sink,
 	// which every goal leads to.
-	next  adjacencyLists // a step is an index in next.all
-	costs []float64      // by step
+	next  graph.AdjacencyLists // a step is an index in next.all
+	costs []float64            // by step
 	cost  float64
 
 	// The strongly connected components, in reverse topological order: a step
 	// between two goes to the lower number.
-	components  adjacencyLists
+	components  graph.AdjacencyLists
 	componentOf []int32
 }
 
-func (p *pathGraph) source() int32 { return int32(p.next.size() - 2) }
-func (p *pathGraph) sink() int32   { return int32(p.next.size() - 1) }
+func (p *pathGraph) source() int32 { return int32(p.next.Size() - 2) }
+func (p *pathGraph) sink() int32   { return int32(p.next.Size() - 1) }
 
-func (p *pathGraph) acyclic() bool { return p.components.size() == p.next.size() }
+func (p *pathGraph) acyclic() bool { return p.components.Size() == p.next.Size() }
 
 // eachPath yields the nodes of each path, which are valid until the next, and its cost.
 func (p *pathGraph) eachPath(yield func(nodes []int32, cost float64) bool) {
@@ -38,7 +39,7 @@ func (p *pathGraph) eachPath(yield func(nodes []int32, cost float64) bool) {
 		cost := 0.0
 		for _, step := range steps {
 			cost += p.costs[step]
-			nodes = append(nodes, p.next.all[step])
+			nodes = append(nodes, p.next.All[step])
 		}
 		return yield(nodes[:len(nodes)-1], cost)
 	})
@@ -47,13 +48,13 @@ func (p *pathGraph) eachPath(yield func(nodes []int32, cost float64) bool) {
 // nodesOnPaths reports for each node whether a path visits it. Name is for the error.
 func (p *pathGraph) nodesOnPaths(name func(v int32) string) ([]bool, error) {
 	if p.acyclic() {
-		return slices.Repeat([]bool{true}, p.next.size()), nil
+		return slices.Repeat([]bool{true}, p.next.Size()), nil
 	}
 	w := p.newWalker()
 	isEntry := p.entries()
-	onPath := make([]bool, p.next.size())
-	for component := range int32(p.components.size()) {
-		members := p.components.of(component)
+	onPath := make([]bool, p.next.Size())
+	for component := range int32(p.components.Size()) {
+		members := p.components.Of(component)
 		finished := w.markPassable(members, isEntry, onPath)
 		if !finished {
 			return nil, tooManyPaths(name(members[0]))
@@ -64,9 +65,9 @@ func (p *pathGraph) nodesOnPaths(name func(v int32) string) ([]bool, error) {
 
 // entries marks the nodes that have a step into them from another component.
 func (p *pathGraph) entries() []bool {
-	isEntry := make([]bool, p.next.size())
-	for v := range int32(p.next.size()) {
-		for _, to := range p.next.of(v) {
+	isEntry := make([]bool, p.next.Size())
+	for v := range int32(p.next.Size()) {
+		for _, to := range p.next.Of(v) {
 			if p.componentOf[to] != p.componentOf[v] {
 				isEntry[to] = true
 			}
@@ -78,10 +79,10 @@ func (p *pathGraph) entries() []bool {
 // count returns the exact number of paths. Name is for the error.
 func (p *pathGraph) count(name func(v int32) string) (*big.Int, error) {
 	w := p.newWalker()
-	counts := pathCounts{byNode: make([]*big.Int, p.next.size())}
+	counts := pathCounts{byNode: make([]*big.Int, p.next.Size())}
 	counts.byNode[p.source()] = big.NewInt(1)
-	for component := int32(p.components.size()) - 1; component >= 0; component-- {
-		for _, v := range p.components.of(component) {
+	for component := int32(p.components.Size()) - 1; component >= 0; component-- {
+		for _, v := range p.components.Of(component) {
 			if counts.byNode[v] == nil || v == p.sink() {
 				continue
 			}
@@ -98,8 +99,8 @@ func (p *pathGraph) count(name func(v int32) string) (*big.Int, error) {
 func (p *pathGraph) passCountOn(v int32, counts *pathCounts, w *walker) (finished bool) {
 	count := counts.byNode[v]
 	component := p.componentOf[v]
-	if len(p.components.of(component)) == 1 {
-		for _, to := range p.next.of(v) {
+	if len(p.components.Of(component)) == 1 {
+		for _, to := range p.next.Of(v) {
 			counts.add(to, count)
 		}
 		return true
@@ -107,7 +108,7 @@ func (p *pathGraph) passCountOn(v int32, counts *pathCounts, w *walker) (finishe
 	isOutside := func(u int32) bool { return p.componentOf[u] != component }
 	return w.walk(v, isOutside, func(steps []int32) bool {
 		lastStep := steps[len(steps)-1]
-		counts.add(p.next.all[lastStep], count)
+		counts.add(p.next.All[lastStep], count)
 		return !w.exhausted()
 	})
 }
@@ -149,25 +150,25 @@ func (c *pathCounts) release(v int32) {
 // the source and the sink, with their components, and returns their former numbers.
 func (p *pathGraph) dropDeadEnds() (kept []int32) {
 	p.components = componentsBetween(&p.next, p.source(), p.sink())
-	p.componentOf = slices.Repeat([]int32{none}, p.next.size())
-	for component := range int32(p.components.size()) {
-		for _, v := range p.components.of(component) {
+	p.componentOf = slices.Repeat([]int32{graph.None}, p.next.Size())
+	for component := range int32(p.components.Size()) {
+		for _, v := range p.components.Of(component) {
 			p.componentOf[v] = component
 		}
 	}
-	if p.componentOf[p.source()] == none {
+	if p.componentOf[p.source()] == graph.None {
 		return nil
 	}
-	kept = make([]int32, 0, len(p.components.all))
+	kept = make([]int32, 0, len(p.components.All))
 	for v, component := range p.componentOf {
-		if component != none {
+		if component != graph.None {
 			kept = append(kept, int32(v))
 		}
 	}
-	if len(kept) == p.next.size() {
+	if len(kept) == p.next.Size() {
 		return kept
 	}
-	numbers := slices.Repeat([]int32{none}, p.next.size())
+	numbers := slices.Repeat([]int32{graph.None}, p.next.Size())
 	for number, v := range kept {
 		numbers[v] = int32(number)
 	}
@@ -182,22 +183,22 @@ func (p *pathGraph) putWaysOutFirst() {
 	if p.acyclic() {
 		return
 	}
-	previous := listsOf(p.next.size(), func(yield func(v, w int32)) {
-		for v := range int32(p.next.size()) {
-			for _, to := range p.next.of(v) {
+	previous := graph.ListsOf(p.next.Size(), func(yield func(v, w int32)) {
+		for v := range int32(p.next.Size()) {
+			for _, to := range p.next.Of(v) {
 				yield(to, v)
 			}
 		}
 	})
-	var upstream breadthFirst
-	upstream.add(p.sink())
-	for to := range upstream.all() {
-		for _, v := range previous.of(to) {
-			isNew := upstream.add(v)
-			if isNew && len(p.components.of(p.componentOf[v])) > 1 {
-				first := p.next.first[v]
-				step := first + int32(slices.Index(p.next.of(v), to))
-				p.next.all[first], p.next.all[step] = p.next.all[step], p.next.all[first]
+	var upstream graph.BreadthFirst
+	upstream.Add(p.sink())
+	for to := range upstream.All() {
+		for _, v := range previous.Of(to) {
+			isNew := upstream.Add(v)
+			if isNew && len(p.components.Of(p.componentOf[v])) > 1 {
+				first := p.next.First[v]
+				step := first + int32(slices.Index(p.next.Of(v), to))
+				p.next.All[first], p.next.All[step] = p.next.All[step], p.next.All[first]
 				p.costs[first], p.costs[step] = p.costs[step], p.costs[first]
 			}
 		}
@@ -207,16 +208,16 @@ func (p *pathGraph) putWaysOutFirst() {
 // renumberSteps keeps the steps among the kept nodes. numbers holds the new
 // number of each node, or none.
 func (p *pathGraph) renumberSteps(kept, numbers []int32) {
-	next := adjacencyLists{first: make([]int32, 1, len(kept)+1)}
+	next := graph.AdjacencyLists{First: make([]int32, 1, len(kept)+1)}
 	var costs []float64
 	for _, v := range kept {
-		for step := p.next.first[v]; step < p.next.first[v+1]; step++ {
-			if to := numbers[p.next.all[step]]; to != none {
-				next.all = append(next.all, to)
+		for step := p.next.First[v]; step < p.next.First[v+1]; step++ {
+			if to := numbers[p.next.All[step]]; to != graph.None {
+				next.All = append(next.All, to)
 				costs = append(costs, p.costs[step])
 			}
 		}
-		next.first = append(next.first, int32(len(next.all)))
+		next.First = append(next.First, int32(len(next.All)))
 	}
 	p.next = next
 	p.costs = costs
@@ -225,7 +226,7 @@ func (p *pathGraph) renumberSteps(kept, numbers []int32) {
 // renumberComponents gives the members of the components their new numbers.
 func (p *pathGraph) renumberComponents(kept, numbers []int32) {
 	members := make([]int32, len(kept))
-	for i, v := range p.components.all {
+	for i, v := range p.components.All {
 		members[i] = numbers[v]
 	}
 	componentOf := make([]int32, len(kept))
@@ -233,6 +234,6 @@ func (p *pathGraph) renumberComponents(kept, numbers []int32) {
 		componentOf[number] = p.componentOf[v]
 	}
 	// The clone lets go of the room that was made for all the nodes.
-	p.components = adjacencyLists{first: slices.Clone(p.components.first), all: members}
+	p.components = graph.AdjacencyLists{First: slices.Clone(p.components.First), All: members}
 	p.componentOf = componentOf
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -35,13 +36,13 @@ func allCheapest(ctx context.Context, s *search) (set *pathGraph, ids []int32, e
 // A tieSearch is A* that goes on past the goal until f exceeds its cost.
 type tieSearch struct {
 	*search
-	closed  *idSet
-	reached []end     // of the goals
-	least   num.Label // the total at the best of those
+	closed  *graph.IDSet
+	reached []graph.End // of the goals
+	least   num.Label   // the total at the best of those
 }
 
 func (s *tieSearch) closeAll(ctx context.Context) error {
-	s.closed.reset()
+	s.closed.Reset()
 	stop := s.prepare(ctx)
 	s.tree.testsEvery = true
 	for stop == nil {
@@ -53,11 +54,11 @@ func (s *tieSearch) closeAll(ctx context.Context) error {
 // visit lists a node. It interrupts the loop only to spare it the one goal of a
 // query, beyond which no path goes.
 func (s *tieSearch) visit(id int32) bool {
-	s.closed.add(id)
+	s.closed.Add(id)
 	if !s.isGoal(id) {
 		return false
 	}
-	goal := end{id, s.goalCost(id)}
+	goal := graph.End{ID: id, Cost: s.goalCost(id)}
 	if total, affordable := s.totalFor(goal); affordable {
 		s.reached = append(s.reached, goal)
 		if len(s.reached) == 1 || total.G < s.least.G {
@@ -73,7 +74,7 @@ func (s *tieSearch) visit(id int32) bool {
 }
 
 func (s *tieSearch) isOnlyGoal(id int32) bool {
-	return len(s.goals) == 1 && id == s.goals[0].id
+	return len(s.goals) == 1 && id == s.goals[0].ID
 }
 
 // numberOf returns a closed node's index among them, once gather has begun.
@@ -82,11 +83,11 @@ func (s *tieSearch) numberOf(id int32) int32 { return s.tree.records[id].parent 
 // gather makes a set of the steps among the closed nodes that lose nothing and
 // lead to a goal.
 func (s *tieSearch) gather(ctx context.Context) (*pathGraph, []int32, error) {
-	closed := s.closed.members
+	closed := s.closed.Members
 	for number, id := range closed {
 		s.tree.records[id].parent = int32(number) // the search has no more use for it
 	}
-	slices.SortFunc(s.reached, func(a, b end) int { return int(s.numberOf(a.id) - s.numberOf(b.id)) })
+	slices.SortFunc(s.reached, func(a, b graph.End) int { return int(s.numberOf(a.ID) - s.numberOf(b.ID)) })
 
 	// What counts as a tie depends on the steps, so they may have to be listed twice.
 	links, err := s.linkTies(ctx, num.Inf)
@@ -118,7 +119,7 @@ func (s *tieSearch) gather(ctx context.Context) (*pathGraph, []int32, error) {
 
 // tieLinks are the steps of a pathGraph, as they are listed node by node.
 type tieLinks struct {
-	next      adjacencyLists
+	next      graph.AdjacencyLists
 	costs     []float64
 	lastInto  []int32 // by node: one more than the number of the latest step into it
 	allowance float64
@@ -140,16 +141,16 @@ func (l *tieLinks) link(to int32, here num.Label, cost float64, best num.Label) 
 	if cost > l.dearestFraction && cost != math.Trunc(cost) {
 		l.dearestFraction = cost
 	}
-	if parallel := l.lastInto[to] - 1; parallel >= l.next.first[len(l.next.first)-1] {
+	if parallel := l.lastInto[to] - 1; parallel >= l.next.First[len(l.next.First)-1] {
 		l.costs[parallel] = min(l.costs[parallel], cost)
 		return
 	}
-	l.next.all = append(l.next.all, to)
+	l.next.All = append(l.next.All, to)
 	l.costs = append(l.costs, cost)
 	l.lastInto[to] = int32(len(l.costs))
 }
 
-func (l *tieLinks) endNode() { l.next.first = append(l.next.first, int32(len(l.costs))) }
+func (l *tieLinks) endNode() { l.next.First = append(l.next.First, int32(len(l.costs))) }
 
 // linkTies lists the steps from each closed node, and then from a source that leads
 // to every start. Every goal leads to a sink, which is numbered last.
@@ -157,16 +158,16 @@ func (s *tieSearch) linkTies(ctx context.Context, allowance float64) (*tieLinks,
 	const pollEvery = 64
 	tree := &s.tree
 	goals := s.reached
-	n := len(s.closed.members)
+	n := len(s.closed.Members)
 	sink := int32(n + 1)
 	links := &tieLinks{
-		next:      adjacencyLists{first: make([]int32, 1, n+3), all: make([]int32, 0, 2*n)},
+		next:      graph.AdjacencyLists{First: make([]int32, 1, n+3), All: make([]int32, 0, 2*n)},
 		costs:     make([]float64, 0, 2*n),
 		lastInto:  make([]int32, n+2),
 		allowance: allowance,
 	}
-	var arcs []arc
-	for i, id := range s.closed.members {
+	var arcs []graph.Arc
+	for i, id := range s.closed.Members {
 		if i%pollEvery == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -180,18 +181,18 @@ func (s *tieSearch) linkTies(ctx context.Context, allowance float64) (*tieLinks,
 		}
 		here := tree.labelOf(id)
 		for _, a := range arcs {
-			if a.to != id && s.closed.has(a.to) && num.OrderedBits(here.G+a.cost)-num.OrderedBits(tree.records[a.to].g) <= 2*num.Noise {
-				links.link(s.numberOf(a.to), here, a.cost, tree.labelOf(a.to))
+			if a.To != id && s.closed.Has(a.To) && num.OrderedBits(here.G+a.Cost)-num.OrderedBits(tree.records[a.To].g) <= 2*num.Noise {
+				links.link(s.numberOf(a.To), here, a.Cost, tree.labelOf(a.To))
 			}
 		}
-		for ; len(goals) > 0 && goals[0].id == id; goals = goals[1:] {
-			links.link(sink, here, goals[0].cost, s.least)
+		for ; len(goals) > 0 && goals[0].ID == id; goals = goals[1:] {
+			links.link(sink, here, goals[0].Cost, s.least)
 		}
 		links.endNode()
 	}
 	for _, start := range s.starts {
-		if s.closed.has(start.id) {
-			links.link(s.numberOf(start.id), num.Label{}, start.cost, tree.labelOf(start.id))
+		if s.closed.Has(start.ID) {
+			links.link(s.numberOf(start.ID), num.Label{}, start.Cost, tree.labelOf(start.ID))
 		}
 	}
 	links.endNode() // the source

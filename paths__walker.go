@@ -1,18 +1,22 @@
 package astar
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/astar/astar/internal/graph"
+)
 
 // A walker searches a pathGraph for simple paths: those that visit no node twice.
 type walker struct {
-	next        *adjacencyLists
+	next        *graph.AdjacencyLists
 	componentOf []int32
-	visited     []bool       // the nodes of the path so far
-	probe       breadthFirst // for canLeave
-	work        int          // steps looked at
+	visited     []bool             // the nodes of the path so far
+	probe       graph.BreadthFirst // for canLeave
+	work        int                // steps looked at
 }
 
 func (p *pathGraph) newWalker() *walker {
-	return &walker{next: &p.next, componentOf: p.componentOf, visited: make([]bool, p.next.size())}
+	return &walker{next: &p.next, componentOf: p.componentOf, visited: make([]bool, p.next.Size())}
 }
 
 // exhausted reports whether it is time to give up, as the simple paths through a
@@ -28,21 +32,21 @@ func (w *walker) sameComponent(a, b int32) bool { return w.componentOf[a] == w.c
 // accepts, depth first. It reports whether yield let it finish.
 func (w *walker) walk(from int32, isEnd func(v int32) bool, yield func(steps []int32) bool) bool {
 	path := []int32{from}
-	steps := []int32{w.next.first[from] - 1} // the last one tried from each node of path
+	steps := []int32{w.next.First[from] - 1} // the last one tried from each node of path
 	w.visited[from] = true
 	onFirstPath := true // which meets no dead end
 	for ; len(path) > 0; w.work++ {
 		last := len(path) - 1
 		v := path[last]
 		steps[last]++
-		if triedAll := steps[last] == w.next.first[v+1]; triedAll {
+		if triedAll := steps[last] == w.next.First[v+1]; triedAll {
 			w.visited[v] = false
 			path = path[:last]
 			steps = steps[:last]
 			continue
 		}
 
-		to := w.next.all[steps[last]]
+		to := w.next.All[steps[last]]
 		if isEnd(to) {
 			onFirstPath = false
 			if yield(steps) {
@@ -57,7 +61,7 @@ func (w *walker) walk(from int32, isEnd func(v int32) bool, yield func(steps []i
 		if !deadEnd {
 			w.visited[to] = true
 			path = append(path, to)
-			steps = append(steps, w.next.first[to]-1)
+			steps = append(steps, w.next.First[to]-1)
 		}
 	}
 	return true
@@ -65,16 +69,16 @@ func (w *walker) walk(from int32, isEnd func(v int32) bool, yield func(steps []i
 
 // canLeave reports whether unvisited nodes lead from a node out of its component.
 func (w *walker) canLeave(from int32) bool {
-	w.probe.reset()
-	w.probe.add(from)
-	for v := range w.probe.all() {
-		for _, to := range w.next.of(v) {
+	w.probe.Reset()
+	w.probe.Add(from)
+	for v := range w.probe.All() {
+		for _, to := range w.next.Of(v) {
 			w.work++
 			if !w.sameComponent(from, to) {
 				return true
 			}
 			if !w.visited[to] {
-				w.probe.add(to)
+				w.probe.Add(to)
 			}
 		}
 	}
@@ -111,7 +115,7 @@ func (w *walker) markPathVia(v, target int32, onPath []bool) (found bool) {
 	w.visited[v] = true
 	found = w.canLeave(target)
 	if found && v != target {
-		found = slices.ContainsFunc(w.next.of(v), func(to int32) bool {
+		found = slices.ContainsFunc(w.next.Of(v), func(to int32) bool {
 			worthTrying := !w.visited[to] && w.sameComponent(v, to) && !w.exhausted()
 			return worthTrying && w.markPathVia(to, target, onPath)
 		})
@@ -128,7 +132,7 @@ func (w *walker) isTwoWay(members []int32) bool {
 	type step struct{ from, to int32 }
 	steps := map[step]bool{}
 	for _, v := range members {
-		for _, to := range w.next.of(v) {
+		for _, to := range w.next.Of(v) {
 			if w.sameComponent(v, to) {
 				steps[step{v, to}] = true
 			}
@@ -186,7 +190,7 @@ func (w *walker) undirected(members []int32, isEntry []bool) map[int32][]int32 {
 		if isEntry[v] {
 			link(v, beforeComponent)
 		}
-		for _, to := range w.next.of(v) {
+		for _, to := range w.next.Of(v) {
 			if w.sameComponent(v, to) {
 				link(v, to)
 			} else {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -62,8 +63,8 @@ type yen struct {
 	current  *branch // being searched
 
 	toGoal func(id int32) float64 // or nil
-	barred idSet
-	arcs   []arc
+	barred graph.IDSet
+	arcs   []graph.Arc
 }
 
 type branch struct {
@@ -170,7 +171,7 @@ func (y *yen) pathOf(ids []int32, expanded int) (result, error) {
 		if err := y.loadArcs(ids[i]); err != nil {
 			return result{}, err
 		}
-		step := cheapestTo(y.arcs, to).cost
+		step := graph.CheapestTo(y.arcs, to).Cost
 		path.cost += step
 		total = total.Plus(step)
 	}
@@ -192,13 +193,13 @@ func (y *yen) split() error {
 		if err := y.loadArcs(here); err != nil {
 			return err
 		}
-		y.barred.add(here)
+		y.barred.Add(here)
 		rest := &branch{ids: b.ids, fork: b.fork, shared: b.shared, avoid: append(slices.Clip(b.avoid), next)}
 		if bound := y.lowerBound(rest); bound < num.Inf {
 			y.branches = append(y.branches, rest)
 			y.wait(len(y.branches)-1, bound)
 		}
-		b.shared = b.shared.Plus(cheapestTo(y.arcs, next).cost)
+		b.shared = b.shared.Plus(graph.CheapestTo(y.arcs, next).Cost)
 		b.avoid = nil
 		b.fork++
 	}
@@ -210,11 +211,11 @@ func (y *yen) split() error {
 func (y *yen) lowerBound(b *branch) float64 {
 	bound := num.Inf
 	for _, a := range y.arcs {
-		if y.barred.has(a.to) || slices.Contains(b.avoid, a.to) {
+		if y.barred.Has(a.To) || slices.Contains(b.avoid, a.To) {
 			continue
 		}
-		if h := y.estimate(a.to).cost; h < num.Inf {
-			bound = min(bound, b.shared.Plus(a.cost).G+h, math.MaxFloat64)
+		if h := y.estimate(a.To).cost; h < num.Inf {
+			bound = min(bound, b.shared.Plus(a.Cost).G+h, math.MaxFloat64)
 		}
 	}
 	return bound
@@ -222,9 +223,9 @@ func (y *yen) lowerBound(b *branch) float64 {
 
 // barShared keeps a branch from going back to the nodes that it starts with.
 func (y *yen) barShared(b *branch) {
-	y.barred.reset()
+	y.barred.Reset()
 	for _, id := range b.ids[:b.fork+1] {
-		y.barred.add(id)
+		y.barred.Add(id)
 	}
 }
 
@@ -245,7 +246,7 @@ func (y *yen) explore(i int) error {
 	tree.allow(b.allowance)
 	y.current = b
 	y.barShared(b)
-	tree.relax(b.ids[b.fork], none, b.shared, searchEstimate{})
+	tree.relax(b.ids[b.fork], graph.None, b.shared, searchEstimate{})
 
 	var goal int32
 	stop := tree.run(y.ctx, y.traced(expandFunc(y.relaxAllowed)), goalFunc(func(id int32) bool {
@@ -276,8 +277,8 @@ func (y *yen) relaxAllowed(tree *searchTree, id int32) error {
 		return err
 	}
 	b := y.current
-	allowed := slices.DeleteFunc(y.arcs, func(a arc) bool {
-		return y.barred.has(a.to) || id == b.ids[b.fork] && slices.Contains(b.avoid, a.to)
+	allowed := slices.DeleteFunc(y.arcs, func(a graph.Arc) bool {
+		return y.barred.Has(a.To) || id == b.ids[b.fork] && slices.Contains(b.avoid, a.To)
 	})
 	tree.cover(y.space.size())
 	tree.relaxAll(id, allowed, y.estimate)

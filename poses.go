@@ -6,6 +6,7 @@ import (
 	"image"
 	"slices"
 
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -86,7 +87,7 @@ func (p *poseNodes) nodes(ids []int32) []Pose {
 func (p *poseNodes) aimClosest(goals []Pose, costs []float64) []Pose {
 	p.targets = p.targets[:0]
 	for i, goal := range goals {
-		if costAt(costs, i) < num.Inf {
+		if graph.CostAt(costs, i) < num.Inf {
 			p.targets = append(p.targets, goal.Cell)
 		}
 	}

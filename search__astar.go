@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -19,18 +20,18 @@ import (
 
 // open begins a search at a node.
 func (tree *searchTree) open(start int32, cost float64, h searchEstimate) {
-	tree.relax(start, none, num.StartLabel(cost), h)
+	tree.relax(start, graph.None, num.StartLabel(cost), h)
 }
 
 // run is the loop. It returns nil once it has arrived, or else why it stopped.
-func (tree *searchTree) run(ctx context.Context, graph expander, goal goalTest) error {
+func (tree *searchTree) run(ctx context.Context, g expander, goal goalTest) error {
 	for {
 		if err := tree.mayGoOn(ctx); err != nil {
 			return err
 		}
 		// Take the open node of least f.
 		node := tree.takeBest()
-		if node == none {
+		if node == graph.None {
 			return errExhausted
 		}
 		// Test for the goal now, not when it is first seen: only now is it
@@ -43,7 +44,7 @@ func (tree *searchTree) run(ctx context.Context, graph expander, goal goalTest) 
 		if err := tree.close(node); err != nil {
 			return err
 		}
-		if err := graph.expand(tree, node); err != nil {
+		if err := g.expand(tree, node); err != nil {
 			return err
 		}
 	}
@@ -51,12 +52,12 @@ func (tree *searchTree) run(ctx context.Context, graph expander, goal goalTest) 
 
 // relaxAll offers each neighbour the path through a node. It is the plain way to
 // expand, which Paths uses; each engine does the same faster for its own graphs.
-func (tree *searchTree) relaxAll(node int32, edges []arc, h func(node int32) searchEstimate) {
+func (tree *searchTree) relaxAll(node int32, edges []graph.Arc, h func(node int32) searchEstimate) {
 	here := tree.labelOf(node)
 	for _, edge := range edges {
-		there := here.Plus(edge.cost)
-		if tree.improves(edge.to, there.G) {
-			tree.relax(edge.to, node, there, h(edge.to))
+		there := here.Plus(edge.Cost)
+		if tree.improves(edge.To, there.G) {
+			tree.relax(edge.To, node, there, h(edge.To))
 		}
 	}
 }
@@ -75,7 +76,7 @@ func (tree *searchTree) relax(node, parent int32, path num.Label, h searchEstima
 // walkBack follows the parents from the goal, and returns the nodes start first.
 func (tree *searchTree) walkBack(goal int32) []int32 {
 	tree.trail = tree.trail[:0]
-	for node := goal; node != none; node = tree.records[node].parent {
+	for node := goal; node != graph.None; node = tree.records[node].parent {
 		tree.trail = append(tree.trail, node)
 	}
 	slices.Reverse(tree.trail)

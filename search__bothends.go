@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -25,8 +26,8 @@ type bothEnds struct {
 	waitingLeast  float64 // the least g among the open nodes of the waiting tree
 	ranDry        *searchTree
 
-	visited idSet
-	arcs    []arc
+	visited graph.IDSet
+	arcs    []graph.Arc
 }
 
 // A witness is a space whose reverse edges are the user's, and so may be wrong.
@@ -93,7 +94,7 @@ func (b *bothEnds) begin(ctx context.Context, s *search) error {
 func (b *bothEnds) finish(ctx context.Context, s *search, stop error) (result, error) {
 	w, hasWitness := s.space.(witness)
 	if stop == nil && hasWitness {
-		stop = w.checkFrontier(ctx, &b.second, none)
+		stop = w.checkFrontier(ctx, &b.second, graph.None)
 	}
 	switch {
 	case stop == errPaused || stop != nil && stop == ctx.Err() || s.edited():
@@ -121,17 +122,17 @@ func (b *bothEnds) finish(ctx context.Context, s *search, stop error) (result, e
 }
 
 // open adds a second tree to one whose starts are open.
-func (b *bothEnds) open(first *searchTree, goals []end, size int) {
+func (b *bothEnds) open(first *searchTree, goals []graph.End, size int) {
 	p := first.policy
 	p.backward = true
 	b.second.reset(&p, size)
-	b.meeting = meeting{trees: [2]*searchTree{first, &b.second}, node: none, cost: num.Inf}
+	b.meeting = meeting{trees: [2]*searchTree{first, &b.second}, node: graph.None, cost: num.Inf}
 	for _, tree := range b.trees {
 		tree.join(&b.meeting)
 	}
 	for _, goal := range goals {
-		if b.second.improves(goal.id, goal.cost) {
-			b.second.open(goal.id, goal.cost, searchEstimate{})
+		if b.second.improves(goal.ID, goal.Cost) {
+			b.second.open(goal.ID, goal.Cost, searchEstimate{})
 		}
 	}
 	b.maxNodes = p.maxNodes
@@ -185,18 +186,18 @@ func (b *bothEnds) arrive(id int32) bool {
 
 // provedNoPath reports whether one tree holds all that it can reach, and has not met the other.
 func (b *bothEnds) provedNoPath() bool {
-	return b.node == none && b.ranDry != nil && b.ranDry.overBudget == 0
+	return b.node == graph.None && b.ranDry != nil && b.ranDry.overBudget == 0
 }
 
 // trail returns the nodes of the best path. The two halves could share one only
 // on a cycle that costs next to nothing, which is left out.
 func (b *bothEnds) trail() []int32 {
 	trail := b.trees[0].walkBack(b.node)
-	for id := b.second.records[b.node].parent; id != none; id = b.second.records[id].parent {
+	for id := b.second.records[b.node].parent; id != graph.None; id = b.second.records[id].parent {
 		trail = append(trail, id)
 	}
 	b.trees[0].trail = trail
-	return withoutLoops(trail, &b.visited)
+	return graph.WithoutLoops(trail, &b.visited)
 }
 
 // costOf adds up a trail by the forward edges, with the costs of its ends. If that
@@ -206,7 +207,7 @@ func (b *bothEnds) costOf(trail []int32, s space) (cost float64, exact num.Label
 	exact = num.Label{G: cost}
 	for i, to := range trail[1:] {
 		b.arcs, err = s.appendArcs(b.arcs[:0], trail[i], false)
-		step := cheapestTo(b.arcs, to).cost
+		step := graph.CheapestTo(b.arcs, to).Cost
 		if err != nil || step == num.Inf {
 			return 0, num.Label{}, errFallBack
 		}

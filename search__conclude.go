@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -16,7 +17,7 @@ func (s *search) conclude(ctx context.Context, stop error) (result, error) {
 	exhausted := stop == errExhausted
 	limited := stop != nil && !exhausted && errors.Is(stop, fault.ErrLimit)
 	// The loop may have gone on past a goal, for one with less to pay or a shorter tie.
-	arrived := stop == nil || s.best.found && (exhausted || limited && s.best.goal.cost == 0)
+	arrived := stop == nil || s.best.found && (exhausted || limited && s.best.goal.Cost == 0)
 	switch {
 	case stop != nil && !exhausted && !limited && stop != ctx.Err() || s.edited():
 		return s.nothing(), stop // a pause, bad data, or the attempt is to be dropped
@@ -32,9 +33,9 @@ func (s *search) conclude(ctx context.Context, stop error) (result, error) {
 	case !s.space.hasRemoteness():
 		return s.nothing(), fmt.Errorf("%w; Closest has no path to offer, as the heuristic is neither a distance nor your own", err)
 	case s.nearest.found:
-		return s.pathTo(end{id: s.nearest.id}, err)
-	case len(s.starts) > 0 && s.starts[0].cost <= s.bound: // stopped during set-up
-		return result{[]int32{s.starts[0].id}, s.starts[0].cost, s.tree.expanded}, err
+		return s.pathTo(graph.End{ID: s.nearest.id}, err)
+	case len(s.starts) > 0 && s.starts[0].Cost <= s.bound: // stopped during set-up
+		return result{[]int32{s.starts[0].ID}, s.starts[0].Cost, s.tree.expanded}, err
 	}
 	return s.nothing(), err
 }
@@ -68,9 +69,9 @@ func (s *search) overflow() error {
 }
 
 // pathTo builds the path to a node, and returns it with the outcome of the search.
-func (s *search) pathTo(goal end, outcome error) (result, error) {
+func (s *search) pathTo(goal graph.End, outcome error) (result, error) {
 	tree := &s.tree
-	trail := tree.walkBack(goal.id)
+	trail := tree.walkBack(goal.ID)
 	startCost := tree.records[trail[0]].g
 	ids, cost, err := s.engine.path(tree, trail)
 	err = cmp.Or(s.invalid, err)
@@ -81,5 +82,5 @@ func (s *search) pathTo(goal end, outcome error) (result, error) {
 	if err != nil {
 		return s.nothing(), err
 	}
-	return result{ids, cost + goal.cost, tree.expanded}, outcome
+	return result{ids, cost + goal.Cost, tree.expanded}, outcome
 }

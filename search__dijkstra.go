@@ -7,6 +7,7 @@ import (
 
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -25,7 +26,7 @@ const (
 // tree's trail, cheapest first.
 type flood struct {
 	search     *search
-	until      *idSet
+	until      *graph.IDSet
 	stopsEarly bool  // once those are closed
 	wanted     int   // of those, still
 	vague      bool  // other nodes count as being at them
@@ -35,24 +36,24 @@ type flood struct {
 
 // openFlood opens the origins of a query that has begun with no goal. The flood will stop
 // once it has closed all of until, or with skipCutOff all of them that may be in reach.
-func (s *search) openFlood(ctx context.Context, until []end, skipCutOff bool) (_ *flood, err error) {
+func (s *search) openFlood(ctx context.Context, until []graph.End, skipCutOff bool) (_ *flood, err error) {
 	if err := s.prepare(ctx); err != nil && err != errExhausted {
 		return nil, err
 	}
-	f := &flood{search: s, until: &s.listed, stopsEarly: len(until) > 0, last: none}
+	f := &flood{search: s, until: &s.listed, stopsEarly: len(until) > 0, last: graph.None}
 	if skipCutOff {
 		until, err = s.space.dropCutOff(checkpoint{ctx: ctx}, until)
 		if err != nil {
 			return nil, err
 		}
 	}
-	f.until.reset()
+	f.until.Reset()
 	for _, node := range until {
-		f.until.add(node.id)
-		first, end := s.space.alike(node.id)
+		f.until.Add(node.ID)
+		first, end := s.space.alike(node.ID)
 		f.vague = first < end && !s.backward
 	}
-	f.wanted = len(f.until.members)
+	f.wanted = len(f.until.Members)
 	s.tree.testsEvery = true
 	s.tree.trail = s.tree.trail[:0]
 	return f, nil
@@ -90,10 +91,10 @@ func (f *flood) arrive(id int32) bool {
 		return true
 	}
 	tree.trail = container.Push(tree.trail, id)
-	f.wanted -= num.OneIf(f.until.remove(id))
+	f.wanted -= num.OneIf(f.until.Remove(id))
 	if f.vague {
 		for other, stop := s.space.alike(id); other < stop; other++ {
-			f.wanted -= num.OneIf(f.until.remove(other))
+			f.wanted -= num.OneIf(f.until.Remove(other))
 		}
 	}
 	if f.wanted > 0 || !f.stopsEarly {
@@ -112,7 +113,7 @@ func (f *flood) handOver() {
 	tree.maxExpanded = math.MaxInt
 	tree.neverReopens = false
 	tree.testsEvery = false
-	if f.last != none {
+	if f.last != graph.None {
 		tree.relax(f.last, tree.records[f.last].parent, tree.labelOf(f.last), searchEstimate{})
 	}
 }

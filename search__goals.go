@@ -1,13 +1,16 @@
 package astar
 
-import "github.com/astar/astar/internal/num"
+import (
+	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/num"
+)
 
 // This file is the goal test of a search for one path.
 
 // bestGoal is the best goal reached so far.
 type bestGoal struct {
 	found   bool
-	goal    end
+	goal    graph.End
 	total   num.Label // with the goal's own cost
 	tooDear bool      // some goal was reached just beyond MaxCost
 }
@@ -20,7 +23,7 @@ type nearestNode struct {
 }
 
 func (s *search) isGoal(id int32) bool {
-	return s.tree.goals.has(id) || s.testsGoals && s.caller.isGoal(id)
+	return s.tree.goals.Has(id) || s.testsGoals && s.caller.isGoal(id)
 }
 
 // goalCost returns the least cost with which a goal is listed.
@@ -35,27 +38,27 @@ func (s *search) arrive(id int32) bool {
 }
 
 // totalFor returns the cost of finishing at a goal, and whether that is within the bound.
-func (s *search) totalFor(goal end) (total num.Label, affordable bool) {
-	total = s.tree.labelOf(goal.id).Plus(goal.cost)
+func (s *search) totalFor(goal graph.End) (total num.Label, affordable bool) {
+	total = s.tree.labelOf(goal.ID).Plus(goal.Cost)
 	affordable = total.G < num.Inf && (total.G <= s.bound || s.withinDrift(goal, total))
 	if !affordable {
 		s.best.tooDear = true
-		s.tree.lastCut = goal.id
+		s.tree.lastCut = goal.ID
 	}
 	return total, affordable
 }
 
 // withinDrift reports whether a path is over the bound by no more than a plain sum may drift.
-func (s *search) withinDrift(goal end, total num.Label) bool {
-	ids, cost, _ := s.engine.path(&s.tree, s.tree.walkBack(goal.id))
-	return ids == nil || cost+goal.cost <= s.bound || total.Fits(s.bound, len(ids))
+func (s *search) withinDrift(goal graph.End, total num.Label) bool {
+	ids, cost, _ := s.engine.path(&s.tree, s.tree.walkBack(goal.ID))
+	return ids == nil || cost+goal.Cost <= s.bound || total.Fits(s.bound, len(ids))
 }
 
 // finishAt notes a goal, and reports whether the search is over. It goes on only
 // while a path might beat the goal's own cost, or tie and be shorter.
 func (s *search) finishAt(id int32) bool {
 	tree := &s.tree
-	goal := end{id, s.goalCost(id)}
+	goal := graph.End{ID: id, Cost: s.goalCost(id)}
 	total, affordable := s.totalFor(goal)
 	if !affordable || s.best.found && !beats(total, s.best.total) {
 		return false
@@ -64,7 +67,7 @@ func (s *search) finishAt(id int32) bool {
 	s.best.goal = goal
 	s.best.total = total
 	tree.queue.lowerCeiling(total)
-	if goal.cost > 0 {
+	if goal.Cost > 0 {
 		return false // a path on from here may reach another goal for less
 	}
 	return !tree.tiesByLength || tree.leastF() == num.Inf

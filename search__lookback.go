@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -21,13 +22,13 @@ type lookBack struct {
 	dueAt   int // expansions of the main search
 	nodes   nodeTable[int32]
 	tree    searchTree
-	arcs    []arc
+	arcs    []graph.Arc
 }
 
 // A lookBackSpace is the space of the main search.
 type lookBackSpace interface {
 	size() int
-	appendArcs(dst []arc, id int32, backward bool) ([]arc, error)
+	appendArcs(dst []graph.Arc, id int32, backward bool) ([]graph.Arc, error)
 	estimate(id int32) searchEstimate
 	// ruleOut drops the goals, and keeps Closest from aiming at some nodes in their place.
 	ruleOut(nodes []int32, why error)
@@ -94,8 +95,8 @@ func (l *lookBack) openGoals() {
 	l.tree.reset(&p, 0)
 	l.tree.expanded = 0
 	for _, goal := range l.request.goals {
-		if number := l.number(goal.id); l.tree.improves(number, goal.cost) {
-			l.tree.open(number, goal.cost, searchEstimate{})
+		if number := l.number(goal.ID); l.tree.improves(number, goal.Cost) {
+			l.tree.open(number, goal.Cost, searchEstimate{})
 		}
 	}
 }
@@ -109,7 +110,7 @@ func (l *lookBack) number(id int32) int32 {
 func (l *lookBack) expand(tree *searchTree, number int32) (err error) {
 	l.arcs, err = l.space.appendArcs(l.arcs[:0], l.nodes.node(number), true)
 	for i, a := range l.arcs {
-		l.arcs[i].to = l.number(a.to)
+		l.arcs[i].To = l.number(a.To)
 	}
 	tree.relaxAll(number, l.arcs, func(int32) searchEstimate { return searchEstimate{} })
 	return err

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -124,9 +125,9 @@ func (s *search) openStarts(ctx context.Context) error {
 	}
 	s.expander = s.traced(expander)
 	for _, start := range s.starts {
-		if tree.improves(start.id, start.cost) {
-			tree.open(start.id, start.cost, s.space.estimate(start.id))
-			s.considerClosest(start.id)
+		if tree.improves(start.ID, start.Cost) {
+			tree.open(start.ID, start.Cost, s.space.estimate(start.ID))
+			s.considerClosest(start.ID)
 		}
 		if err := cmp.Or(s.invalid, ctx.Err()); err != nil {
 			return err
@@ -138,14 +139,14 @@ func (s *search) openStarts(ctx context.Context) error {
 func (s *search) markGoals() {
 	marked := &s.tree.goals
 	// Queries often share a long list of goals.
-	if !slices.EqualFunc(marked.members, s.goals, func(id int32, goal end) bool { return id == goal.id }) {
-		marked.reset()
+	if !slices.EqualFunc(marked.Members, s.goals, func(id int32, goal graph.End) bool { return id == goal.ID }) {
+		marked.Reset()
 		for _, goal := range s.goals {
-			marked.add(goal.id)
+			marked.Add(goal.ID)
 		}
 	}
-	if anyCost(s.goals) {
-		s.goalCosts = leastCosts(s.goals)
+	if graph.AnyCost(s.goals) {
+		s.goalCosts = graph.LeastCosts(s.goals)
 	}
 }
 

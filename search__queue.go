@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -387,7 +388,7 @@ func (q *queue) pop(records []record) entry {
 			top = heap.least()
 			heap.removeAt(0)
 		default:
-			return entry{item: none}
+			return entry{item: graph.None}
 		}
 		if records[top.item].state() != open {
 			continue
@@ -395,7 +396,7 @@ func (q *queue) pop(records []record) entry {
 		if top.priority >= q.watchFrom {
 			gap, slack := top.priority-q.ceiling.priority, num.NoiseAt(q.ceiling.priority)
 			if gap > slack {
-				return entry{item: none}
+				return entry{item: graph.None}
 			}
 			if gap >= -slack && top.tie >= q.ceiling.tie {
 				continue
@@ -431,7 +432,7 @@ func (q *queue) setCeiling(e entry) {
 // peek returns the least f of an open node below the ceiling, or +Inf.
 func (q *queue) peek(records []record) float64 {
 	top := q.pop(records)
-	if top.item == none {
+	if top.item == graph.None {
 		return num.Inf
 	}
 	q.front = append(q.front, top)

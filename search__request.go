@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 )
 
 // Settings are a Searcher's, as they were when a search began. A driver may change them.
@@ -49,9 +50,9 @@ type request struct {
 	backward bool // against the edges, from the goals
 	caller   caller
 
-	starts, goals         []end // but not those that cost +Inf
-	startCount, goalCount int   // as they were given
-	testsGoals            bool  // the caller says which nodes are goals
+	starts, goals         []graph.End // but not those that cost +Inf
+	startCount, goalCount int         // as they were given
+	testsGoals            bool        // the caller says which nodes are goals
 
 	hopeless error // why no goal can be reached, if that is known
 	invalid  error // the first bad value that a callback has given
@@ -124,9 +125,9 @@ func (r *request) startRole() string {
 // firstStart returns none if every start costs +Inf.
 func (r *request) firstStart() int32 {
 	if len(r.starts) == 0 {
-		return none
+		return graph.None
 	}
-	return r.starts[0].id
+	return r.starts[0].ID
 }
 
 // stoppedBy returns the error of a search that something has cut short.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -19,7 +20,7 @@ type search struct {
 	policy policy // for the engine in use
 
 	// Sets that a driver may use as it likes.
-	listed, spare, other idSet
+	listed, spare, other graph.IDSet
 
 	log    *editLog // of the graph, or nil
 	tracer tracer
@@ -100,7 +101,7 @@ func (s *search) screen() error {
 }
 
 // beginBetween is begin for a driver that has other ends to ask about.
-func (s *search) beginBetween(starts, goals []end, kind guideKind) error {
+func (s *search) beginBetween(starts, goals []graph.End, kind guideKind) error {
 	s.starts = append(s.starts[:0], starts...)
 	s.goals = append(s.goals[:0], goals...)
 	s.startCount = len(starts)

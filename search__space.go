@@ -3,6 +3,8 @@ package astar
 import (
 	"context"
 	"errors"
+
+	"github.com/astar/astar/internal/graph"
 )
 
 // This file says what a search asks of each kind of graph.
@@ -17,7 +19,7 @@ type space interface {
 	// survey does the slow part of set-up. It may be stopped and called again.
 	survey(c checkpoint) (traits, error)
 	// dropCutOff drops the nodes that are plainly out of reach of the starts.
-	dropCutOff(c checkpoint, nodes []end) ([]end, error)
+	dropCutOff(c checkpoint, nodes []graph.End) ([]graph.End, error)
 
 	// solvers and then engines are tried in order, until one applies and does not fail.
 	// The last engine must always apply, and never fail.
@@ -26,7 +28,7 @@ type space interface {
 
 	// appendArcs appends the open edges from a node or, if backward, into it. It is
 	// for a driver that relaxes them itself.
-	appendArcs(dst []arc, id int32, backward bool) ([]arc, error)
+	appendArcs(dst []graph.Arc, id int32, backward bool) ([]graph.Arc, error)
 	estimate(id int32) searchEstimate
 	// remoteness is the measure that Closest minimises, if the space has one.
 	remoteness(id int32) float64

@@ -8,6 +8,7 @@ import (
 
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -65,7 +66,7 @@ type searchTree struct {
 	nodeArrays
 	generation uint32 // a record with a lower mark is left from an earlier search
 	queue      queue
-	goals      idSet
+	goals      graph.IDSet
 	policy
 	tally
 	meter
@@ -163,7 +164,7 @@ func (tree *searchTree) distance(node int32) float64 {
 // depth counts the nodes on the path to one that has been seen.
 func (tree *searchTree) depth(node int32) int {
 	count := 0
-	for ; node != none; node = tree.records[node].parent {
+	for ; node != graph.None; node = tree.records[node].parent {
 		count++
 	}
 	return count
@@ -230,7 +231,7 @@ func (tree *searchTree) meet(node int32) {
 	if int(node) >= len(other.records) || !other.seen(node) {
 		return
 	}
-	if cost := tree.records[node].g + other.records[node].g; cost < m.cost || m.node == none {
+	if cost := tree.records[node].g + other.records[node].g; cost < m.cost || m.node == graph.None {
 		m.node = node
 		m.cost = cost
 	}
@@ -268,7 +269,7 @@ func (tree *searchTree) tieBreak(path num.Label, h searchEstimate) uint32 {
 	return uint32(num.OrderedBits(h.cost) >> 32)
 }
 
-func (tree *searchTree) mayBeGoal(node int32) bool { return tree.goals.has(node) || tree.testsEvery }
+func (tree *searchTree) mayBeGoal(node int32) bool { return tree.goals.Has(node) || tree.testsEvery }
 
 // isUnusual reports whether Weight, Trace, a budget or a second tree has a say in relaxing a
 // node, or it has left the queue before.

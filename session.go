@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -180,12 +181,12 @@ func (c *session[N]) locateEnds() (err error) {
 // locateAll appends the numbers of some nodes, but not of those that cost +Inf.
 // Queries often share a long list of goals, so it first tries the numbers that the
 // last one left in the buffer.
-func (c *session[N]) locateAll(located []end, nodes []N, costs []float64, role string) (_ []end, err error) {
+func (c *session[N]) locateAll(located []graph.End, nodes []N, costs []float64, role string) (_ []graph.End, err error) {
 	known := c.nodes.lasting()
 	for i, n := range nodes {
-		id := none
+		id := graph.None
 		if len(located) < cap(located) {
-			id = located[:len(located)+1][len(located)].id
+			id = located[:len(located)+1][len(located)].ID
 		}
 		if uint(id) >= uint(len(known)) || known[id] != n {
 			id, err = c.nodes.locate(n, role)
@@ -193,8 +194,8 @@ func (c *session[N]) locateAll(located []end, nodes []N, costs []float64, role s
 				return located, err
 			}
 		}
-		if cost := costAt(costs, i); cost < num.Inf {
-			located = append(located, end{id, cost})
+		if cost := graph.CostAt(costs, i); cost < num.Inf {
+			located = append(located, graph.End{ID: id, Cost: cost})
 		}
 	}
 	return located, nil

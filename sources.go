@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -90,7 +91,7 @@ func (d *dense[N]) is(g Graph[N]) bool { return g == Graph[N](d) }
 func (d *dense[N]) edits() *editLog    { return logOf(d.Graph) }
 
 func (d *dense[N]) size() int {
-	if d.count < 0 || d.count > maxCells {
+	if d.count < 0 || d.count > graph.MaxCells {
 		return 0 // refused by bind
 	}
 	return d.count
@@ -136,7 +137,7 @@ func (g *gridNodes) aimClosest(goals []Point, costs []float64) []Point {
 	g.clamped = g.clamped[:0]
 	for i, p := range goals {
 		g.clamped = append(g.clamped, g.space.terrain().clamp(p))
-		if costAt(costs, i) < num.Inf {
+		if graph.CostAt(costs, i) < num.Inf {
 			g.targets = append(g.targets, p)
 		}
 	}
@@ -173,8 +174,8 @@ type networkNodes[N comparable] struct {
 
 func (n *networkNodes[N]) locate(node N, role string) (int32, error) {
 	id := n.network.table.find(node)
-	if id == none {
-		return none, unknownNode(fmt.Sprint(node), role)
+	if id == graph.None {
+		return graph.None, unknownNode(fmt.Sprint(node), role)
 	}
 	return id, nil
 }
