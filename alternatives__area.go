@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/heap"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -108,8 +109,8 @@ func (a *searchArea) offerRoutes(ctx context.Context, c *routeChooser) error {
 		return err
 	}
 	var edges []viaEdge
-	var waiting minHeap[float64]
-	waiting.restart(false)
+	var waiting heap.Heap[float64]
+	waiting.Restart(false)
 	for from := range sink {
 		for _, edge := range a.out[from] {
 			cost := forward.distance(from) + edge.Cost + backward.distance(edge.To)
@@ -119,7 +120,7 @@ func (a *searchArea) offerRoutes(ctx context.Context, c *routeChooser) error {
 			}
 			// An edge in neither tree is a detour in itself, unless it is too long to count as one.
 			if backward.records[from].parent == edge.To || edge.Cost >= c.local || from == source || edge.To == sink {
-				waiting.offer(heapEntry[float64]{priority: cost, tie: uint32(len(edges)), item: int32(len(edges))})
+				waiting.Offer(heap.Entry[float64]{Priority: cost, Tie: uint32(len(edges)), Item: int32(len(edges))})
 				edges = append(edges, viaEdge{from, edge.To})
 			}
 		}

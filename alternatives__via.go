@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/heap"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -137,7 +138,7 @@ func (s *viaSearch) keepsToMiddle(v via) bool {
 // viaLists queue vias by the cost of their routes, with the most promising list first.
 type viaLists struct {
 	vias   []via
-	queues [3]minHeap[float64] // of indexes in vias
+	queues [3]heap.Heap[float64] // of indexes in vias
 }
 
 // enqueue puts a via, which is at or near an ancestor, in the list that suits it.
@@ -150,7 +151,7 @@ func (s *viaSearch) enqueue(lists *viaLists, v via, at ancestor) {
 		list = 0
 	}
 	rank := s.h.rankOf[at.id]
-	lists.queues[list].offer(heapEntry[float64]{priority: s.costBy(v), tie: uint32(rank), item: int32(len(lists.vias))})
+	lists.queues[list].Offer(heap.Entry[float64]{Priority: s.costBy(v), Tie: uint32(rank), Item: int32(len(lists.vias))})
 	lists.vias = append(lists.vias, v)
 }
 
@@ -159,7 +160,7 @@ func (s *viaSearch) newLists() *viaLists {
 	s.aimAtMiddles()
 	lists := new(viaLists)
 	for i := range lists.queues {
-		lists.queues[i].restart(false)
+		lists.queues[i].Restart(false)
 	}
 	return lists
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/heap"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -26,10 +27,10 @@ type hierarchy struct {
 	customized int // steps done; each stage of customization has one for each node
 
 	// The state of a repair.
-	pending    minHeap[int32] // the tails of the arcs to visit, with the arc as the priority
-	inDoubt    graph.IDSet    // pending arcs that may cost more now, so must be recomputed
-	improved   graph.IDSet    // pending arcs that have already taken a better path
-	repairWork int            // triangles looked at
+	pending    heap.Heap[int32] // the tails of the arcs to visit, with the arc as the priority
+	inDoubt    graph.IDSet      // pending arcs that may cost more now, so must be recomputed
+	improved   graph.IDSet      // pending arcs that have already taken a better path
+	repairWork int              // triangles looked at
 }
 
 // An unpacking says what one direction of a shortcut arc stands for: an edge of

@@ -2,6 +2,7 @@ package astar
 
 import (
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/heap"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -46,7 +47,7 @@ func (h *hierarchy) customizationWork() int64 {
 }
 
 func (h *hierarchy) endRepair() {
-	h.pending.restart(false)
+	h.pending.Restart(false)
 	h.inDoubt.Reset()
 	h.improved.Reset()
 	h.repairWork = 0
@@ -55,7 +56,7 @@ func (h *hierarchy) endRepair() {
 // enqueue makes an arc pending, for a reason that is h.inDoubt or h.improved.
 func (h *hierarchy) enqueue(reason *graph.IDSet, tail, shortcut int32) {
 	if !h.inDoubt.Has(shortcut) && !h.improved.Has(shortcut) {
-		h.pending.offer(heapEntry[int32]{priority: shortcut, item: tail})
+		h.pending.Offer(heap.Entry[int32]{Priority: shortcut, Item: tail})
 	}
 	reason.Add(shortcut)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/heap"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -41,7 +42,7 @@ type unit struct {
 
 	table container.PagedTable // the complement of each distance, so that 0 is unreachable
 	near  []reached            // the open nodes
-	far   minHeap[distance]    // those whose turn is a long way off
+	far   heap.Heap[distance]  // those whose turn is a long way off
 	least distance             // of any open node; no distance up to this can improve
 	steps int                  // no path found so far has more
 }
@@ -53,7 +54,7 @@ type reached struct {
 
 func newUnit(m *roadmap, start, goal int32) *unit {
 	u := &unit{roadmap: m, start: start, goal: goal, near: []reached{{goal, 0}}}
-	u.far.restart(false)
+	u.far.Restart(false)
 	u.table.Cover(m.size())
 	u.table.Set(goal, ^uint32(0))
 	return u
@@ -124,7 +125,7 @@ func (u *unit) expandNearest(open []reached, left *allowance) []reached {
 		switch {
 		case r.distance != ^distance(u.table.At(r.node)): // it has been improved
 		case r.distance > horizon:
-			u.far.offer(heapEntry[distance]{priority: r.distance, item: r.node})
+			u.far.Offer(heap.Entry[distance]{Priority: r.distance, Item: r.node})
 		case r.distance >= due:
 			open = append(open, r)
 			least = min(least, r.distance)
@@ -139,7 +140,7 @@ func (u *unit) expandNearest(open []reached, left *allowance) []reached {
 			}
 		}
 	}
-	for u.far.Len() > 0 && (least == unreachable || u.far.least().priority < least.plus(step)) {
+	for u.far.Len() > 0 && (least == unreachable || u.far.Least().Priority < least.plus(step)) {
 		node, d, _ := u.far.Pop()
 		open = append(open, reached{int32(node), d})
 		least = min(least, d)

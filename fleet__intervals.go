@@ -6,6 +6,7 @@ import (
 
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/heap"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -92,7 +93,7 @@ type intervalSearch struct {
 	timetable
 	states  []intervalState
 	stateAt []int32 // by node: its latest state plus one, or 0
-	open    minHeap[float32]
+	open    heap.Heap[float32]
 }
 
 func newIntervalSearch(m *roadmap, units int) intervalSearch {
@@ -118,7 +119,7 @@ func (s *intervalSearch) plan(u *unit, budget float64, maxStates int) ([]int32, 
 		s.stateAt[state.node] = 0
 	}
 	s.states = s.states[:0]
-	s.open.restart(false)
+	s.open.Restart(false)
 
 	// The unit cannot arrive for good until the last of the others has passed its goal.
 	atGoal := s.visitsTo(u.goal)
@@ -137,7 +138,7 @@ func (s *intervalSearch) plan(u *unit, budget float64, maxStates int) ([]int32, 
 		if math.Abs(f-float64(current)) <= f*weightNoise { // or else rounding would break up ties
 			f = float64(current)
 		}
-		s.open.offer(heapEntry[float32]{float32(f), uint32(h), int32(len(s.states) - 1)})
+		s.open.Offer(heap.Entry[float32]{Priority: float32(f), Tie: uint32(h), Item: int32(len(s.states) - 1)})
 	}
 	relax(intervalState{node: u.start, parent: graph.None})
 	for s.open.Len() > 0 && len(s.states) <= maxStates && s.roadmap.poll() {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"golang.org/x/exp/constraints"
+
+	"github.com/astar/astar/internal/heap"
 )
 
 // Heap is an indexed min-heap with decrease-key. A search keeps most open nodes in
@@ -14,7 +16,7 @@ import (
 //
 // The zero value is an empty heap. Items of equal priority leave in an order
 // that depends only on the calls made.
-type Heap[P constraints.Ordered] struct{ heap minHeap[P] }
+type Heap[P constraints.Ordered] struct{ heap heap.Heap[P] }
 
 // Len returns the number of items in the heap.
 func (h *Heap[P]) Len() int { return h.heap.Len() }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/heap"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -28,7 +29,7 @@ type goalLister struct {
 	fault error // met in building a path
 
 	// A goal with a cost of its own waits until no path can beat its total.
-	waiting minHeap[float64]
+	waiting heap.Heap[float64]
 
 	// If other nodes count as being at the goals, those as they were asked for, with their costs. Else nil.
 	asked map[int32]float64
@@ -56,7 +57,7 @@ func (l *goalLister) list(ctx context.Context) error {
 }
 
 func (l *goalLister) try(ctx context.Context) error {
-	l.waiting.restart(false)
+	l.waiting.Restart(false)
 	stop := l.prepare(ctx)
 	if stop == nil {
 		stop = l.run(ctx, l.expander, goalFunc(l.visit))
@@ -92,7 +93,7 @@ func (l *goalLister) wait(id, goal int32) {
 		return
 	}
 	if total, affordable := l.totalFor(graph.End{ID: id, Cost: cost}); affordable {
-		l.waiting.offer(heapEntry[float64]{priority: total.G, tie: uint32(goal), item: id})
+		l.waiting.Offer(heap.Entry[float64]{Priority: total.G, Tie: uint32(goal), Item: id})
 	}
 }
 
@@ -107,15 +108,15 @@ func (l *goalLister) costOf(goal int32) (cost float64, isAsked bool) {
 // giveUpTo yields the waiting goals that cost no more than f, and reports whether
 // the list is over.
 func (l *goalLister) giveUpTo(f float64) bool {
-	for l.waiting.Len() > 0 && !num.Above(l.waiting.least().priority, f) {
-		next := l.waiting.least()
-		l.waiting.removeAt(0)
-		goal := int32(next.tie)
+	for l.waiting.Len() > 0 && !num.Above(l.waiting.Least().Priority, f) {
+		next := l.waiting.Least()
+		l.waiting.RemoveAt(0)
+		goal := int32(next.Tie)
 		if l.given.Has(goal) {
 			continue
 		}
 		cost, _ := l.costOf(goal)
-		path, err := l.pathTo(graph.End{ID: next.item, Cost: cost}, nil)
+		path, err := l.pathTo(graph.End{ID: next.Item, Cost: cost}, nil)
 		if err != nil || l.edited() {
 			l.fault = err
 			return true

@@ -9,6 +9,7 @@ import (
 
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/heap"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -58,7 +59,7 @@ type yen struct {
 
 	begun    bool
 	branches []*branch
-	waiting  minHeap[int64]
+	waiting  heap.Heap[int64]
 	given    *branch // the last, which has still to be split
 	current  *branch // being searched
 
@@ -100,13 +101,13 @@ func (y *yen) estimate(id int32) searchEstimate {
 
 // wait queues a branch. One that is not solved yields to one that is and ties.
 func (y *yen) wait(i int, bound float64) {
-	e := heapEntry[int64]{priority: num.OrderedBits(bound), item: int32(i)}
+	e := heap.Entry[int64]{Priority: num.OrderedBits(bound), Item: int32(i)}
 	if !y.branches[i].solved {
-		e.priority += num.NoiseAt(e.priority)
-		e.tie = 1
+		e.Priority += num.NoiseAt(e.Priority)
+		e.Tie = 1
 	}
-	y.waiting.reserve(i + 1)
-	y.waiting.offer(e)
+	y.waiting.Reserve(i + 1)
+	y.waiting.Offer(e)
 }
 
 // next returns the cheapest path not yet given, or errExhausted.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/heap"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -19,7 +20,7 @@ import (
 type queue struct {
 	queueState
 	front    []entry // least last
-	heap     minHeap[int64]
+	heap     heap.Heap[int64]
 	links    []link
 	scratch  []entry               // for resize
 	places   []int32               // for sort
@@ -28,7 +29,7 @@ type queue struct {
 }
 
 // An entry is an open node, under the ordered bits of its f.
-type entry = heapEntry[int64]
+type entry = heap.Entry[int64]
 
 type link struct {
 	entry
@@ -64,13 +65,13 @@ const (
 
 // reset empties the queue.
 func (q *queue) reset(exact, strict bool) {
-	q.heap.restart(false)
+	q.heap.Restart(false)
 	q.clearRing()
 	q.front = q.front[:0]
 	q.queueState = queueState{
 		exact:     exact,
 		strict:    strict,
-		ceiling:   entry{priority: math.MaxInt64},
+		ceiling:   entry{Priority: math.MaxInt64},
 		watchFrom: num.OrderedBits(num.Coarse),
 		resizeAt:  32,
 	}
@@ -112,7 +113,7 @@ func (q *queue) fitWidth(typical int64) {
 		q.perCost = typicalRise / rise
 		q.due = q.bucket(q.current)
 		if len(q.front) > 0 {
-			q.due = max(q.due, q.bucket(q.front[0].priority))
+			q.due = max(q.due, q.bucket(q.front[0].Priority))
 		}
 	}
 }
@@ -123,7 +124,7 @@ func (q *queue) resize() {
 	if q.waiting > threshold.InRing/2 || q.heap.Len() > threshold.InRing/2 {
 		return
 	}
-	all := append(append(q.scratch[:0], q.front...), q.heap.entries...)
+	all := append(append(q.scratch[:0], q.front...), q.heap.Entries...)
 	for word, rest := range &q.occupied {
 		for ; rest != 0; rest &= rest - 1 {
 			for at := q.heads[64*word+bits.TrailingZeros64(rest)]; at != 0; at = q.links[at].next {
@@ -141,7 +142,7 @@ func (q *queue) resize() {
 	q.heap.Clear()
 	q.clearRing()
 	q.front = q.front[:0]
-	q.fitWidth(sample[len(sample)/2].priority)
+	q.fitWidth(sample[len(sample)/2].Priority)
 	resizeAt := q.resizeAt
 	q.resizeAt = math.MaxInt
 	for _, e := range all {
@@ -160,11 +161,11 @@ func (q *queue) bucket(priority int64) int64 {
 // push queues a node.
 func (q *queue) push(node int32, f float64, tie uint32) {
 	if uint64(num.OrderedBits(f)-q.current+q.slack) <= uint64(2*q.slack) {
-		q.admit(entry{q.current, tie, node})
+		q.admit(entry{Priority: q.current, Tie: tie, Item: node})
 		return
 	}
 	// Only a bucket that is neither due nor too far ahead is in the ring.
-	e := entry{num.OrderedBits(f), tie, node}
+	e := entry{Priority: num.OrderedBits(f), Tie: tie, Item: node}
 	position := f * q.perCost
 	if !(position < lastBucket) || uint64(int64(position)-q.due-1) >= ringSize || q.free == 0 {
 		q.pushAside(e)
@@ -187,9 +188,9 @@ func (q *queue) link(e entry, bucket int64) {
 // pushAside is the rest of push.
 func (q *queue) pushAside(e entry) {
 	if q.perCost == 0 && q.started {
-		q.fitWidth(e.priority)
+		q.fitWidth(e.Priority)
 	}
-	switch bucket := q.bucket(e.priority); {
+	switch bucket := q.bucket(e.Priority); {
 	case q.perCost == 0 || bucket > q.due+ringSize || q.waiting >= threshold.InRing:
 		q.overflow(e)
 	case bucket <= q.due:
@@ -203,7 +204,7 @@ func (q *queue) pushAside(e entry) {
 }
 
 func (q *queue) overflow(e entry) {
-	q.heap.offer(e)
+	q.heap.Offer(e)
 	if q.heap.Len() >= q.resizeAt && q.started {
 		q.resize()
 	}
@@ -230,7 +231,7 @@ func (q *queue) admit(e entry) {
 	}
 	q.front = append(q.front, e)
 	front := q.front
-	for ; at > deepest && front[at-1].before(e); at-- {
+	for ; at > deepest && front[at-1].Before(e); at-- {
 		front[at] = front[at-1]
 	}
 	front[at] = e
@@ -238,7 +239,7 @@ func (q *queue) admit(e entry) {
 
 // mustPrecede is entry.before, but for ties that are only a guess.
 func (q *queue) mustPrecede(a, b entry) bool {
-	return a.priority < b.priority || q.strict && a.before(b)
+	return a.Priority < b.Priority || q.strict && a.Before(b)
 }
 
 // admitNextBucket makes a front of the first bucket of the ring that holds anything.
@@ -259,7 +260,7 @@ func (q *queue) admitNextBucket(records []record) {
 		l = &q.links[at]
 		// An old entry is dropped without a branch, so the records' cache misses overlap.
 		front = append(front, l.entry)
-		front = front[:len(front)-num.OneIf(records[l.item].state() != open)]
+		front = front[:len(front)-num.OneIf(records[l.Item].state() != open)]
 		q.waiting--
 	}
 	l.next = q.free
@@ -278,11 +279,11 @@ func (q *queue) sort(entries []entry) {
 		q.sortFew(entries)
 		return
 	}
-	key := func(e entry) int64 { return e.priority }
+	key := func(e entry) int64 { return e.Priority }
 	low, high := keyRange(entries, key)
 	byTie := low == high || !q.strict && high-low <= min(q.slack, num.NoiseAt(high))
 	if byTie {
-		low, high = keyRange(entries, func(e entry) int64 { return int64(e.tie) })
+		low, high = keyRange(entries, func(e entry) int64 { return int64(e.Tie) })
 	}
 	if low == high {
 		return
@@ -291,9 +292,9 @@ func (q *queue) sort(entries []entry) {
 	shift := max(bits.Len64(uint64(high-low))-min(bits.Len(uint(len(entries))), digitBits), 0)
 	digit := func(e entry) uint8 {
 		if byTie {
-			return uint8((high - int64(e.tie)) >> shift)
+			return uint8((high - int64(e.Tie)) >> shift)
 		}
-		return uint8((high - e.priority) >> shift)
+		return uint8((high - e.Priority) >> shift)
 	}
 	var ends [1 << digitBits]int32
 	for _, e := range entries {
@@ -348,7 +349,7 @@ func keyRange(entries []entry, key func(entry) int64) (low, high int64) {
 
 func sortByInsertion(entries []entry) {
 	for i, e := range entries {
-		for ; i > 0 && entries[i-1].before(e); i-- {
+		for ; i > 0 && entries[i-1].Before(e); i-- {
 			entries[i] = entries[i-1]
 		}
 		entries[i] = e
@@ -362,9 +363,9 @@ func (q *queue) sortFew(entries []entry) {
 		sortByInsertion(entries)
 		return
 	}
-	blur := max(min(q.slack, num.NoiseAt(entries[0].priority))-1, 0)
+	blur := max(min(q.slack, num.NoiseAt(entries[0].Priority))-1, 0)
 	for i, e := range entries {
-		for ; i > 0 && entries[i-1].priority|blur < e.priority|blur; i-- {
+		for ; i > 0 && entries[i-1].Priority|blur < e.Priority|blur; i-- {
 			entries[i] = entries[i-1]
 		}
 		entries[i] = e
@@ -378,34 +379,34 @@ func (q *queue) pop(records []record) entry {
 		last := len(q.front) - 1
 		heap := &q.heap
 		switch {
-		case last >= 0 && (heap.Len() == 0 || !heap.least().before(q.front[last])):
+		case last >= 0 && (heap.Len() == 0 || !heap.Least().Before(q.front[last])):
 			top = q.front[last]
 			q.front = q.front[:last]
-		case q.waiting > 0 && last < 0 && (heap.Len() == 0 || q.bucket(heap.least().priority) > q.due):
+		case q.waiting > 0 && last < 0 && (heap.Len() == 0 || q.bucket(heap.Least().Priority) > q.due):
 			q.admitNextBucket(records)
 			continue
 		case heap.Len() > 0:
-			top = heap.least()
-			heap.removeAt(0)
+			top = heap.Least()
+			heap.RemoveAt(0)
 		default:
-			return entry{item: graph.None}
+			return entry{Item: graph.None}
 		}
-		if records[top.item].state() != open {
+		if records[top.Item].state() != open {
 			continue
 		}
-		if top.priority >= q.watchFrom {
-			gap, slack := top.priority-q.ceiling.priority, num.NoiseAt(q.ceiling.priority)
+		if top.Priority >= q.watchFrom {
+			gap, slack := top.Priority-q.ceiling.Priority, num.NoiseAt(q.ceiling.Priority)
 			if gap > slack {
-				return entry{item: graph.None}
+				return entry{Item: graph.None}
 			}
-			if gap >= -slack && top.tie >= q.ceiling.tie {
+			if gap >= -slack && top.Tie >= q.ceiling.Tie {
 				continue
 			}
 			if !q.exact {
-				q.slack = num.NoiseAt(top.priority)
+				q.slack = num.NoiseAt(top.Priority)
 			}
 		}
-		q.current = top.priority
+		q.current = top.Priority
 		q.started = true
 		if q.waiting == 0 && len(q.front) == 0 {
 			q.due = q.bucket(q.current)
@@ -416,25 +417,25 @@ func (q *queue) pop(records []record) entry {
 
 // lowerCeiling discards from now on what cannot beat a path, by cost and then length.
 func (q *queue) lowerCeiling(path num.Label) {
-	q.setCeiling(entry{priority: num.OrderedBits(path.G), tie: path.Length})
+	q.setCeiling(entry{Priority: num.OrderedBits(path.G), Tie: path.Length})
 }
 
 // keepUpTo discards from now on what is clearly dearer than a cost.
 func (q *queue) keepUpTo(cost float64) {
-	q.setCeiling(entry{priority: num.OrderedBits(num.ClearlyAbove(cost)), tie: math.MaxUint32})
+	q.setCeiling(entry{Priority: num.OrderedBits(num.ClearlyAbove(cost)), Tie: math.MaxUint32})
 }
 
 func (q *queue) setCeiling(e entry) {
 	q.ceiling = e
-	q.watchFrom = min(q.watchFrom, e.priority-num.Noise)
+	q.watchFrom = min(q.watchFrom, e.Priority-num.Noise)
 }
 
 // peek returns the least f of an open node below the ceiling, or +Inf.
 func (q *queue) peek(records []record) float64 {
 	top := q.pop(records)
-	if top.item == graph.None {
+	if top.Item == graph.None {
 		return num.Inf
 	}
 	q.front = append(q.front, top)
-	return num.FromOrderedBits(top.priority)
+	return num.FromOrderedBits(top.Priority)
 }

@@ -353,7 +353,7 @@ func (tree *searchTree) leastF() float64 { return tree.queue.peek(tree.records) 
 func (tree *searchTree) currentF() float64 { return num.FromOrderedBits(tree.queue.current) }
 
 // takeBest removes the open node of least f, or returns none.
-func (tree *searchTree) takeBest() int32 { return tree.queue.pop(tree.records).item }
+func (tree *searchTree) takeBest() int32 { return tree.queue.pop(tree.records).Item }
 
 // mayGoOn returns any reason to stop: the context, the end of a slice, or a limit.
 func (tree *searchTree) mayGoOn(ctx context.Context) error {
