@@ -160,12 +160,12 @@ func (f *Field[N]) find(n N) int32 {
 	if f == nil || f.table == nil {
 		return graph.None
 	}
-	best := f.table.ifCovered(f.nodes.find(n))
+	best := f.table.ifCovered(f.nodes.Find(n))
 	if f.nodes.arrivals == nil {
 		return best
 	}
 	for _, arrival := range f.nodes.arrivals(n) {
-		if i := f.table.ifCovered(f.nodes.find(arrival)); i != graph.None && (best == graph.None || f.table.costs[i] < f.table.costs[best]) {
+		if i := f.table.ifCovered(f.nodes.Find(arrival)); i != graph.None && (best == graph.None || f.table.costs[i] < f.table.costs[best]) {
 			best = i
 		}
 	}
@@ -186,7 +186,7 @@ func (f *Field[N]) Cost(n N) float64 {
 // FieldFrom. At an origin or outside the field it returns n and false.
 func (f *Field[N]) Next(n N) (next N, ok bool) {
 	if i := f.find(n); i != graph.None && f.table.next[i] != graph.None {
-		return f.nodes.node(f.table.next[i]), true
+		return f.nodes.Node(f.table.next[i]), true
 	}
 	return n, false
 }
@@ -208,7 +208,7 @@ func (f *Field[N]) Path(n N) (Path[N], error) {
 	indexes := f.table.pathFrom(i, !f.query.Toward)
 	path := Path[N]{Nodes: make([]N, len(indexes)), Cost: f.table.costs[i]}
 	for k, index := range indexes {
-		path.Nodes[k] = f.nodes.node(index)
+		path.Nodes[k] = f.nodes.Node(index)
 	}
 	return path, nil
 }
@@ -224,7 +224,7 @@ func (f *Field[N]) All() iter.Seq2[N, float64] {
 		table := f.table
 		nodes := f.nodes
 		for _, i := range f.order {
-			if !yield(nodes.node(i), table.costs[i]) {
+			if !yield(nodes.Node(i), table.costs[i]) {
 				return
 			}
 		}

@@ -4,14 +4,15 @@ import (
 	"context"
 
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/nodetable"
 )
 
 // fieldNodes gives each node of a field its index in the table.
 type fieldNodes[N comparable] struct {
 	numbering numbering[N]
-	numbered  int32            // the indexes that it gives
-	added     *nodeTable[N]    // by updates, and indexed after those; or nil
-	arrivals  func(goal N) []N // the others that count as being at a goal; nil if none ever do
+	numbered  int32               // the indexes that it gives
+	added     *nodetable.Table[N] // by updates, and indexed after those; or nil
+	arrivals  func(goal N) []N    // the others that count as being at a goal; nil if none ever do
 
 	// While a table is built or updated:
 	session      *session[N]
@@ -20,8 +21,8 @@ type fieldNodes[N comparable] struct {
 }
 
 type numbering[N comparable] interface {
-	find(n N) int32 // or none
-	node(i int32) N
+	Find(n N) int32 // or none
+	Node(i int32) N
 }
 
 // A flatSource is one whose nodes a field can number without hashing them anew.
@@ -43,8 +44,8 @@ func sameNumber(id int32) int32 { return id }
 
 type networkNumbering[N comparable] Network[N]
 
-func (n *networkNumbering[N]) find(node N) int32 { return n.table.find(node) }
-func (n *networkNumbering[N]) node(i int32) N    { return n.table.nodes[i] }
+func (n *networkNumbering[N]) Find(node N) int32 { return n.table.Find(node) }
+func (n *networkNumbering[N]) Node(i int32) N    { return n.table.Nodes[i] }
 
 func (n *networkNumbering[N]) snapshot() numbering[N] {
 	n.sharesTable.Store(true)
@@ -59,22 +60,22 @@ func (f *fieldNodes[N]) detach() {
 	}
 }
 
-// find returns the index of n, covered or not, or none.
-func (f *fieldNodes[N]) find(n N) int32 {
-	if i := f.numbering.find(n); i != graph.None || f.added == nil {
+// Find returns the index of n, covered or not, or none.
+func (f *fieldNodes[N]) Find(n N) int32 {
+	if i := f.numbering.Find(n); i != graph.None || f.added == nil {
 		return i
 	}
-	if i := f.added.find(n); i != graph.None {
+	if i := f.added.Find(n); i != graph.None {
 		return f.numbered + i
 	}
 	return graph.None
 }
 
-func (f *fieldNodes[N]) node(i int32) N {
+func (f *fieldNodes[N]) Node(i int32) N {
 	if i >= f.numbered {
-		return f.added.nodes[i-f.numbered]
+		return f.added.Nodes[i-f.numbered]
 	}
-	return f.numbering.node(i)
+	return f.numbering.Node(i)
 }
 
 // adoptPending turns to the numbering of a new table.
@@ -88,21 +89,21 @@ func (f *fieldNodes[N]) adoptPending() {
 
 // The rest translates between the indexes and the numbers of the session.
 
-func (f *fieldNodes[N]) indexOf(id int32) int32 { return f.find(f.session.nodes.node(id)) }
+func (f *fieldNodes[N]) indexOf(id int32) int32 { return f.Find(f.session.nodes.Node(id)) }
 
 func (f *fieldNodes[N]) idOf(index int32) (int32, error) {
-	return f.session.nodes.locate(f.node(index), "node")
+	return f.session.nodes.locate(f.Node(index), "node")
 }
 
 func (f *fieldNodes[N]) place(id int32) int32 {
-	n := f.session.nodes.node(id)
-	if i := f.find(n); i != graph.None {
+	n := f.session.nodes.Node(id)
+	if i := f.Find(n); i != graph.None {
 		return i
 	}
 	if f.added == nil {
-		f.added = new(nodeTable[N])
+		f.added = new(nodetable.Table[N])
 	}
-	return f.numbered + f.added.intern(n)
+	return f.numbered + f.added.Intern(n)
 }
 
 func (f *fieldNodes[N]) numberFlat(ctx context.Context, ids []int32) (size int, number func(id int32) int32) {
@@ -114,7 +115,7 @@ func (f *fieldNodes[N]) numberFlat(ctx context.Context, ids []int32) (size int, 
 }
 
 func (f *fieldNodes[N]) numberInOrder(ids []int32) {
-	f.pending = tableOf(f.session.nodes.nodes(ids))
+	f.pending = nodetable.Of(f.session.nodes.nodes(ids))
 	f.pendingCount = len(ids)
 }
 
@@ -126,10 +127,10 @@ func (f *fieldNodes[N]) aroundEdit(e edit, isNamed func(id int32) bool) (ids []i
 		return nil, false
 	}
 	for _, end := range host.endsOfEdit(e) {
-		covered = covered || isNamed(own.find(end))
+		covered = covered || isNamed(own.Find(end))
 		for _, n := range host.neighbourhood(end) {
 			// The user's graph may not have the others.
-			if f.find(n) == graph.None && own.find(n) == graph.None {
+			if f.Find(n) == graph.None && own.Find(n) == graph.None {
 				continue
 			}
 			if id, err := own.locate(n, "node"); err == nil {
@@ -150,7 +151,7 @@ type editHost[N comparable] interface {
 
 func (n *Network[N]) endsOfEdit(e edit) [2]N {
 	base := n.base()
-	return [2]N{base.table.nodes[e.node], base.table.nodes[base.roads.edges[e.detail].to]}
+	return [2]N{base.table.Nodes[e.node], base.table.Nodes[base.roads.edges[e.detail].to]}
 }
 
 func (n *Network[N]) neighbourhood(node N) []N { return []N{node} }

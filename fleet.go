@@ -140,7 +140,7 @@ func checkUnitsOfOneCell(g *cellGrid) error {
 // diagonalFinder returns a function that gives the ends of the diagonal that crosses a step, or none.
 func diagonalFinder(cells nodeSource[Point]) func(from, to int32) (a, b int32) {
 	return func(from, to int32) (a, b int32) {
-		p, q := cells.node(from), cells.node(to)
+		p, q := cells.Node(from), cells.Node(to)
 		if num.Abs(p.X-q.X) != 1 || num.Abs(p.Y-q.Y) != 1 {
 			return graph.None, graph.None
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/nodetable"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -66,7 +67,7 @@ func (j *fleetJob) begin(ctx context.Context) error {
 const defaultTableBytes = 1 << 31
 
 func (j *fleetJob) newRoadmap(ctx context.Context) *roadmap {
-	m := &roadmap{ctx: ctx, maxNodes: maxTableNodes, maxCost: num.WithDrift(j.search.bound), workers: []*measurer{{}}}
+	m := &roadmap{ctx: ctx, maxNodes: nodetable.MaxNodes, maxCost: num.WithDrift(j.search.bound), workers: []*measurer{{}}}
 	m.allowance = allowance{math.MaxInt64, defaultTableBytes}
 	if j.search.maxNodes != 0 {
 		m.allowance = allowance{int64(j.search.maxNodes), math.MaxInt64 / 2}

@@ -15,14 +15,14 @@ import (
 // cellNumbering numbers the cells of a rectangle row by row.
 type cellNumbering image.Rectangle
 
-func (n cellNumbering) find(p Point) int32 {
+func (n cellNumbering) Find(p Point) int32 {
 	if !p.In(image.Rectangle(n)) {
 		return graph.None
 	}
 	return int32((p.Y-n.Min.Y)*(n.Max.X-n.Min.X) + p.X - n.Min.X)
 }
 
-func (n cellNumbering) node(i int32) Point {
+func (n cellNumbering) Node(i int32) Point {
 	width := n.Max.X - n.Min.X
 	return n.Min.Add(Pt(int(i)%width, int(i)/width))
 }
@@ -70,8 +70,8 @@ type poseNumbering struct {
 	headings []int
 }
 
-func (n poseNumbering) find(p gridPose) int32 {
-	cell := n.cells.find(p.Cell)
+func (n poseNumbering) Find(p gridPose) int32 {
+	cell := n.cells.Find(p.Cell)
 	slot := slices.Index(n.headings, p.Heading)
 	if cell == graph.None || slot < 0 {
 		return graph.None
@@ -79,7 +79,7 @@ func (n poseNumbering) find(p gridPose) int32 {
 	return cell*int32(len(n.headings)) + int32(slot)
 }
 
-func (n poseNumbering) node(i int32) gridPose {
+func (n poseNumbering) Node(i int32) gridPose {
 	width := int32(len(n.headings))
-	return gridPose{n.cells.node(i / width), n.headings[i%width]}
+	return gridPose{n.cells.Node(i / width), n.headings[i%width]}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/nodetable"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -76,8 +77,8 @@ func (s *poseSpace) slotAfter(from, to int32, d direction) int32 {
 func (s *poseSpace) appendArcs(dst []graph.Arc, id int32, backward bool) (_ []graph.Arc, err error) {
 	block, slot := s.split(id)
 	cell := block.cell
-	if s.size() > maxTableNodes {
-		return dst, fault.LimitReached("the number of poses", maxTableNodes)
+	if s.size() > nodetable.MaxNodes {
+		return dst, fault.LimitReached("the number of poses", nodetable.MaxNodes)
 	}
 	s.cells.arcs, err = s.cells.appendArcs(s.cells.arcs[:0], cell, backward)
 	add := func(step graph.Arc, slot int32, turn float64) {

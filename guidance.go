@@ -176,7 +176,7 @@ func (g *Grid) fitMetric(_ checkpoint, guide *guidance[Point]) (safeMetric[Point
 
 func (n *Network[N]) fitMetric(c checkpoint, g *guidance[N]) (safeMetric[N], error) {
 	base := n.base()
-	scale, err := base.roads.scaleOf(c, &g.plain, func(id int32) (position, error) { return g.position(base.table.nodes[id]) })
+	scale, err := base.roads.scaleOf(c, &g.plain, func(id int32) (position, error) { return g.position(base.table.Nodes[id]) })
 	return safeMetric[N]{metric: g.plain.metric, positionOf: g.positionOf, scale: scale}, err
 }
 

@@ -3,6 +3,7 @@ package astar
 import (
 	"cmp"
 
+	"github.com/astar/astar/internal/nodetable"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -14,7 +15,7 @@ func (s *implicitSpace) failed(*searchTree, outcome) bool { return false }
 func (s *implicitSpace) adjust(p *policy) {
 	r := s.request
 	if s.kind.hashed {
-		p.maxNodes = min(cmp.Or(r.maxNodes, defaultMaxNodes), maxTableNodes)
+		p.maxNodes = min(cmp.Or(r.maxNodes, defaultMaxNodes), nodetable.MaxNodes)
 	}
 	p.pollEvery = 1            // an expansion may take any time
 	p.uncarried = s.kind.timed // the time shown to a graph is the plain cost of the path

@@ -14,7 +14,7 @@ type implicitNodes interface {
 	size() int
 	// numbered returns the number of the node that was the i-th to get one, or none.
 	numbered(i int) int32
-	// keepFirst forgets all but the first so many nodes, if that frees any memory.
+	// KeepFirst forgets all but the first so many nodes, if that frees any memory.
 	keepFirst(count int)
 
 	// appendOpen appends the open edges from a node or, if backward, into it.

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/nodetable"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -21,7 +22,7 @@ import (
 // exclusive access, like a write to a map.
 type Network[N comparable] struct {
 	roads       roadNetwork
-	table       nodeTable[N]
+	table       nodetable.Table[N]
 	sharesTable atomic.Bool // with a clone or a field, so it must be copied before anything is added
 	kin         kinship
 
@@ -73,7 +74,7 @@ func (n *Network[N]) rules() *networkRule {
 }
 
 // name is for errors.
-func (n *Network[N]) name(id int32) string { return fmt.Sprint(n.table.nodes[id]) }
+func (n *Network[N]) name(id int32) string { return fmt.Sprint(n.table.Nodes[id]) }
 
 // AddNode adds a node with no edges, unless it is there already.
 func (n *Network[N]) AddNode(node N) error {
@@ -125,13 +126,13 @@ func (n *Network[N]) AddTwoWay(a, b N, cost float64) error {
 // intern returns the id of a node, adding the node if it is new.
 func (n *Network[N]) intern(node N) int32 {
 	if n.sharesTable.Load() {
-		if id := n.table.find(node); id != graph.None {
+		if id := n.table.Find(node); id != graph.None {
 			return id
 		}
-		n.table = n.table.clone()
+		n.table = n.table.Clone()
 		n.sharesTable.Store(false)
 	}
-	id := n.table.intern(node)
+	id := n.table.Intern(node)
 	n.roads.cover(id)
 	return id
 }
@@ -181,7 +182,7 @@ func (n *Network[N]) NodeCount() int {
 func (n *Network[N]) Nodes() iter.Seq[N] {
 	return func(yield func(N) bool) {
 		for id := 0; id < n.NodeCount(); id++ {
-			if !yield(n.base().table.nodes[id]) {
+			if !yield(n.base().table.Nodes[id]) {
 				return
 			}
 		}
@@ -208,7 +209,7 @@ func (n *Network[N]) Edge(edge int) (from N, e Edge[N], err error) {
 	if bad != nil {
 		err = bad.errorOn(&base.roads, base.name)
 	}
-	return base.table.nodes[record.from], Edge[N]{base.table.nodes[record.to], cost}, err
+	return base.table.Nodes[record.from], Edge[N]{base.table.Nodes[record.to], cost}, err
 }
 
 // EdgesFrom yields the numbers of the edges that leave a node, open or closed, in the
@@ -283,7 +284,7 @@ func (n *Network[N]) AppendEdges(dst []Edge[N], from N) []Edge[N] {
 		base := n.base()
 		for _, a := range base.roads.out.of(id) {
 			if cost, _ := n.rules().cost(a); cost != num.Inf { // a bad rule shows as NaN
-				dst = append(dst, Edge[N]{base.table.nodes[a.To], cost})
+				dst = append(dst, Edge[N]{base.table.Nodes[a.To], cost})
 			}
 		}
 	}
@@ -295,7 +296,7 @@ func (n *Network[N]) number(node N) int32 {
 	if n == nil {
 		return graph.None
 	}
-	return n.base().table.find(node)
+	return n.base().table.Find(node)
 }
 
 // PrepareOptions tunes [Network.Prepare]. The zero value is good.

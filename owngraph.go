@@ -5,6 +5,7 @@ import (
 
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/nodetable"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -20,7 +21,7 @@ type ownGraph[N comparable] struct {
 	timed     TimedFunc[N]  // likewise
 	dense     *dense[N]
 
-	table   nodeTable[N]
+	table   nodetable.Table[N]
 	claims  []claim[N] // by index, when dense
 	claimed []int32    // the indices taken
 
@@ -56,7 +57,7 @@ func (g *ownGraph[N]) bind(c *session[N], d *dense[N]) (nodeSource[N], space, er
 	switch {
 	case d == nil:
 		const usual = 128 // nodes in a short search
-		g.table.makeRoom(usual)
+		g.table.MakeRoom(usual)
 	case d.index == nil || d.size() == 0:
 		return g, &g.space, fmt.Errorf("astar: Dense needs an index function and a size from 1 to %d, not %d", graph.MaxCells, d.count)
 	case len(g.claims) < d.count:
@@ -70,7 +71,7 @@ func (g *ownGraph[N]) release() {
 	g.back = nil
 	g.timed = nil
 	g.dense = nil
-	g.table.reset()
+	g.table.Reset()
 	for _, id := range g.claimed {
 		g.claims[id] = claim[N]{}
 	}
@@ -82,20 +83,20 @@ func (g *ownGraph[N]) size() int {
 	if g.dense != nil {
 		return g.dense.count
 	}
-	return len(g.table.nodes)
+	return len(g.table.Nodes)
 }
 
-func (g *ownGraph[N]) node(id int32) N {
+func (g *ownGraph[N]) Node(id int32) N {
 	if g.dense != nil {
 		return g.claims[id].node
 	}
-	return g.table.nodes[id]
+	return g.table.Nodes[id]
 }
 
 func (g *ownGraph[N]) nodes(ids []int32) []N {
 	nodes := make([]N, len(ids))
 	for i, id := range ids {
-		nodes[i] = g.node(id)
+		nodes[i] = g.Node(id)
 	}
 	return nodes
 }
@@ -107,7 +108,7 @@ func (g *ownGraph[N]) locate(n N, role string) (int32, error) {
 		return graph.None, notANode(fmt.Sprint(n), role)
 	}
 	if g.dense == nil {
-		return g.table.intern(n), nil
+		return g.table.Intern(n), nil
 	}
 	i := g.dense.index(n)
 	switch {
@@ -126,10 +127,10 @@ func notANode(name, role string) error {
 	return fmt.Errorf("%w: %s %s holds a NaN, so it equals no node", ErrOutOfBounds, role, name)
 }
 
-// find returns the number of a node that has one, or none.
-func (g *ownGraph[N]) find(n N) int32 {
+// Find returns the number of a node that has one, or none.
+func (g *ownGraph[N]) Find(n N) int32 {
 	if g.dense == nil {
-		return g.table.find(n)
+		return g.table.Find(n)
 	}
 	if i := g.dense.index(n); i >= 0 && i < g.dense.count && g.claims[i].taken && g.claims[i].node == n {
 		return int32(i)
@@ -141,7 +142,7 @@ func (g *ownGraph[N]) numbered(i int) int32 {
 	switch {
 	case i < len(g.claimed):
 		return g.claimed[i]
-	case i < len(g.table.nodes):
+	case i < len(g.table.Nodes):
 		return int32(i)
 	}
 	return graph.None
@@ -149,7 +150,7 @@ func (g *ownGraph[N]) numbered(i int) int32 {
 
 func (g *ownGraph[N]) keepFirst(count int) {
 	if g.dense == nil {
-		g.table.keepFirst(count)
+		g.table.KeepFirst(count)
 		g.room = 0
 	}
 }
@@ -157,7 +158,7 @@ func (g *ownGraph[N]) keepFirst(count int) {
 func (g *ownGraph[N]) expand(tree *searchTree, id int32) error {
 	s := &g.space
 	e := g.estimator
-	from := g.node(id)
+	from := g.Node(id)
 	here := tree.labelOf(id)
 	edges := g.rawEdges(from, here.G, tree.backward)
 	if s.checksMetric && e.refutation(from, edges) != graph.None {
@@ -167,10 +168,10 @@ func (g *ownGraph[N]) expand(tree *searchTree, id int32) error {
 	table := &g.table
 	hashed := g.dense == nil
 	if hashed {
-		if len(table.nodes)+len(edges) > min(g.room, len(tree.records)) || len(edges) > len(g.hashes) {
+		if len(table.Nodes)+len(edges) > min(g.room, len(tree.records)) || len(edges) > len(g.hashes) {
 			g.grow(tree, len(edges))
 		}
-		hashAll(table, edges, g.hashes)
+		nodetable.HashAll(table, edges, g.hashes)
 	}
 	for i := range edges {
 		edge := &edges[i]
@@ -183,10 +184,10 @@ func (g *ownGraph[N]) expand(tree *searchTree, id int32) error {
 		to := graph.None
 		var slot uint32
 		if hashed {
-			to, slot = table.probe(&edge.To, g.hashes[i])
+			to, slot = table.Probe(&edge.To, g.hashes[i])
 		}
 		if n := edge.To; to == graph.None && hashed && n == n {
-			to = table.add(&edge.To, g.hashes[i], slot)
+			to = table.Add(&edge.To, g.hashes[i], slot)
 		} else {
 			if to == graph.None { // it has an index, or holds a NaN
 				var err error
@@ -223,8 +224,8 @@ func (g *ownGraph[N]) expand(tree *searchTree, id int32) error {
 
 // grow prepares for so many more nodes.
 func (g *ownGraph[N]) grow(tree *searchTree, more int) {
-	g.table.makeRoom(more)
-	g.room = g.table.room
+	g.table.MakeRoom(more)
+	g.room = g.table.Room
 	tree.cover(g.room)
 	if more > len(g.hashes) {
 		g.hashes = make([]uint32, 2*more)
@@ -276,7 +277,7 @@ func (g *ownGraph[N]) checkedEdges(n N, elapsed float64, backward bool) ([]Edge[
 }
 
 func (g *ownGraph[N]) appendOpen(dst []graph.Arc, id int32, backward bool) ([]graph.Arc, error) {
-	edges, err := g.checkedEdges(g.node(id), 0, backward)
+	edges, err := g.checkedEdges(g.Node(id), 0, backward)
 	for _, edge := range edges {
 		if edge.Cost == num.Inf {
 			continue
@@ -291,8 +292,8 @@ func (g *ownGraph[N]) appendOpen(dst []graph.Arc, id int32, backward bool) ([]gr
 }
 
 func (g *ownGraph[N]) appendKnown(dst []graph.Arc, id int32) []graph.Arc {
-	for _, edge := range g.rawEdges(g.node(id), 0, false) {
-		if to := g.find(edge.To); to != graph.None {
+	for _, edge := range g.rawEdges(g.Node(id), 0, false) {
+		if to := g.Find(edge.To); to != graph.None {
 			dst = append(dst, graph.Arc{Cost: edge.Cost, To: to})
 		}
 	}
@@ -300,5 +301,5 @@ func (g *ownGraph[N]) appendKnown(dst []graph.Arc, id int32) []graph.Arc {
 }
 
 func (g *ownGraph[N]) edgeCost(at, other int32, elapsed float64, backward bool) float64 {
-	return cheapestEdge(g.rawEdges(g.node(at), elapsed, backward), g.node(other))
+	return cheapestEdge(g.rawEdges(g.Node(at), elapsed, backward), g.Node(other))
 }

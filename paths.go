@@ -53,7 +53,7 @@ func (c *session[N]) measureBack(ctx context.Context, maxExpanded int) func(id i
 		return nil
 	}
 	radius := field.Cost(q.Until[0])
-	return func(id int32) float64 { return min(field.Cost(c.nodes.node(id)), radius) }
+	return func(id int32) float64 { return min(field.Cost(c.nodes.Node(id)), radius) }
 }
 
 // AlternativeOptions tunes [Searcher.Alternatives]. The zero value is good.

@@ -71,7 +71,7 @@ func (p *poseNodes) locate(n Pose, role string) (int32, error) {
 	return p.space.locate(gridPose(n), role)
 }
 
-func (p *poseNodes) node(id int32) Pose       { return Pose(p.space.node(id)) }
+func (p *poseNodes) Node(id int32) Pose       { return Pose(p.space.node(id)) }
 func (p *poseNodes) lasting() []Pose          { return nil }
 func (p *poseNodes) release()                 { p.space.release() }
 func (p *poseNodes) isOffTheGrid(n Pose) bool { return !n.Cell.In(p.bounds) }
@@ -79,7 +79,7 @@ func (p *poseNodes) isOffTheGrid(n Pose) bool { return !n.Cell.In(p.bounds) }
 func (p *poseNodes) nodes(ids []int32) []Pose {
 	poses := make([]Pose, len(ids))
 	for i, id := range ids {
-		poses[i] = p.node(id)
+		poses[i] = p.Node(id)
 	}
 	return poses
 }
@@ -103,8 +103,8 @@ func (p *poseNodes) flatten(ctx context.Context, _ []int32) (numbering[Pose], in
 // flatPoses is the numbering of a field of poses.
 type flatPoses struct{ flat poseNumbering }
 
-func (n flatPoses) find(p Pose) int32 { return n.flat.find(gridPose(p)) }
-func (n flatPoses) node(i int32) Pose { return Pose(n.flat.node(i)) }
+func (n flatPoses) Find(p Pose) int32 { return n.flat.Find(gridPose(p)) }
+func (n flatPoses) Node(i int32) Pose { return Pose(n.flat.Node(i)) }
 
 func (p *poseNodes) arrivalFinder() func(Pose) []Pose {
 	headings := p.space.headingsOfSteps()

@@ -6,6 +6,7 @@ import (
 
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/nodetable"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -20,7 +21,7 @@ type lookBack struct {
 	request *request
 	jumps   bool
 	dueAt   int // expansions of the main search
-	nodes   nodeTable[int32]
+	nodes   nodetable.Table[int32]
 	tree    searchTree
 	arcs    []graph.Arc
 }
@@ -39,7 +40,7 @@ func (l *lookBack) reset(s lookBackSpace, r *request, wanted, jumps bool) {
 	l.space = s
 	l.request = r
 	l.jumps = jumps
-	l.nodes.reset()
+	l.nodes.Reset()
 	l.dueAt = math.MaxInt
 	if goals := len(r.goals); wanted && goals > 0 && goals < math.MaxInt32/threshold.LookBackShare {
 		l.dueAt = max(threshold.FirstLookBack, goals*threshold.LookBackShare)
@@ -51,7 +52,7 @@ func (l *lookBack) isDue(forward *searchTree) bool { return forward.expanded >= 
 
 // advance looks further back, and acts on what it sees.
 func (l *lookBack) advance(forward *searchTree) error {
-	if len(l.nodes.nodes) == 0 {
+	if len(l.nodes.Nodes) == 0 {
 		l.openGoals()
 	}
 	l.tree.allow(l.dueAt/threshold.LookBackShare - l.tree.expanded)
@@ -64,14 +65,14 @@ func (l *lookBack) advance(forward *searchTree) error {
 
 	met := false
 	best := num.Inf // of the paths through a node that both searches have seen
-	for number, id := range l.nodes.nodes {
+	for number, id := range l.nodes.Nodes {
 		if forward.seen(id) {
 			met = true
 			best = min(best, forward.records[id].g+l.tree.records[number].g)
 		}
 	}
 	if stop == errExhausted && !met { // every node that leads to a goal is known, and none is a start
-		return l.giveUp(l.nodes.nodes, fault.ErrNoPath)
+		return l.giveUp(l.nodes.Nodes, fault.ErrNoPath)
 	}
 	switch {
 	case l.request.guide.kind == byUser: // whose estimates may be inconsistent
@@ -102,13 +103,13 @@ func (l *lookBack) openGoals() {
 }
 
 func (l *lookBack) number(id int32) int32 {
-	number := l.nodes.intern(id)
-	l.tree.cover(len(l.nodes.nodes))
+	number := l.nodes.Intern(id)
+	l.tree.cover(len(l.nodes.Nodes))
 	return number
 }
 
 func (l *lookBack) expand(tree *searchTree, number int32) (err error) {
-	l.arcs, err = l.space.appendArcs(l.arcs[:0], l.nodes.node(number), true)
+	l.arcs, err = l.space.appendArcs(l.arcs[:0], l.nodes.Node(number), true)
 	for i, a := range l.arcs {
 		l.arcs[i].To = l.number(a.To)
 	}
@@ -127,7 +128,7 @@ func (l *lookBack) giveUp(outOfReach []int32, why error) error {
 
 // beyondBound returns the nodes that must be over the bound, given the least that a goal can cost.
 func (l *lookBack) beyondBound(least float64) (ids []int32) {
-	for number, id := range l.nodes.nodes {
+	for number, id := range l.nodes.Nodes {
 		if least > num.ClearlyAbove(num.WithDrift(l.request.bound)+l.tree.records[number].g) {
 			ids = append(ids, id)
 		}
@@ -139,7 +140,7 @@ func (l *lookBack) beyondBound(least float64) (ids []int32) {
 // must cost. It enters by an open node of the look back, whose estimate is known to be short.
 func (l *lookBack) leastError() float64 {
 	least := num.Inf
-	for number, id := range l.nodes.nodes {
+	for number, id := range l.nodes.Nodes {
 		if l.tree.isOpen(int32(number)) {
 			least = min(least, l.tree.records[number].g-l.space.estimate(id).cost)
 		}
@@ -154,7 +155,7 @@ func (l *lookBack) narrow(forward *searchTree) {
 	forward.weight = 1
 	forward.neverReopens = false
 	forward.queue.drain()
-	for number, id := range l.nodes.nodes {
+	for number, id := range l.nodes.Nodes {
 		wanted := l.tree.isClosed(int32(number)) && forward.isOpen(id)
 		if weighted {
 			wanted = forward.seen(id) // as rounding may hide which of them lie on that path

@@ -221,22 +221,22 @@ func (c *session[N]) pathOf(found result, err error) (Path[N], error) {
 
 // The rest makes a session the caller of its search.
 
-func (c *session[N]) name(id int32) string         { return fmt.Sprint(c.nodes.node(id)) }
-func (c *session[N]) isGoal(id int32) bool         { return c.query.IsGoal(c.nodes.node(id)) }
+func (c *session[N]) name(id int32) string         { return fmt.Sprint(c.nodes.Node(id)) }
+func (c *session[N]) isGoal(id int32) bool         { return c.query.IsGoal(c.nodes.Node(id)) }
 func (c *session[N]) aimGuide(at checkpoint) error { return c.estimator.aim(at, c) }
-func (c *session[N]) ask(id int32) float64         { return c.estimator.ask(c.nodes.node(id)) }
-func (c *session[N]) barrier(id int32) float64     { return c.estimator.barrier(c.nodes.node(id)) }
-func (c *session[N]) remoteness(id int32) float64  { return c.estimator.remoteness(c.nodes.node(id)) }
+func (c *session[N]) ask(id int32) float64         { return c.estimator.ask(c.nodes.Node(id)) }
+func (c *session[N]) barrier(id int32) float64     { return c.estimator.barrier(c.nodes.Node(id)) }
+func (c *session[N]) remoteness(id int32) float64  { return c.estimator.remoteness(c.nodes.Node(id)) }
 
 func (c *session[N]) position(id int32) (position, error) {
-	return c.estimator.guide.position(c.nodes.node(id))
+	return c.estimator.guide.position(c.nodes.Node(id))
 }
 
 func (c *session[N]) reprice(cost float64, ids []int32) float64 {
 	edges := edgesAt(c.graph)
 	room := make([]Edge[N], 0, 16)
 	for i := 1; i < len(ids) && cost < num.Inf; i++ {
-		cost += cheapestEdge(edges(room, c.nodes.node(ids[i-1]), cost), c.nodes.node(ids[i]))
+		cost += cheapestEdge(edges(room, c.nodes.Node(ids[i-1]), cost), c.nodes.Node(ids[i]))
 	}
 	return cost
 }
@@ -258,5 +258,5 @@ func (c *session[N]) show(expanded change, changes []change) {
 }
 
 func (c *session[N]) stepOf(at change) Step[N] {
-	return Step[N]{Node: c.nodes.node(at.node), G: at.g, H: at.h, F: at.g + float64(c.core.tree.weight*at.h)}
+	return Step[N]{Node: c.nodes.Node(at.node), G: at.g, H: at.h, F: at.g + float64(c.core.tree.weight*at.h)}
 }

@@ -14,7 +14,7 @@ import (
 type nodeSource[N comparable] interface {
 	// locate numbers a node; role says what the node is, for the error.
 	locate(n N, role string) (int32, error)
-	node(id int32) N
+	Node(id int32) N
 	// nodes lists some in a new slice.
 	nodes(ids []int32) []N
 	// lasting returns the nodes by number, if those are hashed and outlive a search.
@@ -125,7 +125,7 @@ type gridNodes struct {
 
 func (g *gridNodes) locate(p Point, role string) (int32, error) { return g.space.locate(p, role) }
 
-func (g *gridNodes) node(id int32) Point       { return g.space.terrain().point(id) }
+func (g *gridNodes) Node(id int32) Point       { return g.space.terrain().point(id) }
 func (g *gridNodes) nodes(ids []int32) []Point { return g.space.terrain().points(ids) }
 func (g *gridNodes) lasting() []Point          { return nil }
 func (g *gridNodes) release()                  { g.space.release() }
@@ -173,18 +173,18 @@ type networkNodes[N comparable] struct {
 }
 
 func (n *networkNodes[N]) locate(node N, role string) (int32, error) {
-	id := n.network.table.find(node)
+	id := n.network.table.Find(node)
 	if id == graph.None {
 		return graph.None, unknownNode(fmt.Sprint(node), role)
 	}
 	return id, nil
 }
 
-func (n *networkNodes[N]) node(id int32) N { return n.network.table.nodes[id] }
-func (n *networkNodes[N]) lasting() []N    { return n.network.table.nodes }
+func (n *networkNodes[N]) Node(id int32) N { return n.network.table.Nodes[id] }
+func (n *networkNodes[N]) lasting() []N    { return n.network.table.Nodes }
 
 func (n *networkNodes[N]) nodes(ids []int32) []N {
-	names := n.network.table.nodes
+	names := n.network.table.Nodes
 	nodes := make([]N, len(ids))
 	for i, id := range ids {
 		nodes[i] = names[id]

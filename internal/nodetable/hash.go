@@ -1,4 +1,4 @@
-package astar
+package nodetable
 
 import (
 	"encoding/binary"
@@ -94,9 +94,9 @@ func wordAt(b []byte, at int) uint64 {
 	}
 }
 
-// hashAll hashes the node that each item starts with. The size of N is known where
+// HashAll hashes the node that each item starts with. The size of N is known where
 // this is compiled, so most of its branches are not there at run time.
-func hashAll[N, T comparable](t *nodeTable[N], items []T, hashes []uint32) {
+func HashAll[N, T comparable](t *Table[N], items []T, hashes []uint32) {
 	layout := t.layout
 	hashes = hashes[:len(items)]
 	if len(layout.masks) < 2 {
