@@ -9,6 +9,7 @@ import (
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -72,7 +73,7 @@ func (s *finder) otherRoutes(ctx context.Context, best []int32) ([]route, error)
 		return s.routesInArea(ctx, first, math.MaxInt)
 	}
 	c := s.newRouteChooser(first)
-	err = offerViaRoutes(checkpoint{ctx: ctx}, space.answeringHierarchy(), s.starts, s.goals, c)
+	err = offerViaRoutes(task.Checkpoint{Ctx: ctx}, space.answeringHierarchy(), s.starts, s.goals, c)
 	if err != nil || c.done() {
 		return c.others(), err
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/heap"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 // This file offers alternative routes on a prepared network. The nodes high in its
@@ -26,7 +27,7 @@ type viaSearch struct {
 	h             *hierarchy
 	network       *edgeStore
 	starts, goals []graph.End
-	checkpoint    checkpoint
+	checkpoint    task.Checkpoint
 	chooser       *routeChooser
 
 	ancestors []ancestor
@@ -44,7 +45,7 @@ var viaSearches = sync.Pool{New: func() any { return new(viaSearch) }}
 func (s *viaSearch) release() {
 	s.h = nil
 	s.network = nil
-	s.checkpoint = checkpoint{}
+	s.checkpoint = task.Checkpoint{}
 	s.chooser = nil
 	for _, p := range []*potentials{&s.fromStarts, &s.toGoals, &s.toMiddle, &s.fromMiddle} {
 		p.release()
@@ -58,7 +59,7 @@ type ancestor struct {
 	ofBothEnds bool // every route must cross one of these
 }
 
-func offerViaRoutes(c checkpoint, h *hierarchy, starts, goals []graph.End, chooser *routeChooser) error {
+func offerViaRoutes(c task.Checkpoint, h *hierarchy, starts, goals []graph.End, chooser *routeChooser) error {
 	v := viaSearches.Get().(*viaSearch)
 	defer v.release()
 	v.h = h
@@ -83,7 +84,7 @@ func offerViaRoutes(c checkpoint, h *hierarchy, starts, goals []graph.End, choos
 		}
 		found = len(chooser.chosen) > before
 	}
-	return c.err()
+	return c.Err()
 }
 
 // listAncestors finds those of some nodes along the best route, if they are within reach.
@@ -190,7 +191,7 @@ func (s *viaSearch) offerEdges() error {
 				}
 			}
 		}
-		if err := s.checkpoint.err(); err != nil {
+		if err := s.checkpoint.Err(); err != nil {
 			return err
 		}
 	}
@@ -326,5 +327,5 @@ func (s *viaSearch) routeVia(v via) (upTo, from int, err error) {
 	r.ids = append(r.ids, ids...)
 	r.steps = append(r.steps, steps...)
 	r.goalCost = goal.Cost
-	return upTo, from, s.checkpoint.err()
+	return upTo, from, s.checkpoint.Err()
 }

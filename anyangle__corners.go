@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 // cornerEngine is any-angle search on even ground: A* over the corners of walls, where
@@ -35,7 +36,7 @@ func (e *cornerEngine) release() {
 }
 
 // open begins a search of a terrain, on a tree that has room for its cells.
-func (e *cornerEngine) open(c checkpoint, t *terrain, tree *searchTree, p policy, start, goal routeEnd) error {
+func (e *cornerEngine) open(c task.Checkpoint, t *terrain, tree *searchTree, p policy, start, goal routeEnd) error {
 	table := sightOf(t)
 	if err := table.need(c, t.log, table); err != nil {
 		return err

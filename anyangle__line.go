@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 // This file follows straight lines over a grid, for line of sight and the cost of a line.
@@ -102,7 +103,7 @@ func (g lines) withEdges() *terrain {
 	if !g.terrain().hasEdges() {
 		return g.terrain()
 	}
-	t, _ := g.settled(checkpoint{}) // a bad rule shows in the costs
+	t, _ := g.settled(task.Checkpoint{}) // a bad rule shows in the costs
 	return t
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 // Vec is the twin of the public type.
@@ -35,7 +36,7 @@ func findRoute(ctx context.Context, cells *cellGrid, s *search, space *gridSpace
 	if err := cmp.Or(g.checkPosition(from, "start"), g.checkPosition(to, "goal"), ctx.Err()); err != nil {
 		return vecPath{}, err
 	}
-	t, err := g.settled(checkpoint{ctx: ctx})
+	t, err := g.settled(task.Checkpoint{Ctx: ctx})
 	if err != nil {
 		return vecPath{}, err
 	}
@@ -186,7 +187,7 @@ func (r *router) shortest() (vecPath, error) {
 		return vecPath{}, err
 	}
 	bends, err := r.bendsBetween(start, goal, starts, goals)
-	path := vecPath{Expanded: r.search.tree.expanded}
+	path := vecPath{Expanded: r.search.tree.Expanded}
 	if err != nil {
 		return path, err
 	}
@@ -260,7 +261,7 @@ func (r *router) smoothed() (vecPath, error) {
 	if err != nil {
 		return vecPath{Expanded: path.expanded}, err
 	}
-	waypoints, err := r.grid.smooth(checkpoint{ctx: r.ctx}, r.t.points(path.ids))
+	waypoints, err := r.grid.smooth(task.Checkpoint{Ctx: r.ctx}, r.t.points(path.ids))
 	if err == nil && r.shape.radius > 0 && r.isEven() {
 		waypoints, err = r.shortenForDisc(waypoints)
 	}
@@ -381,7 +382,7 @@ func (r *router) shortenForDisc(waypoints []Point) ([]Point, error) {
 	if err != nil {
 		return nil, err
 	}
-	taut, err := r.grid.smooth(checkpoint{ctx: r.ctx}, slices.Concat(first, r.t.points(bends), last))
+	taut, err := r.grid.smooth(task.Checkpoint{Ctx: r.ctx}, slices.Concat(first, r.t.points(bends), last))
 	if err != nil || r.grid.LineCost(taut) < r.grid.LineCost(waypoints) {
 		return taut, err
 	}

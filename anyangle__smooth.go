@@ -6,17 +6,18 @@ import (
 
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 // This file reduces a path to waypoints.
 
-func (g lines) smooth(c checkpoint, path []Point) ([]Point, error) {
+func (g lines) smooth(c task.Checkpoint, path []Point) ([]Point, error) {
 	var route []Point
 	legs := make([]float64, len(path)) // legs[i] is the cost of the leg that ends at path[i]
 	first := 0                         // where the part since the last edge begins
 	for i, p := range path {
 		_, badRule := g.checkedCost(p)
-		if err := cmp.Or(g.checkBounds(p, "point"), badRule, c.err()); err != nil {
+		if err := cmp.Or(g.checkBounds(p, "point"), badRule, c.Err()); err != nil {
 			return nil, err
 		}
 		from := path[max(i-1, 0)]
@@ -31,7 +32,7 @@ func (g lines) smooth(c checkpoint, path []Point) ([]Point, error) {
 		}
 	}
 	route = g.dropNeedlessBends(c, g.appendSmoothed(c, route, path[first:], legs[first:]))
-	if err := c.err(); err != nil {
+	if err := c.Err(); err != nil {
 		return nil, err
 	}
 	return route, nil
@@ -39,7 +40,7 @@ func (g lines) smooth(c checkpoint, path []Point) ([]Point, error) {
 
 // dropNeedlessBends goes from each waypoint to the last that it can for no more. It
 // catches the bends that are needless only together.
-func (g lines) dropNeedlessBends(c checkpoint, route []Point) []Point {
+func (g lines) dropNeedlessBends(c task.Checkpoint, route []Point) []Point {
 	if len(route) < 3 {
 		return route
 	}
@@ -49,7 +50,7 @@ func (g lines) dropNeedlessBends(c checkpoint, route []Point) []Point {
 	}
 	sight := waypointSight{t: g.terrain(), route: route}
 	kept := []Point{route[0]}
-	for from := 0; from < len(route)-1 && c.err() == nil; {
+	for from := 0; from < len(route)-1 && c.Err() == nil; {
 		next := from + 1
 		for _, to := range sight.candidates(from) {
 			if _, ok := g.replacesLegs(route[from], route[to], legs[from+1:to+1]...); ok {
@@ -149,14 +150,14 @@ func surelyHidden(t *terrain, a, b Point) bool {
 }
 
 // appendSmoothed appends the waypoints for a part of a path that takes no edge.
-func (g lines) appendSmoothed(c checkpoint, route, points []Point, legs []float64) []Point {
+func (g lines) appendSmoothed(c task.Checkpoint, route, points []Point, legs []float64) []Point {
 	if len(points) == 0 {
 		return route
 	}
 	first := len(route)
 	route = append(route, points[0])
 	costs := []float64{0} // costs[i] is that of the leg that ends at route[first+i]
-	for from := 0; from < len(points)-1 && c.err() == nil; {
+	for from := 0; from < len(points)-1 && c.Err() == nil; {
 		to, cost := g.nextWaypoint(points, legs, from)
 		// The new waypoint may make earlier ones needless.
 		for last := len(costs) - 1; last > 0; last-- {

@@ -7,6 +7,7 @@ import (
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/heap"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -57,7 +58,7 @@ func (u unpacking) edgeCost() float64 {
 }
 
 // buildHierarchy returns one for a network with its nodes in a given order, lowest first.
-func buildHierarchy(c checkpoint, network *edgeStore, order []int32) (*hierarchy, error) {
+func buildHierarchy(c task.Checkpoint, network *edgeStore, order []int32) (*hierarchy, error) {
 	shape, err := newHierarchyShape(c, network.edges, order)
 	if err != nil {
 		return nil, err
@@ -67,7 +68,7 @@ func buildHierarchy(c checkpoint, network *edgeStore, order []int32) (*hierarchy
 }
 
 // update brings the costs up to date with the network's.
-func (h *hierarchy) update(c checkpoint) error { return h.need(c, &h.network.log, h) }
+func (h *hierarchy) update(c task.Checkpoint) error { return h.need(c, &h.network.log, h) }
 
 // has is false for none, and for a node added since, which has no edges.
 func (h *hierarchy) has(id int32) bool { return uint(id) < uint(len(h.rankOf)) }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -30,7 +31,7 @@ func orderNodes(ctx context.Context, nodes int, edges []edgeRecord, progress fun
 	// A separator of k nodes ends up with about k²/2 arcs among them.
 	widest := int(math.Sqrt(2 * float64(budgetFor(nodes, len(edges)).arcs)))
 	coreProgress := func(ordered int) { progress(peeled + ordered) }
-	err := inParallel(ctx, coreProgress, func(pool *workerPool) {
+	err := task.InParallel(ctx, coreProgress, func(pool *task.WorkerPool) {
 		d := dissection{pool, widest}
 		noSeparator := make([]bool, len(ids))
 		d.orderParts(&core, ids, noSeparator, order[peeled:])
@@ -187,7 +188,7 @@ func subgraph(g *graph.AdjacencyLists, members []int32, removed []bool, numbers 
 
 // A dissection does nested dissection on all cores.
 type dissection struct {
-	*workerPool
+	*task.WorkerPool
 	widest int // a wider separator alone would exceed the budget
 }
 
@@ -196,7 +197,7 @@ func (d *dissection) share(group *sync.WaitGroup, size int, job func()) {
 	if size < threshold.WorthSharing {
 		job()
 	} else {
-		d.workerPool.share(group, job)
+		d.WorkerPool.Share(group, job)
 	}
 }
 
@@ -207,7 +208,7 @@ func (d *dissection) orderParts(g *graph.AdjacencyLists, ids []int32, separator 
 	search := breadthFirstOver(g.Size())
 	scratch := make([]int32, g.Size())
 	for first := range int32(g.Size()) {
-		if separator[first] || search.Has(first) || d.ctx.Err() != nil {
+		if separator[first] || search.Has(first) || d.Ctx.Err() != nil {
 			continue
 		}
 		members := componentOf(g, first, separator, &search)
@@ -226,7 +227,7 @@ func (d *dissection) orderParts(g *graph.AdjacencyLists, ids []int32, separator 
 			count++
 		}
 	}
-	d.report(count)
+	d.Report(count)
 	group.Wait()
 }
 
@@ -257,7 +258,7 @@ func componentOf(g *graph.AdjacencyLists, first int32, separator []bool, search 
 // nodes in order, and rearranges them.
 func (d *dissection) orderConnected(g *graph.AdjacencyLists, order []int32) {
 	if len(order) <= 2 {
-		d.report(len(order))
+		d.Report(len(order))
 		return
 	}
 	if separator := d.separate(g); separator != nil {
@@ -288,7 +289,7 @@ func (d *dissection) separate(g *graph.AdjacencyLists) []bool {
 
 	best := slices.MinFunc(cuts, func(a, b vertexCut) int { return cmp.Compare(a.sparsity, b.sparsity) })
 	if best.nodes == nil {
-		d.fail(errNoSeparators)
+		d.Fail(errNoSeparators)
 	}
 	return best.nodes
 }
@@ -360,7 +361,7 @@ func (d *dissection) cutAlong(g *graph.AdjacencyLists, axis []int32) vertexCut {
 			f.isSink[v] = true
 		}
 		for f.augment(sources) {
-			if f.paths > d.widest || d.ctx.Err() != nil {
+			if f.paths > d.widest || d.Ctx.Err() != nil {
 				return best
 			}
 		}

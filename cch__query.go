@@ -7,6 +7,7 @@ import (
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 // This file answers queries on a hierarchy. It searches upward from both ends,
@@ -232,7 +233,7 @@ func (s *upwardSearcher) removeLoops(start int32) {
 
 // bestPair returns the start and the goal of the cheapest path, or the first of
 // each if there is no path.
-func (h *hierarchy) bestPair(c checkpoint, s *upwardSearcher, starts, goals []graph.End) (start, goal graph.End, err error) {
+func (h *hierarchy) bestPair(c task.Checkpoint, s *upwardSearcher, starts, goals []graph.End) (start, goal graph.End, err error) {
 	start, goal = starts[0], goals[0]
 	if len(starts) == 1 && len(goals) == 1 {
 		return start, goal, nil
@@ -249,7 +250,7 @@ func (h *hierarchy) bestPair(c checkpoint, s *upwardSearcher, starts, goals []gr
 
 // eachPair gives visit the cost between every start and every goal, with one
 // upward search for each. To save memory, it keeps only the shorter list's.
-func (h *hierarchy) eachPair(c checkpoint, s *upwardSearcher, starts, goals []graph.End, visit func(start, goal int, cost float64)) error {
+func (h *hierarchy) eachPair(c task.Checkpoint, s *upwardSearcher, starts, goals []graph.End, visit func(start, goal int, cost float64)) error {
 	ends := [2][]graph.End{up: starts, down: goals}
 	shorter, longer := up, down
 	if len(goals) < len(starts) {
@@ -263,7 +264,7 @@ func (h *hierarchy) eachPair(c checkpoint, s *upwardSearcher, starts, goals []gr
 			kept[i] = new(upwardSearch)
 		}
 		h.searchToRoot(kept[i], shorter, e)
-		if err := c.err(); err != nil {
+		if err := c.Err(); err != nil {
 			return err
 		}
 	}
@@ -279,7 +280,7 @@ func (h *hierarchy) eachPair(c checkpoint, s *upwardSearcher, starts, goals []gr
 				visit(j, i, cost)
 			}
 		}
-		if err := c.err(); err != nil {
+		if err := c.Err(); err != nil {
 			return err
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 // hierarchyShape is the part of a hierarchy that does not depend on costs. It
@@ -34,7 +35,7 @@ type hierarchyShape struct {
 
 // newHierarchyShape returns the shape for an order of the nodes. Any order gives
 // right answers; a good one gives few arcs.
-func newHierarchyShape(c checkpoint, edges []edgeRecord, order []int32) (*hierarchyShape, error) {
+func newHierarchyShape(c task.Checkpoint, edges []edgeRecord, order []int32) (*hierarchyShape, error) {
 	s := &hierarchyShape{nodeAt: order, rankOf: graph.Inverse(order)}
 	if err := s.contract(c, edges); err != nil {
 		return nil, err
@@ -50,12 +51,12 @@ func newHierarchyShape(c checkpoint, edges []edgeRecord, order []int32) (*hierar
 			}
 		}
 	})
-	return s, c.err()
+	return s, c.Err()
 }
 
 // contract makes the shortcut arcs. Those of a node go to the higher nodes that
 // it shares an edge with, and to the other heads of its children's arcs.
-func (s *hierarchyShape) contract(c checkpoint, edges []edgeRecord) error {
+func (s *hierarchyShape) contract(c task.Checkpoint, edges []edgeRecord) error {
 	n := len(s.nodeAt)
 	budget := budgetFor(n, len(edges))
 	higher := s.higherByEdge(edges)
@@ -94,8 +95,8 @@ func (s *hierarchyShape) contract(c checkpoint, edges []edgeRecord) error {
 		if int64(len(heads)) > budget.arcs || triangles > budget.triangles {
 			return errNoSeparators
 		}
-		if v%256 == 0 && c.err() != nil {
-			return c.err()
+		if v%256 == 0 && c.Err() != nil {
+			return c.Err()
 		}
 	}
 	s.heads = slices.Clone(heads) // without the spare capacity

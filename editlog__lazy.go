@@ -3,6 +3,8 @@ package astar
 import (
 	"sync"
 	"sync/atomic"
+
+	"github.com/astar/astar/internal/task"
 )
 
 // A builder makes something that is derived from a graph.
@@ -32,12 +34,12 @@ func (l *lazy) current(log *editLog) bool { return l.doneAt.Load() == log.count+
 func (l *lazy) everFinished() bool { return l.doneAt.Load() != 0 }
 
 // need brings what is built up to date.
-func (l *lazy) need(c checkpoint, log *editLog, b builder) error {
+func (l *lazy) need(c task.Checkpoint, log *editLog, b builder) error {
 	for !l.current(log) {
 		if err := l.step(log, b); err != nil || l.current(log) {
 			return err
 		}
-		if err := c.pass(); err != nil {
+		if err := c.Pass(); err != nil {
 			return err
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 // landmarkTable holds a row of distances for each node, in whole units. They
@@ -107,7 +108,7 @@ func (t *landmarkTable) costOf(ahead, behind int64) float64 {
 func (t *landmarkTable) allocate(ctx context.Context, wide bool) error {
 	size := t.width * t.nodes
 	var rows landmarkTable
-	err := new(backgroundAllocation).await(checkpoint{ctx: ctx}, t.nodes, func() {
+	err := new(task.BackgroundAllocation).Await(task.Checkpoint{Ctx: ctx}, t.nodes, func() {
 		if wide {
 			rows.wide = make([]int64, size)
 		} else {

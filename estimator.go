@@ -6,6 +6,7 @@ import (
 
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 // This file turns the caller's heuristic into an estimate to the nearest goal.
@@ -77,7 +78,7 @@ func (e *estimator[N]) release() {
 }
 
 // aim points the heuristic at the goals. It may be stopped and called again.
-func (e *estimator[N]) aim(at checkpoint, c *session[N]) error {
+func (e *estimator[N]) aim(at task.Checkpoint, c *session[N]) error {
 	g := &e.guide
 	if g.network != nil && !g.isNetwork { // whose Estimate would repair it with no context
 		_, err := g.network.exactHierarchy(at)
@@ -104,7 +105,7 @@ func (e *estimator[N]) aim(at checkpoint, c *session[N]) error {
 
 // aimMetric is for a graph of the user's. A metric that belongs to a Grid or Network, or
 // is used on a type that embeds one, starts from that one's scale.
-func (e *estimator[N]) aimMetric(at checkpoint, searched Graph[N], start N) (err error) {
+func (e *estimator[N]) aimMetric(at task.Checkpoint, searched Graph[N], start N) (err error) {
 	g := &e.guide
 	host := g.host
 	inner, _ := unwrap(searched)

@@ -9,6 +9,7 @@ import (
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -151,7 +152,7 @@ func (r *fieldRepair) spreadSome(ctx context.Context) error {
 	tree := &r.search.tree
 	tree.allow(slice + len(r.until))
 	switch err := tree.run(ctx, expandFunc(r.spread), nil); {
-	case err == errPaused || err == errExhausted:
+	case err == task.ErrPaused || err == errExhausted:
 		return nil
 	case errors.Is(err, fault.ErrLimit):
 		return errFallBack // a new field says which

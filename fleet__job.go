@@ -10,6 +10,7 @@ import (
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/nodetable"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -45,7 +46,7 @@ func (j *fleetJob) solve(ctx context.Context, s *search) ([]result, error) {
 
 // begin sets up the units.
 func (j *fleetJob) begin(ctx context.Context) error {
-	if _, err := j.search.space.survey(checkpoint{ctx: ctx}); err != nil {
+	if _, err := j.search.space.survey(task.Checkpoint{Ctx: ctx}); err != nil {
 		return err
 	}
 	j.roadmap = j.newRoadmap(ctx)

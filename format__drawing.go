@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 // parseGrid reads a drawing, and the cells marked as its start and goal.
@@ -100,7 +101,7 @@ func draw(g *cellGrid, path []Point) string {
 
 // drawCells returns the letter of each cell, row by row.
 func drawCells(g *cellGrid, path []Point) []byte {
-	_, _ = g.settled(checkpoint{}) // for speed; a bad rule shows as open
+	_, _ = g.settled(task.Checkpoint{}) // for speed; a bad rule shows as open
 	bounds := g.Bounds()
 	width := bounds.Dx()
 	cells := make([]byte, 0, width*bounds.Dy())

@@ -9,6 +9,7 @@ import (
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 var (
@@ -35,7 +36,7 @@ func picture(g *cellGrid, path, explored []Point, scale int) (image.Image, error
 		newCanvas = layout{moves}.hexCanvas
 	}
 	img, paint := newCanvas(b, scale)
-	_, _ = g.settled(checkpoint{}) // for speed; a bad rule shows as a wall
+	_, _ = g.settled(task.Checkpoint{}) // for speed; a bad rule shows as a wall
 	costs := g.terrain().costRange()
 	eachCell(b, func(p Point) { paint(p, colorOfCost(g.Cost(p), costs)) })
 	for _, p := range explored {

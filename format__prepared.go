@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+
+	"github.com/astar/astar/internal/task"
 )
 
 var preparedFrame = frame{name: "astarcch", version: 1, what: "prepared network"}
@@ -49,7 +51,7 @@ func readPrepared(r io.Reader, n *roadNetwork) error {
 	if err != nil {
 		return preparedFrame.fault(err)
 	}
-	if err := n.prepareInOrder(checkpoint{}, order); err != nil {
+	if err := n.prepareInOrder(task.Checkpoint{}, order); err != nil {
 		return preparedFrame.fault(err)
 	}
 	return nil

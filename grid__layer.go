@@ -4,6 +4,8 @@ import (
 	"image"
 	"maps"
 	"slices"
+
+	"github.com/astar/astar/internal/task"
 )
 
 // A layer is a terrain derived from a grid's: either under Fixed rules, or as a
@@ -21,7 +23,7 @@ type layer struct {
 	source *layer // the layer of Fixed rules that it stands on, if any
 
 	lazy
-	memory  backgroundAllocation
+	memory  task.BackgroundAllocation
 	terrain *terrain
 	builder builder
 }
@@ -55,7 +57,7 @@ func (l *layer) fault() error {
 }
 
 // need brings the layer up to date. Concurrent searches may call it.
-func (l *layer) need(c checkpoint) error {
+func (l *layer) need(c task.Checkpoint) error {
 	if l.current(l.base.log) {
 		return nil
 	}
@@ -64,7 +66,7 @@ func (l *layer) need(c checkpoint) error {
 			return err
 		}
 	}
-	if err := l.memory.await(c, len(l.base.costs), l.allocate); err != nil {
+	if err := l.memory.Await(c, len(l.base.costs), l.allocate); err != nil {
 		return err
 	}
 	return l.lazy.need(c, l.base.log, l.builder)

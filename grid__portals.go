@@ -6,6 +6,7 @@ import (
 
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -39,7 +40,7 @@ func (t *terrain) undercuts() undercuts {
 	if !t.hasEdges() {
 		return undercuts{}
 	}
-	_ = t.portals.need(checkpoint{}, t.log, &t.portals) // which cannot fail
+	_ = t.portals.need(task.Checkpoint{}, t.log, &t.portals) // which cannot fail
 	return t.portals.undercuts
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -32,7 +33,7 @@ type regions struct {
 
 func (r *regions) of(id int32) int32 { return r.sets.Root(r.labels[id]) }
 
-func (t *terrain) needRegions(c checkpoint) error { return t.regions.need(c, t.log, &t.regions) }
+func (t *terrain) needRegions(c task.Checkpoint) error { return t.regions.need(c, t.log, &t.regions) }
 
 // knowsRegions repairs the labels if that is quick, and reports whether they can be read.
 func (t *terrain) knowsRegions() bool {
@@ -252,7 +253,7 @@ func (t *terrain) addReachable(reached *graph.BreadthFirst, backward bool) {
 		return
 	}
 	links := &t.regionLinks
-	_ = links.need(checkpoint{}, t.log, links) // which cannot fail
+	_ = links.need(task.Checkpoint{}, t.log, links) // which cannot fail
 	for region := range reached.All() {
 		for _, next := range links.onward[num.OneIf(backward)][region] {
 			reached.Add(next)
@@ -289,7 +290,7 @@ func (l *regionLinks) advance() (bool, error) {
 
 // connectedByRegions reports whether two open cells are connected, if the regions alone can tell.
 func (g *cellGrid) connectedByRegions(from, to Point) (connected, known bool) {
-	t, err := g.settled(checkpoint{})
+	t, err := g.settled(task.Checkpoint{})
 	if err != nil {
 		return false, true
 	}
@@ -301,6 +302,6 @@ func (g *cellGrid) connectedByRegions(from, to Point) (connected, known bool) {
 
 // hasModerateCosts reports whether no path costs too much to add up.
 func (g *cellGrid) hasModerateCosts() bool {
-	t, err := g.settled(checkpoint{})
+	t, err := g.settled(task.Checkpoint{})
 	return err == nil && t.costRange().Most < num.Vast
 }

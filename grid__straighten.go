@@ -7,6 +7,7 @@ import (
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 // This file rearranges the steps of a path into the straightest cells.
@@ -19,7 +20,7 @@ func (g *cellGrid) Straighten(path []Point) ([]Point, error) {
 	if err := g.checkBounds(path[0], "point"); err != nil {
 		return nil, err
 	}
-	t, err := g.settled(checkpoint{})
+	t, err := g.settled(task.Checkpoint{})
 	if err != nil {
 		return nil, err
 	}

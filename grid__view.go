@@ -10,6 +10,7 @@ import (
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 // Rules is the twin of the public type.
@@ -118,7 +119,7 @@ func (v *view) top() *layer {
 }
 
 // settled returns the terrain of g under all but its dynamic rules, up to date.
-func (g *cellGrid) settled(c checkpoint) (*terrain, error) {
+func (g *cellGrid) settled(c task.Checkpoint) (*terrain, error) {
 	if v := g.view(); v != nil {
 		return v.settled(c)
 	}
@@ -127,7 +128,7 @@ func (g *cellGrid) settled(c checkpoint) (*terrain, error) {
 
 // settled returns the terrain of the top layer, up to date. If a Fixed rule gave
 // an invalid cost, it returns that error as well.
-func (v *view) settled(c checkpoint) (*terrain, error) {
+func (v *view) settled(c task.Checkpoint) (*terrain, error) {
 	l := v.top()
 	if l == nil {
 		return v.base, nil

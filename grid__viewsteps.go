@@ -8,6 +8,7 @@ import (
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 // This file has the steps under the rules of a view.
@@ -65,7 +66,7 @@ func loweredStep(from, to Point, cost, lowered float64) error {
 
 // appendAllowedSteps is appendSteps under all but the Step rules.
 func (v *view) appendAllowedSteps(dst []graph.Arc, from Point) []graph.Arc {
-	t, fault := v.settled(checkpoint{})
+	t, fault := v.settled(task.Checkpoint{})
 	id := t.id(from)
 	if fault == nil && !v.dynamic() {
 		return t.appendSteps(dst, id, false)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 // cellEngine searches a Grid cell by cell.
@@ -33,7 +34,7 @@ func (e *cellEngine) adjust(p *policy) {
 	p.uncarried = e.wholeSums || r.guide.kind == noGoal && e.jumpable && !e.unequalTies && !r.plain
 }
 
-func (e *cellEngine) prepare(_ checkpoint, tree *searchTree) (expander, error) {
+func (e *cellEngine) prepare(_ task.Checkpoint, tree *searchTree) (expander, error) {
 	t := e.t
 	r := e.request
 	e.aim()

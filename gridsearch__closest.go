@@ -7,6 +7,7 @@ import (
 
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -54,14 +55,14 @@ const floodCost = 8
 
 // findStandIns aims the search at stand-ins, so that it need not cover the map to
 // prove which cell is closest. It may be stopped and called again.
-func (s *gridSpace) findStandIns(c checkpoint) error {
+func (s *gridSpace) findStandIns(c task.Checkpoint) error {
 	f := &s.standInSearch
 	if !f.begun {
 		s.beginStandIns()
 	}
 	cells, done := s.seekStandIns()
 	for !done {
-		if err := cmp.Or(s.fault(), c.pass()); err != nil {
+		if err := cmp.Or(s.fault(), c.Pass()); err != nil {
 			return err
 		}
 		cells, done = s.seekStandIns()

@@ -6,6 +6,7 @@ import (
 
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -84,7 +85,7 @@ func (e *jumpEngine) failed(tree *searchTree, o outcome) bool {
 	return tree.anyPruned || tooDear || unsure && (o.exhausted || o.limited)
 }
 
-func (e *jumpEngine) prepare(c checkpoint, tree *searchTree) (expander, error) {
+func (e *jumpEngine) prepare(c task.Checkpoint, tree *searchTree) (expander, error) {
 	s := e.gridSpace
 	t := s.t
 	s.aim()

@@ -6,6 +6,7 @@ import (
 
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -62,7 +63,7 @@ func (j *jumpTable) runLength(id int32, d direction, most int) int {
 type jumpTable struct {
 	lazy
 	terrain *terrain
-	memory  backgroundAllocation
+	memory  task.BackgroundAllocation
 	cells   [][4]jump
 	even    *evenGround
 	onward  []onward // for cells that are mixed or near an edge; nil until there are any
@@ -103,20 +104,20 @@ func jumpsOf(t *terrain) *jumpTable {
 // precompute does what the first search of a terrain would otherwise have to.
 func precompute(t *terrain) {
 	// Neither can fail.
-	_ = t.needRegions(checkpoint{})
+	_ = t.needRegions(task.Checkpoint{})
 	if canJump(t) {
-		_ = jumpsOf(t).update(checkpoint{})
+		_ = jumpsOf(t).update(task.Checkpoint{})
 	}
 }
 
 // update brings the table up to date.
-func (j *jumpTable) update(c checkpoint) error {
+func (j *jumpTable) update(c task.Checkpoint) error {
 	t := j.terrain
 	if j.current(t.log) {
 		return nil
 	}
 	if !j.everFinished() {
-		err := j.memory.await(c, len(t.costs), func() { j.cells = make([][4]jump, len(t.costs)) })
+		err := j.memory.Await(c, len(t.costs), func() { j.cells = make([][4]jump, len(t.costs)) })
 		if err != nil {
 			return err
 		}
@@ -213,7 +214,7 @@ func (j *jumpTable) cloneFor(t *terrain) attachment {
 		return nil
 	}
 	// Repairing the original spares each later clone the same work.
-	_ = j.update(checkpoint{}) // which cannot fail
+	_ = j.update(task.Checkpoint{}) // which cannot fail
 	clone := &jumpTable{terrain: t, cells: slices.Clone(j.cells), onward: slices.Clone(j.onward), even: j.even, built: j.built}
 	clone.markCurrent(t.log)
 	return clone

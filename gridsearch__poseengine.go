@@ -8,6 +8,7 @@ import (
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/nodetable"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 // This file is the engine of a poseSpace.
@@ -16,7 +17,7 @@ func (s *poseSpace) applies() bool                    { return true }
 func (s *poseSpace) adjust(*policy)                   {}
 func (s *poseSpace) failed(*searchTree, outcome) bool { return false }
 
-func (s *poseSpace) prepare(_ checkpoint, tree *searchTree) (expander, error) {
+func (s *poseSpace) prepare(_ task.Checkpoint, tree *searchTree) (expander, error) {
 	r := s.request
 	s.cells.aim()
 	// A heuristic or a goal test of the user's may tell two headings apart.

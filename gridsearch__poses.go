@@ -8,6 +8,7 @@ import (
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 // poseSpace searches a turningGrid, and is its own engine. It leaves the cells to a gridSpace, and
@@ -222,7 +223,7 @@ func (s *poseSpace) screen() error {
 	return nil
 }
 
-func (s *poseSpace) survey(c checkpoint) (traits, error) {
+func (s *poseSpace) survey(c task.Checkpoint) (traits, error) {
 	s.mirror()
 	found, err := s.cells.survey(c)
 	r := s.request
@@ -237,7 +238,7 @@ func (s *poseSpace) survey(c checkpoint) (traits, error) {
 	return found, err
 }
 
-func (s *poseSpace) dropCutOff(c checkpoint, nodes []graph.End) ([]graph.End, error) {
+func (s *poseSpace) dropCutOff(c task.Checkpoint, nodes []graph.End) ([]graph.End, error) {
 	cells, err := s.cells.dropCutOff(c, s.cellsOf(nil, nodes))
 	return s.keepOn(nodes, cells), err
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -14,7 +15,7 @@ import (
 // weighGoals sees by the regions whether any goal is in reach, and reports whether
 // it could tell. It leaves a large grid's regions unknown if it can. The goals that
 // a search sees, and so its path, never depend on whether they were known.
-func (s *gridSpace) weighGoals(c checkpoint) (sure bool, err error) {
+func (s *gridSpace) weighGoals(c task.Checkpoint) (sure bool, err error) {
 	t := s.t
 	r := s.request
 	if r.goalCount == 0 || len(r.starts) == 0 || s.standIns || r.hopeless != nil && !r.closest {
@@ -59,7 +60,7 @@ func (s *gridSpace) findStartRegions() {
 // and ledges may still bar the way.
 func (s *gridSpace) inReach(cell graph.End) bool { return s.regions.Has(s.t.regionOf(cell.ID)) }
 
-func (s *gridSpace) dropCutOff(c checkpoint, nodes []graph.End) ([]graph.End, error) {
+func (s *gridSpace) dropCutOff(c task.Checkpoint, nodes []graph.End) ([]graph.End, error) {
 	if err := s.t.needRegions(c); err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 // plainSight answers a query whose goal is one sweep and one run away, over cells that
@@ -28,7 +29,7 @@ func (p plainSight) solve(ctx context.Context, s *search) (result, error) {
 	r := j.request
 	j.table = jumpsOf(t)
 	switch err := j.table.update(s.checkpoint(ctx)); {
-	case err == errPaused:
+	case err == task.ErrPaused:
 		return result{}, err
 	case err != nil: // the jumps will meet it too, and say what Closest makes of it
 		return result{}, errDeclined

@@ -9,6 +9,7 @@ import (
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 // gridSpace searches a grid on its flat arrays.
@@ -214,7 +215,7 @@ func (s *gridSpace) dropWalls(cells *[]graph.End, role string) (wall, err error)
 	return wall, nil
 }
 
-func (s *gridSpace) survey(c checkpoint) (traits, error) {
+func (s *gridSpace) survey(c task.Checkpoint) (traits, error) {
 	if s.view != nil {
 		settled, err := s.view.settled(c)
 		if err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 // This file says what kind each heuristic is, and scales a metric to the graph that hosts it.
@@ -161,10 +162,10 @@ type safeMetric[N comparable] struct {
 // metricHost is a Grid or Network, or a user's type that embeds one.
 type metricHost[N comparable] interface {
 	// fitMetric scales a guide's metric so that it is safe on the host's edges.
-	fitMetric(c checkpoint, g *guidance[N]) (safeMetric[N], error)
+	fitMetric(c task.Checkpoint, g *guidance[N]) (safeMetric[N], error)
 }
 
-func (g *Grid) fitMetric(_ checkpoint, guide *guidance[Point]) (safeMetric[Point], error) {
+func (g *Grid) fitMetric(_ task.Checkpoint, guide *guidance[Point]) (safeMetric[Point], error) {
 	t := g.cells.terrain()
 	fitted := t.fit(guide.plain.metric)
 	safe := safeMetric[Point]{metric: fitted.metric, positionOf: fitted.positionOf, scale: fitted.scale, undercuts: fitted.undercuts}
@@ -174,7 +175,7 @@ func (g *Grid) fitMetric(_ checkpoint, guide *guidance[Point]) (safeMetric[Point
 	return safe, nil
 }
 
-func (n *Network[N]) fitMetric(c checkpoint, g *guidance[N]) (safeMetric[N], error) {
+func (n *Network[N]) fitMetric(c task.Checkpoint, g *guidance[N]) (safeMetric[N], error) {
 	base := n.base()
 	scale, err := base.roads.scaleOf(c, &g.plain, func(id int32) (position, error) { return g.position(base.table.Nodes[id]) })
 	return safeMetric[N]{metric: g.plain.metric, positionOf: g.positionOf, scale: scale}, err
@@ -201,7 +202,7 @@ func invalidPosition(name string, p position, m geomMetric) error {
 type networkMetric[N comparable] struct{ guide guidance[N] }
 
 func (h *networkMetric[N]) Estimate(from, goal N) float64 {
-	m, err := h.guide.host.fitMetric(checkpoint{}, &h.guide)
+	m, err := h.guide.host.fitMetric(task.Checkpoint{}, &h.guide)
 	if err != nil {
 		return math.NaN()
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/astar/astar/internal/nodetable"
+	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -26,7 +27,7 @@ func (s *implicitSpace) adjust(p *policy) {
 	r.unguided = r.isCrowded(threshold.CrowdOfEnds) // but only at first, as the graph may be endless
 }
 
-func (s *implicitSpace) prepare(_ checkpoint, tree *searchTree) (expander, error) {
+func (s *implicitSpace) prepare(_ task.Checkpoint, tree *searchTree) (expander, error) {
 	s.checksTwins = s.kind.undirected && (tree.backward || tree.meets)
 	s.back = noWayBack
 	s.resetSteps(!tree.meets && s.request.guide.kind != noGoal)
@@ -71,7 +72,7 @@ func (s *implicitSpace) needsGuide(tree *searchTree) bool {
 	const share = 100
 	goals := s.request.goalCount
 	tooLong := tree.reached > tree.maxNodes/share || int64(tree.reached)*share >= int64(goals)*int64(goals)
-	return tooLong || tree.reached-tree.expanded >= goals
+	return tooLong || tree.reached-tree.Expanded >= goals
 }
 
 // requeue orders the open nodes afresh, once their estimates have changed.

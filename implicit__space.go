@@ -5,6 +5,7 @@ import (
 
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 // implicitNodes is the part of a search of the user's graph that must know its nodes.
@@ -66,13 +67,13 @@ func (s *implicitSpace) bind(r *request, nodes implicitNodes, kind implicitKind)
 func (s *implicitSpace) solvers() []solver { return s.solverList[:num.OneIf(s.kind.reversible)] }
 func (s *implicitSpace) engines() []engine { return s.engineList[:] }
 
-func (s *implicitSpace) size() int                         { return s.nodes.size() }
-func (s *implicitSpace) survey(checkpoint) (traits, error) { return traits{}, nil }
-func (s *implicitSpace) alike(int32) (first, end int32)    { return 0, 0 }
-func (s *implicitSpace) hasRemoteness() bool               { return s.request.guide.measuresCloseness() }
-func (s *implicitSpace) remoteness(id int32) float64       { return s.request.caller.remoteness(id) }
+func (s *implicitSpace) size() int                              { return s.nodes.size() }
+func (s *implicitSpace) survey(task.Checkpoint) (traits, error) { return traits{}, nil }
+func (s *implicitSpace) alike(int32) (first, end int32)         { return 0, 0 }
+func (s *implicitSpace) hasRemoteness() bool                    { return s.request.guide.measuresCloseness() }
+func (s *implicitSpace) remoteness(id int32) float64            { return s.request.caller.remoteness(id) }
 
-func (s *implicitSpace) dropCutOff(_ checkpoint, nodes []graph.End) ([]graph.End, error) {
+func (s *implicitSpace) dropCutOff(_ task.Checkpoint, nodes []graph.End) ([]graph.End, error) {
 	return nodes, nil
 }
 

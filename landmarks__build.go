@@ -14,6 +14,7 @@ import (
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -112,26 +113,26 @@ func buildLandmarks(ctx context.Context, g arcGraph, opts landmarkOptions) (land
 	if err := t.allocate(ctx, wide); err != nil {
 		return t, err
 	}
-	err = inParallel(ctx, func(columns int) { progress(count + columns) }, func(pool *workerPool) {
+	err = task.InParallel(ctx, func(columns int) { progress(count + columns) }, func(pool *task.WorkerPool) {
 		fillColumns(&t, pool, g, landmarks)
 	})
 	return t, err
 }
 
 // fillColumns gives each core a search of its own, which takes columns until none is left.
-func fillColumns(t *landmarkTable, pool *workerPool, g arcGraph, landmarks [][]int32) {
+func fillColumns(t *landmarkTable, pool *task.WorkerPool, g arcGraph, landmarks [][]int32) {
 	var taken atomic.Int64
 	var group sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), t.width) {
-		pool.share(&group, func() {
-			search, err := newArcSearch(pool.ctx, g)
-			for err == nil && pool.ctx.Err() == nil {
+		pool.Share(&group, func() {
+			search, err := newArcSearch(pool.Ctx, g)
+			for err == nil && pool.Ctx.Err() == nil {
 				column := int(taken.Add(1) - 1)
 				if column >= t.width {
 					return
 				}
 				fillColumn(t, search, column, landmarks[column%len(landmarks)], column >= len(landmarks))
-				pool.report(1)
+				pool.Report(1)
 			}
 		})
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -110,7 +111,7 @@ type arcSearch struct {
 
 func newArcSearch(ctx context.Context, g arcGraph) (*arcSearch, error) {
 	s := &arcSearch{ctx: ctx, graph: g, room: make([]graph.Arc, 0, 16)}
-	if err := new(backgroundAllocation).await(checkpoint{ctx: ctx}, g.size, s.forget); err != nil {
+	if err := new(task.BackgroundAllocation).Await(task.Checkpoint{Ctx: ctx}, g.size, s.forget); err != nil {
 		return nil, err
 	}
 	return s, nil

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/task"
 )
 
 // A costWatch knows whether any cost of a graph is below what it was when the
@@ -29,7 +30,7 @@ type costJudge interface {
 func watchCosts(log *editLog, judge costJudge) *costWatch {
 	w := &costWatch{log: log, judge: judge, before: map[costKey]float64{}, fallen: map[costKey]bool{}}
 	w.markCurrent(log)
-	w.catchUp = func() { _ = w.need(checkpoint{}, log, w) } // which cannot fail
+	w.catchUp = func() { _ = w.need(task.Checkpoint{}, log, w) } // which cannot fail
 	log.subscribe(&w.subscriber)
 	return w
 }

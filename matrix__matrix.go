@@ -9,6 +9,7 @@ import (
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 // costMatrix returns the cost from each start of a search to each of its goals. A wall is
@@ -28,7 +29,7 @@ func costMatrix(ctx context.Context, s *search, reversible bool) ([][]float64, e
 	}
 	err := errDeclined
 	if solver, ok := s.space.(matrixSolver); ok {
-		err = solver.solveAll(checkpoint{ctx: ctx}, starts, goals, costs)
+		err = solver.solveAll(task.Checkpoint{Ctx: ctx}, starts, goals, costs)
 	}
 	if err == errDeclined {
 		err = fillByLines(ctx, s, costs, starts, goals, reversible && len(goals) < len(starts) && !s.watched)
@@ -41,7 +42,7 @@ func costMatrix(ctx context.Context, s *search, reversible bool) ([][]float64, e
 
 // A matrixSolver is a space that may be able to give every cost without a search.
 type matrixSolver interface {
-	solveAll(c checkpoint, starts, goals []graph.End, costs [][]float64) error
+	solveAll(c task.Checkpoint, starts, goals []graph.End, costs [][]float64) error
 }
 
 // A planarSpace can guess how many nodes Dijkstra's algorithm closes on its way from
@@ -131,10 +132,10 @@ func (l *lineSearch) costsAt(origin graph.End) ([]float64, error) {
 func (l *lineSearch) searchPairs(line []float64, origin graph.End, allowance int) (finished bool, err error) {
 	const setUpCost, expansionCost = 16, 3 // in nodes closed
 	// Once the regions are known, no search's work depends on an earlier one's.
-	if _, err := l.space.survey(checkpoint{ctx: l.ctx}); err != nil {
+	if _, err := l.space.survey(task.Checkpoint{Ctx: l.ctx}); err != nil {
 		return false, err
 	}
-	if _, err := l.space.dropCutOff(checkpoint{ctx: l.ctx}, nil); err != nil {
+	if _, err := l.space.dropCutOff(task.Checkpoint{Ctx: l.ctx}, nil); err != nil {
 		return false, err
 	}
 	work := 0

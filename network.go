@@ -9,6 +9,7 @@ import (
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/nodetable"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 // Network is a stored directed [Graph] over any node type, searched on flat
@@ -367,7 +368,7 @@ func (n *Network[N]) Scaled(metric Heuristic[N]) (Heuristic[N], error) {
 		return nil, fmt.Errorf("astar: only a Metric, MetricOver or GreatCircle can be scaled, not %T", metric)
 	}
 	h.guide.host = n
-	if _, err := n.fitMetric(checkpoint{}, &h.guide); err != nil {
+	if _, err := n.fitMetric(task.Checkpoint{}, &h.guide); err != nil {
 		return nil, err
 	}
 	return h, nil

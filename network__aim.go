@@ -4,6 +4,7 @@ import (
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 // A networkAim is a network as the heuristic of another graph, aimed at all the goals at once.
@@ -16,7 +17,7 @@ type networkAim struct {
 
 // aim takes the goals by the network's numbers, which may be none, and may reorder them.
 // It may be stopped and called again.
-func (a *networkAim) aim(c checkpoint, n *roadNetwork, goals []graph.End) error {
+func (a *networkAim) aim(c task.Checkpoint, n *roadNetwork, goals []graph.End) error {
 	h, err := n.exactHierarchy(c)
 	if err != nil || h == nil {
 		return err

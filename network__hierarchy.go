@@ -8,6 +8,7 @@ import (
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -36,13 +37,13 @@ func (s *hierarchySolver) setUpWork() int {
 func (s *hierarchySolver) solve(ctx context.Context, within *search) (result, error) {
 	path, err := s.query(within.checkpoint(ctx))
 	s.answered = err == nil
-	if err != nil && err != errPaused && s.request.closest { // it knows nothing of which nodes are close to a goal
+	if err != nil && err != task.ErrPaused && s.request.closest { // it knows nothing of which nodes are close to a goal
 		return path, errFallBack
 	}
 	return path, err
 }
 
-func (s *hierarchySolver) query(c checkpoint) (result, error) {
+func (s *hierarchySolver) query(c task.Checkpoint) (result, error) {
 	n := s.network
 	r := s.request
 	if err := n.prepared.update(c); err != nil {
@@ -87,7 +88,7 @@ func (s *networkSpace) untouchedByRule(from int32, ids []int32, steps []float64)
 }
 
 // solveAll gives the cost from each start to each goal. Its error is errDeclined if the hierarchy cannot.
-func (s *networkSpace) solveAll(c checkpoint, starts, goals []graph.End, costs [][]float64) error {
+func (s *networkSpace) solveAll(c task.Checkpoint, starts, goals []graph.End, costs [][]float64) error {
 	n := s.network
 	bound := s.request.bound
 	if s.request.plain || s.rule != nil || n.sumsMayOverflow() || !s.hierarchyHas(starts) || !s.hierarchyHas(goals) {

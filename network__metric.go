@@ -9,6 +9,7 @@ import (
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -25,7 +26,7 @@ type locatorFunc func(id int32) (position, error)
 func (f locatorFunc) position(id int32) (position, error) { return f(id) }
 
 // scaleOf returns the greatest factor by which a guide's metric may be multiplied.
-func (n *roadNetwork) scaleOf(c checkpoint, g *guide, nodes locatorFunc) (float64, error) {
+func (n *roadNetwork) scaleOf(c task.Checkpoint, g *guide, nodes locatorFunc) (float64, error) {
 	m, err := n.scaleMetric(c, g, nodes)
 	if err != nil {
 		return 0, err
@@ -34,7 +35,7 @@ func (n *roadNetwork) scaleOf(c checkpoint, g *guide, nodes locatorFunc) (float6
 }
 
 // scaleMetric returns a guide's metric, fitted to the network as it is now.
-func (n *roadNetwork) scaleMetric(c checkpoint, g *guide, nodes locator) (*scaledMetric, error) {
+func (n *roadNetwork) scaleMetric(c task.Checkpoint, g *guide, nodes locator) (*scaledMetric, error) {
 	const bytesPerNode = 36
 	cache := &n.metrics
 	cache.Lock()
@@ -72,7 +73,7 @@ func (m *scaledMetric) scale() float64 {
 }
 
 // catchUp does not keep the locator, which is the user's. If that is nil, it fails on a new node.
-func (m *scaledMetric) catchUp(c checkpoint, nodes locator) error {
+func (m *scaledMetric) catchUp(c task.Checkpoint, nodes locator) error {
 	if m.current(&m.network.log) {
 		return nil
 	}
@@ -193,7 +194,7 @@ func (c *metricCache) copyFrom(other *metricCache, clone *edgeStore) {
 	entries := maps.Clone(other.kept.Entries)
 	other.Unlock()
 	for key, e := range entries {
-		if e.Value.catchUp(checkpoint{}, nil) == nil { // or else a search of the clone starts afresh
+		if e.Value.catchUp(task.Checkpoint{}, nil) == nil { // or else a search of the clone starts afresh
 			c.kept.Put(key, e.Value.cloneFor(clone))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 // A roadNetwork is a stored graph, with what has been derived from it. The zero value is empty.
@@ -27,7 +28,7 @@ func (n *roadNetwork) copyFrom(other *roadNetwork) {
 	n.edgeStore.copyFrom(&other.edgeStore)
 	n.metrics.copyFrom(&other.metrics, &n.edgeStore)
 	if other.prepared != nil {
-		_ = other.prepared.update(checkpoint{}) // which cannot fail
+		_ = other.prepared.update(task.Checkpoint{}) // which cannot fail
 		n.prepared = other.prepared.cloneFor(&n.edgeStore)
 	}
 }
@@ -51,7 +52,7 @@ func (n *roadNetwork) prepare(ctx context.Context, progress func(done, total int
 }
 
 func (n *roadNetwork) buildOrRepair(ctx context.Context, progress func(ordered int)) error {
-	c := checkpoint{ctx: ctx}
+	c := task.Checkpoint{Ctx: ctx}
 	if n.prepared != nil {
 		return n.prepared.update(c)
 	}
@@ -64,18 +65,18 @@ func (n *roadNetwork) buildOrRepair(ctx context.Context, progress func(ordered i
 }
 
 // prepareInOrder builds the hierarchy with the nodes in a given order, lowest first.
-func (n *roadNetwork) prepareInOrder(c checkpoint, order []int32) error {
+func (n *roadNetwork) prepareInOrder(c task.Checkpoint, order []int32) error {
 	h, err := buildHierarchy(c, &n.edgeStore, order)
 	if err != nil {
 		return err
 	}
 	n.recordOther() // ends any paused search, which chose its engine without the hierarchy
 	n.prepared = h
-	return h.update(checkpoint{})
+	return h.update(task.Checkpoint{})
 }
 
 // exactHierarchy returns the hierarchy, up to date, or nil if there is none or its sums may overflow.
-func (n *roadNetwork) exactHierarchy(c checkpoint) (*hierarchy, error) {
+func (n *roadNetwork) exactHierarchy(c task.Checkpoint) (*hierarchy, error) {
 	if n.prepared == nil || n.sumsMayOverflow() {
 		return nil, nil
 	}
@@ -87,7 +88,7 @@ func (n *roadNetwork) estimate(from, goal int32) float64 {
 	if from == graph.None || goal == graph.None || from == goal {
 		return 0
 	}
-	h, _ := n.exactHierarchy(checkpoint{}) // which cannot fail
+	h, _ := n.exactHierarchy(task.Checkpoint{}) // which cannot fail
 	switch {
 	case h == nil:
 		return 0

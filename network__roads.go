@@ -7,6 +7,7 @@ import (
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -39,7 +40,7 @@ func (s *roadEngine) adjust(p *policy) {
 	}
 }
 
-func (s *roadEngine) prepare(c checkpoint, tree *searchTree) (expander, error) {
+func (s *roadEngine) prepare(c task.Checkpoint, tree *searchTree) (expander, error) {
 	r := s.request
 	s.upstream.Reset()
 	s.lookBackAt = math.MaxInt
@@ -53,7 +54,7 @@ func (s *roadEngine) expand(tree *searchTree, id int32) error {
 	if s.edited() {
 		return fault.ErrChanged
 	}
-	if tree.expanded >= s.lookBackAt && s.goalsAreCutOff(tree) {
+	if tree.Expanded >= s.lookBackAt && s.goalsAreCutOff(tree) {
 		return cmp.Or(s.request.invalid, fault.ErrNoPath)
 	}
 	here := tree.labelOf(id)

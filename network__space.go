@@ -6,6 +6,7 @@ import (
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 // networkSpace searches a network on its flat arrays.
@@ -88,11 +89,11 @@ func (s *networkSpace) joined(node graph.End) bool {
 	return found
 }
 
-func (s *networkSpace) dropCutOff(_ checkpoint, nodes []graph.End) ([]graph.End, error) {
+func (s *networkSpace) dropCutOff(_ task.Checkpoint, nodes []graph.End) ([]graph.End, error) {
 	return slices.DeleteFunc(nodes, func(node graph.End) bool { return !s.joined(node) }), nil
 }
 
-func (s *networkSpace) survey(checkpoint) (traits, error) {
+func (s *networkSpace) survey(task.Checkpoint) (traits, error) {
 	r := s.request
 	s.inHierarchy = r.hopeless == nil && s.hierarchyHas(r.starts) && s.hierarchyHas(r.goals)
 	return traits{dynamic: s.rule != nil}, nil
@@ -106,7 +107,7 @@ func (s *networkSpace) hierarchyHas(nodes []graph.End) bool {
 }
 
 // aim readies the estimates. It may be stopped and called again.
-func (s *networkSpace) aim(c checkpoint) error {
+func (s *networkSpace) aim(c task.Checkpoint) error {
 	r := s.request
 	switch g := &r.guide; {
 	case s.byPotentials:

@@ -11,6 +11,7 @@ import (
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/heap"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 // A backwardSearch measures the true costs near the goal, if it can in so many expansions. It
@@ -146,7 +147,7 @@ func (y *yen) next() (result, error) {
 			return y.pathOf(y.given.ids, expanded)
 		}
 		err = y.explore(i)
-		expanded += y.tree.expanded
+		expanded += y.tree.Expanded
 	}
 }
 
@@ -243,7 +244,7 @@ func (y *yen) explore(i int) error {
 	p.tracksChange = y.watched
 	tree.reset(&p, y.space.size())
 	b.allowance = 2*b.allowance + 2*len(b.ids)
-	tree.expanded = 0
+	tree.Expanded = 0
 	tree.allow(b.allowance)
 	y.current = b
 	y.barShared(b)
@@ -259,7 +260,7 @@ func (y *yen) explore(i int) error {
 		b.ids = append(b.ids[:b.fork:b.fork], tree.walkBack(goal)...)
 		b.solved = true
 		y.wait(i, tree.records[goal].g)
-	case stop == errPaused:
+	case stop == task.ErrPaused:
 		y.wait(i, tree.currentF())
 	case stop == errExhausted && tree.overflowed():
 		return y.overflow()

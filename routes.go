@@ -3,6 +3,8 @@ package astar
 import (
 	"context"
 	"slices"
+
+	"github.com/astar/astar/internal/task"
 )
 
 // This file has any-angle routes, and the calls that reshape a path.
@@ -86,7 +88,7 @@ func (g *Grid) LineCost(points []Point) float64 { return lines{g.inner()}.LineCo
 //
 // If the path leaves the grid or crosses a wall, the error says where.
 func (g *Grid) Smooth(path []Point) ([]Point, error) {
-	return lines{g.inner()}.smooth(checkpoint{}, path)
+	return lines{g.inner()}.smooth(task.Checkpoint{}, path)
 }
 
 // Straighten rearranges the steps of a path so that its cells keep as near as they can

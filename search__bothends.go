@@ -6,6 +6,7 @@ import (
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -97,7 +98,7 @@ func (b *bothEnds) finish(ctx context.Context, s *search, stop error) (result, e
 		stop = w.checkFrontier(ctx, &b.second, graph.None)
 	}
 	switch {
-	case stop == errPaused || stop != nil && stop == ctx.Err() || s.edited():
+	case stop == task.ErrPaused || stop != nil && stop == ctx.Err() || s.edited():
 		return s.nothing(), stop
 	case stop != nil:
 		return s.nothing(), errFallBack
@@ -118,7 +119,7 @@ func (b *bothEnds) finish(ctx context.Context, s *search, stop error) (result, e
 	case cost > s.bound && !exact.Fits(s.bound, len(trail)):
 		return s.nothing(), fault.LimitReached("MaxCost", s.bound)
 	}
-	return result{trail, cost, s.tree.expanded}, nil
+	return result{trail, cost, s.tree.Expanded}, nil
 }
 
 // open adds a second tree to one whose starts are open.
@@ -142,23 +143,23 @@ func (b *bothEnds) open(first *searchTree, goals []graph.End, size int) {
 
 // run is searchTree.run for the two. The first tree's meter counts for both.
 func (b *bothEnds) run(ctx context.Context, graph expander) error {
-	whole := b.trees[0].meter
-	defer func() { b.trees[0].meter = whole }()
+	whole := b.trees[0].Meter
+	defer func() { b.trees[0].Meter = whole }()
 	for {
-		if whole.expanded >= b.turnEnds {
-			b.changeTurn(whole.expanded)
+		if whole.Expanded >= b.turnEnds {
+			b.changeTurn(whole.Expanded)
 		}
 		tree := b.turn
-		tree.expanded = whole.expanded
-		tree.allow(min(whole.pauseAt, b.turnEnds) - whole.expanded)
+		tree.Expanded = whole.Expanded
+		tree.allow(min(whole.PauseAt, b.turnEnds) - whole.Expanded)
 		tree.maxNodes = b.maxNodes - b.waiting.reached
 		stop := tree.run(ctx, graph, b)
-		whole.expanded = tree.expanded
+		whole.Expanded = tree.Expanded
 		if stop == errExhausted {
 			b.ranDry = tree
 			return nil
 		}
-		if stop != errPaused || whole.expanded >= whole.pauseAt {
+		if stop != task.ErrPaused || whole.Expanded >= whole.PauseAt {
 			return stop
 		}
 	}

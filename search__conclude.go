@@ -35,7 +35,7 @@ func (s *search) conclude(ctx context.Context, stop error) (result, error) {
 	case s.nearest.found:
 		return s.pathTo(graph.End{ID: s.nearest.id}, err)
 	case len(s.starts) > 0 && s.starts[0].Cost <= s.bound: // stopped during set-up
-		return result{[]int32{s.starts[0].ID}, s.starts[0].Cost, s.tree.expanded}, err
+		return result{[]int32{s.starts[0].ID}, s.starts[0].Cost, s.tree.Expanded}, err
 	}
 	return s.nothing(), err
 }
@@ -82,5 +82,5 @@ func (s *search) pathTo(goal graph.End, outcome error) (result, error) {
 	if err != nil {
 		return s.nothing(), err
 	}
-	return result{ids, cost + goal.Cost, tree.expanded}, outcome
+	return result{ids, cost + goal.Cost, tree.Expanded}, outcome
 }

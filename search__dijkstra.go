@@ -9,6 +9,7 @@ import (
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 // This file is Dijkstra's algorithm, which is the loop of A* with no goal and no estimate.
@@ -42,7 +43,7 @@ func (s *search) openFlood(ctx context.Context, until []graph.End, skipCutOff bo
 	}
 	f := &flood{search: s, until: &s.listed, stopsEarly: len(until) > 0, last: graph.None}
 	if skipCutOff {
-		until, err = s.space.dropCutOff(checkpoint{ctx: ctx}, until)
+		until, err = s.space.dropCutOff(task.Checkpoint{Ctx: ctx}, until)
 		if err != nil {
 			return nil, err
 		}

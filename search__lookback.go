@@ -48,14 +48,14 @@ func (l *lookBack) reset(s lookBackSpace, r *request, wanted, jumps bool) {
 }
 
 // isDue reports whether it is time to advance. It is whenever the main search has doubled.
-func (l *lookBack) isDue(forward *searchTree) bool { return forward.expanded >= l.dueAt }
+func (l *lookBack) isDue(forward *searchTree) bool { return forward.Expanded >= l.dueAt }
 
 // advance looks further back, and acts on what it sees.
 func (l *lookBack) advance(forward *searchTree) error {
 	if len(l.nodes.Nodes) == 0 {
 		l.openGoals()
 	}
-	l.tree.allow(l.dueAt/threshold.LookBackShare - l.tree.expanded)
+	l.tree.allow(l.dueAt/threshold.LookBackShare - l.tree.Expanded)
 	l.dueAt += min(l.dueAt, math.MaxInt-l.dueAt)
 	stop := l.tree.run(context.Background(), l, nil)
 	forward.cover(l.space.size())
@@ -94,7 +94,7 @@ func (l *lookBack) openGoals() {
 	p := dijkstra
 	p.neverReopens = true
 	l.tree.reset(&p, 0)
-	l.tree.expanded = 0
+	l.tree.Expanded = 0
 	for _, goal := range l.request.goals {
 		if number := l.number(goal.ID); l.tree.improves(number, goal.Cost) {
 			l.tree.open(number, goal.Cost, searchEstimate{})

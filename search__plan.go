@@ -8,6 +8,7 @@ import (
 
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -151,7 +152,7 @@ func (s *search) markGoals() {
 }
 
 type pendingArrays struct {
-	backgroundAllocation
+	task.BackgroundAllocation
 	arrays nodeArrays
 }
 
@@ -166,7 +167,7 @@ func (s *search) makeRoom(ctx context.Context, tree *searchTree) error {
 	}
 	room := s.room
 	withLengths := s.policy.tiesByLength
-	if err := room.await(s.checkpoint(ctx), size, func() { room.arrays.reserve(size, withLengths) }); err != nil {
+	if err := room.Await(s.checkpoint(ctx), size, func() { room.arrays.reserve(size, withLengths) }); err != nil {
 		return err
 	}
 	tree.nodeArrays = room.arrays

@@ -7,6 +7,7 @@ import (
 
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/task"
 )
 
 // Settings are a Searcher's, as they were when a search began. A driver may change them.
@@ -67,7 +68,7 @@ type caller interface {
 	isGoal(id int32) bool
 
 	// aimGuide does any slow set-up that the heuristic needs. It may be stopped and called again.
-	aimGuide(c checkpoint) error
+	aimGuide(c task.Checkpoint) error
 	// ask returns the heuristic's estimate to the nearest goal.
 	ask(id int32) float64
 	// barrier returns +Inf if the heuristic keeps the search out of a node, else 0.

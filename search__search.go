@@ -7,6 +7,7 @@ import (
 
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -113,16 +114,16 @@ func (s *search) beginBetween(starts, goals []graph.End, kind guideKind) error {
 // finish carries a query that has begun on to its end.
 func (s *search) finish(ctx context.Context) (result, error) { return s.resume(ctx, math.MaxInt) }
 
-// resume works for about so many expansions. It returns the result, or errPaused.
+// resume works for about so many expansions. It returns the result, or ErrPaused.
 func (s *search) resume(ctx context.Context, expansions int) (result, error) {
 	s.tree.allow(expansions)
 	for !s.edited() {
 		found, err := s.advance(ctx)
 		switch {
 		case s.edited():
-		case err == errPaused:
+		case err == task.ErrPaused:
 			s.notePause()
-			s.reported = max(s.reported, s.tree.expanded)
+			s.reported = max(s.reported, s.tree.Expanded)
 			return result{expanded: s.reported}, err
 		case !s.triesAgain(err):
 			return found, err
@@ -132,7 +133,7 @@ func (s *search) resume(ctx context.Context, expansions int) (result, error) {
 }
 
 // nothing is the result of a search that has no path to give.
-func (s *search) nothing() result { return result{expanded: s.tree.expanded} }
+func (s *search) nothing() result { return result{expanded: s.tree.Expanded} }
 
 // notePause is called before control goes back to the user in mid-search.
 func (s *search) notePause() { s.inDoubt = s.space.pause(&s.tree) }
@@ -175,8 +176,8 @@ func (s *search) triesAgain(err error) bool {
 	}
 	s.attempt = attempt{}
 	// What led nowhere counts against the slice, but not against the limits.
-	s.tree.charge(s.tree.expanded)
-	s.tree.expanded = 0
+	s.tree.Charge(s.tree.Expanded)
+	s.tree.Expanded = 0
 	s.tree.pollAt = 0
 	return true
 }
@@ -189,7 +190,9 @@ func (s *search) restart(next job) {
 	s.tree.resetMeter()
 }
 
-func (s *search) checkpoint(ctx context.Context) checkpoint { return checkpoint{ctx, &s.tree.meter} }
+func (s *search) checkpoint(ctx context.Context) task.Checkpoint {
+	return task.Checkpoint{Ctx: ctx, Meter: &s.tree.Meter}
+}
 
 // run is the loop, with one addition. If the goals may be out of reach, and none is
 // found soon or at all, it has that checked before it goes on.
@@ -197,7 +200,7 @@ func (s *search) run(ctx context.Context, graph expander, goal goalTest) error {
 	tree := &s.tree
 	if s.stop == nil {
 		stop := tree.run(ctx, graph, goal)
-		if tree.checkAt == math.MaxInt || stop == nil || stop == errPaused || stop == ctx.Err() || s.edited() {
+		if tree.checkAt == math.MaxInt || stop == nil || stop == task.ErrPaused || stop == ctx.Err() || s.edited() {
 			return stop
 		}
 		s.stop = stop

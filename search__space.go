@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/task"
 )
 
 // This file says what a search asks of each kind of graph.
@@ -17,9 +18,9 @@ type space interface {
 	// screen begins a query, and makes the quick checks on its ends.
 	screen() error
 	// survey does the slow part of set-up. It may be stopped and called again.
-	survey(c checkpoint) (traits, error)
+	survey(c task.Checkpoint) (traits, error)
 	// dropCutOff drops the nodes that are plainly out of reach of the starts.
-	dropCutOff(c checkpoint, nodes []graph.End) ([]graph.End, error)
+	dropCutOff(c task.Checkpoint, nodes []graph.End) ([]graph.End, error)
 
 	// solvers and then engines are tried in order, until one applies and does not fail.
 	// The last engine must always apply, and never fail.
@@ -54,7 +55,7 @@ type engine interface {
 	// adjust adds what the engine needs to what the settings ask of the tree.
 	adjust(p *policy)
 	// prepare readies the engine for a tree that is empty. It may be stopped and called again.
-	prepare(c checkpoint, tree *searchTree) (expander, error)
+	prepare(c task.Checkpoint, tree *searchTree) (expander, error)
 	// path turns a chain of parents, start first, into every node of the path, and adds each
 	// step in turn to the cost of the start. Its error is errFallBack if the path will not do.
 	path(tree *searchTree, trail []int32) (ids []int32, cost float64, err error)
@@ -74,7 +75,7 @@ type solver interface {
 	applies() bool
 	// setUpWork returns how many expansions it is worth to try the next in the list first.
 	setUpWork() int
-	// solve is called again after errPaused. Its error may be errDeclined or errFallBack.
+	// solve is called again after ErrPaused. Its error may be errDeclined or errFallBack.
 	solve(ctx context.Context, s *search) (result, error)
 }
 

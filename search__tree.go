@@ -10,6 +10,7 @@ import (
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 // This file is the bookkeeping behind astar.go: node records, ties and limits.
@@ -69,7 +70,7 @@ type searchTree struct {
 	goals      graph.IDSet
 	policy
 	tally
-	meter
+	task.Meter
 
 	pollAt    int     // expansions at which to look at the context and the limits
 	usualUpTo float64 // the greatest f to which no setting applies
@@ -336,14 +337,14 @@ func (tree *searchTree) overflowed() bool {
 
 // resetMeter forgets the work done, and any pause that was due.
 func (tree *searchTree) resetMeter() {
-	tree.meter = meter{pauseAt: math.MaxInt}
+	tree.Meter = task.Meter{PauseAt: math.MaxInt}
 	tree.pollAt = 0
 }
 
 // allow starts a slice of so many expansions.
 func (tree *searchTree) allow(expansions int) {
-	tree.pollAt = tree.expanded
-	tree.pauseAt = tree.expanded + min(expansions, math.MaxInt-tree.expanded)
+	tree.pollAt = tree.Expanded
+	tree.PauseAt = tree.Expanded + min(expansions, math.MaxInt-tree.Expanded)
 }
 
 // leastF returns that of the next node to be taken, or +Inf.
@@ -357,7 +358,7 @@ func (tree *searchTree) takeBest() int32 { return tree.queue.pop(tree.records).I
 
 // mayGoOn returns any reason to stop: the context, the end of a slice, or a limit.
 func (tree *searchTree) mayGoOn(ctx context.Context) error {
-	if tree.expanded < tree.pollAt && tree.reached <= tree.maxNodes {
+	if tree.Expanded < tree.pollAt && tree.reached <= tree.maxNodes {
 		return nil
 	}
 	return tree.poll(ctx)
@@ -367,26 +368,26 @@ func (tree *searchTree) poll(ctx context.Context) error {
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case tree.expanded >= tree.pauseAt:
-		return errPaused
+	case tree.Expanded >= tree.PauseAt:
+		return task.ErrPaused
 	case tree.reached > tree.maxNodes:
 		return fault.LimitReached("MaxNodes", tree.maxNodes)
-	case tree.expanded >= tree.checkAt:
+	case tree.Expanded >= tree.checkAt:
 		return errCheck
 	}
-	tree.pollAt = min(tree.pauseAt, tree.checkAt)
+	tree.pollAt = min(tree.PauseAt, tree.checkAt)
 	if ctx != context.Background() { // which never ends
-		tree.pollAt = min(tree.pollAt, tree.expanded+tree.pollEvery)
+		tree.pollAt = min(tree.pollAt, tree.Expanded+tree.pollEvery)
 	}
 	return nil
 }
 
 // close counts the expansion of a node, if the limit allows one.
 func (tree *searchTree) close(node int32) error {
-	if tree.expanded >= tree.maxExpanded {
+	if tree.Expanded >= tree.maxExpanded {
 		return errSpent
 	}
-	tree.expanded++
+	tree.Expanded++
 	tree.markClosed(node)
 	return nil
 }

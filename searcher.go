@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 // Searcher is [Search] with settings. Only Graph is required, and any field
@@ -146,7 +147,7 @@ func (s *Searcher[N]) Resume(ctx context.Context, expansions int) (path Path[N],
 	c.lease.busy = true
 	defer s.releaseUnlessPaused()
 	path, err = c.pathOf(c.core.resume(ctx, expansions))
-	if err == errPaused {
+	if err == task.ErrPaused {
 		c.lease.busy = false
 		return path, false, nil
 	}

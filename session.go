@@ -8,6 +8,7 @@ import (
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
 // A session is one call of a Searcher. It translates between the user's nodes and the
@@ -221,12 +222,12 @@ func (c *session[N]) pathOf(found result, err error) (Path[N], error) {
 
 // The rest makes a session the caller of its search.
 
-func (c *session[N]) name(id int32) string         { return fmt.Sprint(c.nodes.Node(id)) }
-func (c *session[N]) isGoal(id int32) bool         { return c.query.IsGoal(c.nodes.Node(id)) }
-func (c *session[N]) aimGuide(at checkpoint) error { return c.estimator.aim(at, c) }
-func (c *session[N]) ask(id int32) float64         { return c.estimator.ask(c.nodes.Node(id)) }
-func (c *session[N]) barrier(id int32) float64     { return c.estimator.barrier(c.nodes.Node(id)) }
-func (c *session[N]) remoteness(id int32) float64  { return c.estimator.remoteness(c.nodes.Node(id)) }
+func (c *session[N]) name(id int32) string              { return fmt.Sprint(c.nodes.Node(id)) }
+func (c *session[N]) isGoal(id int32) bool              { return c.query.IsGoal(c.nodes.Node(id)) }
+func (c *session[N]) aimGuide(at task.Checkpoint) error { return c.estimator.aim(at, c) }
+func (c *session[N]) ask(id int32) float64              { return c.estimator.ask(c.nodes.Node(id)) }
+func (c *session[N]) barrier(id int32) float64          { return c.estimator.barrier(c.nodes.Node(id)) }
+func (c *session[N]) remoteness(id int32) float64       { return c.estimator.remoteness(c.nodes.Node(id)) }
 
 func (c *session[N]) position(id int32) (position, error) {
 	return c.estimator.guide.position(c.nodes.Node(id))

@@ -1,4 +1,4 @@
-package astar
+package task
 
 import (
 	"runtime"
@@ -7,19 +7,19 @@ import (
 	"github.com/astar/astar/internal/threshold"
 )
 
-// A backgroundAllocation is a large one. The runtime may take a good part of a
+// A BackgroundAllocation is a large one. The runtime may take a good part of a
 // second to clear the memory, so another goroutine waits for that while the caller
 // minds its context. A caller that gives up leaves the result for the next.
-type backgroundAllocation struct {
+type BackgroundAllocation struct {
 	starting sync.Once
 	done     chan struct{}
 }
 
-// await calls allocate the first time only. What that sets may be read once the error is nil.
-func (b *backgroundAllocation) await(c checkpoint, cells int, allocate func()) error {
+// Await calls allocate the first time only. What that sets may be read once the error is nil.
+func (b *BackgroundAllocation) Await(c Checkpoint, cells int, allocate func()) error {
 	var cancelled <-chan struct{}
-	if c.ctx != nil && cells >= threshold.Background && runtime.GOARCH != "wasm" { // which has one thread
-		cancelled = c.ctx.Done()
+	if c.Ctx != nil && cells >= threshold.Background && runtime.GOARCH != "wasm" { // which has one thread
+		cancelled = c.Ctx.Done()
 	}
 	b.starting.Do(func() {
 		b.done = make(chan struct{})
@@ -37,6 +37,6 @@ func (b *backgroundAllocation) await(c checkpoint, cells int, allocate func()) e
 	case <-b.done:
 		return nil
 	case <-cancelled:
-		return c.err()
+		return c.Err()
 	}
 }

@@ -1,4 +1,4 @@
-package astar
+package task
 
 import (
 	"context"
@@ -7,27 +7,27 @@ import (
 	"sync/atomic"
 )
 
-// A workerPool shares jobs among the cores. No result may depend on which does what.
-type workerPool struct {
-	ctx  context.Context         // ends with the caller's, or on a failure
-	fail context.CancelCauseFunc // stops all jobs, and gives the error of the whole
+// A WorkerPool shares jobs among the cores. No result may depend on which does what.
+type WorkerPool struct {
+	Ctx  context.Context         // ends with the caller's, or on a failure
+	Fail context.CancelCauseFunc // stops all jobs, and gives the error of the whole
 
 	busy     chan struct{} // holds a token for each extra goroutine at work
 	done     atomic.Int64
 	advanced chan struct{}
 }
 
-// inParallel runs work with a pool, and meanwhile tells progress, on the caller's
+// InParallel runs work with a pool, and meanwhile tells progress, on the caller's
 // goroutine, how many units have been done.
-func inParallel(ctx context.Context, progress func(done int), work func(*workerPool)) error {
-	pool := &workerPool{
+func InParallel(ctx context.Context, progress func(done int), work func(*WorkerPool)) error {
+	pool := &WorkerPool{
 		busy:     make(chan struct{}, runtime.GOMAXPROCS(0)-1),
 		advanced: make(chan struct{}, 1),
 	}
-	pool.ctx, pool.fail = context.WithCancelCause(ctx)
+	pool.Ctx, pool.Fail = context.WithCancelCause(ctx)
 	finished := make(chan struct{})
 	defer func() { // even if progress panics, no worker outlives the call
-		pool.fail(nil)
+		pool.Fail(nil)
 		<-finished
 	}()
 	go func() {
@@ -45,11 +45,11 @@ func inParallel(ctx context.Context, progress func(done int), work func(*workerP
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return context.Cause(pool.ctx)
+	return context.Cause(pool.Ctx)
 }
 
-// share does a job as part of group on a spare core, or at once if there is none.
-func (p *workerPool) share(group *sync.WaitGroup, job func()) {
+// Share does a job as part of group on a spare core, or at once if there is none.
+func (p *WorkerPool) Share(group *sync.WaitGroup, job func()) {
 	select {
 	case p.busy <- struct{}{}:
 		group.Add(1)
@@ -63,8 +63,8 @@ func (p *workerPool) share(group *sync.WaitGroup, job func()) {
 	}
 }
 
-// report counts some units of work as done.
-func (p *workerPool) report(units int) {
+// Report counts some units of work as done.
+func (p *WorkerPool) Report(units int) {
 	p.done.Add(int64(units))
 	select {
 	case p.advanced <- struct{}{}:
