@@ -38,7 +38,7 @@ func (e *cornerEngine) release() {
 // open begins a search of a terrain, on a tree that has room for its cells.
 func (e *cornerEngine) open(c task.Checkpoint, t *terrain, tree *searchTree, p policy, start, goal routeEnd) error {
 	table := sightOf(t)
-	if err := table.need(c, t.log, table); err != nil {
+	if err := table.Need(c, t.log, table); err != nil {
 		return err
 	}
 	e.scan.table = table

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"sync/atomic"
 
+	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -33,7 +34,7 @@ func (q quadrant) mirrored() int { return num.OneIf(q.signs().X < 0) }
 
 // A sightTable holds the lattice, and remembers which corners see one another. It is a builder.
 type sightTable struct {
-	lazy
+	editlog.Lazy
 	terrain *terrain
 	built   int // rows of vertices
 	pending editedAreas
@@ -61,7 +62,7 @@ func sightOf(t *terrain) *sightTable {
 
 func (*sightTable) cloneFor(*terrain) attachment { return nil }
 
-func (s *sightTable) restart() {
+func (s *sightTable) Restart() {
 	t := s.terrain
 	s.built = 0
 	s.pending = nil
@@ -82,18 +83,18 @@ func (s *sightTable) restart() {
 	}
 }
 
-func (s *sightTable) follow(edits []edit) bool {
+func (s *sightTable) Follow(edits []editlog.Edit) bool {
 	t := s.terrain
 	for _, e := range edits {
-		if e.node == e.detail && t.mayRelink(e) {
-			s.pending.add(t.point(e.node))
+		if e.Node == e.Detail && t.mayRelink(e) {
+			s.pending.add(t.point(e.Node))
 		}
 	}
 	return s.clock < math.MaxUint32/2
 }
 
-// advance derives some rows or, once all are built, some edited areas.
-func (s *sightTable) advance() (bool, error) {
+// Advance derives some rows or, once all are built, some edited areas.
+func (s *sightTable) Advance() (bool, error) {
 	t := s.terrain
 	vertices := image.Rect(0, 0, t.width+1, t.height+1)
 	for work := 0; work < 4*threshold.Chunk; {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/heap"
 	"github.com/astar/astar/internal/num"
@@ -23,7 +24,7 @@ type hierarchy struct {
 	costs      [2][]float64 // by direction and arc
 	unpackings []unpacking  // by unpackingIndex
 
-	lazy
+	editlog.Lazy
 	network    *edgeStore
 	customized int // steps done; each stage of customization has one for each node
 
@@ -68,7 +69,7 @@ func buildHierarchy(c task.Checkpoint, network *edgeStore, order []int32) (*hier
 }
 
 // update brings the costs up to date with the network's.
-func (h *hierarchy) update(c task.Checkpoint) error { return h.need(c, &h.network.log, h) }
+func (h *hierarchy) update(c task.Checkpoint) error { return h.Need(c, &h.network.log, h) }
 
 // has is false for none, and for a node added since, which has no edges.
 func (h *hierarchy) has(id int32) bool { return uint(id) < uint(len(h.rankOf)) }
@@ -94,36 +95,36 @@ func (h *hierarchy) cloneFor(network *edgeStore) *hierarchy {
 		customized:     h.customized,
 	}
 	clone.endRepair()
-	clone.markCurrent(&network.log)
+	clone.MarkCurrent(&network.log)
 	return clone
 }
 
-// restart begins a full customization.
-func (h *hierarchy) restart() {
+// Restart begins a full customization.
+func (h *hierarchy) Restart() {
 	h.customized = 0
 	h.endRepair()
 }
 
-// follow queues the arc of each edited edge for repair. It returns false if a
+// Follow queues the arc of each edited edge for repair. It returns false if a
 // full customization is less work.
-func (h *hierarchy) follow(edits []edit) bool {
+func (h *hierarchy) Follow(edits []editlog.Edit) bool {
 	const arcsPerEdit = 256 // repairing one edit takes about as long as customizing these
 	if !h.complete() || len(edits) > len(h.heads)/arcsPerEdit+threshold.HierarchyRepair {
 		return false
 	}
 	for _, e := range edits {
-		if e.detail == graph.None {
+		if e.Detail == graph.None {
 			continue
 		}
-		if tail, head := h.endsOf(h.network.edges[e.detail]); tail != head {
+		if tail, head := h.endsOf(h.network.edges[e.Detail]); tail != head {
 			h.enqueue(&h.inDoubt, tail, h.findArc(tail, head))
 		}
 	}
 	return true
 }
 
-// advance does one chunk of customization or of repair.
-func (h *hierarchy) advance() (done bool, err error) {
+// Advance does one chunk of customization or of repair.
+func (h *hierarchy) Advance() (done bool, err error) {
 	if h.complete() {
 		return h.repairSome(), nil
 	}

@@ -34,7 +34,7 @@ func (h *hierarchy) repairSome() (done bool) {
 	// that giving up at most doubles the time.
 	const repairSlowdown = 4 // a triangle takes at least this many times as long in a repair
 	if int64(h.repairWork) > h.customizationWork()/repairSlowdown {
-		h.restart()
+		h.Restart()
 	}
 	return false
 }

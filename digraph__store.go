@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
@@ -16,7 +17,7 @@ type edgeStore struct {
 	out, in    adjacency
 	components graph.UnionFind // of nodes joined by any edge, open or closed, in either direction
 	vastEdges  int             // how many open edges cost so much that a sum might overflow
-	log        editLog
+	log        editlog.Log
 	shared     atomic.Bool // a clone holds the same arrays, so they must be copied before anything is added
 }
 
@@ -94,7 +95,7 @@ func (n *edgeStore) reprice(edge int32, cost float64) {
 	if out.Cost == cost {
 		return
 	}
-	n.log.record(edit{costKey{record.from, edge}, out.Cost}, len(n.edges))
+	n.log.Record(editlog.Edit{CostKey: editlog.CostKey{Node: record.from, Detail: edge}, Old: out.Cost}, len(n.edges))
 	n.vastEdges += num.OneIf(mayOverflow(cost)) - num.OneIf(mayOverflow(out.Cost))
 	out.Cost = math.Abs(cost) // not -0
 	n.in.of(record.to)[record.inAt].Cost = out.Cost
@@ -105,7 +106,7 @@ func mayOverflow(cost float64) bool { return cost > num.Vast && cost < num.Inf }
 
 // recordOther logs an edit that changes no cost.
 func (n *edgeStore) recordOther() {
-	n.log.record(edit{costKey: costKey{graph.None, graph.None}}, len(n.edges))
+	n.log.Record(editlog.Edit{CostKey: editlog.CostKey{Node: graph.None, Detail: graph.None}}, len(n.edges))
 }
 
 func (n *edgeStore) edgesFor(backward bool) *adjacency {
@@ -115,20 +116,20 @@ func (n *edgeStore) edgesFor(backward bool) *adjacency {
 	return &n.out
 }
 
-func (n *edgeStore) costNow(key costKey) float64 {
-	return n.arcOf(key.detail).Cost
+func (n *edgeStore) costNow(key editlog.CostKey) float64 {
+	return n.arcOf(key.Detail).Cost
 }
 
-func (n *edgeStore) hasFallen(key costKey, before func(costKey) float64) (costKey, bool) {
-	from, to := key.node, n.edges[key.detail].to
-	step := costKey{from, to}
+func (n *edgeStore) hasFallen(key editlog.CostKey, before func(editlog.CostKey) float64) (editlog.CostKey, bool) {
+	from, to := key.Node, n.edges[key.Detail].to
+	step := editlog.CostKey{Node: from, Detail: to}
 	if from == to {
 		return step, false // a loop shortens no path
 	}
 	original := num.Inf
 	for _, a := range n.out.of(from) {
 		if a.To == to {
-			original = min(original, before(costKey{from, a.Tag}))
+			original = min(original, before(editlog.CostKey{Node: from, Detail: a.Tag}))
 		}
 	}
 	return step, n.out.cheapest(from, to).Cost < original

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"sync"
 
+	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
@@ -27,7 +28,7 @@ type Field[N comparable] struct {
 	// What it was made from.
 	searcher Searcher[N]
 	query    FieldQuery[N] // whose MaxCost is the bound, even if 0
-	log      *editLog      // or nil
+	log      *editlog.Log  // or nil
 	cursor   uint64
 
 	named   []N  // changes that are not yet in the table

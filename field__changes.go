@@ -3,13 +3,14 @@ package astar
 import (
 	"iter"
 
+	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/graph"
 )
 
 // This file lists the nodes of a field whose incoming edges a change may have touched.
 
 // listChanges queues them for the repair. Its error is errFallBack if they are too many.
-func (r *fieldRepair) listChanges(edits []edit, named []graph.End) error {
+func (r *fieldRepair) listChanges(edits []editlog.Edit, named []graph.End) error {
 	s := r.search
 	s.listed.Reset()
 	err := r.listAffected(edits, named)
@@ -18,7 +19,7 @@ func (r *fieldRepair) listChanges(edits []edit, named []graph.End) error {
 	return err
 }
 
-func (r *fieldRepair) listAffected(edits []edit, named []graph.End) error {
+func (r *fieldRepair) listAffected(edits []editlog.Edit, named []graph.End) error {
 	listed := &r.search.listed
 	switch s := r.search.space.(type) {
 	case cellSpace:
@@ -89,7 +90,7 @@ func (r *fieldRepair) listAround(id int32) error {
 
 // listEmbeddedEdits lists the nodes about the edits of an embedded graph. Only the user
 // knows what else an edit touches, so unless each is named, its error is errFallBack.
-func (r *fieldRepair) listEmbeddedEdits(edits []edit, named []graph.End) error {
+func (r *fieldRepair) listEmbeddedEdits(edits []editlog.Edit, named []graph.End) error {
 	if len(edits) == 0 {
 		return nil
 	}
@@ -98,7 +99,7 @@ func (r *fieldRepair) listEmbeddedEdits(edits []edit, named []graph.End) error {
 		isNamed.Add(node.ID)
 	}
 	for _, e := range edits {
-		if e.node == graph.None {
+		if e.Node == graph.None {
 			continue
 		}
 		around, covered := r.index.aroundEdit(e, isNamed.Has)
@@ -122,10 +123,10 @@ type listedSpace interface {
 
 // An edgeSpace knows which edge each edit concerns.
 type edgeSpace interface {
-	editedEnds(edits []edit, nodes *graph.IDSet)
+	editedEnds(edits []editlog.Edit, nodes *graph.IDSet)
 }
 
 // A cellSpace knows how far the effect of a change to a cell can reach.
 type cellSpace interface {
-	affected(edits []edit, named []graph.End, cells *graph.IDSet, most int) bool
+	affected(edits []editlog.Edit, named []graph.End, cells *graph.IDSet, most int) bool
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
@@ -39,7 +40,7 @@ type fieldIndex interface {
 
 	// aroundEdit is for a graph of the user's that embeds a stored one. It returns the nodes
 	// whose edges may depend on an edit of that, and whether one of its ends is named.
-	aroundEdit(e edit, isNamed func(id int32) bool) (ids []int32, covered bool)
+	aroundEdit(e editlog.Edit, isNamed func(id int32) bool) (ids []int32, covered bool)
 }
 
 // buildFieldTable floods a search that has begun with no goal, as far as some nodes if there are any.

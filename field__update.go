@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 )
@@ -114,10 +115,10 @@ func (u *fieldUpdate) allowForChanges() {
 func (u *fieldUpdate) takeInChanges(ctx context.Context) error {
 	s := u.search
 	named := u.named
-	var edits []edit
+	var edits []editlog.Edit
 	known := u.known
 	if known && s.log != nil {
-		edits, known = s.log.since(u.cursor)
+		edits, known = s.log.Since(u.cursor)
 	}
 	switch {
 	case !known:

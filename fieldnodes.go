@@ -3,6 +3,7 @@ package astar
 import (
 	"context"
 
+	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/nodetable"
 )
@@ -119,7 +120,7 @@ func (f *fieldNodes[N]) numberInOrder(ids []int32) {
 	f.pendingCount = len(ids)
 }
 
-func (f *fieldNodes[N]) aroundEdit(e edit, isNamed func(id int32) bool) (ids []int32, covered bool) {
+func (f *fieldNodes[N]) aroundEdit(e editlog.Edit, isNamed func(id int32) bool) (ids []int32, covered bool) {
 	own := &f.session.own
 	inner, _ := unwrap(own.graph)
 	host, ok := inner.(editHost[N])
@@ -144,20 +145,20 @@ func (f *fieldNodes[N]) aroundEdit(e edit, isNamed func(id int32) bool) (ids []i
 // An editHost is a Grid or Network that a graph of the user's embeds.
 type editHost[N comparable] interface {
 	// endsOfEdit returns the ends of the edge edited, or a cell twice.
-	endsOfEdit(e edit) [2]N
+	endsOfEdit(e editlog.Edit) [2]N
 	// neighbourhood returns the nodes whose edges may depend on an edit at one.
 	neighbourhood(n N) []N
 }
 
-func (n *Network[N]) endsOfEdit(e edit) [2]N {
+func (n *Network[N]) endsOfEdit(e editlog.Edit) [2]N {
 	base := n.base()
-	return [2]N{base.table.Nodes[e.node], base.table.Nodes[base.roads.edges[e.detail].to]}
+	return [2]N{base.table.Nodes[e.Node], base.table.Nodes[base.roads.edges[e.Detail].to]}
 }
 
 func (n *Network[N]) neighbourhood(node N) []N { return []N{node} }
 
-func (g *Grid) endsOfEdit(e edit) [2]Point {
-	return [2]Point{g.cells.terrain().point(e.node), g.cells.terrain().point(e.detail)}
+func (g *Grid) endsOfEdit(e editlog.Edit) [2]Point {
+	return [2]Point{g.cells.terrain().point(e.Node), g.cells.terrain().point(e.Detail)}
 }
 
 func (g *Grid) neighbourhood(p Point) (cells []Point) {

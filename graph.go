@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 
+	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/num"
 )
@@ -186,8 +187,8 @@ func edgesAt[N comparable](g Graph[N]) TimedFunc[N] {
 }
 
 // logOf returns the log of a Grid or Network, or of one that g embeds; else nil.
-func logOf[N comparable](g Graph[N]) *editLog {
-	if editable, ok := g.(interface{ edits() *editLog }); ok {
+func logOf[N comparable](g Graph[N]) *editlog.Log {
+	if editable, ok := g.(interface{ edits() *editlog.Log }); ok {
 		return editable.edits()
 	}
 	return nil

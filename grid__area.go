@@ -1,6 +1,10 @@
 package astar
 
-import "image"
+import (
+	"image"
+
+	"github.com/astar/astar/internal/editlog"
+)
 
 // cellRect returns the rectangle that holds just one cell.
 func cellRect(p Point) image.Rectangle { return image.Rectangle{Min: p, Max: p.Add(Pt(1, 1))} }
@@ -25,11 +29,11 @@ func eachCell(area image.Rectangle, visit func(Point)) {
 type editedAreas []image.Rectangle
 
 // addEdits covers the cells of each edit.
-func (areas *editedAreas) addEdits(t *terrain, edits []edit) {
+func (areas *editedAreas) addEdits(t *terrain, edits []editlog.Edit) {
 	for _, e := range edits {
-		areas.add(t.point(e.node))
-		if e.detail != e.node {
-			areas.add(t.point(e.detail))
+		areas.add(t.point(e.Node))
+		if e.Detail != e.Node {
+			areas.add(t.point(e.Detail))
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/task"
 )
 
@@ -22,10 +23,10 @@ type layer struct {
 	body   *body
 	source *layer // the layer of Fixed rules that it stands on, if any
 
-	lazy
+	editlog.Lazy
 	memory  task.BackgroundAllocation
 	terrain *terrain
-	builder builder
+	builder editlog.Builder
 }
 
 // newLayer returns one that is yet to be built: of a shape, or if that is plain, of some Fixed rules.
@@ -40,7 +41,7 @@ func newLayer(base *terrain, source *layer, rules []rule, unit shape) *layer {
 
 // sound reports whether the layer's costs can be read as they stand.
 func (l *layer) sound() bool {
-	if l == nil || !l.current(l.base.log) || len(l.faulty) > 0 {
+	if l == nil || !l.Current(l.base.log) || len(l.faulty) > 0 {
 		return false
 	}
 	return l.source == nil || l.source.sound()
@@ -58,7 +59,7 @@ func (l *layer) fault() error {
 
 // need brings the layer up to date. Concurrent searches may call it.
 func (l *layer) need(c task.Checkpoint) error {
-	if l.current(l.base.log) {
+	if l.Current(l.base.log) {
 		return nil
 	}
 	if l.source != nil {
@@ -69,7 +70,7 @@ func (l *layer) need(c task.Checkpoint) error {
 	if err := l.memory.Await(c, len(l.base.costs), l.allocate); err != nil {
 		return err
 	}
-	return l.lazy.need(c, l.base.log, l.builder)
+	return l.Lazy.Need(c, l.base.log, l.builder)
 }
 
 func (l *layer) allocate() {

@@ -4,6 +4,7 @@ import (
 	"image"
 	"slices"
 
+	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
@@ -32,7 +33,7 @@ const (
 	edgesFinal            // and the position has its edges, which no cost bears on
 )
 
-func (l *layerBuilder) restart() {
+func (l *layerBuilder) Restart() {
 	l.terrain.startAfresh()
 	l.laid = 0
 	l.pending = nil
@@ -47,8 +48,8 @@ func (l *layerBuilder) restart() {
 	}
 }
 
-// follow notes the areas edited, unless starting afresh is less work.
-func (l *layerBuilder) follow(edits []edit) bool {
+// Follow notes the areas edited, unless starting afresh is less work.
+func (l *layerBuilder) Follow(edits []editlog.Edit) bool {
 	l.pending.addEdits(l.base, edits)
 	work := 0
 	for _, edited := range l.pending {
@@ -62,15 +63,15 @@ func (l *layerBuilder) follow(edits []edit) bool {
 }
 
 // forgetFits clears what is known of the positions that an edited edge bears on.
-func (l *layerBuilder) forgetFits(edits []edit) {
+func (l *layerBuilder) forgetFits(edits []editlog.Edit) {
 	if l.fits == nil {
 		return
 	}
 	var ends editedAreas
 	for _, e := range edits {
-		if e.node != e.detail {
-			ends.add(l.base.point(e.node))
-			ends.add(l.base.point(e.detail))
+		if e.Node != e.Detail {
+			ends.add(l.base.point(e.Node))
+			ends.add(l.base.point(e.Detail))
 		}
 	}
 	for _, edited := range ends {
@@ -78,8 +79,8 @@ func (l *layerBuilder) forgetFits(edits []edit) {
 	}
 }
 
-// advance lays some rows or, once all are laid, refreshes some edited areas.
-func (l *layerBuilder) advance() (bool, error) {
+// Advance lays some rows or, once all are laid, refreshes some edited areas.
+func (l *layerBuilder) Advance() (bool, error) {
 	for work := 0; work < threshold.Chunk; work++ {
 		if l.scan.area.Empty() && len(l.pending) == 0 {
 			l.scan = bodyScan{}

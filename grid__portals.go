@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
@@ -27,7 +28,7 @@ func (t *terrain) scale(m geomMetric) float64 {
 
 // A portalTable holds the edges that undercut the grid's metric. It is a builder.
 type portalTable struct {
-	lazy
+	editlog.Lazy
 	terrain   *terrain
 	scale     float64        // of the metric
 	entries   map[int32]bool // the cells that an edge leaves which undercuts it, or did; nil until listed
@@ -40,23 +41,23 @@ func (t *terrain) undercuts() undercuts {
 	if !t.hasEdges() {
 		return undercuts{}
 	}
-	_ = t.portals.need(task.Checkpoint{}, t.log, &t.portals) // which cannot fail
+	_ = t.portals.Need(task.Checkpoint{}, t.log, &t.portals) // which cannot fail
 	return t.portals.undercuts
 }
 
-func (p *portalTable) restart() {
+func (p *portalTable) Restart() {
 	p.entries = nil
 	p.built = false
 }
 
-func (p *portalTable) follow(edits []edit) bool {
+func (p *portalTable) Follow(edits []editlog.Edit) bool {
 	t := p.terrain
 	if p.scale != t.scale(t.moves.metric()) {
 		return false
 	}
 	for _, e := range edits {
-		if e.node != e.detail {
-			p.review(cellPair{e.node, e.detail})
+		if e.Node != e.Detail {
+			p.review(cellPair{e.Node, e.Detail})
 		}
 	}
 	return true
@@ -91,8 +92,8 @@ func (p *portalTable) cheapEdges() (edges []cellPair) {
 	return edges
 }
 
-// advance builds the whole table at once.
-func (p *portalTable) advance() (bool, error) {
+// Advance builds the whole table at once.
+func (p *portalTable) Advance() (bool, error) {
 	t := p.terrain
 	if p.entries == nil {
 		p.scale = t.scale(t.moves.metric())

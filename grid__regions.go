@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
@@ -16,7 +17,7 @@ import (
 // An edit is repaired where that is quick. Otherwise the labels are unknown until
 // a search that fails to find its goal needs them.
 type regions struct {
-	lazy
+	editlog.Lazy
 	terrain *terrain
 	labels  []int32 // by cell; 0 for a wall
 	sets    graph.UnionFind
@@ -33,32 +34,32 @@ type regions struct {
 
 func (r *regions) of(id int32) int32 { return r.sets.Root(r.labels[id]) }
 
-func (t *terrain) needRegions(c task.Checkpoint) error { return t.regions.need(c, t.log, &t.regions) }
+func (t *terrain) needRegions(c task.Checkpoint) error { return t.regions.Need(c, t.log, &t.regions) }
 
 // knowsRegions repairs the labels if that is quick, and reports whether they can be read.
 func (t *terrain) knowsRegions() bool {
 	r := &t.regions
-	if !r.current(t.log) && r.everFinished() {
-		_ = r.step(t.log, repairsOnly{r}) // which cannot fail
+	if !r.Current(t.log) && r.EverFinished() {
+		_ = r.Step(t.log, repairsOnly{r}) // which cannot fail
 	}
-	return r.current(t.log)
+	return r.Current(t.log)
 }
 
 // repairsOnly follows edits, but leaves any relabelling undone.
 type repairsOnly struct{ *regions }
 
-func (r repairsOnly) advance() (bool, error) { return r.complete(), nil }
+func (r repairsOnly) Advance() (bool, error) { return r.complete(), nil }
 
 func (r *regions) complete() bool { return r.labelled == len(r.terrain.costs) }
 
-func (r *regions) restart() {
+func (r *regions) Restart() {
 	r.labelled = 0
 	r.sets = r.sets[:0]
 	r.sets.Add() // for walls
 }
 
-// advance gives the next cells the labels of the earlier ones that they are linked to.
-func (r *regions) advance() (bool, error) {
+// Advance gives the next cells the labels of the earlier ones that they are linked to.
+func (r *regions) Advance() (bool, error) {
 	const earlier = 1<<west | 1<<north | 1<<(4+west) | 1<<(4+north)
 	t := r.terrain
 	if r.complete() {
@@ -88,13 +89,13 @@ func (r *regions) advance() (bool, error) {
 	return r.complete(), nil
 }
 
-// follow first merges what the edits have joined, and then splits what they have parted.
-func (r *regions) follow(edits []edit) bool {
+// Follow first merges what the edits have joined, and then splits what they have parted.
+func (r *regions) Follow(edits []editlog.Edit) bool {
 	t := r.terrain
 	r.changed.Reset()
 	for _, e := range edits {
 		if t.mayRelink(e) {
-			r.changed.Add(e.node)
+			r.changed.Add(e.Node)
 		}
 		if len(r.changed.Members) > threshold.Chunk {
 			return false
@@ -128,11 +129,11 @@ func (r *regions) follow(edits []edit) bool {
 }
 
 // mayRelink reports whether an edit may have changed a link beside its cell.
-func (t *terrain) mayRelink(e edit) bool {
-	if e.node == e.detail {
-		return (e.old < num.Inf) != t.isOpen(e.node)
+func (t *terrain) mayRelink(e editlog.Edit) bool {
+	if e.Node == e.Detail {
+		return (e.Old < num.Inf) != t.isOpen(e.Node)
 	}
-	return t.stepBetween(t.point(e.node), t.point(e.detail)) != anyDirection
+	return t.stepBetween(t.point(e.Node), t.point(e.Detail)) != anyDirection
 }
 
 // openAround returns the open cells among some cells and their neighbours, valid
@@ -243,7 +244,7 @@ func (r *regions) copyFrom(other *regions) {
 	r.sets = slices.Clone(other.sets)
 	r.labelled = other.labelled
 	r.mostLabels = other.mostLabels
-	r.markCurrent(r.terrain.log)
+	r.MarkCurrent(r.terrain.log)
 }
 
 // addReachable adds to a set of regions those that edges lead on to. The labels
@@ -253,7 +254,7 @@ func (t *terrain) addReachable(reached *graph.BreadthFirst, backward bool) {
 		return
 	}
 	links := &t.regionLinks
-	_ = links.need(task.Checkpoint{}, t.log, links) // which cannot fail
+	_ = links.Need(task.Checkpoint{}, t.log, links) // which cannot fail
 	for region := range reached.All() {
 		for _, next := range links.onward[num.OneIf(backward)][region] {
 			reached.Add(next)
@@ -263,16 +264,16 @@ func (t *terrain) addReachable(reached *graph.BreadthFirst, backward bool) {
 
 // regionLinks says which regions edges lead to. It is a builder.
 type regionLinks struct {
-	lazy
+	editlog.Lazy
 	terrain *terrain
 	onward  [2]map[int32][]int32 // by region: along the edges, and against them
 }
 
-func (*regionLinks) restart()           {}
-func (*regionLinks) follow([]edit) bool { return false }
+func (*regionLinks) Restart()                   {}
+func (*regionLinks) Follow([]editlog.Edit) bool { return false }
 
-// advance finds all the links at once.
-func (l *regionLinks) advance() (bool, error) {
+// Advance finds all the links at once.
+func (l *regionLinks) Advance() (bool, error) {
 	t := l.terrain
 	l.onward = [2]map[int32][]int32{{}, {}}
 	linked := map[cellPair]bool{}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
@@ -30,7 +31,7 @@ type terrain struct {
 	forBody    bool     // its cells are the positions of a big or round unit
 
 	// The log of edits, and what is derived on demand and then follows that log.
-	log         *editLog
+	log         *editlog.Log
 	regions     regions
 	regionLinks regionLinks
 	portals     portalTable
@@ -104,7 +105,7 @@ func blankTerrain(width, height int, moves gridMoves) *terrain {
 
 // attach gives a new terrain its log, and points what is derived from it back at it.
 func (t *terrain) attach() {
-	t.log = new(editLog)
+	t.log = new(editlog.Log)
 	t.bare = t
 	t.regions.terrain = t
 	t.regionLinks.terrain = t
@@ -115,7 +116,7 @@ func (t *terrain) attach() {
 func (t *terrain) startAfresh() {
 	t.texture = texture{}
 	t.edges = nil
-	t.log.recordEverything()
+	t.log.RecordEverything()
 }
 
 // layRow gives a row its costs. Rows must be laid in order, from the top.
@@ -232,7 +233,7 @@ func (t *terrain) tally(id int32, sign int) {
 
 // record logs an edit that is about to be made to a cell, or to the step between two.
 func (t *terrain) record(from, to int32, old float64) {
-	t.log.record(edit{costKey{from, to}, old}, len(t.costs))
+	t.log.Record(editlog.Edit{CostKey: editlog.CostKey{Node: from, Detail: to}, Old: old}, len(t.costs))
 }
 
 // clone copies the cells and what has been worked out about them.
@@ -261,25 +262,25 @@ func (t *terrain) cheapestStep() float64 {
 	return min(max(t.costRanges.All().LeastPositive, num.Tiny), num.Vast)
 }
 
-func (t *terrain) costNow(key costKey) float64 {
-	if isCell := key.node == key.detail; isCell {
-		return t.costs[key.node]
+func (t *terrain) costNow(key editlog.CostKey) float64 {
+	if isCell := key.Node == key.Detail; isCell {
+		return t.costs[key.Node]
 	}
-	return t.edgeCost(key.node, key.detail)
+	return t.edgeCost(key.Node, key.Detail)
 }
 
-func (t *terrain) hasFallen(key costKey, before func(costKey) float64) (costKey, bool) {
+func (t *terrain) hasFallen(key editlog.CostKey, before func(editlog.CostKey) float64) (editlog.CostKey, bool) {
 	now, original := t.costNow(key), before(key)
 	newEdge := original == unset && now != unset
 	if !newEdge {
 		return key, now < original
 	}
 	// Compare the edge with the ordinary step that it replaces.
-	d := t.stepBetween(t.point(key.node), t.point(key.detail))
+	d := t.stepBetween(t.point(key.Node), t.point(key.Detail))
 	if d == anyDirection || t.moves.crossesCorner(d) {
 		return key, now < num.Inf // there may have been no step here
 	}
-	cellEntered := costKey{key.detail, key.detail}
+	cellEntered := editlog.CostKey{Node: key.Detail, Detail: key.Detail}
 	return key, now < t.stepCost(d, before(cellEntered))
 }
 

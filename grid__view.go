@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
@@ -223,7 +224,7 @@ func loweredCell(kind string, p Point, cost, lowered float64) error {
 
 // cellsAffectedBy lists the cells whose steps may depend on some edits, or on some cells that
 // a rule now prices otherwise. It returns false if they are more than most.
-func (g *cellGrid) cellsAffectedBy(edits []edit, named []graph.End, backward bool, cells *graph.IDSet, most int) bool {
+func (g *cellGrid) cellsAffectedBy(edits []editlog.Edit, named []graph.End, backward bool, cells *graph.IDSet, most int) bool {
 	base := g.terrain()
 	var body *layer
 	if v := g.view(); v != nil && !v.shape.plain() {
@@ -241,9 +242,9 @@ func (g *cellGrid) cellsAffectedBy(edits []edit, named []graph.End, backward boo
 		return false
 	}
 	for _, e := range edits {
-		add(e.node)
-		if e.detail != e.node {
-			add(e.detail)
+		add(e.Node)
+		if e.Detail != e.Node {
+			add(e.Detail)
 		}
 	}
 	for _, cell := range named {

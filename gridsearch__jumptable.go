@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
@@ -61,7 +62,7 @@ func (j *jumpTable) runLength(id int32, d direction, most int) int {
 // A jumpTable holds the four jumps of every cell; a wall's are zero. A jump
 // depends only on its own row or column and the two beside it. It is a builder.
 type jumpTable struct {
-	lazy
+	editlog.Lazy
 	terrain *terrain
 	memory  task.BackgroundAllocation
 	cells   [][4]jump
@@ -113,29 +114,29 @@ func precompute(t *terrain) {
 // update brings the table up to date.
 func (j *jumpTable) update(c task.Checkpoint) error {
 	t := j.terrain
-	if j.current(t.log) {
+	if j.Current(t.log) {
 		return nil
 	}
-	if !j.everFinished() {
+	if !j.EverFinished() {
 		err := j.memory.Await(c, len(t.costs), func() { j.cells = make([][4]jump, len(t.costs)) })
 		if err != nil {
 			return err
 		}
 	}
-	return j.need(c, t.log, j)
+	return j.Need(c, t.log, j)
 }
 
 // complete reports whether the build is over, though repairs may be due.
 func (j *jumpTable) complete() bool { return j.built == 2*len(j.terrain.costs) }
 
-func (j *jumpTable) restart() {
+func (j *jumpTable) Restart() {
 	j.built = 0
 	j.unclassified = nil
 	j.unrenewed = nil
 	j.repairWork = 0
 }
 
-func (j *jumpTable) follow(edits []edit) bool {
+func (j *jumpTable) Follow(edits []editlog.Edit) bool {
 	if !j.complete() {
 		return false
 	}
@@ -143,7 +144,7 @@ func (j *jumpTable) follow(edits []edit) bool {
 	return true
 }
 
-func (j *jumpTable) advance() (bool, error) {
+func (j *jumpTable) Advance() (bool, error) {
 	if j.complete() {
 		return j.repairSome(), nil
 	}
@@ -204,19 +205,19 @@ func (j *jumpTable) repairSome() bool {
 		}
 	}
 	if j.repairWork > 4*len(j.cells) {
-		j.restart()
+		j.Restart()
 	}
 	return false
 }
 
 func (j *jumpTable) cloneFor(t *terrain) attachment {
-	if !j.everFinished() || !canJump(t) {
+	if !j.EverFinished() || !canJump(t) {
 		return nil
 	}
 	// Repairing the original spares each later clone the same work.
 	_ = j.update(task.Checkpoint{}) // which cannot fail
 	clone := &jumpTable{terrain: t, cells: slices.Clone(j.cells), onward: slices.Clone(j.onward), even: j.even, built: j.built}
-	clone.markCurrent(t.log)
+	clone.MarkCurrent(t.log)
 	return clone
 }
 

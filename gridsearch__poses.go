@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
@@ -244,7 +245,7 @@ func (s *poseSpace) dropCutOff(c task.Checkpoint, nodes []graph.End) ([]graph.En
 }
 
 // affected lists the poses on those cells.
-func (s *poseSpace) affected(edits []edit, named []graph.End, poses *graph.IDSet, most int) bool {
+func (s *poseSpace) affected(edits []editlog.Edit, named []graph.End, poses *graph.IDSet, most int) bool {
 	cells := &s.cells.visited
 	cells.Reset()
 	if !s.cells.affected(edits, s.cellsOf(nil, named), cells, most/len(s.headings)) {

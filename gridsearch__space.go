@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
@@ -296,7 +297,7 @@ func (s *gridSpace) relaxSteps(tree *searchTree, id int32, steps []graph.Arc) {
 
 // affected lists the cells whose steps may depend on those edited or named. It
 // returns false if they are more than most.
-func (s *gridSpace) affected(edits []edit, named []graph.End, cells *graph.IDSet, most int) bool {
+func (s *gridSpace) affected(edits []editlog.Edit, named []graph.End, cells *graph.IDSet, most int) bool {
 	return s.grid.cellsAffectedBy(edits, named, s.request.backward, cells, most)
 }
 

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -20,7 +21,9 @@ type landmarkSet struct {
 func (l *landmarkSet) stale() bool { return l == nil || l.watch.anyFallen() }
 
 // belongsTo reports whether the set is for the graph that has a given log.
-func (l *landmarkSet) belongsTo(log *editLog) bool { return log.identity() == l.watch.log.identity() }
+func (l *landmarkSet) belongsTo(log *editlog.Log) bool {
+	return log.Identity() == l.watch.log.Identity()
+}
 
 // A family is shared by a network and its clones. It has a size, so that each has its own address.
 type family struct{ _ byte }
@@ -54,7 +57,7 @@ func (k *kinship) adopt(l *landmarkSet, n *edgeStore) *landmarkSet {
 	judge := tableJudge{n, &l.table}
 	own := &landmarkSet{table: l.table, watch: watchCosts(&n.log, judge)}
 	for edge, record := range n.edges {
-		if key, fallen := judge.hasFallen(costKey{record.from, int32(edge)}, nil); fallen {
+		if key, fallen := judge.hasFallen(editlog.CostKey{Node: record.from, Detail: int32(edge)}, nil); fallen {
 			own.watch.fallen[key] = true
 		}
 	}
@@ -70,8 +73,8 @@ type tableJudge struct {
 	table *landmarkTable
 }
 
-func (j tableJudge) hasFallen(key costKey, _ func(costKey) float64) (costKey, bool) {
-	from, to := key.node, j.edges[key.detail].to
+func (j tableJudge) hasFallen(key editlog.CostKey, _ func(editlog.CostKey) float64) (editlog.CostKey, bool) {
+	from, to := key.Node, j.edges[key.Detail].to
 	least := num.Inf
 	if j.table.knows(from) && j.table.knows(to) {
 		least = j.table.bound(from, to)

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
@@ -55,7 +56,7 @@ func (n *roadNetwork) scaleMetric(c task.Checkpoint, g *guide, nodes locator) (*
 type scaledMetric struct {
 	metric geomMetric
 
-	lazy
+	editlog.Lazy
 	network   *edgeStore
 	positions []position   // by node
 	ratios    []float64    // by node: the lowest ratio among the edges that leave it
@@ -72,12 +73,12 @@ func (m *scaledMetric) scale() float64 {
 	return 1 // no open edge covers any distance
 }
 
-// catchUp does not keep the locator, which is the user's. If that is nil, it fails on a new node.
+// CatchUp does not keep the locator, which is the user's. If that is nil, it fails on a new node.
 func (m *scaledMetric) catchUp(c task.Checkpoint, nodes locator) error {
-	if m.current(&m.network.log) {
+	if m.Current(&m.network.log) {
 		return nil
 	}
-	return m.need(c, &m.network.log, &metricBuilder{m, nodes})
+	return m.Need(c, &m.network.log, &metricBuilder{m, nodes})
 }
 
 type metricBuilder struct {
@@ -87,24 +88,24 @@ type metricBuilder struct {
 
 var errNoPositions = errors.New("no positions")
 
-// restart forgets the ratios. It keeps the positions, which never change.
-func (m *scaledMetric) restart() {
+// Restart forgets the ratios. It keeps the positions, which never change.
+func (m *scaledMetric) Restart() {
 	m.rated = 0
 	m.changed = m.changed[:0]
 }
 
-// follow notes the nodes whose ratios the edits have put out of date.
-func (m *scaledMetric) follow(edits []edit) bool {
+// Follow notes the nodes whose ratios the edits have put out of date.
+func (m *scaledMetric) Follow(edits []editlog.Edit) bool {
 	for _, e := range edits {
-		if e.node != graph.None && int(e.node) < m.rated {
-			m.changed = append(m.changed, e.node)
+		if e.Node != graph.None && int(e.Node) < m.rated {
+			m.changed = append(m.changed, e.Node)
 		}
 	}
 	return true
 }
 
-// advance does one chunk of the work: the positions first, and then the ratios.
-func (m *metricBuilder) advance() (done bool, err error) {
+// Advance does one chunk of the work: the positions first, and then the ratios.
+func (m *metricBuilder) Advance() (done bool, err error) {
 	located, err := m.locateSome()
 	if !located {
 		return false, err
@@ -113,7 +114,7 @@ func (m *metricBuilder) advance() (done bool, err error) {
 		room := size + size/4 + 1 // so that not every new node starts the work again
 		m.ratios = slices.Repeat([]float64{num.Inf}, room)
 		m.least = num.EmptyCostTree(room)
-		m.restart()
+		m.Restart()
 	}
 	return m.rateSome(), nil
 }
@@ -177,7 +178,7 @@ func (m *scaledMetric) cloneFor(network *edgeStore) *scaledMetric {
 		least:     slices.Clone(m.least),
 		rated:     m.rated,
 	}
-	clone.markCurrent(&network.log)
+	clone.MarkCurrent(&network.log)
 	return clone
 }
 

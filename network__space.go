@@ -3,6 +3,7 @@ package astar
 import (
 	"slices"
 
+	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
@@ -52,7 +53,7 @@ func (s *networkSpace) bind(r *request, n *roadNetwork, rule *networkRule) {
 	s.request = r
 	s.network = n
 	s.rule = rule
-	s.editsSeen = n.log.count
+	s.editsSeen = n.log.Count
 	s.both.bind(r, &s.roads)
 }
 
@@ -160,7 +161,7 @@ func (s *networkSpace) estimate(id int32) (h searchEstimate) {
 
 // edited reports whether a callback has changed the network, whose arrays may
 // then no longer match the tree's.
-func (s *networkSpace) edited() bool { return s.network.log.count != s.editsSeen }
+func (s *networkSpace) edited() bool { return s.network.log.Count != s.editsSeen }
 
 // costOf returns the cost of an arc under any rule; +Inf after a fault.
 func (s *networkSpace) costOf(a graph.Arc) float64 {
@@ -206,11 +207,11 @@ func (s *networkSpace) appendArcs(dst []graph.Arc, id int32, backward bool) ([]g
 }
 
 // editedEnds lists the ends of the edges that some edits concern.
-func (s *networkSpace) editedEnds(edits []edit, nodes *graph.IDSet) {
+func (s *networkSpace) editedEnds(edits []editlog.Edit, nodes *graph.IDSet) {
 	for _, e := range edits {
-		if e.node != graph.None {
-			nodes.Add(e.node)
-			nodes.Add(s.network.edges[e.detail].to)
+		if e.Node != graph.None {
+			nodes.Add(e.Node)
+			nodes.Add(s.network.edges[e.Detail].to)
 		}
 	}
 }

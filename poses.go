@@ -6,6 +6,7 @@ import (
 	"image"
 	"slices"
 
+	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
@@ -43,7 +44,7 @@ func (g *poseGraph) AppendEdges(dst []Edge[Pose], from Pose) []Edge[Pose] {
 }
 
 func (g *poseGraph) is(other Graph[Pose]) bool { return other == Graph[Pose](g) }
-func (g *poseGraph) edits() *editLog           { return g.turning.grid.edits() }
+func (g *poseGraph) edits() *editlog.Log       { return g.turning.grid.edits() }
 func (g *poseGraph) size() int                 { return g.turning.grid.size() }
 func (g *poseGraph) reversible() bool          { return true }
 func (g *poseGraph) isNumbered()               {}

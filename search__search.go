@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/task"
@@ -23,7 +24,7 @@ type search struct {
 	// Sets that a driver may use as it likes.
 	listed, spare, other graph.IDSet
 
-	log    *editLog // of the graph, or nil
+	log    *editlog.Log // of the graph, or nil
 	tracer tracer
 	room   *pendingArrays
 }
@@ -55,7 +56,7 @@ type attempt struct {
 }
 
 // bind gives the search its space, and the log of its graph if that has one.
-func (s *search) bind(space space, log *editLog) {
+func (s *search) bind(space space, log *editlog.Log) {
 	s.space = space
 	s.log = log
 	s.seeEdits()
@@ -78,11 +79,11 @@ func (s *search) release() (wasteful bool) {
 // seeEdits accepts the graph as it is now.
 func (s *search) seeEdits() {
 	if s.log != nil {
-		s.editsSeen = s.log.count
+		s.editsSeen = s.log.Count
 	}
 }
 
-func (s *search) edited() bool { return s.log != nil && s.log.count != s.editsSeen }
+func (s *search) edited() bool { return s.log != nil && s.log.Count != s.editsSeen }
 
 // begin does the quick part of set-up, once the request has its ends.
 func (s *search) begin() error {

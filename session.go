@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
@@ -19,7 +20,7 @@ type session[N comparable] struct {
 
 	graph     Graph[N]
 	stored    storedGraph[N] // the same, if it is one of this package's
-	log       *editLog       // its own, or that of a graph that it embeds; or nil
+	log       *editlog.Log   // its own, or that of a graph that it embeds; or nil
 	heuristic Heuristic[N]
 	trace     func(Step[N])
 	query     Query[N]

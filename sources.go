@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
@@ -36,14 +37,14 @@ type storedGraph[N comparable] interface {
 	// is tells the graph itself from a user's type that embeds it, which must
 	// be searched by its own edges.
 	is(g Graph[N]) bool
-	edits() *editLog
+	edits() *editlog.Log
 	size() int
 	reversible() bool
 	bind(c *session[N]) (nodeSource[N], space, error)
 }
 
 // inspect returns g as a stored graph if it is one, and any log that it has.
-func inspect[N comparable](g Graph[N]) (storedGraph[N], *editLog, error) {
+func inspect[N comparable](g Graph[N]) (storedGraph[N], *editlog.Log, error) {
 	switch g := g.(type) {
 	case nil:
 		return nil, nil, errNilGraph
@@ -87,8 +88,8 @@ func inspect[N comparable](g Graph[N]) (storedGraph[N], *editLog, error) {
 	return stored, log, nil
 }
 
-func (d *dense[N]) is(g Graph[N]) bool { return g == Graph[N](d) }
-func (d *dense[N]) edits() *editLog    { return logOf(d.Graph) }
+func (d *dense[N]) is(g Graph[N]) bool  { return g == Graph[N](d) }
+func (d *dense[N]) edits() *editlog.Log { return logOf(d.Graph) }
 
 func (d *dense[N]) size() int {
 	if d.count < 0 || d.count > graph.MaxCells {
@@ -105,7 +106,7 @@ func (d *dense[N]) reversible() bool {
 func (d *dense[N]) bind(c *session[N]) (nodeSource[N], space, error) { return c.own.bind(c, d) }
 
 func (g *Grid) is(other Graph[Point]) bool { return other == Graph[Point](g) }
-func (g *Grid) edits() *editLog            { return g.inner().edits() }
+func (g *Grid) edits() *editlog.Log        { return g.inner().edits() }
 func (g *Grid) size() int                  { return g.cells.size() }
 func (g *Grid) reversible() bool           { return true }
 
@@ -149,7 +150,7 @@ func (n *Network[N]) is(g Graph[N]) bool { return g == Graph[N](n) }
 func (n *Network[N]) size() int          { return n.base().roads.size() }
 func (n *Network[N]) reversible() bool   { return true }
 
-func (n *Network[N]) edits() *editLog {
+func (n *Network[N]) edits() *editlog.Log {
 	if n == nil {
 		return nil
 	}
