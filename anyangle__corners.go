@@ -3,6 +3,7 @@ package astar
 import (
 	"math"
 
+	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
 )
@@ -22,7 +23,7 @@ const startVertex, goalVertex int32 = 0, 1
 
 // A routeEnd is a position on the lattice.
 type routeEnd struct {
-	position
+	geom.Position
 	// Two walls meet there at a corner, and it belongs to the cell to the south-east.
 	cornered bool
 }
@@ -52,14 +53,14 @@ func (e *cornerEngine) open(c task.Checkpoint, t *terrain, tree *searchTree, p p
 	return nil
 }
 
-func (e *cornerEngine) positionOf(vertex int32) position {
+func (e *cornerEngine) positionOf(vertex int32) geom.Position {
 	switch vertex {
 	case startVertex:
-		return e.start.position
+		return e.start.Position
 	case goalVertex:
-		return e.goal.position
+		return e.goal.Position
 	}
-	return positionOfPoint(e.scan.table.terrain.point(vertex))
+	return geom.PositionOfPoint(e.scan.table.terrain.point(vertex))
 }
 
 // length is hypot for distances on a grid, whose squares cannot overflow.
@@ -73,7 +74,7 @@ func (e *cornerEngine) expand(tree *searchTree, vertex int32) error {
 	table := e.scan.table
 	corner := table.terrain.point(vertex)
 	parent := e.positionOf(tree.records[vertex].parent)
-	dx, dy := float64(corner.X)-parent.x, float64(corner.Y)-parent.y
+	dx, dy := float64(corner.X)-parent.X, float64(corner.Y)-parent.Y
 	for rest := table.corners[vertex]; rest != 0; rest &= rest - 1 {
 		wall := quadrant(firstOf(rest)).signs()
 		towardX, towardY := dx*float64(wall.X), dy*float64(wall.Y)
@@ -105,8 +106,8 @@ func (e *cornerEngine) turn(tree *searchTree, vertex int32, corner Point, q quad
 		}
 	}
 
-	eye := positionOfPoint(corner)
-	columns, rows := (e.goal.x-eye.x)*float64(signs.X), (e.goal.y-eye.y)*float64(signs.Y)
+	eye := geom.PositionOfPoint(corner)
+	columns, rows := (e.goal.X-eye.X)*float64(signs.X), (e.goal.Y-eye.Y)*float64(signs.Y)
 	inView := columns >= 0 && rows >= 0 && columns <= float64(extent.X) && rows <= float64(extent.Y)
 	if inView && float64(columns*perColumn)+float64(rows*perRow) >= 0 {
 		e.reachGoal(tree, vertex, eye)
@@ -115,16 +116,16 @@ func (e *cornerEngine) turn(tree *searchTree, vertex int32, corner Point, q quad
 
 func (e *cornerEngine) reach(tree *searchTree, from int32, corner Point, g float64) {
 	if vertex := e.scan.table.terrain.id(corner); tree.improves(vertex, g) {
-		h := length(e.goal.x-float64(corner.X), e.goal.y-float64(corner.Y))
+		h := length(e.goal.X-float64(corner.X), e.goal.Y-float64(corner.Y))
 		tree.relax(vertex, from, num.StartLabel(g), searchEstimate{cost: h})
 	}
 }
 
 // reachGoal reports whether the goal can be seen from a vertex, and so is reached from it.
-func (e *cornerEngine) reachGoal(tree *searchTree, from int32, eye position) bool {
-	dx, dy := e.goal.x-eye.x, e.goal.y-eye.y
+func (e *cornerEngine) reachGoal(tree *searchTree, from int32, eye geom.Position) bool {
+	dx, dy := e.goal.X-eye.X, e.goal.Y-eye.Y
 	g := tree.records[from].g + length(dx, dy)
-	visible := tree.improves(goalVertex, g) && e.goal.faces(-dx, -dy) && eye != e.goal.position && e.scan.sees(eye, e.goal.position)
+	visible := tree.improves(goalVertex, g) && e.goal.faces(-dx, -dy) && eye != e.goal.Position && e.scan.sees(eye, e.goal.Position)
 	if visible {
 		tree.relax(goalVertex, from, num.StartLabel(g), searchEstimate{})
 	}
@@ -132,8 +133,8 @@ func (e *cornerEngine) reachGoal(tree *searchTree, from int32, eye position) boo
 }
 
 func (e *cornerEngine) leaveStart(tree *searchTree) {
-	eye := e.start.position
-	if e.start.faces(e.goal.x-eye.x, e.goal.y-eye.y) && e.reachGoal(tree, startVertex, eye) {
+	eye := e.start.Position
+	if e.start.faces(e.goal.X-eye.X, e.goal.Y-eye.Y) && e.reachGoal(tree, startVertex, eye) {
 		return
 	}
 	for q := range quadrant(4) {
@@ -145,7 +146,7 @@ func (e *cornerEngine) leaveStart(tree *searchTree) {
 		for _, o := range e.scan.lookAround(eye, q) {
 			gap := unpackOffset(o, e.scan.table.rowBits())
 			corner := origin.Add(Pt(gap.X*signs.X, gap.Y*signs.Y))
-			e.reach(tree, startVertex, corner, length(float64(corner.X)-eye.x, float64(corner.Y)-eye.y))
+			e.reach(tree, startVertex, corner, length(float64(corner.X)-eye.X, float64(corner.Y)-eye.Y))
 		}
 	}
 }
@@ -154,10 +155,10 @@ func (e *cornerEngine) leaveStart(tree *searchTree) {
 func (e *cornerEngine) bends(tree *searchTree) []int32 {
 	trail := tree.walkBack(goalVertex)
 	bends := trail[1:1]
-	from := e.start.position
+	from := e.start.Position
 	for i := 1; i < len(trail)-1; i++ {
 		here, to := e.positionOf(trail[i]), e.positionOf(trail[i+1])
-		if float64((here.x-from.x)*(to.y-here.y)) != float64((here.y-from.y)*(to.x-here.x)) {
+		if float64((here.X-from.X)*(to.Y-here.Y)) != float64((here.Y-from.Y)*(to.X-here.X)) {
 			bends = append(bends, trail[i])
 			from = here
 		}

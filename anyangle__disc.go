@@ -3,6 +3,7 @@ package astar
 import (
 	"math"
 
+	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -10,23 +11,23 @@ import (
 
 // clearsDisc reports whether a disc that fits at two places misses every corner of a
 // wall or a fence on the way between them. Those lie in a band along the line.
-func (l *line) clearsDisc(a, b position) bool {
+func (l *line) clearsDisc(a, b geom.Position) bool {
 	t := l.t
 	m := t.moves
 	disc := l.view.shape
-	span := hypot(b.x-a.x, b.y-a.y)
+	span := geom.Hypot(b.X-a.X, b.Y-a.Y)
 	if span == 0 {
 		return true
 	}
 	// The band holds the centre of any cell that may have a corner in the way.
-	along := position{x: (b.x - a.x) / span, y: (b.y - a.y) / span}
-	reach := float64((math.Abs(along.x)+math.Abs(along.y))/2) + 1.0/1024
+	along := geom.Position{X: (b.X - a.X) / span, Y: (b.Y - a.Y) / span}
+	reach := float64((math.Abs(along.X)+math.Abs(along.Y))/2) + 1.0/1024
 	if m.hex() {
 		reach = 2 // for the corners and the stagger too
 	}
 	pitch := m.pitch()
 	area := cellRect(l.a).Union(cellRect(l.b)).Inset(-m.cellsWithin(disc.radius) - 1).Intersect(t.bounds().Inset(-1))
-	beside := slabOf(position{x: -along.y, y: along.x}, a, pitch, -disc.radius-reach, disc.radius+reach)
+	beside := slabOf(geom.Position{X: -along.Y, Y: along.X}, a, pitch, -disc.radius-reach, disc.radius+reach)
 	between := slabOf(along, a, pitch, -reach, span+reach)
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		first, end := beside.clip(y, area.Min.X, area.Max.X)
@@ -42,12 +43,12 @@ func (l *line) clearsDisc(a, b position) bool {
 type slab struct{ left, right, slope float64 }
 
 // slabOf returns the cells whose distance from an origin, along a normal, is from low to high.
-func slabOf(normal, origin, pitch position, low, high float64) slab {
+func slabOf(normal, origin, pitch geom.Position, low, high float64) slab {
 	const steepest = 0x1p-40 // so that a slab along the rows needs no case of its own
-	perColumn := math.Copysign(max(math.Abs(normal.x), steepest), normal.x) * pitch.x
-	offset := float64(normal.x*origin.x) + float64(normal.y*origin.y)
+	perColumn := math.Copysign(max(math.Abs(normal.X), steepest), normal.X) * pitch.X
+	offset := float64(normal.X*origin.X) + float64(normal.Y*origin.Y)
 	a, b := (low+offset)/perColumn, (high+offset)/perColumn
-	return slab{min(a, b), max(a, b), -normal.y * pitch.y / perColumn}
+	return slab{min(a, b), max(a, b), -normal.Y * pitch.Y / perColumn}
 }
 
 // clip narrows a range of the cells in a row to hold little more than those in the slab.
@@ -67,7 +68,7 @@ func (s slab) clip(y, first, end int) (int, int) {
 }
 
 // clearsRow is clearsDisc for a run of cells.
-func (l *line) clearsRow(first Point, count int, a, b position) bool {
+func (l *line) clearsRow(first Point, count int, a, b geom.Position) bool {
 	t := l.t
 	if first.In(t.bounds()) && first.X+count <= t.width && !t.hasEdges() {
 		if dearest, _ := l.view.dearest(first, count); dearest < num.Inf {
@@ -81,7 +82,7 @@ func (l *line) clearsRow(first Point, count int, a, b position) bool {
 			continue
 		}
 		for _, offset := range outline {
-			corner := t.moves.centre(p).plus(offset)
+			corner := t.moves.centre(p).Plus(offset)
 			if l.view.shape.overlaps(corner, a, b) && (closed || l.endsFence(p, corner, a, b)) {
 				return false
 			}
@@ -92,17 +93,17 @@ func (l *line) clearsRow(first Point, count int, a, b position) bool {
 
 // endsFence reports whether a corner of a cell is the end of a fence, or of a
 // ledge that faces the line.
-func (l *line) endsFence(p Point, corner, a, b position) bool {
+func (l *line) endsFence(p Point, corner, a, b geom.Position) bool {
 	const cornerReach = 0.75 // a cell's corners, and no others, lie this near its centre
 	t := l.t
 	m := t.moves
 	for rest := t.fenced(t.id(p)); rest != 0; rest &= rest - 1 {
 		beyond := p.Add(steps[firstOf(rest)])
 		here, there := m.centre(p), m.centre(beyond)
-		if geomEuclidean.between(corner, there) >= cornerReach {
+		if geom.Euclidean.Between(corner, there) >= cornerReach {
 			continue
 		}
-		facing := float64((there.x-here.x)*(b.x-a.x))+float64((there.y-here.y)*(b.y-a.y)) > 0
+		facing := float64((there.X-here.X)*(b.X-a.X))+float64((there.Y-here.Y)*(b.Y-a.Y)) > 0
 		if facing || t.edgeCost(t.id(beyond), t.id(p)) == num.Inf {
 			return true
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -94,8 +95,8 @@ func (l *line) excessBetween(from, to Point) float64 {
 
 // excessAcross returns the most that a square unit's steps among some positions exceed
 // the ordinary, going the way of a line.
-func (l *line) excessAcross(positions []Point, course position) float64 {
-	stepX, stepY := Pt(cmp.Compare(course.x, 0), 0), Pt(0, cmp.Compare(course.y, 0))
+func (l *line) excessAcross(positions []Point, course geom.Position) float64 {
+	stepX, stepY := Pt(cmp.Compare(course.X, 0), 0), Pt(0, cmp.Compare(course.Y, 0))
 	most := 0.0
 	for _, p := range positions {
 		for _, step := range [2]Point{stepX, stepY} {

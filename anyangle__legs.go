@@ -3,6 +3,7 @@ package astar
 import (
 	"math"
 
+	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -18,15 +19,15 @@ func (r *router) fitsAt(v planeVec) bool {
 	}
 	// The disc's centre is in the open, so see that it reaches no side of a wall or a fence.
 	base := r.grid.terrain()
-	centre := position{x: v.X - 0.5, y: v.Y - 0.5}
+	centre := geom.Position{X: v.X - 0.5, Y: v.Y - 0.5}
 	fits := true
 	eachCell(cellRect(v.cell()).Inset(-int(min(r.shape.radius, float64(base.width)))-1).Intersect(base.bounds()), func(p Point) {
 		for d := range firstDiagonal {
 			beyond := p.Add(steps[d])
-			middle := position{x: float64(float64(p.X+beyond.X) / 2), y: float64(float64(p.Y+beyond.Y) / 2)}
-			across := positionOfPoint(steps[d.turn(1)])
-			a := middle.plus(position{x: float64(across.x / 2), y: float64(across.y / 2)})
-			b := middle.plus(position{x: float64(-across.x / 2), y: float64(-across.y / 2)})
+			middle := geom.Position{X: float64(float64(p.X+beyond.X) / 2), Y: float64(float64(p.Y+beyond.Y) / 2)}
+			across := geom.PositionOfPoint(steps[d.turn(1)])
+			a := middle.Plus(geom.Position{X: float64(across.X / 2), Y: float64(across.Y / 2)})
+			b := middle.Plus(geom.Position{X: float64(-across.X / 2), Y: float64(-across.Y / 2)})
 			if fits && r.shape.overlaps(centre, a, b) {
 				fenced := base.nearEdge(base.id(p)) && base.fencedFrom(p, func(other Point) bool { return other == beyond })
 				fits = !fenced && r.view.groundCost(beyond) < num.Inf
@@ -49,20 +50,20 @@ func (r *router) legCost(from, to planeVec) float64 {
 		shift = r.latticeShift()
 	}
 	a, b := r.onLattice(from, shift), r.onLattice(to, shift)
-	course := position{x: b.x - a.x, y: b.y - a.y}
+	course := geom.Position{X: b.X - a.X, Y: b.Y - a.Y}
 	var total float64
 	var previous Point
 	done := 0.0
 	for first := true; first || done < 1; first = false {
 		// Take the line from one crossing of the lattice to the next.
-		leave := min(nextCrossing(a.x, b.x, done), nextCrossing(a.y, b.y, done), 1)
+		leave := min(nextCrossing(a.X, b.X, done), nextCrossing(a.Y, b.Y, done), 1)
 		share := float64((done + leave) / 2)
-		middle := position{x: a.x + float64(share*course.x), y: a.y + float64(share*course.y)}
+		middle := geom.Position{X: a.X + float64(share*course.X), Y: a.Y + float64(share*course.Y)}
 		cell, cost := r.groundUnder(&l, middle, course)
 		if !(cost < num.Inf) {
 			return num.Inf
 		}
-		total += float64(float64((leave-done)*length(course.x, course.y)) * cost)
+		total += float64(float64((leave-done)*length(course.X, course.Y)) * cost)
 		if l.square {
 			total += l.excessAcross(positionsAround(nil, middle), course)
 		} else if !first {
@@ -71,7 +72,7 @@ func (r *router) legCost(from, to planeVec) float64 {
 		previous = cell
 		done = leave
 	}
-	centreLine := [2]position{{x: from.X - 0.5, y: from.Y - 0.5}, {x: to.X - 0.5, y: to.Y - 0.5}}
+	centreLine := [2]geom.Position{{X: from.X - 0.5, Y: from.Y - 0.5}, {X: to.X - 0.5, Y: to.Y - 0.5}}
 	if !(total < num.Inf) || l.disc && !l.clearsDisc(centreLine[0], centreLine[1]) || !r.respectsCorner(from, to) || !r.respectsCorner(to, from) {
 		return num.Inf
 	}
@@ -102,8 +103,8 @@ func nextCrossing(a, b, done float64) float64 {
 }
 
 // groundUnder returns the cell that the unit is on at a point of a line, and what that costs.
-func (r *router) groundUnder(l *line, p, course position) (Point, float64) {
-	cell := planeVec{p.x, p.y}.cell()
+func (r *router) groundUnder(l *line, p, course geom.Position) (Point, float64) {
+	cell := planeVec{p.X, p.Y}.cell()
 	if l.square {
 		dearest := 0.0
 		for _, position := range positionsAround(nil, p) {
@@ -112,7 +113,7 @@ func (r *router) groundUnder(l *line, p, course position) (Point, float64) {
 		return cell, dearest
 	}
 	if !l.disc && !(l.cost(cell) < num.Inf) { // it may run along a wall
-		beside := Pt(num.OneIf(course.x == 0 && p.x == float64(cell.X)), num.OneIf(course.y == 0 && p.y == float64(cell.Y)))
+		beside := Pt(num.OneIf(course.X == 0 && p.X == float64(cell.X)), num.OneIf(course.Y == 0 && p.Y == float64(cell.Y)))
 		for _, back := range [3]Point{{X: beside.X}, {Y: beside.Y}, beside} {
 			if l.cost(cell.Sub(back)) < num.Inf {
 				cell = cell.Sub(back)

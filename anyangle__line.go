@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
 )
@@ -199,7 +200,7 @@ func (l *line) walkSquares() (cost float64, clear bool) {
 	stepX, stepY := Pt(cmp.Compare(b.X, a.X), 0), Pt(0, cmp.Compare(b.Y, a.Y))
 	halfColumn, halfRow := max(dy, 1), max(dx, 1) // the ticks to cross half a cell
 	end := 2 * halfColumn * halfRow
-	lengthOfTick := geomEuclidean.distance(a, b) / float64(end)
+	lengthOfTick := geom.Euclidean.Distance(a, b) / float64(end)
 
 	// The ticks at which the line enters the next column and the next row.
 	nextX, nextY := halfColumn, halfRow
@@ -251,7 +252,7 @@ func (l *line) walkSquares() (cost float64, clear bool) {
 // runs along the side that they share. A single one is held as a pair of the same.
 func (l *line) walkHexagons() (cost float64, clear bool) {
 	m := l.t.moves
-	length := geomEuclidean.between(m.centre(l.a), m.centre(l.b))
+	length := geom.Euclidean.Between(m.centre(l.a), m.centre(l.b))
 	here := [2]Point{l.a, l.a}
 	for done := 0.0; done < 1; {
 		_, leave := l.within(m.doubled(here[0]))

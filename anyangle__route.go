@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
@@ -116,7 +117,7 @@ func (r *router) isEven() bool {
 // onLattice returns where a position lies among vertices that are shifted by so much.
 // It is rounded just enough for its distance to any of them to be exact, and if it is off
 // a line of the lattice, kept clear of it.
-func (r *router) onLattice(v planeVec, shift float64) position {
+func (r *router) onLattice(v planeVec, shift float64) geom.Position {
 	large := float64(int(1) << bits.Len(uint(max(r.t.width, r.t.height)+1)))
 	along := func(x float64) float64 {
 		line := math.Round(x - shift)
@@ -125,7 +126,7 @@ func (r *router) onLattice(v planeVec, shift float64) position {
 		}
 		return x - shift + large - large
 	}
-	return position{x: along(v.X), y: along(v.Y)}
+	return geom.Position{X: along(v.X), Y: along(v.Y)}
 }
 
 // latticeShift returns the Vec coordinates of vertex (0, 0).
@@ -137,10 +138,10 @@ func (r *router) latticeShift() float64 {
 }
 
 // cellsTouching appends the open cells that a point touches, its own first.
-func (r *router) cellsTouching(cells []Point, p position) []Point {
-	own := planeVec{p.x, p.y}.cell()
+func (r *router) cellsTouching(cells []Point, p geom.Position) []Point {
+	own := planeVec{p.X, p.Y}.cell()
 	for _, back := range [4]Point{{}, {X: 1}, {Y: 1}, {X: 1, Y: 1}} {
-		touches := (back.X == 0 || p.x == float64(own.X)) && (back.Y == 0 || p.y == float64(own.Y))
+		touches := (back.X == 0 || p.X == float64(own.X)) && (back.Y == 0 || p.Y == float64(own.Y))
 		if touches && r.grid.isOpen(own.Sub(back)) {
 			cells = append(cells, own.Sub(back))
 		}
@@ -153,24 +154,24 @@ func (r *router) cellsTouching(cells []Point, p position) []Point {
 }
 
 // positionsAround appends the positions of a body that a point of the lattice lies among.
-func positionsAround(positions []Point, p position) []Point {
-	area := cellRect(planeVec{p.x, p.y}.cell()).Union(cellRect(Pt(int(math.Ceil(p.x)), int(math.Ceil(p.y)))))
+func positionsAround(positions []Point, p geom.Position) []Point {
+	area := cellRect(planeVec{p.X, p.Y}.cell()).Union(cellRect(Pt(int(math.Ceil(p.X)), int(math.Ceil(p.Y)))))
 	eachCell(area, func(cell Point) { positions = append(positions, cell) })
 	return positions
 }
 
 // locate returns an end on the lattice, and appends the cells that it can set out from.
 func (r *router) locate(cells []Point, v planeVec, role string) (routeEnd, []Point, error) {
-	end := routeEnd{position: r.onLattice(v, r.latticeShift())}
+	end := routeEnd{Position: r.onLattice(v, r.latticeShift())}
 	if r.t.forBody {
-		cells = positionsAround(cells, end.position)
+		cells = positionsAround(cells, end.Position)
 	} else {
-		cells = r.cellsTouching(cells, end.position)
+		cells = r.cellsTouching(cells, end.Position)
 	}
 	if len(cells) == 0 || slices.ContainsFunc(cells, func(p Point) bool { return !r.grid.isOpen(p) }) {
 		return end, nil, blockedAt(v, role)
 	}
-	end.cornered = !r.t.forBody && len(cells) == 1 && end.position == positionOfPoint(cells[0])
+	end.cornered = !r.t.forBody && len(cells) == 1 && end.Position == geom.PositionOfPoint(cells[0])
 	end.cornered = end.cornered && !r.t.moves.passes(false, false)
 	return end, cells, nil
 }
@@ -193,8 +194,8 @@ func (r *router) shortest() (vecPath, error) {
 	}
 	path.Nodes = append(make([]planeVec, 0, len(bends)+2), r.from)
 	for _, vertex := range bends {
-		p := positionOfPoint(r.t.point(vertex))
-		path.Nodes = append(path.Nodes, planeVec{p.x + r.latticeShift(), p.y + r.latticeShift()})
+		p := geom.PositionOfPoint(r.t.point(vertex))
+		path.Nodes = append(path.Nodes, planeVec{p.X + r.latticeShift(), p.Y + r.latticeShift()})
 	}
 	if r.to != r.from {
 		path.Nodes = append(path.Nodes, r.to)
@@ -210,7 +211,7 @@ func (r *router) shortest() (vecPath, error) {
 // the ends, whose memory and whose check of regions it then uses.
 func (r *router) bendsBetween(start, goal routeEnd, starts, goals []Point) ([]int32, error) {
 	s := r.search
-	if err := r.begin(starts, nil, goals, nil); err != nil || start.position == goal.position {
+	if err := r.begin(starts, nil, goals, nil); err != nil || start.Position == goal.Position {
 		return nil, err
 	}
 	if err := s.plan(r.ctx); err != nil || s.hopeless != nil {
@@ -311,7 +312,7 @@ func (r *router) centresNear(end planeVec, role string) (cells []Point, costs []
 	case atCentre || !r.fitsAt(end):
 		return nil, nil, blockedAt(end, role)
 	}
-	for _, cell := range positionsAround(nil, position{x: end.X - 0.5, y: end.Y - 0.5}) {
+	for _, cell := range positionsAround(nil, geom.Position{X: end.X - 0.5, Y: end.Y - 0.5}) {
 		from, to := end, centreOf(cell)
 		if role == "goal" {
 			from, to = to, from
@@ -374,7 +375,7 @@ func (r *router) shortenForDisc(waypoints []Point) ([]Point, error) {
 	if len(waypoints) <= 2 {
 		return waypoints, nil
 	}
-	start, goal := routeEnd{position: positionOfPoint(first[0])}, routeEnd{position: positionOfPoint(last[0])}
+	start, goal := routeEnd{Position: geom.PositionOfPoint(first[0])}, routeEnd{Position: geom.PositionOfPoint(last[0])}
 	bends, err := r.bendsBetween(start, goal, first, last)
 	if err == fault.ErrNoPath { // the path squeezes through on a diagonal
 		return waypoints, nil

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/astar/astar/internal/editlog"
+	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -189,14 +190,14 @@ func nextBit(row []uint64, x, last int, unlike uint64) int {
 
 // originOf returns the vertex that what is seen in a quadrant is measured from: the
 // nearest that is not ahead of the eye.
-func originOf(eye position, q quadrant) Point {
+func originOf(eye geom.Position, q quadrant) Point {
 	behind := func(x float64, sign int) int {
 		if sign < 0 {
 			return int(math.Ceil(x))
 		}
 		return int(x)
 	}
-	return Pt(behind(eye.x, q.signs().X), behind(eye.y, q.signs().Y))
+	return Pt(behind(eye.X, q.signs().X), behind(eye.Y, q.signs().Y))
 }
 
 // An offset is the columns and rows from an origin to a vertex, packed. As a grid
@@ -228,10 +229,10 @@ type cone struct {
 }
 
 // lookAround lists the corners that can be seen in a quadrant, along its sides too.
-func (s *sightScan) lookAround(eye position, q quadrant) []offset {
+func (s *sightScan) lookAround(eye geom.Position, q quadrant) []offset {
 	s.seen = s.seen[:0]
 	s.extent = Point{}
-	s.cast(eye, q, cone{0, num.Inf, 0}, position{y: num.Inf})
+	s.cast(eye, q, cone{0, num.Inf, 0}, geom.Position{Y: num.Inf})
 	origin := originOf(eye, q)
 	a, b := direction(4 + q).sides()
 	for _, d := range [2]direction{a, b} {
@@ -246,28 +247,28 @@ func (s *sightScan) lookAround(eye position, q quadrant) []offset {
 }
 
 // sees reports whether the line to a target is clear, and grazes no corner.
-func (s *sightScan) sees(eye, target position) bool {
-	dx, dy := target.x-eye.x, target.y-eye.y
+func (s *sightScan) sees(eye, target geom.Position) bool {
+	dx, dy := target.X-eye.X, target.Y-eye.Y
 	if dx == 0 || dy == 0 {
 		d := directionOf(Pt(num.OneIf(dx > 0)-num.OneIf(dx < 0), num.OneIf(dy > 0)-num.OneIf(dy < 0)))
 		stop, _ := s.table.shoot(eye, d, math.Abs(dx+dy))
-		ahead := positionOfPoint(steps[d&3])
-		return float64((float64(stop.X)-target.x)*ahead.x)+float64((float64(stop.Y)-target.y)*ahead.y) >= 0
+		ahead := geom.PositionOfPoint(steps[d&3])
+		return float64((float64(stop.X)-target.X)*ahead.X)+float64((float64(stop.Y)-target.Y)*ahead.Y) >= 0
 	}
-	gap := position{x: math.Abs(dx), y: math.Abs(dy)}
-	slope := num.OrderedBits(gap.x / gap.y)
+	gap := geom.Position{X: math.Abs(dx), Y: math.Abs(dy)}
+	slope := num.OrderedBits(gap.X / gap.Y)
 	return s.cast(eye, quadrantOf(dx, dy), cone{num.FromOrderedBits(slope - 1), num.FromOrderedBits(slope + 1), 0}, gap)
 }
 
 // cast follows a cone row by row, and splits it at walls. Given the gap to a target,
 // it reports whether that is within the cone; given +Inf rows, it lists corners.
-func (s *sightScan) cast(eye position, q quadrant, first cone, target position) bool {
+func (s *sightScan) cast(eye geom.Position, q quadrant, first cone, target geom.Position) bool {
 	table := s.table
 	t := table.terrain
 	origin := originOf(eye, q)
 	originX := table.mirror(q, origin.X)
-	eyeX := float64(originX) + math.Abs(eye.x-float64(origin.X))
-	eyeY := math.Abs(eye.y - float64(origin.Y))
+	eyeX := float64(originX) + math.Abs(eye.X-float64(origin.X))
+	eyeY := math.Abs(eye.Y - float64(origin.Y))
 	down := q.signs().Y
 	lastX := float64(t.width - 1)
 
@@ -298,14 +299,14 @@ func (s *sightScan) cast(eye position, q quadrant, first cone, target position) 
 			if left > firstIn {
 				low = max(low, (float64(left)-eyeX)/near)
 			}
-			if target.y <= far {
-				if slope := target.x / target.y; low < slope && slope < c.high && eyeX+target.x <= float64(right) {
+			if target.Y <= far {
+				if slope := target.X / target.Y; low < slope && slope < c.high && eyeX+target.X <= float64(right) {
 					return true
 				}
 			} else if high := min(c.high, (float64(right)-eyeX)/far); low < high {
 				s.cones = append(s.cones, cone{low, high, c.row + 1})
 			}
-			if target.y == num.Inf {
+			if target.Y == num.Inf {
 				tangents := table.tangents[q][line*table.rowWords:]
 				for x := nextBit(tangents, left, right, 0); x <= right; x = nextBit(tangents, x+1, right, 0) {
 					if slope := (float64(x) - eyeX) / far; low < slope && slope < c.high {
@@ -321,7 +322,7 @@ func (s *sightScan) cast(eye position, q quadrant, first cone, target position) 
 
 // shoot goes from an eye along an axis, until it meets a wall or a corner or has gone
 // far enough. It returns the line of vertices that it stops on, as one of them.
-func (s *sightTable) shoot(eye position, d direction, farEnough float64) (stop Point, atCorner bool) {
+func (s *sightTable) shoot(eye geom.Position, d direction, farEnough float64) (stop Point, atCorner bool) {
 	t := s.terrain
 	step := steps[d&3]
 	// The faces on either side are the same ones, unless the ray runs along the lattice.
@@ -364,11 +365,11 @@ func (s *sightScan) seenFrom(cache *sightCache, corner Point, q quadrant) (seen 
 		case current && held == q:
 			return entry[entryHeader:], extent
 		case current: // two quadrants share a slot, but only a body has use for both
-			seen = s.lookAround(positionOfPoint(corner), q)
+			seen = s.lookAround(geom.PositionOfPoint(corner), q)
 			return seen, s.extent
 		}
 	}
-	seen = s.lookAround(positionOfPoint(corner), q)
+	seen = s.lookAround(geom.PositionOfPoint(corner), q)
 	slot.Store(cache.add(table.clock, table.pack(s.extent), q, seen))
 	return seen, s.extent
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
@@ -107,10 +108,10 @@ func (s *waypointSight) listNearby(from int) bool {
 			return false
 		}
 		p := t.point(id)
-		distance := spatial.between(origin, t.positionOf(p))
+		distance := geom.Spatial.Between(origin, t.positionOf(p))
 		for rest := t.around[id] & t.joining; rest != 0; rest &= rest - 1 {
 			d := firstOf(rest)
-			if !s.flood.Has(id+t.offsets[d]) && spatial.between(origin, t.positionOf(p.Add(steps[d]))) >= distance {
+			if !s.flood.Has(id+t.offsets[d]) && geom.Spatial.Between(origin, t.positionOf(p.Add(steps[d]))) >= distance {
 				s.flood.Add(id + t.offsets[d])
 			}
 		}

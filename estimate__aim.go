@@ -3,6 +3,7 @@ package astar
 import (
 	"math"
 
+	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
@@ -34,7 +35,7 @@ func (a *landmarkAim) aim(t *landmarkTable, start int32, goals []graph.End, keep
 		a.only = goals[0].ID
 		return
 	}
-	a.grouper.reset(cubic, t.unit)
+	a.grouper.reset(geom.Cubic, t.unit)
 	for _, goal := range goals {
 		if !t.knows(goal.ID) { // so nothing is known of the way to it
 			a.table = &noLandmarks
@@ -52,11 +53,11 @@ func (a *landmarkAim) aim(t *landmarkTable, start int32, goals []graph.End, keep
 func (a *landmarkAim) release() { a.table = nil }
 
 // positionOf takes the distances from three landmarks as a node's coordinates.
-func (t *landmarkTable) positionOf(id int32) position {
+func (t *landmarkTable) positionOf(id int32) geom.Position {
 	if !t.knows(id) {
-		return position{}
+		return geom.Position{}
 	}
-	return position{float64(t.entry(id, 0)), float64(t.entry(id, 1%t.width)), float64(t.entry(id, 2%t.width))}
+	return geom.Position{X: float64(t.entry(id, 0)), Y: float64(t.entry(id, 1%t.width)), Z: float64(t.entry(id, 2%t.width))}
 }
 
 // noLandmarks knows no node, and so gives a bound of 0 everywhere.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -11,35 +12,35 @@ import (
 // goalBoxes estimate the cost to the nearest of many goals by a metric. Goals that
 // lie together share one bounding box, so an estimate takes bounded work.
 type goalBoxes struct {
-	metric  geomMetric
+	metric  geom.Metric
 	scale   float64
 	warp    *warp
 	targets []target
-	all     []goalBox  // the targets, grouped and warped, and then the entries of portals
-	groups  [][]target // by box
-	index   kdTree     // of the targets, once nearest has asked
+	all     []goalBox   // the targets, grouped and warped, and then the entries of portals
+	groups  [][]target  // by box
+	index   geom.KDTree // of the targets, once nearest has asked
 }
 
 // A goalBox is a box to head for, and the least that is left to pay from there.
 type goalBox struct {
-	box
+	geom.Box
 	beyond   float64
 	isPortal bool
 }
 
 // A target is one goal.
 type target struct {
-	position
+	geom.Position
 	cost float64
 	id   int32 // for whoever adds it
 }
 
-func (b *goalBoxes) reset(m geomMetric, scale float64) {
+func (b *goalBoxes) reset(m geom.Metric, scale float64) {
 	b.metric = m
 	b.scale = scale
 	b.targets = b.targets[:0]
 	b.warp = nil
-	b.index.reset()
+	b.index.Reset()
 	b.all = b.all[:0]
 	b.groups = b.groups[:0]
 }
@@ -51,7 +52,7 @@ func (b *goalBoxes) add(t target) {
 
 // group makes a box of each target if they are few. Otherwise it starts with one box, and
 // keeps halving the one that seems nearest to the start, as that is what the search will head for.
-func (b *goalBoxes) group(start position) {
+func (b *goalBoxes) group(start geom.Position) {
 	if len(b.targets) <= threshold.GoalGroups {
 		for i := range b.targets {
 			b.addGroup(b.targets[i : i+1])
@@ -64,7 +65,7 @@ func (b *goalBoxes) group(start position) {
 		least := num.Inf
 		for i := range b.all {
 			box := &b.all[i]
-			if cost := b.costAcross(box.gap(start)) + box.beyond; box.low != box.high && (nearest < 0 || cost < least) {
+			if cost := b.costAcross(box.Gap(start)) + box.beyond; box.Low != box.High && (nearest < 0 || cost < least) {
 				nearest = i
 				least = cost
 			}
@@ -72,7 +73,7 @@ func (b *goalBoxes) group(start position) {
 		if nearest < 0 {
 			return
 		}
-		lower, upper := halve(b.groups[nearest], b.all[nearest].longestCut())
+		lower, upper := halve(b.groups[nearest], b.all[nearest].LongestCut())
 		b.all[nearest] = boxOf(lower)
 		b.groups[nearest] = lower
 		b.addGroup(upper)
@@ -85,9 +86,9 @@ func (b *goalBoxes) addGroup(targets []target) {
 }
 
 func boxOf(targets []target) goalBox {
-	g := goalBox{box: boxAt(targets[0].position), beyond: targets[0].cost}
+	g := goalBox{Box: geom.BoxAt(targets[0].Position), beyond: targets[0].cost}
 	for i := range targets {
-		g.stretch(targets[i].position)
+		g.Stretch(targets[i].Position)
 		if targets[i].cost < g.beyond {
 			g.beyond = targets[i].cost
 		}
@@ -96,32 +97,34 @@ func boxOf(targets []target) goalBox {
 }
 
 // halve is partition without a branch, as half of those would be mispredicted.
-func halve(targets []target, cut boxCut) (lower, upper []target) {
+func halve(targets []target, cut geom.BoxCut) (lower, upper []target) {
 	count := 0
 	for i := range targets {
 		t := targets[i]
 		targets[i] = targets[count]
 		targets[count] = t
-		count += num.OneIf(cut.isBelow(t.position))
+		count += num.OneIf(cut.IsBelow(t.Position))
 	}
 	return targets[:count], targets[count:]
 }
 
 // costAcross returns the least that it can cost to cross a gap.
-func (b *goalBoxes) costAcross(gap position) float64 { return float64(b.scale * b.metric.span(gap)) }
+func (b *goalBoxes) costAcross(gap geom.Position) float64 {
+	return float64(b.scale * b.metric.Span(gap))
+}
 
 // estimate returns a cost that no path from p can beat, and the box that gives it.
-func (b *goalBoxes) estimate(p position) (least float64, best *goalBox) {
+func (b *goalBoxes) estimate(p geom.Position) (least float64, best *goalBox) {
 	p = b.warp.move(p)
 	for i := range b.all {
 		goal := &b.all[i]
-		gap := position{x: outside(p.x, goal.low.x, goal.high.x), y: outside(p.y, goal.low.y, goal.high.y)}
+		gap := geom.Position{X: geom.Outside(p.X, goal.Low.X, goal.High.X), Y: geom.Outside(p.Y, goal.Low.Y, goal.High.Y)}
 		// No metric but Zero is shorter than the longer side, which is quick to find.
-		longer := num.FromOrderedBits(max(num.OrderedBits(gap.x), num.OrderedBits(gap.y)))
-		if best != nil && b.metric != geomZero && float64(b.scale*longer)+goal.beyond >= least {
+		longer := num.FromOrderedBits(max(num.OrderedBits(gap.X), num.OrderedBits(gap.Y)))
+		if best != nil && b.metric != geom.Zero && float64(b.scale*longer)+goal.beyond >= least {
 			continue
 		}
-		gap.z = outside(p.z, goal.low.z, goal.high.z)
+		gap.Z = geom.Outside(p.Z, goal.Low.Z, goal.High.Z)
 		if h := b.costAcross(gap) + goal.beyond; best == nil || h < least {
 			least, best = h, goal
 		}
@@ -130,20 +133,20 @@ func (b *goalBoxes) estimate(p position) (least float64, best *goalBox) {
 }
 
 // nearest returns the unscaled distance from p to the nearest target, or bound if that is less.
-func (b *goalBoxes) nearest(p position, bound float64) float64 {
-	if len(b.index.points) == 0 {
+func (b *goalBoxes) nearest(p geom.Position, bound float64) float64 {
+	if len(b.index.Points) == 0 {
 		for _, t := range b.targets {
-			b.index.points = append(b.index.points, t.position)
+			b.index.Points = append(b.index.Points, t.Position)
 		}
 	}
-	return b.index.nearest(b.metric, p, bound)
+	return b.index.Nearest(b.metric, p, bound)
 }
 
 // allowFor makes the boxes safe from a grid's cheap edges.
 func (b *goalBoxes) allowFor(u undercuts) {
 	b.warp = u.warp
 	for i := 0; b.warp != nil && i < len(b.all); i++ {
-		b.all[i].box = b.warp.moveBox(b.all[i].box)
+		b.all[i].Box = b.warp.moveBox(b.all[i].Box)
 	}
 	b.addPortals(u.portals)
 }
@@ -167,7 +170,7 @@ func (b *goalBoxes) addPortals(portals []portal) {
 				continue
 			}
 			for j := counted; j < len(b.all); j++ {
-				beyond[i] = min(beyond[i], p.cost+b.costAcross(b.all[j].apart(p.exit))+b.all[j].beyond)
+				beyond[i] = min(beyond[i], p.cost+b.costAcross(b.all[j].Apart(p.exit))+b.all[j].beyond)
 			}
 			if next < 0 || beyond[i] < beyond[next] {
 				next = i
@@ -176,7 +179,7 @@ func (b *goalBoxes) addPortals(portals []portal) {
 		taken[next] = true
 		counted = len(b.all)
 		entry := portals[next].entry
-		servesAsWell := func(other goalBox) bool { return b.costAcross(other.farthest(entry))+other.beyond <= beyond[next] }
+		servesAsWell := func(other goalBox) bool { return b.costAcross(other.Farthest(entry))+other.beyond <= beyond[next] }
 		if !slices.ContainsFunc(b.all, servesAsWell) {
 			b.all = append(b.all, goalBox{entry, beyond[next], true})
 		}

@@ -1,6 +1,9 @@
 package astar
 
-import "github.com/astar/astar/internal/container"
+import (
+	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/geom"
+)
 
 // A guideKind says where a search's estimates come from.
 type guideKind uint8
@@ -22,11 +25,11 @@ type guide struct {
 
 	// A metric guides the search if kind is byMetric. Otherwise it may still measure closeness.
 	hasMetric bool
-	metric    geomMetric
+	metric    geom.Metric
 	metricKey container.Serial // the same for the same metric and positions
 }
 
 // measuresCloseness reports whether Closest has anything to go by.
 func (g *guide) measuresCloseness() bool {
-	return g.kind == byUser || g.hasMetric && g.metric != geomZero
+	return g.kind == byUser || g.hasMetric && g.metric != geom.Zero
 }

@@ -1,13 +1,17 @@
 package astar
 
-import "math"
+import (
+	"math"
+
+	"github.com/astar/astar/internal/geom"
+)
 
 // This file has what an estimate must allow for where some edges cost less than a metric says.
 
 // A portal stands for some edges that cost less than the distance they span.
 type portal struct {
-	entry, exit box     // bound the cells that they leave and enter
-	cost        float64 // of the cheapest
+	entry, exit geom.Box // bound the cells that they leave and enter
+	cost        float64  // of the cheapest
 }
 
 // undercuts is what an estimate must allow for.
@@ -21,7 +25,7 @@ func (u undercuts) exist() bool { return u.portals != nil || u.warp != nil }
 // A squeeze asks that the lines of cells across a box be drawn closer, to a share
 // of their usual spacing.
 type squeeze struct {
-	box
+	geom.Box
 	share float64
 }
 
@@ -38,17 +42,17 @@ func newWarp(squeezes []squeeze) *warp {
 	if len(squeezes) == 0 {
 		return nil
 	}
-	whole := squeezes[0].box
+	whole := squeezes[0].Box
 	for _, s := range squeezes {
-		whole = whole.join(s.low).join(s.high)
+		whole = whole.Join(s.Low).Join(s.High)
 	}
 	w := new(warp)
 	for axis := range w {
-		first := whole.low.along(axis)
-		saved := make([]float64, int(whole.high.along(axis)-first)+1)
+		first := whole.Low.Along(axis)
+		saved := make([]float64, int(whole.High.Along(axis)-first)+1)
 		for _, s := range squeezes {
 			saving := (grain - math.Floor(s.share*grain)) / grain
-			for line := int(s.low.along(axis)-first) + 1; line <= int(s.high.along(axis)-first); line++ {
+			for line := int(s.Low.Along(axis)-first) + 1; line <= int(s.High.Along(axis)-first); line++ {
 				saved[line] = max(saved[line], saving)
 			}
 		}
@@ -62,11 +66,11 @@ func newWarp(squeezes []squeeze) *warp {
 }
 
 // move returns where a position lies under the warp. A nil warp moves nothing.
-func (w *warp) move(p position) position {
+func (w *warp) move(p geom.Position) geom.Position {
 	if w == nil {
 		return p
 	}
-	return position{w.moveAlong(0, p.x), w.moveAlong(1, p.y), w.moveAlong(2, p.z)}
+	return geom.Position{X: w.moveAlong(0, p.X), Y: w.moveAlong(1, p.Y), Z: w.moveAlong(2, p.Z)}
 }
 
 func (w *warp) moveAlong(axis int, x float64) float64 {
@@ -75,4 +79,6 @@ func (w *warp) moveAlong(axis int, x float64) float64 {
 	return x - saved[int(line)]
 }
 
-func (w *warp) moveBox(b box) box { return box{w.move(b.low), w.move(b.high)} }
+func (w *warp) moveBox(b geom.Box) geom.Box {
+	return geom.Box{Low: w.move(b.Low), High: w.move(b.High)}
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
@@ -122,7 +123,7 @@ func (e *estimator[N]) aimMetric(at task.Checkpoint, searched Graph[N], start N)
 	e.boxes.reset(e.fitted.metric, e.fitted.scale)
 	for i, goal := range e.goals {
 		if cost := graph.CostAt(e.goalCosts, i); cost < num.Inf {
-			e.boxes.add(target{position: e.checkedPosition(goal), cost: cost})
+			e.boxes.add(target{Position: e.checkedPosition(goal), cost: cost})
 		}
 	}
 	e.boxes.group(e.checkedPosition(start))
@@ -130,11 +131,11 @@ func (e *estimator[N]) aimMetric(at task.Checkpoint, searched Graph[N], start N)
 	return nil
 }
 
-func (e *estimator[N]) checkedPosition(n N) position {
+func (e *estimator[N]) checkedPosition(n N) geom.Position {
 	p := e.fitted.positionOf(n)
-	if !p.valid() {
+	if !p.Valid() {
 		e.request.refuse(invalidPosition(fmt.Sprint(n), p, e.fitted.metric))
-		return position{}
+		return geom.Position{}
 	}
 	return p
 }
@@ -144,7 +145,7 @@ func (e *estimator[N]) refutation(from N, edges []Edge[N]) int32 {
 	m := &e.fitted
 	here := m.positionOf(from)
 	for i, edge := range edges {
-		least := m.scale * m.metric.between(here, m.positionOf(edge.To))
+		least := m.scale * m.metric.Between(here, m.positionOf(edge.To))
 		tooCheap := least > edge.Cost && edge.Cost >= 0 && num.Above(num.Shave(least), math.Abs(edge.Cost))
 		if tooCheap && (m.isPortal == nil || !m.isPortal(from, edge.To, edge.Cost)) {
 			return int32(i)

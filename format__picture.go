@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
@@ -104,8 +105,8 @@ func (m layout) paintHexagon(img *image.RGBA, p Point, scale int, c color.RGBA) 
 	half := float64(float64(scale) / 2)
 	m.eachPixelNear(p, scale, scale*2/3+1, func(pixel Point, dx, dy float64) {
 		offset := m.upright(math.Abs(dx), math.Abs(dy))
-		towardSlantedSide := float64(offset.x/2) + float64(offset.y*linePitch)
-		inset := half - max(offset.x, towardSlantedSide) // how far inside the nearest side
+		towardSlantedSide := float64(offset.X/2) + float64(offset.Y*linePitch)
+		inset := half - max(offset.X, towardSlantedSide) // how far inside the nearest side
 		switch {
 		case inset < 0:
 		case inset < outlineWidth && scale >= outlinedFrom:
@@ -131,10 +132,10 @@ func drawFences(t *terrain, img *image.RGBA, scale int) {
 // drawFence draws a line inside the side of p that it shares with a neighbour.
 func (m layout) drawFence(img *image.RGBA, p, neighbour Point, scale int) {
 	here, there := m.centre(p), m.centre(neighbour)
-	normalX, normalY := there.x-here.x, there.y-here.y
+	normalX, normalY := there.X-here.X, there.Y-here.Y
 	half := float64(float64(scale) / 2)
 	thickness := max(half/6, 1)
-	halfSide := float64(scale) * geomEuclidean.between(m.outline()[0], m.outline()[1]) / 2
+	halfSide := float64(scale) * geom.Euclidean.Between(m.outline()[0], m.outline()[1]) / 2
 	m.eachPixelNear(p, scale, scale, func(pixel Point, dx, dy float64) {
 		inset := half - (float64(dx*normalX) + float64(dy*normalY))
 		alongSide := math.Abs(float64(dx*normalY) - float64(dy*normalX))
@@ -155,12 +156,12 @@ func (m layout) eachPixelNear(cell Point, scale, reach int, visit func(pixel Poi
 }
 
 // pixelOf returns where a position falls on an image.
-func (m layout) pixelOf(p position, scale int) (x, y float64) {
-	margin := position{x: 0.5, y: 0.5}
+func (m layout) pixelOf(p geom.Position, scale int) (x, y float64) {
+	margin := geom.Position{X: 0.5, Y: 0.5}
 	if m.hex() {
 		margin = m.upright(0.5, 2*linePitch/3)
 	}
-	return float64((p.x + margin.x) * float64(scale)), float64((p.y + margin.y) * float64(scale))
+	return float64((p.X + margin.X) * float64(scale)), float64((p.Y + margin.Y) * float64(scale))
 }
 
 // blend returns the colour that is some share of the way from a to b.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -25,8 +26,8 @@ func (b *body) findSwept(t *terrain) {
 			}
 			for d, step := range steps {
 				to := from.Add(step)
-				overlaps := func(corner position) bool {
-					return b.overlaps(m.centre(cell).plus(corner), m.centre(from), m.centre(to))
+				overlaps := func(corner geom.Position) bool {
+					return b.overlaps(m.centre(cell).Plus(corner), m.centre(from), m.centre(to))
 				}
 				if !b.covers(to, cell) && t.adjacent(from, to) && slices.ContainsFunc(outline, overlaps) {
 					offsets[d] = append(offsets[d], cell.Sub(from))

@@ -132,10 +132,10 @@ func (g *cellGrid) Estimate(from, goal Point) float64 {
 	// A path that takes portals must reach the entry of one, and come from the exit of one.
 	toEntry, fromEntry := num.Inf, num.Inf
 	for _, group := range cheap.portals {
-		toEntry = min(toEntry, float64(scale*metric.span(group.entry.gap(a))))
-		fromEntry = min(fromEntry, group.cost+float64(scale*metric.span(group.exit.gap(b))))
+		toEntry = min(toEntry, float64(scale*metric.Span(group.entry.Gap(a))))
+		fromEntry = min(fromEntry, group.cost+float64(scale*metric.Span(group.exit.Gap(b))))
 	}
-	return min(scale*metric.between(a, b), toEntry+fromEntry)
+	return min(scale*metric.Between(a, b), toEntry+fromEntry)
 }
 
 // appendSteps appends the steps allowed from a cell. A bad rule shows as a cost of NaN.

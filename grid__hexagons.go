@@ -1,6 +1,10 @@
 package astar
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/astar/astar/internal/geom"
+)
 
 // This file says where cells lie, which for hexagons takes some working out.
 
@@ -78,53 +82,53 @@ func (m gridMoves) translate(p, from, to Point) Point {
 
 // positionOf returns where the move rule's own metric measures a cell from. For
 // hexagons that is in cube coordinates, where a step changes two of the three by 1.
-func (m gridMoves) positionOf(p Point) position {
+func (m gridMoves) positionOf(p Point) geom.Position {
 	if !m.hex() {
-		return positionOfPoint(p)
+		return geom.PositionOfPoint(p)
 	}
 	along, across := float64(p.X), float64(p.Y)
 	if m.hexColumns() {
 		along, across = across, along
 	}
 	q := along + float64((float64(m.shift(p))-across)/2)
-	return position{q, across, -q - across}
+	return geom.Position{X: q, Y: across, Z: -q - across}
 }
 
 // linePitch is the distance between lines of hexagons whose centres are 1 apart.
 const linePitch = 0.8660254037844386 // √3/2
 
 // centre returns where a cell lies on a drawing of the grid.
-func (m gridMoves) centre(p Point) position {
+func (m gridMoves) centre(p Point) geom.Position {
 	if !m.hex() {
-		return positionOfPoint(p)
+		return geom.PositionOfPoint(p)
 	}
 	d := m.doubled(p)
 	return m.upright(float64(float64(d.X)/2), float64(float64(d.Y)*linePitch))
 }
 
 // upright turns distances along and across the lines of hexagons into x and y.
-func (m gridMoves) upright(along, across float64) position {
+func (m gridMoves) upright(along, across float64) geom.Position {
 	if m.hexColumns() {
-		return position{x: across, y: along}
+		return geom.Position{X: across, Y: along}
 	}
-	return position{x: along, y: across}
+	return geom.Position{X: along, Y: across}
 }
 
 // pitch returns the distance from one column to the next, and from one row to the next.
-func (m gridMoves) pitch() position {
+func (m gridMoves) pitch() geom.Position {
 	if m.hex() {
 		return m.upright(1, linePitch)
 	}
-	return position{x: 1, y: 1}
+	return geom.Position{X: 1, Y: 1}
 }
 
 // outline returns the corners of a cell in order, about its centre.
-func (m gridMoves) outline() []position {
+func (m gridMoves) outline() []geom.Position {
 	if !m.hex() {
-		return []position{{x: 0.5, y: 0.5}, {x: -0.5, y: 0.5}, {x: -0.5, y: -0.5}, {x: 0.5, y: -0.5}}
+		return []geom.Position{{X: 0.5, Y: 0.5}, {X: -0.5, Y: 0.5}, {X: -0.5, Y: -0.5}, {X: 0.5, Y: -0.5}}
 	}
 	const near, far = linePitch / 3, 2 * linePitch / 3
-	return []position{
+	return []geom.Position{
 		m.upright(0.5, near), m.upright(0, far), m.upright(-0.5, near),
 		m.upright(-0.5, -near), m.upright(0, -far), m.upright(0.5, -near),
 	}

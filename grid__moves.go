@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -77,14 +78,14 @@ func (m gridMoves) diagonal() float64 {
 }
 
 // metric returns the metric that is exact on an empty grid.
-func (m gridMoves) metric() geomMetric {
+func (m gridMoves) metric() geom.Metric {
 	switch {
 	case m == gridFour:
-		return geomManhattan
+		return geom.Manhattan
 	case m.hex():
-		return cubic
+		return geom.Cubic
 	case m&gridUnitDiagonals != 0:
-		return geomChebyshev
+		return geom.Chebyshev
 	}
-	return geomOctile
+	return geom.Octile
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -66,7 +67,7 @@ func (r *ringScan) widen(t *terrain, accept func(int32) bool) bool {
 	// No cell of the ring is nearer than this, allowing for any stagger of hexagons.
 	stagger := num.OneIf(t.moves.hex())
 	off := func(cells int) float64 { return float64(max(num.Abs(cells)-stagger, 0)) }
-	nearest := hypot(hypot(off(centre.X-edge.X), off(centre.Y-edge.Y)), off(n))
+	nearest := geom.Hypot(geom.Hypot(off(centre.X-edge.X), off(centre.Y-edge.Y)), off(n))
 	if nearest > num.ClearlyAbove(r.best)+float64(stagger) {
 		r.centres[r.next] = r.centres[len(r.centres)-1]
 		r.centres = r.centres[:len(r.centres)-1]
@@ -83,7 +84,7 @@ func (r *ringScan) widen(t *terrain, accept func(int32) bool) bool {
 			if !t.isOpen(id) {
 				return
 			}
-			if distance := spatial.between(from, t.moves.positionOf(p)); distance <= r.best && accept(id) {
+			if distance := geom.Spatial.Between(from, t.moves.positionOf(p)); distance <= r.best && accept(id) {
 				r.add(id, distance)
 			}
 		})

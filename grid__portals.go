@@ -6,6 +6,7 @@ import (
 
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/editlog"
+	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
@@ -17,9 +18,9 @@ import (
 
 // scale returns the largest factor at which m cannot overestimate, portals
 // aside. It is capped so that no estimate overflows.
-func (t *terrain) scale(m geomMetric) float64 {
+func (t *terrain) scale(m geom.Metric) float64 {
 	scale := min(t.costRanges.All().Least, num.Vast)
-	measured := m.span(position{x: 1, y: 1})
+	measured := m.Span(geom.Position{X: 1, Y: 1})
 	if t.moves != gridFour && measured > t.moves.diagonal() {
 		scale *= t.moves.diagonal() / measured
 	}
@@ -122,17 +123,17 @@ func (p *portalTable) build() {
 		entry, exit := p.positionOf(edge.from), p.positionOf(edge.to)
 		cost := p.terrain.edgeCost(edge.from, edge.to)
 		if worth := cost / p.scale; p.length(edge)-worth <= mostWarped {
-			squeezes = append(squeezes, squeeze{boxAt(entry).join(exit), worth / p.length(edge)})
+			squeezes = append(squeezes, squeeze{geom.BoxAt(entry).Join(exit), worth / p.length(edge)})
 		} else {
-			far = append(far, portal{boxAt(entry), boxAt(exit), cost})
+			far = append(far, portal{geom.BoxAt(entry), geom.BoxAt(exit), cost})
 		}
 	}
 	p.undercuts = undercuts{warp: newWarp(squeezes)}
 	for _, members := range cluster(far) {
 		group := members[0]
 		for _, member := range members[1:] {
-			group.entry = group.entry.join(member.entry.low)
-			group.exit = group.exit.join(member.exit.low)
+			group.entry = group.entry.Join(member.entry.Low)
+			group.exit = group.exit.Join(member.exit.Low)
 			group.cost = min(group.cost, member.cost)
 		}
 		warp := p.undercuts.warp
@@ -141,10 +142,12 @@ func (p *portalTable) build() {
 }
 
 func (p *portalTable) length(edge cellPair) float64 {
-	return p.terrain.moves.metric().between(p.positionOf(edge.from), p.positionOf(edge.to))
+	return p.terrain.moves.metric().Between(p.positionOf(edge.from), p.positionOf(edge.to))
 }
 
-func (p *portalTable) positionOf(id int32) position { return p.terrain.positionOf(p.terrain.point(id)) }
+func (p *portalTable) positionOf(id int32) geom.Position {
+	return p.terrain.positionOf(p.terrain.point(id))
+}
 
 // cluster reorders portals of one edge each into at most threshold.PortalGroups groups.
 // Like a k-d tree, it keeps halving the group that is widest along some axis.
@@ -184,7 +187,7 @@ type portalSplit struct {
 
 // coordinatesOf returns the x and y of both ends of a portal of one edge.
 func coordinatesOf(p portal) [4]float64 {
-	return [4]float64{p.entry.low.x, p.entry.low.y, p.exit.low.x, p.exit.low.y}
+	return [4]float64{p.entry.Low.X, p.entry.Low.Y, p.exit.Low.X, p.exit.Low.Y}
 }
 
 // widestSplit returns the split along the axis on which a group is widest.
@@ -212,25 +215,25 @@ func (s portalSplit) isBelow(p portal) bool { return coordinatesOf(p)[s.axis] < 
 
 // A fittedMetric is a metric, made safe for one graph.
 type fittedMetric struct {
-	metric     geomMetric
+	metric     geom.Metric
 	scale      float64
-	positionOf func(Point) position
+	positionOf func(Point) geom.Position
 	undercuts  undercuts
 }
 
 // fit scales a metric to the terrain. It measures the grid's own cells, as only
 // those can be scaled safely.
-func (t *terrain) fit(m geomMetric) fittedMetric {
-	fitted := fittedMetric{metric: m, positionOf: positionOfPoint}
-	if m != geomZero {
+func (t *terrain) fit(m geom.Metric) fittedMetric {
+	fitted := fittedMetric{metric: m, positionOf: geom.PositionOfPoint}
+	if m != geom.Zero {
 		fitted.undercuts = t.undercuts()
 	}
-	if m == cubic || fitted.undercuts.exist() && t.moves.hex() {
+	if m == geom.Cubic || fitted.undercuts.exist() && t.moves.hex() {
 		fitted.metric = t.moves.metric()
-	} else if m == spatial {
-		fitted.metric = geomEuclidean
+	} else if m == geom.Spatial {
+		fitted.metric = geom.Euclidean
 	}
-	if fitted.metric == cubic {
+	if fitted.metric == geom.Cubic {
 		fitted.positionOf = t.positionOf
 	}
 	fitted.scale = t.scale(fitted.metric)

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -69,7 +70,7 @@ func (s shape) reaches(squaredDistance float64) bool {
 }
 
 // overlaps reports whether the disc overlaps p on its way from a to b.
-func (s shape) overlaps(p, a, b position) bool { return s.reaches(squaredGap(p, a, b)) }
+func (s shape) overlaps(p, a, b geom.Position) bool { return s.reaches(squaredGap(p, a, b)) }
 
 // marginAt returns what the margin adds, given the squared distance to the nearest closed cell.
 func (s shape) marginAt(squaredClearance float64) float64 {
@@ -84,10 +85,10 @@ func (s shape) marginAt(squaredClearance float64) float64 {
 }
 
 // squaredGap returns the square of the distance from p to the segment from a to b.
-func squaredGap(p, a, b position) float64 {
+func squaredGap(p, a, b geom.Position) float64 {
 	dot := func(x, y, u, v float64) float64 { return float64(x*u) + float64(y*v) }
-	x, y := p.x-a.x, p.y-a.y
-	u, v := b.x-a.x, b.y-a.y
+	x, y := p.X-a.X, p.Y-a.Y
+	u, v := b.X-a.X, b.Y-a.Y
 	along := dot(x, y, u, v)
 	squaredLength := dot(u, v, u, v)
 	switch {
@@ -135,9 +136,9 @@ func (m gridMoves) squaredGapToHexagon(along, across int) float64 {
 		return 0
 	}
 	const near, far = linePitch / 3, 2 * linePitch / 3
-	p := position{x: float64(float64(along) / 2), y: float64(float64(across) * linePitch)}
-	corner := position{x: 0.5, y: near}
-	return min(squaredGap(p, position{x: 0.5}, corner), squaredGap(p, corner, position{y: far}))
+	p := geom.Position{X: float64(float64(along) / 2), Y: float64(float64(across) * linePitch)}
+	corner := geom.Position{X: 0.5, Y: near}
+	return min(squaredGap(p, geom.Position{X: 0.5}, corner), squaredGap(p, corner, geom.Position{Y: far}))
 }
 
 func (m gridMoves) squaredGapBetween(centre, cell Point) float64 {
@@ -150,8 +151,8 @@ func (m gridMoves) squaredGapBetween(centre, cell Point) float64 {
 func (m gridMoves) eachNearRim(p Point, radius, distance float64, nearRim func(cell Point), inside func(first Point, count int)) {
 	pitch := m.pitch()
 	halfChord := func(radius float64, row int) int {
-		height := float64(float64(row) * pitch.y)
-		return int(math.Sqrt(max(float64(radius*radius)-float64(height*height), 0)) / pitch.x)
+		height := float64(float64(row) * pitch.Y)
+		return int(math.Sqrt(max(float64(radius*radius)-float64(height*height), 0)) / pitch.X)
 	}
 	rows := m.cellsWithin(radius + distance)
 	for y := -rows; y <= rows; y++ {

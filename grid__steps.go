@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
@@ -27,7 +28,7 @@ type stepping struct {
 	headings     [2][8]int16     // by Moves.shift and direction; 0 for a step that is never allowed
 	legal        [256]directions // by set of open neighbours: the steps allowed
 	joining      directions      // the steps that are enough to tell which cells are connected
-	positionOf   func(Point) position
+	positionOf   func(Point) geom.Position
 
 	// A number below 2^31, times perStride and shifted, is that number over the stride.
 	perStride   uint32

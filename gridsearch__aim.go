@@ -1,6 +1,9 @@
 package astar
 
-import "github.com/astar/astar/internal/num"
+import (
+	"github.com/astar/astar/internal/geom"
+	"github.com/astar/astar/internal/num"
+)
 
 // gridAim is how a search estimates cells: by the goal boxes, raised by any
 // landmarks, unless the user's heuristic is asked.
@@ -64,7 +67,7 @@ func (s *gridSpace) aimBoxes(fitted fittedMetric) {
 	s.fitted = fitted
 	s.boxes.reset(fitted.metric, fitted.scale)
 	for _, goal := range r.goals {
-		s.boxes.add(target{position: fitted.positionOf(t.point(goal.ID)), cost: goal.Cost})
+		s.boxes.add(target{Position: fitted.positionOf(t.point(goal.ID)), cost: goal.Cost})
 	}
 	if len(r.goals) > 0 && len(r.starts) > 0 {
 		s.boxes.group(fitted.positionOf(t.point(r.starts[0].ID)))
@@ -77,15 +80,15 @@ func (s *gridSpace) aimAtOneCell(goal Point) {
 	metric := s.fitted.metric
 	scale := s.fitted.scale
 	switch metric {
-	case geomEuclidean:
-	case cubic:
+	case geom.Euclidean:
+	case geom.Cubic:
 		s.hexagonal = true
 		s.goal = t.moves.doubled(goal)
 		s.long = scale
 	default:
 		s.goal = goal
-		s.long = float64(scale * metric.span(position{x: 1}))
-		s.short = float64(scale*metric.span(position{x: 1, y: 1})) - s.long
+		s.long = float64(scale * metric.Span(geom.Position{X: 1}))
+		s.short = float64(scale*metric.Span(geom.Position{X: 1, Y: 1})) - s.long
 		s.linear = metric == t.moves.metric() || s.long*float64(t.width+t.height) < num.Coarse // see shave
 	}
 }
@@ -128,9 +131,9 @@ func (s *gridSpace) estimateOtherwise(id int32, p Point) searchEstimate {
 	if best == nil {
 		return searchEstimate{cost, uint32(min(cost*s.lengthPerCost, longest))}
 	}
-	gap := best.gap(s.boxes.warp.move(here))
-	x, y := int(gap.x), int(gap.y)
-	length := uint32(straightLength*max(x, y, int(gap.z)) + s.shortLength*min(x, y))
+	gap := best.Gap(s.boxes.warp.move(here))
+	x, y := int(gap.X), int(gap.Y)
+	length := uint32(straightLength*max(x, y, int(gap.Z)) + s.shortLength*min(x, y))
 	if best.isPortal {
 		length += uint32(min(best.beyond*s.lengthPerCost, longest))
 	}

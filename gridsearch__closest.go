@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
@@ -19,9 +20,9 @@ func (s *gridSpace) setTargets(goals []Point) { s.targets = goals }
 
 // measureToGoals prepares remoteness.
 func (s *gridSpace) measureToGoals() {
-	s.closeness.reset(spatial, 1)
+	s.closeness.reset(geom.Spatial, 1)
 	for _, p := range s.targets {
-		s.closeness.add(target{position: s.t.moves.positionOf(s.t.pullIn(p))})
+		s.closeness.add(target{Position: s.t.moves.positionOf(s.t.pullIn(p))})
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"reflect"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
 )
@@ -18,8 +19,8 @@ type guidance[N comparable] struct {
 	plain     guide        // what the search is told
 	heuristic Heuristic[N] // may be nil
 
-	positionOf func(N) position // if it has a metric
-	host       metricHost[N]    // whose scale that starts from on a graph of the user's
+	positionOf func(N) geom.Position // if it has a metric
+	host       metricHost[N]         // whose scale that starts from on a graph of the user's
 
 	landmarks *landmarkSet
 	network   *roadNetwork // if it is a Network, or a type that embeds one
@@ -53,7 +54,7 @@ func (g *guidance[N]) identify(h Heuristic[N], c *session[N]) error {
 
 func isNilMetric(v reflect.Value) bool { return v.Type() == reflect.TypeFor[*Metric]() && v.IsNil() }
 
-func (g *guidance[N]) useMetric(m geomMetric, key container.Serial, positionOf func(N) position) {
+func (g *guidance[N]) useMetric(m geom.Metric, key container.Serial, positionOf func(N) geom.Position) {
 	g.plain = guide{kind: byMetric, hasMetric: true, metric: m, metricKey: key}
 	g.positionOf = positionOf
 }
@@ -61,22 +62,22 @@ func (g *guidance[N]) useMetric(m geomMetric, key container.Serial, positionOf f
 func (m Metric) describe(g *guidance[Point], _ *session[Point]) error {
 	switch g.heuristic.(type) {
 	case Metric, *Metric:
-		if geomMetric(m).valid() {
-			g.useMetric(geomMetric(m), container.Serial(m), positionOfPoint)
+		if geom.Metric(m).Valid() {
+			g.useMetric(geom.Metric(m), container.Serial(m), geom.PositionOfPoint)
 		}
 	}
 	return nil
 }
 
 func (p *planeMetric[N]) describe(g *guidance[N], _ *session[N]) error {
-	if p.metric.valid() {
+	if p.metric.Valid() {
 		g.useMetric(p.metric, p.key, p.positionOf)
 	}
 	return nil
 }
 
 func (s *sphereMetric[N]) describe(g *guidance[N], _ *session[N]) error {
-	g.useMetric(spatial, s.key, s.positionOf)
+	g.useMetric(geom.Spatial, s.key, s.positionOf)
 	return nil
 }
 
@@ -150,8 +151,8 @@ var errOtherLandmarks = errors.New("astar: the landmarks are nil or were made fo
 
 // A safeMetric is a guide's metric, scaled for one graph.
 type safeMetric[N comparable] struct {
-	metric     geomMetric
-	positionOf func(N) position
+	metric     geom.Metric
+	positionOf func(N) geom.Position
 	scale      float64
 
 	// A grid's edges that undercut the metric, and a test for one of them.
@@ -177,25 +178,25 @@ func (g *Grid) fitMetric(_ task.Checkpoint, guide *guidance[Point]) (safeMetric[
 
 func (n *Network[N]) fitMetric(c task.Checkpoint, g *guidance[N]) (safeMetric[N], error) {
 	base := n.base()
-	scale, err := base.roads.scaleOf(c, &g.plain, func(id int32) (position, error) { return g.position(base.table.Nodes[id]) })
+	scale, err := base.roads.scaleOf(c, &g.plain, func(id int32) (geom.Position, error) { return g.position(base.table.Nodes[id]) })
 	return safeMetric[N]{metric: g.plain.metric, positionOf: g.positionOf, scale: scale}, err
 }
 
 // position refuses one that no metric can measure from.
-func (g *guidance[N]) position(n N) (position, error) {
+func (g *guidance[N]) position(n N) (geom.Position, error) {
 	p := g.positionOf(n)
-	if !p.valid() {
-		return position{}, invalidPosition(fmt.Sprint(n), p, g.plain.metric)
+	if !p.Valid() {
+		return geom.Position{}, invalidPosition(fmt.Sprint(n), p, g.plain.metric)
 	}
 	return p, nil
 }
 
-func invalidPosition(name string, p position, m geomMetric) error {
-	if m == spatial {
+func invalidPosition(name string, p geom.Position, m geom.Metric) error {
+	if m == geom.Spatial {
 		return fmt.Errorf("%w: %v has latitude %v and longitude %v; a latitude must be within ±90°",
-			ErrInvalidCost, name, p.x, p.y)
+			ErrInvalidCost, name, p.X, p.Y)
 	}
-	return fmt.Errorf("%w: the position of %v is (%v, %v)", ErrInvalidCost, name, p.x, p.y)
+	return fmt.Errorf("%w: the position of %v is (%v, %v)", ErrInvalidCost, name, p.X, p.Y)
 }
 
 // networkMetric is a metric whose host is a network.
@@ -206,7 +207,7 @@ func (h *networkMetric[N]) Estimate(from, goal N) float64 {
 	if err != nil {
 		return math.NaN()
 	}
-	return num.Shave(m.scale * m.metric.between(m.positionOf(from), m.positionOf(goal)))
+	return num.Shave(m.scale * m.metric.Between(m.positionOf(from), m.positionOf(goal)))
 }
 
 func (h *networkMetric[N]) describe(g *guidance[N], _ *session[N]) error {

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/exp/constraints"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/geom"
 )
 
 // Heuristic guides a search towards its goal.
@@ -49,7 +50,7 @@ const (
 
 // String returns the name of the metric.
 func (m Metric) String() string {
-	if !geomMetric(m).valid() {
+	if !geom.Metric(m).Valid() {
 		return fmt.Sprintf("Metric(%d)", uint8(m))
 	}
 	return [...]string{"Zero", "Manhattan", "Euclidean", "Chebyshev", "Octile"}[m]
@@ -57,7 +58,7 @@ func (m Metric) String() string {
 
 // Estimate returns the distance between two points, unscaled.
 func (m Metric) Estimate(from, goal Point) float64 {
-	return geomMetric(m).distance(from, goal)
+	return geom.Metric(m).Distance(from, goal)
 }
 
 // MetricOver applies a metric to nodes of your own, given a function that
@@ -68,25 +69,25 @@ func (m Metric) Estimate(from, goal Point) float64 {
 // result rather than make one for each search. A [Grid] uses m over its own
 // cells instead. On a graph of your own it is checked like any [Metric].
 func MetricOver[N comparable, C constraints.Integer | constraints.Float](m Metric, xy func(N) (x, y C)) Heuristic[N] {
-	return &planeMetric[N]{geomMetric(m), container.NewSerial(), func(n N) position {
+	return &planeMetric[N]{geom.Metric(m), container.NewSerial(), func(n N) geom.Position {
 		if xy == nil {
-			return position{x: math.NaN(), y: math.NaN()}
+			return geom.Position{X: math.NaN(), Y: math.NaN()}
 		}
 		x, y := xy(n)
-		return position{x: float64(x), y: float64(y)}
+		return geom.Position{X: float64(x), Y: float64(y)}
 	}}
 }
 
 // A planeMetric is what MetricOver returns.
 type planeMetric[N comparable] struct {
-	metric     geomMetric
+	metric     geom.Metric
 	key        container.Serial
-	positionOf func(N) position
+	positionOf func(N) geom.Position
 }
 
 func (p *planeMetric[N]) Estimate(from, goal N) float64 {
 	a, b := p.positionOf(from), p.positionOf(goal)
-	return p.metric.length(a.x-b.x, a.y-b.y)
+	return p.metric.Length(a.X-b.X, a.Y-b.Y)
 }
 
 // GreatCircle returns the distance in metres over a sphere the size of the
@@ -110,10 +111,10 @@ type sphereMetric[N comparable] struct {
 func (s *sphereMetric[N]) Estimate(from, goal N) float64 {
 	latA, lonA := s.latLon(from)
 	latB, lonB := s.latLon(goal)
-	return greatCircle(latA, lonA, latB, lonB)
+	return geom.GreatCircle(latA, lonA, latB, lonB)
 }
 
-func (s *sphereMetric[N]) positionOf(n N) position { return positionInSpace(s.latLon(n)) }
+func (s *sphereMetric[N]) positionOf(n N) geom.Position { return geom.PositionInSpace(s.latLon(n)) }
 
 // CheckHeuristic tests whether the heuristic is admissible and consistent, at every
 // node that start can reach. It is meant for your own tests, on a graph small enough

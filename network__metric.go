@@ -8,6 +8,7 @@ import (
 
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/editlog"
+	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
@@ -18,13 +19,13 @@ import (
 
 // A locator gives the fixed position of each node.
 type locator interface {
-	position(id int32) (position, error)
+	position(id int32) (geom.Position, error)
 }
 
 // A locatorFunc makes a locator of a function.
-type locatorFunc func(id int32) (position, error)
+type locatorFunc func(id int32) (geom.Position, error)
 
-func (f locatorFunc) position(id int32) (position, error) { return f(id) }
+func (f locatorFunc) position(id int32) (geom.Position, error) { return f(id) }
 
 // scaleOf returns the greatest factor by which a guide's metric may be multiplied.
 func (n *roadNetwork) scaleOf(c task.Checkpoint, g *guide, nodes locatorFunc) (float64, error) {
@@ -54,15 +55,15 @@ func (n *roadNetwork) scaleMetric(c task.Checkpoint, g *guide, nodes locator) (*
 // triangle inequality, no path has a lower ratio of cost to distance than the
 // edge with the lowest, so the metric times that ratio never overestimates.
 type scaledMetric struct {
-	metric geomMetric
+	metric geom.Metric
 
 	editlog.Lazy
 	network   *edgeStore
-	positions []position   // by node
-	ratios    []float64    // by node: the lowest ratio among the edges that leave it
-	least     num.CostTree // over ratios
-	rated     int          // how many nodes have had their ratio worked out
-	changed   []int32      // of those, the ones edited since
+	positions []geom.Position // by node
+	ratios    []float64       // by node: the lowest ratio among the edges that leave it
+	least     num.CostTree    // over ratios
+	rated     int             // how many nodes have had their ratio worked out
+	changed   []int32         // of those, the ones edited since
 }
 
 // scale returns the greatest factor by which the metric may be multiplied.
@@ -158,7 +159,7 @@ func (m *scaledMetric) rateSome() (done bool) {
 func (m *scaledMetric) rate(id int32) {
 	least := num.Inf
 	for _, a := range m.network.out.of(id) {
-		ratio := a.Cost / m.metric.between(m.positions[id], m.positions[a.To])
+		ratio := a.Cost / m.metric.Between(m.positions[id], m.positions[a.To])
 		if ratio < least { // unlike min, this skips the NaN of 0/0
 			least = ratio
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
@@ -22,7 +23,7 @@ type networkSpace struct {
 	answered    bool    // by the hierarchy
 
 	// The estimate is by one of these, or the user's.
-	positions    []position // by node
+	positions    []geom.Position // by node
 	boxes        goalBoxes
 	landmarks    landmarkAim
 	byPotentials bool
@@ -124,7 +125,7 @@ func (s *networkSpace) aim(c task.Checkpoint) error {
 		s.positions = m.positions
 		s.boxes.reset(g.metric, m.scale())
 		for _, goal := range r.goals {
-			s.boxes.add(target{position: s.positions[goal.ID], cost: goal.Cost})
+			s.boxes.add(target{Position: s.positions[goal.ID], cost: goal.Cost})
 		}
 		if len(r.starts) > 0 {
 			s.boxes.group(s.positions[r.starts[0].ID])

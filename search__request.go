@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/task"
 )
@@ -76,7 +77,7 @@ type caller interface {
 	// remoteness returns how far a node is from the goals, by the heuristic's measure.
 	remoteness(id int32) float64
 	// position returns where a metric measures a node from.
-	position(id int32) (position, error)
+	position(id int32) (geom.Position, error)
 
 	// show tells Trace of one expansion.
 	show(expanded change, changes []change)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/editlog"
+	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
@@ -230,7 +231,7 @@ func (c *session[N]) ask(id int32) float64              { return c.estimator.ask
 func (c *session[N]) barrier(id int32) float64          { return c.estimator.barrier(c.nodes.Node(id)) }
 func (c *session[N]) remoteness(id int32) float64       { return c.estimator.remoteness(c.nodes.Node(id)) }
 
-func (c *session[N]) position(id int32) (position, error) {
+func (c *session[N]) position(id int32) (geom.Position, error) {
 	return c.estimator.guide.position(c.nodes.Node(id))
 }
 

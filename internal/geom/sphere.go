@@ -1,4 +1,4 @@
-package astar
+package geom
 
 import (
 	"math"
@@ -12,31 +12,31 @@ const earthRadius = 6_371_000
 // onTheGlobe reports whether a latitude and longitude name a place.
 func onTheGlobe(lat, lon float64) bool { return math.Abs(lat) <= 90 && math.Abs(lon) < num.Inf }
 
-// greatCircle uses the haversine formula for the sine of half the angle between two
+// GreatCircle uses the haversine formula for the sine of half the angle between two
 // places, and its twin for the cosine, which keeps it accurate at the antipodes.
-func greatCircle(latA, lonA, latB, lonB float64) float64 {
+func GreatCircle(latA, lonA, latB, lonB float64) float64 {
 	if !onTheGlobe(latA, lonA) || !onTheGlobe(latB, lonB) {
 		return math.NaN()
 	}
 	sinLat, cosLat := sinCos(float64((latB - latA) / 2))
 	sinMean, cosMean := sinCos(float64((latB + latA) / 2))
 	sinLon, cosLon := sinCos(float64((lonB - lonA) / 2))
-	sinHalf := hypot(math.Abs(sinLat*cosLon), math.Abs(cosMean*sinLon))
-	cosHalf := hypot(math.Abs(cosLat*cosLon), math.Abs(sinMean*sinLon))
+	sinHalf := Hypot(math.Abs(sinLat*cosLon), math.Abs(cosMean*sinLon))
+	cosHalf := Hypot(math.Abs(cosLat*cosLon), math.Abs(sinMean*sinLon))
 	return 2 * earthRadius * angleOf(sinHalf, cosHalf)
 }
 
-// positionInSpace serves a metric, for which the straight line through the Earth stands
+// PositionInSpace serves a metric, for which the straight line through the Earth stands
 // in for the arc: it is quicker, hardly shorter, and blind to the date line.
-func positionInSpace(lat, lon float64) position {
+func PositionInSpace(lat, lon float64) Position {
 	if !onTheGlobe(lat, lon) {
-		return position{lat, lon, math.NaN()}
+		return Position{lat, lon, math.NaN()}
 	}
 	// The sphere is shrunk a little, or rounding could make the line longer than a short arc.
 	const radius = earthRadius * (1 - num.SphereSlack)
 	sinLat, cosLat := sinCos(lat)
 	sinLon, cosLon := sinCos(lon)
-	return position{float64(radius * cosLat * cosLon), float64(radius * cosLat * sinLon), float64(radius * sinLat)}
+	return Position{float64(radius * cosLat * cosLon), float64(radius * cosLat * sinLon), float64(radius * sinLat)}
 }
 
 // sinCos takes degrees. It stands in for math.Sincos, whose last bit differs
@@ -66,7 +66,7 @@ func angleOf(y, x float64) float64 {
 	// Halve the angle until the series for the arctangent converges fast.
 	factor := 1.0
 	for y > x/8 {
-		x += hypot(x, y)
+		x += Hypot(x, y)
 		factor *= 2
 	}
 	ratio := y / x
