@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
@@ -277,7 +278,7 @@ func (r *router) smoothed() (vecPath, error) {
 // begin sets up a search between some open cells, whose costs may be nil.
 func (r *router) begin(starts []Point, startCosts []float64, goals []Point, goalCosts []float64) error {
 	var room [2][4]graph.End // an end of a route touches at most four cells
-	return r.search.beginBetween(r.appendEnds(room[0][:0], starts, startCosts), r.appendEnds(room[1][:0], goals, goalCosts), byDefault)
+	return r.search.beginBetween(r.appendEnds(room[0][:0], starts, startCosts), r.appendEnds(room[1][:0], goals, goalCosts), estimate.ByDefault)
 }
 
 func (r *router) appendEnds(ends []graph.End, cells []Point, costs []float64) []graph.End {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
@@ -16,7 +17,7 @@ import (
 // node that the start can reach.
 func checkHeuristic(ctx context.Context, s *search) error {
 	start, goal := s.starts[0], s.goals[0]
-	kind := s.guide.kind
+	kind := s.guide.Kind
 	if err := s.begin(); err != nil || errors.Is(s.hopeless, fault.ErrBlocked) {
 		return cmp.Or(err, s.hopeless)
 	}
@@ -43,7 +44,7 @@ type checker struct {
 }
 
 func (c *checker) listReachable(start graph.End) error {
-	if err := c.beginBetween([]graph.End{start}, nil, noGoal); err != nil {
+	if err := c.beginBetween([]graph.End{start}, nil, estimate.NoGoal); err != nil {
 		return err
 	}
 	flood, err := c.openFlood(c.ctx, nil, false)
@@ -56,7 +57,7 @@ func (c *checker) listReachable(start graph.End) error {
 }
 
 // estimateAll finds what a search for the goal would estimate at each node.
-func (c *checker) estimateAll(goal graph.End, kind guideKind) error {
+func (c *checker) estimateAll(goal graph.End, kind estimate.Kind) error {
 	if err := c.beginBetween([]graph.End{goal}, []graph.End{goal}, kind); err != nil {
 		return err
 	}

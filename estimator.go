@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
@@ -23,11 +24,11 @@ type estimator[N comparable] struct {
 	direct    HeuristicFunc[N] // the heuristic, if it is a function and there is one goal, as is usual
 
 	fitted safeMetric[N]
-	boxes  goalBoxes
+	boxes  estimate.GoalBoxes
 
 	// A network or landmarks are aimed at all the goals at once, by their own numbers.
 	numbered  []graph.End
-	landmarks landmarkAim
+	landmarks estimate.LandmarkAim
 	network   networkAim
 }
 
@@ -42,13 +43,13 @@ func (e *estimator[N]) classify(c *session[N]) (err error) {
 	function, isFunction := c.heuristic.(HeuristicFunc[N])
 	switch {
 	case q.Estimate != nil:
-		g.plain.kind = byUser
+		g.plain.Kind = estimate.ByUser
 	case len(q.Goals) == 0 && q.IsGoal == nil:
-		g.plain.kind = noGoal
+		g.plain.Kind = estimate.NoGoal
 	case len(q.Goals) == 0 || c.heuristic == nil || isFunction && function == nil:
-		g.plain.kind = byDefault
+		g.plain.Kind = estimate.ByDefault
 	case isFunction:
-		g.plain.kind = byUser
+		g.plain.Kind = estimate.ByUser
 		g.heuristic = c.heuristic
 		if len(q.Goals) == 1 && len(q.GoalCosts) == 0 {
 			e.direct = function
@@ -58,17 +59,17 @@ func (e *estimator[N]) classify(c *session[N]) (err error) {
 	}
 	_, isDense := c.stored.(*dense[N])
 	isOwn := c.stored == nil || isDense
-	g.plain.asksEachGoal = g.plain.kind == byUser && !g.isNetwork
-	g.plain.needsAiming = g.network != nil || isOwn && (g.plain.hasMetric || g.landmarks != nil)
+	g.plain.AsksEachGoal = g.plain.Kind == estimate.ByUser && !g.isNetwork
+	g.plain.NeedsAiming = g.network != nil || isOwn && (g.plain.HasMetric || g.landmarks != nil)
 	e.request.guide = g.plain
 	return err
 }
 
 // release lets go of the caller's data.
 func (e *estimator[N]) release() {
-	if e.guide.plain.needsAiming {
+	if e.guide.plain.NeedsAiming {
 		e.fitted = safeMetric[N]{}
-		e.landmarks.release()
+		e.landmarks.Release()
 		e.network.release()
 	}
 	e.guide = guidance[N]{}
@@ -96,9 +97,9 @@ func (e *estimator[N]) aim(at task.Checkpoint, c *session[N]) error {
 	case g.isNetwork:
 		return e.network.aim(at, g.network, e.numbered)
 	case g.landmarks != nil:
-		e.landmarks.aim(g.plain.landmarks, g.numberer.number(start), e.numbered, false)
+		e.landmarks.Aim(g.plain.Landmarks, g.numberer.number(start), e.numbered, false)
 	}
-	if !g.plain.hasMetric {
+	if !g.plain.HasMetric {
 		return nil
 	}
 	return e.aimMetric(at, c.graph, start)
@@ -113,21 +114,21 @@ func (e *estimator[N]) aimMetric(at task.Checkpoint, searched Graph[N], start N)
 	if embedded, ok := inner.(metricHost[N]); ok && host == nil && logOf(inner) != nil {
 		host = embedded
 	}
-	e.fitted = safeMetric[N]{metric: g.plain.metric, positionOf: g.positionOf, scale: 1}
+	e.fitted = safeMetric[N]{metric: g.plain.Metric, positionOf: g.positionOf, scale: 1}
 	if host != nil {
 		e.fitted, err = host.fitMetric(at, g)
 		if err != nil {
 			return err
 		}
 	}
-	e.boxes.reset(e.fitted.metric, e.fitted.scale)
+	e.boxes.Reset(e.fitted.metric, e.fitted.scale)
 	for i, goal := range e.goals {
 		if cost := graph.CostAt(e.goalCosts, i); cost < num.Inf {
-			e.boxes.add(target{Position: e.checkedPosition(goal), cost: cost})
+			e.boxes.Add(estimate.Target{Position: e.checkedPosition(goal), Cost: cost})
 		}
 	}
-	e.boxes.group(e.checkedPosition(start))
-	e.boxes.allowFor(e.fitted.undercuts)
+	e.boxes.Group(e.checkedPosition(start))
+	e.boxes.AllowFor(e.fitted.undercuts)
 	return nil
 }
 
@@ -165,12 +166,12 @@ func (e *estimator[N]) ask(n N) (h float64) {
 		if h, known := e.network.estimate(g.numberer.number(n)); known {
 			return h
 		}
-	case g.plain.kind != byUser:
-		if g.plain.hasMetric {
-			h, _ = e.boxes.estimate(e.checkedPosition(n))
+	case g.plain.Kind != estimate.ByUser:
+		if g.plain.HasMetric {
+			h, _ = e.boxes.Estimate(e.checkedPosition(n))
 		}
 		if g.landmarks != nil && !g.landmarks.stale() { // as they may be by now
-			h = max(h, e.landmarks.bound(g.numberer.number(n)))
+			h = max(h, e.landmarks.Bound(g.numberer.number(n)))
 		}
 		return h
 	}
@@ -215,9 +216,9 @@ func (e *estimator[N]) remoteness(n N) float64 {
 	switch {
 	case e.estimate != nil:
 		return e.ask(n)
-	case e.guide.plain.hasMetric:
-		return e.boxes.nearest(e.checkedPosition(n), num.Inf)
-	case e.guide.plain.kind == byUser:
+	case e.guide.plain.HasMetric:
+		return e.boxes.Nearest(e.checkedPosition(n), num.Inf)
+	case e.guide.plain.Kind == estimate.ByUser:
 		return e.leastOverGoals(n, nil)
 	}
 	return 0

@@ -128,12 +128,12 @@ func (g *cellGrid) Estimate(from, goal Point) float64 {
 	metric := t.moves.metric()
 	scale := t.scale(metric)
 	cheap := t.undercuts()
-	a, b := cheap.warp.move(t.moves.positionOf(from)), cheap.warp.move(t.moves.positionOf(goal))
+	a, b := cheap.Warp.Move(t.moves.positionOf(from)), cheap.Warp.Move(t.moves.positionOf(goal))
 	// A path that takes portals must reach the entry of one, and come from the exit of one.
 	toEntry, fromEntry := num.Inf, num.Inf
-	for _, group := range cheap.portals {
-		toEntry = min(toEntry, float64(scale*metric.Span(group.entry.Gap(a))))
-		fromEntry = min(fromEntry, group.cost+float64(scale*metric.Span(group.exit.Gap(b))))
+	for _, group := range cheap.Portals {
+		toEntry = min(toEntry, float64(scale*metric.Span(group.Entry.Gap(a))))
+		fromEntry = min(fromEntry, group.Cost+float64(scale*metric.Span(group.Exit.Gap(b))))
 	}
 	return min(scale*metric.Between(a, b), toEntry+fromEntry)
 }

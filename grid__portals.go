@@ -6,6 +6,7 @@ import (
 
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/editlog"
+	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
@@ -34,13 +35,13 @@ type portalTable struct {
 	scale     float64        // of the metric
 	entries   map[int32]bool // the cells that an edge leaves which undercuts it, or did; nil until listed
 	built     bool
-	undercuts undercuts
+	undercuts estimate.Undercuts
 }
 
 // undercuts returns the terrain's, up to date.
-func (t *terrain) undercuts() undercuts {
+func (t *terrain) undercuts() estimate.Undercuts {
 	if !t.hasEdges() {
-		return undercuts{}
+		return estimate.Undercuts{}
 	}
 	_ = t.portals.Need(task.Checkpoint{}, t.log, &t.portals) // which cannot fail
 	return t.portals.undercuts
@@ -117,27 +118,27 @@ func (p *portalTable) Advance() (bool, error) {
 const mostWarped = 2
 
 func (p *portalTable) build() {
-	var far []portal
-	var squeezes []squeeze
+	var far []estimate.Portal
+	var squeezes []estimate.Squeeze
 	for _, edge := range p.cheapEdges() {
 		entry, exit := p.positionOf(edge.from), p.positionOf(edge.to)
 		cost := p.terrain.edgeCost(edge.from, edge.to)
 		if worth := cost / p.scale; p.length(edge)-worth <= mostWarped {
-			squeezes = append(squeezes, squeeze{geom.BoxAt(entry).Join(exit), worth / p.length(edge)})
+			squeezes = append(squeezes, estimate.Squeeze{Box: geom.BoxAt(entry).Join(exit), Share: worth / p.length(edge)})
 		} else {
-			far = append(far, portal{geom.BoxAt(entry), geom.BoxAt(exit), cost})
+			far = append(far, estimate.Portal{Entry: geom.BoxAt(entry), Exit: geom.BoxAt(exit), Cost: cost})
 		}
 	}
-	p.undercuts = undercuts{warp: newWarp(squeezes)}
+	p.undercuts = estimate.Undercuts{Warp: estimate.NewWarp(squeezes)}
 	for _, members := range cluster(far) {
 		group := members[0]
 		for _, member := range members[1:] {
-			group.entry = group.entry.Join(member.entry.Low)
-			group.exit = group.exit.Join(member.exit.Low)
-			group.cost = min(group.cost, member.cost)
+			group.Entry = group.Entry.Join(member.Entry.Low)
+			group.Exit = group.Exit.Join(member.Exit.Low)
+			group.Cost = min(group.Cost, member.Cost)
 		}
-		warp := p.undercuts.warp
-		p.undercuts.portals = append(p.undercuts.portals, portal{warp.moveBox(group.entry), warp.moveBox(group.exit), group.cost})
+		warp := p.undercuts.Warp
+		p.undercuts.Portals = append(p.undercuts.Portals, estimate.Portal{Entry: warp.MoveBox(group.Entry), Exit: warp.MoveBox(group.Exit), Cost: group.Cost})
 	}
 }
 
@@ -151,7 +152,7 @@ func (p *portalTable) positionOf(id int32) geom.Position {
 
 // cluster reorders portals of one edge each into at most threshold.PortalGroups groups.
 // Like a k-d tree, it keeps halving the group that is widest along some axis.
-func cluster(portals []portal) (groups [][]portal) {
+func cluster(portals []estimate.Portal) (groups [][]estimate.Portal) {
 	if len(portals) <= threshold.PortalGroups {
 		for i := range portals {
 			groups = append(groups, portals[i:i+1])
@@ -186,12 +187,12 @@ type portalSplit struct {
 }
 
 // coordinatesOf returns the x and y of both ends of a portal of one edge.
-func coordinatesOf(p portal) [4]float64 {
-	return [4]float64{p.entry.Low.X, p.entry.Low.Y, p.exit.Low.X, p.exit.Low.Y}
+func coordinatesOf(p estimate.Portal) [4]float64 {
+	return [4]float64{p.Entry.Low.X, p.Entry.Low.Y, p.Exit.Low.X, p.Exit.Low.Y}
 }
 
 // widestSplit returns the split along the axis on which a group is widest.
-func widestSplit(group []portal) (split portalSplit) {
+func widestSplit(group []estimate.Portal) (split portalSplit) {
 	low := coordinatesOf(group[0])
 	high := low
 	for _, p := range group {
@@ -211,14 +212,14 @@ func widestSplit(group []portal) (split portalSplit) {
 	return split
 }
 
-func (s portalSplit) isBelow(p portal) bool { return coordinatesOf(p)[s.axis] < s.middle }
+func (s portalSplit) isBelow(p estimate.Portal) bool { return coordinatesOf(p)[s.axis] < s.middle }
 
 // A fittedMetric is a metric, made safe for one graph.
 type fittedMetric struct {
 	metric     geom.Metric
 	scale      float64
 	positionOf func(Point) geom.Position
-	undercuts  undercuts
+	undercuts  estimate.Undercuts
 }
 
 // fit scales a metric to the terrain. It measures the grid's own cells, as only
@@ -228,7 +229,7 @@ func (t *terrain) fit(m geom.Metric) fittedMetric {
 	if m != geom.Zero {
 		fitted.undercuts = t.undercuts()
 	}
-	if m == geom.Cubic || fitted.undercuts.exist() && t.moves.hex() {
+	if m == geom.Cubic || fitted.undercuts.Exist() && t.moves.hex() {
 		fitted.metric = t.moves.metric()
 	} else if m == geom.Spatial {
 		fitted.metric = geom.Euclidean
@@ -240,7 +241,7 @@ func (t *terrain) fit(m geom.Metric) fittedMetric {
 	return fitted
 }
 
-// isPortal reports whether an edge of the grid accounts for a step of some cost.
+// IsPortal reports whether an edge of the grid accounts for a step of some cost.
 func (t *terrain) isPortal(from, to Point, cost float64) bool {
 	if !from.In(t.bounds()) || !to.In(t.bounds()) {
 		return false

@@ -1,6 +1,7 @@
 package astar
 
 import (
+	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/num"
 )
@@ -29,18 +30,18 @@ func (s *gridSpace) aim() {
 	goals := s.request.goals
 	g := &r.guide
 	metric := t.moves.metric()
-	if g.kind == byMetric && !s.standIns {
-		metric = g.metric
+	if g.Kind == estimate.ByMetric && !s.standIns {
+		metric = g.Metric
 	}
 	s.aimBoxes(t.fit(metric))
 
 	s.gridAim = gridAim{longLength: straightLength, shortLength: diagonalLength - straightLength}
 	// The user's heuristic knows nothing of stand-ins, but may still close cells.
-	s.asksBarrier = g.kind == byUser && (s.standIns || r.unguided)
-	s.asksUser = g.kind == byUser && !s.asksBarrier
-	s.byLandmarks = g.kind == byLandmarks && len(goals) > 0
+	s.asksBarrier = g.Kind == estimate.ByUser && (s.standIns || r.unguided)
+	s.asksUser = g.Kind == estimate.ByUser && !s.asksBarrier
+	s.byLandmarks = g.Kind == estimate.ByLandmarks && len(goals) > 0
 	if s.byLandmarks {
-		s.landmarks.aim(g.landmarks, s.request.firstStart(), goals, r.closest)
+		s.landmarks.Aim(g.Landmarks, s.request.firstStart(), goals, r.closest)
 	}
 	if t.moves == gridFour {
 		s.shortLength = straightLength
@@ -53,9 +54,9 @@ func (s *gridSpace) aim() {
 	if t.moves&gridUnitDiagonals != 0 {
 		s.lengthPerCost *= straightLength / (diagonalLength + 1.0)
 	}
-	if g.kind == noGoal {
+	if g.Kind == estimate.NoGoal {
 		s.gridAim = gridAim{linear: true}
-	} else if len(goals) == 1 && len(s.boxes.all) == 1 && s.boxes.warp == nil && goals[0].Cost == 0 && g.kind != byUser {
+	} else if len(goals) == 1 && len(s.boxes.All) == 1 && s.boxes.Warp == nil && goals[0].Cost == 0 && g.Kind != estimate.ByUser {
 		s.aimAtOneCell(t.point(goals[0].ID))
 	}
 	s.simple = s.linear && !s.byLandmarks
@@ -65,13 +66,13 @@ func (s *gridSpace) aimBoxes(fitted fittedMetric) {
 	t := s.t
 	r := s.request
 	s.fitted = fitted
-	s.boxes.reset(fitted.metric, fitted.scale)
+	s.boxes.Reset(fitted.metric, fitted.scale)
 	for _, goal := range r.goals {
-		s.boxes.add(target{Position: fitted.positionOf(t.point(goal.ID)), cost: goal.Cost})
+		s.boxes.Add(estimate.Target{Position: fitted.positionOf(t.point(goal.ID)), Cost: goal.Cost})
 	}
 	if len(r.goals) > 0 && len(r.starts) > 0 {
-		s.boxes.group(fitted.positionOf(t.point(r.starts[0].ID)))
-		s.boxes.allowFor(fitted.undercuts)
+		s.boxes.Group(fitted.positionOf(t.point(r.starts[0].ID)))
+		s.boxes.AllowFor(fitted.undercuts)
 	}
 }
 
@@ -101,7 +102,7 @@ func (s *gridSpace) estimateAt(id int32, p Point) searchEstimate {
 	}
 	h := s.linearEstimate(p)
 	if s.byLandmarks {
-		h.cost = num.FromOrderedBits(max(num.OrderedBits(h.cost), num.OrderedBits(s.landmarks.bound(id))))
+		h.cost = num.FromOrderedBits(max(num.OrderedBits(h.cost), num.OrderedBits(s.landmarks.Bound(id))))
 	}
 	return h
 }
@@ -118,24 +119,24 @@ func (s *gridSpace) estimateOtherwise(id int32, p Point) searchEstimate {
 		return searchEstimate{s.long * float64(steps), uint32(straightLength * steps)}
 	}
 	here := s.fitted.positionOf(p)
-	cost, best := s.boxes.estimate(here)
+	cost, best := s.boxes.Estimate(here)
 	switch {
 	case s.asksUser:
 		cost = s.request.caller.ask(id)
 	case s.asksBarrier:
 		cost += s.request.caller.barrier(id)
 	case s.byLandmarks:
-		cost = max(cost, s.landmarks.bound(id))
+		cost = max(cost, s.landmarks.Bound(id))
 	}
 	const longest = 1 << 31
 	if best == nil {
 		return searchEstimate{cost, uint32(min(cost*s.lengthPerCost, longest))}
 	}
-	gap := best.Gap(s.boxes.warp.move(here))
+	gap := best.Gap(s.boxes.Warp.Move(here))
 	x, y := int(gap.X), int(gap.Y)
 	length := uint32(straightLength*max(x, y, int(gap.Z)) + s.shortLength*min(x, y))
-	if best.isPortal {
-		length += uint32(min(best.beyond*s.lengthPerCost, longest))
+	if best.IsPortal {
+		length += uint32(min(best.Beyond*s.lengthPerCost, longest))
 	}
 	return searchEstimate{cost, length}
 }

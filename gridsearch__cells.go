@@ -3,6 +3,7 @@ package astar
 import (
 	"cmp"
 
+	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
@@ -31,7 +32,7 @@ func (e *cellEngine) adjust(p *policy) {
 	r := e.request
 	e.adjustTies(p)
 	// With no estimates, drift breaks no ties.
-	p.uncarried = e.wholeSums || r.guide.kind == noGoal && e.jumpable && !e.unequalTies && !r.plain
+	p.uncarried = e.wholeSums || r.guide.Kind == estimate.NoGoal && e.jumpable && !e.unequalTies && !r.plain
 }
 
 func (e *cellEngine) prepare(_ task.Checkpoint, tree *searchTree) (expander, error) {
@@ -48,7 +49,7 @@ func (e *cellEngine) prepare(_ task.Checkpoint, tree *searchTree) (expander, err
 	e.tieSlack = int64(2 * num.Noise * num.OneIf(tree.tiesByLength))
 	e.weighted = tree.weight > 1
 	// The user's heuristic may keep the search out of cells that a line would cross.
-	e.straightens = t.moves.hex() && r.allowsShortCuts() && r.guide.kind != byUser
+	e.straightens = t.moves.hex() && r.allowsShortCuts() && r.guide.Kind != estimate.ByUser
 	// One step raises f by less than this many cheapest steps.
 	rise := min(2*(costs.Most/t.cheapestStep()+tree.weight), widestRise)
 	tree.setBucketsPerCost(ringSize / rise / t.cheapestStep())

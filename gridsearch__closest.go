@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
@@ -20,9 +21,9 @@ func (s *gridSpace) setTargets(goals []Point) { s.targets = goals }
 
 // measureToGoals prepares remoteness.
 func (s *gridSpace) measureToGoals() {
-	s.closeness.reset(geom.Spatial, 1)
+	s.closeness.Reset(geom.Spatial, 1)
 	for _, p := range s.targets {
-		s.closeness.add(target{Position: s.t.moves.positionOf(s.t.pullIn(p))})
+		s.closeness.Add(estimate.Target{Position: s.t.moves.positionOf(s.t.pullIn(p))})
 	}
 }
 
@@ -37,7 +38,7 @@ func (s *gridSpace) remoteness(id int32) float64 {
 
 // distanceToGoals returns bound if that is less.
 func (s *gridSpace) distanceToGoals(id int32, bound float64) float64 {
-	return s.closeness.nearest(s.t.moves.positionOf(s.t.point(id)), bound)
+	return s.closeness.Nearest(s.t.moves.positionOf(s.t.point(id)), bound)
 }
 
 // A standInSearch finds the cells nearest to the goals among those that might be

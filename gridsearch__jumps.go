@@ -4,6 +4,7 @@ import (
 	"image"
 	"math"
 
+	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
@@ -68,7 +69,7 @@ func (e *jumpEngine) adjust(p *policy) {
 	p.uncarried = !e.unequalTies
 	p.neverReopens = false
 	// The user's heuristic may be right under a rule, and yet overestimate without it.
-	if r := e.request; r.guide.kind == byUser && e.isRuled() {
+	if r := e.request; r.guide.Kind == estimate.ByUser && e.isRuled() {
 		r.unguided = true
 	}
 }

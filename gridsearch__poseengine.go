@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/nodetable"
@@ -21,7 +22,7 @@ func (s *poseSpace) prepare(_ task.Checkpoint, tree *searchTree) (expander, erro
 	r := s.request
 	s.cells.aim()
 	// A heuristic or a goal test of the user's may tell two headings apart.
-	s.prunes = r.allowsShortCuts() && len(r.goals) > 0 && r.guide.kind != byUser && !tree.counted()
+	s.prunes = r.allowsShortCuts() && len(r.goals) > 0 && r.guide.Kind != estimate.ByUser && !tree.counted()
 	for i := range s.blocks {
 		s.blocks[i].cheapest = graph.None
 	}
@@ -45,7 +46,7 @@ func (s *poseSpace) ruleOut(poses []int32, why error) {
 }
 
 func (s *poseSpace) estimate(id int32) searchEstimate {
-	if s.request.guide.kind == byUser && !s.cells.standIns {
+	if s.request.guide.Kind == estimate.ByUser && !s.cells.standIns {
 		return searchEstimate{cost: s.request.askUser(id)}
 	}
 	return s.cells.estimate(s.cellOf(id))
@@ -122,7 +123,7 @@ func (s *poseSpace) expand(tree *searchTree, id int32) (err error) {
 			continue
 		}
 		block, _ := s.split(a.To)
-		if block.cheapest == graph.None || s.request.guide.kind == byUser {
+		if block.cheapest == graph.None || s.request.guide.Kind == estimate.ByUser {
 			block.h = s.estimate(a.To)
 		}
 		if block.cheapest == graph.None || there.G < tree.records[block.cheapest].g {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/editlog"
+	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
@@ -68,13 +69,13 @@ func (s *poseSpace) mirror() {
 	r := s.request
 	c := &s.cellRequest
 	*c = request{settings: r.settings, backward: r.backward, starts: c.starts, goals: c.goals, goalCount: r.goalCount, hopeless: c.hopeless}
-	switch r.guide.kind {
-	case byMetric:
-		c.guide = guide{kind: byMetric, metric: r.guide.metric}
-	case noGoal, byUser:
-		c.guide.kind = noGoal
+	switch r.guide.Kind {
+	case estimate.ByMetric:
+		c.guide = estimate.Guide{Kind: estimate.ByMetric, Metric: r.guide.Metric}
+	case estimate.NoGoal, estimate.ByUser:
+		c.guide.Kind = estimate.NoGoal
 	default:
-		c.guide.kind = byDefault
+		c.guide.Kind = estimate.ByDefault
 	}
 }
 

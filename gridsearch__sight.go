@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
 )
@@ -18,7 +19,7 @@ func (p plainSight) applies() bool {
 	j := p.jumps
 	r := j.request
 	usual := len(r.starts) == 1 && len(r.goals) == 1 && r.hopeless == nil
-	return usual && j.applies() && !j.t.hasEdges() && r.guide.kind != byUser
+	return usual && j.applies() && !j.t.hasEdges() && r.guide.Kind != estimate.ByUser
 }
 
 func (plainSight) setUpWork() int { return 0 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/editlog"
+	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
@@ -35,11 +36,11 @@ type gridSpace struct {
 	noisyBelow  float64 // paths cheaper than this are equal if within noise
 
 	fitted    fittedMetric
-	boxes     goalBoxes
-	landmarks landmarkAim
+	boxes     estimate.GoalBoxes
+	landmarks estimate.LandmarkAim
 
 	targets   []Point            // for Closest: the goals as asked for, which may be off the grid
-	closeness goalBoxes          // the same, by straight-line distance
+	closeness estimate.GoalBoxes // the same, by straight-line distance
 	standIns  bool               // the goals have been replaced by the cells nearest to them
 	regions   graph.BreadthFirst // those that the starts can reach
 	lookBack  lookBack
@@ -92,7 +93,7 @@ func (s *gridSpace) release() {
 	s.view = nil
 	s.jumps.table = nil
 	s.memo.release()
-	s.landmarks.release()
+	s.landmarks.Release()
 }
 
 // terrain returns one that numbers the cells.

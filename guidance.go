@@ -7,6 +7,7 @@ import (
 	"reflect"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
@@ -16,8 +17,8 @@ import (
 
 // A guidance is a heuristic, classified.
 type guidance[N comparable] struct {
-	plain     guide        // what the search is told
-	heuristic Heuristic[N] // may be nil
+	plain     estimate.Guide // what the search is told
+	heuristic Heuristic[N]   // may be nil
 
 	positionOf func(N) geom.Position // if it has a metric
 	host       metricHost[N]         // whose scale that starts from on a graph of the user's
@@ -40,7 +41,7 @@ type ownHeuristic[N comparable] interface {
 
 // identify is the only place that asks what kind a heuristic is.
 func (g *guidance[N]) identify(h Heuristic[N], c *session[N]) error {
-	g.plain.kind = byUser
+	g.plain.Kind = estimate.ByUser
 	g.heuristic = h
 	own, ok := h.(ownHeuristic[N])
 	if !ok {
@@ -55,7 +56,7 @@ func (g *guidance[N]) identify(h Heuristic[N], c *session[N]) error {
 func isNilMetric(v reflect.Value) bool { return v.Type() == reflect.TypeFor[*Metric]() && v.IsNil() }
 
 func (g *guidance[N]) useMetric(m geom.Metric, key container.Serial, positionOf func(N) geom.Position) {
-	g.plain = guide{kind: byMetric, hasMetric: true, metric: m, metricKey: key}
+	g.plain = estimate.Guide{Kind: estimate.ByMetric, HasMetric: true, Metric: m, MetricKey: key}
 	g.positionOf = positionOf
 }
 
@@ -85,7 +86,7 @@ func (g *Grid) describe(guide *guidance[Point], _ *session[Point]) error {
 	switch {
 	case guide.heuristic != Heuristic[Point](g):
 	case g.edits() == nil:
-		guide.plain.kind = byDefault
+		guide.plain.Kind = estimate.ByDefault
 	default:
 		t := g.cells.terrain()
 		guide.useMetric(t.moves.metric(), container.Serial(t.moves)<<8, t.positionOf)
@@ -120,7 +121,7 @@ func (l *Landmarks[N]) describe(g *guidance[N], c *session[N]) error {
 	if l == nil || l.set == nil {
 		return errOtherLandmarks
 	}
-	*g = guidance[N]{plain: guide{kind: byDefault}}
+	*g = guidance[N]{plain: estimate.Guide{Kind: estimate.ByDefault}}
 	set := l.set
 	numberer := l.nodes
 	if c != nil && c.log != nil {
@@ -139,8 +140,8 @@ func (l *Landmarks[N]) describe(g *guidance[N], c *session[N]) error {
 		}
 	}
 	if !set.stale() {
-		g.plain.kind = byLandmarks
-		g.plain.landmarks = &set.table
+		g.plain.Kind = estimate.ByLandmarks
+		g.plain.Landmarks = &set.table
 		g.landmarks = set
 		g.numberer = numberer
 	}
@@ -156,7 +157,7 @@ type safeMetric[N comparable] struct {
 	scale      float64
 
 	// A grid's edges that undercut the metric, and a test for one of them.
-	undercuts undercuts
+	undercuts estimate.Undercuts
 	isPortal  func(from, to N, cost float64) bool
 }
 
@@ -168,9 +169,9 @@ type metricHost[N comparable] interface {
 
 func (g *Grid) fitMetric(_ task.Checkpoint, guide *guidance[Point]) (safeMetric[Point], error) {
 	t := g.cells.terrain()
-	fitted := t.fit(guide.plain.metric)
+	fitted := t.fit(guide.plain.Metric)
 	safe := safeMetric[Point]{metric: fitted.metric, positionOf: fitted.positionOf, scale: fitted.scale, undercuts: fitted.undercuts}
-	if fitted.undercuts.exist() {
+	if fitted.undercuts.Exist() {
 		safe.isPortal = t.isPortal
 	}
 	return safe, nil
@@ -179,14 +180,14 @@ func (g *Grid) fitMetric(_ task.Checkpoint, guide *guidance[Point]) (safeMetric[
 func (n *Network[N]) fitMetric(c task.Checkpoint, g *guidance[N]) (safeMetric[N], error) {
 	base := n.base()
 	scale, err := base.roads.scaleOf(c, &g.plain, func(id int32) (geom.Position, error) { return g.position(base.table.Nodes[id]) })
-	return safeMetric[N]{metric: g.plain.metric, positionOf: g.positionOf, scale: scale}, err
+	return safeMetric[N]{metric: g.plain.Metric, positionOf: g.positionOf, scale: scale}, err
 }
 
 // position refuses one that no metric can measure from.
 func (g *guidance[N]) position(n N) (geom.Position, error) {
 	p := g.positionOf(n)
 	if !p.Valid() {
-		return geom.Position{}, invalidPosition(fmt.Sprint(n), p, g.plain.metric)
+		return geom.Position{}, invalidPosition(fmt.Sprint(n), p, g.plain.Metric)
 	}
 	return p, nil
 }

@@ -3,6 +3,7 @@ package astar
 import (
 	"cmp"
 
+	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/nodetable"
 	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
@@ -20,17 +21,17 @@ func (s *implicitSpace) adjust(p *policy) {
 	}
 	p.pollEvery = 1            // an expansion may take any time
 	p.uncarried = s.kind.timed // the time shown to a graph is the plain cost of the path
-	p.unguided = r.guide.kind == noGoal || r.guide.kind == byDefault
-	p.neverReopens = r.guide.kind == noGoal
+	p.unguided = r.guide.Kind == estimate.NoGoal || r.guide.Kind == estimate.ByDefault
+	p.neverReopens = r.guide.Kind == estimate.NoGoal
 	// An estimate that may yet be refuted must not rule anything out.
-	p.spendsBudget = p.spendsBudget || r.guide.kind == byMetric
+	p.spendsBudget = p.spendsBudget || r.guide.Kind == estimate.ByMetric
 	r.unguided = r.isCrowded(threshold.CrowdOfEnds) // but only at first, as the graph may be endless
 }
 
 func (s *implicitSpace) prepare(_ task.Checkpoint, tree *searchTree) (expander, error) {
 	s.checksTwins = s.kind.undirected && (tree.backward || tree.meets)
 	s.back = noWayBack
-	s.resetSteps(!tree.meets && s.request.guide.kind != noGoal)
+	s.resetSteps(!tree.meets && s.request.guide.Kind != estimate.NoGoal)
 	return s.nodes, nil
 }
 

@@ -3,6 +3,7 @@ package astar
 import (
 	"iter"
 
+	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
@@ -70,7 +71,7 @@ func (s *implicitSpace) engines() []engine { return s.engineList[:] }
 func (s *implicitSpace) size() int                              { return s.nodes.size() }
 func (s *implicitSpace) survey(task.Checkpoint) (traits, error) { return traits{}, nil }
 func (s *implicitSpace) alike(int32) (first, end int32)         { return 0, 0 }
-func (s *implicitSpace) hasRemoteness() bool                    { return s.request.guide.measuresCloseness() }
+func (s *implicitSpace) hasRemoteness() bool                    { return s.request.guide.MeasuresCloseness() }
 func (s *implicitSpace) remoteness(id int32) float64            { return s.request.caller.remoteness(id) }
 
 func (s *implicitSpace) dropCutOff(_ task.Checkpoint, nodes []graph.End) ([]graph.End, error) {
@@ -81,9 +82,9 @@ func (s *implicitSpace) screen() error {
 	if s.ends == 0 {
 		s.ends = s.size()
 	}
-	kind := s.request.guide.kind
-	s.guided = kind != noGoal && kind != byDefault
-	s.checksMetric = kind == byMetric
+	kind := s.request.guide.Kind
+	s.guided = kind != estimate.NoGoal && kind != estimate.ByDefault
+	s.checksMetric = kind == estimate.ByMetric
 	s.resetSteps(false)
 	return nil
 }

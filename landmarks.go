@@ -37,7 +37,7 @@ func (l *Landmarks[N]) Estimate(from, goal N) (h float64) {
 	if l.Stale() {
 		return h
 	}
-	return max(h, l.set.table.bound(l.nodes.number(from), l.nodes.number(goal)))
+	return max(h, l.set.table.Bound(l.nodes.number(from), l.nodes.number(goal)))
 }
 
 // LandmarkOptions tunes the preparation of [Landmarks]. The zero value is good.

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
@@ -49,7 +50,7 @@ func landmarksOfNetwork(ctx context.Context, n *edgeStore, kin *kinship, opts la
 	return &landmarkSet{table, watchCosts(&n.log, n), kin.ownFamily(), container.NewSerial()}, nil
 }
 
-// twoWay reports whether every edge has a twin of equal cost going back.
+// TwoWay reports whether every edge has a twin of equal cost going back.
 func twoWay(ctx context.Context, n *edgeStore) bool {
 	compareArcs := func(a, b graph.Arc) int { return cmp.Or(cmp.Compare(a.To, b.To), cmp.Compare(a.Cost, b.Cost)) }
 	var out, in []graph.Arc
@@ -72,24 +73,24 @@ type arcGraph struct {
 	arcs   func(dst []graph.Arc, id int32, backward bool) []graph.Arc
 }
 
-func buildLandmarks(ctx context.Context, g arcGraph, opts landmarkOptions) (landmarkTable, error) {
+func buildLandmarks(ctx context.Context, g arcGraph, opts landmarkOptions) (estimate.LandmarkTable, error) {
 	count := cmp.Or(opts.Count, 12)
-	t := landmarkTable{width: 2 * count, nodes: g.size, twoWay: g.twoWay}
+	t := estimate.LandmarkTable{Width: 2 * count, Nodes: g.size, TwoWay: g.twoWay}
 	if g.twoWay {
 		count = cmp.Or(opts.Count, 16)
-		t.width = count
+		t.Width = count
 	}
 	switch {
 	case count < 0 || count > maxLandmarks:
 		return t, fmt.Errorf("astar: LandmarkOptions.Count is %d; it must be from 0 to %d", count, maxLandmarks)
-	case int64(g.size)*int64(t.width) > 16*int64(graph.MaxCells):
+	case int64(g.size)*int64(t.Width) > 16*int64(graph.MaxCells):
 		return t, fmt.Errorf("%w: %d landmarks for %d nodes do not fit in memory", fault.ErrLimit, count, g.size)
 	}
 	reported := 0
 	progress := func(done int) {
 		for reported < done && opts.Progress != nil && ctx.Err() == nil {
 			reported++
-			opts.Progress(reported, count+t.width)
+			opts.Progress(reported, count+t.Width)
 		}
 	}
 	search, err := newArcSearch(ctx, g)
@@ -104,13 +105,13 @@ func buildLandmarks(ctx context.Context, g arcGraph, opts landmarkOptions) (land
 
 	// The unit is as fine as it can be for the distances to fit.
 	const headroom = 16 // radii that a distance may reach
-	t.unit = powerOfTwoOver(radius * headroom / farthestNarrow)
-	reach := t.unit * farthestNarrow
+	t.Unit = powerOfTwoOver(radius * headroom / estimate.FarthestNarrow)
+	reach := t.Unit * estimate.FarthestNarrow
 	wide := dearest > reach && search.liesBeyond(landmarks[0], reach)
 	if wide {
-		t.unit = max(t.unit, powerOfTwoOver(min(dearest/farthestWide*headroom, typical/headroom)))
+		t.Unit = max(t.Unit, powerOfTwoOver(min(dearest/estimate.FarthestWide*headroom, typical/headroom)))
 	}
-	if err := t.allocate(ctx, wide); err != nil {
+	if err := t.Allocate(ctx, wide); err != nil {
 		return t, err
 	}
 	err = task.InParallel(ctx, func(columns int) { progress(count + columns) }, func(pool *task.WorkerPool) {
@@ -120,15 +121,15 @@ func buildLandmarks(ctx context.Context, g arcGraph, opts landmarkOptions) (land
 }
 
 // fillColumns gives each core a search of its own, which takes columns until none is left.
-func fillColumns(t *landmarkTable, pool *task.WorkerPool, g arcGraph, landmarks [][]int32) {
+func fillColumns(t *estimate.LandmarkTable, pool *task.WorkerPool, g arcGraph, landmarks [][]int32) {
 	var taken atomic.Int64
 	var group sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), t.width) {
+	for range min(runtime.GOMAXPROCS(0), t.Width) {
 		pool.Share(&group, func() {
 			search, err := newArcSearch(pool.Ctx, g)
 			for err == nil && pool.Ctx.Err() == nil {
 				column := int(taken.Add(1) - 1)
-				if column >= t.width {
+				if column >= t.Width {
 					return
 				}
 				fillColumn(t, search, column, landmarks[column%len(landmarks)], column >= len(landmarks))
@@ -141,9 +142,9 @@ func fillColumns(t *landmarkTable, pool *task.WorkerPool, g arcGraph, landmarks 
 
 // fillColumn measures from or to one landmark in each component, with every cost
 // rounded down to whole units.
-func fillColumn(t *landmarkTable, s *arcSearch, column int, landmarks []int32, backward bool) {
-	perUnit := 1 / t.unit
-	farthest := t.farthest()
+func fillColumn(t *estimate.LandmarkTable, s *arcSearch, column int, landmarks []int32, backward bool) {
+	perUnit := 1 / t.Unit
+	farthest := t.Farthest()
 	s.forget()
 	s.from(landmarks, nil, func(dst []graph.Arc, id int32) []graph.Arc {
 		dst = s.graph.arcs(dst, id, backward)
@@ -156,11 +157,11 @@ func fillColumn(t *landmarkTable, s *arcSearch, column int, landmarks []int32, b
 		}
 		return dst
 	})
-	for id := range t.nodes {
+	for id := range t.Nodes {
 		if id%threshold.Chunk == 0 && s.ctx.Err() != nil {
 			return
 		}
-		t.set(id, column, s.tree.distance(int32(id)), backward)
+		t.Set(id, column, s.tree.distance(int32(id)), backward)
 	}
 }
 

@@ -6,12 +6,13 @@ import (
 
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/editlog"
+	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/num"
 )
 
 // A landmarkSet is a table, with the watch that says whether it is safe on one graph.
 type landmarkSet struct {
-	table  landmarkTable
+	table  estimate.LandmarkTable
 	watch  *costWatch
 	family *family // of the network that made it; nil for a grid
 	key    container.Serial
@@ -61,7 +62,7 @@ func (k *kinship) adopt(l *landmarkSet, n *edgeStore) *landmarkSet {
 			own.watch.fallen[key] = true
 		}
 	}
-	k.adopted.MakeRoom(l.key, 4*int64(l.table.width)*int64(l.table.nodes+1))
+	k.adopted.MakeRoom(l.key, 4*int64(l.table.Width)*int64(l.table.Nodes+1))
 	k.adopted.Put(l.key, own)
 	return own
 }
@@ -70,14 +71,14 @@ func (k *kinship) adopt(l *landmarkSet, n *edgeStore) *landmarkSet {
 // the table is safe while no edge costs less than the bound between its ends.
 type tableJudge struct {
 	*edgeStore
-	table *landmarkTable
+	table *estimate.LandmarkTable
 }
 
 func (j tableJudge) hasFallen(key editlog.CostKey, _ func(editlog.CostKey) float64) (editlog.CostKey, bool) {
 	from, to := key.Node, j.edges[key.Detail].to
 	least := num.Inf
-	if j.table.knows(from) && j.table.knows(to) {
-		least = j.table.bound(from, to)
+	if j.table.Knows(from) && j.table.Knows(to) {
+		least = j.table.Bound(from, to)
 	}
 	return key, j.costNow(key) < least
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
@@ -90,7 +91,7 @@ type lineSearch struct {
 
 func (l *lineSearch) beginFlood(origin graph.End) error {
 	l.backward = l.byColumn
-	return l.beginBetween([]graph.End{origin}, nil, noGoal)
+	return l.beginBetween([]graph.End{origin}, nil, estimate.NoGoal)
 }
 
 func (l *lineSearch) costsAt(origin graph.End) ([]float64, error) {
@@ -160,7 +161,7 @@ func (l *lineSearch) searchPair(start, goal graph.End) (result, error) {
 		start, goal = goal, start
 	}
 	l.backward = false
-	if err := l.beginBetween([]graph.End{start}, []graph.End{goal}, byDefault); err != nil {
+	if err := l.beginBetween([]graph.End{start}, []graph.End{goal}, estimate.ByDefault); err != nil {
 		return result{}, err
 	}
 	return l.finish(l.ctx)

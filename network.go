@@ -6,6 +6,7 @@ import (
 	"iter"
 	"sync/atomic"
 
+	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/nodetable"
 	"github.com/astar/astar/internal/num"
@@ -364,7 +365,7 @@ func (n *Network[N]) Scaled(metric Heuristic[N]) (Heuristic[N], error) {
 	if err := h.guide.identify(metric, nil); err != nil {
 		return nil, err
 	}
-	if h.guide.plain.kind != byMetric {
+	if h.guide.plain.Kind != estimate.ByMetric {
 		return nil, fmt.Errorf("astar: only a Metric, MetricOver or GreatCircle can be scaled, not %T", metric)
 	}
 	h.guide.host = n

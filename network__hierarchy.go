@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
@@ -22,7 +23,7 @@ type hierarchySolver struct {
 func (s *hierarchySolver) applies() bool {
 	r := s.request
 	most := min(cmp.Or(r.maxExpanded, math.MaxInt), cmp.Or(r.maxNodes, math.MaxInt))
-	return s.inHierarchy && r.isFirstTry() && r.guide.kind != byUser && r.startCount+r.goalCount <= most
+	return s.inHierarchy && r.isFirstTry() && r.guide.Kind != estimate.ByUser && r.startCount+r.goalCount <= most
 }
 
 // setUpWork is about what the ends beyond the first few cost, so that one more never adds much to the time.

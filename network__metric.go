@@ -8,6 +8,7 @@ import (
 
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/editlog"
+	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
@@ -28,7 +29,7 @@ type locatorFunc func(id int32) (geom.Position, error)
 func (f locatorFunc) position(id int32) (geom.Position, error) { return f(id) }
 
 // scaleOf returns the greatest factor by which a guide's metric may be multiplied.
-func (n *roadNetwork) scaleOf(c task.Checkpoint, g *guide, nodes locatorFunc) (float64, error) {
+func (n *roadNetwork) scaleOf(c task.Checkpoint, g *estimate.Guide, nodes locatorFunc) (float64, error) {
 	m, err := n.scaleMetric(c, g, nodes)
 	if err != nil {
 		return 0, err
@@ -37,15 +38,15 @@ func (n *roadNetwork) scaleOf(c task.Checkpoint, g *guide, nodes locatorFunc) (f
 }
 
 // scaleMetric returns a guide's metric, fitted to the network as it is now.
-func (n *roadNetwork) scaleMetric(c task.Checkpoint, g *guide, nodes locator) (*scaledMetric, error) {
+func (n *roadNetwork) scaleMetric(c task.Checkpoint, g *estimate.Guide, nodes locator) (*scaledMetric, error) {
 	const bytesPerNode = 36
 	cache := &n.metrics
 	cache.Lock()
-	m := cache.kept.Get(g.metricKey)
+	m := cache.kept.Get(g.MetricKey)
 	if m == nil {
-		m = &scaledMetric{metric: g.metric, network: &n.edgeStore}
-		cache.kept.MakeRoom(g.metricKey, bytesPerNode*int64(n.size()+1))
-		cache.kept.Put(g.metricKey, m)
+		m = &scaledMetric{metric: g.Metric, network: &n.edgeStore}
+		cache.kept.MakeRoom(g.MetricKey, bytesPerNode*int64(n.size()+1))
+		cache.kept.Put(g.MetricKey, m)
 	}
 	cache.Unlock()
 	return m, m.catchUp(c, nodes)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
@@ -19,7 +20,7 @@ type roadEngine struct {
 
 func (s *roadEngine) applies() bool {
 	r := s.request
-	aimed := r.goalCount > 0 && r.guide.kind != byUser && r.weight == 1 && !r.closest
+	aimed := r.goalCount > 0 && r.guide.Kind != estimate.ByUser && r.weight == 1 && !r.closest
 	return !s.followsRoads || aimed && !r.goesNodeByNode() && !(r.fellBack && r.counted())
 }
 
@@ -32,10 +33,10 @@ func (s *roadEngine) adjust(p *policy) {
 	r := s.request
 	// The hierarchy guides a search that it cannot answer.
 	wanted := !r.plain && (r.fellBack || r.job == everyRoute) && r.goalCount > 0
-	s.byPotentials = wanted && s.inHierarchy && !s.network.sumsMayOverflow() && r.guide.kind != byUser && !r.closest && !r.counted()
+	s.byPotentials = wanted && s.inHierarchy && !s.network.sumsMayOverflow() && r.guide.Kind != estimate.ByUser && !r.closest && !r.counted()
 	if s.byPotentials {
 		p.neverReopens = false
-	} else if r.guide.kind == byDefault || r.unguided {
+	} else if r.guide.Kind == estimate.ByDefault || r.unguided {
 		p.unguided = true
 	}
 }

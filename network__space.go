@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/editlog"
+	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
@@ -24,8 +25,8 @@ type networkSpace struct {
 
 	// The estimate is by one of these, or the user's.
 	positions    []geom.Position // by node
-	boxes        goalBoxes
-	landmarks    landmarkAim
+	boxes        estimate.GoalBoxes
+	landmarks    estimate.LandmarkAim
 	byPotentials bool
 	toGoals      potentials
 
@@ -64,7 +65,7 @@ func (s *networkSpace) release() {
 	s.rule = nil
 	s.positions = nil
 	s.toGoals.release()
-	s.landmarks.release()
+	s.landmarks.Release()
 }
 
 func (s *networkSpace) size() int                      { return s.network.size() }
@@ -117,30 +118,30 @@ func (s *networkSpace) aim(c task.Checkpoint) error {
 			return err
 		}
 		s.toGoals.aim(s.network.prepared, up, r.goals)
-	case g.kind == byMetric:
+	case g.Kind == estimate.ByMetric:
 		m, err := s.network.scaleMetric(c, g, r.caller)
 		if err != nil {
 			return err
 		}
 		s.positions = m.positions
-		s.boxes.reset(g.metric, m.scale())
+		s.boxes.Reset(g.Metric, m.scale())
 		for _, goal := range r.goals {
-			s.boxes.add(target{Position: s.positions[goal.ID], cost: goal.Cost})
+			s.boxes.Add(estimate.Target{Position: s.positions[goal.ID], Cost: goal.Cost})
 		}
 		if len(r.starts) > 0 {
-			s.boxes.group(s.positions[r.starts[0].ID])
+			s.boxes.Group(s.positions[r.starts[0].ID])
 		}
-	case g.kind == byLandmarks:
-		s.landmarks.aim(g.landmarks, r.firstStart(), r.goals, r.closest)
+	case g.Kind == estimate.ByLandmarks:
+		s.landmarks.Aim(g.Landmarks, r.firstStart(), r.goals, r.closest)
 	}
 	return nil
 }
 
-func (s *networkSpace) hasRemoteness() bool { return s.request.guide.measuresCloseness() }
+func (s *networkSpace) hasRemoteness() bool { return s.request.guide.MeasuresCloseness() }
 
 func (s *networkSpace) remoteness(id int32) float64 {
-	if s.request.guide.kind == byMetric {
-		return s.boxes.nearest(s.positions[id], num.Inf)
+	if s.request.guide.Kind == estimate.ByMetric {
+		return s.boxes.Nearest(s.positions[id], num.Inf)
 	}
 	return s.request.caller.remoteness(id)
 }
@@ -149,13 +150,13 @@ func (s *networkSpace) estimate(id int32) (h searchEstimate) {
 	if s.byPotentials {
 		return searchEstimate{cost: s.toGoals.of(id)}
 	}
-	switch s.request.guide.kind {
-	case byUser:
+	switch s.request.guide.Kind {
+	case estimate.ByUser:
 		h.cost = s.request.askUser(id)
-	case byMetric:
-		h.cost, _ = s.boxes.estimate(s.positions[id])
-	case byLandmarks:
-		h.cost = s.landmarks.bound(id)
+	case estimate.ByMetric:
+		h.cost, _ = s.boxes.Estimate(s.positions[id])
+	case estimate.ByLandmarks:
+		h.cost = s.landmarks.Bound(id)
 	}
 	return h
 }

@@ -3,6 +3,7 @@ package astar
 import (
 	"context"
 
+	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
@@ -49,7 +50,7 @@ func (b *bothEnds) bind(r *request, inner engine) {
 }
 
 func (b *bothEnds) applies() bool {
-	return b.request.isFirstTry() && b.request.guide.kind == byDefault && !b.request.closest
+	return b.request.isFirstTry() && b.request.guide.Kind == estimate.ByDefault && !b.request.closest
 }
 
 // setUpWork is for opening the goals, which a search from the starts alone is spared.

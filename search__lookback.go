@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/nodetable"
@@ -75,7 +76,7 @@ func (l *lookBack) advance(forward *searchTree) error {
 		return l.giveUp(l.nodes.Nodes, fault.ErrNoPath)
 	}
 	switch {
-	case l.request.guide.kind == byUser: // whose estimates may be inconsistent
+	case l.request.guide.Kind == estimate.ByUser: // whose estimates may be inconsistent
 	case forward.counted() && !l.jumps: // which have a fallback
 	case best < min(l.request.bound, forward.budget) && (forward.weight == 1 || !l.jumps):
 		if forward.leastF()+l.leastError() > num.ClearlyAbove(best) {

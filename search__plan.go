@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
@@ -23,7 +24,7 @@ func (s *search) survey(ctx context.Context) (err error) {
 		return err
 	}
 	s.traits, err = s.space.survey(s.checkpoint(ctx))
-	if err == nil && s.guide.needsAiming && s.guide.kind != noGoal {
+	if err == nil && s.guide.NeedsAiming && s.guide.Kind != estimate.NoGoal {
 		err = s.caller.aimGuide(s.checkpoint(ctx))
 	}
 	s.surveyed = err == nil
@@ -62,7 +63,7 @@ func (s *search) chooseEngine() {
 
 // use turns the settings into a policy for an engine.
 func (s *search) use(e engine) {
-	kind := s.guide.kind
+	kind := s.guide.Kind
 	p := &s.policy
 	*p = policy{
 		weight:       s.weight,
@@ -74,13 +75,13 @@ func (s *search) use(e engine) {
 		testsEvery:   s.testsGoals || s.closest,
 		tracksChange: s.watched,
 		backward:     s.backward,
-		unguided:     kind == noGoal,
+		unguided:     kind == estimate.NoGoal,
 		spendsBudget: s.closest,
 		// With consistent estimates Weight keeps its bound without reopening, but a
 		// budget still needs every improvement.
-		neverReopens: kind == noGoal || kind != byUser && s.weight > 1 && s.bound == num.Inf,
+		neverReopens: kind == estimate.NoGoal || kind != estimate.ByUser && s.weight > 1 && s.bound == num.Inf,
 	}
-	if kind == byUser || p.tracksChange || p.testsEvery {
+	if kind == estimate.ByUser || p.tracksChange || p.testsEvery {
 		p.pollEvery = 1 // an expansion may take any time
 	} else if s.traits.dynamic {
 		p.pollEvery = 8

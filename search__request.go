@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
@@ -48,7 +49,7 @@ const (
 type request struct {
 	settings
 	job      job
-	guide    guide
+	guide    estimate.Guide
 	backward bool // against the edges, from the goals
 	caller   caller
 
@@ -110,7 +111,7 @@ func (r *request) askUser(id int32) float64 {
 
 // isCrowded reports whether there are so many goals that asking the heuristic about each may cost more than it saves.
 func (r *request) isCrowded(mostGoals int) bool {
-	return r.goalCount > mostGoals && r.guide.asksEachGoal && !r.counted() && !r.closest && !r.watched
+	return r.goalCount > mostGoals && r.guide.AsksEachGoal && !r.counted() && !r.closest && !r.watched
 }
 
 // refuse notes a bad value, unless there has been one.

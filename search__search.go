@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/editlog"
+	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/task"
@@ -103,12 +104,12 @@ func (s *search) screen() error {
 }
 
 // beginBetween is begin for a driver that has other ends to ask about.
-func (s *search) beginBetween(starts, goals []graph.End, kind guideKind) error {
+func (s *search) beginBetween(starts, goals []graph.End, kind estimate.Kind) error {
 	s.starts = append(s.starts[:0], starts...)
 	s.goals = append(s.goals[:0], goals...)
 	s.startCount = len(starts)
 	s.goalCount = len(goals)
-	s.guide.kind = kind
+	s.guide.Kind = kind
 	return s.begin()
 }
 

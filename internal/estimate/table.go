@@ -1,4 +1,4 @@
-package astar
+package estimate
 
 import (
 	"context"
@@ -7,69 +7,69 @@ import (
 	"github.com/astar/astar/internal/task"
 )
 
-// landmarkTable holds a row of distances for each node, in whole units. They
+// LandmarkTable holds a row of distances for each node, in whole units. They
 // are exact on the graph whose edges are rounded down to whole units, so no
 // rounding can make a difference of two overestimate.
-type landmarkTable struct {
-	// A row has the distance from each landmark and then, unless twoWay, the
+type LandmarkTable struct {
+	// A row has the distance from each landmark and then, unless TwoWay, the
 	// negated distance to each. Only one of these is used: wide, if the costs
 	// need the room.
 	narrow []int32
 	wide   []int64
 
-	width  int     // entries in a row
-	nodes  int     // rows
-	twoWay bool    // each distance is the same in both directions
-	unit   float64 // the cost of one unit
+	Width  int     // entries in a row
+	Nodes  int     // rows
+	TwoWay bool    // each distance is the same in both directions
+	Unit   float64 // the cost of one unit
 }
 
 // Distances are capped at these. A node out of reach holds more than twice the
 // cap, so a difference above the cap proves that there is no path.
-const farthestNarrow, farthestWide = 1<<30 - 1, 1<<52 - 1
+const FarthestNarrow, FarthestWide = 1<<30 - 1, 1<<52 - 1
 
-func (t *landmarkTable) farthest() float64 {
+func (t *LandmarkTable) Farthest() float64 {
 	if t.wide != nil {
-		return farthestWide
+		return FarthestWide
 	}
-	return farthestNarrow
+	return FarthestNarrow
 }
 
-// set stores a distance in units: from a landmark or, if backward, to it.
-func (t *landmarkTable) set(id, column int, distance float64, backward bool) {
-	units := 2*int64(t.farthest()) + 1
+// Set stores a distance in units: from a landmark or, if backward, to it.
+func (t *LandmarkTable) Set(id, column int, distance float64, backward bool) {
+	units := 2*int64(t.Farthest()) + 1
 	if distance < num.Inf {
-		units = int64(min(distance, t.farthest()))
+		units = int64(min(distance, t.Farthest()))
 	}
 	if backward {
 		units = -units
 	}
-	if at := id*t.width + column; t.wide != nil {
+	if at := id*t.Width + column; t.wide != nil {
 		t.wide[at] = units
 	} else {
 		t.narrow[at] = int32(units)
 	}
 }
 
-func (t *landmarkTable) entry(id int32, column int) int64 {
-	at := int(id)*t.width + column
+func (t *LandmarkTable) entry(id int32, column int) int64 {
+	at := int(id)*t.Width + column
 	if t.wide != nil {
 		return t.wide[at]
 	}
 	return int64(t.narrow[at])
 }
 
-// knows is false for none, and for a node newer than the table.
-func (t *landmarkTable) knows(id int32) bool { return uint(id) < uint(t.nodes) }
+// Knows is false for none, and for a node newer than the table.
+func (t *LandmarkTable) Knows(id int32) bool { return uint(id) < uint(t.Nodes) }
 
-// bound returns a lower bound on the cost between two nodes.
-func (t *landmarkTable) bound(from, goal int32) float64 {
+// Bound returns a lower bound on the cost between two nodes.
+func (t *LandmarkTable) Bound(from, goal int32) float64 {
 	switch {
-	case !t.knows(from) || !t.knows(goal):
+	case !t.Knows(from) || !t.Knows(goal):
 		return 0
 	case t.wide != nil:
-		return t.costOf(widestGaps(t.wide, t.width, from, goal))
+		return t.costOf(widestGaps(t.wide, t.Width, from, goal))
 	}
-	return t.costOf(widestGaps(t.narrow, t.width, from, goal))
+	return t.costOf(widestGaps(t.narrow, t.Width, from, goal))
 }
 
 // widestGaps returns the most by which an entry of goal's row is above that of
@@ -95,20 +95,20 @@ func widestGaps[T int32 | int64](rows []T, width int, from, goal int32) (ahead, 
 }
 
 // costOf turns the result of widestGaps into a lower bound on the cost.
-func (t *landmarkTable) costOf(ahead, behind int64) float64 {
-	if t.twoWay {
+func (t *LandmarkTable) costOf(ahead, behind int64) float64 {
+	if t.TwoWay {
 		ahead = max(ahead, behind)
 	}
-	if float64(ahead) > t.farthest() {
+	if float64(ahead) > t.Farthest() {
 		return num.Inf
 	}
-	return float64(ahead) * t.unit
+	return float64(ahead) * t.Unit
 }
 
-func (t *landmarkTable) allocate(ctx context.Context, wide bool) error {
-	size := t.width * t.nodes
-	var rows landmarkTable
-	err := new(task.BackgroundAllocation).Await(task.Checkpoint{Ctx: ctx}, t.nodes, func() {
+func (t *LandmarkTable) Allocate(ctx context.Context, wide bool) error {
+	size := t.Width * t.Nodes
+	var rows LandmarkTable
+	err := new(task.BackgroundAllocation).Await(task.Checkpoint{Ctx: ctx}, t.Nodes, func() {
 		if wide {
 			rows.wide = make([]int64, size)
 		} else {

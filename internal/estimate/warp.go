@@ -1,4 +1,4 @@
-package astar
+package estimate
 
 import (
 	"math"
@@ -8,25 +8,25 @@ import (
 
 // This file has what an estimate must allow for where some edges cost less than a metric says.
 
-// A portal stands for some edges that cost less than the distance they span.
-type portal struct {
-	entry, exit geom.Box // bound the cells that they leave and enter
-	cost        float64  // of the cheapest
+// A Portal stands for some edges that cost less than the distance they span.
+type Portal struct {
+	Entry, Exit geom.Box // bound the cells that they leave and enter
+	Cost        float64  // of the cheapest
 }
 
-// undercuts is what an estimate must allow for.
-type undercuts struct {
-	portals []portal // grouped if they are many, and at their warped positions
-	warp    *warp    // or nil
+// Undercuts is what an estimate must allow for.
+type Undercuts struct {
+	Portals []Portal // grouped if they are many, and at their warped positions
+	Warp    *warp    // or nil
 }
 
-func (u undercuts) exist() bool { return u.portals != nil || u.warp != nil }
+func (u Undercuts) Exist() bool { return u.Portals != nil || u.Warp != nil }
 
-// A squeeze asks that the lines of cells across a box be drawn closer, to a share
+// A Squeeze asks that the lines of cells across a box be drawn closer, to a share
 // of their usual spacing.
-type squeeze struct {
+type Squeeze struct {
 	geom.Box
-	share float64
+	Share float64
 }
 
 // A warp draws lines of cells closer, on each axis, until some cheap edges span no
@@ -36,8 +36,8 @@ type warp [3]struct {
 	saved []float64 // by line: how far it is moved back
 }
 
-// newWarp returns nil if there is nothing to squeeze.
-func newWarp(squeezes []squeeze) *warp {
+// NewWarp returns nil if there is nothing to squeeze.
+func NewWarp(squeezes []Squeeze) *warp {
 	const grain = 1 << 10 // savings are rounded up to its inverse, so that their sums are exact
 	if len(squeezes) == 0 {
 		return nil
@@ -51,7 +51,7 @@ func newWarp(squeezes []squeeze) *warp {
 		first := whole.Low.Along(axis)
 		saved := make([]float64, int(whole.High.Along(axis)-first)+1)
 		for _, s := range squeezes {
-			saving := (grain - math.Floor(s.share*grain)) / grain
+			saving := (grain - math.Floor(s.Share*grain)) / grain
 			for line := int(s.Low.Along(axis)-first) + 1; line <= int(s.High.Along(axis)-first); line++ {
 				saved[line] = max(saved[line], saving)
 			}
@@ -65,8 +65,8 @@ func newWarp(squeezes []squeeze) *warp {
 	return w
 }
 
-// move returns where a position lies under the warp. A nil warp moves nothing.
-func (w *warp) move(p geom.Position) geom.Position {
+// Move returns where a position lies under the warp. A nil warp moves nothing.
+func (w *warp) Move(p geom.Position) geom.Position {
 	if w == nil {
 		return p
 	}
@@ -79,6 +79,6 @@ func (w *warp) moveAlong(axis int, x float64) float64 {
 	return x - saved[int(line)]
 }
 
-func (w *warp) moveBox(b geom.Box) geom.Box {
-	return geom.Box{Low: w.move(b.Low), High: w.move(b.High)}
+func (w *warp) MoveBox(b geom.Box) geom.Box {
+	return geom.Box{Low: w.Move(b.Low), High: w.Move(b.High)}
 }

@@ -1,4 +1,4 @@
-package astar
+package estimate
 
 import (
 	"math"
@@ -8,9 +8,9 @@ import (
 	"github.com/astar/astar/internal/num"
 )
 
-// landmarkAim bounds the cost to the nearest of a search's goals.
-type landmarkAim struct {
-	table    *landmarkTable
+// LandmarkAim bounds the cost to the nearest of a search's goals.
+type LandmarkAim struct {
+	table    *LandmarkTable
 	keepOpen bool // a node that cannot reach a goal is still of interest
 
 	// With one goal that has no cost of its own, as is usual: its number. Else none.
@@ -19,55 +19,55 @@ type landmarkAim struct {
 	// Otherwise the goals are grouped as for a metric, so that a bound takes bounded work.
 	beyond  []float64     // by group: the least of their own costs
 	ranges  []columnRange // by group and column
-	grouper goalBoxes
+	grouper GoalBoxes
 }
 
 // A columnRange is the least and greatest entry that some goals have in a column.
 type columnRange struct{ low, high int64 }
 
-func (a *landmarkAim) aim(t *landmarkTable, start int32, goals []graph.End, keepOpen bool) {
+func (a *LandmarkAim) Aim(t *LandmarkTable, start int32, goals []graph.End, keepOpen bool) {
 	a.table = t
 	a.keepOpen = keepOpen
 	a.only = graph.None
 	a.beyond = a.beyond[:0]
 	a.ranges = a.ranges[:0]
-	if len(goals) == 1 && goals[0].Cost == 0 && t.narrow != nil && t.knows(goals[0].ID) {
+	if len(goals) == 1 && goals[0].Cost == 0 && t.narrow != nil && t.Knows(goals[0].ID) {
 		a.only = goals[0].ID
 		return
 	}
-	a.grouper.reset(geom.Cubic, t.unit)
+	a.grouper.Reset(geom.Cubic, t.Unit)
 	for _, goal := range goals {
-		if !t.knows(goal.ID) { // so nothing is known of the way to it
+		if !t.Knows(goal.ID) { // so nothing is known of the way to it
 			a.table = &noLandmarks
 			return
 		}
-		a.grouper.add(target{t.positionOf(goal.ID), goal.Cost, goal.ID})
+		a.grouper.Add(Target{t.positionOf(goal.ID), goal.Cost, goal.ID})
 	}
-	a.grouper.group(t.positionOf(start))
+	a.grouper.Group(t.positionOf(start))
 	for i, group := range a.grouper.groups {
-		a.addGroup(group, a.grouper.all[i].beyond)
+		a.addGroup(group, a.grouper.All[i].Beyond)
 	}
 }
 
-// release lets go of the table.
-func (a *landmarkAim) release() { a.table = nil }
+// Release lets go of the table.
+func (a *LandmarkAim) Release() { a.table = nil }
 
 // positionOf takes the distances from three landmarks as a node's coordinates.
-func (t *landmarkTable) positionOf(id int32) geom.Position {
-	if !t.knows(id) {
+func (t *LandmarkTable) positionOf(id int32) geom.Position {
+	if !t.Knows(id) {
 		return geom.Position{}
 	}
-	return geom.Position{X: float64(t.entry(id, 0)), Y: float64(t.entry(id, 1%t.width)), Z: float64(t.entry(id, 2%t.width))}
+	return geom.Position{X: float64(t.entry(id, 0)), Y: float64(t.entry(id, 1%t.Width)), Z: float64(t.entry(id, 2%t.Width))}
 }
 
 // noLandmarks knows no node, and so gives a bound of 0 everywhere.
-var noLandmarks landmarkTable
+var noLandmarks LandmarkTable
 
-func (a *landmarkAim) addGroup(goals []target, beyond float64) {
+func (a *LandmarkAim) addGroup(goals []Target, beyond float64) {
 	t := a.table
 	a.beyond = append(a.beyond, beyond)
 	first := len(a.ranges)
-	for range t.width {
+	for range t.Width {
 		a.ranges = append(a.ranges, columnRange{math.MaxInt64, math.MinInt64})
 	}
 	ranges := a.ranges[first:]
@@ -79,16 +79,16 @@ func (a *landmarkAim) addGroup(goals []target, beyond float64) {
 	}
 }
 
-func (a *landmarkAim) bound(id int32) (least float64) {
+func (a *LandmarkAim) Bound(id int32) (least float64) {
 	switch t := a.table; {
-	case !t.knows(id):
+	case !t.Knows(id):
 		return 0
 	case a.only != graph.None:
-		least = t.costOf(widestGaps(t.narrow, t.width, id, a.only))
+		least = t.costOf(widestGaps(t.narrow, t.Width, id, a.only))
 	case t.wide != nil:
-		least = boundToGroups(a, t.wide[int(id)*t.width:][:t.width])
+		least = boundToGroups(a, t.wide[int(id)*t.Width:][:t.Width])
 	default:
-		least = boundToGroups(a, t.narrow[int(id)*t.width:][:t.width])
+		least = boundToGroups(a, t.narrow[int(id)*t.Width:][:t.Width])
 	}
 	if a.keepOpen && least == num.Inf {
 		return 0
@@ -96,7 +96,7 @@ func (a *landmarkAim) bound(id int32) (least float64) {
 	return least
 }
 
-func boundToGroups[T int32 | int64](a *landmarkAim, row []T) float64 {
+func boundToGroups[T int32 | int64](a *LandmarkAim, row []T) float64 {
 	least := num.Inf
 	for group, beyond := range a.beyond {
 		var ahead, behind int64
