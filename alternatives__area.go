@@ -9,6 +9,7 @@ import (
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/heap"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 )
 
 // This file offers alternative routes on any graph. It copies the area that they may cross,
@@ -19,38 +20,38 @@ import (
 type searchArea struct {
 	ids     []int32 // in the space
 	out, in [][]graph.Arc
-	trees   [2]searchTree // from the source, and back from the sink
-	probe   searchTree
+	trees   [2]search.Tree // from the source, and back from the sink
+	probe   search.Tree
 }
 
 // explore closes every node that may be on a path within a bound. It returns nil if
 // they are more than most.
 func (s *finder) explore(ctx context.Context, bound float64, most int) (*searchArea, error) {
-	s.restart(everyRoute)
-	s.bound = bound
-	if err := s.prepare(ctx); err != nil {
+	s.Restart(search.EveryRoute)
+	s.Bound = bound
+	if err := s.Prepare(ctx); err != nil {
 		return nil, err
 	}
-	closed := &s.listed
+	closed := &s.Listed
 	closed.Reset()
-	s.tree.testsEvery = true
-	s.tree.checkAt = math.MaxInt
-	stop := s.tree.run(ctx, s.expander, goalFunc(func(id int32) bool {
+	s.Tree.TestsEvery = true
+	s.Tree.CheckAt = math.MaxInt
+	stop := s.Tree.Run(ctx, s.Expander, search.GoalFunc(func(id int32) bool {
 		closed.Add(id)
 		return len(closed.Members) > most
 	}))
 	if stop == nil {
 		return nil, nil
 	}
-	if stop != errExhausted {
-		return nil, s.explain(stop)
+	if stop != search.ErrExhausted {
+		return nil, s.Explain(stop)
 	}
 
 	a := &searchArea{ids: slices.Clone(closed.Members)}
 	source, sink := int32(len(a.ids)), int32(len(a.ids)+1)
 	a.out, a.in = make([][]graph.Arc, sink+1), make([][]graph.Arc, sink+1)
 	for number, id := range a.ids {
-		s.tree.records[id].parent = int32(number) // the search has no more use for it
+		s.Tree.Records[id].Parent = int32(number) // the search has no more use for it
 	}
 	link := func(from, to int32, cost float64) {
 		a.out[from] = append(a.out[from], graph.Arc{Cost: cost, To: to})
@@ -59,40 +60,40 @@ func (s *finder) explore(ctx context.Context, bound float64, most int) (*searchA
 	var arcs []graph.Arc
 	for number, id := range a.ids {
 		var err error
-		arcs, err = s.space.appendArcs(arcs[:0], id, false)
+		arcs, err = s.Space.AppendArcs(arcs[:0], id, false)
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
 		for _, edge := range arcs {
 			if closed.Has(edge.To) {
-				link(int32(number), s.tree.records[edge.To].parent, edge.Cost)
+				link(int32(number), s.Tree.Records[edge.To].Parent, edge.Cost)
 			}
 		}
-		if s.isGoal(id) {
-			link(int32(number), sink, s.goalCost(id))
+		if s.IsGoal(id) {
+			link(int32(number), sink, s.GoalCost(id))
 		}
 	}
-	for _, start := range s.starts {
+	for _, start := range s.Starts {
 		if closed.Has(start.ID) {
-			link(source, s.tree.records[start.ID].parent, start.Cost)
+			link(source, s.Tree.Records[start.ID].Parent, start.Cost)
 		}
 	}
 	return a, nil
 }
 
 // flood is Dijkstra's algorithm within the area, as far as a bound or a goal.
-func (a *searchArea) flood(ctx context.Context, tree *searchTree, edges [][]graph.Arc, from, goal int32, bound float64) {
-	p := dijkstra
-	p.budget = bound
-	tree.reset(&p, len(edges))
-	tree.allow(math.MaxInt)
-	tree.testsEvery = true
-	tree.open(from, 0, searchEstimate{})
-	expand := func(tree *searchTree, id int32) error {
-		tree.relaxAll(id, edges[id], func(int32) searchEstimate { return searchEstimate{} })
+func (a *searchArea) flood(ctx context.Context, tree *search.Tree, edges [][]graph.Arc, from, goal int32, bound float64) {
+	p := search.Dijkstra
+	p.Budget = bound
+	tree.Reset(&p, len(edges))
+	tree.Allow(math.MaxInt)
+	tree.TestsEvery = true
+	tree.Open(from, 0, search.Estimate{})
+	expand := func(tree *search.Tree, id int32) error {
+		tree.RelaxAll(id, edges[id], func(int32) search.Estimate { return search.Estimate{} })
 		return nil
 	}
-	_ = tree.run(ctx, expandFunc(expand), goalFunc(func(id int32) bool { return id == goal })) // the caller looks at ctx
+	_ = tree.Run(ctx, search.ExpandFunc(expand), search.GoalFunc(func(id int32) bool { return id == goal })) // the caller looks at ctx
 }
 
 // A viaEdge is where a route leaves the tree of cheapest paths from the source.
@@ -113,13 +114,13 @@ func (a *searchArea) offerRoutes(ctx context.Context, c *routeChooser) error {
 	waiting.Restart(false)
 	for from := range sink {
 		for _, edge := range a.out[from] {
-			cost := forward.distance(from) + edge.Cost + backward.distance(edge.To)
+			cost := forward.Distance(from) + edge.Cost + backward.Distance(edge.To)
 			// The tree's own route is tried at its last edge, as it may only tie with the first chosen.
-			if !(cost <= num.WithDrift(c.mostCost)) || forward.records[edge.To].parent == from && edge.To != sink {
+			if !(cost <= num.WithDrift(c.mostCost)) || forward.Records[edge.To].Parent == from && edge.To != sink {
 				continue
 			}
 			// An edge in neither tree is a detour in itself, unless it is too long to count as one.
-			if backward.records[from].parent == edge.To || edge.Cost >= c.local || from == source || edge.To == sink {
+			if backward.Records[from].Parent == edge.To || edge.Cost >= c.local || from == source || edge.To == sink {
 				waiting.Offer(heap.Entry[float64]{Priority: cost, Tie: uint32(len(edges)), Item: int32(len(edges))})
 				edges = append(edges, viaEdge{from, edge.To})
 			}
@@ -139,7 +140,7 @@ func (a *searchArea) offerRoutes(ctx context.Context, c *routeChooser) error {
 		local := route{ids: numbers[1 : len(numbers)-1], steps: r.steps}
 		beats := func(from, to int32, cost float64) bool {
 			a.flood(ctx, &a.probe, a.out, from, to, cost)
-			return num.Exceeds(cost, a.probe.distance(to))
+			return num.Exceeds(cost, a.probe.Distance(to))
 		}
 		if c.differs(&r) && c.isDirect(&local, max(at-1, 0), min(at, len(r.steps)), beats) {
 			c.choose(r)
@@ -161,17 +162,17 @@ func (a *searchArea) sharesOf(c *routeChooser) (shares [][2][]float64) {
 	return shares
 }
 
-func (a *searchArea) sharedAlong(tree *searchTree, onward map[int32]int32, backward bool) []float64 {
+func (a *searchArea) sharedAlong(tree *search.Tree, onward map[int32]int32, backward bool) []float64 {
 	const unknown = -1
 	shared := slices.Repeat([]float64{unknown}, len(a.out))
 	var chain []int32
 	for first := range int32(len(shared)) {
 		chain = chain[:0]
-		for v := first; v != graph.None && shared[v] == unknown && tree.seen(v); v = tree.records[v].parent {
+		for v := first; v != graph.None && shared[v] == unknown && tree.Seen(v); v = tree.Records[v].Parent {
 			chain = append(chain, v)
 		}
 		for _, v := range slices.Backward(chain) {
-			parent := tree.records[v].parent
+			parent := tree.Records[v].Parent
 			if parent == graph.None || int(max(v, parent)) >= len(a.ids) {
 				shared[v] = 0
 				continue
@@ -182,7 +183,7 @@ func (a *searchArea) sharedAlong(tree *searchTree, onward map[int32]int32, backw
 			}
 			shared[v] = shared[parent]
 			if next, found := onward[from]; found && next == to {
-				shared[v] += tree.records[v].g - tree.records[parent].g
+				shared[v] += tree.Records[v].G - tree.Records[parent].G
 			}
 		}
 	}
@@ -191,9 +192,9 @@ func (a *searchArea) sharedAlong(tree *searchTree, onward map[int32]int32, backw
 
 // routeBy lists the route by way of an edge, from the source to the sink, and returns the index of the edge's tail.
 func (a *searchArea) routeBy(via viaEdge) (numbers []int32, at int) {
-	numbers = a.trees[0].walkBack(via.from)
+	numbers = a.trees[0].WalkBack(via.from)
 	at = len(numbers) - 1
-	for v := via.to; v != graph.None; v = a.trees[1].records[v].parent {
+	for v := via.to; v != graph.None; v = a.trees[1].Records[v].Parent {
 		numbers = append(numbers, v)
 	}
 	return numbers, at

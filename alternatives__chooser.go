@@ -44,11 +44,11 @@ func (s *finder) newRouteChooser(best route) *routeChooser {
 		count:      cmp.Or(s.opts.Count, 3),
 		leastStart: s.leastStart,
 		leastGoal:  s.leastGoal,
-		visited:    &s.listed,
+		visited:    &s.Listed,
 	}
 	net := c.netCost(&best)
 	c.mostNet = float64(net * cmp.Or(s.opts.MaxStretch, 1.25))
-	c.mostCost = min(num.ClearlyAbove(c.leastStart+c.mostNet+c.leastGoal), s.bound)
+	c.mostCost = min(num.ClearlyAbove(c.leastStart+c.mostNet+c.leastGoal), s.Bound)
 	c.mostShared = net * cmp.Or(s.opts.MaxShare, 0.7)
 	c.local = net / 10
 	c.choose(best)

@@ -9,6 +9,7 @@ import (
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -21,12 +22,12 @@ type alternativeOptions struct {
 
 // findAlternatives begins a search that has its ends. It yields the cheapest path, and then
 // the others in order of cost. After an error, none of those is of use.
-func findAlternatives(ctx context.Context, s *search, opts alternativeOptions, yield func(result)) error {
-	f := finder{search: s, opts: opts, leastStart: leastCost(s.starts), leastGoal: leastCost(s.goals)}
-	if err := s.begin(); err != nil {
+func findAlternatives(ctx context.Context, s *search.Search, opts alternativeOptions, yield func(search.Result)) error {
+	f := finder{Search: s, opts: opts, leastStart: leastCost(s.Starts), leastGoal: leastCost(s.Goals)}
+	if err := s.Begin(); err != nil {
 		return err
 	}
-	best, err := s.finish(ctx)
+	best, err := s.Finish(ctx)
 	if err != nil {
 		return err
 	}
@@ -34,12 +35,12 @@ func findAlternatives(ctx context.Context, s *search, opts alternativeOptions, y
 	if opts.Count == 1 {
 		return nil
 	}
-	others, err := f.otherRoutes(ctx, best.ids)
-	if s.edited() {
+	others, err := f.otherRoutes(ctx, best.IDs)
+	if s.Edited() {
 		return fault.ErrChanged
 	}
 	for _, r := range others {
-		yield(result{ids: r.ids, cost: r.cost()})
+		yield(search.Result{IDs: r.ids, Cost: r.cost()})
 	}
 	return err
 }
@@ -54,7 +55,7 @@ func leastCost(ends []graph.End) float64 {
 
 // A finder is one call of findAlternatives.
 type finder struct {
-	*search
+	*search.Search
 	opts                  alternativeOptions
 	leastStart, leastGoal float64 // which every route pays
 }
@@ -68,12 +69,12 @@ func (s *finder) otherRoutes(ctx context.Context, best []int32) ([]route, error)
 	if err != nil {
 		return nil, err
 	}
-	space, ok := s.space.(hierarchySpace)
+	space, ok := s.Space.(hierarchySpace)
 	if !ok || space.answeringHierarchy() == nil {
 		return s.routesInArea(ctx, first, math.MaxInt)
 	}
 	c := s.newRouteChooser(first)
-	err = offerViaRoutes(task.Checkpoint{Ctx: ctx}, space.answeringHierarchy(), s.starts, s.goals, c)
+	err = offerViaRoutes(task.Checkpoint{Ctx: ctx}, space.answeringHierarchy(), s.Starts, s.Goals, c)
 	if err != nil || c.done() {
 		return c.others(), err
 	}
@@ -103,13 +104,13 @@ func (s *finder) routeOf(ids []int32) (r route, err error) {
 	r.ids = slices.Clone(ids)
 	var arcs []graph.Arc
 	for i, id := range r.ids[1:] {
-		arcs, err = s.space.appendArcs(arcs[:0], r.ids[i], false)
+		arcs, err = s.Space.AppendArcs(arcs[:0], r.ids[i], false)
 		if err != nil {
 			return r, err
 		}
 		r.steps = append(r.steps, graph.CheapestTo(arcs, id).Cost)
 	}
-	r.startCost = graph.LeastCosts(s.starts)[r.ids[0]]
-	r.goalCost = graph.LeastCosts(s.goals)[r.ids[len(r.ids)-1]]
+	r.startCost = graph.LeastCosts(s.Starts)[r.ids[0]]
+	r.goalCost = graph.LeastCosts(s.Goals)[r.ids[len(r.ids)-1]]
 	return r, nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
 )
 
@@ -37,7 +38,7 @@ func (e *cornerEngine) release() {
 }
 
 // open begins a search of a terrain, on a tree that has room for its cells.
-func (e *cornerEngine) open(c task.Checkpoint, t *terrain, tree *searchTree, p policy, start, goal routeEnd) error {
+func (e *cornerEngine) open(c task.Checkpoint, t *terrain, tree *search.Tree, p search.Policy, start, goal routeEnd) error {
 	table := sightOf(t)
 	if err := table.Need(c, t.log, table); err != nil {
 		return err
@@ -46,10 +47,10 @@ func (e *cornerEngine) open(c task.Checkpoint, t *terrain, tree *searchTree, p p
 	e.cache = table.currentCache()
 	e.start = start
 	e.goal = goal
-	tree.reset(&p, len(t.costs))
-	tree.goals.Reset()
-	tree.goals.Add(goalVertex)
-	tree.open(startVertex, 0, searchEstimate{})
+	tree.Reset(&p, len(t.costs))
+	tree.Goals.Reset()
+	tree.Goals.Add(goalVertex)
+	tree.Open(startVertex, 0, search.Estimate{})
 	return nil
 }
 
@@ -66,14 +67,14 @@ func (e *cornerEngine) positionOf(vertex int32) geom.Position {
 // length is hypot for distances on a grid, whose squares cannot overflow.
 func length(dx, dy float64) float64 { return math.Sqrt(float64(dx*dx) + float64(dy*dy)) }
 
-func (e *cornerEngine) expand(tree *searchTree, vertex int32) error {
+func (e *cornerEngine) Expand(tree *search.Tree, vertex int32) error {
 	if vertex == startVertex {
 		e.leaveStart(tree)
 		return nil
 	}
 	table := e.scan.table
 	corner := table.terrain.point(vertex)
-	parent := e.positionOf(tree.records[vertex].parent)
+	parent := e.positionOf(tree.Records[vertex].Parent)
 	dx, dy := float64(corner.X)-parent.X, float64(corner.Y)-parent.Y
 	for rest := table.corners[vertex]; rest != 0; rest &= rest - 1 {
 		wall := quadrant(firstOf(rest)).signs()
@@ -92,12 +93,12 @@ func (e *cornerEngine) expand(tree *searchTree, vertex int32) error {
 
 // turn relaxes the lines from a corner into a quadrant that are taut: those whose
 // columns and rows, weighted, do not add up to less than 0.
-func (e *cornerEngine) turn(tree *searchTree, vertex int32, corner Point, q quadrant, perColumn, perRow float64) {
+func (e *cornerEngine) turn(tree *search.Tree, vertex int32, corner Point, q quadrant, perColumn, perRow float64) {
 	table := e.scan.table
 	seen, extent := e.scan.seenFrom(e.cache, corner, q)
 	signs := q.signs()
 	rowBits := table.rowBits()
-	g := tree.records[vertex].g
+	g := tree.Records[vertex].G
 	for _, o := range seen {
 		gap := unpackOffset(o, rowBits)
 		columns, rows := float64(gap.X), float64(gap.Y)
@@ -114,25 +115,25 @@ func (e *cornerEngine) turn(tree *searchTree, vertex int32, corner Point, q quad
 	}
 }
 
-func (e *cornerEngine) reach(tree *searchTree, from int32, corner Point, g float64) {
-	if vertex := e.scan.table.terrain.id(corner); tree.improves(vertex, g) {
+func (e *cornerEngine) reach(tree *search.Tree, from int32, corner Point, g float64) {
+	if vertex := e.scan.table.terrain.id(corner); tree.Improves(vertex, g) {
 		h := length(e.goal.X-float64(corner.X), e.goal.Y-float64(corner.Y))
-		tree.relax(vertex, from, num.StartLabel(g), searchEstimate{cost: h})
+		tree.Relax(vertex, from, num.StartLabel(g), search.Estimate{Cost: h})
 	}
 }
 
 // reachGoal reports whether the goal can be seen from a vertex, and so is reached from it.
-func (e *cornerEngine) reachGoal(tree *searchTree, from int32, eye geom.Position) bool {
+func (e *cornerEngine) reachGoal(tree *search.Tree, from int32, eye geom.Position) bool {
 	dx, dy := e.goal.X-eye.X, e.goal.Y-eye.Y
-	g := tree.records[from].g + length(dx, dy)
-	visible := tree.improves(goalVertex, g) && e.goal.faces(-dx, -dy) && eye != e.goal.Position && e.scan.sees(eye, e.goal.Position)
+	g := tree.Records[from].G + length(dx, dy)
+	visible := tree.Improves(goalVertex, g) && e.goal.faces(-dx, -dy) && eye != e.goal.Position && e.scan.sees(eye, e.goal.Position)
 	if visible {
-		tree.relax(goalVertex, from, num.StartLabel(g), searchEstimate{})
+		tree.Relax(goalVertex, from, num.StartLabel(g), search.Estimate{})
 	}
 	return visible
 }
 
-func (e *cornerEngine) leaveStart(tree *searchTree) {
+func (e *cornerEngine) leaveStart(tree *search.Tree) {
 	eye := e.start.Position
 	if e.start.faces(e.goal.X-eye.X, e.goal.Y-eye.Y) && e.reachGoal(tree, startVertex, eye) {
 		return
@@ -152,8 +153,8 @@ func (e *cornerEngine) leaveStart(tree *searchTree) {
 }
 
 // bends returns the corners of the route found, but not those where it goes straight on.
-func (e *cornerEngine) bends(tree *searchTree) []int32 {
-	trail := tree.walkBack(goalVertex)
+func (e *cornerEngine) bends(tree *search.Tree) []int32 {
+	trail := tree.WalkBack(goalVertex)
 	bends := trail[1:1]
 	from := e.start.Position
 	for i := 1; i < len(trail)-1; i++ {

@@ -14,6 +14,7 @@ import (
 	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
 )
 
@@ -33,7 +34,7 @@ func centreOf(p Point) planeVec { return planeVec{float64(p.X) + 0.5, float64(p.
 func (v planeVec) cell() Point { return Pt(int(math.Floor(v.X)), int(math.Floor(v.Y))) }
 
 // findRoute is AnyAngle, for a grid and a context that have been checked. It borrows a search that is bound to the space.
-func findRoute(ctx context.Context, cells *cellGrid, s *search, space *gridSpace, from, to planeVec) (vecPath, error) {
+func findRoute(ctx context.Context, cells *cellGrid, s *search.Search, space *gridSpace, from, to planeVec) (vecPath, error) {
 	g := lines{cells}
 	if err := cmp.Or(g.checkPosition(from, "start"), g.checkPosition(to, "goal"), ctx.Err()); err != nil {
 		return vecPath{}, err
@@ -50,7 +51,7 @@ func findRoute(ctx context.Context, cells *cellGrid, s *search, space *gridSpace
 		r.grid = g.cuttingNoCorner()
 		r.view = r.grid.view()
 	}
-	if err := space.bind(&s.request, r.grid.cellGrid); err != nil {
+	if err := space.bind(&s.Request, r.grid.cellGrid); err != nil {
 		return vecPath{}, err
 	}
 	r.search = s
@@ -103,7 +104,7 @@ type router struct {
 	view     *view // or nil
 	shape    shape
 	t        *terrain // under all that the view remembers
-	search   *search
+	search   *search.Search
 	engine   *cornerEngine
 	ctx      context.Context
 	from, to planeVec
@@ -189,7 +190,7 @@ func (r *router) shortest() (vecPath, error) {
 		return vecPath{}, err
 	}
 	bends, err := r.bendsBetween(start, goal, starts, goals)
-	path := vecPath{Expanded: r.search.tree.Expanded}
+	path := vecPath{Expanded: r.search.Tree.Expanded}
 	if err != nil {
 		return path, err
 	}
@@ -215,25 +216,25 @@ func (r *router) bendsBetween(start, goal routeEnd, starts, goals []Point) ([]in
 	if err := r.begin(starts, nil, goals, nil); err != nil || start.Position == goal.Position {
 		return nil, err
 	}
-	if err := s.plan(r.ctx); err != nil || s.hopeless != nil {
+	if err := s.Plan(r.ctx); err != nil || s.Hopeless != nil {
 		return nil, cmp.Or(err, fault.ErrNoPath)
 	}
-	if err := s.makeRoom(r.ctx, &s.tree); err != nil {
+	if err := s.MakeRoom(r.ctx, &s.Tree); err != nil {
 		return nil, err
 	}
-	p := dijkstra
-	p.unguided = false
-	p.uncarried = true
-	p.pollEvery = 16
-	p.checkAt = s.policy.checkAt
+	p := search.Dijkstra
+	p.Unguided = false
+	p.Uncarried = true
+	p.PollEvery = 16
+	p.CheckAt = s.Policy.CheckAt
 	engine := r.engine
-	if err := engine.open(s.checkpoint(r.ctx), r.t, &s.tree, p, start, goal); err != nil {
+	if err := engine.open(s.Checkpoint(r.ctx), r.t, &s.Tree, p, start, goal); err != nil {
 		return nil, err
 	}
-	switch stop := s.run(r.ctx, engine, goalFunc(func(int32) bool { return true })); stop {
+	switch stop := s.Run(r.ctx, engine, search.GoalFunc(func(int32) bool { return true })); stop {
 	case nil:
-		return engine.bends(&s.tree), nil
-	case errExhausted, errOutOfReach:
+		return engine.bends(&s.Tree), nil
+	case search.ErrExhausted, search.ErrOutOfReach:
 		return nil, fault.ErrNoPath
 	default:
 		return nil, stop
@@ -250,35 +251,35 @@ func (r *router) smoothed() (vecPath, error) {
 	if err != nil {
 		return vecPath{}, err
 	}
-	var path result
+	var path search.Result
 	err = fault.ErrNoPath
 	if len(starts) > 0 && len(goals) > 0 {
 		path, err = r.find(starts, startCosts, goals, goalCosts)
 	}
 	if err == fault.ErrNoPath { // there may still be room between the centres
 		if cost := r.legCost(r.from, r.to); cost < num.Inf {
-			return vecPath{slices.Compact([]planeVec{r.from, r.to}), cost, path.expanded}, nil
+			return vecPath{slices.Compact([]planeVec{r.from, r.to}), cost, path.Expanded}, nil
 		}
 	}
 	if err != nil {
-		return vecPath{Expanded: path.expanded}, err
+		return vecPath{Expanded: path.Expanded}, err
 	}
-	waypoints, err := r.grid.smooth(task.Checkpoint{Ctx: r.ctx}, r.t.points(path.ids))
+	waypoints, err := r.grid.smooth(task.Checkpoint{Ctx: r.ctx}, r.t.points(path.IDs))
 	if err == nil && r.shape.radius > 0 && r.isEven() {
 		waypoints, err = r.shortenForDisc(waypoints)
 	}
 	if err != nil {
-		return vecPath{Expanded: path.expanded}, err
+		return vecPath{Expanded: path.Expanded}, err
 	}
 	route := r.joinEnds(waypoints)
-	route.Expanded = path.expanded
+	route.Expanded = path.Expanded
 	return route, nil
 }
 
 // begin sets up a search between some open cells, whose costs may be nil.
 func (r *router) begin(starts []Point, startCosts []float64, goals []Point, goalCosts []float64) error {
 	var room [2][4]graph.End // an end of a route touches at most four cells
-	return r.search.beginBetween(r.appendEnds(room[0][:0], starts, startCosts), r.appendEnds(room[1][:0], goals, goalCosts), estimate.ByDefault)
+	return r.search.BeginBetween(r.appendEnds(room[0][:0], starts, startCosts), r.appendEnds(room[1][:0], goals, goalCosts), estimate.ByDefault)
 }
 
 func (r *router) appendEnds(ends []graph.End, cells []Point, costs []float64) []graph.End {
@@ -288,15 +289,15 @@ func (r *router) appendEnds(ends []graph.End, cells []Point, costs []float64) []
 	return ends
 }
 
-func (r *router) find(starts []Point, startCosts []float64, goals []Point, goalCosts []float64) (result, error) {
+func (r *router) find(starts []Point, startCosts []float64, goals []Point, goalCosts []float64) (search.Result, error) {
 	if len(starts) == 1 && len(goals) == 1 { // so that the path is that of Search
 		startCosts = nil
 		goalCosts = nil
 	}
 	if err := r.begin(starts, startCosts, goals, goalCosts); err != nil {
-		return result{}, err
+		return search.Result{}, err
 	}
-	return r.search.finish(r.ctx)
+	return r.search.Finish(r.ctx)
 }
 
 // centresNear returns the cells whose centres the unit can go straight to from an end,

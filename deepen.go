@@ -10,6 +10,7 @@ import (
 
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -41,12 +42,12 @@ func (s *Searcher[N]) Deepen(ctx context.Context, start, goal N) (Path[N], error
 	if err := c.begin(); err != nil {
 		return Path[N]{}, err
 	}
-	if err := c.core.plan(ctx); err != nil {
+	if err := c.core.Plan(ctx); err != nil {
 		return Path[N]{}, err
 	}
 	d := deepening[N]{session: c, search: &c.core, ctx: ctx, goal: goal, deep: map[N]bool{}}
 	err = d.rounds(start)
-	if d.search.edited() {
+	if d.search.Edited() {
 		err = ErrChanged
 	}
 	if err != nil {
@@ -58,7 +59,7 @@ func (s *Searcher[N]) Deepen(ctx context.Context, start, goal N) (Path[N], error
 
 type deepening[N comparable] struct {
 	session  *session[N]
-	search   *search
+	search   *search.Search
 	ctx      context.Context
 	goal     N
 	expanded int
@@ -82,14 +83,14 @@ type deepFrame struct {
 
 // rounds raises the limit until a round finds a path or leaves nothing out.
 func (d *deepening[N]) rounds(start N) error {
-	budget := d.search.policy.budget
+	budget := d.search.Policy.Budget
 	stride := 0.0
 	lastWork := 0
 	for {
 		before := d.expanded
 		err := d.round(start)
 		switch {
-		case errors.Is(err, errMetricRefuted):
+		case errors.Is(err, search.ErrMetricRefuted):
 			d.dropMetric()
 			continue
 		case err != nil || d.found.Nodes != nil:
@@ -102,7 +103,7 @@ func (d *deepening[N]) rounds(start N) error {
 			d.dropMetric()
 			continue
 		case d.leastBeyond > budget:
-			return fault.LimitReached("MaxCost", d.search.bound)
+			return fault.LimitReached("MaxCost", d.search.Bound)
 		}
 		// Where costs are fractions, the least rise admits next to nothing more.
 		// So the stride grows until each round is a few times the last.
@@ -156,21 +157,21 @@ func (d *deepening[N]) round(start N) error {
 			if h < num.Inf && f <= d.leastBeyond && !d.onPath(n) {
 				d.leastBeyond = min(f, math.MaxFloat64)
 			}
-		case n == d.goal && (g <= d.search.bound || num.Label{G: g}.Fits(d.search.bound, depth)):
+		case n == d.goal && (g <= d.search.Bound || num.Label{G: g}.Fits(d.search.Bound, depth)):
 			d.found = Path[N]{Nodes: append(slices.Clone(d.nodes), n), Cost: g}
 			if !num.Above(g, d.proven) {
-				return d.search.invalid
+				return d.search.Invalid
 			}
 			d.limit = math.Nextafter(g, -1)
 		case n == d.goal:
-			d.leastBeyond = min(d.leastBeyond, math.Nextafter(d.search.policy.budget, num.Inf))
+			d.leastBeyond = min(d.leastBeyond, math.Nextafter(d.search.Policy.Budget, num.Inf))
 		case !d.onPath(n):
 			if err := d.enter(n, g, h); err != nil {
 				return err
 			}
 		}
 	}
-	return d.search.invalid
+	return d.search.Invalid
 }
 
 func (d *deepening[N]) onPath(n N) bool {
@@ -179,15 +180,15 @@ func (d *deepening[N]) onPath(n N) bool {
 
 // enter adds a node to the path, and stacks its edges with the first on top.
 func (d *deepening[N]) enter(n N, g, h float64) error {
-	switch limits := &d.search.policy; {
-	case d.search.invalid != nil || d.ctx.Err() != nil:
-		return cmp.Or(d.search.invalid, d.ctx.Err())
+	switch limits := &d.search.Policy; {
+	case d.search.Invalid != nil || d.ctx.Err() != nil:
+		return cmp.Or(d.search.Invalid, d.ctx.Err())
 	case n != n:
 		return notANode(fmt.Sprint(n), "node")
-	case d.expanded >= limits.maxExpanded:
-		return fault.LimitReached("MaxExpanded", limits.maxExpanded)
-	case len(d.nodes)+len(d.edges) >= limits.maxNodes:
-		return fault.LimitReached("MaxNodes", limits.maxNodes)
+	case d.expanded >= limits.MaxExpanded:
+		return fault.LimitReached("MaxExpanded", limits.MaxExpanded)
+	case len(d.nodes)+len(d.edges) >= limits.MaxNodes:
+		return fault.LimitReached("MaxNodes", limits.MaxNodes)
 	}
 	d.nodes = append(d.nodes, n)
 	if len(d.nodes) > threshold.ShallowPath {
@@ -204,7 +205,7 @@ func (d *deepening[N]) enter(n N, g, h float64) error {
 	if d.session.trace != nil {
 		d.session.trace(Step[N]{Node: n, G: g, H: h, F: g + h})
 	}
-	if d.search.edited() {
+	if d.search.Edited() {
 		return ErrChanged
 	}
 	return err

@@ -8,6 +8,7 @@ import (
 	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
 )
 
@@ -16,7 +17,7 @@ import (
 // An estimator asks a session's heuristic about nodes. A Grid or Network has no need of
 // it for a metric or landmarks.
 type estimator[N comparable] struct {
-	request   *request
+	request   *search.Request
 	guide     guidance[N]
 	estimate  func(N) float64 // of a query with IsGoal
 	goals     []N             // as a heuristic of the user's is shown them
@@ -36,7 +37,7 @@ type estimator[N comparable] struct {
 func (e *estimator[N]) classify(c *session[N]) (err error) {
 	q := &c.query
 	g := &e.guide
-	e.request = &c.core.request
+	e.request = &c.core.Request
 	e.estimate = q.Estimate
 	e.goals = q.Goals
 	e.goalCosts = q.GoalCosts
@@ -61,7 +62,7 @@ func (e *estimator[N]) classify(c *session[N]) (err error) {
 	isOwn := c.stored == nil || isDense
 	g.plain.AsksEachGoal = g.plain.Kind == estimate.ByUser && !g.isNetwork
 	g.plain.NeedsAiming = g.network != nil || isOwn && (g.plain.HasMetric || g.landmarks != nil)
-	e.request.guide = g.plain
+	e.request.Guide = g.plain
 	return err
 }
 
@@ -135,7 +136,7 @@ func (e *estimator[N]) aimMetric(at task.Checkpoint, searched Graph[N], start N)
 func (e *estimator[N]) checkedPosition(n N) geom.Position {
 	p := e.fitted.positionOf(n)
 	if !p.Valid() {
-		e.request.refuse(invalidPosition(fmt.Sprint(n), p, e.fitted.metric))
+		e.request.Refuse(invalidPosition(fmt.Sprint(n), p, e.fitted.metric))
 		return geom.Position{}
 	}
 	return p
@@ -207,7 +208,7 @@ func (e *estimator[N]) checked(n N, h float64) float64 {
 }
 
 func (e *estimator[N]) refuse(n N, h float64) float64 {
-	e.request.refuse(fmt.Errorf("%w: the estimate at %v is %v", ErrInvalidCost, n, h))
+	e.request.Refuse(fmt.Errorf("%w: the estimate at %v is %v", ErrInvalidCost, n, h))
 	return num.Inf
 }
 

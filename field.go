@@ -10,6 +10,7 @@ import (
 	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 )
 
 // Field holds the cheapest cost between some origins and every node within a bound of
@@ -111,8 +112,8 @@ func (s *Searcher[N]) buildField(ctx context.Context, q FieldQuery[N]) (*Field[N
 	if err != nil {
 		return nil, err
 	}
-	f := &Field[N]{query: q, log: c.log, cursor: c.core.editsSeen}
-	f.searcher = Searcher[N]{Graph: c.graph, Plain: c.core.plain, MaxExpanded: s.MaxExpanded, MaxNodes: s.MaxNodes}
+	f := &Field[N]{query: q, log: c.log, cursor: c.core.EditsSeen}
+	f.searcher = Searcher[N]{Graph: c.graph, Plain: c.core.Plain, MaxExpanded: s.MaxExpanded, MaxNodes: s.MaxNodes}
 	f.nodes.session = c
 	f.table, err = buildFieldTable(ctx, &c.core, until, &f.nodes)
 	if err != nil {
@@ -135,13 +136,13 @@ func (s *Searcher[N]) beginField(ctx context.Context, q FieldQuery[N]) (c *sessi
 		return nil, nil, err
 	}
 	c.query = Query[N]{Starts: q.Origins, StartCosts: q.OriginCosts}
-	c.core.bound = q.MaxCost
-	c.core.backward = q.Toward
+	c.core.Bound = q.MaxCost
+	c.core.Backward = q.Toward
 	switch {
 	case !(q.MaxCost >= 0):
 		err = fmt.Errorf("astar: the bound of a field is %v; it must be 0 or more", q.MaxCost)
 	case len(q.Origins) == 0:
-		err = errors.New("astar: the field has no " + c.core.startRole() + "s")
+		err = errors.New("astar: the field has no " + c.core.StartRole() + "s")
 	case q.Toward && !c.isReversible():
 		err = errors.New("astar: FieldTo needs a Grid, a Network or a Reversible graph")
 	default:
@@ -199,9 +200,9 @@ func (f *Field[N]) Path(n N) (Path[N], error) {
 	i := f.find(n)
 	switch {
 	case i != graph.None:
-	case f == nil || f.table == nil || f.table.extent == wholeGraph:
+	case f == nil || f.table == nil || f.table.extent == search.WholeGraph:
 		return Path[N]{}, ErrNoPath
-	case f.table.extent == toTheBound:
+	case f.table.extent == search.ToTheBound:
 		return Path[N]{}, fmt.Errorf("%w: %v is not within the field's bound of %v", ErrLimit, n, f.query.MaxCost)
 	default:
 		return Path[N]{}, fmt.Errorf("%w: %v is not within the field's reach, as it stopped early", ErrLimit, n)
@@ -285,7 +286,7 @@ func (f *Field[N]) Update(ctx context.Context, changed ...N) error {
 	f.named = append([]N(nil), f.named[f.checked:]...) // any that a callback has passed
 	f.spoiled = false
 	f.log = c.log
-	f.cursor = c.core.editsSeen
+	f.cursor = c.core.EditsSeen
 	f.sorting = sync.Once{}
 	f.order = nil
 	return nil
@@ -321,7 +322,7 @@ func (f *Field[N]) readyUpdate() error {
 		f.dropUpdateUnlessPaused()
 		return f.beginUpdate()
 	}
-	if !c.core.edited() && f.checked == len(f.named) {
+	if !c.core.Edited() && f.checked == len(f.named) {
 		return nil
 	}
 	f.update.fallBehind()
@@ -331,7 +332,7 @@ func (f *Field[N]) readyUpdate() error {
 	if err := c.locateEnds(); err != nil {
 		return err
 	}
-	return c.core.screen()
+	return c.core.Screen()
 }
 
 func (f *Field[N]) beginUpdate() error {

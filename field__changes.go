@@ -5,26 +5,27 @@ import (
 
 	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/search"
 )
 
 // This file lists the nodes of a field whose incoming edges a change may have touched.
 
-// listChanges queues them for the repair. Its error is errFallBack if they are too many.
+// listChanges queues them for the repair. Its error is ErrFallBack if they are too many.
 func (r *fieldRepair) listChanges(edits []editlog.Edit, named []graph.End) error {
 	s := r.search
-	s.listed.Reset()
+	s.Listed.Reset()
 	err := r.listAffected(edits, named)
-	s.tree.cover(s.space.size())
-	r.suspect(s.listed.Members...)
+	s.Tree.Cover(s.Space.Size())
+	r.suspect(s.Listed.Members...)
 	return err
 }
 
 func (r *fieldRepair) listAffected(edits []editlog.Edit, named []graph.End) error {
-	listed := &r.search.listed
-	switch s := r.search.space.(type) {
+	listed := &r.search.Listed
+	switch s := r.search.Space.(type) {
 	case cellSpace:
 		if !s.affected(edits, named, listed, r.allowance/2) {
-			return errFallBack
+			return search.ErrFallBack
 		}
 		return nil
 	case edgeSpace:
@@ -51,16 +52,16 @@ func (r *fieldRepair) listChildren(own listedSpace) {
 	if r.children.links != nil {
 		return
 	}
-	tree := &r.search.tree
+	tree := &r.search.Tree
 	r.children.start()
 	for id := range own.reachedBy(tree) {
-		r.children.add(tree.records[id].parent, id)
+		r.children.add(tree.Records[id].Parent, id)
 	}
 }
 
 // listAround lists a node and the far ends of its edges, those that are gone too.
 func (r *fieldRepair) listAround(id int32) error {
-	listed := &r.search.listed
+	listed := &r.search.Listed
 	listed.Add(id)
 	if err := r.readArcs(id, outward); err != nil {
 		return err
@@ -89,7 +90,7 @@ func (r *fieldRepair) listAround(id int32) error {
 }
 
 // listEmbeddedEdits lists the nodes about the edits of an embedded graph. Only the user
-// knows what else an edit touches, so unless each is named, its error is errFallBack.
+// knows what else an edit touches, so unless each is named, its error is ErrFallBack.
 func (r *fieldRepair) listEmbeddedEdits(edits []editlog.Edit, named []graph.End) error {
 	if len(edits) == 0 {
 		return nil
@@ -104,7 +105,7 @@ func (r *fieldRepair) listEmbeddedEdits(edits []editlog.Edit, named []graph.End)
 		}
 		around, covered := r.index.aroundEdit(e, isNamed.Has)
 		if !covered {
-			return errFallBack
+			return search.ErrFallBack
 		}
 		for _, id := range around {
 			if err := r.listAround(id); err != nil {
@@ -117,7 +118,7 @@ func (r *fieldRepair) listEmbeddedEdits(edits []editlog.Edit, named []graph.End)
 
 // A listedSpace is a graph of the user's, which can list the nodes that it has numbered.
 type listedSpace interface {
-	reachedBy(tree *searchTree) iter.Seq[int32]
+	reachedBy(tree *search.Tree) iter.Seq[int32]
 	doubtsOpenNodes() bool
 }
 

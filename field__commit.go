@@ -3,45 +3,46 @@ package astar
 import (
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/threshold"
 )
 
 // This file writes a finished repair into its table.
 
 func (r *fieldRepair) isOverLimit(covered int) bool {
-	limits := &r.search.policy
-	return covered > min(limits.maxExpanded, limits.maxNodes)
+	limits := &r.search.Policy
+	return covered > min(limits.MaxExpanded, limits.MaxNodes)
 }
 
 // commit writes the changes into the base.
 func (r *fieldRepair) commit() error {
 	const small = 64 // indexes
 	t := r.base
-	tree := &r.search.tree
+	tree := &r.search.Tree
 	covered := t.covered
 	for _, id := range r.changed.Members {
 		covered += num.OneIf(!r.isLeftOut(id)) - num.OneIf(r.indexOf(id) != graph.None)
 	}
 	// A new field says which limit is met, and has no room for the nodes that were once covered.
 	if r.isOverLimit(covered) || (len(t.costs)-small)/(2*threshold.FieldWaste) > covered {
-		return errFallBack
+		return search.ErrFallBack
 	}
 	t.covered = covered
 	t.extent = r.extent
-	if !tree.tiesByLength {
+	if !tree.TiesByLength {
 		t.lengths = nil
 	}
 	for _, id := range r.changed.Members {
 		i := t.cover(r.index.place(id))
-		t.costs[i] = tree.records[id].g
+		t.costs[i] = tree.Records[id].G
 		t.next[i] = graph.None
-		if parent := tree.records[id].parent; parent != graph.None {
+		if parent := tree.Records[id].Parent; parent != graph.None {
 			next := t.cover(r.index.place(parent))
 			t.next[i] = next
 			t.children.add(next, i)
 		}
 		if t.lengths != nil {
-			t.lengths[i] = tree.lengths[id] + 1
+			t.lengths[i] = tree.Lengths[id] + 1
 		}
 	}
 	return nil

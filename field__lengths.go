@@ -12,10 +12,10 @@ import (
 type measuredSpace interface{ stepLength(from, to int32) uint32 }
 
 func (r *fieldRepair) stepLength(from, to int32) uint32 {
-	if !r.search.tree.tiesByLength {
+	if !r.search.Tree.TiesByLength {
 		return 0
 	}
-	return r.search.space.(measuredSpace).stepLength(from, to)
+	return r.search.Space.(measuredSpace).stepLength(from, to)
 }
 
 // lengthAt returns the length of the base's path at an index, and remembers it for
@@ -25,7 +25,7 @@ func (r *fieldRepair) lengthAt(i int32) uint32 {
 	if t.lengths == nil {
 		t.lengths = make([]uint32, len(t.costs))
 	}
-	unknown := r.search.tree.trail[:0]
+	unknown := r.search.Tree.Trail[:0]
 	for at := i; at != graph.None && t.lengths[at] == 0; at = t.next[at] {
 		unknown = append(unknown, at)
 	}
@@ -38,6 +38,6 @@ func (r *fieldRepair) lengthAt(i int32) uint32 {
 			t.lengths[at] = t.lengths[next] + r.stepLength(from, to)
 		}
 	}
-	r.search.tree.trail = unknown
+	r.search.Tree.Trail = unknown
 	return t.lengths[i] - 1
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -20,7 +21,7 @@ import (
 // It works in the tree of its search, into which it copies each node that it touches.
 // Between any two of its steps, it may be given more nodes to suspect.
 type fieldRepair struct {
-	search *search
+	search *search.Search
 	index  fieldIndex
 	until  []graph.End // the nodes at which the field stops; only if there is no base
 	base   *fieldTable // nil if the tree holds all that there is
@@ -34,7 +35,7 @@ type fieldRepair struct {
 	children    childLists
 	arcs        []graph.Arc
 
-	extent    extent
+	extent    search.Extent
 	tooDear   []int32 // nodes that were offered a path beyond the bound
 	unscanned int     // nodes that may have an edge out of the bound
 }
@@ -42,47 +43,47 @@ type fieldRepair struct {
 // reset forgets any earlier repair.
 func (r *fieldRepair) reset(base *fieldTable, allowance int) {
 	s := r.search
-	*r = fieldRepair{search: s, index: r.index, until: r.until, base: base, allowance: allowance, origins: &s.spare, changed: &s.other}
+	*r = fieldRepair{search: s, index: r.index, until: r.until, base: base, allowance: allowance, origins: &s.Spare, changed: &s.Other}
 	r.changed.Reset()
-	s.tree.goals.Reset()
+	s.Tree.Goals.Reset()
 }
 
 func (r *fieldRepair) beginRepair(ctx context.Context, base *fieldTable) error {
 	s := r.search
-	if err := s.makeRoom(ctx, &s.tree); err != nil {
+	if err := s.MakeRoom(ctx, &s.Tree); err != nil {
 		return err
 	}
 	// A repair reads about four lists for each node that it changes.
 	const share = 5
 	r.reset(base, base.covered/share+threshold.FieldRepair)
-	p := dijkstra
-	p.pollEvery = s.policy.pollEvery
-	p.tiesByLength = s.policy.tiesByLength
-	s.tree.reset(&p, s.space.size())
-	if base.extent == toTheBound {
+	p := search.Dijkstra
+	p.PollEvery = s.Policy.PollEvery
+	p.TiesByLength = s.Policy.TiesByLength
+	s.Tree.Reset(&p, s.Space.Size())
+	if base.extent == search.ToTheBound {
 		r.unscanned = len(base.costs)
 	}
 	return nil
 }
 
 // takeOver carries on from a new field that is partly built.
-func (r *fieldRepair) takeOver(f *flood) error {
+func (r *fieldRepair) takeOver(f *search.Flood) error {
 	s := r.search
-	tree := &s.tree
-	if tree.overflowed() {
-		return errFallBack
+	tree := &s.Tree
+	if tree.Overflowed() {
+		return search.ErrFallBack
 	}
 	r.reset(nil, math.MaxInt)
-	for _, id := range tree.trail {
+	for _, id := range tree.Trail {
 		r.changed.Add(id)
 	}
-	if s.bound < num.Inf {
-		r.unscanned = len(tree.trail)
+	if s.Bound < num.Inf {
+		r.unscanned = len(tree.Trail)
 	}
-	f.handOver()
-	if own, ok := s.space.(listedSpace); ok && own.doubtsOpenNodes() {
+	f.HandOver()
+	if own, ok := s.Space.(listedSpace); ok && own.doubtsOpenNodes() {
 		for id := range own.reachedBy(tree) {
-			if !tree.isClosed(id) {
+			if !tree.IsClosed(id) {
 				r.suspect(id)
 			}
 		}
@@ -100,9 +101,9 @@ func (r *fieldRepair) suspect(ids ...int32) {
 
 // repairSome takes one step, and reports whether the tree is right.
 func (r *fieldRepair) repairSome(ctx context.Context) (done bool, err error) {
-	tree := &r.search.tree
+	tree := &r.search.Tree
 	if len(r.origins.Members) == 0 {
-		for _, origin := range r.search.starts {
+		for _, origin := range r.search.Starts {
 			r.origins.Add(origin.ID)
 		}
 	}
@@ -116,11 +117,11 @@ func (r *fieldRepair) repairSome(ctx context.Context) (done bool, err error) {
 		return false, r.reconnect(takeFirst(&r.toReconnect))
 	}
 	radius := r.radius()
-	if least := tree.leastF(); least < num.Inf && least <= radius {
+	if least := tree.LeastF(); least < num.Inf && least <= radius {
 		return false, r.spreadSome(ctx)
 	}
 	if radius < num.Inf {
-		r.extent = untilSomeNodes
+		r.extent = search.UntilSomeNodes
 		return true, nil
 	}
 	return r.seekRim()
@@ -138,10 +139,10 @@ func (r *fieldRepair) radius() float64 {
 		return num.Inf
 	}
 	s := r.search
-	s.tree.cover(s.space.size())
+	s.Tree.Cover(s.Space.Size())
 	radius := 0.0
 	for _, node := range r.until {
-		radius = max(radius, s.leastAt(node.ID, r.changed.Has))
+		radius = max(radius, s.LeastAt(node.ID, r.changed.Has))
 	}
 	return radius
 }
@@ -149,13 +150,13 @@ func (r *fieldRepair) radius() float64 {
 // spreadSome passes improvements on. It stops now and then to see if the radius has been reached.
 func (r *fieldRepair) spreadSome(ctx context.Context) error {
 	const slice = 64 // expansions
-	tree := &r.search.tree
-	tree.allow(slice + len(r.until))
-	switch err := tree.run(ctx, expandFunc(r.spread), nil); {
-	case err == task.ErrPaused || err == errExhausted:
+	tree := &r.search.Tree
+	tree.Allow(slice + len(r.until))
+	switch err := tree.Run(ctx, search.ExpandFunc(r.spread), nil); {
+	case err == task.ErrPaused || err == search.ErrExhausted:
 		return nil
 	case errors.Is(err, fault.ErrLimit):
-		return errFallBack // a new field says which
+		return search.ErrFallBack // a new field says which
 	default:
 		return err
 	}
@@ -172,13 +173,13 @@ func (r *fieldRepair) readArcs(id int32, way bool) (err error) {
 	s := r.search
 	r.allowance--
 	if r.allowance < 0 {
-		return errFallBack
+		return search.ErrFallBack
 	}
-	r.arcs, err = s.space.appendArcs(r.arcs[:0], id, s.backward != way)
-	s.tree.cover(s.space.size())
+	r.arcs, err = s.Space.AppendArcs(r.arcs[:0], id, s.Backward != way)
+	s.Tree.Cover(s.Space.Size())
 	err = cmp.Or(err, r.load(id))
 	for _, a := range r.arcs {
-		if err == nil && (r.base == nil || !s.tree.seen(a.To)) {
+		if err == nil && (r.base == nil || !s.Tree.Seen(a.To)) {
 			err = r.load(a.To)
 		}
 	}
@@ -197,17 +198,17 @@ func (r *fieldRepair) indexOf(id int32) int32 {
 func (r *fieldRepair) locate(i int32) (int32, error) {
 	s := r.search
 	id, err := r.index.idOf(i)
-	s.tree.cover(s.space.size())
+	s.Tree.Cover(s.Space.Size())
 	return id, err
 }
 
 // load copies a node from the base into the tree, if it is not there yet.
 func (r *fieldRepair) load(id int32) (err error) {
-	tree := &r.search.tree
-	if tree.seen(id) {
+	tree := &r.search.Tree
+	if tree.Seen(id) {
 		// A search that has been taken over may have gone a little past the bound.
-		g := tree.records[id].g
-		if r.base != nil || g <= r.search.bound || g == num.Inf || r.changed.Has(id) {
+		g := tree.Records[id].G
+		if r.base != nil || g <= r.search.Bound || g == num.Inf || r.changed.Has(id) {
 			return nil
 		}
 		r.toReconnect = append(r.toReconnect, id)
@@ -216,15 +217,15 @@ func (r *fieldRepair) load(id int32) (err error) {
 	parent := graph.None
 	if i := r.indexOf(id); i != graph.None {
 		path.G = r.base.costs[i]
-		if tree.tiesByLength {
+		if tree.TiesByLength {
 			path.Length = r.lengthAt(i)
 		}
 		if r.base.next[i] != graph.None {
 			parent, err = r.locate(r.base.next[i])
 		}
 	}
-	tree.setLabel(id, parent, path)
-	tree.markClosed(id)
+	tree.SetLabel(id, parent, path)
+	tree.MarkClosed(id)
 	return err
 }
 
@@ -240,12 +241,12 @@ func compareThroughNoise(path num.Label, step, g float64) int {
 // check keeps a node's cost if some neighbour still gives it a path as good.
 // Otherwise the node loses it, and those that depend on it must be checked.
 func (r *fieldRepair) check(id int32) error {
-	tree := &r.search.tree
+	tree := &r.search.Tree
 	if err := r.load(id); err != nil {
 		return err
 	}
-	known := tree.records[id]
-	if known.g == num.Inf || known.parent == graph.None && r.origins.Has(id) {
+	known := tree.Records[id]
+	if known.G == num.Inf || known.Parent == graph.None && r.origins.Has(id) {
 		return nil
 	}
 	if err := r.readArcs(id, inward); err != nil {
@@ -253,33 +254,33 @@ func (r *fieldRepair) check(id int32) error {
 	}
 	parent := graph.None
 	for _, a := range r.arcs {
-		from := tree.labelOf(a.To)
+		from := tree.LabelOf(a.To)
 		if from.G == num.Inf {
 			continue
 		}
-		order := compareThroughNoise(from.Plus(a.Cost), a.Cost, known.g)
-		if a.To == known.parent && order <= 0 {
+		order := compareThroughNoise(from.Plus(a.Cost), a.Cost, known.G)
+		if a.To == known.Parent && order <= 0 {
 			return nil
 		}
 		// A neighbour that costs as much as the node might depend on it.
-		if parent == graph.None && order == 0 && from.G < known.g && from.Length+r.stepLength(a.To, id) == tree.labelOf(id).Length {
+		if parent == graph.None && order == 0 && from.G < known.G && from.Length+r.stepLength(a.To, id) == tree.LabelOf(id).Length {
 			parent = a.To
 		}
 	}
 	r.changed.Add(id)
 	r.children.add(parent, id)
-	tree.records[id].parent = parent
+	tree.Records[id].Parent = parent
 	if parent != graph.None {
 		return nil
 	}
-	tree.records[id].g = num.Inf
-	tree.markClosed(id)
-	if !r.search.listed.Has(id) { // or else it is queued already
+	tree.Records[id].G = num.Inf
+	tree.MarkClosed(id)
+	if !r.search.Listed.Has(id) { // or else it is queued already
 		r.toReconnect = append(r.toReconnect, id)
 	}
 	err := r.readArcs(id, outward)
 	for _, a := range r.arcs {
-		if tree.records[a.To].parent == id {
+		if tree.Records[a.To].Parent == id {
 			r.toCheck = append(r.toCheck, a.To)
 		}
 	}
@@ -288,20 +289,20 @@ func (r *fieldRepair) check(id int32) error {
 
 func (r *fieldRepair) offerOrigins() error {
 	s := r.search
-	for _, origin := range s.starts {
-		if !s.tree.seen(origin.ID) && origin.Cost <= s.bound { // so nothing has happened to it
+	for _, origin := range s.Starts {
+		if !s.Tree.Seen(origin.ID) && origin.Cost <= s.Bound { // so nothing has happened to it
 			continue
 		}
 		if err := r.load(origin.ID); err != nil {
 			return err
 		}
 		switch {
-		case origin.Cost >= s.tree.records[origin.ID].g:
-		case num.Above(origin.Cost, s.bound):
+		case origin.Cost >= s.Tree.Records[origin.ID].G:
+		case num.Above(origin.Cost, s.Bound):
 			r.tooDear = append(r.tooDear, origin.ID)
 		default:
 			r.changed.Add(origin.ID)
-			s.tree.open(origin.ID, origin.Cost, searchEstimate{})
+			s.Tree.Open(origin.ID, origin.Cost, search.Estimate{})
 		}
 	}
 	return nil
@@ -318,7 +319,7 @@ func (r *fieldRepair) reconnect(id int32) error {
 	return err
 }
 
-func (r *fieldRepair) spread(_ *searchTree, id int32) error {
+func (r *fieldRepair) spread(_ *search.Tree, id int32) error {
 	err := r.readArcs(id, outward)
 	if err != nil || r.isLeftOut(id) {
 		return err
@@ -335,22 +336,22 @@ func (r *fieldRepair) spread(_ *searchTree, id int32) error {
 // offer relaxes one edge, where that gains more than rounding, or its tail has
 // improved and its head is to follow.
 func (r *fieldRepair) offer(from, to int32, cost float64, improved bool) error {
-	tree := &r.search.tree
-	path := tree.labelOf(from).Plus(cost)
-	order := compareThroughNoise(path, cost, tree.records[to].g)
+	tree := &r.search.Tree
+	path := tree.LabelOf(from).Plus(cost)
+	order := compareThroughNoise(path, cost, tree.Records[to].G)
 	switch {
 	case path.G == num.Inf && r.isLeftOut(to):
-		return errFallBack // a new field says where it overflows
+		return search.ErrFallBack // a new field says where it overflows
 	case order > 0:
 		return nil
 	}
-	known := tree.labelOf(to)
+	known := tree.LabelOf(to)
 	path.Length += r.stepLength(from, to)
-	followsParent := improved && tree.records[to].parent == from && (path.G != known.G || path.Length != known.Length)
+	followsParent := improved && tree.Records[to].Parent == from && (path.G != known.G || path.Length != known.Length)
 	if order == 0 && path.Length >= known.Length && !followsParent {
 		return nil
 	}
-	if path.G > r.search.bound && known.G == num.Inf {
+	if path.G > r.search.Bound && known.G == num.Inf {
 		within, err := r.fitsBound(path, from)
 		if !within {
 			r.tooDear = append(r.tooDear, to)
@@ -359,24 +360,24 @@ func (r *fieldRepair) offer(from, to int32, cost float64, improved bool) error {
 	}
 	r.changed.Add(to)
 	r.children.add(from, to)
-	tree.relax(to, from, path, searchEstimate{})
+	tree.Relax(to, from, path, search.Estimate{})
 	return nil
 }
 
 // fitsBound reports whether a path is over the bound by no more than a plain sum may drift.
 func (r *fieldRepair) fitsBound(path num.Label, parent int32) (bool, error) {
 	s := r.search
-	if path.G > num.WithDrift(s.bound) {
+	if path.G > num.WithDrift(s.Bound) {
 		return false, nil
 	}
 	depth := 1
-	for id := parent; id != graph.None; id = s.tree.records[id].parent {
+	for id := parent; id != graph.None; id = s.Tree.Records[id].Parent {
 		if err := r.load(id); err != nil {
 			return false, err
 		}
 		depth++
 	}
-	return path.Fits(s.bound, depth), nil
+	return path.Fits(s.Bound, depth), nil
 }
 
-func (r *fieldRepair) isLeftOut(id int32) bool { return r.search.tree.records[id].g == num.Inf }
+func (r *fieldRepair) isLeftOut(id int32) bool { return r.search.Tree.Records[id].G == num.Inf }

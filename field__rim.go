@@ -6,6 +6,7 @@ import (
 
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 )
 
 // This file finds out whether the bound of a repaired field leaves any node out.
@@ -21,10 +22,10 @@ func (r *fieldRepair) seekRim() (settled bool, err error) {
 	case r.unscanned > 0:
 		found, err = r.scanForRim()
 	default:
-		r.extent = wholeGraph
+		r.extent = search.WholeGraph
 		return true, nil
 	}
-	r.extent = toTheBound
+	r.extent = search.ToTheBound
 	return found && err == nil, err
 }
 

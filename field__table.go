@@ -9,6 +9,7 @@ import (
 	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -16,7 +17,7 @@ import (
 type fieldTable struct {
 	costs  []float64 // +Inf for a node that is not covered
 	next   []int32   // the neighbour one step nearer an origin, or none
-	extent extent
+	extent search.Extent
 
 	covered int
 	// Updates work these out as they need them.
@@ -44,12 +45,12 @@ type fieldIndex interface {
 }
 
 // buildFieldTable floods a search that has begun with no goal, as far as some nodes if there are any.
-func buildFieldTable(ctx context.Context, s *search, until []graph.End, index fieldIndex) (*fieldTable, error) {
-	flood, err := s.openFlood(ctx, until, false)
+func buildFieldTable(ctx context.Context, s *search.Search, until []graph.End, index fieldIndex) (*fieldTable, error) {
+	flood, err := s.OpenFlood(ctx, until, false)
 	if err != nil {
 		return nil, err
 	}
-	extent, err := flood.run(ctx)
+	extent, err := flood.Run(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -57,9 +58,9 @@ func buildFieldTable(ctx context.Context, s *search, until []graph.End, index fi
 }
 
 // fill copies the nodes of the tree's trail, which are all those closed within a radius, unless ctx ends first.
-func fill(ctx context.Context, s *search, index fieldIndex, extent extent, radius float64) (*fieldTable, error) {
-	tree := &s.tree
-	order := tree.trail
+func fill(ctx context.Context, s *search.Search, index fieldIndex, extent search.Extent, radius float64) (*fieldTable, error) {
+	tree := &s.Tree
+	order := tree.Trail
 	var number func(id int32) int32
 	size := 0
 	if len(order) > 0 {
@@ -70,7 +71,7 @@ func fill(ctx context.Context, s *search, index fieldIndex, extent extent, radiu
 	}
 	if size == 0 || size/threshold.FieldWaste > len(order) {
 		ctx = context.Background() // as the tree is of no use once it holds the numbers
-		numbers := tree.spareNumbers()
+		numbers := tree.SpareNumbers()
 		for i, id := range order {
 			numbers[id] = uint32(i)
 		}
@@ -80,26 +81,26 @@ func fill(ctx context.Context, s *search, index fieldIndex, extent extent, radiu
 	}
 	t := &fieldTable{costs: slices.Repeat([]float64{num.Inf}, size), next: make([]int32, size), covered: len(order), extent: extent}
 	enter := func(id int32) {
-		r := tree.records[id]
+		r := tree.Records[id]
 		i := number(id)
-		t.costs[i] = r.g
+		t.costs[i] = r.G
 		t.next[i] = graph.None
-		if r.parent != graph.None {
-			t.next[i] = number(r.parent)
+		if r.Parent != graph.None {
+			t.next[i] = number(r.Parent)
 		}
 	}
-	if len(order) <= s.space.size()/threshold.FieldWaste {
+	if len(order) <= s.Space.Size()/threshold.FieldWaste {
 		for _, id := range order {
 			enter(id)
 		}
 		return t, ctx.Err()
 	}
 	// Going through the records in turn saves a cache miss on each.
-	for id := range int32(s.space.size()) {
+	for id := range int32(s.Space.Size()) {
 		if id%threshold.Chunk == 0 && ctx.Err() != nil {
 			break
 		}
-		if tree.isClosed(id) && tree.records[id].g <= radius {
+		if tree.IsClosed(id) && tree.Records[id].G <= radius {
 			enter(id)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/search"
 )
 
 // A fieldUpdate takes an update from one call to the next. It repairs a table, or builds
@@ -23,12 +24,12 @@ type fieldUpdate struct {
 	known  bool        // every edit since the cursor is in the log
 	cursor uint64
 
-	flood     *flood // of a new table
+	flood     *search.Flood // of a new table
 	triedFill bool
 }
 
 // newFieldUpdate takes a search that has begun as that of the table did.
-func newFieldUpdate(s *search, table *fieldTable, index fieldIndex, until []graph.End) *fieldUpdate {
+func newFieldUpdate(s *search.Search, table *fieldTable, index fieldIndex, until []graph.End) *fieldUpdate {
 	return &fieldUpdate{fieldRepair: fieldRepair{search: s, index: index, until: until}, table: table, behind: true}
 }
 
@@ -66,9 +67,9 @@ func (u *fieldUpdate) advance(ctx context.Context) (*fieldTable, error) {
 			err = u.step(ctx)
 		}
 		switch {
-		case u.search.edited():
+		case u.search.Edited():
 			return nil, fault.ErrChanged
-		case err == errFallBack:
+		case err == search.ErrFallBack:
 			u.stage = reopening
 		case err != nil:
 			return nil, err
@@ -107,35 +108,35 @@ func (u *fieldUpdate) step(ctx context.Context) error {
 func (u *fieldUpdate) allowForChanges() {
 	u.behind = false
 	u.named = nil
-	u.knowChangesSince(u.search.editsSeen)
+	u.knowChangesSince(u.search.EditsSeen)
 }
 
 // takeInChanges gives the repair the nodes that the latest changes touch. Its error is
-// errFallBack if those are unknown or too many.
+// ErrFallBack if those are unknown or too many.
 func (u *fieldUpdate) takeInChanges(ctx context.Context) error {
 	s := u.search
 	named := u.named
 	var edits []editlog.Edit
 	known := u.known
-	if known && s.log != nil {
-		edits, known = s.log.Since(u.cursor)
+	if known && s.Log != nil {
+		edits, known = s.Log.Since(u.cursor)
 	}
 	switch {
 	case !known:
-		return errFallBack
+		return search.ErrFallBack
 	case u.stage == unbegun && len(edits) == 0 && len(named) == 0:
 		u.stage = updated
 		return nil
 	case u.stage == unbegun && len(u.until) > 0: // any change may move where such a field stops
-		return errFallBack
+		return search.ErrFallBack
 	}
-	err := s.plan(ctx)
+	err := s.Plan(ctx)
 	switch {
 	case err != nil:
 	case u.stage == unbegun:
 		err = u.beginRepair(ctx, u.table)
-	case s.policy.tiesByLength && !s.tree.tiesByLength: // the work so far has no lengths
-		err = errFallBack
+	case s.Policy.TiesByLength && !s.Tree.TiesByLength: // the work so far has no lengths
+		err = search.ErrFallBack
 	case u.stage != repairing:
 		err = u.takeOver(u.flood)
 	}
@@ -148,8 +149,8 @@ func (u *fieldUpdate) takeInChanges(ctx context.Context) error {
 }
 
 func (u *fieldUpdate) reopen(ctx context.Context) (err error) {
-	u.search.tree.resetMeter()
-	u.flood, err = u.search.openFlood(ctx, u.until, false)
+	u.search.Tree.ResetMeter()
+	u.flood, err = u.search.OpenFlood(ctx, u.until, false)
 	if err != nil {
 		return err
 	}
@@ -159,7 +160,7 @@ func (u *fieldUpdate) reopen(ctx context.Context) (err error) {
 }
 
 func (u *fieldUpdate) rebuild(ctx context.Context) (err error) {
-	u.extent, err = u.flood.run(ctx)
+	u.extent, err = u.flood.Run(ctx)
 	if err == nil {
 		u.stage = refilling
 	}
@@ -182,16 +183,16 @@ func (u *fieldUpdate) refill(ctx context.Context, radius float64) error {
 }
 
 func (u *fieldUpdate) refillFromRepair(ctx context.Context) error {
-	tree := &u.search.tree
+	tree := &u.search.Tree
 	radius := min(u.radius(), math.MaxFloat64)
-	tree.trail = tree.trail[:0]
+	tree.Trail = tree.Trail[:0]
 	for _, id := range u.changed.Members {
-		if tree.records[id].g <= radius {
-			tree.trail = container.Push(tree.trail, id)
+		if tree.Records[id].G <= radius {
+			tree.Trail = container.Push(tree.Trail, id)
 		}
 	}
-	if u.isOverLimit(len(tree.trail)) {
-		return errFallBack
+	if u.isOverLimit(len(tree.Trail)) {
+		return search.ErrFallBack
 	}
 	return u.refill(ctx, radius)
 }

@@ -83,7 +83,7 @@ func (f *fieldNodes[N]) Node(i int32) N {
 func (f *fieldNodes[N]) adoptPending() {
 	c := f.session
 	*f = fieldNodes[N]{session: c, numbering: f.pending, numbered: int32(f.pendingCount)}
-	if vague, ok := c.nodes.(interface{ arrivalFinder() func(N) []N }); ok && !c.core.backward {
+	if vague, ok := c.nodes.(interface{ arrivalFinder() func(N) []N }); ok && !c.core.Backward {
 		f.arrivals = vague.arrivalFinder()
 	}
 }

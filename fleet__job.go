@@ -10,6 +10,7 @@ import (
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/nodetable"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -24,7 +25,7 @@ type fleetJob struct {
 	otherDiagonal func(from, to int32) (a, b int32) // nil if edges never cross
 	searchAlone   func(unit int) error              // looks for a path as if there were no others
 
-	search   *search
+	search   *search.Search
 	roadmap  *roadmap
 	units    []*unit
 	reported int // to progress
@@ -32,13 +33,13 @@ type fleetJob struct {
 
 // solve returns each unit's node at each tick. It reads the graph through a search that has
 // a space but no ends. If the rounds are cut short, it returns the best so far with the error.
-func (j *fleetJob) solve(ctx context.Context, s *search) ([]result, error) {
+func (j *fleetJob) solve(ctx context.Context, s *search.Search) ([]search.Result, error) {
 	j.search = s
 	if err := j.begin(ctx); err != nil {
 		return nil, err
 	}
 	routes, err := j.run(ctx)
-	if s.edited() {
+	if s.Edited() {
 		return nil, fault.ErrChanged
 	}
 	return routes, err
@@ -46,7 +47,7 @@ func (j *fleetJob) solve(ctx context.Context, s *search) ([]result, error) {
 
 // begin sets up the units.
 func (j *fleetJob) begin(ctx context.Context) error {
-	if _, err := j.search.space.survey(task.Checkpoint{Ctx: ctx}); err != nil {
+	if _, err := j.search.Space.Survey(task.Checkpoint{Ctx: ctx}); err != nil {
 		return err
 	}
 	j.roadmap = j.newRoadmap(ctx)
@@ -68,18 +69,18 @@ func (j *fleetJob) begin(ctx context.Context) error {
 const defaultTableBytes = 1 << 31
 
 func (j *fleetJob) newRoadmap(ctx context.Context) *roadmap {
-	m := &roadmap{ctx: ctx, maxNodes: nodetable.MaxNodes, maxCost: num.WithDrift(j.search.bound), workers: []*measurer{{}}}
+	m := &roadmap{ctx: ctx, maxNodes: nodetable.MaxNodes, maxCost: num.WithDrift(j.search.Bound), workers: []*measurer{{}}}
 	m.allowance = allowance{math.MaxInt64, defaultTableBytes}
-	if j.search.maxNodes != 0 {
-		m.allowance = allowance{int64(j.search.maxNodes), math.MaxInt64 / 2}
+	if j.search.MaxNodes != 0 {
+		m.allowance = allowance{int64(j.search.MaxNodes), math.MaxInt64 / 2}
 	} else if j.endless {
-		m.maxNodes = defaultMaxNodes
+		m.maxNodes = search.DefaultMaxNodes
 	}
 	m.appendArcs = func(dst []graph.Arc, id int32, backward bool) ([]graph.Arc, error) {
-		if j.search.edited() {
+		if j.search.Edited() {
 			return dst, fault.ErrChanged
 		}
-		return j.search.space.appendArcs(dst, id, backward)
+		return j.search.Space.AppendArcs(dst, id, backward)
 	}
 	m.otherDiagonal = j.otherDiagonal
 	return m
@@ -94,7 +95,7 @@ type walledSpace interface {
 func (j *fleetJob) place(ids []int32, role string) ([]int32, error) {
 	placed := make([]int32, len(ids))
 	owners := make(map[int32]int, len(ids))
-	walled, hasWalls := j.search.space.(walledSpace)
+	walled, hasWalls := j.search.Space.(walledSpace)
 	for i, id := range ids {
 		var cost float64
 		var err error
@@ -102,7 +103,7 @@ func (j *fleetJob) place(ids []int32, role string) ([]int32, error) {
 			cost, err = walled.cost(id)
 		}
 		owner, taken := owners[id]
-		switch name := j.search.caller.name; {
+		switch name := j.search.Caller.Name; {
 		case err != nil:
 			return nil, fmt.Errorf("%w, for unit %d", err, i)
 		case cost == num.Inf:
@@ -116,14 +117,14 @@ func (j *fleetJob) place(ids []int32, role string) ([]int32, error) {
 	return placed, nil
 }
 
-func (j *fleetJob) run(ctx context.Context) ([]result, error) {
+func (j *fleetJob) run(ctx context.Context) ([]search.Result, error) {
 	if err := j.measureAll(); err != nil {
 		return nil, err
 	}
 	count := len(j.units)
 	solver := newJointSearch(j.roadmap, j.units)
 	solver.onArrivals = func(arrived int) { j.report(count + arrived) }
-	routes, err := solver.solve(j.search.maxExpanded)
+	routes, err := solver.solve(j.search.MaxExpanded)
 	if err != nil {
 		return nil, err
 	}
@@ -177,7 +178,7 @@ func (j *fleetJob) measure(i int) error {
 	}
 	cutOff := err != nil || u.distance(u.start) == unreachable
 	if cutOff && j.roadmap.err == nil {
-		return fmt.Errorf("%w: unit %d cannot get from %v to %v, even alone", fault.ErrNoPath, i, j.search.caller.name(j.starts[i]), j.search.caller.name(j.goals[i]))
+		return fmt.Errorf("%w: unit %d cannot get from %v to %v, even alone", fault.ErrNoPath, i, j.search.Caller.Name(j.starts[i]), j.search.Caller.Name(j.goals[i]))
 	}
 	return j.roadmap.err
 }
@@ -194,21 +195,21 @@ func (j *fleetJob) report(done int) {
 	}
 }
 
-func (j *fleetJob) paths(routes [][]int32, expanded int) ([]result, error) {
-	if j.search.edited() {
+func (j *fleetJob) paths(routes [][]int32, expanded int) ([]search.Result, error) {
+	if j.search.Edited() {
 		return nil, fault.ErrChanged
 	}
-	paths := make([]result, len(routes))
+	paths := make([]search.Result, len(routes))
 	for i, route := range routes {
-		path := result{make([]int32, len(route)), j.roadmap.costOf(route), expanded}
+		path := search.Result{IDs: make([]int32, len(route)), Cost: j.roadmap.costOf(route), Expanded: expanded}
 		for tick, node := range route {
-			path.ids[tick] = j.roadmap.ids[node]
+			path.IDs[tick] = j.roadmap.ids[node]
 		}
 		switch {
-		case path.cost == num.Inf:
+		case path.Cost == num.Inf:
 			return nil, fmt.Errorf("%w: the total overflows for unit %d", fault.ErrInvalidCost, i)
-		case path.cost > j.roadmap.maxCost:
-			return nil, fmt.Errorf("%w, and the path found for unit %d costs %v", fault.LimitReached("MaxCost", j.search.bound), i, path.cost)
+		case path.Cost > j.roadmap.maxCost:
+			return nil, fmt.Errorf("%w, and the path found for unit %d costs %v", fault.LimitReached("MaxCost", j.search.Bound), i, path.Cost)
 		}
 		paths[i] = path
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 )
 
 // This file finds a fleet's first solution by LaCAM (Okumura, 2023). That is a
@@ -96,9 +97,9 @@ func (s *jointSearch) solve(maxExpanded int) ([][]int32, error) {
 		switch {
 		case err == nil:
 			return s.routesTo(last), nil
-		case err == errExhausted:
+		case err == search.ErrExhausted:
 			return nil, fmt.Errorf("%w: the units cannot get past each other", fault.ErrNoPath)
-		case err != errSpent:
+		case err != search.ErrSpent:
 			return nil, err
 		}
 		work := min(s.expanded, defaultPositions/size) * size
@@ -122,7 +123,7 @@ func (s *jointSearch) solve(maxExpanded int) ([][]int32, error) {
 func (s *jointSearch) run(maxExpanded, maxStored int) (*configuration, error) {
 	for s.roadmap.poll() {
 		if len(s.stack) == 0 {
-			return nil, errExhausted
+			return nil, search.ErrExhausted
 		}
 		c := s.stack[len(s.stack)-1]
 		switch {
@@ -131,7 +132,7 @@ func (s *jointSearch) run(maxExpanded, maxStored int) (*configuration, error) {
 		case c.exhausted:
 			s.stack = s.stack[:len(s.stack)-1]
 		case s.expanded >= maxExpanded || s.stored > maxStored:
-			return nil, errSpent
+			return nil, search.ErrSpent
 		default:
 			s.expand(c)
 		}
@@ -268,7 +269,7 @@ func (s *jointSearch) findDeadlock(work int) []int32 {
 		part := newJointSearch(s.roadmap, units)
 		part.cells = s.cells
 		size := len(units) + overhead
-		if _, err := part.run(work/size, math.MaxInt); err == errExhausted {
+		if _, err := part.run(work/size, math.MaxInt); err == search.ErrExhausted {
 			return slices.Sorted(slices.Values(group))
 		}
 		work -= part.expanded * size

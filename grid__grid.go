@@ -174,7 +174,7 @@ func (t *terrain) endOf(from Point, step graph.Arc) Point {
 func (g *cellGrid) replaceWith(loaded *cellGrid) {
 	if g.level != nil {
 		// Views hold the level by its address, so load into it.
-		loaded.edits().Succeed(g.edits())
+		loaded.editLog().Succeed(g.editLog())
 		*g.level = *loaded.level
 		loaded.level = g.level
 	}
@@ -199,7 +199,7 @@ func (g *cellGrid) whyBlocked(from, to Point, lacking string) error {
 // size returns how many cell numbers there are, with those of the border.
 func (g *cellGrid) size() int { return len(g.terrain().costs) }
 
-func (g *cellGrid) edits() *editlog.Log {
+func (g *cellGrid) editLog() *editlog.Log {
 	if g.Bounds().Empty() {
 		return nil
 	}

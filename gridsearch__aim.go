@@ -4,6 +4,7 @@ import (
 	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 )
 
 // gridAim is how a search estimates cells: by the goal boxes, raised by any
@@ -27,8 +28,8 @@ type gridAim struct {
 func (s *gridSpace) aim() {
 	t := s.t
 	r := s.request
-	goals := s.request.goals
-	g := &r.guide
+	goals := s.request.Goals
+	g := &r.Guide
 	metric := t.moves.metric()
 	if g.Kind == estimate.ByMetric && !s.standIns {
 		metric = g.Metric
@@ -37,11 +38,11 @@ func (s *gridSpace) aim() {
 
 	s.gridAim = gridAim{longLength: straightLength, shortLength: diagonalLength - straightLength}
 	// The user's heuristic knows nothing of stand-ins, but may still close cells.
-	s.asksBarrier = g.Kind == estimate.ByUser && (s.standIns || r.unguided)
+	s.asksBarrier = g.Kind == estimate.ByUser && (s.standIns || r.Unguided)
 	s.asksUser = g.Kind == estimate.ByUser && !s.asksBarrier
 	s.byLandmarks = g.Kind == estimate.ByLandmarks && len(goals) > 0
 	if s.byLandmarks {
-		s.landmarks.Aim(g.Landmarks, s.request.firstStart(), goals, r.closest)
+		s.landmarks.Aim(g.Landmarks, s.request.FirstStart(), goals, r.Closest)
 	}
 	if t.moves == gridFour {
 		s.shortLength = straightLength
@@ -67,11 +68,11 @@ func (s *gridSpace) aimBoxes(fitted fittedMetric) {
 	r := s.request
 	s.fitted = fitted
 	s.boxes.Reset(fitted.metric, fitted.scale)
-	for _, goal := range r.goals {
+	for _, goal := range r.Goals {
 		s.boxes.Add(estimate.Target{Position: fitted.positionOf(t.point(goal.ID)), Cost: goal.Cost})
 	}
-	if len(r.goals) > 0 && len(r.starts) > 0 {
-		s.boxes.Group(fitted.positionOf(t.point(r.starts[0].ID)))
+	if len(r.Goals) > 0 && len(r.Starts) > 0 {
+		s.boxes.Group(fitted.positionOf(t.point(r.Starts[0].ID)))
 		s.boxes.AllowFor(fitted.undercuts)
 	}
 }
@@ -94,43 +95,43 @@ func (s *gridSpace) aimAtOneCell(goal Point) {
 	}
 }
 
-func (s *gridSpace) estimate(id int32) searchEstimate { return s.estimateAt(id, s.t.point(id)) }
+func (s *gridSpace) Estimate(id int32) search.Estimate { return s.estimateAt(id, s.t.point(id)) }
 
-func (s *gridSpace) estimateAt(id int32, p Point) searchEstimate {
+func (s *gridSpace) estimateAt(id int32, p Point) search.Estimate {
 	if !s.linear {
 		return s.estimateOtherwise(id, p)
 	}
 	h := s.linearEstimate(p)
 	if s.byLandmarks {
-		h.cost = num.FromOrderedBits(max(num.OrderedBits(h.cost), num.OrderedBits(s.landmarks.Bound(id))))
+		h.Cost = num.FromOrderedBits(max(num.OrderedBits(h.Cost), num.OrderedBits(s.landmarks.Bound(id))))
 	}
 	return h
 }
 
-func (a *gridAim) linearEstimate(p Point) searchEstimate {
+func (a *gridAim) linearEstimate(p Point) search.Estimate {
 	dx, dy := max(p.X-a.goal.X, a.goal.X-p.X), max(p.Y-a.goal.Y, a.goal.Y-p.Y)
 	far, near := max(dx, dy), min(dx, dy)
-	return searchEstimate{float64(a.long*float64(far)) + float64(a.short*float64(near)), uint32(a.longLength*far + a.shortLength*near)}
+	return search.Estimate{Cost: float64(a.long*float64(far)) + float64(a.short*float64(near)), Length: uint32(a.longLength*far + a.shortLength*near)}
 }
 
-func (s *gridSpace) estimateOtherwise(id int32, p Point) searchEstimate {
+func (s *gridSpace) estimateOtherwise(id int32, p Point) search.Estimate {
 	if s.hexagonal && !s.byLandmarks {
 		steps := hexDistance(s.t.moves.doubled(p).Sub(s.goal))
-		return searchEstimate{s.long * float64(steps), uint32(straightLength * steps)}
+		return search.Estimate{Cost: s.long * float64(steps), Length: uint32(straightLength * steps)}
 	}
 	here := s.fitted.positionOf(p)
 	cost, best := s.boxes.Estimate(here)
 	switch {
 	case s.asksUser:
-		cost = s.request.caller.ask(id)
+		cost = s.request.Caller.Ask(id)
 	case s.asksBarrier:
-		cost += s.request.caller.barrier(id)
+		cost += s.request.Caller.Barrier(id)
 	case s.byLandmarks:
 		cost = max(cost, s.landmarks.Bound(id))
 	}
 	const longest = 1 << 31
 	if best == nil {
-		return searchEstimate{cost, uint32(min(cost*s.lengthPerCost, longest))}
+		return search.Estimate{Cost: cost, Length: uint32(min(cost*s.lengthPerCost, longest))}
 	}
 	gap := best.Gap(s.boxes.Warp.Move(here))
 	x, y := int(gap.X), int(gap.Y)
@@ -138,5 +139,5 @@ func (s *gridSpace) estimateOtherwise(id int32, p Point) searchEstimate {
 	if best.IsPortal {
 		length += uint32(min(best.Beyond*s.lengthPerCost, longest))
 	}
-	return searchEstimate{cost, length}
+	return search.Estimate{Cost: cost, Length: length}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
 )
 
@@ -25,38 +26,38 @@ type cellEngine struct {
 // widestRise bounds the span of f that the queue's ring covers, in cheapest steps.
 const widestRise = 64
 
-func (e *cellEngine) applies() bool                    { return true }
-func (e *cellEngine) failed(*searchTree, outcome) bool { return false }
+func (e *cellEngine) Applies() bool                            { return true }
+func (e *cellEngine) Failed(*search.Tree, search.Outcome) bool { return false }
 
-func (e *cellEngine) adjust(p *policy) {
+func (e *cellEngine) Adjust(p *search.Policy) {
 	r := e.request
 	e.adjustTies(p)
 	// With no estimates, drift breaks no ties.
-	p.uncarried = e.wholeSums || r.guide.Kind == estimate.NoGoal && e.jumpable && !e.unequalTies && !r.plain
+	p.Uncarried = e.wholeSums || r.Guide.Kind == estimate.NoGoal && e.jumpable && !e.unequalTies && !r.Plain
 }
 
-func (e *cellEngine) prepare(_ task.Checkpoint, tree *searchTree) (expander, error) {
+func (e *cellEngine) Prepare(_ task.Checkpoint, tree *search.Tree) (search.Expander, error) {
 	t := e.t
 	r := e.request
 	e.aim()
-	e.lookBack.reset(e.gridSpace, r, r.allowsShortCuts(), false)
+	e.lookBack.Reset(e.gridSpace, r, r.AllowsShortCuts(), false)
 	costs := t.costRange()
 	e.flat = t.even()
 	e.flatCost = 0
 	if e.flat {
 		e.flatCost = costs.Least
 	}
-	e.tieSlack = int64(2 * num.Noise * num.OneIf(tree.tiesByLength))
-	e.weighted = tree.weight > 1
+	e.tieSlack = int64(2 * num.Noise * num.OneIf(tree.TiesByLength))
+	e.weighted = tree.Weight > 1
 	// The user's heuristic may keep the search out of cells that a line would cross.
-	e.straightens = t.moves.hex() && r.allowsShortCuts() && r.guide.Kind != estimate.ByUser
+	e.straightens = t.moves.hex() && r.AllowsShortCuts() && r.Guide.Kind != estimate.ByUser
 	// One step raises f by less than this many cheapest steps.
-	rise := min(2*(costs.Most/t.cheapestStep()+tree.weight), widestRise)
-	tree.setBucketsPerCost(ringSize / rise / t.cheapestStep())
+	rise := min(2*(costs.Most/t.cheapestStep()+tree.Weight), widestRise)
+	tree.SetBucketsPerCost(search.RingSize / rise / t.cheapestStep())
 	return e, nil
 }
 
-func (e *cellEngine) expand(tree *searchTree, id int32) error {
+func (e *cellEngine) Expand(tree *search.Tree, id int32) error {
 	s := e.gridSpace
 	t := s.t
 	if t.nearEdge(id) || s.sweeps {
@@ -75,12 +76,12 @@ func (e *cellEngine) expand(tree *searchTree, id int32) error {
 	if !flat {
 		cost = costs[id]
 	}
-	here := tree.labelOf(id)
+	here := tree.LabelOf(id)
 	switch {
 	case s.rulesSteps:
 		e.relaxRuled(tree, id, here, t.legal[around], costs)
-	case flat || s.request.backward: // a step backward pays for the cell that it leaves
-		e.relaxFlat(tree, id, here, t.legal[around]&e.siftFlat(tree, id, here, cost), cost, !tree.tiesByLength)
+	case flat || s.request.Backward: // a step backward pays for the cell that it leaves
+		e.relaxFlat(tree, id, here, t.legal[around]&e.siftFlat(tree, id, here, cost), cost, !tree.TiesByLength)
 	default:
 		e.relaxUneven(tree, id, here, t.legal[around]&e.sift(tree, id, here, costs), costs)
 	}
@@ -89,7 +90,7 @@ func (e *cellEngine) expand(tree *searchTree, id int32) error {
 
 // relaxFlat takes some steps that all pay for the same cost. If sure, each is
 // known to be an improvement.
-func (e *cellEngine) relaxFlat(tree *searchTree, id int32, here num.Label, taken directions, cost float64, sure bool) {
+func (e *cellEngine) relaxFlat(tree *search.Tree, id int32, here num.Label, taken directions, cost float64, sure bool) {
 	if taken == 0 {
 		return
 	}
@@ -100,18 +101,18 @@ func (e *cellEngine) relaxFlat(tree *searchTree, id int32, here num.Label, taken
 		d := firstOf(rest)
 		to := id + t.offsets[d]
 		there := then(here, d, t.stepCost(d, cost), int(t.wholeLengths[d]))
-		if !sure && !tree.improvesOrShortens(to, there) {
+		if !sure && !tree.ImprovesOrShortens(to, there) {
 			continue
 		}
 		if s.simple { // which is inlined
-			tree.relax(to, id, there, s.linearEstimate(p.Add(steps[d])))
+			tree.Relax(to, id, there, s.linearEstimate(p.Add(steps[d])))
 		} else {
-			tree.relax(to, id, there, s.estimateAt(to, p.Add(steps[d])))
+			tree.Relax(to, id, there, s.estimateAt(to, p.Add(steps[d])))
 		}
 	}
 }
 
-func (e *cellEngine) relaxUneven(tree *searchTree, id int32, here num.Label, taken directions, costs []float64) {
+func (e *cellEngine) relaxUneven(tree *search.Tree, id int32, here num.Label, taken directions, costs []float64) {
 	s := e.gridSpace
 	t := s.t
 	p := t.point(id)
@@ -119,17 +120,17 @@ func (e *cellEngine) relaxUneven(tree *searchTree, id int32, here num.Label, tak
 		d := firstOf(rest)
 		to := id + t.offsets[d]
 		there := then(here, d, t.stepCost(d, costs[to]), int(t.wholeLengths[d]))
-		if tree.improvesOrShortens(to, there) {
-			tree.relax(to, id, there, s.estimateAt(to, p.Add(steps[d])))
+		if tree.ImprovesOrShortens(to, there) {
+			tree.Relax(to, id, there, s.estimateAt(to, p.Add(steps[d])))
 		}
 	}
 }
 
 // relaxRuled asks the Step rules about those of some steps that might improve a cell.
-func (e *cellEngine) relaxRuled(tree *searchTree, id int32, here num.Label, taken directions, costs []float64) {
+func (e *cellEngine) relaxRuled(tree *search.Tree, id int32, here num.Label, taken directions, costs []float64) {
 	s := e.gridSpace
 	t := s.t
-	if tree.backward {
+	if tree.Backward {
 		taken &= e.siftFlat(tree, id, here, costs[id])
 	} else {
 		taken &= e.sift(tree, id, here, costs)
@@ -139,9 +140,9 @@ func (e *cellEngine) relaxRuled(tree *searchTree, id int32, here num.Label, take
 		d := firstOf(rest)
 		to := id + t.offsets[d]
 		q := p.Add(steps[d])
-		cost := costs[cellEntered(id, to, tree.backward)]
+		cost := costs[cellEntered(id, to, tree.Backward)]
 		tail, head := p, q
-		if tree.backward {
+		if tree.Backward {
 			tail, head = q, p
 		}
 		step, err := s.view.stepCost(tail, head, t.step(id, d, cost).Cost)
@@ -151,30 +152,30 @@ func (e *cellEngine) relaxRuled(tree *searchTree, id int32, here num.Label, take
 		}
 		there := then(here, d, step, int(t.wholeLengths[d]))
 		switch {
-		case step == num.Inf || !tree.improvesOrShortens(to, there):
+		case step == num.Inf || !tree.ImprovesOrShortens(to, there):
 		case s.simple: // which is inlined
-			tree.relax(to, id, there, s.linearEstimate(q))
+			tree.Relax(to, id, there, s.linearEstimate(q))
 		default:
-			tree.relax(to, id, there, s.estimateAt(to, q))
+			tree.Relax(to, id, there, s.estimateAt(to, q))
 		}
 	}
 }
 
 // rowsAround returns the three rows of three that have a cell at their centre.
-func rowsAround[T record | float64](cells []T, id, stride int32) (above, level, below *[3]T) {
+func rowsAround[T search.Record | float64](cells []T, id, stride int32) (above, level, below *[3]T) {
 	return (*[3]T)(cells[id-stride-1:]), (*[3]T)(cells[id-1:]), (*[3]T)(cells[id+stride-1:])
 }
 
 // sift returns the neighbours that a step might improve. Testing them all before
 // acting on any lets their cache misses overlap, and saves mispredicted branches.
-func (e *cellEngine) sift(tree *searchTree, id int32, here num.Label, costs []float64) directions {
+func (e *cellEngine) sift(tree *search.Tree, id int32, here num.Label, costs []float64) directions {
 	t := e.t
-	r0, r1, r2 := rowsAround(tree.records, id, t.stride)
+	r0, r1, r2 := rowsAround(tree.Records, id, t.stride)
 	c0, c1, c2 := rowsAround(costs, id, t.stride)
-	generation := tree.generation
+	generation := tree.Generation
 	slack := e.tieSlack
-	might := func(r *record, step float64) int {
-		return r.mightImprove(num.OrderedBits(here.G+step)-slack, generation)
+	might := func(r *search.Record, step float64) int {
+		return r.MightImprove(num.OrderedBits(here.G+step)-slack, generation)
 	}
 	likely := might(&r1[2], c1[2]) | might(&r2[1], c2[1])<<1 | might(&r1[0], c1[0])<<2 | might(&r0[1], c0[1])<<3
 	if t.moves != gridFour {
@@ -186,28 +187,28 @@ func (e *cellEngine) sift(tree *searchTree, id int32, here num.Label, costs []fl
 }
 
 // siftFlat is sift where every step pays for the same cost.
-func (e *cellEngine) siftFlat(tree *searchTree, id int32, here num.Label, cost float64) directions {
+func (e *cellEngine) siftFlat(tree *search.Tree, id int32, here num.Label, cost float64) directions {
 	t := e.t
-	r0, r1, r2 := rowsAround(tree.records, id, t.stride)
-	generation := tree.generation
+	r0, r1, r2 := rowsAround(tree.Records, id, t.stride)
+	generation := tree.Generation
 	g := num.OrderedBits(here.G+(cost+here.Carry)) - e.tieSlack
-	likely := r1[2].mightImprove(g, generation) | r2[1].mightImprove(g, generation)<<1 |
-		r1[0].mightImprove(g, generation)<<2 | r0[1].mightImprove(g, generation)<<3
+	likely := r1[2].MightImprove(g, generation) | r2[1].MightImprove(g, generation)<<1 |
+		r1[0].MightImprove(g, generation)<<2 | r0[1].MightImprove(g, generation)<<3
 	if t.moves != gridFour {
 		g = num.OrderedBits(here.G+(t.stepCost(firstDiagonal, cost)+here.Carry)) - e.tieSlack
-		likely |= r2[2].mightImprove(g, generation)<<4 | r2[0].mightImprove(g, generation)<<5 |
-			r0[0].mightImprove(g, generation)<<6 | r0[2].mightImprove(g, generation)<<7
+		likely |= r2[2].MightImprove(g, generation)<<4 | r2[0].MightImprove(g, generation)<<5 |
+			r0[0].MightImprove(g, generation)<<6 | r0[2].MightImprove(g, generation)<<7
 	}
 	return directions(likely)
 }
 
-func (e *cellEngine) path(tree *searchTree, trail []int32) ([]int32, float64, error) {
-	cost := tree.records[trail[0]].g
+func (e *cellEngine) Path(tree *search.Tree, trail []int32) ([]int32, float64, error) {
+	cost := tree.Records[trail[0]].G
 	if e.straightens {
 		return e.straightened(trail, cost)
 	}
 	for i, id := range trail[1:] {
-		cost += e.costOfStep(trail[i], id, arrivalAt(&tree.records[id]))
+		cost += e.costOfStep(trail[i], id, arrivalAt(&tree.Records[id]))
 	}
 	return trail, cost, nil
 }

@@ -27,11 +27,11 @@ func (s *gridSpace) measureToGoals() {
 	}
 }
 
-func (s *gridSpace) hasRemoteness() bool { return true }
+func (s *gridSpace) HasRemoteness() bool { return true }
 
-func (s *gridSpace) remoteness(id int32) float64 {
-	if s.request.testsGoals {
-		return s.request.caller.ask(id)
+func (s *gridSpace) Remoteness(id int32) float64 {
+	if s.request.TestsGoals {
+		return s.request.Caller.Ask(id)
 	}
 	return s.distanceToGoals(id, num.Inf)
 }
@@ -71,7 +71,7 @@ func (s *gridSpace) findStandIns(c task.Checkpoint) error {
 	}
 	slices.Sort(cells)
 	for _, id := range slices.Compact(cells) {
-		s.request.goals = append(s.request.goals, graph.End{ID: id})
+		s.request.Goals = append(s.request.Goals, graph.End{ID: id})
 	}
 	f.begun = false
 	s.standIns = true
@@ -86,7 +86,7 @@ func (s *gridSpace) beginStandIns() {
 		f.rings.centres = append(f.rings.centres, s.t.pullIn(goal))
 	}
 	f.flood.Reset()
-	for _, start := range s.request.starts {
+	for _, start := range s.request.Starts {
 		f.flood.Add(start.ID)
 	}
 	f.measured = 0

@@ -7,6 +7,7 @@ import (
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 )
 
 // This file fills in the cells between jump points.
@@ -18,24 +19,24 @@ type leg struct {
 	count     int
 }
 
-// path fills in the cells between jump points. Its error is errFallBack if a rule
+// Path fills in the cells between jump points. Its error is ErrFallBack if a rule
 // or the user's heuristic objects to one of them.
-func (e *jumpEngine) path(tree *searchTree, trail []int32) ([]int32, float64, error) {
+func (e *jumpEngine) Path(tree *search.Tree, trail []int32) ([]int32, float64, error) {
 	e.legs = e.legs[:0]
 	from := e.t.point(trail[0])
 	for _, id := range trail[1:] {
 		to := e.t.point(id)
-		e.addLegs(to.Sub(from), arrivalAt(&tree.records[id]))
+		e.addLegs(to.Sub(from), arrivalAt(&tree.Records[id]))
 		from = to
 	}
-	startCost := tree.records[trail[0]].g
+	startCost := tree.Records[trail[0]].G
 	cells, cost := e.walkLegs(trail[0], startCost)
 
-	barred := func(id int32) bool { return e.request.caller.barrier(id) == num.Inf }
+	barred := func(id int32) bool { return e.request.Caller.Barrier(id) == num.Inf }
 	if !e.untouchedByRules(cells) || (e.asksUser || e.asksBarrier) && slices.ContainsFunc(cells, barred) {
-		return nil, 0, cmp.Or(e.fault(), errFallBack)
+		return nil, 0, cmp.Or(e.fault(), search.ErrFallBack)
 	}
-	if tree.weight > 1 || e.asksUser {
+	if tree.Weight > 1 || e.asksUser {
 		// Jumps may cross where an estimate is too high.
 		direct := graph.WithoutLoops(cells, &e.visited)
 		if len(direct) < len(cells) {

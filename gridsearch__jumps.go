@@ -7,6 +7,7 @@ import (
 	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -48,8 +49,8 @@ const (
 	sweepShare = 1.0 / 8
 )
 
-func (e *jumpEngine) applies() bool {
-	return e.jumpable && e.request.isFirstTry() && !(e.rulesSteps && e.isShort())
+func (e *jumpEngine) Applies() bool {
+	return e.jumpable && e.request.IsFirstTry() && !(e.rulesSteps && e.isShort())
 }
 
 // isShort reports whether a query is so short that trying jumps first would save
@@ -58,66 +59,66 @@ func (s *gridSpace) isShort() bool {
 	const short = 16 // steps
 	t := s.t
 	r := s.request
-	return len(r.starts) > 0 && len(r.goals) > 0 && t.moves.Distance(t.point(r.starts[0].ID), t.point(r.goals[0].ID)) <= short
+	return len(r.Starts) > 0 && len(r.Goals) > 0 && t.moves.Distance(t.point(r.Starts[0].ID), t.point(r.Goals[0].ID)) <= short
 }
 
-func (e *jumpEngine) adjust(p *policy) {
+func (e *jumpEngine) Adjust(p *search.Policy) {
 	e.adjustTies(p)
 	// Jumps need room for noise, and see for themselves where that hides a step.
-	p.noisyBelow = max(e.noisyBelow, num.Coarse)
-	p.budget = min(p.budget, p.noisyBelow)
-	p.uncarried = !e.unequalTies
-	p.neverReopens = false
+	p.NoisyBelow = max(e.noisyBelow, num.Coarse)
+	p.Budget = min(p.Budget, p.NoisyBelow)
+	p.Uncarried = !e.unequalTies
+	p.NeverReopens = false
 	// The user's heuristic may be right under a rule, and yet overestimate without it.
-	if r := e.request; r.guide.Kind == estimate.ByUser && e.isRuled() {
-		r.unguided = true
+	if r := e.request; r.Guide.Kind == estimate.ByUser && e.isRuled() {
+		r.Unguided = true
 	}
 }
 
 // isRuled reports whether there is a rule that jumps take no notice of.
 func (e *jumpEngine) isRuled() bool { return e.dynamic || e.rulesSteps }
 
-func (e *jumpEngine) failed(tree *searchTree, o outcome) bool {
+func (e *jumpEngine) Failed(tree *search.Tree, o search.Outcome) bool {
 	// Jumps cannot go round a cell that the heuristic closes, nor follow a path
 	// so dear that noise could hide a whole number.
-	tooDear := o.cost > tree.noisyBelow || o.exhausted && tree.overBudget > 0 && tree.budget == tree.noisyBelow
+	tooDear := o.Cost > tree.NoisyBelow || o.Exhausted && tree.OverBudget > 0 && tree.Budget == tree.NoisyBelow
 	// Nor do they weigh every cell for Closest, see what a rule closes, or count as cells do.
-	unsure := e.request.closest || e.isRuled() || e.request.counted()
-	return tree.anyPruned || tooDear || unsure && (o.exhausted || o.limited)
+	unsure := e.request.Closest || e.isRuled() || e.request.Counted()
+	return tree.AnyPruned || tooDear || unsure && (o.Exhausted || o.Limited)
 }
 
-func (e *jumpEngine) prepare(c task.Checkpoint, tree *searchTree) (expander, error) {
+func (e *jumpEngine) Prepare(c task.Checkpoint, tree *search.Tree) (search.Expander, error) {
 	s := e.gridSpace
 	t := s.t
 	s.aim()
-	s.lookBack.reset(s, s.request, !e.isRuled(), true) // under a rule, it would find other costs
+	s.lookBack.Reset(s, s.request, !e.isRuled(), true) // under a rule, it would find other costs
 	costs := t.costRange()
 	e.flat = t.even()
 	e.flatCost = costs.Least
 	e.perSweep = sweepShare / costs.LeastPositive
 	e.lossFrom = costs.LeastPositive / num.FinestStep
 	e.doubt = num.NoisyBound
-	if tree.tiesByLength {
+	if tree.TiesByLength {
 		e.doubt = num.TiedBound
 	}
 	e.goalArea = image.Rectangle{}
 	e.goalColumns.Reset()
 	e.goalRows.Reset()
-	for _, goal := range s.request.goals {
+	for _, goal := range s.request.Goals {
 		p := t.point(goal.ID)
 		e.goalArea = e.goalArea.Union(cellRect(p))
 		e.goalColumns.Add(int32(p.X))
 		e.goalRows.Add(int32(p.Y))
 	}
-	tree.setBucketsPerCost(jumpBuckets / t.cheapestStep())
+	tree.SetBucketsPerCost(jumpBuckets / t.cheapestStep())
 	e.table = jumpsOf(t)
 	return e, e.table.update(c)
 }
 
-func (e *jumpEngine) expand(tree *searchTree, id int32) error {
+func (e *jumpEngine) Expand(tree *search.Tree, id int32) error {
 	t := e.t
 	e.from = id
-	e.here = tree.labelOf(id)
+	e.here = tree.LabelOf(id)
 	if e.here.G > e.lossFrom && losesStepsAround(t, id, e.here.G) {
 		e.takeEveryStep(tree)
 		return e.finishExpansion(tree)
@@ -127,7 +128,7 @@ func (e *jumpEngine) expand(tree *searchTree, id int32) error {
 		return e.finishExpansion(tree)
 	}
 	var onward directions
-	if arrival := arrivalAt(&tree.records[id]); arrival < anyDirection {
+	if arrival := arrivalAt(&tree.Records[id]); arrival < anyDirection {
 		onward = e.table.onwardFrom(id, arrival)
 	} else {
 		onward = t.exits(id)
@@ -166,11 +167,11 @@ func losesStepsAround(t *terrain, id int32, g float64) bool {
 
 // takeEveryStep allows nothing for noise. It tags the steps as edges, so that nothing
 // is pruned after them either.
-func (e *jumpEngine) takeEveryStep(tree *searchTree) {
+func (e *jumpEngine) takeEveryStep(tree *search.Tree) {
 	for _, a := range e.settledSteps(e.from) {
 		there := then(e.here, byEdge, a.Cost, int(e.t.wholeLengths[a.Tag&7]))
-		if tree.improves(a.To, there.G) {
-			tree.relax(a.To, e.from, there, e.estimate(a.To))
+		if tree.Improves(a.To, there.G) {
+			tree.Relax(a.To, e.from, there, e.Estimate(a.To))
 		}
 	}
 }
@@ -189,43 +190,43 @@ func (e *jumpEngine) costAt(id int32) float64 {
 	return e.t.costs[id]
 }
 
-// mightImprove is a quick test of a path that goes on from the node being expanded.
+// MightImprove is a quick test of a path that goes on from the node being expanded.
 // It is the whole test unless ties go by length.
-func (e *jumpEngine) mightImprove(tree *searchTree, id int32, cost float64) bool {
-	return !tree.seen(id) || (e.here.G+cost)*e.doubt <= tree.records[id].g
+func (e *jumpEngine) mightImprove(tree *search.Tree, id int32, cost float64) bool {
+	return !tree.Seen(id) || (e.here.G+cost)*e.doubt <= tree.Records[id].G
 }
 
 // reach offers a cell a path that goes on from the node being expanded.
-func (e *jumpEngine) reach(tree *searchTree, id int32, arrival direction, cost float64, length int) {
+func (e *jumpEngine) reach(tree *search.Tree, id int32, arrival direction, cost float64, length int) {
 	if !e.mightImprove(tree, id, cost) {
 		return
 	}
 	there := num.Label{G: e.here.G + cost, Tag: uint8(arrival)}
-	if tree.tiesByLength {
+	if tree.TiesByLength {
 		there = then(e.here, arrival, cost, length)
-		if !tree.improvesOrShortens(id, there) {
+		if !tree.ImprovesOrShortens(id, there) {
 			return
 		}
 	}
 	if s := e.gridSpace; s.simple { // which is inlined
-		tree.relax(id, e.from, there, s.linearEstimate(s.t.point(id)))
+		tree.Relax(id, e.from, there, s.linearEstimate(s.t.point(id)))
 	} else {
-		tree.relax(id, e.from, there, s.estimateAt(id, s.t.point(id)))
+		tree.Relax(id, e.from, there, s.estimateAt(id, s.t.point(id)))
 	}
 }
 
-// passThrough records a sweep's path to a cell, so that others can stop there. It
+// PassThrough records a sweep's path to a cell, so that others can stop there. It
 // returns false if the path is no better than one already known.
-func (e *jumpEngine) passThrough(tree *searchTree, id int32, d direction, cost float64, length int) bool {
+func (e *jumpEngine) passThrough(tree *search.Tree, id int32, d direction, cost float64, length int) bool {
 	there := num.Label{G: e.here.G + cost, Tag: uint8(d)}
-	if tree.tiesByLength {
+	if tree.TiesByLength {
 		there = then(e.here, d, cost, length)
-		if !tree.improvesOrShortens(id, there) {
+		if !tree.ImprovesOrShortens(id, there) {
 			return false
 		}
 	}
-	if !tree.goals.Has(id) {
-		tree.passThrough(id, e.from, there)
+	if !tree.Goals.Has(id) {
+		tree.PassThrough(id, e.from, there)
 	}
 	return true
 }
@@ -239,7 +240,7 @@ func stepsInto(at, step, low, high int) (first, last int) {
 }
 
 // sweep walks from the node at p in direction d, and takes the branches of each cell.
-func (e *jumpEngine) sweep(tree *searchTree, p Point, d direction) {
+func (e *jumpEngine) sweep(tree *search.Tree, p Point, d direction) {
 	t := e.t
 	first := e.from + t.offsets[d&7]
 	cost := e.costAt(first)
@@ -254,7 +255,7 @@ func (e *jumpEngine) sweep(tree *searchTree, p Point, d direction) {
 	}
 	limit := min(firstColumn, firstRow, threshold.LongestSweep) // as far as level with the goals
 	if limit <= 0 {
-		share := tree.currentF() * e.perSweep
+		share := tree.CurrentF() * e.perSweep
 		limit = 2 + int(num.FromOrderedBits(min(num.OrderedBits(share), num.OrderedBits(threshold.LongestSweep))))
 	}
 	swept := e.takeBranches(tree, d, cost, limit)
@@ -277,7 +278,7 @@ func (e *jumpEngine) sweep(tree *searchTree, p Point, d direction) {
 
 // takeBranches goes along a sweep over cells of one cost, for at most limit steps,
 // and reaches the jump points on either side. It returns how many cells it did that for.
-func (e *jumpEngine) takeBranches(tree *searchTree, d direction, cost float64, limit int) (taken int) {
+func (e *jumpEngine) takeBranches(tree *search.Tree, d direction, cost float64, limit int) (taken int) {
 	t := e.t
 	table := e.table.cells
 	offset := t.offsets[d&7]
@@ -327,17 +328,17 @@ func pack(j *[4]jump) uint64 {
 func packed(d direction, bits jump) uint64 { return uint64(bits) << (16 * (d & 3)) }
 
 // branchToGoals reaches a goal at step k of a sweep, or on one of its branches.
-func (e *jumpEngine) branchToGoals(tree *searchTree, p Point, d direction, k int, branch direction, cost float64) {
+func (e *jumpEngine) branchToGoals(tree *search.Tree, p Point, d direction, k int, branch direction, cost float64) {
 	t := e.t
 	swept, walked := float64(float64(k)*t.stepCost(d, cost)), k*int(t.wholeLengths[d])
-	if id := e.from + int32(k)*t.offsets[d]; tree.goals.Has(id) {
+	if id := e.from + int32(k)*t.offsets[d]; tree.Goals.Has(id) {
 		e.reach(tree, id, d, swept, walked)
 	}
 	e.runToGoals(tree, p.Add(steps[d].Mul(k)), branch, swept, walked, cost)
 }
 
 // runToGoals reaches the first goal, if any, on the run from p.
-func (e *jumpEngine) runToGoals(tree *searchTree, p Point, d direction, swept float64, walked int, cost float64) {
+func (e *jumpEngine) runToGoals(tree *search.Tree, p Point, d direction, swept float64, walked int, cost float64) {
 	t := e.t
 	area := &e.goalArea
 	first, last := stepsInto(p.X, steps[d].X, area.Min.X, area.Max.X)
@@ -355,7 +356,7 @@ func (e *jumpEngine) runToGoals(tree *searchTree, p Point, d direction, swept fl
 		length = e.table.runLength(start, d, last)
 	}
 	for n := max(first, 1); n <= min(last, length); n++ {
-		if id := start + int32(n)*t.offsets[d]; tree.goals.Has(id) {
+		if id := start + int32(n)*t.offsets[d]; tree.Goals.Has(id) {
 			e.reach(tree, id, d, swept+float64(float64(n)*cost), walked+n*straightLength)
 			return
 		}

@@ -9,29 +9,30 @@ import (
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/nodetable"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
 )
 
 // This file is the engine of a poseSpace.
 
-func (s *poseSpace) applies() bool                    { return true }
-func (s *poseSpace) adjust(*policy)                   {}
-func (s *poseSpace) failed(*searchTree, outcome) bool { return false }
+func (s *poseSpace) Applies() bool                            { return true }
+func (s *poseSpace) Adjust(*search.Policy)                    {}
+func (s *poseSpace) Failed(*search.Tree, search.Outcome) bool { return false }
 
-func (s *poseSpace) prepare(_ task.Checkpoint, tree *searchTree) (expander, error) {
+func (s *poseSpace) Prepare(_ task.Checkpoint, tree *search.Tree) (search.Expander, error) {
 	r := s.request
 	s.cells.aim()
 	// A heuristic or a goal test of the user's may tell two headings apart.
-	s.prunes = r.allowsShortCuts() && len(r.goals) > 0 && r.guide.Kind != estimate.ByUser && !tree.counted()
+	s.prunes = r.AllowsShortCuts() && len(r.Goals) > 0 && r.Guide.Kind != estimate.ByUser && !tree.Counted()
 	for i := range s.blocks {
 		s.blocks[i].cheapest = graph.None
 	}
-	s.cells.lookBack.reset(s, r, r.allowsShortCuts(), false)
+	s.cells.lookBack.Reset(s, r, r.AllowsShortCuts(), false)
 	return s, nil
 }
 
-// ruleOut rules out a cell only if all its poses are.
-func (s *poseSpace) ruleOut(poses []int32, why error) {
+// RuleOut rules out a cell only if all its poses are.
+func (s *poseSpace) RuleOut(poses []int32, why error) {
 	counts := map[int32]int32{}
 	var cells []int32
 	for _, id := range poses {
@@ -41,22 +42,22 @@ func (s *poseSpace) ruleOut(poses []int32, why error) {
 			cells = append(cells, cell)
 		}
 	}
-	s.cells.ruleOut(cells, why)
-	s.request.goals = s.request.goals[:0]
+	s.cells.RuleOut(cells, why)
+	s.request.Goals = s.request.Goals[:0]
 }
 
-func (s *poseSpace) estimate(id int32) searchEstimate {
-	if s.request.guide.Kind == estimate.ByUser && !s.cells.standIns {
-		return searchEstimate{cost: s.request.askUser(id)}
+func (s *poseSpace) Estimate(id int32) search.Estimate {
+	if s.request.Guide.Kind == estimate.ByUser && !s.cells.standIns {
+		return search.Estimate{Cost: s.request.AskUser(id)}
 	}
-	return s.cells.estimate(s.cellOf(id))
+	return s.cells.Estimate(s.cellOf(id))
 }
 
-func (s *poseSpace) hasRemoteness() bool { return true }
+func (s *poseSpace) HasRemoteness() bool { return true }
 
-func (s *poseSpace) remoteness(id int32) float64 {
-	if s.request.testsGoals {
-		return s.request.caller.ask(id)
+func (s *poseSpace) Remoteness(id int32) float64 {
+	if s.request.TestsGoals {
+		return s.request.Caller.Ask(id)
 	}
 	return s.cells.distanceToGoals(s.cellOf(id), num.Inf)
 }
@@ -76,13 +77,13 @@ func (s *poseSpace) slotAfter(from, to int32, d direction) int32 {
 	return s.slots[0][d&7]
 }
 
-func (s *poseSpace) appendArcs(dst []graph.Arc, id int32, backward bool) (_ []graph.Arc, err error) {
+func (s *poseSpace) AppendArcs(dst []graph.Arc, id int32, backward bool) (_ []graph.Arc, err error) {
 	block, slot := s.split(id)
 	cell := block.cell
-	if s.size() > nodetable.MaxNodes {
+	if s.Size() > nodetable.MaxNodes {
 		return dst, fault.LimitReached("the number of poses", nodetable.MaxNodes)
 	}
-	s.cells.arcs, err = s.cells.appendArcs(s.cells.arcs[:0], cell, backward)
+	s.cells.arcs, err = s.cells.AppendArcs(s.cells.arcs[:0], cell, backward)
 	add := func(step graph.Arc, slot int32, turn float64) {
 		if turn < num.Inf {
 			dst = append(dst, graph.Arc{Cost: min(step.Cost+turn, math.MaxFloat64), To: s.firstPose(step.To) + slot})
@@ -110,28 +111,28 @@ func (s *poseSpace) appendArcs(dst []graph.Arc, id int32, backward bool) (_ []gr
 	return dst, err
 }
 
-func (s *poseSpace) expand(tree *searchTree, id int32) (err error) {
-	if s.prunes && s.isOutdone(tree, id, tree.records[id].g) {
+func (s *poseSpace) Expand(tree *search.Tree, id int32) (err error) {
+	if s.prunes && s.isOutdone(tree, id, tree.Records[id].G) {
 		return nil
 	}
-	s.arcs, err = s.appendArcs(s.arcs[:0], id, tree.backward)
-	tree.cover(s.size())
-	here := tree.labelOf(id)
+	s.arcs, err = s.AppendArcs(s.arcs[:0], id, tree.Backward)
+	tree.Cover(s.Size())
+	here := tree.LabelOf(id)
 	for _, a := range s.arcs {
 		there := here.Plus(a.Cost)
-		if !tree.improves(a.To, there.G) || s.prunes && s.isOutdone(tree, a.To, there.G) && !tree.goals.Has(a.To) {
+		if !tree.Improves(a.To, there.G) || s.prunes && s.isOutdone(tree, a.To, there.G) && !tree.Goals.Has(a.To) {
 			continue
 		}
 		block, _ := s.split(a.To)
-		if block.cheapest == graph.None || s.request.guide.Kind == estimate.ByUser {
-			block.h = s.estimate(a.To)
+		if block.cheapest == graph.None || s.request.Guide.Kind == estimate.ByUser {
+			block.h = s.Estimate(a.To)
 		}
-		if block.cheapest == graph.None || there.G < tree.records[block.cheapest].g {
+		if block.cheapest == graph.None || there.G < tree.Records[block.cheapest].G {
 			block.cheapest = a.To
 		}
-		tree.relax(a.To, id, there, block.h)
+		tree.Relax(a.To, id, there, block.h)
 	}
-	if err := cmp.Or(err, s.request.invalid); err != nil {
+	if err := cmp.Or(err, s.request.Invalid); err != nil {
 		return err
 	}
 	return s.cells.finishExpansion(tree)
@@ -139,20 +140,20 @@ func (s *poseSpace) expand(tree *searchTree, id int32) (err error) {
 
 // isOutdone reports whether the cheapest pose on the same cell could turn to anywhere
 // that a pose can, and still cost no more.
-func (s *poseSpace) isOutdone(tree *searchTree, id int32, g float64) bool {
+func (s *poseSpace) isOutdone(tree *search.Tree, id int32, g float64) bool {
 	block, slot := s.split(id)
 	if block.cheapest == graph.None || block.cheapest == id {
 		return false
 	}
 	cheapestSlot := block.cheapest - (id - slot)
 	// A portal is taken with no turn, and may lead to a goal.
-	return tree.records[block.cheapest].g+s.handicaps[cheapestSlot][slot] <= g && !s.cells.t.hasOpenEdge(block.cell)
+	return tree.Records[block.cheapest].G+s.handicaps[cheapestSlot][slot] <= g && !s.cells.t.hasOpenEdge(block.cell)
 }
 
-func (s *poseSpace) path(tree *searchTree, trail []int32) (_ []int32, cost float64, err error) {
-	cost = tree.records[trail[0]].g
+func (s *poseSpace) Path(tree *search.Tree, trail []int32) (_ []int32, cost float64, err error) {
+	cost = tree.Records[trail[0]].G
 	for i, id := range trail[1:] {
-		s.arcs, err = s.appendArcs(s.arcs[:0], trail[i], false)
+		s.arcs, err = s.AppendArcs(s.arcs[:0], trail[i], false)
 		if err != nil {
 			return nil, 0, err
 		}

@@ -10,16 +10,17 @@ import (
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
 )
 
 // poseSpace searches a turningGrid, and is its own engine. It leaves the cells to a gridSpace, and
 // gives each cell that it meets a block of numbers, one for each heading and the first for none.
 type poseSpace struct {
-	request     *request
+	request     *search.Request
 	cells       *gridSpace
-	cellRequest request
-	engineList  []engine
+	cellRequest search.Request
+	engineList  []search.Engine
 
 	headings []int       // by slot in a block
 	slots    [2][8]int32 // by Moves.shift and direction
@@ -37,7 +38,7 @@ type poseSpace struct {
 type poseBlock struct {
 	cell     int32
 	cheapest int32 // of its poses so far, or none
-	h        searchEstimate
+	h        search.Estimate
 }
 
 // width returns the numbers in a block.
@@ -45,20 +46,20 @@ func (s *poseSpace) width() int32 { return int32(len(s.headings)) }
 
 func newPoseSpace() *poseSpace {
 	s := &poseSpace{cells: newGridSpace()}
-	s.engineList = []engine{s}
+	s.engineList = []search.Engine{s}
 	return s
 }
 
-func (s *poseSpace) solvers() []solver { return nil }
-func (s *poseSpace) engines() []engine { return s.engineList }
+func (s *poseSpace) Solvers() []search.Solver { return nil }
+func (s *poseSpace) Engines() []search.Engine { return s.engineList }
 
 // bind takes a grid as it is now. It keeps the numbers given out since the last release.
-func (s *poseSpace) bind(r *request, g *turningGrid) error {
+func (s *poseSpace) bind(r *search.Request, g *turningGrid) error {
 	s.request = r
 	t := g.grid.terrain()
 	s.blockOf = container.Extend(s.blockOf, len(t.costs))
 	s.mirror()
-	if err := s.cells.bindUnder(&s.cellRequest, &r.invalid, g.grid); err != nil {
+	if err := s.cells.bindUnder(&s.cellRequest, &r.Invalid, g.grid); err != nil {
 		return err
 	}
 	return s.priceTurns(g, t)
@@ -68,14 +69,14 @@ func (s *poseSpace) bind(r *request, g *turningGrid) error {
 func (s *poseSpace) mirror() {
 	r := s.request
 	c := &s.cellRequest
-	*c = request{settings: r.settings, backward: r.backward, starts: c.starts, goals: c.goals, goalCount: r.goalCount, hopeless: c.hopeless}
-	switch r.guide.Kind {
+	*c = search.Request{Settings: r.Settings, Backward: r.Backward, Starts: c.Starts, Goals: c.Goals, GoalCount: r.GoalCount, Hopeless: c.Hopeless}
+	switch r.Guide.Kind {
 	case estimate.ByMetric:
-		c.guide = estimate.Guide{Kind: estimate.ByMetric, Metric: r.guide.Metric}
+		c.Guide = estimate.Guide{Kind: estimate.ByMetric, Metric: r.Guide.Metric}
 	case estimate.NoGoal, estimate.ByUser:
-		c.guide.Kind = estimate.NoGoal
+		c.Guide.Kind = estimate.NoGoal
 	default:
-		c.guide.Kind = estimate.ByDefault
+		c.Guide.Kind = estimate.ByDefault
 	}
 }
 
@@ -149,8 +150,8 @@ func (s *poseSpace) node(id int32) gridPose {
 	return gridPose{s.cells.t.point(block.cell), s.headings[slot]}
 }
 
-func (s *poseSpace) size() int                   { return len(s.blocks) * len(s.headings) }
-func (s *poseSpace) pause(tree *searchTree) bool { return s.cells.pause(tree) }
+func (s *poseSpace) Size() int                    { return len(s.blocks) * len(s.headings) }
+func (s *poseSpace) Pause(tree *search.Tree) bool { return s.cells.Pause(tree) }
 
 // setTargets gives Closest the cells of the goals.
 func (s *poseSpace) setTargets(goals []Point) { s.cells.setTargets(goals) }
@@ -169,7 +170,7 @@ func (s *poseSpace) locate(p gridPose, role string) (int32, error) {
 	return s.firstPose(cell) + int32(slot), nil
 }
 
-func (s *poseSpace) alike(id int32) (first, end int32) {
+func (s *poseSpace) Alike(id int32) (first, end int32) {
 	slot := id % s.width()
 	if slot == 0 {
 		return id + 1, id + s.width()
@@ -180,7 +181,7 @@ func (s *poseSpace) alike(id int32) (first, end int32) {
 // withArrivals adds to some goals all the nodes that count as being at them.
 func (s *poseSpace) withArrivals(goals []graph.End) []graph.End {
 	for _, goal := range goals { // but not those that it adds
-		for id, stop := s.alike(goal.ID); id < stop; id++ {
+		for id, stop := s.Alike(goal.ID); id < stop; id++ {
 			goals = append(goals, graph.End{ID: id, Cost: goal.Cost})
 		}
 	}
@@ -206,42 +207,42 @@ func (s *poseSpace) keepOn(poses, cells []graph.End) []graph.End {
 	return slices.DeleteFunc(poses, func(pose graph.End) bool { return pose.ID == graph.None || !kept.Has(s.cellOf(pose.ID)) })
 }
 
-func (s *poseSpace) screen() error {
+func (s *poseSpace) Screen() error {
 	r := s.request
 	s.mirror()
 	c := &s.cellRequest
-	c.starts = s.cellsOf(c.starts[:0], r.starts)
-	c.goals = s.cellsOf(c.goals[:0], r.goals)
-	c.hopeless = r.hopeless
-	if err := s.cells.screen(); err != nil {
+	c.Starts = s.cellsOf(c.Starts[:0], r.Starts)
+	c.Goals = s.cellsOf(c.Goals[:0], r.Goals)
+	c.Hopeless = r.Hopeless
+	if err := s.cells.Screen(); err != nil {
 		return err
 	}
-	r.starts = s.keepOn(r.starts, c.starts)
-	r.goals = s.withArrivals(s.keepOn(r.goals, c.goals))
-	if s.request.backward {
-		r.starts = s.withArrivals(r.starts)
+	r.Starts = s.keepOn(r.Starts, c.Starts)
+	r.Goals = s.withArrivals(s.keepOn(r.Goals, c.Goals))
+	if s.request.Backward {
+		r.Starts = s.withArrivals(r.Starts)
 	}
-	r.hopeless = c.hopeless
+	r.Hopeless = c.Hopeless
 	return nil
 }
 
-func (s *poseSpace) survey(c task.Checkpoint) (traits, error) {
+func (s *poseSpace) Survey(c task.Checkpoint) (search.Traits, error) {
 	s.mirror()
-	found, err := s.cells.survey(c)
+	found, err := s.cells.Survey(c)
 	r := s.request
-	if s.cellRequest.hopeless != nil {
-		r.hopeless = s.cellRequest.hopeless
-		r.goals = r.goals[:0]
-		for _, standIn := range s.cellRequest.goals {
-			r.goals = append(r.goals, graph.End{ID: s.firstPose(standIn.ID)})
+	if s.cellRequest.Hopeless != nil {
+		r.Hopeless = s.cellRequest.Hopeless
+		r.Goals = r.Goals[:0]
+		for _, standIn := range s.cellRequest.Goals {
+			r.Goals = append(r.Goals, graph.End{ID: s.firstPose(standIn.ID)})
 		}
-		r.goals = s.withArrivals(r.goals)
+		r.Goals = s.withArrivals(r.Goals)
 	}
 	return found, err
 }
 
-func (s *poseSpace) dropCutOff(c task.Checkpoint, nodes []graph.End) ([]graph.End, error) {
-	cells, err := s.cells.dropCutOff(c, s.cellsOf(nil, nodes))
+func (s *poseSpace) DropCutOff(c task.Checkpoint, nodes []graph.End) ([]graph.End, error) {
+	cells, err := s.cells.DropCutOff(c, s.cellsOf(nil, nodes))
 	return s.keepOn(nodes, cells), err
 }
 

@@ -18,11 +18,11 @@ import (
 func (s *gridSpace) weighGoals(c task.Checkpoint) (sure bool, err error) {
 	t := s.t
 	r := s.request
-	if r.goalCount == 0 || len(r.starts) == 0 || s.standIns || r.hopeless != nil && !r.closest {
+	if r.GoalCount == 0 || len(r.Starts) == 0 || s.standIns || r.Hopeless != nil && !r.Closest {
 		return true, nil
 	}
 	small := len(t.costs) < threshold.SmallGrid
-	if small || r.watched || r.hopeless != nil {
+	if small || r.Watched || r.Hopeless != nil {
 		if err := t.needRegions(c); err != nil {
 			return false, err
 		}
@@ -31,19 +31,19 @@ func (s *gridSpace) weighGoals(c task.Checkpoint) (sure bool, err error) {
 		return false, nil
 	}
 	s.findStartRegions()
-	dropsSome := small && len(r.goals) > 1
-	if !dropsSome && slices.ContainsFunc(r.goals, s.inReach) {
+	dropsSome := small && len(r.Goals) > 1
+	if !dropsSome && slices.ContainsFunc(r.Goals, s.inReach) {
 		return true, nil
 	}
 	t.addReachable(&s.regions, false)
-	if dropsSome || !slices.ContainsFunc(r.goals, s.inReach) {
-		r.goals = slices.DeleteFunc(r.goals, func(goal graph.End) bool { return !s.inReach(goal) })
+	if dropsSome || !slices.ContainsFunc(r.Goals, s.inReach) {
+		r.Goals = slices.DeleteFunc(r.Goals, func(goal graph.End) bool { return !s.inReach(goal) })
 	}
-	if len(r.goals) > 0 {
+	if len(r.Goals) > 0 {
 		return true, nil
 	}
-	r.hopeless = cmp.Or(r.hopeless, fault.ErrNoPath)
-	if r.closest {
+	r.Hopeless = cmp.Or(r.Hopeless, fault.ErrNoPath)
+	if r.Closest {
 		return true, s.findStandIns(c)
 	}
 	return true, nil
@@ -51,7 +51,7 @@ func (s *gridSpace) weighGoals(c task.Checkpoint) (sure bool, err error) {
 
 func (s *gridSpace) findStartRegions() {
 	s.regions.Reset()
-	for _, start := range s.request.starts {
+	for _, start := range s.request.Starts {
 		s.regions.Add(s.t.regionOf(start.ID))
 	}
 }
@@ -60,11 +60,11 @@ func (s *gridSpace) findStartRegions() {
 // and ledges may still bar the way.
 func (s *gridSpace) inReach(cell graph.End) bool { return s.regions.Has(s.t.regionOf(cell.ID)) }
 
-func (s *gridSpace) dropCutOff(c task.Checkpoint, nodes []graph.End) ([]graph.End, error) {
+func (s *gridSpace) DropCutOff(c task.Checkpoint, nodes []graph.End) ([]graph.End, error) {
 	if err := s.t.needRegions(c); err != nil {
 		return nil, err
 	}
 	s.findStartRegions()
-	s.t.addReachable(&s.regions, s.request.backward)
+	s.t.addReachable(&s.regions, s.request.Backward)
 	return slices.DeleteFunc(nodes, func(node graph.End) bool { return !s.inReach(node) || !s.canEnter(node.ID) }), nil
 }

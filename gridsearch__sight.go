@@ -6,6 +6,7 @@ import (
 
 	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
 )
 
@@ -15,48 +16,48 @@ import (
 // jumps, which would find the same one.
 type plainSight struct{ jumps *jumpEngine }
 
-func (p plainSight) applies() bool {
+func (p plainSight) Applies() bool {
 	j := p.jumps
 	r := j.request
-	usual := len(r.starts) == 1 && len(r.goals) == 1 && r.hopeless == nil
-	return usual && j.applies() && !j.t.hasEdges() && r.guide.Kind != estimate.ByUser
+	usual := len(r.Starts) == 1 && len(r.Goals) == 1 && r.Hopeless == nil
+	return usual && j.Applies() && !j.t.hasEdges() && r.Guide.Kind != estimate.ByUser
 }
 
-func (plainSight) setUpWork() int { return 0 }
+func (plainSight) SetUpWork() int { return 0 }
 
-func (p plainSight) solve(ctx context.Context, s *search) (result, error) {
+func (p plainSight) Solve(ctx context.Context, s *search.Search) (search.Result, error) {
 	j := p.jumps
 	t := j.t
 	r := j.request
 	j.table = jumpsOf(t)
-	switch err := j.table.update(s.checkpoint(ctx)); {
+	switch err := j.table.update(s.Checkpoint(ctx)); {
 	case err == task.ErrPaused:
-		return result{}, err
+		return search.Result{}, err
 	case err != nil: // the jumps will meet it too, and say what Closest makes of it
-		return result{}, errDeclined
+		return search.Result{}, search.ErrDeclined
 	}
 	j.flat = true
 	j.flatCost = t.costRange().Least
-	start := t.point(r.starts[0].ID)
-	gap := t.point(r.goals[0].ID).Sub(start)
+	start := t.point(r.Starts[0].ID)
+	gap := t.point(r.Goals[0].ID).Sub(start)
 	run := directionOf(Pt(0, cmp.Compare(gap.Y, 0)))
 	if t.moves != gridFour && num.Abs(gap.X) > num.Abs(gap.Y) {
 		run = directionOf(Pt(cmp.Compare(gap.X, 0), 0))
 	}
 	j.legs = j.legs[:0]
 	j.addLegs(gap, run)
-	if !j.legsAreClear(r.starts[0].ID) {
-		return result{}, errDeclined
+	if !j.legsAreClear(r.Starts[0].ID) {
+		return search.Result{}, search.ErrDeclined
 	}
-	cells, cost := j.walkLegs(r.starts[0].ID, r.starts[0].Cost)
-	cost += r.goals[0].Cost
-	if cost > r.bound || cost == num.Inf {
-		return result{}, errDeclined
+	cells, cost := j.walkLegs(r.Starts[0].ID, r.Starts[0].Cost)
+	cost += r.Goals[0].Cost
+	if cost > r.Bound || cost == num.Inf {
+		return search.Result{}, search.ErrDeclined
 	}
 	if !j.untouchedByRules(cells) {
-		return result{}, errFallBack
+		return search.Result{}, search.ErrFallBack
 	}
-	return result{cells, cost, min(len(cells)-1, 1)}, nil
+	return search.Result{IDs: cells, Cost: cost, Expanded: min(len(cells)-1, 1)}, nil
 }
 
 // legsAreClear reports whether the legs from a cell can be walked at flatCost. The

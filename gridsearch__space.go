@@ -11,13 +11,14 @@ import (
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
 )
 
 // gridSpace searches a grid on its flat arrays.
 type gridSpace struct {
 	gridAim
-	request *request
+	request *search.Request
 	invalid *error // the first bad value, in the request that the search holds
 	grid    *cellGrid
 	t       *terrain // once surveyed, under all that the view remembers
@@ -43,32 +44,32 @@ type gridSpace struct {
 	closeness estimate.GoalBoxes // the same, by straight-line distance
 	standIns  bool               // the goals have been replaced by the cells nearest to them
 	regions   graph.BreadthFirst // those that the starts can reach
-	lookBack  lookBack
+	lookBack  search.LookBack
 	cutOff    graph.IDSet // cells that looking back has shown to be out of reach
 
 	standInSearch standInSearch
 	visited       graph.IDSet // scratch
 	arcs          []graph.Arc
 	jumps         jumpEngine
-	solverList    []solver
-	engineList    []engine
+	solverList    []search.Solver
+	engineList    []search.Engine
 }
 
 func newGridSpace() *gridSpace {
 	s := new(gridSpace)
 	s.jumps.gridSpace = s
-	s.solverList = []solver{plainSight{&s.jumps}}
-	s.engineList = []engine{&s.jumps, &cellEngine{gridSpace: s}}
+	s.solverList = []search.Solver{plainSight{&s.jumps}}
+	s.engineList = []search.Engine{&s.jumps, &cellEngine{gridSpace: s}}
 	return s
 }
 
-func (s *gridSpace) solvers() []solver { return s.solverList }
-func (s *gridSpace) engines() []engine { return s.engineList }
+func (s *gridSpace) Solvers() []search.Solver { return s.solverList }
+func (s *gridSpace) Engines() []search.Engine { return s.engineList }
 
 // bind takes a grid as it is now.
-func (s *gridSpace) bind(r *request, g *cellGrid) error { return s.bindUnder(r, &r.invalid, g) }
+func (s *gridSpace) bind(r *search.Request, g *cellGrid) error { return s.bindUnder(r, &r.Invalid, g) }
 
-func (s *gridSpace) bindUnder(r *request, invalid *error, g *cellGrid) error {
+func (s *gridSpace) bindUnder(r *search.Request, invalid *error, g *cellGrid) error {
 	s.request = r
 	s.invalid = invalid
 	s.grid = g
@@ -99,10 +100,10 @@ func (s *gridSpace) release() {
 // terrain returns one that numbers the cells.
 func (s *gridSpace) terrain() *terrain { return s.t }
 
-func (s *gridSpace) size() int                      { return len(s.t.costs) }
+func (s *gridSpace) Size() int                      { return len(s.t.costs) }
 func (s *gridSpace) fault() error                   { return *s.invalid }
-func (s *gridSpace) alike(int32) (first, end int32) { return 0, 0 }
-func (s *gridSpace) pause(*searchTree) bool         { return s.dynamic || s.rulesSteps }
+func (s *gridSpace) Alike(int32) (first, end int32) { return 0, 0 }
+func (s *gridSpace) Pause(*search.Tree) bool        { return s.dynamic || s.rulesSteps }
 
 // locate numbers a cell; role says what it is, for the error. It lets a goal lie off
 // the grid under Closest, and numbers it none.
@@ -110,7 +111,7 @@ func (s *gridSpace) locate(p Point, role string) (int32, error) {
 	if p.In(s.t.bounds()) {
 		return s.t.id(p), nil
 	}
-	if s.request.closest && role == "goal" {
+	if s.request.Closest && role == "goal" {
 		return graph.None, nil
 	}
 	return graph.None, offTheGrid(p, role, s.t.bounds())
@@ -134,11 +135,11 @@ func (s *gridSpace) canEnter(id int32) bool {
 
 // stepsAt returns the steps to follow from a cell, valid until the next call.
 func (s *gridSpace) stepsAt(id int32) []graph.Arc {
-	s.arcs, _ = s.appendArcs(s.arcs[:0], id, s.request.backward)
+	s.arcs, _ = s.AppendArcs(s.arcs[:0], id, s.request.Backward)
 	return s.arcs
 }
 
-func (s *gridSpace) appendArcs(dst []graph.Arc, id int32, backward bool) ([]graph.Arc, error) {
+func (s *gridSpace) AppendArcs(dst []graph.Arc, id int32, backward bool) ([]graph.Arc, error) {
 	first := len(dst)
 	switch {
 	case !s.dynamic:
@@ -164,32 +165,32 @@ func (s *gridSpace) ruledCost(from, to Point, cost float64) float64 {
 	return cost
 }
 
-// screen refuses a start on a wall, and drops the goals on walls. The origins of a
+// Screen refuses a start on a wall, and drops the goals on walls. The origins of a
 // backward search are goals.
-func (s *gridSpace) screen() error {
+func (s *gridSpace) Screen() error {
 	r := s.request
 	s.standIns = false
 	s.standInSearch.begun = false
 	s.cutOff.Reset()
-	wall, err := s.dropWalls(&r.starts, r.startRole())
+	wall, err := s.dropWalls(&r.Starts, r.StartRole())
 	if err != nil {
 		return err
 	}
-	if wall != nil && (!r.backward || len(r.starts) == 0) {
+	if wall != nil && (!r.Backward || len(r.Starts) == 0) {
 		return wall
 	}
-	wall, err = s.dropWalls(&r.goals, "goal")
+	wall, err = s.dropWalls(&r.Goals, "goal")
 	if err != nil {
 		return err
 	}
-	if len(r.goals) == 0 && r.goalCount > 0 && r.hopeless == nil {
-		r.hopeless = wall
+	if len(r.Goals) == 0 && r.GoalCount > 0 && r.Hopeless == nil {
+		r.Hopeless = wall
 		if wall == nil {
 			off := slices.IndexFunc(s.targets, func(p Point) bool { return !p.In(s.t.bounds()) })
-			r.hopeless = fmt.Errorf("%w; %w", offTheGrid(s.targets[off], "goal", s.t.bounds()), fault.ErrBlocked)
+			r.Hopeless = fmt.Errorf("%w; %w", offTheGrid(s.targets[off], "goal", s.t.bounds()), fault.ErrBlocked)
 		}
 	}
-	if r.closest {
+	if r.Closest {
 		s.measureToGoals()
 	}
 	return nil
@@ -217,11 +218,11 @@ func (s *gridSpace) dropWalls(cells *[]graph.End, role string) (wall, err error)
 	return wall, nil
 }
 
-func (s *gridSpace) survey(c task.Checkpoint) (traits, error) {
+func (s *gridSpace) Survey(c task.Checkpoint) (search.Traits, error) {
 	if s.view != nil {
 		settled, err := s.view.settled(c)
 		if err != nil {
-			return traits{}, err
+			return search.Traits{}, err
 		}
 		s.t = settled
 		s.memo.settled = settled
@@ -233,43 +234,43 @@ func (s *gridSpace) survey(c task.Checkpoint) (traits, error) {
 	s.unequalTies = !uniform || costs.Least == 0 || t.moves&gridUnitDiagonals != 0
 	s.noisyBelow = min(costs.LeastPositive/num.FinestStep, num.Coarse)
 	s.wholeSums = false
-	if uniform && !graph.AnyCost(s.request.starts) { // no two sums are a mere whole number apart
+	if uniform && !graph.AnyCost(s.request.Starts) { // no two sums are a mere whole number apart
 		s.noisyBelow = min(costs.LeastPositive/num.FinestStep, num.Vast)
 		s.wholeSums = !t.moves.hasDiagonals() && costs.Most == math.Trunc(costs.Most) && costs.Most*float64(len(t.costs)) < num.Coarse
 	}
-	found := traits{dynamic: s.dynamic || s.rulesSteps}
+	found := search.Traits{Dynamic: s.dynamic || s.rulesSteps}
 	sure, err := s.weighGoals(c)
 	if !sure {
-		found.checkAt = len(t.costs) / 16 // about as much work as the regions are
+		found.CheckAt = len(t.costs) / 16 // about as much work as the regions are
 	}
 	return found, err
 }
 
 // adjustTies is what each engine asks of the tree.
-func (s *gridSpace) adjustTies(p *policy) {
-	if s.request.job != everyTie {
-		p.tiesByLength = s.unequalTies
-		p.noisyBelow = s.noisyBelow
+func (s *gridSpace) adjustTies(p *search.Policy) {
+	if s.request.Job != search.EveryTie {
+		p.TiesByLength = s.unequalTies
+		p.NoisyBelow = s.noisyBelow
 	}
 }
 
 // finishExpansion returns any reason to stop, and looks back if that is due.
-func (s *gridSpace) finishExpansion(tree *searchTree) error {
-	if s.lookBack.isDue(tree) {
-		return s.lookBack.advance(tree)
+func (s *gridSpace) finishExpansion(tree *search.Tree) error {
+	if s.lookBack.IsDue(tree) {
+		return s.lookBack.Advance(tree)
 	}
 	return s.fault()
 }
 
-func (s *gridSpace) ruleOut(cells []int32, why error) {
+func (s *gridSpace) RuleOut(cells []int32, why error) {
 	for _, id := range cells {
 		s.cutOff.Add(id)
 	}
-	s.request.goals = s.request.goals[:0]
+	s.request.Goals = s.request.Goals[:0]
 	if why == fault.ErrNoPath {
-		s.request.hopeless = cmp.Or(s.request.hopeless, why)
+		s.request.Hopeless = cmp.Or(s.request.Hopeless, why)
 	} else {
-		s.request.hopeless = s.request.stoppedBy(why)
+		s.request.Hopeless = s.request.StoppedBy(why)
 	}
 	s.standIns = false
 }
@@ -283,15 +284,15 @@ func then(l num.Label, d direction, cost float64, length int) num.Label {
 }
 
 // arrivalAt returns the direction of the last step to a cell.
-func arrivalAt(r *record) direction { return direction(r.tag()) }
+func arrivalAt(r *search.Record) direction { return direction(r.Tag()) }
 
-// relaxSteps is relaxAll for a cell that may have edges. A portal counts as one step.
-func (s *gridSpace) relaxSteps(tree *searchTree, id int32, steps []graph.Arc) {
-	here := tree.labelOf(id)
+// relaxSteps is RelaxAll for a cell that may have edges. A portal counts as one step.
+func (s *gridSpace) relaxSteps(tree *search.Tree, id int32, steps []graph.Arc) {
+	here := tree.LabelOf(id)
 	for _, a := range steps {
 		there := then(here, direction(a.Tag), a.Cost, int(s.t.wholeLengths[a.Tag&7]))
-		if tree.improvesOrShortens(a.To, there) {
-			tree.relax(a.To, id, there, s.estimate(a.To))
+		if tree.ImprovesOrShortens(a.To, there) {
+			tree.Relax(a.To, id, there, s.Estimate(a.To))
 		}
 	}
 }
@@ -299,7 +300,7 @@ func (s *gridSpace) relaxSteps(tree *searchTree, id int32, steps []graph.Arc) {
 // affected lists the cells whose steps may depend on those edited or named. It
 // returns false if they are more than most.
 func (s *gridSpace) affected(edits []editlog.Edit, named []graph.End, cells *graph.IDSet, most int) bool {
-	return s.grid.cellsAffectedBy(edits, named, s.request.backward, cells, most)
+	return s.grid.cellsAffectedBy(edits, named, s.request.Backward, cells, most)
 }
 
 // stepLength returns the length of a step, for settling ties.
@@ -310,13 +311,13 @@ func (s *gridSpace) stepLength(from, to int32) uint32 {
 // floodSize guesses how many cells Dijkstra's algorithm closes on its way from the start to some others.
 func (s *gridSpace) floodSize(wanted []graph.End) int {
 	t := s.t
-	start := t.point(s.request.starts[0].ID)
+	start := t.point(s.request.Starts[0].ID)
 	farthest := 0
 	for _, cell := range wanted {
 		farthest = max(farthest, t.moves.Distance(start, t.point(cell.ID)))
 	}
 	if least := t.costRange().Least; least > 0 {
-		farthest = int(min(float64(farthest), s.request.bound/least))
+		farthest = int(min(float64(farthest), s.request.Bound/least))
 	}
 	return min(cellCount(cellRect(start).Inset(-farthest).Intersect(t.bounds())), t.openCells())
 }

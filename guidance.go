@@ -179,12 +179,12 @@ func (g *Grid) fitMetric(_ task.Checkpoint, guide *guidance[Point]) (safeMetric[
 
 func (n *Network[N]) fitMetric(c task.Checkpoint, g *guidance[N]) (safeMetric[N], error) {
 	base := n.base()
-	scale, err := base.roads.scaleOf(c, &g.plain, func(id int32) (geom.Position, error) { return g.position(base.table.Nodes[id]) })
+	scale, err := base.roads.scaleOf(c, &g.plain, func(id int32) (geom.Position, error) { return g.Position(base.table.Nodes[id]) })
 	return safeMetric[N]{metric: g.plain.Metric, positionOf: g.positionOf, scale: scale}, err
 }
 
-// position refuses one that no metric can measure from.
-func (g *guidance[N]) position(n N) (geom.Position, error) {
+// Position refuses one that no metric can measure from.
+func (g *guidance[N]) Position(n N) (geom.Position, error) {
 	p := g.positionOf(n)
 	if !p.Valid() {
 		return geom.Position{}, invalidPosition(fmt.Sprint(n), p, g.plain.Metric)

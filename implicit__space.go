@@ -6,13 +6,14 @@ import (
 	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
 )
 
 // implicitNodes is the part of a search of the user's graph that must know its nodes.
 type implicitNodes interface {
-	// expand is relaxAll, for edges whose ends have still to be numbered.
-	expander
+	// expand is RelaxAll, for edges whose ends have still to be numbered.
+	search.Expander
 	size() int
 	// numbered returns the number of the node that was the i-th to get one, or none.
 	numbered(i int) int32
@@ -37,7 +38,7 @@ type implicitKind struct {
 
 // An implicitSpace is a graph of the user's, and its own engine.
 type implicitSpace struct {
-	request *request
+	request *search.Request
 	nodes   implicitNodes
 	kind    implicitKind
 	ends    int // the nodes that had numbers when the first query began
@@ -48,58 +49,58 @@ type implicitSpace struct {
 	back         wayBack
 	stepCosts
 
-	both       bothEnds
-	solverList [1]solver
-	engineList [1]engine
+	both       search.BothEnds
+	solverList [1]search.Solver
+	engineList [1]search.Engine
 	arcs       []graph.Arc
 }
 
-func (s *implicitSpace) bind(r *request, nodes implicitNodes, kind implicitKind) {
+func (s *implicitSpace) bind(r *search.Request, nodes implicitNodes, kind implicitKind) {
 	s.request = r
 	s.nodes = nodes
 	s.kind = kind
 	s.ends = 0
 	s.dropMetric() // until the query is screened
-	s.both.bind(r, s)
+	s.both.Bind(r, s)
 	s.solverList[0] = &s.both
 	s.engineList[0] = s
 }
 
-func (s *implicitSpace) solvers() []solver { return s.solverList[:num.OneIf(s.kind.reversible)] }
-func (s *implicitSpace) engines() []engine { return s.engineList[:] }
+func (s *implicitSpace) Solvers() []search.Solver { return s.solverList[:num.OneIf(s.kind.reversible)] }
+func (s *implicitSpace) Engines() []search.Engine { return s.engineList[:] }
 
-func (s *implicitSpace) size() int                              { return s.nodes.size() }
-func (s *implicitSpace) survey(task.Checkpoint) (traits, error) { return traits{}, nil }
-func (s *implicitSpace) alike(int32) (first, end int32)         { return 0, 0 }
-func (s *implicitSpace) hasRemoteness() bool                    { return s.request.guide.MeasuresCloseness() }
-func (s *implicitSpace) remoteness(id int32) float64            { return s.request.caller.remoteness(id) }
+func (s *implicitSpace) Size() int                                     { return s.nodes.size() }
+func (s *implicitSpace) Survey(task.Checkpoint) (search.Traits, error) { return search.Traits{}, nil }
+func (s *implicitSpace) Alike(int32) (first, end int32)                { return 0, 0 }
+func (s *implicitSpace) HasRemoteness() bool                           { return s.request.Guide.MeasuresCloseness() }
+func (s *implicitSpace) Remoteness(id int32) float64                   { return s.request.Caller.Remoteness(id) }
 
-func (s *implicitSpace) dropCutOff(_ task.Checkpoint, nodes []graph.End) ([]graph.End, error) {
+func (s *implicitSpace) DropCutOff(_ task.Checkpoint, nodes []graph.End) ([]graph.End, error) {
 	return nodes, nil
 }
 
-func (s *implicitSpace) screen() error {
+func (s *implicitSpace) Screen() error {
 	if s.ends == 0 {
-		s.ends = s.size()
+		s.ends = s.Size()
 	}
-	kind := s.request.guide.Kind
+	kind := s.request.Guide.Kind
 	s.guided = kind != estimate.NoGoal && kind != estimate.ByDefault
 	s.checksMetric = kind == estimate.ByMetric
 	s.resetSteps(false)
 	return nil
 }
 
-// forget lets go of all nodes but the ends.
-func (s *implicitSpace) forget() { s.nodes.keepFirst(s.ends) }
+// Forget lets go of all nodes but the ends.
+func (s *implicitSpace) Forget() { s.nodes.keepFirst(s.ends) }
 
-func (s *implicitSpace) estimate(id int32) searchEstimate {
+func (s *implicitSpace) Estimate(id int32) search.Estimate {
 	if !s.guided {
-		return searchEstimate{}
+		return search.Estimate{}
 	}
-	return searchEstimate{cost: s.request.askUser(id)}
+	return search.Estimate{Cost: s.request.AskUser(id)}
 }
 
-func (s *implicitSpace) appendArcs(dst []graph.Arc, id int32, backward bool) ([]graph.Arc, error) {
+func (s *implicitSpace) AppendArcs(dst []graph.Arc, id int32, backward bool) ([]graph.Arc, error) {
 	first := len(dst)
 	dst, err := s.nodes.appendOpen(dst, id, backward)
 	if err == nil && backward && s.kind.undirected {
@@ -109,11 +110,11 @@ func (s *implicitSpace) appendArcs(dst []graph.Arc, id int32, backward bool) ([]
 }
 
 // reachedBy yields the nodes that a tree has seen.
-func (s *implicitSpace) reachedBy(tree *searchTree) iter.Seq[int32] {
+func (s *implicitSpace) reachedBy(tree *search.Tree) iter.Seq[int32] {
 	return func(yield func(int32) bool) {
 		for i := 0; ; i++ {
 			id := s.nodes.numbered(i)
-			if id == graph.None || int(id) < len(tree.records) && tree.seen(id) && !yield(id) {
+			if id == graph.None || int(id) < len(tree.Records) && tree.Seen(id) && !yield(id) {
 				return
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 )
 
 // This file remembers what each step of a search cost, so that adding up a path does
@@ -24,21 +25,21 @@ func (c *stepCosts) resetSteps(needed bool) { *c = stepCosts{needsSteps: needed,
 
 // mustKeep reports whether keepStep must be called before a node is relaxed, given what
 // the step costs and how much it raises g.
-func (c *stepCosts) mustKeep(tree *searchTree, id int32, cost, rise float64) bool {
-	return c.needsSteps && (c.keepsSteps || rise != cost || tree.isClosed(id))
+func (c *stepCosts) mustKeep(tree *search.Tree, id int32, cost, rise float64) bool {
+	return c.needsSteps && (c.keepsSteps || rise != cost || tree.IsClosed(id))
 }
 
 // stepTo returns the cost of the last step to a node that has a parent.
-func (c *stepCosts) stepTo(tree *searchTree, id int32) float64 {
+func (c *stepCosts) stepTo(tree *search.Tree, id int32) float64 {
 	if c.keepsSteps {
 		return c.steps[id]
 	}
-	r := &tree.records[id]
-	return r.g - tree.records[r.parent].g
+	r := &tree.Records[id]
+	return r.G - tree.Records[r.Parent].G
 }
 
 // keepStep stores the cost of the last step to a node, before its record is changed.
-func (s *implicitSpace) keepStep(tree *searchTree, id int32, cost float64) {
+func (s *implicitSpace) keepStep(tree *search.Tree, id int32, cost float64) {
 	if !s.keepsSteps {
 		s.keepAllSteps(tree)
 	}
@@ -49,17 +50,17 @@ func (s *implicitSpace) keepStep(tree *searchTree, id int32, cost float64) {
 	s.steps[id] = cost
 }
 
-func (s *implicitSpace) keepAllSteps(tree *searchTree) {
-	s.steps = container.Extend(s.steps, s.size())
+func (s *implicitSpace) keepAllSteps(tree *search.Tree) {
+	s.steps = container.Extend(s.steps, s.Size())
 	for id := range s.reachedBy(tree) {
-		if tree.records[id].parent != graph.None {
+		if tree.Records[id].Parent != graph.None {
 			s.steps[id] = s.stepTo(tree, id)
 		}
 	}
 	s.keepsSteps = true
 }
 
-func (s *implicitSpace) pause(tree *searchTree) bool {
+func (s *implicitSpace) Pause(tree *search.Tree) bool {
 	if s.needsSteps && !s.askedAgain {
 		s.askAgain(tree)
 	}
@@ -68,20 +69,20 @@ func (s *implicitSpace) pause(tree *searchTree) bool {
 
 // askAgain finds out whether the graph offers a step twice. One that prunes by itself
 // does not, and so cannot be asked later whether a path has changed.
-func (s *implicitSpace) askAgain(tree *searchTree) {
+func (s *implicitSpace) askAgain(tree *search.Tree) {
 	child := graph.None
 	for id := range s.reachedBy(tree) {
-		if tree.records[id].parent != graph.None && (child == graph.None || tree.isClosed(id)) {
+		if tree.Records[id].Parent != graph.None && (child == graph.None || tree.IsClosed(id)) {
 			child = id
 		}
-		if child != graph.None && tree.isClosed(child) { // which the graph is surest to have pruned
+		if child != graph.None && tree.IsClosed(child) { // which the graph is surest to have pruned
 			break
 		}
 	}
 	if child == graph.None {
 		return
 	}
-	parent := tree.records[child].parent
+	parent := tree.Records[child].Parent
 	s.askedAgain = true
-	s.repeats = s.nodes.edgeCost(parent, child, tree.records[parent].g, false) < num.Inf
+	s.repeats = s.nodes.edgeCost(parent, child, tree.Records[parent].G, false) < num.Inf
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 )
 
 // This file holds a graph of the user's to its promises about reverse edges. A search that
@@ -23,12 +24,12 @@ type wayBack struct {
 
 var noWayBack = wayBack{num.Inf, num.Inf, graph.None}
 
-func (w *wayBack) note(tree *searchTree, from, to int32, cost float64) {
-	if !tree.isClosed(to) {
+func (w *wayBack) note(tree *search.Tree, from, to int32, cost float64) {
+	if !tree.IsClosed(to) {
 		return
 	}
-	g := tree.records[to].g + cost
-	if to == tree.records[from].parent && g < w.byParent {
+	g := tree.Records[to].G + cost
+	if to == tree.Records[from].Parent && g < w.byParent {
 		w.byParent = g
 	}
 	if g < w.least {
@@ -38,11 +39,11 @@ func (w *wayBack) note(tree *searchTree, from, to int32, cost float64) {
 }
 
 // judge returns an error if a node's own edges disagree with its record.
-func (s *implicitSpace) judge(tree *searchTree, id int32, w wayBack) error {
-	switch r := &tree.records[id]; {
-	case r.parent != graph.None && num.Above(w.byParent, r.g):
-		return s.compareTwins(id, r.parent)
-	case num.Above(r.g, w.least):
+func (s *implicitSpace) judge(tree *search.Tree, id int32, w wayBack) error {
+	switch r := &tree.Records[id]; {
+	case r.Parent != graph.None && num.Above(w.byParent, r.G):
+		return s.compareTwins(id, r.Parent)
+	case num.Above(r.G, w.least):
 		return s.compareTwins(id, w.best)
 	}
 	return nil
@@ -52,7 +53,7 @@ func (s *implicitSpace) judge(tree *searchTree, id int32, w wayBack) error {
 func (s *implicitSpace) compareTwins(a, b int32) error {
 	there := s.nodes.edgeCost(a, b, 0, false)
 	back := s.nodes.edgeCost(b, a, 0, false)
-	name := s.request.caller.name
+	name := s.request.Caller.Name
 	switch {
 	case there == num.Inf && back < num.Inf:
 		return s.noTwin(b, a)
@@ -66,33 +67,33 @@ func (s *implicitSpace) compareTwins(a, b int32) error {
 }
 
 func (s *implicitSpace) noTwin(from, to int32) error {
-	name := s.request.caller.name
+	name := s.request.Caller.Name
 	return fmt.Errorf("astar: the graph is not Undirected: the edge from %s to %s has none going back", name(from), name(to))
 }
 
-// checkFrontier judges the nodes that a backward search has left open. One may have been
+// CheckFrontier judges the nodes that a backward search has left open. One may have been
 // put off for an edge that is dear only on the way out, as a tile of mud is. It passes over
 // those whose step is as cheap as any that has proved true, which in a puzzle is all.
-func (s *implicitSpace) checkFrontier(ctx context.Context, tree *searchTree, unexpanded int32) error {
+func (s *implicitSpace) CheckFrontier(ctx context.Context, tree *search.Tree, unexpanded int32) error {
 	if !s.checksTwins {
 		return nil
 	}
-	isProved := func(id int32) bool { return tree.isClosed(id) && id != unexpanded }
-	stepTo := func(id int32) float64 { return tree.records[id].g - tree.records[tree.records[id].parent].g }
+	isProved := func(id int32) bool { return tree.IsClosed(id) && id != unexpanded }
+	stepTo := func(id int32) float64 { return tree.Records[id].G - tree.Records[tree.Records[id].Parent].G }
 	proved := num.Inf
 	for id := range s.reachedBy(tree) {
-		if isProved(id) && tree.records[id].parent != graph.None {
+		if isProved(id) && tree.Records[id].Parent != graph.None {
 			proved = min(proved, stepTo(id))
 		}
 	}
 	for id := range s.reachedBy(tree) {
-		if isProved(id) || tree.records[id].parent == graph.None || proved < num.Inf && stepTo(id) <= proved && id != unexpanded {
+		if isProved(id) || tree.Records[id].Parent == graph.None || proved < num.Inf && stepTo(id) <= proved && id != unexpanded {
 			continue
 		}
 		back := noWayBack
 		s.arcs = s.nodes.appendKnown(s.arcs[:0], id)
 		for _, a := range s.arcs {
-			if int(a.To) < len(tree.records) && a.Cost >= 0 {
+			if int(a.To) < len(tree.Records) && a.Cost >= 0 {
 				back.note(tree, id, a.To, a.Cost)
 			}
 		}
@@ -108,7 +109,7 @@ func (s *implicitSpace) checkFrontier(ctx context.Context, tree *searchTree, une
 func (s *implicitSpace) priceTwins(id int32, arcs []graph.Arc) error {
 	for i, a := range arcs {
 		cost := s.nodes.edgeCost(a.To, id, 0, false)
-		switch name := s.request.caller.name; {
+		switch name := s.request.Caller.Name; {
 		case cost == num.Inf:
 			return s.noTwin(id, a.To)
 		case !(cost >= 0):
@@ -119,7 +120,7 @@ func (s *implicitSpace) priceTwins(id int32, arcs []graph.Arc) error {
 	return nil
 }
 
-func (s *implicitSpace) agreesInReverse(trail []int32) bool {
+func (s *implicitSpace) AgreesInReverse(trail []int32) bool {
 	for i, to := range trail[1:] {
 		forward := s.nodes.edgeCost(trail[i], to, 0, false)
 		backward := s.nodes.edgeCost(to, trail[i], 0, true)

@@ -145,7 +145,7 @@ func fillColumns(t *estimate.LandmarkTable, pool *task.WorkerPool, g arcGraph, l
 func fillColumn(t *estimate.LandmarkTable, s *arcSearch, column int, landmarks []int32, backward bool) {
 	perUnit := 1 / t.Unit
 	farthest := t.Farthest()
-	s.forget()
+	s.Forget()
 	s.from(landmarks, nil, func(dst []graph.Arc, id int32) []graph.Arc {
 		dst = s.graph.arcs(dst, id, backward)
 		for i, a := range dst {
@@ -161,7 +161,7 @@ func fillColumn(t *estimate.LandmarkTable, s *arcSearch, column int, landmarks [
 		if id%threshold.Chunk == 0 && s.ctx.Err() != nil {
 			return
 		}
-		t.Set(id, column, s.tree.distance(int32(id)), backward)
+		t.Set(id, column, s.tree.Distance(int32(id)), backward)
 	}
 }
 

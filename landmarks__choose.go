@@ -8,6 +8,7 @@ import (
 
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -39,7 +40,7 @@ func (s *arcSearch) chooseLandmarks(count int, typical float64, progress func(pi
 	if len(components) > 0 {
 		largest := slices.MaxFunc(components, func(a, b []int32) int { return len(a) - len(b) })
 		last := len(largest) - 1
-		radius = cmp.Or(s.tree.distance(largest[last-len(largest)/10]), s.tree.distance(largest[last]))
+		radius = cmp.Or(s.tree.Distance(largest[last-len(largest)/10]), s.tree.Distance(largest[last]))
 	}
 	for round := 0; round < count && s.ctx.Err() == nil; round++ {
 		picked := make([]int32, len(components))
@@ -47,7 +48,7 @@ func (s *arcSearch) chooseLandmarks(count int, typical float64, progress func(pi
 			picked[i] = s.farthest(nodes)
 		}
 		if round == 0 {
-			s.forget()
+			s.Forget()
 		}
 		s.from(picked, nil, eitherWay)
 		landmarks = append(landmarks, picked)
@@ -60,7 +61,7 @@ func (s *arcSearch) chooseLandmarks(count int, typical float64, progress func(pi
 func (s *arcSearch) findComponents(arcs func([]graph.Arc, int32) []graph.Arc) (components [][]int32) {
 	var order []int32
 	for id := int32(0); int(id) < s.graph.size && s.ctx.Err() == nil; id++ {
-		if !s.tree.seen(id) && len(arcs(s.room[:0], id)) > 0 {
+		if !s.tree.Seen(id) && len(arcs(s.room[:0], id)) > 0 {
 			first := len(order)
 			s.from([]int32{id}, func(id int32) { order = append(order, id) }, arcs)
 			components = append(components, order[first:])
@@ -70,13 +71,13 @@ func (s *arcSearch) findComponents(arcs func([]graph.Arc, int32) []graph.Arc) (c
 }
 
 func (s *arcSearch) farthest(nodes []int32) int32 {
-	records := s.tree.records
+	records := s.tree.Records
 	best := nodes[0]
 	for i, id := range nodes {
 		if i%threshold.Chunk == 0 && s.ctx.Err() != nil {
 			break
 		}
-		if records[id].g > records[best].g {
+		if records[id].G > records[best].G {
 			best = id
 		}
 	}
@@ -90,10 +91,10 @@ func (s *arcSearch) liesBeyond(sources []int32, reach float64) bool {
 	all, beyond := 0, 0
 	count := func(id int32) {
 		all++
-		beyond += num.OneIf(s.tree.records[id].g > reach)
+		beyond += num.OneIf(s.tree.Records[id].G > reach)
 	}
 	for _, backward := range []bool{false, true} {
-		s.forget()
+		s.Forget()
 		s.from(sources, count, func(dst []graph.Arc, id int32) []graph.Arc { return s.graph.arcs(dst, id, backward) })
 	}
 	return beyond > all/few
@@ -104,44 +105,44 @@ func (s *arcSearch) liesBeyond(sources []int32, reach float64) bool {
 type arcSearch struct {
 	ctx   context.Context
 	graph arcGraph
-	tree  searchTree
+	tree  search.Tree
 	arcs  func(dst []graph.Arc, id int32) []graph.Arc
 	room  []graph.Arc
 }
 
 func newArcSearch(ctx context.Context, g arcGraph) (*arcSearch, error) {
 	s := &arcSearch{ctx: ctx, graph: g, room: make([]graph.Arc, 0, 16)}
-	if err := new(task.BackgroundAllocation).Await(task.Checkpoint{Ctx: ctx}, g.size, s.forget); err != nil {
+	if err := new(task.BackgroundAllocation).Await(task.Checkpoint{Ctx: ctx}, g.size, s.Forget); err != nil {
 		return nil, err
 	}
 	return s, nil
 }
 
-func (s *arcSearch) forget() { s.tree.reset(&dijkstra, s.graph.size) }
+func (s *arcSearch) Forget() { s.tree.Reset(&search.Dijkstra, s.graph.size) }
 
 // from searches from some sources over the given arcs. Any visit is shown each node in turn.
 func (s *arcSearch) from(sources []int32, visit func(id int32), arcs func([]graph.Arc, int32) []graph.Arc) {
 	tree := &s.tree
 	s.arcs = arcs
-	tree.restartQueue()
-	tree.testsEvery = visit != nil
-	tree.allow(math.MaxInt)
+	tree.RestartQueue()
+	tree.TestsEvery = visit != nil
+	tree.Allow(math.MaxInt)
 	for _, id := range sources {
-		tree.open(id, 0, searchEstimate{})
+		tree.Open(id, 0, search.Estimate{})
 	}
 	// It ends for want of nodes or for the context, which the caller sees for itself.
-	_ = tree.run(s.ctx, s, goalFunc(func(id int32) bool {
+	_ = tree.Run(s.ctx, s, search.GoalFunc(func(id int32) bool {
 		visit(id)
 		return false
 	}))
 }
 
-// expand uses plain sums, as these distances need not be exact.
-func (s *arcSearch) expand(tree *searchTree, id int32) error {
+// Expand uses plain sums, as these distances need not be exact.
+func (s *arcSearch) Expand(tree *search.Tree, id int32) error {
 	s.room = s.arcs(s.room[:0], id)
 	for _, a := range s.room {
-		if g := tree.records[id].g + a.Cost; a.Cost < num.Inf && tree.improves(a.To, g) {
-			tree.relax(a.To, id, num.Label{G: g}, searchEstimate{})
+		if g := tree.Records[id].G + a.Cost; a.Cost < num.Inf && tree.Improves(a.To, g) {
+			tree.Relax(a.To, id, num.Label{G: g}, search.Estimate{})
 		}
 	}
 	return nil

@@ -10,13 +10,14 @@ import (
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
 )
 
 // costMatrix returns the cost from each start of a search to each of its goals. A wall is
 // no error here. If the graph is reversible, it may search from the goals.
-func costMatrix(ctx context.Context, s *search, reversible bool) ([][]float64, error) {
-	starts, goals := slices.Clone(s.starts), slices.Clone(s.goals)
+func costMatrix(ctx context.Context, s *search.Search, reversible bool) ([][]float64, error) {
+	starts, goals := slices.Clone(s.Starts), slices.Clone(s.Goals)
 	if len(goals) > 0 && len(starts) > graph.MaxCells/len(goals) {
 		return nil, fmt.Errorf("%w: a %d×%d matrix is too large; the most is %d costs", fault.ErrLimit, len(starts), len(goals), graph.MaxCells)
 	}
@@ -28,12 +29,12 @@ func costMatrix(ctx context.Context, s *search, reversible bool) ([][]float64, e
 	if len(cells) == 0 {
 		return costs, nil
 	}
-	err := errDeclined
-	if solver, ok := s.space.(matrixSolver); ok {
+	err := search.ErrDeclined
+	if solver, ok := s.Space.(matrixSolver); ok {
 		err = solver.solveAll(task.Checkpoint{Ctx: ctx}, starts, goals, costs)
 	}
-	if err == errDeclined {
-		err = fillByLines(ctx, s, costs, starts, goals, reversible && len(goals) < len(starts) && !s.watched)
+	if err == search.ErrDeclined {
+		err = fillByLines(ctx, s, costs, starts, goals, reversible && len(goals) < len(starts) && !s.Watched)
 	}
 	if err != nil {
 		return nil, err
@@ -51,11 +52,11 @@ type matrixSolver interface {
 type planarSpace interface{ floodSize(wanted []graph.End) int }
 
 // A growingSpace numbers nodes as it meets them, and can let go of all but the ends.
-type growingSpace interface{ forget() }
+type growingSpace interface{ Forget() }
 
 // fillByLines works out one row at a time or, if backward, one column.
-func fillByLines(ctx context.Context, s *search, costs [][]float64, starts, goals []graph.End, backward bool) error {
-	l := lineSearch{search: s, ctx: ctx, others: goals, byColumn: backward}
+func fillByLines(ctx context.Context, s *search.Search, costs [][]float64, starts, goals []graph.End, backward bool) error {
+	l := lineSearch{Search: s, ctx: ctx, others: goals, byColumn: backward}
 	origins := starts
 	if backward {
 		origins = goals
@@ -83,15 +84,15 @@ func fillByLines(ctx context.Context, s *search, costs [][]float64, starts, goal
 
 // A lineSearch finds the costs between one end and all those of the other kind.
 type lineSearch struct {
-	*search
+	*search.Search
 	ctx      context.Context
 	others   []graph.End
 	byColumn bool
 }
 
 func (l *lineSearch) beginFlood(origin graph.End) error {
-	l.backward = l.byColumn
-	return l.beginBetween([]graph.End{origin}, nil, estimate.NoGoal)
+	l.Backward = l.byColumn
+	return l.BeginBetween([]graph.End{origin}, nil, estimate.NoGoal)
 }
 
 func (l *lineSearch) costsAt(origin graph.End) ([]float64, error) {
@@ -103,7 +104,7 @@ func (l *lineSearch) costsAt(origin graph.End) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	if plane, ok := l.space.(planarSpace); ok && !l.plain && !l.counted() {
+	if plane, ok := l.Space.(planarSpace); ok && !l.Plain && !l.Counted() {
 		finished, err := l.searchPairs(line, origin, plane.floodSize(l.others))
 		if finished || err != nil {
 			return line, err
@@ -112,18 +113,18 @@ func (l *lineSearch) costsAt(origin graph.End) ([]float64, error) {
 			return nil, err
 		}
 	}
-	flood, err := l.openFlood(l.ctx, slices.Clone(l.others), true)
+	flood, err := l.OpenFlood(l.ctx, slices.Clone(l.others), true)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := flood.run(l.ctx); err != nil {
+	if _, err := flood.Run(l.ctx); err != nil {
 		return nil, err
 	}
 	for j, node := range l.others {
-		line[j] = l.leastAt(node.ID, l.tree.isClosed)
+		line[j] = l.LeastAt(node.ID, l.Tree.IsClosed)
 	}
-	if growing, ok := l.space.(growingSpace); ok {
-		growing.forget()
+	if growing, ok := l.Space.(growingSpace); ok {
+		growing.Forget()
 	}
 	return line, nil
 }
@@ -133,10 +134,10 @@ func (l *lineSearch) costsAt(origin graph.End) ([]float64, error) {
 func (l *lineSearch) searchPairs(line []float64, origin graph.End, allowance int) (finished bool, err error) {
 	const setUpCost, expansionCost = 16, 3 // in nodes closed
 	// Once the regions are known, no search's work depends on an earlier one's.
-	if _, err := l.space.survey(task.Checkpoint{Ctx: l.ctx}); err != nil {
+	if _, err := l.Space.Survey(task.Checkpoint{Ctx: l.ctx}); err != nil {
 		return false, err
 	}
-	if _, err := l.space.dropCutOff(task.Checkpoint{Ctx: l.ctx}, nil); err != nil {
+	if _, err := l.Space.DropCutOff(task.Checkpoint{Ctx: l.ctx}, nil); err != nil {
 		return false, err
 	}
 	work := 0
@@ -147,22 +148,22 @@ func (l *lineSearch) searchPairs(line []float64, origin graph.End, allowance int
 		path, err := l.searchPair(origin, other)
 		switch {
 		case err == nil:
-			line[i] = path.cost
+			line[i] = path.Cost
 		case !errors.Is(err, fault.ErrNoPath) && !errors.Is(err, fault.ErrBlocked) && !errors.Is(err, fault.ErrLimit):
 			return false, err
 		}
-		work += setUpCost + expansionCost*path.expanded + len(path.ids)/4
+		work += setUpCost + expansionCost*path.Expanded + len(path.IDs)/4
 	}
 	return true, nil
 }
 
-func (l *lineSearch) searchPair(start, goal graph.End) (result, error) {
+func (l *lineSearch) searchPair(start, goal graph.End) (search.Result, error) {
 	if l.byColumn {
 		start, goal = goal, start
 	}
-	l.backward = false
-	if err := l.beginBetween([]graph.End{start}, []graph.End{goal}, estimate.ByDefault); err != nil {
-		return result{}, err
+	l.Backward = false
+	if err := l.BeginBetween([]graph.End{start}, []graph.End{goal}, estimate.ByDefault); err != nil {
+		return search.Result{}, err
 	}
-	return l.finish(l.ctx)
+	return l.Finish(l.ctx)
 }

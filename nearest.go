@@ -3,6 +3,8 @@ package astar
 import (
 	"context"
 	"iter"
+
+	"github.com/astar/astar/internal/search"
 )
 
 // Nearest yields a cheapest path to each goal of q in turn, nearest first. One search
@@ -25,7 +27,7 @@ func (s *Searcher[N]) Nearest(ctx context.Context, q Query[N]) iter.Seq2[Path[N]
 			yield(Path[N]{}, err)
 			return
 		}
-		eachNearest(ctx, &c.core, func(found result, err error) bool { return yield(c.pathOf(found, err)) })
+		eachNearest(ctx, &c.core, func(found search.Result, err error) bool { return yield(c.pathOf(found, err)) })
 	}
 }
 

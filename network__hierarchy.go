@@ -9,6 +9,7 @@ import (
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -20,38 +21,38 @@ type hierarchySolver struct {
 	ids    []int32
 }
 
-func (s *hierarchySolver) applies() bool {
+func (s *hierarchySolver) Applies() bool {
 	r := s.request
-	most := min(cmp.Or(r.maxExpanded, math.MaxInt), cmp.Or(r.maxNodes, math.MaxInt))
-	return s.inHierarchy && r.isFirstTry() && r.guide.Kind != estimate.ByUser && r.startCount+r.goalCount <= most
+	most := min(cmp.Or(r.MaxExpanded, math.MaxInt), cmp.Or(r.MaxNodes, math.MaxInt))
+	return s.inHierarchy && r.IsFirstTry() && r.Guide.Kind != estimate.ByUser && r.StartCount+r.GoalCount <= most
 }
 
-// setUpWork is about what the ends beyond the first few cost, so that one more never adds much to the time.
-func (s *hierarchySolver) setUpWork() int {
+// SetUpWork is about what the ends beyond the first few cost, so that one more never adds much to the time.
+func (s *hierarchySolver) SetUpWork() int {
 	const upwardSearchCost, pairsInAnExpansion = 8, 4
 	r := s.request
-	extra := max(r.startCount+r.goalCount-threshold.CrowdOfEnds, 0)
-	perEnd := upwardSearchCost + min(r.startCount, r.goalCount)/pairsInAnExpansion
+	extra := max(r.StartCount+r.GoalCount-threshold.CrowdOfEnds, 0)
+	perEnd := upwardSearchCost + min(r.StartCount, r.GoalCount)/pairsInAnExpansion
 	return min(extra, math.MaxInt/perEnd) * perEnd
 }
 
-func (s *hierarchySolver) solve(ctx context.Context, within *search) (result, error) {
-	path, err := s.query(within.checkpoint(ctx))
+func (s *hierarchySolver) Solve(ctx context.Context, within *search.Search) (search.Result, error) {
+	path, err := s.query(within.Checkpoint(ctx))
 	s.answered = err == nil
-	if err != nil && err != task.ErrPaused && s.request.closest { // it knows nothing of which nodes are close to a goal
-		return path, errFallBack
+	if err != nil && err != task.ErrPaused && s.request.Closest { // it knows nothing of which nodes are close to a goal
+		return path, search.ErrFallBack
 	}
 	return path, err
 }
 
-func (s *hierarchySolver) query(c task.Checkpoint) (result, error) {
+func (s *hierarchySolver) query(c task.Checkpoint) (search.Result, error) {
 	n := s.network
 	r := s.request
 	if err := n.prepared.update(c); err != nil {
-		return result{}, err
+		return search.Result{}, err
 	}
-	path := result{expanded: len(r.starts) + len(r.goals)}
-	start, goal, err := n.prepared.bestPair(c, &s.upward, r.starts, r.goals)
+	path := search.Result{Expanded: len(r.Starts) + len(r.Goals)}
+	start, goal, err := n.prepared.bestPair(c, &s.upward, r.Starts, r.Goals)
 	if err != nil {
 		return path, err
 	}
@@ -64,16 +65,16 @@ func (s *hierarchySolver) query(c task.Checkpoint) (result, error) {
 	mayHaveOverflowed := n.sumsMayOverflow() || start.Cost+goal.Cost > num.Vast
 	switch {
 	case cost == num.Inf || !found && mayHaveOverflowed:
-		return path, errFallBack
+		return path, search.ErrFallBack
 	case !found:
 		return path, fault.ErrNoPath
-	case cost > s.request.bound && !num.ExactSum(start.Cost, steps).Plus(goal.Cost).Fits(s.request.bound, len(steps)):
-		return path, fault.LimitReached("MaxCost", s.request.bound)
+	case cost > s.request.Bound && !num.ExactSum(start.Cost, steps).Plus(goal.Cost).Fits(s.request.Bound, len(steps)):
+		return path, fault.LimitReached("MaxCost", s.request.Bound)
 	case s.rule != nil && !s.untouchedByRule(start.ID, ids, steps):
-		return path, cmp.Or(s.request.invalid, errFallBack)
+		return path, cmp.Or(s.request.Invalid, search.ErrFallBack)
 	}
 	s.ids = append(append(s.ids[:0], start.ID), ids...)
-	return result{s.ids, cost, path.expanded}, nil
+	return search.Result{IDs: s.ids, Cost: cost, Expanded: path.Expanded}, nil
 }
 
 // untouchedByRule reports whether each step from a start still has its cost. As a rule
@@ -85,15 +86,15 @@ func (s *networkSpace) untouchedByRule(from int32, ids []int32, steps []float64)
 		}
 		from = to
 	}
-	return s.request.invalid == nil
+	return s.request.Invalid == nil
 }
 
-// solveAll gives the cost from each start to each goal. Its error is errDeclined if the hierarchy cannot.
+// solveAll gives the cost from each start to each goal. Its error is ErrDeclined if the hierarchy cannot.
 func (s *networkSpace) solveAll(c task.Checkpoint, starts, goals []graph.End, costs [][]float64) error {
 	n := s.network
-	bound := s.request.bound
-	if s.request.plain || s.rule != nil || n.sumsMayOverflow() || !s.hierarchyHas(starts) || !s.hierarchyHas(goals) {
-		return errDeclined
+	bound := s.request.Bound
+	if s.request.Plain || s.rule != nil || n.sumsMayOverflow() || !s.hierarchyHas(starts) || !s.hierarchyHas(goals) {
+		return search.ErrDeclined
 	}
 	if err := n.prepared.update(c); err != nil {
 		return err

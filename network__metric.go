@@ -20,13 +20,13 @@ import (
 
 // A locator gives the fixed position of each node.
 type locator interface {
-	position(id int32) (geom.Position, error)
+	Position(id int32) (geom.Position, error)
 }
 
 // A locatorFunc makes a locator of a function.
 type locatorFunc func(id int32) (geom.Position, error)
 
-func (f locatorFunc) position(id int32) (geom.Position, error) { return f(id) }
+func (f locatorFunc) Position(id int32) (geom.Position, error) { return f(id) }
 
 // scaleOf returns the greatest factor by which a guide's metric may be multiplied.
 func (n *roadNetwork) scaleOf(c task.Checkpoint, g *estimate.Guide, nodes locatorFunc) (float64, error) {
@@ -130,7 +130,7 @@ func (m *metricBuilder) locateSome() (done bool, err error) {
 		if m.nodes == nil {
 			return false, errNoPositions
 		}
-		p, err := m.nodes.position(int32(len(m.positions)))
+		p, err := m.nodes.Position(int32(len(m.positions)))
 		if err != nil {
 			return false, err
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -18,80 +19,80 @@ type roadEngine struct {
 	followsRoads bool
 }
 
-func (s *roadEngine) applies() bool {
+func (s *roadEngine) Applies() bool {
 	r := s.request
-	aimed := r.goalCount > 0 && r.guide.Kind != estimate.ByUser && r.weight == 1 && !r.closest
-	return !s.followsRoads || aimed && !r.goesNodeByNode() && !(r.fellBack && r.counted())
+	aimed := r.GoalCount > 0 && r.Guide.Kind != estimate.ByUser && r.Weight == 1 && !r.Closest
+	return !s.followsRoads || aimed && !r.GoesNodeByNode() && !(r.FellBack && r.Counted())
 }
 
-// failed is true if following roads, which breaks ties otherwise, has missed a limit that Plain may meet.
-func (s *roadEngine) failed(_ *searchTree, o outcome) bool {
-	return s.followsRoads && o.limited && s.request.counted()
+// Failed is true if following roads, which breaks ties otherwise, has missed a limit that Plain may meet.
+func (s *roadEngine) Failed(_ *search.Tree, o search.Outcome) bool {
+	return s.followsRoads && o.Limited && s.request.Counted()
 }
 
-func (s *roadEngine) adjust(p *policy) {
+func (s *roadEngine) Adjust(p *search.Policy) {
 	r := s.request
 	// The hierarchy guides a search that it cannot answer.
-	wanted := !r.plain && (r.fellBack || r.job == everyRoute) && r.goalCount > 0
-	s.byPotentials = wanted && s.inHierarchy && !s.network.sumsMayOverflow() && r.guide.Kind != estimate.ByUser && !r.closest && !r.counted()
+	wanted := !r.Plain && (r.FellBack || r.Job == search.EveryRoute) && r.GoalCount > 0
+	s.byPotentials = wanted && s.inHierarchy && !s.network.sumsMayOverflow() && r.Guide.Kind != estimate.ByUser && !r.Closest && !r.Counted()
 	if s.byPotentials {
-		p.neverReopens = false
-	} else if r.guide.Kind == estimate.ByDefault || r.unguided {
-		p.unguided = true
+		p.NeverReopens = false
+	} else if r.Guide.Kind == estimate.ByDefault || r.Unguided {
+		p.Unguided = true
 	}
 }
 
-func (s *roadEngine) prepare(c task.Checkpoint, tree *searchTree) (expander, error) {
+func (s *roadEngine) Prepare(c task.Checkpoint, tree *search.Tree) (search.Expander, error) {
 	r := s.request
 	s.upstream.Reset()
 	s.lookBackAt = math.MaxInt
-	if len(r.goals) > 0 && !r.closest && !tree.meets {
+	if len(r.Goals) > 0 && !r.Closest && !tree.Meets {
 		s.lookBackAt = threshold.NetworkLookBack
 	}
 	return s, s.aim(c)
 }
 
-func (s *roadEngine) expand(tree *searchTree, id int32) error {
+func (s *roadEngine) Expand(tree *search.Tree, id int32) error {
 	if s.edited() {
 		return fault.ErrChanged
 	}
 	if tree.Expanded >= s.lookBackAt && s.goalsAreCutOff(tree) {
-		return cmp.Or(s.request.invalid, fault.ErrNoPath)
+		return cmp.Or(s.request.Invalid, fault.ErrNoPath)
 	}
-	here := tree.labelOf(id)
+	here := tree.LabelOf(id)
 	allowance := threshold.LongestRoad * num.OneIf(s.followsRoads)
-	edges := s.network.edgesFor(tree.backward)
+	edges := s.network.edgesFor(tree.Backward)
 	for _, a := range edges.of(id) {
-		if s.rule != nil && tree.improves(a.To, here.Plus(a.Cost).G) { // or else no rule can help
+		if s.rule != nil && tree.Improves(a.To, here.Plus(a.Cost).G) { // or else no rule can help
 			a.Cost = s.costOf(a)
 		}
-		if there := here.Plus(a.Cost); a.Cost < num.Inf && tree.improves(a.To, there.G) {
+		if there := here.Plus(a.Cost); a.Cost < num.Inf && tree.Improves(a.To, there.G) {
 			allowance = s.follow(tree, id, a.To, there, allowance)
 		}
 	}
-	return s.request.invalid
+	return s.request.Invalid
 }
 
 // follow passes through nodes for as long as each has a single way on, and
 // returns what is left of the allowance. Most nodes of a road map are only bends,
 // and so are spared the estimate and the queue.
-func (s *networkSpace) follow(tree *searchTree, from, to int32, path num.Label, allowance int) int {
-	edges := s.network.edgesFor(tree.backward)
-	for allowance > 0 && path.G <= tree.budget && !tree.goals.Has(to) {
+func (s *networkSpace) follow(tree *search.Tree, from, to int32, path num.Label, allowance int) int {
+	edges := s.network.edgesFor(tree.Backward)
+	for allowance > 0 && path.G <= tree.Budget && !tree.Goals.Has(to) {
 		onward := onlyWayOn(edges.of(to), from)
 		if onward == nil {
 			break
 		}
-		tree.passThrough(to, from, path)
+		tree.PassThrough(to, from, path)
 		allowance--
 		from, to = to, onward.To
 		cost := s.costOf(*onward)
 		path = path.Plus(cost)
-		if cost == num.Inf || !tree.improves(to, path.G) {
+		if cost == num.Inf || !tree.Improves(to, path.G) {
 			return allowance
 		}
 	}
-	tree.relax(to, from, path, s.estimate(to))
+	tree.Relax(to, from, path, s.Estimate(to))
 	return allowance
 }
 
@@ -111,9 +112,9 @@ const lookBackNodes = 4
 
 // goalsAreCutOff spreads backward from the goals a little further. If that dries
 // up, closures or one-way streets have cut them off, and the search can stop.
-func (s *networkSpace) goalsAreCutOff(tree *searchTree) bool {
+func (s *networkSpace) goalsAreCutOff(tree *search.Tree) bool {
 	if len(s.upstream.Members) == 0 {
-		for _, goal := range s.request.goals {
+		for _, goal := range s.request.Goals {
 			s.upstream.Add(goal.ID)
 		}
 	}
@@ -123,7 +124,7 @@ func (s *networkSpace) goalsAreCutOff(tree *searchTree) bool {
 		if !ok {
 			return true
 		}
-		if tree.seen(id) { // the two have met
+		if tree.Seen(id) { // the two have met
 			s.lookBackAt = math.MaxInt
 			return false
 		}
@@ -136,8 +137,8 @@ func (s *networkSpace) goalsAreCutOff(tree *searchTree) bool {
 	return s.upstream.Done()
 }
 
-func (s *roadEngine) path(tree *searchTree, trail []int32) ([]int32, float64, error) {
-	cost := tree.records[trail[0]].g
+func (s *roadEngine) Path(tree *search.Tree, trail []int32) ([]int32, float64, error) {
+	cost := tree.Records[trail[0]].G
 	for i, id := range trail[1:] {
 		cost += s.stepCost(trail[i], id)
 	}

@@ -9,12 +9,13 @@ import (
 	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
 )
 
 // networkSpace searches a network on its flat arrays.
 type networkSpace struct {
-	request   *request
+	request   *search.Request
 	network   *roadNetwork
 	rule      *networkRule // or nil
 	editsSeen uint64
@@ -34,29 +35,29 @@ type networkSpace struct {
 	upstream   graph.BreadthFirst // nodes known to lead to a goal
 
 	roads      roadEngine
-	both       bothEnds
-	solverList []solver
-	engineList []engine
+	both       search.BothEnds
+	solverList []search.Solver
+	engineList []search.Engine
 }
 
 func newNetworkSpace() *networkSpace {
 	s := new(networkSpace)
 	s.roads = roadEngine{s, true}
-	s.solverList = []solver{&hierarchySolver{networkSpace: s}, &s.both}
-	s.engineList = []engine{&s.roads, &roadEngine{s, false}}
+	s.solverList = []search.Solver{&hierarchySolver{networkSpace: s}, &s.both}
+	s.engineList = []search.Engine{&s.roads, &roadEngine{s, false}}
 	return s
 }
 
-func (s *networkSpace) solvers() []solver { return s.solverList }
-func (s *networkSpace) engines() []engine { return s.engineList }
+func (s *networkSpace) Solvers() []search.Solver { return s.solverList }
+func (s *networkSpace) Engines() []search.Engine { return s.engineList }
 
 // bind takes a network as it is now.
-func (s *networkSpace) bind(r *request, n *roadNetwork, rule *networkRule) {
+func (s *networkSpace) bind(r *search.Request, n *roadNetwork, rule *networkRule) {
 	s.request = r
 	s.network = n
 	s.rule = rule
 	s.editsSeen = n.log.Count
-	s.both.bind(r, &s.roads)
+	s.both.Bind(r, &s.roads)
 }
 
 // release lets go of the network.
@@ -68,21 +69,21 @@ func (s *networkSpace) release() {
 	s.landmarks.Release()
 }
 
-func (s *networkSpace) size() int                      { return s.network.size() }
-func (s *networkSpace) alike(int32) (first, end int32) { return 0, 0 }
-func (s *networkSpace) pause(*searchTree) bool         { return s.rule != nil }
+func (s *networkSpace) Size() int                      { return s.network.size() }
+func (s *networkSpace) Alike(int32) (first, end int32) { return 0, 0 }
+func (s *networkSpace) Pause(*search.Tree) bool        { return s.rule != nil }
 
-// screen sees at once if no edge joins the ends.
-func (s *networkSpace) screen() error {
+// Screen sees at once if no edge joins the ends.
+func (s *networkSpace) Screen() error {
 	r := s.request
 	s.answered = false
 	s.components = s.components[:0]
-	for _, start := range r.starts {
+	for _, start := range r.Starts {
 		s.components = append(s.components, s.network.componentOf(start.ID))
 	}
 	slices.Sort(s.components)
-	if len(r.goals) > 0 && !slices.ContainsFunc(r.goals, s.joined) {
-		r.hopeless = fault.ErrNoPath
+	if len(r.Goals) > 0 && !slices.ContainsFunc(r.Goals, s.joined) {
+		r.Hopeless = fault.ErrNoPath
 	}
 	return nil
 }
@@ -92,71 +93,71 @@ func (s *networkSpace) joined(node graph.End) bool {
 	return found
 }
 
-func (s *networkSpace) dropCutOff(_ task.Checkpoint, nodes []graph.End) ([]graph.End, error) {
+func (s *networkSpace) DropCutOff(_ task.Checkpoint, nodes []graph.End) ([]graph.End, error) {
 	return slices.DeleteFunc(nodes, func(node graph.End) bool { return !s.joined(node) }), nil
 }
 
-func (s *networkSpace) survey(task.Checkpoint) (traits, error) {
+func (s *networkSpace) Survey(task.Checkpoint) (search.Traits, error) {
 	r := s.request
-	s.inHierarchy = r.hopeless == nil && s.hierarchyHas(r.starts) && s.hierarchyHas(r.goals)
-	return traits{dynamic: s.rule != nil}, nil
+	s.inHierarchy = r.Hopeless == nil && s.hierarchyHas(r.Starts) && s.hierarchyHas(r.Goals)
+	return search.Traits{Dynamic: s.rule != nil}, nil
 }
 
 // hierarchyHas reports whether the network is prepared and its hierarchy has some ends.
 func (s *networkSpace) hierarchyHas(nodes []graph.End) bool {
 	h := s.network.prepared
 	isNew := func(e graph.End) bool { return !h.has(e.ID) }
-	return h != nil && (h.has(int32(s.size()-1)) || !slices.ContainsFunc(nodes, isNew))
+	return h != nil && (h.has(int32(s.Size()-1)) || !slices.ContainsFunc(nodes, isNew))
 }
 
 // aim readies the estimates. It may be stopped and called again.
 func (s *networkSpace) aim(c task.Checkpoint) error {
 	r := s.request
-	switch g := &r.guide; {
+	switch g := &r.Guide; {
 	case s.byPotentials:
 		if err := s.network.prepared.update(c); err != nil {
 			return err
 		}
-		s.toGoals.aim(s.network.prepared, up, r.goals)
+		s.toGoals.aim(s.network.prepared, up, r.Goals)
 	case g.Kind == estimate.ByMetric:
-		m, err := s.network.scaleMetric(c, g, r.caller)
+		m, err := s.network.scaleMetric(c, g, r.Caller)
 		if err != nil {
 			return err
 		}
 		s.positions = m.positions
 		s.boxes.Reset(g.Metric, m.scale())
-		for _, goal := range r.goals {
+		for _, goal := range r.Goals {
 			s.boxes.Add(estimate.Target{Position: s.positions[goal.ID], Cost: goal.Cost})
 		}
-		if len(r.starts) > 0 {
-			s.boxes.Group(s.positions[r.starts[0].ID])
+		if len(r.Starts) > 0 {
+			s.boxes.Group(s.positions[r.Starts[0].ID])
 		}
 	case g.Kind == estimate.ByLandmarks:
-		s.landmarks.Aim(g.Landmarks, r.firstStart(), r.goals, r.closest)
+		s.landmarks.Aim(g.Landmarks, r.FirstStart(), r.Goals, r.Closest)
 	}
 	return nil
 }
 
-func (s *networkSpace) hasRemoteness() bool { return s.request.guide.MeasuresCloseness() }
+func (s *networkSpace) HasRemoteness() bool { return s.request.Guide.MeasuresCloseness() }
 
-func (s *networkSpace) remoteness(id int32) float64 {
-	if s.request.guide.Kind == estimate.ByMetric {
+func (s *networkSpace) Remoteness(id int32) float64 {
+	if s.request.Guide.Kind == estimate.ByMetric {
 		return s.boxes.Nearest(s.positions[id], num.Inf)
 	}
-	return s.request.caller.remoteness(id)
+	return s.request.Caller.Remoteness(id)
 }
 
-func (s *networkSpace) estimate(id int32) (h searchEstimate) {
+func (s *networkSpace) Estimate(id int32) (h search.Estimate) {
 	if s.byPotentials {
-		return searchEstimate{cost: s.toGoals.of(id)}
+		return search.Estimate{Cost: s.toGoals.of(id)}
 	}
-	switch s.request.guide.Kind {
+	switch s.request.Guide.Kind {
 	case estimate.ByUser:
-		h.cost = s.request.askUser(id)
+		h.Cost = s.request.AskUser(id)
 	case estimate.ByMetric:
-		h.cost, _ = s.boxes.Estimate(s.positions[id])
+		h.Cost, _ = s.boxes.Estimate(s.positions[id])
 	case estimate.ByLandmarks:
-		h.cost = s.landmarks.Bound(id)
+		h.Cost = s.landmarks.Bound(id)
 	}
 	return h
 }
@@ -183,7 +184,7 @@ func (s *networkSpace) ruledCost(a graph.Arc) float64 {
 }
 
 func (s *networkSpace) refuse(bad *loweredEdge) {
-	s.request.refuse(bad.errorOn(s.network, s.request.caller.name))
+	s.request.Refuse(bad.errorOn(s.network, s.request.Caller.Name))
 }
 
 // stepCost returns the least cost among the edges from one node to another.
@@ -195,7 +196,7 @@ func (s *networkSpace) stepCost(from, to int32) float64 {
 	return best.Cost
 }
 
-func (s *networkSpace) appendArcs(dst []graph.Arc, id int32, backward bool) ([]graph.Arc, error) {
+func (s *networkSpace) AppendArcs(dst []graph.Arc, id int32, backward bool) ([]graph.Arc, error) {
 	if s.edited() {
 		return dst, fault.ErrChanged
 	}
@@ -205,7 +206,7 @@ func (s *networkSpace) appendArcs(dst []graph.Arc, id int32, backward bool) ([]g
 			dst = append(dst, a)
 		}
 	}
-	return dst, s.request.invalid
+	return dst, s.request.Invalid
 }
 
 // editedEnds lists the ends of the edges that some edits concern.

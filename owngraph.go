@@ -7,6 +7,7 @@ import (
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/nodetable"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 )
 
 // This file is the part of a search of the user's graph that must know its nodes: numbering
@@ -37,7 +38,7 @@ type claim[N comparable] struct {
 }
 
 // bind takes a session's graph, and d too if that is its numbering.
-func (g *ownGraph[N]) bind(c *session[N], d *dense[N]) (nodeSource[N], space, error) {
+func (g *ownGraph[N]) bind(c *session[N], d *dense[N]) (nodeSource[N], search.Space, error) {
 	g.estimator = &c.estimator
 	g.graph = withoutDense(c.graph)
 	if d != nil {
@@ -53,7 +54,7 @@ func (g *ownGraph[N]) bind(c *session[N], d *dense[N]) (nodeSource[N], space, er
 	}
 	g.dense = d
 	g.room = 0
-	g.space.bind(&c.core.request, g, implicitKind{d == nil, g.timed != nil, g.back != nil, undirected})
+	g.space.bind(&c.core.Request, g, implicitKind{d == nil, g.timed != nil, g.back != nil, undirected})
 	switch {
 	case d == nil:
 		const usual = 128 // nodes in a short search
@@ -155,12 +156,12 @@ func (g *ownGraph[N]) keepFirst(count int) {
 	}
 }
 
-func (g *ownGraph[N]) expand(tree *searchTree, id int32) error {
+func (g *ownGraph[N]) Expand(tree *search.Tree, id int32) error {
 	s := &g.space
 	e := g.estimator
 	from := g.Node(id)
-	here := tree.labelOf(id)
-	edges := g.rawEdges(from, here.G, tree.backward)
+	here := tree.LabelOf(id)
+	edges := g.rawEdges(from, here.G, tree.Backward)
 	if s.checksMetric && e.refutation(from, edges) != graph.None {
 		s.dropMetric()
 		s.requeue(tree)
@@ -168,7 +169,7 @@ func (g *ownGraph[N]) expand(tree *searchTree, id int32) error {
 	table := &g.table
 	hashed := g.dense == nil
 	if hashed {
-		if len(table.Nodes)+len(edges) > min(g.room, len(tree.records)) || len(edges) > len(g.hashes) {
+		if len(table.Nodes)+len(edges) > min(g.room, len(tree.Records)) || len(edges) > len(g.hashes) {
 			g.grow(tree, len(edges))
 		}
 		nodetable.HashAll(table, edges, g.hashes)
@@ -179,7 +180,7 @@ func (g *ownGraph[N]) expand(tree *searchTree, id int32) error {
 			if edge.Cost == num.Inf {
 				continue
 			}
-			return invalidEdgeAt(from, *edge, tree.backward)
+			return invalidEdgeAt(from, *edge, tree.Backward)
 		}
 		to := graph.None
 		var slot uint32
@@ -196,8 +197,8 @@ func (g *ownGraph[N]) expand(tree *searchTree, id int32) error {
 					return err
 				}
 			}
-			if tree.hasAsGood(to, here.G+(edge.Cost+here.Carry)) {
-				if s.checksTwins || tree.records[to].parent == id {
+			if tree.HasAsGood(to, here.G+(edge.Cost+here.Carry)) {
+				if s.checksTwins || tree.Records[to].Parent == id {
 					s.noteIdleEdge(tree, id, to, edge.Cost)
 				}
 				continue
@@ -208,7 +209,7 @@ func (g *ownGraph[N]) expand(tree *searchTree, id int32) error {
 		case !s.guided:
 		case e.direct != nil:
 			h = e.checked(edge.To, e.direct(edge.To, e.goals[0]))
-		case e.request.unguided:
+		case e.request.Unguided:
 			h = e.barrier(edge.To)
 		default:
 			h = e.ask(edge.To)
@@ -217,16 +218,16 @@ func (g *ownGraph[N]) expand(tree *searchTree, id int32) error {
 		if s.mustKeep(tree, to, edge.Cost, there.G-here.G) {
 			s.keepStep(tree, to, edge.Cost)
 		}
-		tree.relax(to, id, there, searchEstimate{cost: h})
+		tree.Relax(to, id, there, search.Estimate{Cost: h})
 	}
 	return s.finishExpansion(tree, id)
 }
 
 // grow prepares for so many more nodes.
-func (g *ownGraph[N]) grow(tree *searchTree, more int) {
+func (g *ownGraph[N]) grow(tree *search.Tree, more int) {
 	g.table.MakeRoom(more)
 	g.room = g.table.Room
-	tree.cover(g.room)
+	tree.Cover(g.room)
 	if more > len(g.hashes) {
 		g.hashes = make([]uint32, 2*more)
 	}
@@ -257,7 +258,7 @@ func (g *ownGraph[N]) rawEdges(n N, elapsed float64, backward bool) (edges []Edg
 }
 
 // checkedEdges is rawEdges, but refuses a bad cost. If an edge refutes the metric, it drops
-// that, and its error is errMetricRefuted.
+// that, and its error is ErrMetricRefuted.
 func (g *ownGraph[N]) checkedEdges(n N, elapsed float64, backward bool) ([]Edge[N], error) {
 	edges := g.rawEdges(n, elapsed, backward)
 	for i := range edges {
@@ -271,7 +272,7 @@ func (g *ownGraph[N]) checkedEdges(n N, elapsed float64, backward bool) ([]Edge[
 	if i := g.estimator.refutation(n, edges); i != graph.None {
 		g.space.dropMetric()
 		return nil, fmt.Errorf("the edge from %v to %v costs %v, less than the distance it spans, so %w",
-			n, edges[i].To, edges[i].Cost, errMetricRefuted)
+			n, edges[i].To, edges[i].Cost, search.ErrMetricRefuted)
 	}
 	return edges, nil
 }

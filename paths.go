@@ -7,6 +7,7 @@ import (
 	"math/big"
 
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 )
 
 // This file has the calls that give more than one path.
@@ -39,7 +40,7 @@ func (s *Searcher[N]) Paths(ctx context.Context, start, goal N) iter.Seq2[Path[N
 			return
 		}
 		measure := func(maxExpanded int) func(id int32) float64 { return c.measureBack(ctx, maxExpanded) }
-		eachPath(ctx, &c.core, measure, func(found result, err error) bool { return yield(c.pathOf(found, err)) })
+		eachPath(ctx, &c.core, measure, func(found search.Result, err error) bool { return yield(c.pathOf(found, err)) })
 	}
 }
 
@@ -103,7 +104,7 @@ func (s *Searcher[N]) Alternatives(ctx context.Context, q Query[N], opts Alterna
 		return nil, err
 	}
 	var paths []Path[N]
-	err = findAlternatives(ctx, &c.core, alternativeOptions(opts), func(found result) {
+	err = findAlternatives(ctx, &c.core, alternativeOptions(opts), func(found search.Result) {
 		path, _ := c.pathOf(found, nil)
 		paths = append(paths, path)
 	})

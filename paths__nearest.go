@@ -8,22 +8,23 @@ import (
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/heap"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 )
 
 // eachNearest begins a search that has its ends, and yields the path to each goal in order
 // of cost. The last thing yielded may be an error.
-func eachNearest(ctx context.Context, s *search, yield func(result, error) bool) {
-	s.job = everyGoal
-	l := goalLister{search: s, yield: yield, given: &s.listed}
+func eachNearest(ctx context.Context, s *search.Search, yield func(search.Result, error) bool) {
+	s.Job = search.EveryGoal
+	l := goalLister{Search: s, yield: yield, given: &s.Listed}
 	if err := l.list(ctx); err != nil && !l.ended {
-		yield(s.nothing(), err)
+		yield(s.Nothing(), err)
 	}
 }
 
 // A goalLister is a goal test that yields each goal and lets the search go on.
 type goalLister struct {
-	*search
-	yield func(result, error) bool
+	*search.Search
+	yield func(search.Result, error) bool
 	given *graph.IDSet
 	ended bool  // by the caller
 	fault error // met in building a path
@@ -36,21 +37,21 @@ type goalLister struct {
 }
 
 func (l *goalLister) list(ctx context.Context) error {
-	if len(l.goals) > 0 {
-		if first, end := l.space.alike(l.goals[0].ID); first < end {
-			l.asked = graph.LeastCosts(l.goals)
+	if len(l.Goals) > 0 {
+		if first, end := l.Space.Alike(l.Goals[0].ID); first < end {
+			l.asked = graph.LeastCosts(l.Goals)
 		}
 	}
-	if err := l.begin(); err != nil {
+	if err := l.Begin(); err != nil {
 		return err
 	}
 	l.given.Reset()
 	for {
 		err := l.try(ctx)
-		if l.edited() {
+		if l.Edited() {
 			return fault.ErrChanged
 		}
-		if !l.triesAgain(err) {
+		if !l.TriesAgain(err) {
 			return err
 		}
 	}
@@ -58,14 +59,14 @@ func (l *goalLister) list(ctx context.Context) error {
 
 func (l *goalLister) try(ctx context.Context) error {
 	l.waiting.Restart(false)
-	stop := l.prepare(ctx)
+	stop := l.Prepare(ctx)
 	if stop == nil {
-		stop = l.run(ctx, l.expander, goalFunc(l.visit))
+		stop = l.Run(ctx, l.Expander, search.GoalFunc(l.visit))
 	}
-	if stop == nil || stop == errExhausted && l.giveUpTo(num.Inf) || l.edited() {
+	if stop == nil || stop == search.ErrExhausted && l.giveUpTo(num.Inf) || l.Edited() {
 		return l.fault
 	}
-	_, err := l.conclude(ctx, stop)
+	_, err := l.Conclude(ctx, stop)
 	if err == fault.ErrNoPath && len(l.given.Members) > 0 {
 		return nil
 	}
@@ -73,16 +74,16 @@ func (l *goalLister) try(ctx context.Context) error {
 }
 
 func (l *goalLister) visit(id int32) bool {
-	if l.isGoal(id) {
+	if l.IsGoal(id) {
 		l.wait(id, id)
 	}
 	if l.asked != nil {
-		for goal, stop := l.space.alike(id); goal < stop; goal++ {
+		for goal, stop := l.Space.Alike(id); goal < stop; goal++ {
 			l.wait(id, goal)
 		}
 	}
-	over := l.giveUpTo(l.tree.currentF())
-	l.tree.testsEvery = l.testsGoals || l.waiting.Len() > 0
+	over := l.giveUpTo(l.Tree.CurrentF())
+	l.Tree.TestsEvery = l.TestsGoals || l.waiting.Len() > 0
 	return over
 }
 
@@ -92,14 +93,14 @@ func (l *goalLister) wait(id, goal int32) {
 	if !isAsked || l.given.Has(goal) {
 		return
 	}
-	if total, affordable := l.totalFor(graph.End{ID: id, Cost: cost}); affordable {
+	if total, affordable := l.TotalFor(graph.End{ID: id, Cost: cost}); affordable {
 		l.waiting.Offer(heap.Entry[float64]{Priority: total.G, Tie: uint32(goal), Item: id})
 	}
 }
 
 func (l *goalLister) costOf(goal int32) (cost float64, isAsked bool) {
 	if l.asked == nil {
-		return l.goalCost(goal), true
+		return l.GoalCost(goal), true
 	}
 	cost, isAsked = l.asked[goal]
 	return cost, isAsked
@@ -116,15 +117,15 @@ func (l *goalLister) giveUpTo(f float64) bool {
 			continue
 		}
 		cost, _ := l.costOf(goal)
-		path, err := l.pathTo(graph.End{ID: next.Item, Cost: cost}, nil)
-		if err != nil || l.edited() {
+		path, err := l.PathTo(graph.End{ID: next.Item, Cost: cost}, nil)
+		if err != nil || l.Edited() {
 			l.fault = err
 			return true
 		}
 		l.given.Add(goal)
-		l.notePause()
+		l.NotePause()
 		l.ended = !l.yield(path, nil)
-		if l.ended || l.edited() || len(l.given.Members) == cmp.Or(len(l.asked), len(l.tree.goals.Members)) {
+		if l.ended || l.Edited() || len(l.given.Members) == cmp.Or(len(l.asked), len(l.Tree.Goals.Members)) {
 			return true
 		}
 	}

@@ -9,25 +9,26 @@ import (
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 )
 
 // allCheapest begins a search that has its ends. It returns the set of its cheapest paths,
 // and the node that each of the set's numbers stands for.
-func allCheapest(ctx context.Context, s *search) (set *pathGraph, ids []int32, err error) {
-	s.job = everyTie
-	if err := s.begin(); err != nil {
+func allCheapest(ctx context.Context, s *search.Search) (set *pathGraph, ids []int32, err error) {
+	s.Job = search.EveryTie
+	if err := s.Begin(); err != nil {
 		return nil, nil, err
 	}
 	for {
-		ties := tieSearch{search: s, closed: &s.listed}
+		ties := tieSearch{Search: s, closed: &s.Listed}
 		stop := ties.closeAll(ctx)
-		if s.edited() {
+		if s.Edited() {
 			return nil, nil, fault.ErrChanged
 		}
-		if stop == errExhausted && len(ties.reached) > 0 {
+		if stop == search.ErrExhausted && len(ties.reached) > 0 {
 			return ties.gather(ctx)
 		}
-		if _, err := s.conclude(ctx, stop); !s.triesAgain(err) {
+		if _, err := s.Conclude(ctx, stop); !s.TriesAgain(err) {
 			return nil, nil, err
 		}
 	}
@@ -35,7 +36,7 @@ func allCheapest(ctx context.Context, s *search) (set *pathGraph, ids []int32, e
 
 // A tieSearch is A* that goes on past the goal until f exceeds its cost.
 type tieSearch struct {
-	*search
+	*search.Search
 	closed  *graph.IDSet
 	reached []graph.End // of the goals
 	least   num.Label   // the total at the best of those
@@ -43,10 +44,10 @@ type tieSearch struct {
 
 func (s *tieSearch) closeAll(ctx context.Context) error {
 	s.closed.Reset()
-	stop := s.prepare(ctx)
-	s.tree.testsEvery = true
+	stop := s.Prepare(ctx)
+	s.Tree.TestsEvery = true
 	for stop == nil {
-		stop = s.run(ctx, s.expander, goalFunc(s.visit))
+		stop = s.Run(ctx, s.Expander, search.GoalFunc(s.visit))
 	}
 	return stop
 }
@@ -55,37 +56,37 @@ func (s *tieSearch) closeAll(ctx context.Context) error {
 // query, beyond which no path goes.
 func (s *tieSearch) visit(id int32) bool {
 	s.closed.Add(id)
-	if !s.isGoal(id) {
+	if !s.IsGoal(id) {
 		return false
 	}
-	goal := graph.End{ID: id, Cost: s.goalCost(id)}
-	if total, affordable := s.totalFor(goal); affordable {
+	goal := graph.End{ID: id, Cost: s.GoalCost(id)}
+	if total, affordable := s.TotalFor(goal); affordable {
 		s.reached = append(s.reached, goal)
 		if len(s.reached) == 1 || total.G < s.least.G {
 			s.least = total
-			s.tree.keepUpTo(total.G)
+			s.Tree.KeepUpTo(total.G)
 		}
 	}
 	if !s.isOnlyGoal(id) {
 		return false
 	}
-	s.tree.markClosed(id)
+	s.Tree.MarkClosed(id)
 	return true
 }
 
 func (s *tieSearch) isOnlyGoal(id int32) bool {
-	return len(s.goals) == 1 && id == s.goals[0].ID
+	return len(s.Goals) == 1 && id == s.Goals[0].ID
 }
 
 // numberOf returns a closed node's index among them, once gather has begun.
-func (s *tieSearch) numberOf(id int32) int32 { return s.tree.records[id].parent }
+func (s *tieSearch) numberOf(id int32) int32 { return s.Tree.Records[id].Parent }
 
 // gather makes a set of the steps among the closed nodes that lose nothing and
 // lead to a goal.
 func (s *tieSearch) gather(ctx context.Context) (*pathGraph, []int32, error) {
 	closed := s.closed.Members
 	for number, id := range closed {
-		s.tree.records[id].parent = int32(number) // the search has no more use for it
+		s.Tree.Records[id].Parent = int32(number) // the search has no more use for it
 	}
 	slices.SortFunc(s.reached, func(a, b graph.End) int { return int(s.numberOf(a.ID) - s.numberOf(b.ID)) })
 
@@ -156,7 +157,7 @@ func (l *tieLinks) endNode() { l.next.First = append(l.next.First, int32(len(l.c
 // to every start. Every goal leads to a sink, which is numbered last.
 func (s *tieSearch) linkTies(ctx context.Context, allowance float64) (*tieLinks, error) {
 	const pollEvery = 64
-	tree := &s.tree
+	tree := &s.Tree
 	goals := s.reached
 	n := len(s.closed.Members)
 	sink := int32(n + 1)
@@ -174,15 +175,15 @@ func (s *tieSearch) linkTies(ctx context.Context, allowance float64) (*tieLinks,
 		arcs = arcs[:0]
 		if !s.isOnlyGoal(id) {
 			var err error
-			arcs, err = s.space.appendArcs(arcs, id, false)
+			arcs, err = s.Space.AppendArcs(arcs, id, false)
 			if err != nil {
 				return nil, err
 			}
 		}
-		here := tree.labelOf(id)
+		here := tree.LabelOf(id)
 		for _, a := range arcs {
-			if a.To != id && s.closed.Has(a.To) && num.OrderedBits(here.G+a.Cost)-num.OrderedBits(tree.records[a.To].g) <= 2*num.Noise {
-				links.link(s.numberOf(a.To), here, a.Cost, tree.labelOf(a.To))
+			if a.To != id && s.closed.Has(a.To) && num.OrderedBits(here.G+a.Cost)-num.OrderedBits(tree.Records[a.To].G) <= 2*num.Noise {
+				links.link(s.numberOf(a.To), here, a.Cost, tree.LabelOf(a.To))
 			}
 		}
 		for ; len(goals) > 0 && goals[0].ID == id; goals = goals[1:] {
@@ -190,9 +191,9 @@ func (s *tieSearch) linkTies(ctx context.Context, allowance float64) (*tieLinks,
 		}
 		links.endNode()
 	}
-	for _, start := range s.starts {
+	for _, start := range s.Starts {
 		if s.closed.Has(start.ID) {
-			links.link(s.numberOf(start.ID), num.Label{}, start.Cost, tree.labelOf(start.ID))
+			links.link(s.numberOf(start.ID), num.Label{}, start.Cost, tree.LabelOf(start.ID))
 		}
 	}
 	links.endNode() // the source

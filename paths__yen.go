@@ -11,6 +11,7 @@ import (
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/heap"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
 )
 
@@ -26,23 +27,23 @@ type preparedSpace interface {
 
 // eachPath begins a search that has one start and one goal, and yields the loopless paths
 // in order of cost. The last thing yielded may be an error.
-func eachPath(ctx context.Context, s *search, measure backwardSearch, yield func(result, error) bool) {
-	y := yen{search: s, ctx: ctx, measure: measure}
-	if space, ok := s.space.(preparedSpace); ok && space.isPrepared() {
+func eachPath(ctx context.Context, s *search.Search, measure backwardSearch, yield func(search.Result, error) bool) {
+	y := yen{Search: s, ctx: ctx, measure: measure}
+	if space, ok := s.Space.(preparedSpace); ok && space.isPrepared() {
 		y.prepared = space
 	} else {
-		s.job = everyRoute
+		s.Job = search.EveryRoute
 	}
-	var path result
-	err := s.begin()
+	var path search.Result
+	err := s.Begin()
 	if err == nil {
-		path, err = s.finish(ctx)
+		path, err = s.Finish(ctx)
 	}
-	y.given = &branch{ids: slices.Clone(path.ids), solved: true}
-	y.firstExpanded = path.expanded
+	y.given = &branch{ids: slices.Clone(path.IDs), solved: true}
+	y.firstExpanded = path.Expanded
 	for yield(path, err) && err == nil {
 		path, err = y.next()
-		if err == errExhausted {
+		if err == search.ErrExhausted {
 			return
 		}
 	}
@@ -52,7 +53,7 @@ func eachPath(ctx context.Context, s *search, measure backwardSearch, yield func
 // which follows a given path for a while and then leaves it. A branch is only
 // searched once nothing else can be cheaper than its lower bound.
 type yen struct {
-	*search
+	*search.Search
 	ctx           context.Context
 	measure       backwardSearch
 	prepared      preparedSpace // or nil
@@ -81,23 +82,23 @@ type branch struct {
 // takeOver carries on from the search that found the first path.
 func (y *yen) takeOver() error {
 	y.begun = true
-	if y.prepared != nil && !y.plain {
-		y.restart(everyRoute)
-		if err := y.prepare(y.ctx); err != nil || y.prepared.estimatesExactly() {
+	if y.prepared != nil && !y.Plain {
+		y.Restart(search.EveryRoute)
+		if err := y.Prepare(y.ctx); err != nil || y.prepared.estimatesExactly() {
 			return err
 		}
 	}
 	const share = 64 // of the first search's work
-	y.toGoal = y.measure(share * min(y.firstExpanded+share, defaultMaxNodes/share))
+	y.toGoal = y.measure(share * min(y.firstExpanded+share, search.DefaultMaxNodes/share))
 	return nil
 }
 
-func (y *yen) estimate(id int32) searchEstimate {
-	h := y.space.estimate(id).cost
+func (y *yen) estimate(id int32) search.Estimate {
+	h := y.Space.Estimate(id).Cost
 	if y.toGoal != nil {
 		h = max(h, y.toGoal(id))
 	}
-	return searchEstimate{cost: h}
+	return search.Estimate{Cost: h}
 }
 
 // wait queues a branch. One that is not solved yields to one that is and ties.
@@ -111,43 +112,43 @@ func (y *yen) wait(i int, bound float64) {
 	y.waiting.Offer(e)
 }
 
-// next returns the cheapest path not yet given, or errExhausted.
-func (y *yen) next() (result, error) {
-	if y.edited() {
-		return result{}, fault.ErrChanged
+// next returns the cheapest path not yet given, or ErrExhausted.
+func (y *yen) next() (search.Result, error) {
+	if y.Edited() {
+		return search.Result{}, fault.ErrChanged
 	}
 	if !y.begun {
 		if err := y.takeOver(); err != nil {
-			return result{}, err
+			return search.Result{}, err
 		}
 	}
 	expanded := 0
 	err := y.split()
 	for {
-		if errors.Is(err, errMetricRefuted) {
+		if errors.Is(err, search.ErrMetricRefuted) {
 			y.doubtEveryBound()
 			err = y.split()
 			continue
 		}
-		if y.edited() {
-			return result{}, fault.ErrChanged
+		if y.Edited() {
+			return search.Result{}, fault.ErrChanged
 		}
-		if err := cmp.Or(err, y.invalid, y.ctx.Err()); err != nil {
-			return result{}, err
+		if err := cmp.Or(err, y.Invalid, y.ctx.Err()); err != nil {
+			return search.Result{}, err
 		}
 		i, priority, found := y.waiting.Pop()
 		switch {
 		case !found:
-			return result{}, errExhausted
-		case num.FromOrderedBits(priority) > num.WithDrift(y.bound) && y.bound < num.Inf:
-			return result{}, fault.LimitReached("MaxCost", y.bound)
+			return search.Result{}, search.ErrExhausted
+		case num.FromOrderedBits(priority) > num.WithDrift(y.Bound) && y.Bound < num.Inf:
+			return search.Result{}, fault.LimitReached("MaxCost", y.Bound)
 		case y.branches[i].solved:
 			y.given = y.branches[i]
 			y.branches[i] = nil
 			return y.pathOf(y.given.ids, expanded)
 		}
 		err = y.explore(i)
-		expanded += y.tree.Expanded
+		expanded += y.Tree.Expanded
 	}
 }
 
@@ -162,23 +163,23 @@ func (y *yen) doubtEveryBound() {
 }
 
 func (y *yen) loadArcs(id int32) (err error) {
-	y.arcs, err = y.space.appendArcs(y.arcs[:0], id, false)
+	y.arcs, err = y.Space.AppendArcs(y.arcs[:0], id, false)
 	return err
 }
 
-func (y *yen) pathOf(ids []int32, expanded int) (result, error) {
-	path := result{ids: ids, expanded: expanded}
+func (y *yen) pathOf(ids []int32, expanded int) (search.Result, error) {
+	path := search.Result{IDs: ids, Expanded: expanded}
 	var total num.Label
 	for i, to := range ids[1:] {
 		if err := y.loadArcs(ids[i]); err != nil {
-			return result{}, err
+			return search.Result{}, err
 		}
 		step := graph.CheapestTo(y.arcs, to).Cost
-		path.cost += step
+		path.Cost += step
 		total = total.Plus(step)
 	}
-	if path.cost > y.bound && !total.Fits(y.bound, len(ids)) {
-		return result{}, fault.LimitReached("MaxCost", y.bound)
+	if path.Cost > y.Bound && !total.Fits(y.Bound, len(ids)) {
+		return search.Result{}, fault.LimitReached("MaxCost", y.Bound)
 	}
 	return path, nil
 }
@@ -216,7 +217,7 @@ func (y *yen) lowerBound(b *branch) float64 {
 		if y.barred.Has(a.To) || slices.Contains(b.avoid, a.To) {
 			continue
 		}
-		if h := y.estimate(a.To).cost; h < num.Inf {
+		if h := y.estimate(a.To).Cost; h < num.Inf {
 			bound = min(bound, b.shared.Plus(a.Cost).G+h, math.MaxFloat64)
 		}
 	}
@@ -235,46 +236,46 @@ func (y *yen) barShared(b *branch) {
 // again under a better bound, so a hopeless one cannot hold up the rest.
 func (y *yen) explore(i int) error {
 	b := y.branches[i]
-	tree := &y.tree
-	p := dijkstra
-	p.unguided = false
-	p.pollEvery = 1
-	p.maxNodes = y.policy.maxNodes
-	p.maxExpanded = cmp.Or(y.maxExpanded, math.MaxInt)
-	p.tracksChange = y.watched
-	tree.reset(&p, y.space.size())
+	tree := &y.Tree
+	p := search.Dijkstra
+	p.Unguided = false
+	p.PollEvery = 1
+	p.MaxNodes = y.Policy.MaxNodes
+	p.MaxExpanded = cmp.Or(y.MaxExpanded, math.MaxInt)
+	p.TracksChange = y.Watched
+	tree.Reset(&p, y.Space.Size())
 	b.allowance = 2*b.allowance + 2*len(b.ids)
 	tree.Expanded = 0
-	tree.allow(b.allowance)
+	tree.Allow(b.allowance)
 	y.current = b
 	y.barShared(b)
-	tree.relax(b.ids[b.fork], graph.None, b.shared, searchEstimate{})
+	tree.Relax(b.ids[b.fork], graph.None, b.shared, search.Estimate{})
 
 	var goal int32
-	stop := tree.run(y.ctx, y.traced(expandFunc(y.relaxAllowed)), goalFunc(func(id int32) bool {
+	stop := tree.Run(y.ctx, y.Traced(search.ExpandFunc(y.relaxAllowed)), search.GoalFunc(func(id int32) bool {
 		goal = id
 		return true
 	}))
 	switch {
 	case stop == nil:
-		b.ids = append(b.ids[:b.fork:b.fork], tree.walkBack(goal)...)
+		b.ids = append(b.ids[:b.fork:b.fork], tree.WalkBack(goal)...)
 		b.solved = true
-		y.wait(i, tree.records[goal].g)
+		y.wait(i, tree.Records[goal].G)
 	case stop == task.ErrPaused:
-		y.wait(i, tree.currentF())
-	case stop == errExhausted && tree.overflowed():
-		return y.overflow()
-	case stop == errExhausted:
+		y.wait(i, tree.CurrentF())
+	case stop == search.ErrExhausted && tree.Overflowed():
+		return y.Overflow()
+	case stop == search.ErrExhausted:
 		y.branches[i] = nil
 	default:
 		y.wait(i, b.shared.G)
-		return y.explain(stop)
+		return y.Explain(stop)
 	}
 	return nil
 }
 
 // relaxAllowed relaxes the edges that the current branch may take.
-func (y *yen) relaxAllowed(tree *searchTree, id int32) error {
+func (y *yen) relaxAllowed(tree *search.Tree, id int32) error {
 	if err := y.loadArcs(id); err != nil {
 		return err
 	}
@@ -282,7 +283,7 @@ func (y *yen) relaxAllowed(tree *searchTree, id int32) error {
 	allowed := slices.DeleteFunc(y.arcs, func(a graph.Arc) bool {
 		return y.barred.Has(a.To) || id == b.ids[b.fork] && slices.Contains(b.avoid, a.To)
 	})
-	tree.cover(y.space.size())
-	tree.relaxAll(id, allowed, y.estimate)
+	tree.Cover(y.Space.Size())
+	tree.RelaxAll(id, allowed, y.estimate)
 	return nil
 }

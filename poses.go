@@ -9,6 +9,7 @@ import (
 	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 )
 
 // Pose is a node of the graph that [Grid.Poses] returns.
@@ -44,12 +45,12 @@ func (g *poseGraph) AppendEdges(dst []Edge[Pose], from Pose) []Edge[Pose] {
 }
 
 func (g *poseGraph) is(other Graph[Pose]) bool { return other == Graph[Pose](g) }
-func (g *poseGraph) edits() *editlog.Log       { return g.turning.grid.edits() }
+func (g *poseGraph) edits() *editlog.Log       { return g.turning.grid.editLog() }
 func (g *poseGraph) size() int                 { return g.turning.grid.size() }
 func (g *poseGraph) reversible() bool          { return true }
 func (g *poseGraph) isNumbered()               {}
 
-func (g *poseGraph) bind(c *session[Pose]) (nodeSource[Pose], space, error) {
+func (g *poseGraph) bind(c *session[Pose]) (nodeSource[Pose], search.Space, error) {
 	if c.cells == nil {
 		c.cells = &poseNodes{space: newPoseSpace()}
 	}
@@ -58,7 +59,7 @@ func (g *poseGraph) bind(c *session[Pose]) (nodeSource[Pose], space, error) {
 	if g.turning.turn == nil {
 		return source, source.space, errors.New("astar: the turn function of Poses is nil")
 	}
-	return source, source.space, source.space.bind(&c.core.request, &g.turning)
+	return source, source.space, source.space.bind(&c.core.Request, &g.turning)
 }
 
 // poseNodes is the source for a poseGraph.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
 )
 
@@ -146,7 +147,7 @@ func (s *Searcher[N]) Resume(ctx context.Context, expansions int) (path Path[N],
 	}
 	c.lease.busy = true
 	defer s.releaseUnlessPaused()
-	path, err = c.pathOf(c.core.resume(ctx, expansions))
+	path, err = c.pathOf(c.core.Resume(ctx, expansions))
 	if err == task.ErrPaused {
 		c.lease.busy = false
 		return path, false, nil
@@ -204,18 +205,18 @@ func (s *Searcher[N]) acquire(ctx context.Context) (*session[N], error) {
 	c.log = log
 	c.heuristic = s.Heuristic
 	c.trace = s.Trace
-	c.core.caller = c
-	c.core.settings = settings{
-		weight:      max(s.Weight, 1),
-		bound:       s.MaxCost,
-		maxExpanded: s.MaxExpanded,
-		maxNodes:    s.MaxNodes,
-		plain:       s.Plain || s.Trace != nil,
-		closest:     s.Closest,
-		watched:     s.Trace != nil,
+	c.core.Caller = c
+	c.core.Settings = search.Settings{
+		Weight:      max(s.Weight, 1),
+		Bound:       s.MaxCost,
+		MaxExpanded: s.MaxExpanded,
+		MaxNodes:    s.MaxNodes,
+		Plain:       s.Plain || s.Trace != nil,
+		Closest:     s.Closest,
+		Watched:     s.Trace != nil,
 	}
 	if s.MaxCost == 0 {
-		c.core.bound = num.Inf
+		c.core.Bound = num.Inf
 	}
 	return c, nil
 }
@@ -231,7 +232,7 @@ func (s *Searcher[N]) acquireFor(ctx context.Context, call string) (*session[N],
 		s.release()
 		return nil, fmt.Errorf("astar: %s cannot serve a TimedFunc, whose costs depend on when an edge is taken", call)
 	}
-	c.core.seekCheapest()
+	c.core.SeekCheapest()
 	return c, nil
 }
 

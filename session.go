@@ -10,6 +10,7 @@ import (
 	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
 )
 
@@ -17,7 +18,7 @@ import (
 // numbers that the search goes by. Its memory serves the next call too.
 type session[N comparable] struct {
 	lease lease
-	core  search
+	core  search.Search
 
 	graph     Graph[N]
 	stored    storedGraph[N] // the same, if it is one of this package's
@@ -45,7 +46,7 @@ func (c *session[N]) leased() *lease { return &c.lease }
 
 // release lets go of all that is the caller's, and reports whether the session is too large to keep.
 func (c *session[N]) release() (wasteful bool) {
-	wasteful = c.core.release()
+	wasteful = c.core.Release()
 	if c.nodes != nil {
 		c.nodes.release()
 	}
@@ -81,7 +82,7 @@ func (c *session[N]) setQuery(q Query[N]) error {
 		return errors.New("astar: the query has no goals; set Goals or IsGoal")
 	case len(q.Goals) > 0 && (q.IsGoal != nil || q.Estimate != nil):
 		return errors.New("astar: the query has Goals, so it cannot have IsGoal or Estimate")
-	case c.core.closest && q.IsGoal != nil && q.Estimate == nil:
+	case c.core.Closest && q.IsGoal != nil && q.Estimate == nil:
 		return errors.New("astar: Closest with IsGoal needs an Estimate")
 	}
 	c.query = q
@@ -118,7 +119,7 @@ func (c *session[N]) find(ctx context.Context) (Path[N], error) {
 	if err := c.begin(); err != nil {
 		return Path[N]{}, err
 	}
-	return c.pathOf(c.core.finish(ctx))
+	return c.pathOf(c.core.Finish(ctx))
 }
 
 // begin does the quick part of set-up.
@@ -126,7 +127,7 @@ func (c *session[N]) begin() error {
 	if err := c.translate(); err != nil {
 		return err
 	}
-	return c.core.begin()
+	return c.core.Begin()
 }
 
 func (c *session[N]) translateQuery(q Query[N]) error {
@@ -144,7 +145,7 @@ func (c *session[N]) translate() error {
 	if err := c.bind(); err != nil {
 		return err
 	}
-	if c.core.closest && c.heuristic == nil && !c.core.space.hasRemoteness() {
+	if c.core.Closest && c.heuristic == nil && !c.core.Space.HasRemoteness() {
 		return errors.New("astar: Closest needs a Heuristic, except on a Grid")
 	}
 	return c.locateEnds()
@@ -152,32 +153,32 @@ func (c *session[N]) translate() error {
 
 // bind gives the search the graph as it is now. Any numbers given out so far still hold.
 func (c *session[N]) bind() (err error) {
-	var space space
+	var space search.Space
 	if c.stored != nil {
 		c.nodes, space, err = c.stored.bind(c)
 	} else {
 		c.nodes, space, err = c.own.bind(c, nil)
 	}
-	c.core.bind(space, c.log)
+	c.core.Bind(space, c.log)
 	return err
 }
 
 func (c *session[N]) locateEnds() (err error) {
-	r := &c.core.request
+	r := &c.core.Request
 	q := &c.query
-	r.startCount = len(q.Starts)
-	r.goalCount = len(q.Goals)
-	r.testsGoals = q.IsGoal != nil
-	if r.closest {
+	r.StartCount = len(q.Starts)
+	r.GoalCount = len(q.Goals)
+	r.TestsGoals = q.IsGoal != nil
+	if r.Closest {
 		if plane, ok := c.nodes.(cellSource[N]); ok {
 			c.estimator.goals = plane.aimClosest(q.Goals, q.GoalCosts)
 		}
 	}
-	r.starts, err = c.locateAll(r.starts[:0], q.Starts, q.StartCosts, r.startRole())
+	r.Starts, err = c.locateAll(r.Starts[:0], q.Starts, q.StartCosts, r.StartRole())
 	if err != nil {
 		return err
 	}
-	r.goals, err = c.locateAll(r.goals[:0], q.Goals, q.GoalCosts, "goal")
+	r.Goals, err = c.locateAll(r.Goals[:0], q.Goals, q.GoalCosts, "goal")
 	return err
 }
 
@@ -214,28 +215,28 @@ func (c *session[N]) isReversible() bool {
 }
 
 // pathOf translates what a search has returned.
-func (c *session[N]) pathOf(found result, err error) (Path[N], error) {
-	path := Path[N]{Cost: found.cost, Expanded: found.expanded}
-	if found.ids != nil {
-		path.Nodes = c.nodes.nodes(found.ids)
+func (c *session[N]) pathOf(found search.Result, err error) (Path[N], error) {
+	path := Path[N]{Cost: found.Cost, Expanded: found.Expanded}
+	if found.IDs != nil {
+		path.Nodes = c.nodes.nodes(found.IDs)
 	}
 	return path, err
 }
 
 // The rest makes a session the caller of its search.
 
-func (c *session[N]) name(id int32) string              { return fmt.Sprint(c.nodes.Node(id)) }
-func (c *session[N]) isGoal(id int32) bool              { return c.query.IsGoal(c.nodes.Node(id)) }
-func (c *session[N]) aimGuide(at task.Checkpoint) error { return c.estimator.aim(at, c) }
-func (c *session[N]) ask(id int32) float64              { return c.estimator.ask(c.nodes.Node(id)) }
-func (c *session[N]) barrier(id int32) float64          { return c.estimator.barrier(c.nodes.Node(id)) }
-func (c *session[N]) remoteness(id int32) float64       { return c.estimator.remoteness(c.nodes.Node(id)) }
+func (c *session[N]) Name(id int32) string              { return fmt.Sprint(c.nodes.Node(id)) }
+func (c *session[N]) IsGoal(id int32) bool              { return c.query.IsGoal(c.nodes.Node(id)) }
+func (c *session[N]) AimGuide(at task.Checkpoint) error { return c.estimator.aim(at, c) }
+func (c *session[N]) Ask(id int32) float64              { return c.estimator.ask(c.nodes.Node(id)) }
+func (c *session[N]) Barrier(id int32) float64          { return c.estimator.barrier(c.nodes.Node(id)) }
+func (c *session[N]) Remoteness(id int32) float64       { return c.estimator.remoteness(c.nodes.Node(id)) }
 
-func (c *session[N]) position(id int32) (geom.Position, error) {
-	return c.estimator.guide.position(c.nodes.Node(id))
+func (c *session[N]) Position(id int32) (geom.Position, error) {
+	return c.estimator.guide.Position(c.nodes.Node(id))
 }
 
-func (c *session[N]) reprice(cost float64, ids []int32) float64 {
+func (c *session[N]) Reprice(cost float64, ids []int32) float64 {
 	edges := edgesAt(c.graph)
 	room := make([]Edge[N], 0, 16)
 	for i := 1; i < len(ids) && cost < num.Inf; i++ {
@@ -244,11 +245,11 @@ func (c *session[N]) reprice(cost float64, ids []int32) float64 {
 	return cost
 }
 
-func (c *session[N]) show(expanded change, changes []change) {
+func (c *session[N]) Show(expanded search.Change, changes []search.Change) {
 	c.opened = c.opened[:0]
 	c.improved = c.improved[:0]
 	for _, change := range changes {
-		if change.improved {
+		if change.Improved {
 			c.improved = append(c.improved, c.stepOf(change))
 		} else {
 			c.opened = append(c.opened, c.stepOf(change))
@@ -260,6 +261,6 @@ func (c *session[N]) show(expanded change, changes []change) {
 	c.trace(step)
 }
 
-func (c *session[N]) stepOf(at change) Step[N] {
-	return Step[N]{Node: c.nodes.Node(at.node), G: at.g, H: at.h, F: at.g + float64(c.core.tree.weight*at.h)}
+func (c *session[N]) stepOf(at search.Change) Step[N] {
+	return Step[N]{Node: c.nodes.Node(at.Node), G: at.G, H: at.H, F: at.G + float64(c.core.Tree.Weight*at.H)}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 )
 
 // This file tells the kinds of graph apart, and numbers the nodes of those that are stored.
@@ -40,7 +41,7 @@ type storedGraph[N comparable] interface {
 	edits() *editlog.Log
 	size() int
 	reversible() bool
-	bind(c *session[N]) (nodeSource[N], space, error)
+	bind(c *session[N]) (nodeSource[N], search.Space, error)
 }
 
 // inspect returns g as a stored graph if it is one, and any log that it has.
@@ -103,19 +104,19 @@ func (d *dense[N]) reversible() bool {
 	return ok
 }
 
-func (d *dense[N]) bind(c *session[N]) (nodeSource[N], space, error) { return c.own.bind(c, d) }
+func (d *dense[N]) bind(c *session[N]) (nodeSource[N], search.Space, error) { return c.own.bind(c, d) }
 
 func (g *Grid) is(other Graph[Point]) bool { return other == Graph[Point](g) }
-func (g *Grid) edits() *editlog.Log        { return g.inner().edits() }
+func (g *Grid) edits() *editlog.Log        { return g.inner().editLog() }
 func (g *Grid) size() int                  { return g.cells.size() }
 func (g *Grid) reversible() bool           { return true }
 
-func (g *Grid) bind(c *session[Point]) (nodeSource[Point], space, error) {
+func (g *Grid) bind(c *session[Point]) (nodeSource[Point], search.Space, error) {
 	if c.cells == nil {
 		c.cells = &gridNodes{space: newGridSpace()}
 	}
 	space := c.cells.(*gridNodes).space
-	return c.cells, space, space.bind(&c.core.request, &g.cells)
+	return c.cells, space, space.bind(&c.core.Request, &g.cells)
 }
 
 // gridNodes is the source for a Grid.
@@ -157,13 +158,13 @@ func (n *Network[N]) edits() *editlog.Log {
 	return &n.base().roads.log
 }
 
-func (n *Network[N]) bind(c *session[N]) (nodeSource[N], space, error) {
+func (n *Network[N]) bind(c *session[N]) (nodeSource[N], search.Space, error) {
 	if c.network == nil {
 		c.network = &networkNodes[N]{space: newNetworkSpace()}
 	}
 	source := c.network.(*networkNodes[N])
 	source.network = n.base()
-	source.space.bind(&c.core.request, &source.network.roads, n.rules())
+	source.space.bind(&c.core.Request, &source.network.roads, n.rules())
 	return source, source.space, nil
 }
 

@@ -1,4 +1,4 @@
-package astar
+package search
 
 import (
 	"math"
@@ -24,8 +24,8 @@ type queue struct {
 	links    []link
 	scratch  []entry               // for resize
 	places   []int32               // for sort
-	occupied [ringSize / 64]uint64 // a bit for each bucket
-	heads    [ringSize]int32       // by bucket: a list in links, ended by 0
+	occupied [RingSize / 64]uint64 // a bit for each bucket
+	heads    [RingSize]int32       // by bucket: a list in links, ended by 0
 }
 
 // An entry is an open node, under the ordered bits of its f.
@@ -56,11 +56,11 @@ type queueState struct {
 }
 
 const (
-	ringSize   = 1024
+	RingSize   = 1024
 	lastBucket = 1 << 62
 
 	// A typical rise in f spans this many buckets, which leaves room for far greater ones.
-	typicalRise = ringSize / 16
+	typicalRise = RingSize / 16
 )
 
 // reset empties the queue.
@@ -167,7 +167,7 @@ func (q *queue) push(node int32, f float64, tie uint32) {
 	// Only a bucket that is neither due nor too far ahead is in the ring.
 	e := entry{Priority: num.OrderedBits(f), Tie: tie, Item: node}
 	position := f * q.perCost
-	if !(position < lastBucket) || uint64(int64(position)-q.due-1) >= ringSize || q.free == 0 {
+	if !(position < lastBucket) || uint64(int64(position)-q.due-1) >= RingSize || q.free == 0 {
 		q.pushAside(e)
 		return
 	}
@@ -175,7 +175,7 @@ func (q *queue) push(node int32, f float64, tie uint32) {
 }
 
 func (q *queue) link(e entry, bucket int64) {
-	slot := uint64(bucket) % ringSize
+	slot := uint64(bucket) % RingSize
 	at := q.free
 	l := &q.links[at]
 	q.free = l.next
@@ -191,7 +191,7 @@ func (q *queue) pushAside(e entry) {
 		q.fitWidth(e.Priority)
 	}
 	switch bucket := q.bucket(e.Priority); {
-	case q.perCost == 0 || bucket > q.due+ringSize || q.waiting >= threshold.InRing:
+	case q.perCost == 0 || bucket > q.due+RingSize || q.waiting >= threshold.InRing:
 		q.overflow(e)
 	case bucket <= q.due:
 		q.admit(e)
@@ -243,17 +243,17 @@ func (q *queue) mustPrecede(a, b entry) bool {
 }
 
 // admitNextBucket makes a front of the first bucket of the ring that holds anything.
-func (q *queue) admitNextBucket(records []record) {
+func (q *queue) admitNextBucket(records []Record) {
 	q.due++
 	for {
-		slot := uint64(q.due) % ringSize
+		slot := uint64(q.due) % RingSize
 		if ahead := q.occupied[slot/64] >> (slot % 64); ahead != 0 {
 			q.due += int64(bits.TrailingZeros64(ahead))
 			break
 		}
 		q.due += int64(64 - slot%64)
 	}
-	slot := uint64(q.due) % ringSize
+	slot := uint64(q.due) % RingSize
 	front := q.front
 	var l *link
 	for at := q.heads[slot]; at != 0; at = l.next {
@@ -373,7 +373,7 @@ func (q *queue) sortFew(entries []entry) {
 }
 
 // pop removes the first entry of an open node; its item is none if there is none.
-func (q *queue) pop(records []record) entry {
+func (q *queue) pop(records []Record) entry {
 	for {
 		var top entry
 		last := len(q.front) - 1
@@ -420,7 +420,7 @@ func (q *queue) lowerCeiling(path num.Label) {
 	q.setCeiling(entry{Priority: num.OrderedBits(path.G), Tie: path.Length})
 }
 
-// keepUpTo discards from now on what is clearly dearer than a cost.
+// KeepUpTo discards from now on what is clearly dearer than a cost.
 func (q *queue) keepUpTo(cost float64) {
 	q.setCeiling(entry{Priority: num.OrderedBits(num.ClearlyAbove(cost)), Tie: math.MaxUint32})
 }
@@ -431,7 +431,7 @@ func (q *queue) setCeiling(e entry) {
 }
 
 // peek returns the least f of an open node below the ceiling, or +Inf.
-func (q *queue) peek(records []record) float64 {
+func (q *queue) peek(records []Record) float64 {
 	top := q.pop(records)
 	if top.Item == graph.None {
 		return num.Inf

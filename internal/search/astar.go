@@ -1,4 +1,4 @@
-package astar
+package search
 
 import (
 	"context"
@@ -18,13 +18,13 @@ import (
 // A node is open until its neighbours have been looked at, and then closed. Nodes
 // go by number here, and none is no node. A label holds a g, and an estimate an h.
 
-// open begins a search at a node.
-func (tree *searchTree) open(start int32, cost float64, h searchEstimate) {
-	tree.relax(start, graph.None, num.StartLabel(cost), h)
+// Open begins a search at a node.
+func (tree *Tree) Open(start int32, cost float64, h Estimate) {
+	tree.Relax(start, graph.None, num.StartLabel(cost), h)
 }
 
-// run is the loop. It returns nil once it has arrived, or else why it stopped.
-func (tree *searchTree) run(ctx context.Context, g expander, goal goalTest) error {
+// Run is the loop. It returns nil once it has arrived, or else why it stopped.
+func (tree *Tree) Run(ctx context.Context, g Expander, goal goalTest) error {
 	for {
 		if err := tree.mayGoOn(ctx); err != nil {
 			return err
@@ -32,7 +32,7 @@ func (tree *searchTree) run(ctx context.Context, g expander, goal goalTest) erro
 		// Take the open node of least f.
 		node := tree.takeBest()
 		if node == graph.None {
-			return errExhausted
+			return ErrExhausted
 		}
 		// Test for the goal now, not when it is first seen: only now is it
 		// certain that no open node leads there more cheaply. The first
@@ -44,41 +44,41 @@ func (tree *searchTree) run(ctx context.Context, g expander, goal goalTest) erro
 		if err := tree.close(node); err != nil {
 			return err
 		}
-		if err := g.expand(tree, node); err != nil {
+		if err := g.Expand(tree, node); err != nil {
 			return err
 		}
 	}
 }
 
-// relaxAll offers each neighbour the path through a node. It is the plain way to
+// RelaxAll offers each neighbour the path through a node. It is the plain way to
 // expand, which Paths uses; each engine does the same faster for its own graphs.
-func (tree *searchTree) relaxAll(node int32, edges []graph.Arc, h func(node int32) searchEstimate) {
-	here := tree.labelOf(node)
+func (tree *Tree) RelaxAll(node int32, edges []graph.Arc, h func(node int32) Estimate) {
+	here := tree.LabelOf(node)
 	for _, edge := range edges {
 		there := here.Plus(edge.Cost)
-		if tree.improves(edge.To, there.G) {
-			tree.relax(edge.To, node, there, h(edge.To))
+		if tree.Improves(edge.To, there.G) {
+			tree.Relax(edge.To, node, there, h(edge.To))
 		}
 	}
 }
 
-// relax records a path that improves on a node's, and opens the node under its new f.
-func (tree *searchTree) relax(node, parent int32, path num.Label, h searchEstimate) {
-	f := path.G + h.cost
+// Relax records a path that improves on a node's, and opens the node under its new f.
+func (tree *Tree) Relax(node, parent int32, path num.Label, h Estimate) {
+	f := path.G + h.Cost
 	if tree.isUnusual(node, f) { // as when it must be reopened, or Weight or a budget applies
 		tree.relaxUnusual(node, parent, path, h)
 		return
 	}
-	tree.setLabel(node, parent, path)
+	tree.SetLabel(node, parent, path)
 	tree.queue.push(node, f, tree.tieBreak(path, h))
 }
 
-// walkBack follows the parents from the goal, and returns the nodes start first.
-func (tree *searchTree) walkBack(goal int32) []int32 {
-	tree.trail = tree.trail[:0]
-	for node := goal; node != graph.None; node = tree.records[node].parent {
-		tree.trail = append(tree.trail, node)
+// WalkBack follows the parents from the goal, and returns the nodes start first.
+func (tree *Tree) WalkBack(goal int32) []int32 {
+	tree.Trail = tree.Trail[:0]
+	for node := goal; node != graph.None; node = tree.Records[node].Parent {
+		tree.Trail = append(tree.Trail, node)
 	}
-	slices.Reverse(tree.trail)
-	return tree.trail
+	slices.Reverse(tree.Trail)
+	return tree.Trail
 }

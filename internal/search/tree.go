@@ -1,0 +1,416 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
+)
+
+// This file is the bookkeeping behind astar.go: node records, ties and limits.
+
+// An Expander knows a graph's edges.
+type Expander interface {
+	// Expand relaxes the edges that leave a node.
+	Expand(tree *Tree, node int32) error
+}
+
+type ExpandFunc func(tree *Tree, node int32) error
+
+func (f ExpandFunc) Expand(tree *Tree, node int32) error { return f(tree, node) }
+
+// A goalTest knows when a search is over.
+type goalTest interface {
+	// arrive is given a node that is next to be closed, and reports whether to stop.
+	arrive(node int32) bool
+}
+
+type GoalFunc func(node int32) bool
+
+func (f GoalFunc) arrive(node int32) bool { return f(node) }
+
+// An Estimate is h, with the length still to walk where that breaks ties.
+type Estimate struct {
+	Cost   float64
+	Length uint32
+}
+
+// A Record is what a search knows about one node.
+type Record struct {
+	G      float64
+	Parent int32
+	mark   uint32 // generation + state + the tag of its label
+}
+
+// The states of a node that has been reached.
+const (
+	open       = iota << num.TagBits
+	closed     // expanded
+	overBudget // left out of the queue by MaxCost, or by overflow
+	pruned     // left out of the queue by an estimate of +Inf
+
+	generationStep
+)
+
+func (r *Record) state() uint32 { return r.mark & pruned }
+func (r *Record) Tag() uint8    { return uint8(r.mark & (1<<num.TagBits - 1)) }
+
+// A Tree holds the best known path to each numbered node, and the queue of
+// the open ones. It refers to nothing else, so a driver may hold several.
+type Tree struct {
+	nodeArrays
+	Generation uint32 // a record with a lower mark is left from an earlier search
+	queue      queue
+	Goals      graph.IDSet
+	Policy
+	tally
+	task.Meter
+
+	pollAt    int     // expansions at which to look at the context and the limits
+	usualUpTo float64 // the greatest f to which no setting applies
+
+	meeting *meeting // if another tree grows towards this one
+
+	Trail   []int32  // scratch for a list of nodes
+	changes []Change // made by the current expansion, if tracked
+}
+
+// nodeArrays are the parts of a tree that have an entry for every node.
+type nodeArrays struct {
+	Records []Record
+	carries []uint32 // the high half of each label's carry
+	Lengths []uint32 // if ties go by length
+}
+
+// A tally is what one search has met on its way.
+type tally struct {
+	Reached    int
+	OverBudget int   // nodes in that state
+	lastCut    int32 // the latest to be left out for its cost
+	AnyPruned  bool
+}
+
+// A Change is one relaxation, for Trace.
+type Change struct {
+	Node     int32
+	G, H     float64
+	Improved bool // it had been queued before
+}
+
+// These end the loop, and never reach the user as they are.
+var (
+	ErrExhausted = errors.New("no open nodes")
+	errCheck     = errors.New("time for a check")
+	ErrSpent     = fmt.Errorf("%w: MaxExpanded", fault.ErrLimit)
+)
+
+// Reset discards the last search without touching its records, and makes room
+// for the nodes numbered below size. The goals and the meter are left as they are.
+func (tree *Tree) Reset(p *Policy, size int) {
+	tree.Generation += generationStep
+	if tree.Generation == 0 {
+		clear(tree.Records)
+		tree.Generation = generationStep
+	}
+	tree.Policy = *p
+	tree.tally = tally{}
+	tree.meeting = nil
+	tree.usualUpTo = p.Budget
+	if p.Weight != 1 || p.TracksChange {
+		tree.usualUpTo = -1
+	}
+	tree.queue.reset(p.Unguided, p.TiesByLength)
+	tree.reserve(size, tree.TiesByLength)
+}
+
+// Cover makes room for any nodes that are new.
+func (tree *Tree) Cover(size int) {
+	if size > len(tree.Records) {
+		tree.reserve(size, tree.TiesByLength)
+	}
+}
+
+func (a *nodeArrays) reserve(size int, withLengths bool) {
+	a.Records = container.Extend(a.Records, size)
+	a.carries = container.Extend(a.carries, size)
+	if withLengths {
+		a.Lengths = container.Extend(a.Lengths, size)
+	}
+}
+
+func (tree *Tree) Seen(node int32) bool { return tree.Records[node].mark >= tree.Generation }
+
+func (tree *Tree) IsOpen(node int32) bool {
+	return tree.Seen(node) && tree.Records[node].state() == open
+}
+
+func (tree *Tree) IsClosed(node int32) bool {
+	return tree.Seen(node) && tree.Records[node].state() == closed
+}
+
+// Distance returns the g of a node, or +Inf if it has not been seen.
+func (tree *Tree) Distance(node int32) float64 {
+	if !tree.Seen(node) {
+		return num.Inf
+	}
+	return tree.Records[node].G
+}
+
+// depth counts the nodes on the path to one that has been seen.
+func (tree *Tree) depth(node int32) int {
+	count := 0
+	for ; node != graph.None; node = tree.Records[node].Parent {
+		count++
+	}
+	return count
+}
+
+// LabelOf returns the label of a node that has been seen, without its tag.
+func (tree *Tree) LabelOf(node int32) num.Label {
+	l := num.StartLabel(tree.Records[node].G)
+	if !tree.Uncarried {
+		l.Carry = math.Float64frombits(uint64(tree.carries[node]) << 32)
+	}
+	if tree.TiesByLength {
+		l.Length = tree.Lengths[node]
+	}
+	return l
+}
+
+// SetLabel makes a node open, under a new path.
+func (tree *Tree) SetLabel(node, parent int32, path num.Label) {
+	r := &tree.Records[node]
+	tree.Reached += num.OneIf(r.mark < tree.Generation)
+	*r = Record{path.G, parent, tree.Generation | uint32(path.Tag)}
+	if !tree.Uncarried {
+		tree.carries[node] = uint32(math.Float64bits(path.Carry) >> 32)
+	}
+	if tree.TiesByLength {
+		tree.Lengths[node] = path.Length
+	}
+}
+
+// PassThrough records a better path to a node that the caller expands at once.
+// It counts against no limit, as guided search might never have come there.
+func (tree *Tree) PassThrough(node, parent int32, path num.Label) {
+	r := &tree.Records[node]
+	if r.mark >= tree.Generation && r.state() == overBudget {
+		tree.OverBudget--
+	}
+	// The carry is spared its cache miss, as no path will be taken up from here.
+	*r = Record{path.G, parent, tree.Generation | closed | uint32(path.Tag)}
+	if tree.TiesByLength {
+		tree.Lengths[node] = path.Length
+	}
+	if tree.meeting != nil {
+		tree.meet(node)
+	}
+}
+
+// A meeting is the best node that two trees share, one from each end.
+type meeting struct {
+	trees [2]*Tree // forward, and backward
+	node  int32
+	cost  float64
+}
+
+// join makes the tree look for the other one at each node that it reaches.
+func (tree *Tree) join(m *meeting) {
+	tree.meeting = m
+	tree.usualUpTo = -1
+}
+
+func (tree *Tree) meet(node int32) {
+	m := tree.meeting
+	other := m.trees[num.OneIf(!tree.Backward)]
+	if int(node) >= len(other.Records) || !other.Seen(node) {
+		return
+	}
+	if cost := tree.Records[node].G + other.Records[node].G; cost < m.cost || m.node == graph.None {
+		m.node = node
+		m.cost = cost
+	}
+}
+
+// Improves reports whether g beats the best known path to a node.
+func (tree *Tree) Improves(node int32, g float64) bool {
+	r := &tree.Records[node]
+	return num.OneIf(r.mark < tree.Generation)|num.OneIf(g < r.G) != 0
+}
+
+// HasAsGood is the opposite of improves, for a caller that expects it to be true.
+func (tree *Tree) HasAsGood(node int32, g float64) bool {
+	r := &tree.Records[node]
+	return g >= r.G && r.mark >= tree.Generation
+}
+
+// ImprovesOrShortens is improves where a path may tie and yet be shorter.
+func (tree *Tree) ImprovesOrShortens(node int32, path num.Label) bool {
+	r := &tree.Records[node]
+	if r.mark < tree.Generation {
+		return true
+	}
+	gain := num.OrderedBits(r.G) - num.OrderedBits(path.G)
+	slack := num.Noise * int64(num.OneIf(path.G < tree.NoisyBelow))
+	return gain > slack || gain >= -slack && tree.TiesByLength && path.Length < tree.Lengths[node]
+}
+
+// tieBreak orders nodes of equal f. The one nearer the goal goes first, so that
+// the search follows one of many equal paths to its end.
+func (tree *Tree) tieBreak(path num.Label, h Estimate) uint32 {
+	if tree.TiesByLength {
+		return path.Length + h.Length
+	}
+	return uint32(num.OrderedBits(h.Cost) >> 32)
+}
+
+func (tree *Tree) mayBeGoal(node int32) bool { return tree.Goals.Has(node) || tree.TestsEvery }
+
+// isUnusual reports whether Weight, Trace, a budget or a second tree has a say in relaxing a
+// node, or it has left the queue before.
+func (tree *Tree) isUnusual(node int32, f float64) bool {
+	return f > tree.usualUpTo || tree.Records[node].mark >= tree.Generation+closed
+}
+
+// relaxUnusual is relax in those cases.
+func (tree *Tree) relaxUnusual(node, parent int32, path num.Label, h Estimate) {
+	priority := path.G + float64(tree.Weight*h.Cost)
+	queuedBefore := tree.Seen(node)
+	switch r := &tree.Records[node]; {
+	case !queuedBefore:
+	case r.state() == closed && tree.NeverReopens:
+		return
+	case r.state() == closed: // an inconsistent estimate closed it too early
+		priority = tree.Weight * (path.G + h.Cost) // the latest turn that keeps Weight's bound
+	case r.state() == overBudget:
+		tree.OverBudget--
+		queuedBefore = false
+	}
+	tree.SetLabel(node, parent, path)
+	if tree.meeting != nil {
+		tree.meet(node)
+	}
+	if path.G+h.Cost > tree.Budget && tree.leaveOut(node, h.Cost) {
+		return
+	}
+	if tree.TracksChange {
+		tree.changes = append(tree.changes, Change{node, path.G, h.Cost, queuedBefore})
+	}
+	tree.queue.push(node, priority, tree.tieBreak(path, h))
+}
+
+// Requeue queues an open node under a new estimate, once the queue has been drained.
+func (tree *Tree) Requeue(node int32, h Estimate) {
+	path := tree.LabelOf(node)
+	if path.G+h.Cost > tree.Budget && tree.leaveOut(node, h.Cost) {
+		return
+	}
+	tree.queue.push(node, path.G+float64(tree.Weight*h.Cost), tree.tieBreak(path, h))
+}
+
+// leaveOut keeps a node whose f is over the budget from opening, where that is right.
+func (tree *Tree) leaveOut(node int32, h float64) bool {
+	switch r := &tree.Records[node]; {
+	case h == num.Inf:
+		r.mark |= pruned
+		tree.AnyPruned = true
+	case !tree.SpendsBudget || r.G > tree.Budget:
+		r.mark |= overBudget
+		tree.OverBudget++
+		tree.lastCut = node
+	default:
+		return false
+	}
+	return true
+}
+
+// Overflowed reports whether a node was left out because its cost is too great to hold.
+func (tree *Tree) Overflowed() bool {
+	return tree.OverBudget > 0 && tree.Budget == math.MaxFloat64
+}
+
+// ResetMeter forgets the work done, and any pause that was due.
+func (tree *Tree) ResetMeter() {
+	tree.Meter = task.Meter{PauseAt: math.MaxInt}
+	tree.pollAt = 0
+}
+
+// Allow starts a slice of so many expansions.
+func (tree *Tree) Allow(expansions int) {
+	tree.pollAt = tree.Expanded
+	tree.PauseAt = tree.Expanded + min(expansions, math.MaxInt-tree.Expanded)
+}
+
+// LeastF returns that of the next node to be taken, or +Inf.
+func (tree *Tree) LeastF() float64 { return tree.queue.peek(tree.Records) }
+
+// CurrentF returns that of the node taken last.
+func (tree *Tree) CurrentF() float64 { return num.FromOrderedBits(tree.queue.current) }
+
+// takeBest removes the open node of least f, or returns none.
+func (tree *Tree) takeBest() int32 { return tree.queue.pop(tree.Records).Item }
+
+// mayGoOn returns any reason to stop: the context, the end of a slice, or a limit.
+func (tree *Tree) mayGoOn(ctx context.Context) error {
+	if tree.Expanded < tree.pollAt && tree.Reached <= tree.MaxNodes {
+		return nil
+	}
+	return tree.poll(ctx)
+}
+
+func (tree *Tree) poll(ctx context.Context) error {
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case tree.Expanded >= tree.PauseAt:
+		return task.ErrPaused
+	case tree.Reached > tree.MaxNodes:
+		return fault.LimitReached("MaxNodes", tree.MaxNodes)
+	case tree.Expanded >= tree.CheckAt:
+		return errCheck
+	}
+	tree.pollAt = min(tree.PauseAt, tree.CheckAt)
+	if ctx != context.Background() { // which never ends
+		tree.pollAt = min(tree.pollAt, tree.Expanded+tree.PollEvery)
+	}
+	return nil
+}
+
+// close counts the expansion of a node, if the limit allows one.
+func (tree *Tree) close(node int32) error {
+	if tree.Expanded >= tree.MaxExpanded {
+		return ErrSpent
+	}
+	tree.Expanded++
+	tree.MarkClosed(node)
+	return nil
+}
+
+func (tree *Tree) MarkClosed(node int32) { tree.Records[node].mark |= closed }
+
+// MightImprove returns 1 unless a g with these ordered bits is sure to be no better
+// than the record's. It does not branch, so that answers can be packed into a mask.
+func (r *Record) MightImprove(g int64, generation uint32) int {
+	return num.OneIf(r.mark < generation) | num.OneIf(g < num.OrderedBits(r.G))
+}
+
+// RestartQueue empties the queue, so that f may start again from 0.
+func (tree *Tree) RestartQueue() { tree.queue.reset(tree.Unguided, tree.TiesByLength) }
+
+// Drain empties the queue, so that the open nodes can be queued afresh.
+func (tree *Tree) Drain() { tree.queue.drain() }
+
+// KeepUpTo discards from now on what is clearly dearer than a cost.
+func (tree *Tree) KeepUpTo(cost float64) { tree.queue.keepUpTo(cost) }
+
+// SetBucketsPerCost is for an engine that knows how f rises. Otherwise the queue finds that out for itself.
+func (tree *Tree) SetBucketsPerCost(buckets float64) { tree.queue.setWidth(buckets) }
+
+// SpareNumbers returns room for a number for each node. Once that is written to, the search cannot go on.
+func (tree *Tree) SpareNumbers() []uint32 { return tree.carries }
