@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/geom"
+	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
@@ -38,16 +39,16 @@ func (e *cornerEngine) release() {
 }
 
 // open begins a search of a terrain, on a tree that has room for its cells.
-func (e *cornerEngine) open(c task.Checkpoint, t *terrain, tree *search.Tree, p search.Policy, start, goal routeEnd) error {
+func (e *cornerEngine) open(c task.Checkpoint, t *grid.Terrain, tree *search.Tree, p search.Policy, start, goal routeEnd) error {
 	table := sightOf(t)
-	if err := table.Need(c, t.log, table); err != nil {
+	if err := table.Need(c, t.Log, table); err != nil {
 		return err
 	}
 	e.scan.table = table
 	e.cache = table.currentCache()
 	e.start = start
 	e.goal = goal
-	tree.Reset(&p, len(t.costs))
+	tree.Reset(&p, len(t.Costs))
 	tree.Goals.Reset()
 	tree.Goals.Add(goalVertex)
 	tree.Open(startVertex, 0, search.Estimate{})
@@ -61,7 +62,7 @@ func (e *cornerEngine) positionOf(vertex int32) geom.Position {
 	case goalVertex:
 		return e.goal.Position
 	}
-	return geom.PositionOfPoint(e.scan.table.terrain.point(vertex))
+	return geom.PositionOfPoint(e.scan.table.terrain.Point(vertex))
 }
 
 // length is hypot for distances on a grid, whose squares cannot overflow.
@@ -73,11 +74,11 @@ func (e *cornerEngine) Expand(tree *search.Tree, vertex int32) error {
 		return nil
 	}
 	table := e.scan.table
-	corner := table.terrain.point(vertex)
+	corner := table.terrain.Point(vertex)
 	parent := e.positionOf(tree.Records[vertex].Parent)
 	dx, dy := float64(corner.X)-parent.X, float64(corner.Y)-parent.Y
 	for rest := table.corners[vertex]; rest != 0; rest &= rest - 1 {
-		wall := quadrant(firstOf(rest)).signs()
+		wall := quadrant(grid.FirstOf(rest)).signs()
 		towardX, towardY := dx*float64(wall.X), dy*float64(wall.Y)
 		// A route that passes the wall on one axis may turn as far as its face on the other.
 		const slack = 1 + 1024*num.Negligible
@@ -116,7 +117,7 @@ func (e *cornerEngine) turn(tree *search.Tree, vertex int32, corner Point, q qua
 }
 
 func (e *cornerEngine) reach(tree *search.Tree, from int32, corner Point, g float64) {
-	if vertex := e.scan.table.terrain.id(corner); tree.Improves(vertex, g) {
+	if vertex := e.scan.table.terrain.ID(corner); tree.Improves(vertex, g) {
 		h := length(e.goal.X-float64(corner.X), e.goal.Y-float64(corner.Y))
 		tree.Relax(vertex, from, num.StartLabel(g), search.Estimate{Cost: h})
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/geom"
+	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -13,8 +14,8 @@ import (
 // wall or a fence on the way between them. Those lie in a band along the line.
 func (l *line) clearsDisc(a, b geom.Position) bool {
 	t := l.t
-	m := t.moves
-	disc := l.view.shape
+	m := t.Moves
+	disc := l.view.Shape
 	span := geom.Hypot(b.X-a.X, b.Y-a.Y)
 	if span == 0 {
 		return true
@@ -22,12 +23,12 @@ func (l *line) clearsDisc(a, b geom.Position) bool {
 	// The band holds the centre of any cell that may have a corner in the way.
 	along := geom.Position{X: (b.X - a.X) / span, Y: (b.Y - a.Y) / span}
 	reach := float64((math.Abs(along.X)+math.Abs(along.Y))/2) + 1.0/1024
-	if m.hex() {
+	if m.Hex() {
 		reach = 2 // for the corners and the stagger too
 	}
-	pitch := m.pitch()
-	area := cellRect(l.a).Union(cellRect(l.b)).Inset(-m.cellsWithin(disc.radius) - 1).Intersect(t.bounds().Inset(-1))
-	beside := slabOf(geom.Position{X: -along.Y, Y: along.X}, a, pitch, -disc.radius-reach, disc.radius+reach)
+	pitch := m.Pitch()
+	area := grid.CellRect(l.a).Union(grid.CellRect(l.b)).Inset(-m.CellsWithin(disc.Radius) - 1).Intersect(t.Bounds().Inset(-1))
+	beside := slabOf(geom.Position{X: -along.Y, Y: along.X}, a, pitch, -disc.Radius-reach, disc.Radius+reach)
 	between := slabOf(along, a, pitch, -reach, span+reach)
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		first, end := beside.clip(y, area.Min.X, area.Max.X)
@@ -70,20 +71,20 @@ func (s slab) clip(y, first, end int) (int, int) {
 // clearsRow is clearsDisc for a run of cells.
 func (l *line) clearsRow(first Point, count int, a, b geom.Position) bool {
 	t := l.t
-	if first.In(t.bounds()) && first.X+count <= t.width && !t.hasEdges() {
-		if dearest, _ := l.view.dearest(first, count); dearest < num.Inf {
+	if first.In(t.Bounds()) && first.X+count <= t.Width && !t.HasEdges() {
+		if dearest, _ := l.view.Dearest(first, count); dearest < num.Inf {
 			return true
 		}
 	}
-	outline := t.moves.outline()
+	outline := t.Moves.Outline()
 	for p := first; p.X < first.X+count; p.X++ {
-		closed := !(l.view.groundCost(p) < num.Inf)
-		if !closed && !t.nearEdge(t.id(p)) {
+		closed := !(l.view.GroundCost(p) < num.Inf)
+		if !closed && !t.NearEdge(t.ID(p)) {
 			continue
 		}
 		for _, offset := range outline {
-			corner := t.moves.centre(p).Plus(offset)
-			if l.view.shape.overlaps(corner, a, b) && (closed || l.endsFence(p, corner, a, b)) {
+			corner := t.Moves.Centre(p).Plus(offset)
+			if l.view.Shape.Overlaps(corner, a, b) && (closed || l.endsFence(p, corner, a, b)) {
 				return false
 			}
 		}
@@ -96,15 +97,15 @@ func (l *line) clearsRow(first Point, count int, a, b geom.Position) bool {
 func (l *line) endsFence(p Point, corner, a, b geom.Position) bool {
 	const cornerReach = 0.75 // a cell's corners, and no others, lie this near its centre
 	t := l.t
-	m := t.moves
-	for rest := t.fenced(t.id(p)); rest != 0; rest &= rest - 1 {
-		beyond := p.Add(steps[firstOf(rest)])
-		here, there := m.centre(p), m.centre(beyond)
+	m := t.Moves
+	for rest := t.Fenced(t.ID(p)); rest != 0; rest &= rest - 1 {
+		beyond := p.Add(grid.Steps[grid.FirstOf(rest)])
+		here, there := m.Centre(p), m.Centre(beyond)
 		if geom.Euclidean.Between(corner, there) >= cornerReach {
 			continue
 		}
 		facing := float64((there.X-here.X)*(b.X-a.X))+float64((there.Y-here.Y)*(b.Y-a.Y)) > 0
-		if facing || t.edgeCost(t.id(beyond), t.id(p)) == num.Inf {
+		if facing || t.EdgeCost(t.ID(beyond), t.ID(p)) == num.Inf {
 			return true
 		}
 	}

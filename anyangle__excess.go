@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/geom"
+	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -13,29 +14,29 @@ import (
 // excess returns what a step between neighbours costs beyond the ordinary.
 func (l *line) excess(from, to Point) float64 {
 	t := l.t
-	if !t.hasEdges() && !l.view.rulesSteps() || from == to {
+	if !t.HasEdges() && !l.view.RulesSteps() || from == to {
 		return 0
 	}
-	if !from.In(t.bounds()) || !to.In(t.bounds()) {
+	if !from.In(t.Bounds()) || !to.In(t.Bounds()) {
 		return 0
 	}
-	cost := t.edgeCost(t.id(from), t.id(to))
+	cost := t.EdgeCost(t.ID(from), t.ID(to))
 	if cost == num.Inf {
 		return num.Inf
 	}
-	d := t.stepBetween(from, to)
-	if d == anyDirection {
+	d := t.StepBetween(from, to)
+	if d == grid.AnyDirection {
 		return 0
 	}
-	ordinary := t.stepCost(d, l.cost(to))
+	ordinary := t.StepCost(d, l.cost(to))
 	if !(ordinary < num.Inf) { // the line is stopped by the cell
 		return 0
 	}
-	if cost == unset {
+	if cost == grid.Unset {
 		cost = ordinary
 	}
-	if l.view.rulesSteps() && l.cost(from) < num.Inf {
-		cost, _ = l.view.stepCost(from, to, cost)
+	if l.view.RulesSteps() && l.cost(from) < num.Inf {
+		cost, _ = l.view.StepCost(from, to, cost)
 	}
 	return max(cost-ordinary, 0)
 }
@@ -50,38 +51,38 @@ func (l *line) excessRound(p, stepX, stepY Point) float64 {
 // cornerCost returns the excess of passing exactly through a corner; +Inf if that is barred.
 func (l *line) cornerCost(p, stepX, stepY Point) float64 {
 	t := l.t
-	id := t.id(p)
+	id := t.ID(p)
 	openX := l.cost(p.Add(stepX)) < num.Inf
 	openY := l.cost(p.Add(stepY)) < num.Inf
-	if !t.moves.passes(openX, openY) {
+	if !t.Moves.Passes(openX, openY) {
 		return num.Inf
 	}
-	if !t.nearEdge(id) && t.moves == gridFour { // which has no diagonal for a Step rule to charge
+	if !t.NearEdge(id) && t.Moves == grid.Four { // which has no diagonal for a Step rule to charge
 		return l.excessRound(p, stepX, stepY)
 	}
-	if !t.nearEdge(id) {
+	if !t.NearEdge(id) {
 		return 0
 	}
 
-	var around directions
+	var around grid.Directions
 	if openX {
-		around |= directionOf(stepX).bit()
+		around |= grid.DirectionOf(stepX).Bit()
 	}
 	if openY {
-		around |= directionOf(stepY).bit()
+		around |= grid.DirectionOf(stepY).Bit()
 	}
-	d := directionOf(stepX.Add(stepY))
+	d := grid.DirectionOf(stepX.Add(stepY))
 	switch {
-	case !t.clearsFences(id, d, around):
+	case !t.ClearsFences(id, d, around):
 		return num.Inf
-	case t.moves == gridFour: // which marks no tolls
+	case t.Moves == grid.Four: // which marks no tolls
 		return l.excessRound(p, stepX, stepY)
-	case t.edgeCost(id, id+t.offsets[d]) != unset: // the diagonal's own edge overrides a toll
+	case t.EdgeCost(id, id+t.Offsets[d]) != grid.Unset: // the diagonal's own edge overrides a toll
 		return 0
-	case !l.disc && t.cutsCorner(id, d, around):
+	case !l.disc && t.CutsCorner(id, d, around):
 		return 0
 	}
-	return t.toll(id, d)
+	return t.Toll(id, d)
 }
 
 // excessBetween is excess for cells that may touch only at a corner.

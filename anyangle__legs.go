@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/geom"
+	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -14,23 +15,23 @@ func (r *router) fitsAt(v planeVec) bool {
 	if r.legCost(v, v) == num.Inf {
 		return false
 	}
-	if r.shape.radius == 0 {
+	if r.shape.Radius == 0 {
 		return true
 	}
 	// The disc's centre is in the open, so see that it reaches no side of a wall or a fence.
-	base := r.grid.terrain()
+	base := r.grid.Terrain()
 	centre := geom.Position{X: v.X - 0.5, Y: v.Y - 0.5}
 	fits := true
-	eachCell(cellRect(v.cell()).Inset(-int(min(r.shape.radius, float64(base.width)))-1).Intersect(base.bounds()), func(p Point) {
-		for d := range firstDiagonal {
-			beyond := p.Add(steps[d])
+	grid.EachCell(grid.CellRect(v.cell()).Inset(-int(min(r.shape.Radius, float64(base.Width)))-1).Intersect(base.Bounds()), func(p Point) {
+		for d := range grid.FirstDiagonal {
+			beyond := p.Add(grid.Steps[d])
 			middle := geom.Position{X: float64(float64(p.X+beyond.X) / 2), Y: float64(float64(p.Y+beyond.Y) / 2)}
-			across := geom.PositionOfPoint(steps[d.turn(1)])
+			across := geom.PositionOfPoint(grid.Steps[d.Turn(1)])
 			a := middle.Plus(geom.Position{X: float64(across.X / 2), Y: float64(across.Y / 2)})
 			b := middle.Plus(geom.Position{X: float64(-across.X / 2), Y: float64(-across.Y / 2)})
-			if fits && r.shape.overlaps(centre, a, b) {
-				fenced := base.nearEdge(base.id(p)) && base.fencedFrom(p, func(other Point) bool { return other == beyond })
-				fits = !fenced && r.view.groundCost(beyond) < num.Inf
+			if fits && r.shape.Overlaps(centre, a, b) {
+				fenced := base.NearEdge(base.ID(p)) && base.FencedFrom(p, func(other Point) bool { return other == beyond })
+				fits = !fenced && r.view.GroundCost(beyond) < num.Inf
 			}
 		}
 	})
@@ -41,7 +42,7 @@ func (r *router) fitsAt(v planeVec) bool {
 // fits, or +Inf if it is not clear. Where it passes exactly through a corner, it is
 // taken to go by the cheaper side.
 func (r *router) legCost(from, to planeVec) float64 {
-	if r.t.moves.hex() {
+	if r.t.Moves.Hex() {
 		return num.Inf
 	}
 	l := r.grid.lineOf(from.cell(), to.cell())
@@ -81,7 +82,7 @@ func (r *router) legCost(from, to planeVec) float64 {
 
 // respectsCorner reports whether a line that ends between two walls is on the side that the end belongs to.
 func (r *router) respectsCorner(end, other planeVec) bool {
-	if r.t.forBody {
+	if r.t.ForBody {
 		return true
 	}
 	located, _, _ := r.locate(nil, end, "")

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/geom"
+	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
 )
@@ -12,7 +13,7 @@ import (
 // This file follows straight lines over a grid, for line of sight and the cost of a line.
 
 // lines is a grid on which a unit may go straight from any cell to any other.
-type lines struct{ *cellGrid }
+type lines struct{ *grid.Grid }
 
 func (g lines) LineOfSight(a, b Point) bool {
 	_, clear := g.lineCost(a, b)
@@ -32,19 +33,19 @@ func (g lines) LineCost(points []Point) float64 {
 // legCost returns the cost of one leg, and whether it goes by an edge.
 func (g lines) legCost(a, b Point) (cost float64, isEdge bool) {
 	cost, _ = g.lineCost(a, b)
-	if !g.isOpen(a) || !g.isOpen(b) {
+	if !g.IsOpen(a) || !g.IsOpen(b) {
 		return cost, false
 	}
 	t := g.withEdges()
-	set := t.edgeCost(t.id(a), t.id(b))
-	if set == unset {
+	set := t.EdgeCost(t.ID(a), t.ID(b))
+	if set == grid.Unset {
 		return cost, false
 	}
-	if v := g.view(); v != nil {
-		set, _ = v.stepCost(a, b, set)
+	if v := g.View(); v != nil {
+		set, _ = v.StepCost(a, b, set)
 	}
 	// An edge replaces the step to a neighbour, but a portal competes with the line.
-	takesEdge := t.adjacent(a, b) || set <= cost
+	takesEdge := t.Adjacent(a, b) || set <= cost
 	if !takesEdge {
 		return cost, false
 	}
@@ -58,30 +59,30 @@ func (g lines) legCost(a, b Point) (cost float64, isEdge bool) {
 // steps that the move rule allows, even if its body then cuts a corner.
 func (g lines) lineCost(a, b Point) (cost float64, clear bool) {
 	cost, clear = g.sweepCost(a, b)
-	if clear || !g.isOpen(a) || !g.isOpen(b) {
+	if clear || !g.IsOpen(a) || !g.IsOpen(b) {
 		return cost, clear
 	}
-	v := g.view()
-	if v == nil || v.shape.point() {
+	v := g.View()
+	if v == nil || v.Shape.Point() {
 		return cost, false
 	}
 	t := g.withEdges()
 	if !isRunOfSteps(t, a, b) {
 		return num.Inf, false
 	}
-	if v.shape.radius > 0 && !g.hasEveryStep(a, b) {
+	if v.Shape.Radius > 0 && !g.hasEveryStep(a, b) {
 		return num.Inf, false
 	}
-	run := line{t: t, view: v, grid: g.cellGrid, a: a, b: b}
+	run := line{t: t, view: v, grid: g.Grid, a: a, b: b}
 	return run.walk()
 }
 
 // isRunOfSteps reports whether the line between two cells is one step or, on
 // squares, runs along a row, a column or a diagonal.
-func isRunOfSteps(t *terrain, a, b Point) bool {
+func isRunOfSteps(t *grid.Terrain, a, b Point) bool {
 	dx, dy := num.Abs(b.X-a.X), num.Abs(b.Y-a.Y)
 	aligned := dx == 0 || dy == 0 || dx == dy
-	return t.adjacent(a, b) || aligned && !t.moves.hex()
+	return t.Adjacent(a, b) || aligned && !t.Moves.Hex()
 }
 
 // hasEveryStep reports whether the unit may take each of a run of steps.
@@ -96,26 +97,26 @@ func (g lines) hasEveryStep(a, b Point) bool {
 }
 
 func (g lines) hasStep(from, to Point) bool {
-	return g.stepCost(from, to) < num.Inf
+	return g.StepCost(from, to) < num.Inf
 }
 
 // withEdges returns the terrain that holds the unit's own edges.
-func (g lines) withEdges() *terrain {
-	if !g.terrain().hasEdges() {
-		return g.terrain()
+func (g lines) withEdges() *grid.Terrain {
+	if !g.Terrain().HasEdges() {
+		return g.Terrain()
 	}
-	t, _ := g.settled(task.Checkpoint{}) // a bad rule shows in the costs
+	t, _ := g.Settled(task.Checkpoint{}) // a bad rule shows in the costs
 	return t
 }
 
 // sweepCost returns the cost of moving the whole unit along a line, and whether
 // it can be done.
 func (g lines) sweepCost(a, b Point) (cost float64, clear bool) {
-	if !g.isOpen(a) || !g.isOpen(b) {
+	if !g.IsOpen(a) || !g.IsOpen(b) {
 		return num.Inf, false
 	}
 	l := g.lineOf(a, b)
-	if l.disc && !l.isSingleStep() && !l.clearsDisc(l.t.moves.centre(a), l.t.moves.centre(b)) {
+	if l.disc && !l.isSingleStep() && !l.clearsDisc(l.t.Moves.Centre(a), l.t.Moves.Centre(b)) {
 		return num.Inf, false
 	}
 	return l.walk()
@@ -123,20 +124,20 @@ func (g lines) sweepCost(a, b Point) (cost float64, clear bool) {
 
 // lineOf returns the line between two cells, as the grid's unit takes it.
 func (g lines) lineOf(a, b Point) line {
-	v := g.view()
-	l := line{t: g.terrain(), view: v, grid: g.cellGrid, a: a, b: b}
+	v := g.View()
+	l := line{t: g.Terrain(), view: v, grid: g.Grid, a: a, b: b}
 	switch {
 	case v == nil:
-		l.costs = l.t.costs
+		l.costs = l.t.Costs
 		return l
-	case v.shape.size > 1:
+	case v.Shape.Size > 1:
 		l.t = g.withEdges()
 		l.square = true
-	case v.shape.radius > 0:
+	case v.Shape.Radius > 0:
 		l.disc = true
 	}
-	if ready := v.ready(); ready != nil {
-		l.costs = ready.costs
+	if ready := v.Ready(); ready != nil {
+		l.costs = ready.Costs
 	}
 	return l
 }
@@ -144,9 +145,9 @@ func (g lines) lineOf(a, b Point) line {
 // cost returns what the unit pays on a cell of the line.
 func (l *line) cost(p Point) float64 {
 	var cost float64
-	if l.costs != nil && p.In(l.t.bounds()) {
-		cost = l.costs[l.t.id(p)]
-	} else if !l.disc || l.view.shape.hasMargin() {
+	if l.costs != nil && p.In(l.t.Bounds()) {
+		cost = l.costs[l.t.ID(p)]
+	} else if !l.disc || l.view.Shape.HasMargin() {
 		cost = l.grid.Cost(p)
 	} else {
 		cost = num.Inf
@@ -155,26 +156,26 @@ func (l *line) cost(p Point) float64 {
 		return cost
 	}
 	// A disc pays for the cell under its centre. It may fit on the line, though not at the middle of that cell.
-	return l.view.groundCost(p) + l.view.shape.marginAt(0)
+	return l.view.GroundCost(p) + l.view.Shape.MarginAt(0)
 }
 
 // isSingleStep reports whether the line is a step that a disc's layer already shows to be clear.
 func (l *line) isSingleStep() bool {
-	if l.costs == nil || l.t.hasEdges() {
+	if l.costs == nil || l.t.HasEdges() {
 		return false
 	}
-	t := l.view.ready()
-	d := t.stepBetween(l.a, l.b)
-	return d != anyDirection && d.in(t.exits(t.id(l.a)))
+	t := l.view.Ready()
+	d := t.StepBetween(l.a, l.b)
+	return d != grid.AnyDirection && d.In(t.Exits(t.ID(l.a)))
 }
 
 // A line joins the centres of two open cells of a terrain.
 type line struct {
-	t    *terrain
-	view *view // or nil
+	t    *grid.Terrain
+	view *grid.View // or nil
 	a, b Point
 
-	grid  *cellGrid
+	grid  *grid.Grid
 	costs []float64 // the grid's, by cell number, if they can be read directly
 
 	// The cells are the positions of a square unit. Between positions, it covers
@@ -186,7 +187,7 @@ type line struct {
 
 // walk returns the cost of the line, and whether it is clear.
 func (l *line) walk() (cost float64, clear bool) {
-	if l.t.moves.hex() {
+	if l.t.Moves.Hex() {
 		return l.walkHexagons()
 	}
 	return l.walkSquares()
@@ -251,25 +252,25 @@ func (l *line) walkSquares() (cost float64, clear bool) {
 // walkHexagons visits the hexagons under a line: one at a time, or two where it
 // runs along the side that they share. A single one is held as a pair of the same.
 func (l *line) walkHexagons() (cost float64, clear bool) {
-	m := l.t.moves
-	length := geom.Euclidean.Between(m.centre(l.a), m.centre(l.b))
+	m := l.t.Moves
+	length := geom.Euclidean.Between(m.Centre(l.a), m.Centre(l.b))
 	here := [2]Point{l.a, l.a}
 	for done := 0.0; done < 1; {
-		_, leave := l.within(m.doubled(here[0]))
+		_, leave := l.within(m.Doubled(here[0]))
 		dearest := max(l.cost(here[0]), l.cost(here[1]))
 
 		// Find the neighbours in which the line carries on.
 		next := here
 		found := 0
 		excess := 0.0
-		for _, step := range hexSteps {
-			hexagon := m.doubled(here[0]).Add(step)
+		for _, step := range grid.HexSteps {
+			hexagon := m.Doubled(here[0]).Add(step)
 			enter, end := l.within(hexagon)
 			carriesOn := enter <= leave && leave < end
 			if !carriesOn || found == len(next) {
 				continue
 			}
-			p := m.undoubled(hexagon)
+			p := m.Undoubled(hexagon)
 			if found == 0 {
 				next[0] = p
 			}
@@ -292,9 +293,9 @@ func (l *line) walkHexagons() (cost float64, clear bool) {
 // in doubled coordinates. Equal fractions give equal floats, so corners and sides
 // are met exactly.
 func (l *line) within(hexagon Point) (enter, leave float64) {
-	m := l.t.moves
-	start := m.doubled(l.a).Sub(hexagon)
-	course := m.doubled(l.b).Sub(m.doubled(l.a))
+	m := l.t.Moves
+	start := m.Doubled(l.a).Sub(hexagon)
+	course := m.Doubled(l.b).Sub(m.Doubled(l.a))
 	enter, leave = 0, 1
 	// Clip the line to each pair of opposite sides, which lie at ±2 along their normal.
 	for _, normal := range [3]Point{{X: 2}, {X: 1, Y: 3}, {X: 1, Y: -3}} {

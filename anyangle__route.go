@@ -13,6 +13,7 @@ import (
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
@@ -34,24 +35,24 @@ func centreOf(p Point) planeVec { return planeVec{float64(p.X) + 0.5, float64(p.
 func (v planeVec) cell() Point { return Pt(int(math.Floor(v.X)), int(math.Floor(v.Y))) }
 
 // findRoute is AnyAngle, for a grid and a context that have been checked. It borrows a search that is bound to the space.
-func findRoute(ctx context.Context, cells *cellGrid, s *search.Search, space *gridSpace, from, to planeVec) (vecPath, error) {
+func findRoute(ctx context.Context, cells *grid.Grid, s *search.Search, space *gridSpace, from, to planeVec) (vecPath, error) {
 	g := lines{cells}
 	if err := cmp.Or(g.checkPosition(from, "start"), g.checkPosition(to, "goal"), ctx.Err()); err != nil {
 		return vecPath{}, err
 	}
-	t, err := g.settled(task.Checkpoint{Ctx: ctx})
+	t, err := g.Settled(task.Checkpoint{Ctx: ctx})
 	if err != nil {
 		return vecPath{}, err
 	}
-	r := router{grid: g, view: g.view(), t: t, ctx: ctx, from: from, to: to}
+	r := router{grid: g, view: g.View(), t: t, ctx: ctx, from: from, to: to}
 	if r.view != nil {
-		r.shape = r.view.shape
+		r.shape = r.view.Shape
 	}
-	if r.shape.size > 1 && t.moves.passesOneWall() && !r.isEven() {
+	if r.shape.Size > 1 && t.Moves.PassesOneWall() && !r.isEven() {
 		r.grid = g.cuttingNoCorner()
-		r.view = r.grid.view()
+		r.view = r.grid.View()
 	}
-	if err := space.bind(&s.Request, r.grid.cellGrid); err != nil {
+	if err := space.bind(&s.Request, r.grid.Grid); err != nil {
 		return vecPath{}, err
 	}
 	r.search = s
@@ -60,7 +61,7 @@ func findRoute(ctx context.Context, cells *cellGrid, s *search.Search, space *gr
 	defer r.engine.release()
 
 	var path vecPath
-	if r.isEven() && r.shape.radius == 0 {
+	if r.isEven() && r.shape.Radius == 0 {
 		path, err = r.shortest()
 	} else {
 		path, err = r.smoothed()
@@ -73,9 +74,9 @@ func findRoute(ctx context.Context, cells *cellGrid, s *search.Search, space *gr
 
 // cuttingNoCorner returns a view on which a diagonal needs both cells beside it.
 func (g lines) cuttingNoCorner() lines {
-	careful, _ := g.With(gridRules{Step: func(from, to Point, cost float64) float64 { // which cannot fail
-		isStep := directionOf(to.Sub(from)) != anyDirection
-		if isStep && !(g.isOpen(Pt(from.X, to.Y)) && g.isOpen(Pt(to.X, from.Y))) {
+	careful, _ := g.With(grid.Rules{Step: func(from, to Point, cost float64) float64 { // which cannot fail
+		isStep := grid.DirectionOf(to.Sub(from)) != grid.AnyDirection
+		if isStep && !(g.IsOpen(Pt(from.X, to.Y)) && g.IsOpen(Pt(to.X, from.Y))) {
 			return num.Inf
 		}
 		return cost
@@ -101,9 +102,9 @@ var cornerEngines = sync.Pool{New: func() any { return new(cornerEngine) }}
 // A router is one call of AnyAngle.
 type router struct {
 	grid     lines
-	view     *view // or nil
-	shape    shape
-	t        *terrain // under all that the view remembers
+	view     *grid.View // or nil
+	shape    grid.Shape
+	t        *grid.Terrain // under all that the view remembers
 	search   *search.Search
 	engine   *cornerEngine
 	ctx      context.Context
@@ -113,14 +114,14 @@ type router struct {
 // isEven reports whether the cheapest route is simply the shortest round the walls of t.
 func (r *router) isEven() bool {
 	t := r.t
-	return !t.moves.hex() && t.even() && !t.hasEdges() && !r.view.dynamic() && !r.view.rulesSteps()
+	return !t.Moves.Hex() && t.Even() && !t.HasEdges() && !r.view.Dynamic() && !r.view.RulesSteps()
 }
 
 // onLattice returns where a position lies among vertices that are shifted by so much.
 // It is rounded just enough for its distance to any of them to be exact, and if it is off
 // a line of the lattice, kept clear of it.
 func (r *router) onLattice(v planeVec, shift float64) geom.Position {
-	large := float64(int(1) << bits.Len(uint(max(r.t.width, r.t.height)+1)))
+	large := float64(int(1) << bits.Len(uint(max(r.t.Width, r.t.Height)+1)))
 	along := func(x float64) float64 {
 		line := math.Round(x - shift)
 		if gap := x - (line + shift); gap != 0 && math.Abs(gap) < large*num.Negligible {
@@ -133,7 +134,7 @@ func (r *router) onLattice(v planeVec, shift float64) geom.Position {
 
 // latticeShift returns the Vec coordinates of vertex (0, 0).
 func (r *router) latticeShift() float64 {
-	if r.t.forBody {
+	if r.t.ForBody {
 		return 0.5
 	}
 	return 0
@@ -144,11 +145,11 @@ func (r *router) cellsTouching(cells []Point, p geom.Position) []Point {
 	own := planeVec{p.X, p.Y}.cell()
 	for _, back := range [4]Point{{}, {X: 1}, {Y: 1}, {X: 1, Y: 1}} {
 		touches := (back.X == 0 || p.X == float64(own.X)) && (back.Y == 0 || p.Y == float64(own.Y))
-		if touches && r.grid.isOpen(own.Sub(back)) {
+		if touches && r.grid.IsOpen(own.Sub(back)) {
 			cells = append(cells, own.Sub(back))
 		}
 	}
-	cornered := len(cells) == 2 && cells[1] == cells[0].Sub(Pt(1, 1)) && !r.t.moves.passes(false, false)
+	cornered := len(cells) == 2 && cells[1] == cells[0].Sub(Pt(1, 1)) && !r.t.Moves.Passes(false, false)
 	if cornered {
 		return cells[:1]
 	}
@@ -157,24 +158,24 @@ func (r *router) cellsTouching(cells []Point, p geom.Position) []Point {
 
 // positionsAround appends the positions of a body that a point of the lattice lies among.
 func positionsAround(positions []Point, p geom.Position) []Point {
-	area := cellRect(planeVec{p.X, p.Y}.cell()).Union(cellRect(Pt(int(math.Ceil(p.X)), int(math.Ceil(p.Y)))))
-	eachCell(area, func(cell Point) { positions = append(positions, cell) })
+	area := grid.CellRect(planeVec{p.X, p.Y}.cell()).Union(grid.CellRect(Pt(int(math.Ceil(p.X)), int(math.Ceil(p.Y)))))
+	grid.EachCell(area, func(cell Point) { positions = append(positions, cell) })
 	return positions
 }
 
 // locate returns an end on the lattice, and appends the cells that it can set out from.
 func (r *router) locate(cells []Point, v planeVec, role string) (routeEnd, []Point, error) {
 	end := routeEnd{Position: r.onLattice(v, r.latticeShift())}
-	if r.t.forBody {
+	if r.t.ForBody {
 		cells = positionsAround(cells, end.Position)
 	} else {
 		cells = r.cellsTouching(cells, end.Position)
 	}
-	if len(cells) == 0 || slices.ContainsFunc(cells, func(p Point) bool { return !r.grid.isOpen(p) }) {
+	if len(cells) == 0 || slices.ContainsFunc(cells, func(p Point) bool { return !r.grid.IsOpen(p) }) {
 		return end, nil, blockedAt(v, role)
 	}
-	end.cornered = !r.t.forBody && len(cells) == 1 && end.Position == geom.PositionOfPoint(cells[0])
-	end.cornered = end.cornered && !r.t.moves.passes(false, false)
+	end.cornered = !r.t.ForBody && len(cells) == 1 && end.Position == geom.PositionOfPoint(cells[0])
+	end.cornered = end.cornered && !r.t.Moves.Passes(false, false)
 	return end, cells, nil
 }
 
@@ -196,7 +197,7 @@ func (r *router) shortest() (vecPath, error) {
 	}
 	path.Nodes = append(make([]planeVec, 0, len(bends)+2), r.from)
 	for _, vertex := range bends {
-		p := geom.PositionOfPoint(r.t.point(vertex))
+		p := geom.PositionOfPoint(r.t.Point(vertex))
 		path.Nodes = append(path.Nodes, planeVec{p.X + r.latticeShift(), p.Y + r.latticeShift()})
 	}
 	if r.to != r.from {
@@ -205,7 +206,7 @@ func (r *router) shortest() (vecPath, error) {
 	for i, v := range path.Nodes[1:] {
 		path.Cost += length(v.X-path.Nodes[i].X, v.Y-path.Nodes[i].Y)
 	}
-	path.Cost *= r.t.costRange().Least
+	path.Cost *= r.t.CostRange().Least
 	return path, nil
 }
 
@@ -264,8 +265,8 @@ func (r *router) smoothed() (vecPath, error) {
 	if err != nil {
 		return vecPath{Expanded: path.Expanded}, err
 	}
-	waypoints, err := r.grid.smooth(task.Checkpoint{Ctx: r.ctx}, r.t.points(path.IDs))
-	if err == nil && r.shape.radius > 0 && r.isEven() {
+	waypoints, err := r.grid.smooth(task.Checkpoint{Ctx: r.ctx}, r.t.Points(path.IDs))
+	if err == nil && r.shape.Radius > 0 && r.isEven() {
 		waypoints, err = r.shortenForDisc(waypoints)
 	}
 	if err != nil {
@@ -284,7 +285,7 @@ func (r *router) begin(starts []Point, startCosts []float64, goals []Point, goal
 
 func (r *router) appendEnds(ends []graph.End, cells []Point, costs []float64) []graph.End {
 	for i, p := range cells {
-		ends = append(ends, graph.End{ID: r.t.id(p), Cost: graph.CostAt(costs, i)})
+		ends = append(ends, graph.End{ID: r.t.ID(p), Cost: graph.CostAt(costs, i)})
 	}
 	return ends
 }
@@ -303,13 +304,13 @@ func (r *router) find(starts []Point, startCosts []float64, goals []Point, goalC
 // centresNear returns the cells whose centres the unit can go straight to from an end,
 // or come from, and what that costs.
 func (r *router) centresNear(end planeVec, role string) (cells []Point, costs []float64, err error) {
-	own := r.t.clamp(end.cell())
-	if _, badRule := r.grid.checkedCost(own); badRule != nil {
+	own := r.t.Clamp(end.cell())
+	if _, badRule := r.grid.CheckedCost(own); badRule != nil {
 		return nil, nil, badRule
 	}
-	atCentre := end == centreOf(own) || r.t.moves.hex()
+	atCentre := end == centreOf(own) || r.t.Moves.Hex()
 	switch {
-	case atCentre && r.grid.isOpen(own):
+	case atCentre && r.grid.IsOpen(own):
 		return []Point{own}, []float64{0}, nil
 	case atCentre || !r.fitsAt(end):
 		return nil, nil, blockedAt(end, role)
@@ -319,7 +320,7 @@ func (r *router) centresNear(end planeVec, role string) (cells []Point, costs []
 		if role == "goal" {
 			from, to = to, from
 		}
-		if !r.grid.isOpen(cell) {
+		if !r.grid.IsOpen(cell) {
 			continue
 		}
 		if cost := r.legCost(from, to); cost < num.Inf {
@@ -341,7 +342,7 @@ func (r *router) joinEnds(waypoints []Point) vecPath {
 			legs = append(legs, r.grid.LineCost(waypoints[i-1:i+1]))
 		}
 	}
-	if r.t.moves.hex() {
+	if r.t.Moves.Hex() {
 		nodes = slices.Concat([]planeVec{r.from}, nodes[1:max(len(nodes)-1, 1)], []planeVec{r.to})
 		return vecPath{Nodes: slices.Compact(nodes), Cost: num.Sum(legs)}
 	}
@@ -385,7 +386,7 @@ func (r *router) shortenForDisc(waypoints []Point) ([]Point, error) {
 	if err != nil {
 		return nil, err
 	}
-	taut, err := r.grid.smooth(task.Checkpoint{Ctx: r.ctx}, slices.Concat(first, r.t.points(bends), last))
+	taut, err := r.grid.smooth(task.Checkpoint{Ctx: r.ctx}, slices.Concat(first, r.t.Points(bends), last))
 	if err != nil || r.grid.LineCost(taut) < r.grid.LineCost(waypoints) {
 		return taut, err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/geom"
+	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -19,11 +20,11 @@ import (
 // if all four of its vertices are. A shortest route bends only at corners: vertices
 // where a closed face juts out between two open ones.
 
-// A quadrant is a diagonal direction, less firstDiagonal.
+// A quadrant is a diagonal direction, less FirstDiagonal.
 type quadrant uint8
 
 // signs returns the way that x and y go.
-func (q quadrant) signs() Point { return steps[4+q&3] }
+func (q quadrant) signs() Point { return grid.Steps[4+q&3] }
 
 func quadrantOf(dx, dy float64) quadrant {
 	left, up := num.OneIf(dx < 0), num.OneIf(dy < 0)
@@ -36,9 +37,9 @@ func (q quadrant) mirrored() int { return num.OneIf(q.signs().X < 0) }
 // A sightTable holds the lattice, and remembers which corners see one another. It is a builder.
 type sightTable struct {
 	editlog.Lazy
-	terrain *terrain
+	terrain *grid.Terrain
 	built   int // rows of vertices
-	pending editedAreas
+	pending grid.EditedAreas
 
 	corners []uint8 // by cell number: a bit for each quadrant that holds a jutting face
 
@@ -57,38 +58,38 @@ type sightTable struct {
 const tileSide = 16
 
 // sightOf returns a terrain's table, which may need building.
-func sightOf(t *terrain) *sightTable {
-	return attached(t, func(t *terrain) *sightTable { return &sightTable{terrain: t} })
+func sightOf(t *grid.Terrain) *sightTable {
+	return grid.Attached(t, func(t *grid.Terrain) *sightTable { return &sightTable{terrain: t} })
 }
 
-func (*sightTable) cloneFor(*terrain) attachment { return nil }
+func (*sightTable) CloneFor(*grid.Terrain) grid.Attachment { return nil }
 
 func (s *sightTable) Restart() {
 	t := s.terrain
 	s.built = 0
 	s.pending = nil
 	s.clock = 0
-	s.tilesAcross = t.width/tileSide + 1
-	s.stamps = make([]uint32, s.tilesAcross*(t.height/tileSide+1))
+	s.tilesAcross = t.Width/tileSide + 1
+	s.stamps = make([]uint32, s.tilesAcross*(t.Height/tileSide+1))
 	s.cache.Store(nil)
 	if s.corners != nil {
 		return
 	}
-	s.corners = make([]uint8, len(t.costs))
-	s.rowWords = t.width/64 + 2
+	s.corners = make([]uint8, len(t.Costs))
+	s.rowWords = t.Width/64 + 2
 	for i := range s.faces {
-		s.faces[i] = make([]uint64, s.rowWords*(t.height+1))
+		s.faces[i] = make([]uint64, s.rowWords*(t.Height+1))
 	}
 	for i := range s.tangents {
-		s.tangents[i] = make([]uint64, s.rowWords*(t.height+1))
+		s.tangents[i] = make([]uint64, s.rowWords*(t.Height+1))
 	}
 }
 
 func (s *sightTable) Follow(edits []editlog.Edit) bool {
 	t := s.terrain
 	for _, e := range edits {
-		if e.Node == e.Detail && t.mayRelink(e) {
-			s.pending.add(t.point(e.Node))
+		if e.Node == e.Detail && t.MayRelink(e) {
+			s.pending.Add(t.Point(e.Node))
 		}
 	}
 	return s.clock < math.MaxUint32/2
@@ -97,22 +98,22 @@ func (s *sightTable) Follow(edits []editlog.Edit) bool {
 // Advance derives some rows or, once all are built, some edited areas.
 func (s *sightTable) Advance() (bool, error) {
 	t := s.terrain
-	vertices := image.Rect(0, 0, t.width+1, t.height+1)
+	vertices := image.Rect(0, 0, t.Width+1, t.Height+1)
 	for work := 0; work < 4*threshold.Chunk; {
 		var area image.Rectangle
 		switch {
-		case s.built <= t.height:
-			area = image.Rect(0, s.built, t.width+1, s.built+1)
+		case s.built <= t.Height:
+			area = image.Rect(0, s.built, t.Width+1, s.built+1)
 			s.built++
 		case len(s.pending) > 0:
-			area = s.pending.pop().Inset(-1).Intersect(vertices)
+			area = s.pending.Pop().Inset(-1).Intersect(vertices)
 			s.clock++
-			eachCell(tilesOver(area), func(tile Point) { s.stamps[tile.Y*s.tilesAcross+tile.X] = s.clock })
+			grid.EachCell(tilesOver(area), func(tile Point) { s.stamps[tile.Y*s.tilesAcross+tile.X] = s.clock })
 		default:
 			return true, nil
 		}
-		eachCell(area, s.derive)
-		work += cellCount(area)
+		grid.EachCell(area, s.derive)
+		work += grid.CellCount(area)
 	}
 	return false, nil
 }
@@ -124,19 +125,19 @@ func tilesOver(area image.Rectangle) image.Rectangle {
 // derive works out a vertex, and the face that has it at its top left.
 func (s *sightTable) derive(v Point) {
 	t := s.terrain
-	id := t.id(v)
-	open := t.isOpen(id)
-	if t.forBody {
-		const rest = 1<<east | 1<<south | 1<<firstDiagonal
-		open = t.around[id]&rest == rest
+	id := t.ID(v)
+	open := t.IsOpen(id)
+	if t.ForBody {
+		const rest = 1<<grid.East | 1<<grid.South | 1<<grid.FirstDiagonal
+		open = t.Around[id]&rest == rest
 	}
 	set := func(rows []uint64, x int, on bool) {
 		word := &rows[v.Y*s.rowWords+x/64]
 		*word = *word&^(1<<(x%64)) | uint64(num.OneIf(on))<<(x%64)
 	}
-	if v.X < t.width {
+	if v.X < t.Width {
 		set(s.faces[0], v.X, open)
-		set(s.faces[1], t.width-1-v.X, open)
+		set(s.faces[1], t.Width-1-v.X, open)
 	}
 	corners := cornersAt(t, id)
 	if corners == s.corners[id] {
@@ -150,16 +151,16 @@ func (s *sightTable) derive(v Point) {
 }
 
 // cornersAt returns a bit for each quadrant of a vertex that holds a jutting face.
-func cornersAt(t *terrain, id int32) uint8 {
+func cornersAt(t *grid.Terrain, id int32) uint8 {
 	turned := func(set uint8, quarters int) uint8 { return (set>>quarters | set<<(4-quarters)) & 15 }
-	if t.forBody {
-		sides := t.around[id] & straights
-		return sides & turned(sides, 1) &^ (t.around[id] >> 4)
+	if t.ForBody {
+		sides := t.Around[id] & grid.Straights
+		return sides & turned(sides, 1) &^ (t.Around[id] >> 4)
 	}
-	bit := func(cell int32) uint8 { return uint8(num.OneIf(t.isOpen(cell))) }
-	open := bit(id) | bit(id-1)<<1 | bit(id-t.stride-1)<<2 | bit(id-t.stride)<<3
+	bit := func(cell int32) uint8 { return uint8(num.OneIf(t.IsOpen(cell))) }
+	open := bit(id) | bit(id-1)<<1 | bit(id-t.Stride-1)<<2 | bit(id-t.Stride)<<3
 	corners := turned(open, 1) & turned(open, 3) &^ open
-	if !t.moves.passes(false, false) {
+	if !t.Moves.Passes(false, false) {
 		corners &= turned(open, 2)
 	}
 	return corners
@@ -168,13 +169,13 @@ func cornersAt(t *terrain, id int32) uint8 {
 // mirror returns the x of a vertex as a scan of some quadrant counts it.
 func (s *sightTable) mirror(q quadrant, x int) int {
 	if q.mirrored() == 1 {
-		return s.terrain.width - x
+		return s.terrain.Width - x
 	}
 	return x
 }
 
 func (s *sightTable) isOpenFace(p Point) bool {
-	return p.In(s.terrain.bounds()) && s.faces[0][p.Y*s.rowWords+p.X/64]>>(p.X%64)&1 != 0
+	return p.In(s.terrain.Bounds()) && s.faces[0][p.Y*s.rowWords+p.X/64]>>(p.X%64)&1 != 0
 }
 
 // nextBit returns the first x from some on whose bit differs from a word's, which is all
@@ -204,7 +205,7 @@ func originOf(eye geom.Position, q quadrant) Point {
 // has at most 2^28 cells, both fit.
 type offset = uint32
 
-func (s *sightTable) rowBits() uint { return uint(bits.Len(uint(s.terrain.height + 1))) }
+func (s *sightTable) rowBits() uint { return uint(bits.Len(uint(s.terrain.Height + 1))) }
 
 func (s *sightTable) pack(gap Point) offset { return offset(gap.X<<s.rowBits() | gap.Y) }
 
@@ -234,8 +235,8 @@ func (s *sightScan) lookAround(eye geom.Position, q quadrant) []offset {
 	s.extent = Point{}
 	s.cast(eye, q, cone{0, num.Inf, 0}, geom.Position{Y: num.Inf})
 	origin := originOf(eye, q)
-	a, b := direction(4 + q).sides()
-	for _, d := range [2]direction{a, b} {
+	a, b := grid.Direction(4 + q).Sides()
+	for _, d := range [2]grid.Direction{a, b} {
 		stop, atCorner := s.table.shoot(eye, d, num.Inf)
 		gap := Pt(num.Abs(stop.X-origin.X), num.Abs(stop.Y-origin.Y))
 		s.extent = Pt(max(s.extent.X, gap.X), max(s.extent.Y, gap.Y))
@@ -250,9 +251,9 @@ func (s *sightScan) lookAround(eye geom.Position, q quadrant) []offset {
 func (s *sightScan) sees(eye, target geom.Position) bool {
 	dx, dy := target.X-eye.X, target.Y-eye.Y
 	if dx == 0 || dy == 0 {
-		d := directionOf(Pt(num.OneIf(dx > 0)-num.OneIf(dx < 0), num.OneIf(dy > 0)-num.OneIf(dy < 0)))
+		d := grid.DirectionOf(Pt(num.OneIf(dx > 0)-num.OneIf(dx < 0), num.OneIf(dy > 0)-num.OneIf(dy < 0)))
 		stop, _ := s.table.shoot(eye, d, math.Abs(dx+dy))
-		ahead := geom.PositionOfPoint(steps[d&3])
+		ahead := geom.PositionOfPoint(grid.Steps[d&3])
 		return float64((float64(stop.X)-target.X)*ahead.X)+float64((float64(stop.Y)-target.Y)*ahead.Y) >= 0
 	}
 	gap := geom.Position{X: math.Abs(dx), Y: math.Abs(dy)}
@@ -270,14 +271,14 @@ func (s *sightScan) cast(eye geom.Position, q quadrant, first cone, target geom.
 	eyeX := float64(originX) + math.Abs(eye.X-float64(origin.X))
 	eyeY := math.Abs(eye.Y - float64(origin.Y))
 	down := q.signs().Y
-	lastX := float64(t.width - 1)
+	lastX := float64(t.Width - 1)
 
 	s.cones = append(s.cones[:0], first)
 	for len(s.cones) > 0 {
 		c := s.cones[len(s.cones)-1]
 		s.cones = s.cones[:len(s.cones)-1]
 		line := origin.Y + (c.row+1)*down // of the vertices at the row's far side
-		if uint(line) > uint(t.height) {
+		if uint(line) > uint(t.Height) {
 			continue
 		}
 		faces := table.faces[q.mirrored()][min(line, line-down)*table.rowWords:]
@@ -322,9 +323,9 @@ func (s *sightScan) cast(eye geom.Position, q quadrant, first cone, target geom.
 
 // shoot goes from an eye along an axis, until it meets a wall or a corner or has gone
 // far enough. It returns the line of vertices that it stops on, as one of them.
-func (s *sightTable) shoot(eye geom.Position, d direction, farEnough float64) (stop Point, atCorner bool) {
+func (s *sightTable) shoot(eye geom.Position, d grid.Direction, farEnough float64) (stop Point, atCorner bool) {
 	t := s.terrain
-	step := steps[d&3]
+	step := grid.Steps[d&3]
 	// The faces on either side are the same ones, unless the ray runs along the lattice.
 	left, right := quadrant(d+3)&3, quadrant(d)&3
 	faceAt := func(q quadrant) Point { return originOf(eye, q).Add(q.signs().Sub(Pt(1, 1)).Div(2)) }
@@ -335,14 +336,14 @@ func (s *sightTable) shoot(eye geom.Position, d direction, farEnough float64) (s
 	for gone := -1.0; gone < farEnough; gone++ {
 		before := open
 		open = num.OneIf(s.isOpenFace(leftFace)) | num.OneIf(s.isOpenFace(rightFace))<<1
-		if onLattice && t.forBody { // which may just fit
-			open = 3 * num.OneIf(d.in(t.around[t.id(stop)]))
+		if onLattice && t.ForBody { // which may just fit
+			open = 3 * num.OneIf(d.In(t.Around[t.ID(stop)]))
 		}
 		if open&before == 0 {
 			break
 		}
 		stop = stop.Add(step)
-		if onLattice && s.corners[t.id(stop)] != 0 {
+		if onLattice && s.corners[t.ID(stop)] != 0 {
 			return stop, true
 		}
 		leftFace = leftFace.Add(step)
@@ -377,7 +378,7 @@ func (s *sightScan) seenFrom(cache *sightCache, corner Point, q quadrant) (seen 
 func (s *sightTable) unchangedSince(stamp uint32, corner Point, q quadrant, extent Point) bool {
 	t := s.terrain
 	far := corner.Add(Pt(extent.X*q.signs().X, extent.Y*q.signs().Y))
-	tiles := tilesOver(cellRect(corner).Union(cellRect(far)).Intersect(image.Rect(0, 0, t.width+1, t.height+1)))
+	tiles := tilesOver(grid.CellRect(corner).Union(grid.CellRect(far)).Intersect(image.Rect(0, 0, t.Width+1, t.Height+1)))
 	for y := tiles.Min.Y; y < tiles.Max.Y; y++ {
 		for _, edited := range s.stamps[y*s.tilesAcross:][tiles.Min.X:tiles.Max.X] {
 			if edited > stamp {

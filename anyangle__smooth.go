@@ -6,6 +6,7 @@ import (
 
 	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
 )
@@ -17,14 +18,14 @@ func (g lines) smooth(c task.Checkpoint, path []Point) ([]Point, error) {
 	legs := make([]float64, len(path)) // legs[i] is the cost of the leg that ends at path[i]
 	first := 0                         // where the part since the last edge begins
 	for i, p := range path {
-		_, badRule := g.checkedCost(p)
-		if err := cmp.Or(g.checkBounds(p, "point"), badRule, c.Err()); err != nil {
+		_, badRule := g.CheckedCost(p)
+		if err := cmp.Or(g.CheckBounds(p, "point"), badRule, c.Err()); err != nil {
 			return nil, err
 		}
 		from := path[max(i-1, 0)]
 		cost, isEdge := g.legCost(from, p)
 		if cost == num.Inf && !g.LineOfSight(from, p) {
-			return nil, g.whyBlocked(from, p, "line of sight")
+			return nil, g.WhyBlocked(from, p, "line of sight")
 		}
 		legs[i] = cost
 		if isEdge {
@@ -49,7 +50,7 @@ func (g lines) dropNeedlessBends(c task.Checkpoint, route []Point) []Point {
 	for i, p := range route[1:] {
 		legs[i+1], _ = g.legCost(route[i], p)
 	}
-	sight := waypointSight{t: g.terrain(), route: route}
+	sight := waypointSight{t: g.Terrain(), route: route}
 	kept := []Point{route[0]}
 	for from := 0; from < len(route)-1 && c.Err() == nil; {
 		next := from + 1
@@ -67,7 +68,7 @@ func (g lines) dropNeedlessBends(c task.Checkpoint, route []Point) []Point {
 
 // waypointSight rules out most pairs of waypoints by the walls of the bare grid.
 type waypointSight struct {
-	t       *terrain
+	t       *grid.Terrain
 	route   []Point
 	indexes map[int32][]int // of the waypoints on each cell; nil until needed
 	flood   graph.BreadthFirst
@@ -97,22 +98,22 @@ func (s *waypointSight) listNearby(from int) bool {
 	if s.indexes == nil {
 		s.indexes = map[int32][]int{}
 		for i, p := range s.route {
-			s.indexes[t.id(p)] = append(s.indexes[t.id(p)], i)
+			s.indexes[t.ID(p)] = append(s.indexes[t.ID(p)], i)
 		}
 	}
-	origin := t.positionOf(s.route[from])
+	origin := t.PositionOf(s.route[from])
 	s.flood.Reset()
-	s.flood.Add(t.id(s.route[from]))
+	s.flood.Add(t.ID(s.route[from]))
 	for id := range s.flood.All() {
 		if s.flood.Visited > most {
 			return false
 		}
-		p := t.point(id)
-		distance := geom.Spatial.Between(origin, t.positionOf(p))
-		for rest := t.around[id] & t.joining; rest != 0; rest &= rest - 1 {
-			d := firstOf(rest)
-			if !s.flood.Has(id+t.offsets[d]) && geom.Spatial.Between(origin, t.positionOf(p.Add(steps[d]))) >= distance {
-				s.flood.Add(id + t.offsets[d])
+		p := t.Point(id)
+		distance := geom.Spatial.Between(origin, t.PositionOf(p))
+		for rest := t.Around[id] & t.Joining; rest != 0; rest &= rest - 1 {
+			d := grid.FirstOf(rest)
+			if !s.flood.Has(id+t.Offsets[d]) && geom.Spatial.Between(origin, t.PositionOf(p.Add(grid.Steps[d]))) >= distance {
+				s.flood.Add(id + t.Offsets[d])
 			}
 		}
 	}
@@ -127,23 +128,23 @@ func (s *waypointSight) listNearby(from int) bool {
 
 // surelyHidden is a quick test for a wall on the line between two square cells. It looks
 // at the one cell in each column, or each row, whose middle the line passes.
-func surelyHidden(t *terrain, a, b Point) bool {
-	if t.moves.hex() {
+func surelyHidden(t *grid.Terrain, a, b Point) bool {
+	if t.Moves.Hex() {
 		return false
 	}
 	long, short := num.Abs(b.X-a.X), num.Abs(b.Y-a.Y)
-	ahead, aside := int32(cmp.Compare(b.X, a.X)), int32(cmp.Compare(b.Y, a.Y))*t.stride
+	ahead, aside := int32(cmp.Compare(b.X, a.X)), int32(cmp.Compare(b.Y, a.Y))*t.Stride
 	if short > long {
 		long, short = short, long
 		ahead, aside = aside, ahead
 	}
-	id := t.id(a)
+	id := t.ID(a)
 	for left, drift := long, long; left > 0; left-- {
 		drift += 2 * short
 		turns := num.OneIf(drift >= 2*long)
 		drift -= 2 * long * turns
 		id += ahead + aside*int32(turns)
-		if !t.isOpen(id) {
+		if !t.IsOpen(id) {
 			return true
 		}
 	}
@@ -211,14 +212,14 @@ func (g lines) nextWaypoint(points []Point, legs []float64, from int) (to int, c
 // replacesLegs returns the cost of a straight line, and whether it is clear and
 // no dearer than the legs that it would replace.
 func (g lines) replacesLegs(from, to Point, legs ...float64) (cost float64, ok bool) {
-	if surelyHidden(g.terrain(), from, to) {
+	if surelyHidden(g.Terrain(), from, to) {
 		return num.Inf, false
 	}
 	cost, clear := g.lineCost(from, to)
 	if !clear {
 		return num.Inf, false
 	}
-	if t := g.withEdges(); t.edgeCost(t.id(from), t.id(to)) != unset {
+	if t := g.withEdges(); t.EdgeCost(t.ID(from), t.ID(to)) != grid.Unset {
 		cost, _ = g.legCost(from, to)
 	}
 	var total num.Label
@@ -243,7 +244,7 @@ func turningPoints(path []Point) []Point {
 			turns = append(turns, p)
 		}
 		heading = step
-		if directionOf(step) == anyDirection {
+		if grid.DirectionOf(step) == grid.AnyDirection {
 			heading = Point{}
 		}
 	}

@@ -85,8 +85,8 @@ func newHierarchy(s *hierarchyShape, network *edgeStore) *hierarchy {
 	}
 }
 
-// cloneFor copies a hierarchy that is up to date, for a clone of its network.
-func (h *hierarchy) cloneFor(network *edgeStore) *hierarchy {
+// CloneFor copies a hierarchy that is up to date, for a clone of its network.
+func (h *hierarchy) CloneFor(network *edgeStore) *hierarchy {
 	clone := &hierarchy{
 		hierarchyShape: h.hierarchyShape,
 		network:        network,

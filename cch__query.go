@@ -200,7 +200,7 @@ func (h *hierarchy) unpack(s *upwardSearcher) {
 	s.costs = costs
 }
 
-// cheapestStep returns the least cost of a step of the path found.
+// CheapestStep returns the least cost of a step of the path found.
 func (s *upwardSearcher) cheapestStep() float64 {
 	least := num.OrderedBits(num.Inf)
 	for _, cost := range s.costs {

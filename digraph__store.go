@@ -116,11 +116,11 @@ func (n *edgeStore) edgesFor(backward bool) *adjacency {
 	return &n.out
 }
 
-func (n *edgeStore) costNow(key editlog.CostKey) float64 {
+func (n *edgeStore) CostNow(key editlog.CostKey) float64 {
 	return n.arcOf(key.Detail).Cost
 }
 
-func (n *edgeStore) hasFallen(key editlog.CostKey, before func(editlog.CostKey) float64) (editlog.CostKey, bool) {
+func (n *edgeStore) HasFallen(key editlog.CostKey, before func(editlog.CostKey) float64) (editlog.CostKey, bool) {
 	from, to := key.Node, n.edges[key.Detail].to
 	step := editlog.CostKey{Node: from, Detail: to}
 	if from == to {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/nodetable"
 )
 
@@ -158,10 +159,10 @@ func (n *Network[N]) endsOfEdit(e editlog.Edit) [2]N {
 func (n *Network[N]) neighbourhood(node N) []N { return []N{node} }
 
 func (g *Grid) endsOfEdit(e editlog.Edit) [2]Point {
-	return [2]Point{g.cells.terrain().point(e.Node), g.cells.terrain().point(e.Detail)}
+	return [2]Point{g.cells.Terrain().Point(e.Node), g.cells.Terrain().Point(e.Detail)}
 }
 
 func (g *Grid) neighbourhood(p Point) (cells []Point) {
-	eachCell(cellRect(p).Inset(-1), func(cell Point) { cells = append(cells, cell) })
+	grid.EachCell(grid.CellRect(p).Inset(-1), func(cell Point) { cells = append(cells, cell) })
 	return cells
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -88,7 +89,7 @@ func (c *session[N]) fleetJob(ctx context.Context, starts, goals []N, opts Fleet
 		return nil, err
 	}
 	job := &fleetJob{rounds: opts.Rounds, progress: opts.Progress, endless: c.stored == nil}
-	if source, ok := c.nodes.(nodeSource[Point]); ok && cells != nil && cells.diagonalsMayCross() {
+	if source, ok := c.nodes.(nodeSource[Point]); ok && cells != nil && cells.DiagonalsMayCross() {
 		job.otherDiagonal = diagonalFinder(source)
 	}
 	job.starts, err = c.locateUnits(starts, "start")
@@ -112,7 +113,7 @@ func (c *session[N]) locateUnits(nodes []N, role string) (ids []int32, err error
 
 // gridUnder returns the grid that the graph is or embeds, if any. It refuses a graph
 // that Fleet cannot serve.
-func (c *session[N]) gridUnder() (*cellGrid, error) {
+func (c *session[N]) gridUnder() (*grid.Grid, error) {
 	if !c.isReversible() {
 		return nil, errors.New("astar: Fleet needs a Grid, a Network or a Reversible graph; see Undirected")
 	}
@@ -120,19 +121,19 @@ func (c *session[N]) gridUnder() (*cellGrid, error) {
 	if _, posed := inner.(interface{ isNumbered() }); posed {
 		return nil, errors.New("astar: Fleet cannot serve Poses, where units with different headings would share a cell")
 	}
-	host, onGrid := inner.(interface{ inner() *cellGrid })
+	host, onGrid := inner.(interface{ inner() *grid.Grid })
 	if !onGrid || logOf(inner) == nil {
 		return nil, nil
 	}
 	return host.inner(), checkUnitsOfOneCell(host.inner())
 }
 
-func checkUnitsOfOneCell(g *cellGrid) error {
-	switch v := g.view(); {
-	case v != nil && v.shape.size > 1:
-		return fmt.Errorf("astar: Fleet needs units of one cell, but Rules.Size is %d", v.shape.size)
-	case v != nil && v.shape.radius > 0.5:
-		return fmt.Errorf("astar: Fleet needs units of one cell, but Rules.Radius is %v, which is over 0.5", v.shape.radius)
+func checkUnitsOfOneCell(g *grid.Grid) error {
+	switch v := g.View(); {
+	case v != nil && v.Shape.Size > 1:
+		return fmt.Errorf("astar: Fleet needs units of one cell, but Rules.Size is %d", v.Shape.Size)
+	case v != nil && v.Shape.Radius > 0.5:
+		return fmt.Errorf("astar: Fleet needs units of one cell, but Rules.Radius is %v, which is over 0.5", v.Shape.Radius)
 	}
 	return nil
 }

@@ -88,7 +88,7 @@ func (j *fleetJob) newRoadmap(ctx context.Context) *roadmap {
 
 // A walledSpace has nodes on which no unit can stand.
 type walledSpace interface {
-	cost(id int32) (float64, error)
+	Cost(id int32) (float64, error)
 }
 
 // place returns the units' starts or goals as nodes of the roadmap.
@@ -100,7 +100,7 @@ func (j *fleetJob) place(ids []int32, role string) ([]int32, error) {
 		var cost float64
 		var err error
 		if hasWalls {
-			cost, err = walled.cost(id)
+			cost, err = walled.Cost(id)
 		}
 		owner, taken := owners[id]
 		switch name := j.search.Caller.Name; {

@@ -4,12 +4,13 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
 )
 
 // parseGrid reads a drawing, and the cells marked as its start and goal.
-func parseGrid(drawing string, moves gridMoves) (g *cellGrid, start, goal Point, err error) {
+func parseGrid(drawing string, moves grid.Moves) (g *grid.Grid, start, goal Point, err error) {
 	open := ".SG*"
 	if !strings.ContainsAny(drawing, "Gg") {
 		open += "E" // beside a G, it might be an entrance or an enemy
@@ -75,23 +76,23 @@ func findDrawnEnds(rows []drawnLine) (start, goal Point, err error) {
 }
 
 // draw writes a drawing that parseGrid reads back.
-func draw(g *cellGrid, path []Point) string {
+func draw(g *grid.Grid, path []Point) string {
 	bounds := g.Bounds()
 	if bounds.Empty() {
 		return ""
 	}
-	moves := g.terrain().moves
+	moves := g.Terrain().Moves
 	cells := drawCells(g, path)
 	width := bounds.Dx()
 	var text []byte
 	for y := range bounds.Dy() {
 		row := cells[y*width:][:width]
-		if !moves.hexColumns() {
-			text = appendDrawnLine(text, moves.shift(Pt(0, y)), row, 1)
+		if !moves.HexColumns() {
+			text = appendDrawnLine(text, moves.Shift(Pt(0, y)), row, 1)
 			continue
 		}
 		// Every other column is half a cell lower, so a row takes two lines.
-		high := moves.shift(Point{}) // the first column that is not shifted down
+		high := moves.Shift(Point{}) // the first column that is not shifted down
 		low := 1 - high
 		text = appendDrawnLine(text, 2*high, row[high:], 2)
 		text = appendDrawnLine(text, 2*low, row[low:], 2)
@@ -100,12 +101,12 @@ func draw(g *cellGrid, path []Point) string {
 }
 
 // drawCells returns the letter of each cell, row by row.
-func drawCells(g *cellGrid, path []Point) []byte {
-	_, _ = g.settled(task.Checkpoint{}) // for speed; a bad rule shows as open
+func drawCells(g *grid.Grid, path []Point) []byte {
+	_, _ = g.Settled(task.Checkpoint{}) // for speed; a bad rule shows as open
 	bounds := g.Bounds()
 	width := bounds.Dx()
 	cells := make([]byte, 0, width*bounds.Dy())
-	eachCell(bounds, func(p Point) {
+	grid.EachCell(bounds, func(p Point) {
 		letter := byte('.')
 		if g.Cost(p) == num.Inf {
 			letter = '#'

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/astar/astar/internal/grid"
 )
 
 // This file works out which letters of a drawing are its cells, however it is spaced.
@@ -81,7 +83,7 @@ func (d drawnLines) firstUneven() int {
 }
 
 // rowsOf decides what a drawing's spaces mean, and returns its rows.
-func rowsOf(lines []drawnLine, moves gridMoves) ([]drawnLine, error) {
+func rowsOf(lines []drawnLine, moves grid.Moves) ([]drawnLine, error) {
 	drawn := drawnLines(slices.DeleteFunc(slices.Clone(lines), drawnLine.blank))
 	if len(drawn) == 0 {
 		return nil, drawnLine{number: max(len(lines), 1)}.fault("the drawing is empty")
@@ -228,11 +230,11 @@ func (l drawnLine) withFloor(tabbed bool) (drawnLine, error) {
 
 // unstagger joins the pairs of lines that Draw writes for columns of hexagons.
 // It returns nil for any other drawing.
-func unstagger(lines []drawnLine, moves gridMoves) (rows []drawnLine) {
-	if !moves.hexColumns() || len(lines)%2 == 1 {
+func unstagger(lines []drawnLine, moves grid.Moves) (rows []drawnLine) {
+	if !moves.HexColumns() || len(lines)%2 == 1 {
 		return nil
 	}
-	high := moves.shift(Point{})
+	high := moves.Shift(Point{})
 	for pair := range slices.Chunk(lines, 2) {
 		even, odd := pair[high], pair[1-high] // by the columns that they hold
 		extra := len(even.cells) - len(odd.cells)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -122,6 +123,6 @@ func (a *alphabet) priced(costs map[rune]float64) (*alphabet, error) {
 }
 
 // grid builds a grid from rows laid end to end.
-func (a *alphabet) grid(cells []byte, width int, moves gridMoves) (*cellGrid, error) {
-	return buildGrid(width, len(cells)/width, moves, func(p Point) float64 { return a.costs[cells[p.Y*width+p.X]] })
+func (a *alphabet) grid(cells []byte, width int, moves grid.Moves) (*grid.Grid, error) {
+	return grid.Build(width, len(cells)/width, moves, func(p Point) float64 { return a.costs[cells[p.Y*width+p.X]] })
 }

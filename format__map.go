@@ -8,10 +8,11 @@ import (
 	"strings"
 
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/grid"
 )
 
 // readMap reads a Moving AI map, with other costs for some letters.
-func readMap(r io.Reader, moves gridMoves, costs map[rune]float64) (*cellGrid, error) {
+func readMap(r io.Reader, moves grid.Moves, costs map[rune]float64) (*grid.Grid, error) {
 	letters, err := newAlphabet(".GSE", "@OTW").priced(costs)
 	if err != nil {
 		return nil, err
@@ -21,7 +22,7 @@ func readMap(r io.Reader, moves gridMoves, costs map[rune]float64) (*cellGrid, e
 	if err != nil {
 		return nil, lines.fault(err)
 	}
-	if err := checkGrid(width, height, moves); err != nil {
+	if err := grid.Check(width, height, moves); err != nil {
 		return nil, lines.fault(err)
 	}
 	cells, err := readMapRows(lines, letters, width, height)

@@ -9,6 +9,7 @@ import (
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
 )
@@ -24,7 +25,7 @@ var (
 )
 
 // picture draws a grid that has cells.
-func picture(g *cellGrid, path, explored []Point, scale int) (image.Image, error) {
+func picture(g *grid.Grid, path, explored []Point, scale int) (image.Image, error) {
 	b := g.Bounds()
 	switch {
 	case scale < 1:
@@ -33,13 +34,13 @@ func picture(g *cellGrid, path, explored []Point, scale int) (image.Image, error
 		return nil, fmt.Errorf("%w: at scale %d the image has more than %d pixels", fault.ErrLimit, scale, graph.MaxCells)
 	}
 	newCanvas := squareCanvas
-	if moves := g.terrain().moves; moves.hex() {
+	if moves := g.Terrain().Moves; moves.Hex() {
 		newCanvas = layout{moves}.hexCanvas
 	}
 	img, paint := newCanvas(b, scale)
-	_, _ = g.settled(task.Checkpoint{}) // for speed; a bad rule shows as a wall
-	costs := g.terrain().costRange()
-	eachCell(b, func(p Point) { paint(p, colorOfCost(g.Cost(p), costs)) })
+	_, _ = g.Settled(task.Checkpoint{}) // for speed; a bad rule shows as a wall
+	costs := g.Terrain().CostRange()
+	grid.EachCell(b, func(p Point) { paint(p, colorOfCost(g.Cost(p), costs)) })
 	for _, p := range explored {
 		paint(p, blend(colorOfCost(g.Cost(p), costs), exploredColor, 0.4))
 	}
@@ -50,7 +51,7 @@ func picture(g *cellGrid, path, explored []Point, scale int) (image.Image, error
 		paint(path[len(path)-1], goalColor)
 		paint(path[0], startColor)
 	}
-	drawFences(g.terrain(), img, scale)
+	drawFences(g.Terrain(), img, scale)
 	return img, nil
 }
 
@@ -88,10 +89,10 @@ const outlinedFrom = 8
 // hexCanvas returns a blank image for hexagons, and its painter.
 func (m layout) hexCanvas(cells image.Rectangle, scale int) (*image.RGBA, cellPainter) {
 	along, across := float64(cells.Dx()), float64(cells.Dy())
-	if m.hexColumns() {
+	if m.HexColumns() {
 		along, across = across, along
 	}
-	right, bottom := m.pixelOf(m.upright(along, float64((across-1.0/3)*linePitch)), scale)
+	right, bottom := m.pixelOf(m.Upright(along, float64((across-1.0/3)*grid.LinePitch)), scale)
 	img := image.NewRGBA(image.Rect(0, 0, int(math.Ceil(right)), int(math.Ceil(bottom))))
 	return img, func(p Point, c color.RGBA) {
 		if p.In(cells) {
@@ -104,8 +105,8 @@ func (m layout) paintHexagon(img *image.RGBA, p Point, scale int, c color.RGBA) 
 	const outlineWidth = 0.6 // in pixels
 	half := float64(float64(scale) / 2)
 	m.eachPixelNear(p, scale, scale*2/3+1, func(pixel Point, dx, dy float64) {
-		offset := m.upright(math.Abs(dx), math.Abs(dy))
-		towardSlantedSide := float64(offset.X/2) + float64(offset.Y*linePitch)
+		offset := m.Upright(math.Abs(dx), math.Abs(dy))
+		towardSlantedSide := float64(offset.X/2) + float64(offset.Y*grid.LinePitch)
 		inset := half - max(offset.X, towardSlantedSide) // how far inside the nearest side
 		switch {
 		case inset < 0:
@@ -118,24 +119,24 @@ func (m layout) paintHexagon(img *image.RGBA, p Point, scale int, c color.RGBA) 
 }
 
 // drawFences draws a line inside each side of a cell whose step out is closed.
-func drawFences(t *terrain, img *image.RGBA, scale int) {
+func drawFences(t *grid.Terrain, img *image.RGBA, scale int) {
 	if scale < outlinedFrom/2 {
 		return
 	}
-	t.eachEdge(func(from, to Point, cost float64) {
-		if cost == num.Inf && !t.moves.crossesCorner(t.stepBetween(from, to)) {
-			layout{t.moves}.drawFence(img, from, to, scale)
+	t.EachEdge(func(from, to Point, cost float64) {
+		if cost == num.Inf && !t.Moves.CrossesCorner(t.StepBetween(from, to)) {
+			layout{t.Moves}.drawFence(img, from, to, scale)
 		}
 	})
 }
 
 // drawFence draws a line inside the side of p that it shares with a neighbour.
 func (m layout) drawFence(img *image.RGBA, p, neighbour Point, scale int) {
-	here, there := m.centre(p), m.centre(neighbour)
+	here, there := m.Centre(p), m.Centre(neighbour)
 	normalX, normalY := there.X-here.X, there.Y-here.Y
 	half := float64(float64(scale) / 2)
 	thickness := max(half/6, 1)
-	halfSide := float64(scale) * geom.Euclidean.Between(m.outline()[0], m.outline()[1]) / 2
+	halfSide := float64(scale) * geom.Euclidean.Between(m.Outline()[0], m.Outline()[1]) / 2
 	m.eachPixelNear(p, scale, scale, func(pixel Point, dx, dy float64) {
 		inset := half - (float64(dx*normalX) + float64(dy*normalY))
 		alongSide := math.Abs(float64(dx*normalY) - float64(dy*normalX))
@@ -148,9 +149,9 @@ func (m layout) drawFence(img *image.RGBA, p, neighbour Point, scale int) {
 // eachPixelNear visits the square of pixels within reach of the centre of a cell,
 // with the offset of each pixel's centre from it.
 func (m layout) eachPixelNear(cell Point, scale, reach int, visit func(pixel Point, dx, dy float64)) {
-	x, y := m.pixelOf(m.centre(cell), scale)
-	square := cellRect(Pt(int(x), int(y))).Inset(-reach)
-	eachCell(square, func(pixel Point) {
+	x, y := m.pixelOf(m.Centre(cell), scale)
+	square := grid.CellRect(Pt(int(x), int(y))).Inset(-reach)
+	grid.EachCell(square, func(pixel Point) {
 		visit(pixel, float64(pixel.X)+0.5-x, float64(pixel.Y)+0.5-y)
 	})
 }
@@ -158,8 +159,8 @@ func (m layout) eachPixelNear(cell Point, scale, reach int, visit func(pixel Poi
 // pixelOf returns where a position falls on an image.
 func (m layout) pixelOf(p geom.Position, scale int) (x, y float64) {
 	margin := geom.Position{X: 0.5, Y: 0.5}
-	if m.hex() {
-		margin = m.upright(0.5, 2*linePitch/3)
+	if m.Hex() {
+		margin = m.Upright(0.5, 2*grid.LinePitch/3)
 	}
 	return float64((p.X + margin.X) * float64(scale)), float64((p.Y + margin.Y) * float64(scale))
 }
@@ -171,4 +172,4 @@ func blend(a, b color.RGBA, share float64) color.RGBA {
 }
 
 // A layout draws the cells of a move rule.
-type layout struct{ gridMoves }
+type layout struct{ grid.Moves }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"math"
+
+	"github.com/astar/astar/internal/grid"
 )
 
 var gridFrame = frame{name: "astargrd", version: 1, what: "saved grid"}
@@ -13,25 +15,25 @@ var gridFrame = frame{name: "astargrd", version: 1, what: "saved grid"}
 const longestStoredRun = 1 << 12
 
 // marshalGrid writes the format that docs/formats.md describes, which later releases must go on reading.
-func marshalGrid(g *cellGrid) ([]byte, error) {
-	t := g.terrain()
-	v := cmp.Or(g.view(), &view{})
-	if v.rulesCosts() {
+func marshalGrid(g *grid.Grid) ([]byte, error) {
+	t := g.Terrain()
+	v := cmp.Or(g.View(), &grid.View{})
+	if v.RulesCosts() {
 		return nil, errors.New("astar: a view cannot save its Cost function; save the grid that it was made from")
 	}
-	if v.rulesSteps() {
+	if v.RulesSteps() {
 		return nil, errors.New("astar: a view cannot save its Step function; save the grid that it was made from")
 	}
-	if v.shape.hasMargin() {
+	if v.Shape.HasMargin() {
 		return nil, errors.New("astar: a view cannot save its Margin; save the grid that it was made from")
 	}
-	if err := v.shape.checkOn(t.moves); err != nil { // a load may have changed the moves
+	if err := v.Shape.CheckOn(t.Moves); err != nil { // a load may have changed the moves
 		return nil, err
 	}
-	unitSize := min(max(v.shape.size, 1), math.MaxInt32)
+	unitSize := min(max(v.Shape.Size, 1), math.MaxInt32)
 	data := gridFrame.begin()
-	data = appendVarints(data, int(t.moves), t.width, t.height, unitSize)
-	data = appendCost(data, v.shape.radius)
+	data = appendVarints(data, int(t.Moves), t.Width, t.Height, unitSize)
+	data = appendCost(data, v.Shape.Radius)
 	data = appendStoredCells(data, t)
 	data = appendStoredEdges(data, t)
 	return seal(data), nil
@@ -39,7 +41,7 @@ func marshalGrid(g *cellGrid) ([]byte, error) {
 
 // appendStoredCells appends the palette of distinct costs, and then the cells as
 // runs of one cost.
-func appendStoredCells(data []byte, t *terrain) []byte {
+func appendStoredCells(data []byte, t *grid.Terrain) []byte {
 	var palette, runs []byte
 	indexOf := map[float64]int{}
 	addRun := func(cost float64, length int) {
@@ -54,8 +56,8 @@ func appendStoredCells(data []byte, t *terrain) []byte {
 
 	var runCost float64
 	runLength := 0
-	eachCell(t.bounds(), func(p Point) {
-		cost := t.costs[t.id(p)]
+	grid.EachCell(t.Bounds(), func(p Point) {
+		cost := t.Costs[t.ID(p)]
 		costChanges := runLength > 0 && cost != runCost
 		if costChanges || runLength == longestStoredRun {
 			addRun(runCost, runLength)
@@ -81,11 +83,11 @@ func appendRun(data []byte, index, length int) []byte {
 }
 
 // appendStoredEdges appends the number of edges, and then the ends and cost of each.
-func appendStoredEdges(data []byte, t *terrain) []byte {
+func appendStoredEdges(data []byte, t *grid.Terrain) []byte {
 	var edges []byte
 	count := 0
-	t.eachEdge(func(from, to Point, cost float64) {
-		edges = appendVarints(edges, indexInArea(t.bounds(), from), indexInArea(t.bounds(), to))
+	t.EachEdge(func(from, to Point, cost float64) {
+		edges = appendVarints(edges, grid.IndexInArea(t.Bounds(), from), grid.IndexInArea(t.Bounds(), to))
 		edges = appendCost(edges, cost)
 		count++
 	})
@@ -93,7 +95,7 @@ func appendStoredEdges(data []byte, t *terrain) []byte {
 	return append(data, edges...)
 }
 
-func unmarshalGrid(data []byte) (*cellGrid, error) {
+func unmarshalGrid(data []byte) (*grid.Grid, error) {
 	g, err := readGrid(data)
 	if err != nil {
 		return nil, gridFrame.fault(err)
@@ -101,18 +103,18 @@ func unmarshalGrid(data []byte) (*cellGrid, error) {
 	return g, nil
 }
 
-func readGrid(data []byte) (*cellGrid, error) {
+func readGrid(data []byte) (*grid.Grid, error) {
 	r, err := gridFrame.open(data)
 	if err != nil {
 		return nil, err
 	}
-	moves := gridMoves(r.number(math.MaxUint8, "the move rule"))
+	moves := grid.Moves(r.number(math.MaxUint8, "the move rule"))
 	width := r.number(math.MaxInt32, "the width")
 	height := r.number(math.MaxInt32, "the height")
-	var unit gridRules
+	var unit grid.Rules
 	unit.Size = r.number(math.MaxInt32, "the unit's size")
 	unit.Radius = r.cost()
-	if err := cmp.Or(r.err, checkGrid(width, height, moves)); err != nil {
+	if err := cmp.Or(r.err, grid.Check(width, height, moves)); err != nil {
 		return nil, err
 	}
 	palette := r.palette()
@@ -133,7 +135,7 @@ func readGrid(data []byte) (*cellGrid, error) {
 	}
 
 	var index, length int
-	g, err := buildGrid(width, height, moves, func(Point) float64 {
+	g, err := grid.Build(width, height, moves, func(Point) float64 {
 		if length == 0 {
 			index, length = runs.run(len(palette))
 		}

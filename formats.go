@@ -7,6 +7,8 @@ import (
 	"image/color"
 	"io"
 	"reflect"
+
+	"github.com/astar/astar/internal/grid"
 )
 
 // This file reads and writes maps. docs/formats.md describes each format.
@@ -20,7 +22,7 @@ import (
 // dots, spaces or a spreadsheet's empty cells may be the floor instead, as in
 // "S    G". A drawing that could be read either way is refused.
 func ParseGrid(drawing string, moves Moves) (g *Grid, start, goal Point, err error) {
-	cells, start, goal, err := parseGrid(drawing, gridMoves(moves))
+	cells, start, goal, err := parseGrid(drawing, grid.Moves(moves))
 	g, err = loaded(cells, err)
 	return g, start, goal, err
 }
@@ -46,7 +48,7 @@ func ReadMap(r io.Reader, moves Moves) (*Grid, error) { return ReadMapWithCosts(
 // case; +Inf is a wall. They may be letters of your own, from ASCII. Those that
 // you leave out keep their usual cost.
 func ReadMapWithCosts(r io.Reader, moves Moves, costs map[rune]float64) (*Grid, error) {
-	return loaded(readMap(r, gridMoves(moves), costs))
+	return loaded(readMap(r, grid.Moves(moves), costs))
 }
 
 // Scenario is one query of a Moving AI .scen file.
@@ -91,7 +93,7 @@ func GridFromImage(img image.Image, moves Moves, cost func(color.Color) float64)
 		cost, _ = Occupancy(0.196, false)
 	}
 	b := img.Bounds()
-	return loaded(buildGrid(b.Dx(), b.Dy(), gridMoves(moves), func(p Point) float64 { return cost(img.At(b.Min.X+p.X, b.Min.Y+p.Y)) }))
+	return loaded(grid.Build(b.Dx(), b.Dy(), grid.Moves(moves), func(p Point) float64 { return cost(img.At(b.Min.X+p.X, b.Min.Y+p.Y)) }))
 }
 
 // Occupancy returns a cost for [GridFromImage] from the free_thresh and negate
@@ -154,7 +156,7 @@ func (g *Grid) UnmarshalBinary(data []byte) error {
 	if err != nil {
 		return err
 	}
-	g.cells.replaceWith(&other.cells)
+	g.cells.ReplaceWith(&other.cells)
 	return nil
 }
 

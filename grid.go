@@ -6,6 +6,7 @@ import (
 	"image"
 
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/grid"
 )
 
 // Grid is a rectangle of cells, each a wall or open at some cost. A step costs
@@ -14,10 +15,10 @@ import (
 //
 // Any number of goroutines may search a Grid at once. An edit needs exclusive
 // access, like a write to a map.
-type Grid struct{ cells cellGrid }
+type Grid struct{ cells grid.Grid }
 
 // inner allows for a nil Grid.
-func (g *Grid) inner() *cellGrid {
+func (g *Grid) inner() *grid.Grid {
 	if g == nil {
 		return nil
 	}
@@ -25,11 +26,11 @@ func (g *Grid) inner() *cellGrid {
 }
 
 // loaded wraps a finished map, and precomputes what its first search would otherwise have to.
-func loaded(cells *cellGrid, err error) (*Grid, error) {
+func loaded(cells *grid.Grid, err error) (*Grid, error) {
 	if err != nil {
 		return nil, err
 	}
-	precompute(cells.terrain())
+	precompute(cells.Terrain())
 	return &Grid{*cells}, nil
 }
 
@@ -57,16 +58,16 @@ const (
 )
 
 // String returns the rule as it is written in Go.
-func (m Moves) String() string { return gridMoves(m).String() }
+func (m Moves) String() string { return grid.Moves(m).String() }
 
 // Distance returns the number of steps between two cells on open ground: the range
 // of a weapon or a spell. It is 0 if m is not a move rule.
-func (m Moves) Distance(a, b Point) int { return gridMoves(m).Distance(a, b) }
+func (m Moves) Distance(a, b Point) int { return grid.Moves(m).Distance(a, b) }
 
 // NewGrid returns a grid of open cells that cost 1. It refuses with [ErrLimit]
 // a grid of more than 2^28 cells, or 2^24 on 32-bit platforms and WebAssembly.
 func NewGrid(width, height int, moves Moves) (*Grid, error) {
-	cells, err := buildGrid(width, height, gridMoves(moves), func(Point) float64 { return 1 })
+	cells, err := grid.Build(width, height, grid.Moves(moves), func(Point) float64 { return 1 })
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +89,7 @@ func GridFromMatrix[T any](rows [][]T, moves Moves, cost func(T) float64) (*Grid
 			return nil, fmt.Errorf("astar: ragged matrix: row %d has %d cells, but row 0 has %d", y, len(row), width)
 		}
 	}
-	return loaded(buildGrid(width, len(rows), gridMoves(moves), func(p Point) float64 { return cost(rows[p.Y][p.X]) }))
+	return loaded(grid.Build(width, len(rows), grid.Moves(moves), func(p Point) float64 { return cost(rows[p.Y][p.X]) }))
 }
 
 // Bounds returns the rectangle that holds the cells. Its Min is (0, 0).
@@ -144,8 +145,8 @@ func (g *Grid) Estimate(from, goal Point) float64 { return g.inner().Estimate(fr
 // AppendEdges appends the steps allowed from a cell; a wall has none.
 func (g *Grid) AppendEdges(dst []Edge[Point], from Point) []Edge[Point] {
 	var room [8]graph.Arc
-	for _, step := range g.inner().appendSteps(room[:0], from) {
-		dst = append(dst, Edge[Point]{g.cells.terrain().endOf(from, step), step.Cost})
+	for _, step := range g.inner().AppendSteps(room[:0], from) {
+		dst = append(dst, Edge[Point]{g.cells.Terrain().EndOf(from, step), step.Cost})
 	}
 	return dst
 }
@@ -161,26 +162,26 @@ func (g *Grid) Nearest(p Point) (Point, bool) {
 	if g.Bounds().Empty() {
 		return p, false
 	}
-	if g.cells.isOpen(p) {
+	if g.cells.IsOpen(p) {
 		return p, true
 	}
-	if bare := (&Grid{*g.cells.bare()}); bare.cells.isOpen(p) {
+	if bare := (&Grid{*g.cells.Bare()}); bare.cells.IsOpen(p) {
 		return g.nearestByWalking(bare, p)
 	}
-	return g.cells.nearestOpen(p)
+	return g.cells.NearestOpen(p)
 }
 
 func (g *Grid) nearestByWalking(bare *Grid, p Point) (Point, bool) {
 	ctx := context.Background()
 	s := Searcher[Point]{Graph: bare}
-	walk, err := s.Find(ctx, Query[Point]{Starts: []Point{p}, IsGoal: g.cells.isOpen})
+	walk, err := s.Find(ctx, Query[Point]{Starts: []Point{p}, IsGoal: g.cells.IsOpen})
 	if err != nil {
 		return p, false
 	}
 	best := walk.Nodes[len(walk.Nodes)-1]
 	asNear, _ := s.FieldFrom(ctx, walk.Cost, p) // if this fails, the field is empty
 	for cell := range asNear.All() {
-		if g.number(cell) < g.number(best) && g.cells.isOpen(cell) {
+		if g.number(cell) < g.number(best) && g.cells.IsOpen(cell) {
 			best = cell
 		}
 	}
@@ -193,15 +194,15 @@ func (g *Grid) nearestByWalking(bare *Grid, p Point) (Point, bool) {
 // The grid follows its connected components through small edits, so this mostly
 // takes constant time. Otherwise it is a greedy search.
 func (g *Grid) Connected(from, to Point) bool {
-	if !g.inner().isOpen(from) || !g.inner().isOpen(to) {
+	if !g.inner().IsOpen(from) || !g.inner().IsOpen(to) {
 		return false
 	}
-	connected, known := g.cells.connectedByRegions(from, to)
+	connected, known := g.cells.ConnectedByRegions(from, to)
 	if known {
 		return connected
 	}
 	s := Searcher[Point]{Graph: g}
-	if g.cells.hasModerateCosts() {
+	if g.cells.HasModerateCosts() {
 		s.Weight = 4
 	}
 	_, err := s.Search(context.Background(), from, to)

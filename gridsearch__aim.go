@@ -3,6 +3,7 @@ package astar
 import (
 	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/geom"
+	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/search"
 )
@@ -30,13 +31,13 @@ func (s *gridSpace) aim() {
 	r := s.request
 	goals := s.request.Goals
 	g := &r.Guide
-	metric := t.moves.metric()
+	metric := t.Moves.Metric()
 	if g.Kind == estimate.ByMetric && !s.standIns {
 		metric = g.Metric
 	}
-	s.aimBoxes(t.fit(metric))
+	s.aimBoxes(t.Fit(metric))
 
-	s.gridAim = gridAim{longLength: straightLength, shortLength: diagonalLength - straightLength}
+	s.gridAim = gridAim{longLength: grid.StraightLength, shortLength: grid.DiagonalLength - grid.StraightLength}
 	// The user's heuristic knows nothing of stand-ins, but may still close cells.
 	s.asksBarrier = g.Kind == estimate.ByUser && (s.standIns || r.Unguided)
 	s.asksUser = g.Kind == estimate.ByUser && !s.asksBarrier
@@ -44,58 +45,58 @@ func (s *gridSpace) aim() {
 	if s.byLandmarks {
 		s.landmarks.Aim(g.Landmarks, s.request.FirstStart(), goals, r.Closest)
 	}
-	if t.moves == gridFour {
-		s.shortLength = straightLength
-	} else if t.moves.hex() {
+	if t.Moves == grid.Four {
+		s.shortLength = grid.StraightLength
+	} else if t.Moves.Hex() {
 		s.shortLength = 0
 	}
 	// Short of the truth, this would let ties spread; beyond it, it may miss the
 	// shortest of them, which shows only with UnitDiagonals.
-	s.lengthPerCost = (diagonalLength + 1) / min(max(t.costRange().Least, num.Tiny), num.Vast)
-	if t.moves&gridUnitDiagonals != 0 {
-		s.lengthPerCost *= straightLength / (diagonalLength + 1.0)
+	s.lengthPerCost = (grid.DiagonalLength + 1) / min(max(t.CostRange().Least, num.Tiny), num.Vast)
+	if t.Moves&grid.UnitDiagonals != 0 {
+		s.lengthPerCost *= grid.StraightLength / (grid.DiagonalLength + 1.0)
 	}
 	if g.Kind == estimate.NoGoal {
 		s.gridAim = gridAim{linear: true}
 	} else if len(goals) == 1 && len(s.boxes.All) == 1 && s.boxes.Warp == nil && goals[0].Cost == 0 && g.Kind != estimate.ByUser {
-		s.aimAtOneCell(t.point(goals[0].ID))
+		s.aimAtOneCell(t.Point(goals[0].ID))
 	}
 	s.simple = s.linear && !s.byLandmarks
 }
 
-func (s *gridSpace) aimBoxes(fitted fittedMetric) {
+func (s *gridSpace) aimBoxes(fitted grid.FittedMetric) {
 	t := s.t
 	r := s.request
 	s.fitted = fitted
-	s.boxes.Reset(fitted.metric, fitted.scale)
+	s.boxes.Reset(fitted.Metric, fitted.Scale)
 	for _, goal := range r.Goals {
-		s.boxes.Add(estimate.Target{Position: fitted.positionOf(t.point(goal.ID)), Cost: goal.Cost})
+		s.boxes.Add(estimate.Target{Position: fitted.PositionOf(t.Point(goal.ID)), Cost: goal.Cost})
 	}
 	if len(r.Goals) > 0 && len(r.Starts) > 0 {
-		s.boxes.Group(fitted.positionOf(t.point(r.Starts[0].ID)))
-		s.boxes.AllowFor(fitted.undercuts)
+		s.boxes.Group(fitted.PositionOf(t.Point(r.Starts[0].ID)))
+		s.boxes.AllowFor(fitted.Undercuts)
 	}
 }
 
 func (s *gridSpace) aimAtOneCell(goal Point) {
 	t := s.t
-	metric := s.fitted.metric
-	scale := s.fitted.scale
+	metric := s.fitted.Metric
+	scale := s.fitted.Scale
 	switch metric {
 	case geom.Euclidean:
 	case geom.Cubic:
 		s.hexagonal = true
-		s.goal = t.moves.doubled(goal)
+		s.goal = t.Moves.Doubled(goal)
 		s.long = scale
 	default:
 		s.goal = goal
 		s.long = float64(scale * metric.Span(geom.Position{X: 1}))
 		s.short = float64(scale*metric.Span(geom.Position{X: 1, Y: 1})) - s.long
-		s.linear = metric == t.moves.metric() || s.long*float64(t.width+t.height) < num.Coarse // see shave
+		s.linear = metric == t.Moves.Metric() || s.long*float64(t.Width+t.Height) < num.Coarse // see shave
 	}
 }
 
-func (s *gridSpace) Estimate(id int32) search.Estimate { return s.estimateAt(id, s.t.point(id)) }
+func (s *gridSpace) Estimate(id int32) search.Estimate { return s.estimateAt(id, s.t.Point(id)) }
 
 func (s *gridSpace) estimateAt(id int32, p Point) search.Estimate {
 	if !s.linear {
@@ -116,10 +117,10 @@ func (a *gridAim) linearEstimate(p Point) search.Estimate {
 
 func (s *gridSpace) estimateOtherwise(id int32, p Point) search.Estimate {
 	if s.hexagonal && !s.byLandmarks {
-		steps := hexDistance(s.t.moves.doubled(p).Sub(s.goal))
-		return search.Estimate{Cost: s.long * float64(steps), Length: uint32(straightLength * steps)}
+		steps := grid.HexDistance(s.t.Moves.Doubled(p).Sub(s.goal))
+		return search.Estimate{Cost: s.long * float64(steps), Length: uint32(grid.StraightLength * steps)}
 	}
-	here := s.fitted.positionOf(p)
+	here := s.fitted.PositionOf(p)
 	cost, best := s.boxes.Estimate(here)
 	switch {
 	case s.asksUser:
@@ -135,7 +136,7 @@ func (s *gridSpace) estimateOtherwise(id int32, p Point) search.Estimate {
 	}
 	gap := best.Gap(s.boxes.Warp.Move(here))
 	x, y := int(gap.X), int(gap.Y)
-	length := uint32(straightLength*max(x, y, int(gap.Z)) + s.shortLength*min(x, y))
+	length := uint32(grid.StraightLength*max(x, y, int(gap.Z)) + s.shortLength*min(x, y))
 	if best.IsPortal {
 		length += uint32(min(best.Beyond*s.lengthPerCost, longest))
 	}

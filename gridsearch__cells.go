@@ -5,6 +5,7 @@ import (
 
 	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
@@ -19,7 +20,7 @@ type cellEngine struct {
 
 	straightens  bool
 	weighted     bool
-	straightener straightener
+	straightener grid.Straightener
 	anyStep      func(from, to int32) float64 // costOnHexagons
 }
 
@@ -41,8 +42,8 @@ func (e *cellEngine) Prepare(_ task.Checkpoint, tree *search.Tree) (search.Expan
 	r := e.request
 	e.aim()
 	e.lookBack.Reset(e.gridSpace, r, r.AllowsShortCuts(), false)
-	costs := t.costRange()
-	e.flat = t.even()
+	costs := t.CostRange()
+	e.flat = t.Even()
 	e.flatCost = 0
 	if e.flat {
 		e.flatCost = costs.Least
@@ -50,27 +51,27 @@ func (e *cellEngine) Prepare(_ task.Checkpoint, tree *search.Tree) (search.Expan
 	e.tieSlack = int64(2 * num.Noise * num.OneIf(tree.TiesByLength))
 	e.weighted = tree.Weight > 1
 	// The user's heuristic may keep the search out of cells that a line would cross.
-	e.straightens = t.moves.hex() && r.AllowsShortCuts() && r.Guide.Kind != estimate.ByUser
+	e.straightens = t.Moves.Hex() && r.AllowsShortCuts() && r.Guide.Kind != estimate.ByUser
 	// One step raises f by less than this many cheapest steps.
-	rise := min(2*(costs.Most/t.cheapestStep()+tree.Weight), widestRise)
-	tree.SetBucketsPerCost(search.RingSize / rise / t.cheapestStep())
+	rise := min(2*(costs.Most/t.CheapestStep()+tree.Weight), widestRise)
+	tree.SetBucketsPerCost(search.RingSize / rise / t.CheapestStep())
 	return e, nil
 }
 
 func (e *cellEngine) Expand(tree *search.Tree, id int32) error {
 	s := e.gridSpace
 	t := s.t
-	if t.nearEdge(id) || s.sweeps {
+	if t.NearEdge(id) || s.sweeps {
 		s.relaxSteps(tree, id, s.stepsAt(id))
 		return s.finishExpansion(tree)
 	}
-	around := t.around[id]
-	costs := t.costs
+	around := t.Around[id]
+	costs := t.Costs
 	flat := e.flat
 	cost := e.flatCost
-	if s.dynamic && !s.memo.untouchedAround(t, id, cost) {
-		costs = s.memo.known()
-		around &= t.openAround(costs, id)
+	if s.dynamic && !s.memo.UntouchedAround(t, id, cost) {
+		costs = s.memo.Known()
+		around &= t.OpenAround(costs, id)
 		flat = false
 	}
 	if !flat {
@@ -79,55 +80,55 @@ func (e *cellEngine) Expand(tree *search.Tree, id int32) error {
 	here := tree.LabelOf(id)
 	switch {
 	case s.rulesSteps:
-		e.relaxRuled(tree, id, here, t.legal[around], costs)
+		e.relaxRuled(tree, id, here, t.Legal[around], costs)
 	case flat || s.request.Backward: // a step backward pays for the cell that it leaves
-		e.relaxFlat(tree, id, here, t.legal[around]&e.siftFlat(tree, id, here, cost), cost, !tree.TiesByLength)
+		e.relaxFlat(tree, id, here, t.Legal[around]&e.siftFlat(tree, id, here, cost), cost, !tree.TiesByLength)
 	default:
-		e.relaxUneven(tree, id, here, t.legal[around]&e.sift(tree, id, here, costs), costs)
+		e.relaxUneven(tree, id, here, t.Legal[around]&e.sift(tree, id, here, costs), costs)
 	}
 	return s.finishExpansion(tree)
 }
 
 // relaxFlat takes some steps that all pay for the same cost. If sure, each is
 // known to be an improvement.
-func (e *cellEngine) relaxFlat(tree *search.Tree, id int32, here num.Label, taken directions, cost float64, sure bool) {
+func (e *cellEngine) relaxFlat(tree *search.Tree, id int32, here num.Label, taken grid.Directions, cost float64, sure bool) {
 	if taken == 0 {
 		return
 	}
 	s := e.gridSpace
 	t := s.t
-	p := t.point(id)
+	p := t.Point(id)
 	for rest := taken; rest != 0; rest &= rest - 1 {
-		d := firstOf(rest)
-		to := id + t.offsets[d]
-		there := then(here, d, t.stepCost(d, cost), int(t.wholeLengths[d]))
+		d := grid.FirstOf(rest)
+		to := id + t.Offsets[d]
+		there := then(here, d, t.StepCost(d, cost), int(t.WholeLengths[d]))
 		if !sure && !tree.ImprovesOrShortens(to, there) {
 			continue
 		}
 		if s.simple { // which is inlined
-			tree.Relax(to, id, there, s.linearEstimate(p.Add(steps[d])))
+			tree.Relax(to, id, there, s.linearEstimate(p.Add(grid.Steps[d])))
 		} else {
-			tree.Relax(to, id, there, s.estimateAt(to, p.Add(steps[d])))
+			tree.Relax(to, id, there, s.estimateAt(to, p.Add(grid.Steps[d])))
 		}
 	}
 }
 
-func (e *cellEngine) relaxUneven(tree *search.Tree, id int32, here num.Label, taken directions, costs []float64) {
+func (e *cellEngine) relaxUneven(tree *search.Tree, id int32, here num.Label, taken grid.Directions, costs []float64) {
 	s := e.gridSpace
 	t := s.t
-	p := t.point(id)
+	p := t.Point(id)
 	for rest := taken; rest != 0; rest &= rest - 1 {
-		d := firstOf(rest)
-		to := id + t.offsets[d]
-		there := then(here, d, t.stepCost(d, costs[to]), int(t.wholeLengths[d]))
+		d := grid.FirstOf(rest)
+		to := id + t.Offsets[d]
+		there := then(here, d, t.StepCost(d, costs[to]), int(t.WholeLengths[d]))
 		if tree.ImprovesOrShortens(to, there) {
-			tree.Relax(to, id, there, s.estimateAt(to, p.Add(steps[d])))
+			tree.Relax(to, id, there, s.estimateAt(to, p.Add(grid.Steps[d])))
 		}
 	}
 }
 
 // relaxRuled asks the Step rules about those of some steps that might improve a cell.
-func (e *cellEngine) relaxRuled(tree *search.Tree, id int32, here num.Label, taken directions, costs []float64) {
+func (e *cellEngine) relaxRuled(tree *search.Tree, id int32, here num.Label, taken grid.Directions, costs []float64) {
 	s := e.gridSpace
 	t := s.t
 	if tree.Backward {
@@ -135,22 +136,22 @@ func (e *cellEngine) relaxRuled(tree *search.Tree, id int32, here num.Label, tak
 	} else {
 		taken &= e.sift(tree, id, here, costs)
 	}
-	p := t.point(id)
+	p := t.Point(id)
 	for rest := taken; rest != 0; rest &= rest - 1 {
-		d := firstOf(rest)
-		to := id + t.offsets[d]
-		q := p.Add(steps[d])
-		cost := costs[cellEntered(id, to, tree.Backward)]
+		d := grid.FirstOf(rest)
+		to := id + t.Offsets[d]
+		q := p.Add(grid.Steps[d])
+		cost := costs[grid.CellEntered(id, to, tree.Backward)]
 		tail, head := p, q
 		if tree.Backward {
 			tail, head = q, p
 		}
-		step, err := s.view.stepCost(tail, head, t.step(id, d, cost).Cost)
+		step, err := s.view.StepCost(tail, head, t.Step(id, d, cost).Cost)
 		if err != nil {
 			*s.invalid = cmp.Or(*s.invalid, err)
 			return
 		}
-		there := then(here, d, step, int(t.wholeLengths[d]))
+		there := then(here, d, step, int(t.WholeLengths[d]))
 		switch {
 		case step == num.Inf || !tree.ImprovesOrShortens(to, there):
 		case s.simple: // which is inlined
@@ -168,38 +169,38 @@ func rowsAround[T search.Record | float64](cells []T, id, stride int32) (above, 
 
 // sift returns the neighbours that a step might improve. Testing them all before
 // acting on any lets their cache misses overlap, and saves mispredicted branches.
-func (e *cellEngine) sift(tree *search.Tree, id int32, here num.Label, costs []float64) directions {
+func (e *cellEngine) sift(tree *search.Tree, id int32, here num.Label, costs []float64) grid.Directions {
 	t := e.t
-	r0, r1, r2 := rowsAround(tree.Records, id, t.stride)
-	c0, c1, c2 := rowsAround(costs, id, t.stride)
+	r0, r1, r2 := rowsAround(tree.Records, id, t.Stride)
+	c0, c1, c2 := rowsAround(costs, id, t.Stride)
 	generation := tree.Generation
 	slack := e.tieSlack
 	might := func(r *search.Record, step float64) int {
 		return r.MightImprove(num.OrderedBits(here.G+step)-slack, generation)
 	}
 	likely := might(&r1[2], c1[2]) | might(&r2[1], c2[1])<<1 | might(&r1[0], c1[0])<<2 | might(&r0[1], c0[1])<<3
-	if t.moves != gridFour {
-		diagonal := t.lengths[firstDiagonal]
+	if t.Moves != grid.Four {
+		diagonal := t.Lengths[grid.FirstDiagonal]
 		likely |= might(&r2[2], float64(diagonal*c2[2]))<<4 | might(&r2[0], float64(diagonal*c2[0]))<<5 |
 			might(&r0[0], float64(diagonal*c0[0]))<<6 | might(&r0[2], float64(diagonal*c0[2]))<<7
 	}
-	return directions(likely)
+	return grid.Directions(likely)
 }
 
 // siftFlat is sift where every step pays for the same cost.
-func (e *cellEngine) siftFlat(tree *search.Tree, id int32, here num.Label, cost float64) directions {
+func (e *cellEngine) siftFlat(tree *search.Tree, id int32, here num.Label, cost float64) grid.Directions {
 	t := e.t
-	r0, r1, r2 := rowsAround(tree.Records, id, t.stride)
+	r0, r1, r2 := rowsAround(tree.Records, id, t.Stride)
 	generation := tree.Generation
 	g := num.OrderedBits(here.G+(cost+here.Carry)) - e.tieSlack
 	likely := r1[2].MightImprove(g, generation) | r2[1].MightImprove(g, generation)<<1 |
 		r1[0].MightImprove(g, generation)<<2 | r0[1].MightImprove(g, generation)<<3
-	if t.moves != gridFour {
-		g = num.OrderedBits(here.G+(t.stepCost(firstDiagonal, cost)+here.Carry)) - e.tieSlack
+	if t.Moves != grid.Four {
+		g = num.OrderedBits(here.G+(t.StepCost(grid.FirstDiagonal, cost)+here.Carry)) - e.tieSlack
 		likely |= r2[2].MightImprove(g, generation)<<4 | r2[0].MightImprove(g, generation)<<5 |
 			r0[0].MightImprove(g, generation)<<6 | r0[2].MightImprove(g, generation)<<7
 	}
-	return directions(likely)
+	return grid.Directions(likely)
 }
 
 func (e *cellEngine) Path(tree *search.Tree, trail []int32) ([]int32, float64, error) {
@@ -214,29 +215,29 @@ func (e *cellEngine) Path(tree *search.Tree, trail []int32) ([]int32, float64, e
 }
 
 // costOfStep returns the cost of a step that the move rule allows.
-func (e *cellEngine) costOfStep(from, to int32, d direction) float64 {
+func (e *cellEngine) costOfStep(from, to int32, d grid.Direction) float64 {
 	t := e.t
-	if d == byEdge {
+	if d == grid.ByEdge {
 		return graph.CheapestTo(e.stepsAt(from), to).Cost
 	}
-	entered := t.costs[to]
+	entered := t.Costs[to]
 	if e.dynamic {
-		entered = e.memo.cost(to)
+		entered = e.memo.Cost(to)
 	}
 	if e.rulesSteps {
-		return e.ruledCost(t.point(from), t.point(to), t.stepCost(d, entered))
+		return e.ruledCost(t.Point(from), t.Point(to), t.StepCost(d, entered))
 	}
-	return t.stepCost(d, entered)
+	return t.StepCost(d, entered)
 }
 
 // costOnHexagons returns the cost of any step, or +Inf. With no corners to pass, only
 // edges and the cell entered can bar one.
 func (e *cellEngine) costOnHexagons(from, to int32) float64 {
 	t := e.t
-	d := east
-	if t.nearEdge(from) || e.sweeps {
-		d = byEdge
-	} else if !t.isOpen(to) {
+	d := grid.East
+	if t.NearEdge(from) || e.sweeps {
+		d = grid.ByEdge
+	} else if !t.IsOpen(to) {
 		return num.Inf
 	}
 	return e.costOfStep(from, to, d)
@@ -247,7 +248,7 @@ func (e *cellEngine) straightened(cells []int32, cost float64) ([]int32, float64
 	if e.anyStep == nil {
 		e.anyStep = e.costOnHexagons
 	}
-	e.straightener.straightenFound(e.t, cells, e.anyStep, e.dynamic || e.rulesSteps)
+	e.straightener.StraightenFound(e.t, cells, e.anyStep, e.dynamic || e.rulesSteps)
 	if e.weighted { // so that a line may cross another part of the path
 		cells = graph.WithoutLoops(cells, &e.visited)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
@@ -23,7 +24,7 @@ func (s *gridSpace) setTargets(goals []Point) { s.targets = goals }
 func (s *gridSpace) measureToGoals() {
 	s.closeness.Reset(geom.Spatial, 1)
 	for _, p := range s.targets {
-		s.closeness.Add(estimate.Target{Position: s.t.moves.positionOf(s.t.pullIn(p))})
+		s.closeness.Add(estimate.Target{Position: s.t.Moves.PositionOf(s.t.PullIn(p))})
 	}
 }
 
@@ -38,7 +39,7 @@ func (s *gridSpace) Remoteness(id int32) float64 {
 
 // distanceToGoals returns bound if that is less.
 func (s *gridSpace) distanceToGoals(id int32, bound float64) float64 {
-	return s.closeness.Nearest(s.t.moves.positionOf(s.t.point(id)), bound)
+	return s.closeness.Nearest(s.t.Moves.PositionOf(s.t.Point(id)), bound)
 }
 
 // A standInSearch finds the cells nearest to the goals among those that might be
@@ -46,10 +47,10 @@ func (s *gridSpace) distanceToGoals(id int32, bound float64) float64 {
 // so costs the less of the two.
 type standInSearch struct {
 	begun    bool
-	rings    ringScan
+	rings    grid.RingScan
 	flood    graph.BreadthFirst
-	measured int          // cells of the flood, once that is whole
-	nearest  nearestCells // among those
+	measured int               // cells of the flood, once that is whole
+	nearest  grid.NearestCells // among those
 }
 
 // floodCost is the work of flooding a cell, in cells of a ring.
@@ -81,16 +82,16 @@ func (s *gridSpace) findStandIns(c task.Checkpoint) error {
 func (s *gridSpace) beginStandIns() {
 	f := &s.standInSearch
 	f.begun = true
-	f.rings = ringScan{nearestCells: nearestCells{best: num.Inf}}
+	f.rings = grid.RingScan{NearestCells: grid.NearestCells{Best: num.Inf}}
 	for _, goal := range s.targets {
-		f.rings.centres = append(f.rings.centres, s.t.pullIn(goal))
+		f.rings.Centres = append(f.rings.Centres, s.t.PullIn(goal))
 	}
 	f.flood.Reset()
 	for _, start := range s.request.Starts {
 		f.flood.Add(start.ID)
 	}
 	f.measured = 0
-	f.nearest = nearestCells{best: num.Inf}
+	f.nearest = grid.NearestCells{Best: num.Inf}
 }
 
 // seekStandIns does one chunk of the work.
@@ -99,17 +100,17 @@ func (s *gridSpace) seekStandIns() (cells []int32, done bool) {
 	if f.flood.Done() {
 		stop := min(f.measured+threshold.Chunk/floodCost, len(f.flood.Members))
 		for _, id := range f.flood.Members[f.measured:stop] {
-			f.nearest.add(id, s.distanceToGoals(id, math.Nextafter(f.nearest.best, num.Inf)))
+			f.nearest.Add(id, s.distanceToGoals(id, math.Nextafter(f.nearest.Best, num.Inf)))
 		}
 		f.measured = stop
-		return f.nearest.found, stop == len(f.flood.Members)
+		return f.nearest.Found, stop == len(f.flood.Members)
 	}
 	mayBeReached := func(id int32) bool { return s.inReach(graph.End{ID: id}) && !s.cutOff.Has(id) && s.canEnter(id) }
-	for stop := f.rings.work + threshold.Chunk; f.rings.work < stop && !f.flood.Done(); {
-		if !f.rings.widen(s.t, mayBeReached) {
-			return f.rings.found, true
+	for stop := f.rings.Work + threshold.Chunk; f.rings.Work < stop && !f.flood.Done(); {
+		if !f.rings.Widen(s.t, mayBeReached) {
+			return f.rings.Found, true
 		}
-		for f.flood.Visited*floodCost < f.rings.work && !f.flood.Done() {
+		for f.flood.Visited*floodCost < f.rings.Work && !f.flood.Done() {
 			id, _ := f.flood.Next()
 			for _, a := range s.stepsAt(id) {
 				f.flood.Add(a.To)

@@ -30,21 +30,21 @@ func (n cellNumbering) Node(i int32) Point {
 // flatten numbers the rectangle that holds some cells, and gives the number of each id.
 func (s *gridSpace) flatten(ctx context.Context, ids []int32) (cellNumbering, int, func(int32) int32) {
 	t := s.t
-	low := t.point(ids[0])
+	low := t.Point(ids[0])
 	high := low
 	for i, id := range ids {
 		if i%threshold.Chunk == 0 && ctx.Err() != nil {
 			break
 		}
-		p := t.point(id)
+		p := t.Point(id)
 		low = Pt(min(low.X, p.X), min(low.Y, p.Y))
 		high = Pt(max(high.X, p.X), max(high.Y, p.Y))
 	}
 	area := image.Rectangle{Min: low, Max: high.Add(Pt(1, 1))}
-	first := t.id(low)
-	skipped := t.stride - int32(area.Dx()) // in each row
+	first := t.ID(low)
+	skipped := t.Stride - int32(area.Dx()) // in each row
 	return cellNumbering(area), area.Dx() * area.Dy(), func(id int32) int32 {
-		return id - first - int32(uint32(id-first)/uint32(t.stride))*skipped
+		return id - first - int32(uint32(id-first)/uint32(t.Stride))*skipped
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/search"
 )
@@ -15,7 +16,7 @@ import (
 // A leg is some steps in one direction.
 type leg struct {
 	step      Point
-	direction direction
+	direction grid.Direction
 	count     int
 }
 
@@ -23,9 +24,9 @@ type leg struct {
 // or the user's heuristic objects to one of them.
 func (e *jumpEngine) Path(tree *search.Tree, trail []int32) ([]int32, float64, error) {
 	e.legs = e.legs[:0]
-	from := e.t.point(trail[0])
+	from := e.t.Point(trail[0])
 	for _, id := range trail[1:] {
-		to := e.t.point(id)
+		to := e.t.Point(id)
 		e.addLegs(to.Sub(from), arrivalAt(&tree.Records[id]))
 		from = to
 	}
@@ -47,17 +48,17 @@ func (e *jumpEngine) Path(tree *search.Tree, trail []int32) ([]int32, float64, e
 }
 
 // addLegs splits the way from one jump point to the next into its sweep and its run.
-func (e *jumpEngine) addLegs(gap Point, arrival direction) {
+func (e *jumpEngine) addLegs(gap Point, arrival grid.Direction) {
 	dx, dy := num.Abs(gap.X), num.Abs(gap.Y)
 	leftward, upward := num.OneIf(gap.X < 0), num.OneIf(gap.Y < 0)
 	switch {
-	case arrival == byEdge:
-		e.legs = append(e.legs, leg{gap, byEdge, 1})
-	case e.t.moves == gridFour:
-		e.legs = append(e.legs, leg{steps[2*leftward], east, dx}, leg{steps[arrival&7], arrival, dy})
+	case arrival == grid.ByEdge:
+		e.legs = append(e.legs, leg{gap, grid.ByEdge, 1})
+	case e.t.Moves == grid.Four:
+		e.legs = append(e.legs, leg{grid.Steps[2*leftward], grid.East, dx}, leg{grid.Steps[arrival&7], arrival, dy})
 	default:
-		sweep := direction(4 + 2*upward + (leftward ^ upward))
-		e.legs = append(e.legs, leg{steps[sweep&7], sweep, min(dx, dy)}, leg{steps[arrival&7], arrival, num.Abs(dx - dy)})
+		sweep := grid.Direction(4 + 2*upward + (leftward ^ upward))
+		e.legs = append(e.legs, leg{grid.Steps[sweep&7], sweep, min(dx, dy)}, leg{grid.Steps[arrival&7], arrival, num.Abs(dx - dy)})
 	}
 }
 
@@ -75,9 +76,9 @@ func (e *jumpEngine) walkLegs(id int32, cost float64) ([]int32, float64) {
 		if l.count == 0 {
 			continue
 		}
-		offset := int32(l.step.Y)*t.stride + int32(l.step.X)
-		each := t.stepCost(l.direction, e.costAt(id+offset))
-		if l.direction == byEdge {
+		offset := int32(l.step.Y)*t.Stride + int32(l.step.X)
+		each := t.StepCost(l.direction, e.costAt(id+offset))
+		if l.direction == grid.ByEdge {
 			each = graph.CheapestTo(e.settledSteps(id), id+offset).Cost
 		}
 		for i := range rest[:l.count] {
@@ -97,28 +98,28 @@ func (e *jumpEngine) untouchedByRules(cells []int32) bool {
 		return true
 	}
 	isOpen := func(p Point) bool {
-		id := t.id(p)
-		return e.memo.costFrom(id, p, t.costs[id]) < num.Inf
+		id := t.ID(p)
+		return e.memo.CostFrom(id, p, t.Costs[id]) < num.Inf
 	}
-	p := t.point(cells[0])
+	p := t.Point(cells[0])
 	for i, to := range cells[1:] {
 		from := cells[i]
 		before := p
-		p = t.point(to)
+		p = t.Point(to)
 		entered := e.costAt(to)
 		diagonal := p.X != before.X && p.Y != before.Y
 		switch {
-		case e.dynamic && e.memo.costFrom(to, p, entered) != entered:
+		case e.dynamic && e.memo.CostFrom(to, p, entered) != entered:
 			return false
-		case t.nearEdge(from) || e.sweeps:
+		case t.NearEdge(from) || e.sweeps:
 			dynamic := graph.CheapestTo(e.stepsAt(from), to).Cost
 			if dynamic != graph.CheapestTo(e.settledSteps(from), to).Cost {
 				return false
 			}
-		case e.dynamic && diagonal && !t.moves.passes(isOpen(Pt(p.X, before.Y)), isOpen(Pt(before.X, p.Y))):
+		case e.dynamic && diagonal && !t.Moves.Passes(isOpen(Pt(p.X, before.Y)), isOpen(Pt(before.X, p.Y))):
 			return false
 		case e.rulesSteps:
-			step := t.stepCost(firstDiagonal*direction(num.OneIf(diagonal)), entered)
+			step := t.StepCost(grid.FirstDiagonal*grid.Direction(num.OneIf(diagonal)), entered)
 			if e.ruledCost(before, p, step) != step {
 				return false
 			}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
@@ -59,7 +60,7 @@ func (s *gridSpace) isShort() bool {
 	const short = 16 // steps
 	t := s.t
 	r := s.request
-	return len(r.Starts) > 0 && len(r.Goals) > 0 && t.moves.Distance(t.point(r.Starts[0].ID), t.point(r.Goals[0].ID)) <= short
+	return len(r.Starts) > 0 && len(r.Goals) > 0 && t.Moves.Distance(t.Point(r.Starts[0].ID), t.Point(r.Goals[0].ID)) <= short
 }
 
 func (e *jumpEngine) Adjust(p *search.Policy) {
@@ -92,8 +93,8 @@ func (e *jumpEngine) Prepare(c task.Checkpoint, tree *search.Tree) (search.Expan
 	t := s.t
 	s.aim()
 	s.lookBack.Reset(s, s.request, !e.isRuled(), true) // under a rule, it would find other costs
-	costs := t.costRange()
-	e.flat = t.even()
+	costs := t.CostRange()
+	e.flat = t.Even()
 	e.flatCost = costs.Least
 	e.perSweep = sweepShare / costs.LeastPositive
 	e.lossFrom = costs.LeastPositive / num.FinestStep
@@ -105,12 +106,12 @@ func (e *jumpEngine) Prepare(c task.Checkpoint, tree *search.Tree) (search.Expan
 	e.goalColumns.Reset()
 	e.goalRows.Reset()
 	for _, goal := range s.request.Goals {
-		p := t.point(goal.ID)
-		e.goalArea = e.goalArea.Union(cellRect(p))
+		p := t.Point(goal.ID)
+		e.goalArea = e.goalArea.Union(grid.CellRect(p))
 		e.goalColumns.Add(int32(p.X))
 		e.goalRows.Add(int32(p.Y))
 	}
-	tree.SetBucketsPerCost(jumpBuckets / t.cheapestStep())
+	tree.SetBucketsPerCost(jumpBuckets / t.CheapestStep())
 	e.table = jumpsOf(t)
 	return e, e.table.update(c)
 }
@@ -123,42 +124,42 @@ func (e *jumpEngine) Expand(tree *search.Tree, id int32) error {
 		e.takeEveryStep(tree)
 		return e.finishExpansion(tree)
 	}
-	if t.hasOpenEdge(id) {
+	if t.HasOpenEdge(id) {
 		e.relaxSteps(tree, id, e.settledSteps(id))
 		return e.finishExpansion(tree)
 	}
-	var onward directions
-	if arrival := arrivalAt(&tree.Records[id]); arrival < anyDirection {
+	var onward grid.Directions
+	if arrival := arrivalAt(&tree.Records[id]); arrival < grid.AnyDirection {
 		onward = e.table.onwardFrom(id, arrival)
 	} else {
-		onward = t.exits(id)
+		onward = t.Exits(id)
 	}
-	p := t.point(id)
+	p := t.Point(id)
 	area := &e.goalArea
 	inLine := p.X >= area.Min.X && p.X < area.Max.X || p.Y >= area.Min.Y && p.Y < area.Max.Y
-	sweeping := onward & sweeps(t.moves)
+	sweeping := onward & sweeps(t.Moves)
 	for rest := onward &^ sweeping; rest != 0; rest &= rest - 1 {
-		d := firstOf(rest) & 3
-		cost := e.costAt(id + t.offsets[d])
+		d := grid.FirstOf(rest) & 3
+		cost := e.costAt(id + t.Offsets[d])
 		if j := e.table.cells[id][d]; j&atJumpPoint != 0 {
 			n := j.steps()
-			e.reach(tree, id+int32(n)*t.offsets[d], d, float64(float64(n)*cost), n*straightLength)
+			e.reach(tree, id+int32(n)*t.Offsets[d], d, float64(float64(n)*cost), n*grid.StraightLength)
 		}
 		if inLine {
 			e.runToGoals(tree, p, d, 0, 0, cost)
 		}
 	}
 	for rest := sweeping; rest != 0; rest &= rest - 1 {
-		e.sweep(tree, p, firstOf(rest))
+		e.sweep(tree, p, grid.FirstOf(rest))
 	}
 	return e.finishExpansion(tree)
 }
 
 // losesStepsAround reports whether a cell or a neighbour is so cheap that it is lost
 // in the rounding of g. Pruning relies on telling such steps apart.
-func losesStepsAround(t *terrain, id int32, g float64) bool {
-	for _, offset := range &t.window {
-		if cost := t.costs[id+offset]; cost > 0 && cost < g*num.FinestStep {
+func losesStepsAround(t *grid.Terrain, id int32, g float64) bool {
+	for _, offset := range &t.Window {
+		if cost := t.Costs[id+offset]; cost > 0 && cost < g*num.FinestStep {
 			return true
 		}
 	}
@@ -169,7 +170,7 @@ func losesStepsAround(t *terrain, id int32, g float64) bool {
 // is pruned after them either.
 func (e *jumpEngine) takeEveryStep(tree *search.Tree) {
 	for _, a := range e.settledSteps(e.from) {
-		there := then(e.here, byEdge, a.Cost, int(e.t.wholeLengths[a.Tag&7]))
+		there := then(e.here, grid.ByEdge, a.Cost, int(e.t.WholeLengths[a.Tag&7]))
 		if tree.Improves(a.To, there.G) {
 			tree.Relax(a.To, e.from, there, e.Estimate(a.To))
 		}
@@ -178,7 +179,7 @@ func (e *jumpEngine) takeEveryStep(tree *search.Tree) {
 
 // settledSteps returns the steps from a cell as jumps see them, valid until the next call.
 func (e *jumpEngine) settledSteps(id int32) []graph.Arc {
-	e.arcs = e.t.appendSteps(e.arcs[:0], id, false)
+	e.arcs = e.t.AppendSteps(e.arcs[:0], id, false)
 	return e.arcs
 }
 
@@ -187,7 +188,7 @@ func (e *jumpEngine) costAt(id int32) float64 {
 	if e.flat {
 		return e.flatCost
 	}
-	return e.t.costs[id]
+	return e.t.Costs[id]
 }
 
 // MightImprove is a quick test of a path that goes on from the node being expanded.
@@ -197,7 +198,7 @@ func (e *jumpEngine) mightImprove(tree *search.Tree, id int32, cost float64) boo
 }
 
 // reach offers a cell a path that goes on from the node being expanded.
-func (e *jumpEngine) reach(tree *search.Tree, id int32, arrival direction, cost float64, length int) {
+func (e *jumpEngine) reach(tree *search.Tree, id int32, arrival grid.Direction, cost float64, length int) {
 	if !e.mightImprove(tree, id, cost) {
 		return
 	}
@@ -209,15 +210,15 @@ func (e *jumpEngine) reach(tree *search.Tree, id int32, arrival direction, cost 
 		}
 	}
 	if s := e.gridSpace; s.simple { // which is inlined
-		tree.Relax(id, e.from, there, s.linearEstimate(s.t.point(id)))
+		tree.Relax(id, e.from, there, s.linearEstimate(s.t.Point(id)))
 	} else {
-		tree.Relax(id, e.from, there, s.estimateAt(id, s.t.point(id)))
+		tree.Relax(id, e.from, there, s.estimateAt(id, s.t.Point(id)))
 	}
 }
 
 // PassThrough records a sweep's path to a cell, so that others can stop there. It
 // returns false if the path is no better than one already known.
-func (e *jumpEngine) passThrough(tree *search.Tree, id int32, d direction, cost float64, length int) bool {
+func (e *jumpEngine) passThrough(tree *search.Tree, id int32, d grid.Direction, cost float64, length int) bool {
 	there := num.Label{G: e.here.G + cost, Tag: uint8(d)}
 	if tree.TiesByLength {
 		there = then(e.here, d, cost, length)
@@ -240,18 +241,18 @@ func stepsInto(at, step, low, high int) (first, last int) {
 }
 
 // sweep walks from the node at p in direction d, and takes the branches of each cell.
-func (e *jumpEngine) sweep(tree *search.Tree, p Point, d direction) {
+func (e *jumpEngine) sweep(tree *search.Tree, p Point, d grid.Direction) {
 	t := e.t
-	first := e.from + t.offsets[d&7]
+	first := e.from + t.Offsets[d&7]
 	cost := e.costAt(first)
 	if e.table.cells[first][d&3]&sweepStops != 0 {
-		e.reach(tree, first, d, t.stepCost(d, cost), int(t.wholeLengths[d&7]))
+		e.reach(tree, first, d, t.StepCost(d, cost), int(t.WholeLengths[d&7]))
 		return
 	}
-	firstColumn, lastColumn := stepsInto(p.X, steps[d&7].X, e.goalArea.Min.X, e.goalArea.Max.X)
+	firstColumn, lastColumn := stepsInto(p.X, grid.Steps[d&7].X, e.goalArea.Min.X, e.goalArea.Max.X)
 	firstRow, lastRow := math.MaxInt, 0
-	if d >= firstDiagonal {
-		firstRow, lastRow = stepsInto(p.Y, steps[d&7].Y, e.goalArea.Min.Y, e.goalArea.Max.Y)
+	if d >= grid.FirstDiagonal {
+		firstRow, lastRow = stepsInto(p.Y, grid.Steps[d&7].Y, e.goalArea.Min.Y, e.goalArea.Max.Y)
 	}
 	limit := min(firstColumn, firstRow, threshold.LongestSweep) // as far as level with the goals
 	if limit <= 0 {
@@ -267,7 +268,7 @@ func (e *jumpEngine) sweep(tree *search.Tree, p Point, d direction) {
 	}
 	for k := max(firstColumn, 1); k <= min(lastColumn, swept); k++ {
 		e.branchToGoals(tree, p, d, k, upright, cost)
-		if d < firstDiagonal {
+		if d < grid.FirstDiagonal {
 			e.branchToGoals(tree, p, d, k, level, cost)
 		}
 	}
@@ -278,17 +279,17 @@ func (e *jumpEngine) sweep(tree *search.Tree, p Point, d direction) {
 
 // takeBranches goes along a sweep over cells of one cost, for at most limit steps,
 // and reaches the jump points on either side. It returns how many cells it did that for.
-func (e *jumpEngine) takeBranches(tree *search.Tree, d direction, cost float64, limit int) (taken int) {
+func (e *jumpEngine) takeBranches(tree *search.Tree, d grid.Direction, cost float64, limit int) (taken int) {
 	t := e.t
 	table := e.table.cells
-	offset := t.offsets[d&7]
-	stepCost, stepLength := t.stepCost(d, cost), int(t.wholeLengths[d&7])
+	offset := t.Offsets[d&7]
+	stepCost, stepLength := t.StepCost(d, cost), int(t.WholeLengths[d&7])
 	a, b := branches(d)
 	a, b = a&3, b&3
 	// A dull cell has no jump point on either branch, and the sweep goes on.
 	telling := packed(d, sweepBits) | packed(a, atJumpPoint) | packed(b, atJumpPoint)
 	dull := packed(d, sweepGoesOn)
-	leavesRecords := d < firstDiagonal || !e.flat // many nodes share a line there, so it pays to sweep it once
+	leavesRecords := d < grid.FirstDiagonal || !e.flat // many nodes share a line there, so it pays to sweep it once
 	for id := e.from + offset; ; id += offset {
 		for taken+1 < limit && pack(&table[id])&telling == dull {
 			taken++
@@ -307,10 +308,10 @@ func (e *jumpEngine) takeBranches(tree *search.Tree, d direction, cost float64, 
 				return taken
 			}
 			if n := jumps[a].steps(); jumps[a]&atJumpPoint != 0 {
-				e.reach(tree, id+int32(n)*t.offsets[a], a, swept+float64(float64(n)*cost), walked+n*straightLength)
+				e.reach(tree, id+int32(n)*t.Offsets[a], a, swept+float64(float64(n)*cost), walked+n*grid.StraightLength)
 			}
 			if n := jumps[b].steps(); jumps[b]&atJumpPoint != 0 {
-				e.reach(tree, id+int32(n)*t.offsets[b], b, swept+float64(float64(n)*cost), walked+n*straightLength)
+				e.reach(tree, id+int32(n)*t.Offsets[b], b, swept+float64(float64(n)*cost), walked+n*grid.StraightLength)
 			}
 		}
 		taken++
@@ -325,39 +326,39 @@ func pack(j *[4]jump) uint64 {
 	return uint64(j[0]) | uint64(j[1])<<16 | uint64(j[2])<<32 | uint64(j[3])<<48
 }
 
-func packed(d direction, bits jump) uint64 { return uint64(bits) << (16 * (d & 3)) }
+func packed(d grid.Direction, bits jump) uint64 { return uint64(bits) << (16 * (d & 3)) }
 
 // branchToGoals reaches a goal at step k of a sweep, or on one of its branches.
-func (e *jumpEngine) branchToGoals(tree *search.Tree, p Point, d direction, k int, branch direction, cost float64) {
+func (e *jumpEngine) branchToGoals(tree *search.Tree, p Point, d grid.Direction, k int, branch grid.Direction, cost float64) {
 	t := e.t
-	swept, walked := float64(float64(k)*t.stepCost(d, cost)), k*int(t.wholeLengths[d])
-	if id := e.from + int32(k)*t.offsets[d]; tree.Goals.Has(id) {
+	swept, walked := float64(float64(k)*t.StepCost(d, cost)), k*int(t.WholeLengths[d])
+	if id := e.from + int32(k)*t.Offsets[d]; tree.Goals.Has(id) {
 		e.reach(tree, id, d, swept, walked)
 	}
-	e.runToGoals(tree, p.Add(steps[d].Mul(k)), branch, swept, walked, cost)
+	e.runToGoals(tree, p.Add(grid.Steps[d].Mul(k)), branch, swept, walked, cost)
 }
 
 // runToGoals reaches the first goal, if any, on the run from p.
-func (e *jumpEngine) runToGoals(tree *search.Tree, p Point, d direction, swept float64, walked int, cost float64) {
+func (e *jumpEngine) runToGoals(tree *search.Tree, p Point, d grid.Direction, swept float64, walked int, cost float64) {
 	t := e.t
 	area := &e.goalArea
-	first, last := stepsInto(p.X, steps[d].X, area.Min.X, area.Max.X)
+	first, last := stepsInto(p.X, grid.Steps[d].X, area.Min.X, area.Max.X)
 	inLine := e.goalRows.Has(int32(p.Y))
-	if d == south || d == north {
-		first, last = stepsInto(p.Y, steps[d].Y, area.Min.Y, area.Max.Y)
+	if d == grid.South || d == grid.North {
+		first, last = stepsInto(p.Y, grid.Steps[d].Y, area.Min.Y, area.Max.Y)
 		inLine = e.goalColumns.Has(int32(p.X))
 	}
 	if !inLine {
 		return
 	}
-	start := t.id(p)
+	start := t.ID(p)
 	length := e.table.cells[start][d&3].steps()
 	if length == threshold.LongestJump {
 		length = e.table.runLength(start, d, last)
 	}
 	for n := max(first, 1); n <= min(last, length); n++ {
-		if id := start + int32(n)*t.offsets[d]; tree.Goals.Has(id) {
-			e.reach(tree, id, d, swept+float64(float64(n)*cost), walked+n*straightLength)
+		if id := start + int32(n)*t.Offsets[d]; tree.Goals.Has(id) {
+			e.reach(tree, id, d, swept+float64(float64(n)*cost), walked+n*grid.StraightLength)
 			return
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/editlog"
+	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
@@ -48,13 +49,13 @@ func (j jump) extended() jump {
 }
 
 // runLength returns the steps of a run, however long it is, or most if that is less.
-func (j *jumpTable) runLength(id int32, d direction, most int) int {
+func (j *jumpTable) runLength(id int32, d grid.Direction, most int) int {
 	t := j.terrain
 	const hop = threshold.LongestJump - 1 // which stops short of the run's end
 	length := 0
 	for length+threshold.LongestJump < most && j.cells[id][d&3].steps() == threshold.LongestJump {
 		length += hop
-		id += hop * t.offsets[d&3]
+		id += hop * t.Offsets[d&3]
 	}
 	return min(length+j.cells[id][d&3].steps(), most)
 }
@@ -63,7 +64,7 @@ func (j *jumpTable) runLength(id int32, d direction, most int) int {
 // depends only on its own row or column and the two beside it. It is a builder.
 type jumpTable struct {
 	editlog.Lazy
-	terrain *terrain
+	terrain *grid.Terrain
 	memory  task.BackgroundAllocation
 	cells   [][4]jump
 	even    *evenGround
@@ -73,7 +74,7 @@ type jumpTable struct {
 	seen  map[[9]int64]onward // windows already pruned, by their ordered bits, which hash faster
 
 	// A repair classifies every edited area before it renews the runs of any.
-	unclassified, unrenewed editedAreas
+	unclassified, unrenewed grid.EditedAreas
 	repairWork              int // in jumps written
 }
 
@@ -81,31 +82,31 @@ type jumpTable struct {
 func (j *jumpTable) mixed(id int32) bool { return j.cells[id][0]&sweepBits == sweepMixed }
 
 // onwardFrom returns the directions worth taking from a cell.
-func (j *jumpTable) onwardFrom(id int32, arrival direction) directions {
+func (j *jumpTable) onwardFrom(id int32, arrival grid.Direction) grid.Directions {
 	t := j.terrain
-	if j.mixed(id) || t.nearEdge(id) {
+	if j.mixed(id) || t.NearEdge(id) {
 		return j.onward[id][arrival&7]
 	}
-	return j.even.onward[t.around[id]][arrival&7]
+	return j.even.onward[t.Around[id]][arrival&7]
 }
 
 // canJump reports whether jump search suits the grid as it is now. Where costs
 // change at nearly every cell it would be right, but no faster.
-func canJump(t *terrain) bool {
-	costs := t.costRange()
+func canJump(t *grid.Terrain) bool {
+	costs := t.CostRange()
 	moderateCosts := costs.LeastPositive > num.Tiny && costs.Most < num.Vast
-	return !t.moves.hex() && moderateCosts && t.isMostlyEven()
+	return !t.Moves.Hex() && moderateCosts && t.IsMostlyEven()
 }
 
 // jumpsOf returns the table of a terrain, which may need building.
-func jumpsOf(t *terrain) *jumpTable {
-	return attached(t, func(t *terrain) *jumpTable { return &jumpTable{terrain: t} })
+func jumpsOf(t *grid.Terrain) *jumpTable {
+	return grid.Attached(t, func(t *grid.Terrain) *jumpTable { return &jumpTable{terrain: t} })
 }
 
 // precompute does what the first search of a terrain would otherwise have to.
-func precompute(t *terrain) {
+func precompute(t *grid.Terrain) {
 	// Neither can fail.
-	_ = t.needRegions(task.Checkpoint{})
+	_ = t.NeedRegions(task.Checkpoint{})
 	if canJump(t) {
 		_ = jumpsOf(t).update(task.Checkpoint{})
 	}
@@ -114,20 +115,20 @@ func precompute(t *terrain) {
 // update brings the table up to date.
 func (j *jumpTable) update(c task.Checkpoint) error {
 	t := j.terrain
-	if j.Current(t.log) {
+	if j.Current(t.Log) {
 		return nil
 	}
 	if !j.EverFinished() {
-		err := j.memory.Await(c, len(t.costs), func() { j.cells = make([][4]jump, len(t.costs)) })
+		err := j.memory.Await(c, len(t.Costs), func() { j.cells = make([][4]jump, len(t.Costs)) })
 		if err != nil {
 			return err
 		}
 	}
-	return j.Need(c, t.log, j)
+	return j.Need(c, t.Log, j)
 }
 
 // complete reports whether the build is over, though repairs may be due.
-func (j *jumpTable) complete() bool { return j.built == 2*len(j.terrain.costs) }
+func (j *jumpTable) complete() bool { return j.built == 2*len(j.terrain.Costs) }
 
 func (j *jumpTable) Restart() {
 	j.built = 0
@@ -140,7 +141,7 @@ func (j *jumpTable) Follow(edits []editlog.Edit) bool {
 	if !j.complete() {
 		return false
 	}
-	j.unclassified.addEdits(j.terrain, edits)
+	j.unclassified.AddEdits(j.terrain, edits)
 	return true
 }
 
@@ -158,10 +159,10 @@ func (j *jumpTable) Advance() (bool, error) {
 func (j *jumpTable) buildSome() {
 	const pruneCost = 32 // in cells
 	t := j.terrain
-	size := len(t.costs)
-	even := t.even()
+	size := len(t.Costs)
+	even := t.Even()
 	if j.built == 0 {
-		j.even = evenGroundFor(t.moves)
+		j.even = evenGroundFor(t.Moves)
 	}
 	for work := 0; work < 4*threshold.Chunk && !j.complete(); work++ {
 		if j.built < size {
@@ -169,12 +170,12 @@ func (j *jumpTable) buildSome() {
 			if mixed := j.classify(id, even); mixed {
 				work += pruneCost
 			}
-			j.setRun(id, west, j.runFrom(id, west))
-			j.setRun(id, north, j.runFrom(id, north))
+			j.setRun(id, grid.West, j.runFrom(id, grid.West))
+			j.setRun(id, grid.North, j.runFrom(id, grid.North))
 		} else {
 			id := int32(2*size - 1 - j.built)
-			j.setRun(id, east, j.runFrom(id, east))
-			j.setRun(id, south, j.runFrom(id, south))
+			j.setRun(id, grid.East, j.runFrom(id, grid.East))
+			j.setRun(id, grid.South, j.runFrom(id, grid.South))
 		}
 		j.built++
 	}
@@ -191,14 +192,14 @@ func (j *jumpTable) repairSome() bool {
 	for stop := j.repairWork + 16*threshold.Chunk; j.repairWork < stop; {
 		switch {
 		case len(j.unclassified) > 0:
-			area := j.unclassified.pop().Inset(-1).Intersect(t.bounds())
-			eachCell(area, func(p Point) {
-				mixed := j.classify(t.id(p), false)
+			area := j.unclassified.Pop().Inset(-1).Intersect(t.Bounds())
+			grid.EachCell(area, func(p Point) {
+				mixed := j.classify(t.ID(p), false)
 				j.repairWork += 4 + pruneCost*num.OneIf(mixed)
 			})
 			j.unrenewed = append(j.unrenewed, area)
 		case len(j.unrenewed) > 0:
-			j.repairWork += j.renewRuns(j.unrenewed.pop())
+			j.repairWork += j.renewRuns(j.unrenewed.Pop())
 		default:
 			j.repairWork = 0
 			return true
@@ -210,14 +211,14 @@ func (j *jumpTable) repairSome() bool {
 	return false
 }
 
-func (j *jumpTable) cloneFor(t *terrain) attachment {
+func (j *jumpTable) CloneFor(t *grid.Terrain) grid.Attachment {
 	if !j.EverFinished() || !canJump(t) {
 		return nil
 	}
 	// Repairing the original spares each later clone the same work.
 	_ = j.update(task.Checkpoint{}) // which cannot fail
 	clone := &jumpTable{terrain: t, cells: slices.Clone(j.cells), onward: slices.Clone(j.onward), even: j.even, built: j.built}
-	clone.MarkCurrent(t.log)
+	clone.MarkCurrent(t.Log)
 	return clone
 }
 
@@ -226,13 +227,13 @@ func (j *jumpTable) cloneFor(t *terrain) attachment {
 // check if the whole grid is even.
 func (j *jumpTable) classify(id int32, even bool) (mixed bool) {
 	t := j.terrain
-	around := t.around[id]
-	mixed = around != 0 && !even && !t.evenAround(t.costs, id, around)
+	around := t.Around[id]
+	mixed = around != 0 && !even && !t.EvenAround(t.Costs, id, around)
 	flags := j.even.sweeps[around]
-	if mixed || t.nearEdge(id) && t.isOpen(id) {
-		j.onward = container.Extend(j.onward, len(t.costs))
+	if mixed || t.NearEdge(id) && t.IsOpen(id) {
+		j.onward = container.Extend(j.onward, len(t.Costs))
 		j.onward[id] = j.pruneAt(id)
-		flags = j.onward[id].sweepFlags(t.moves)
+		flags = j.onward[id].sweepFlags(t.Moves)
 	}
 	if mixed {
 		flags = [4]jump{sweepMixed, sweepMixed, sweepMixed, sweepMixed}
@@ -246,20 +247,20 @@ func (j *jumpTable) classify(id int32, even bool) (mixed bool) {
 // pruneAt prunes the window of a cell that is mixed or near an edge.
 func (j *jumpTable) pruneAt(id int32) onward {
 	t := j.terrain
-	if t.hasOpenEdge(id) { // the window does not say what its steps cost
-		const all = allDirections
+	if t.HasOpenEdge(id) { // the window does not say what its steps cost
+		const all = grid.AllDirections
 		return onward{all, all, all, all, all, all, all, all}
 	}
 	var w window
-	for i, offset := range &t.window {
-		w[i] = t.costs[id+offset]
+	for i, offset := range &t.Window {
+		w[i] = t.Costs[id+offset]
 	}
-	var barred [9]directions
-	if t.nearEdge(id) {
-		for i, offset := range &t.window {
-			barred[i] = ^t.ordinaryExits(id + offset)
+	var barred [9]grid.Directions
+	if t.NearEdge(id) {
+		for i, offset := range &t.Window {
+			barred[i] = ^t.OrdinaryExits(id + offset)
 		}
-		return prune(&t.stepping, &w, &barred)
+		return prune(&t.Stepping, &w, &barred)
 	}
 	var key [9]int64
 	for i, cost := range w {
@@ -272,33 +273,33 @@ func (j *jumpTable) pruneAt(id int32) onward {
 	if j.seen == nil || len(j.seen) >= threshold.SeenWindows {
 		j.seen = map[[9]int64]onward{}
 	}
-	result = prune(&t.stepping, &w, &barred)
+	result = prune(&t.Stepping, &w, &barred)
 	j.seen[key] = result
 	return result
 }
 
 // runFrom derives a cell's run from that of the next cell along.
-func (j *jumpTable) runFrom(id int32, d direction) jump {
+func (j *jumpTable) runFrom(id int32, d grid.Direction) jump {
 	t := j.terrain
-	if !d.in(t.exits(id) &^ sweeps(t.moves)) {
+	if !d.In(t.Exits(id) &^ sweeps(t.Moves)) {
 		return 0
 	}
-	next := id + t.offsets[d]
+	next := id + t.Offsets[d]
 	ahead := j.onwardFrom(next, d)
 	switch {
 	case ahead == 0: // a dead end
 		return oneStep
-	case ahead != d.bit(): // a turn is worth trying
+	case ahead != d.Bit(): // a turn is worth trying
 		return oneStep | atJumpPoint
-	case j.mixed(next) && t.costs[next+t.offsets[d]] != t.costs[next]: // the cost changes
+	case j.mixed(next) && t.Costs[next+t.Offsets[d]] != t.Costs[next]: // the cost changes
 		return oneStep | atJumpPoint
-	case j.mixed(next) && t.costs[next] == 0: // only the search can tell if rounding hides the cells beside
+	case j.mixed(next) && t.Costs[next] == 0: // only the search can tell if rounding hides the cells beside
 		return oneStep | atJumpPoint
 	}
 	return j.cells[next][d].extended()
 }
 
-func (j *jumpTable) setRun(id int32, d direction, run jump) {
+func (j *jumpTable) setRun(id int32, d grid.Direction, run jump) {
 	cell := &j.cells[id][d&3]
 	*cell = *cell&sweepBits | run
 }
@@ -307,25 +308,25 @@ func (j *jumpTable) setRun(id int32, d direction, run jump) {
 // returns how many lay outside.
 func (j *jumpTable) renewRuns(area image.Rectangle) (work int) {
 	t := j.terrain
-	first := t.id(area.Min)
-	last := t.id(area.Max.Sub(Pt(1, 1)))
+	first := t.ID(area.Min)
+	last := t.ID(area.Max.Sub(Pt(1, 1)))
 	for y := range int32(area.Dy()) {
-		work += j.renewLane(last-y*t.stride, east, area.Dx())
-		work += j.renewLane(first+y*t.stride, west, area.Dx())
+		work += j.renewLane(last-y*t.Stride, grid.East, area.Dx())
+		work += j.renewLane(first+y*t.Stride, grid.West, area.Dx())
 	}
 	for x := range int32(area.Dx()) {
-		work += j.renewLane(last-x, south, area.Dy())
-		work += j.renewLane(first+x, north, area.Dy())
+		work += j.renewLane(last-x, grid.South, area.Dy())
+		work += j.renewLane(first+x, grid.North, area.Dy())
 	}
 	return work
 }
 
 // renewLane is renewRuns for one direction along one row or column of an area,
 // depth cells long. It starts at the far end, id, and works back.
-func (j *jumpTable) renewLane(id int32, d direction, depth int) (work int) {
+func (j *jumpTable) renewLane(id int32, d grid.Direction, depth int) (work int) {
 	t := j.terrain
 	cells := j.cells
-	step := t.offsets[d]
+	step := t.Offsets[d]
 	var run jump
 	var changed bool
 	for range depth + 1 {

@@ -7,6 +7,7 @@ import (
 	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/nodetable"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/search"
@@ -63,16 +64,16 @@ func (s *poseSpace) Remoteness(id int32) float64 {
 }
 
 // slotAfter returns the slot of the heading that a step between cells leaves, or none for a portal.
-func (s *poseSpace) slotAfter(from, to int32, d direction) int32 {
+func (s *poseSpace) slotAfter(from, to int32, d grid.Direction) int32 {
 	t := s.cells.t
-	if d == byEdge {
-		d = t.stepBetween(t.point(from), t.point(to))
+	if d == grid.ByEdge {
+		d = t.StepBetween(t.Point(from), t.Point(to))
 	}
 	switch {
-	case d == anyDirection:
+	case d == grid.AnyDirection:
 		return graph.None
-	case t.moves.hex():
-		return s.slots[t.moves.shift(t.point(from))][d&7]
+	case t.Moves.Hex():
+		return s.slots[t.Moves.Shift(t.Point(from))][d&7]
 	}
 	return s.slots[0][d&7]
 }
@@ -90,12 +91,12 @@ func (s *poseSpace) AppendArcs(dst []graph.Arc, id int32, backward bool) (_ []gr
 		}
 	}
 	for _, step := range s.cells.arcs {
-		from, to, d := cell, step.To, direction(step.Tag)
+		from, to, d := cell, step.To, grid.Direction(step.Tag)
 		if backward {
 			from, to = to, from
 		}
-		if backward && d != byEdge {
-			d = d.opposite()
+		if backward && d != grid.ByEdge {
+			d = d.Opposite()
 		}
 		switch after := s.slotAfter(from, to, d); {
 		case after == graph.None:
@@ -147,7 +148,7 @@ func (s *poseSpace) isOutdone(tree *search.Tree, id int32, g float64) bool {
 	}
 	cheapestSlot := block.cheapest - (id - slot)
 	// A portal is taken with no turn, and may lead to a goal.
-	return tree.Records[block.cheapest].G+s.handicaps[cheapestSlot][slot] <= g && !s.cells.t.hasOpenEdge(block.cell)
+	return tree.Records[block.cheapest].G+s.handicaps[cheapestSlot][slot] <= g && !s.cells.t.HasOpenEdge(block.cell)
 }
 
 func (s *poseSpace) Path(tree *search.Tree, trail []int32) (_ []int32, cost float64, err error) {

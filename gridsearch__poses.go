@@ -9,6 +9,7 @@ import (
 	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
@@ -56,8 +57,8 @@ func (s *poseSpace) Engines() []search.Engine { return s.engineList }
 // bind takes a grid as it is now. It keeps the numbers given out since the last release.
 func (s *poseSpace) bind(r *search.Request, g *turningGrid) error {
 	s.request = r
-	t := g.grid.terrain()
-	s.blockOf = container.Extend(s.blockOf, len(t.costs))
+	t := g.grid.Terrain()
+	s.blockOf = container.Extend(s.blockOf, len(t.Costs))
 	s.mirror()
 	if err := s.cells.bindUnder(&s.cellRequest, &r.Invalid, g.grid); err != nil {
 		return err
@@ -80,9 +81,9 @@ func (s *poseSpace) mirror() {
 	}
 }
 
-func (s *poseSpace) priceTurns(g *turningGrid, t *terrain) error {
+func (s *poseSpace) priceTurns(g *turningGrid, t *grid.Terrain) error {
 	s.headings = compass(t, append(s.headings[:0], 0))
-	for shift, byDirection := range t.headings {
+	for shift, byDirection := range t.Headings {
 		for d, heading := range byDirection {
 			s.slots[shift][d] = int32(slices.Index(s.headings, int(heading)))
 		}
@@ -147,7 +148,7 @@ func (s *poseSpace) cellOf(id int32) int32 {
 
 func (s *poseSpace) node(id int32) gridPose {
 	block, slot := s.split(id)
-	return gridPose{s.cells.t.point(block.cell), s.headings[slot]}
+	return gridPose{s.cells.t.Point(block.cell), s.headings[slot]}
 }
 
 func (s *poseSpace) Size() int                    { return len(s.blocks) * len(s.headings) }
@@ -161,7 +162,7 @@ func (s *poseSpace) locate(p gridPose, role string) (int32, error) {
 	slot := slices.Index(s.headings, p.Heading)
 	if slot < 0 {
 		return graph.None, fmt.Errorf("%w: %s %v has heading %d, but the headings on %v are %v, and 0 for any",
-			fault.ErrOutOfBounds, role, p.Cell, p.Heading, s.cells.t.moves, s.headings[1:])
+			fault.ErrOutOfBounds, role, p.Cell, p.Heading, s.cells.t.Moves, s.headings[1:])
 	}
 	cell, err := s.cells.locate(p.Cell, role)
 	if cell == graph.None {

@@ -3,6 +3,7 @@ package astar
 import (
 	"sync"
 
+	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/num"
 )
 
@@ -19,34 +20,34 @@ type window [9]float64
 const windowCentre = 8
 
 // onward holds the directions worth taking from a cell, by direction of arrival.
-type onward [8]directions
+type onward [8]grid.Directions
 
 // sweeps returns the directions of sweeping, which a path takes first where it has a choice.
-func sweeps(moves gridMoves) directions {
-	if moves == gridFour {
-		return east.bit() | west.bit()
+func sweeps(moves grid.Moves) grid.Directions {
+	if moves == grid.Four {
+		return grid.East.Bit() | grid.West.Bit()
 	}
-	return diagonals
+	return grid.Diagonals
 }
 
 // branches returns the two runs that leave each cell of a sweep.
-func branches(d direction) (direction, direction) {
-	if d < firstDiagonal {
-		return south, north
+func branches(d grid.Direction) (grid.Direction, grid.Direction) {
+	if d < grid.FirstDiagonal {
+		return grid.South, grid.North
 	}
-	return d.sides()
+	return d.Sides()
 }
 
 // ring lists the neighbours clockwise. The diagonal ones have odd indexes.
-var ring = [8]direction{0, 4, 1, 5, 2, 6, 3, 7}
+var ring = [8]grid.Direction{0, 4, 1, 5, 2, 6, 3, 7}
 
-func ringIndex(d direction) int { return int(d&3)<<1 | int(d>>2&1) }
+func ringIndex(d grid.Direction) int { return int(d&3)<<1 | int(d>>2&1) }
 
 // ringSteps holds the direction from one cell of the ring to another close by, by their indexes.
-var ringSteps = func() (table [8][8]direction) {
+var ringSteps = func() (table [8][8]grid.Direction) {
 	for i, from := range ring {
 		for j, to := range ring {
-			table[i][j] = directionOf(steps[to].Sub(steps[from])) & 7
+			table[i][j] = grid.DirectionOf(grid.Steps[to].Sub(grid.Steps[from])) & 7
 		}
 	}
 	return table
@@ -80,24 +81,24 @@ func (a detour) prunes(through detour, clear, precise float64) bool {
 }
 
 // stepInto returns a detour of one step, into a cell of some cost.
-func stepInto(s *stepping, d direction, entered float64) detour {
-	return detour{s.stepCost(d, entered), 2*s.wholeLengths[d&7] + uint32(num.OneIf(d.in(sweeps(s.moves))))}
+func stepInto(s *grid.Stepping, d grid.Direction, entered float64) detour {
+	return detour{s.StepCost(d, entered), 2*s.WholeLengths[d&7] + uint32(num.OneIf(d.In(sweeps(s.Moves))))}
 }
 
 // prune returns the directions worth taking from the centre of a window. Barred
 // lists, for each cell of the window, the ordinary steps that edges take away.
-func prune(s *stepping, w *window, barred *[9]directions) (result onward) {
+func prune(s *grid.Stepping, w *window, barred *[9]grid.Directions) (result onward) {
 	costs := num.NoCosts
 	for _, cost := range w {
 		costs.Add(cost)
 	}
-	var around directions
-	for d := range direction(8) {
+	var around grid.Directions
+	for d := range grid.Direction(8) {
 		if w[d] < num.Inf {
-			around |= d.bit()
+			around |= d.Bit()
 		}
 	}
-	legal := s.legal[around]
+	legal := s.Legal[around]
 	exits := legal &^ barred[windowCentre]
 	clear := max(w[windowCentre], costs.LeastPositive) * num.ClearGain
 	// Equal sums prove a tie only if no cell is so cheap as to be lost in rounding.
@@ -108,16 +109,16 @@ func prune(s *stepping, w *window, barred *[9]directions) (result onward) {
 	}
 	road := ringRoadOf(s, w, barred, around)
 	for parent, back := range ring {
-		arrival := back.opposite()
-		if !back.in(legal) || arrival.in(barred[back]) {
+		arrival := back.Opposite()
+		if !back.In(legal) || arrival.In(barred[back]) {
 			continue
 		}
 		best := road.bestDetours(parent)
 		toCentre := stepInto(s, arrival, w[windowCentre])
-		for rest := exits &^ back.bit(); rest != 0; rest &= rest - 1 {
-			d := firstOf(rest)
+		for rest := exits &^ back.Bit(); rest != 0; rest &= rest - 1 {
+			d := grid.FirstOf(rest)
 			if i := ringIndex(d); !best[i].prunes(toCentre.then(outward[i]), clear, precise) {
-				result[arrival] |= d.bit()
+				result[arrival] |= d.Bit()
 			}
 		}
 	}
@@ -133,11 +134,11 @@ type ringRoad struct {
 
 var ringTurns = [2]int{1, -1}
 
-func ringRoadOf(s *stepping, w *window, barred *[9]directions, around directions) (road ringRoad) {
+func ringRoadOf(s *grid.Stepping, w *window, barred *[9]grid.Directions, around grid.Directions) (road ringRoad) {
 	step := func(i, hop int, allowed bool) detour {
 		j := (i + hop) & 7
 		d := ringSteps[i][j]
-		if !allowed || d.in(barred[ring[i]]) {
+		if !allowed || d.In(barred[ring[i]]) {
 			return detour{cost: num.Inf}
 		}
 		return stepInto(s, d, w[ring[j]])
@@ -147,11 +148,11 @@ func ringRoadOf(s *stepping, w *window, barred *[9]directions, around directions
 			road.next[way][i] = step(i, turn, true)
 			if i&1 == 0 {
 				skipped := ring[(i+turn)&7]
-				road.skipping[way][i] = step(i, 2*turn, s.moves != gridFour && s.moves.passes(skipped.in(around), true))
+				road.skipping[way][i] = step(i, 2*turn, s.Moves != grid.Four && s.Moves.Passes(skipped.In(around), true))
 			}
 		}
 	}
-	road.fenced = *barred != [9]directions{}
+	road.fenced = *barred != [9]grid.Directions{}
 	return road
 }
 
@@ -185,45 +186,45 @@ type evenGround struct {
 }
 
 // evenGrounds holds one for each move rule, built on first use and shared by all grids.
-var evenGrounds [gridEightSqueeze + 1]struct {
+var evenGrounds [grid.EightSqueeze + 1]struct {
 	sync.Once
 	*evenGround
 }
 
-func evenGroundFor(moves gridMoves) *evenGround {
-	shared := &evenGrounds[moves.corners()]
+func evenGroundFor(moves grid.Moves) *evenGround {
+	shared := &evenGrounds[moves.Corners()]
 	shared.Do(func() { shared.evenGround = newEvenGround(moves) })
 	return shared.evenGround
 }
 
-func newEvenGround(moves gridMoves) *evenGround {
+func newEvenGround(moves grid.Moves) *evenGround {
 	e := new(evenGround)
-	s := newStepping(moves.corners(), 3)
+	s := grid.NewStepping(moves.Corners(), 3)
 	for around := range 256 {
 		w := window{windowCentre: 1}
-		for d := range direction(8) {
+		for d := range grid.Direction(8) {
 			w[d] = num.Inf
-			if d.in(directions(around)) {
+			if d.In(grid.Directions(around)) {
 				w[d] = 1
 			}
 		}
-		e.onward[around] = prune(&s, &w, new([9]directions))
+		e.onward[around] = prune(&s, &w, new([9]grid.Directions))
 		e.sweeps[around] = e.onward[around].sweepFlags(moves)
 	}
 	return e
 }
 
 // sweepFlags says what each sweep does at a cell whose window is even.
-func (o *onward) sweepFlags(moves gridMoves) (flags [4]jump) {
+func (o *onward) sweepFlags(moves grid.Moves) (flags [4]jump) {
 	for rest := sweeps(moves); rest != 0; rest &= rest - 1 {
-		d := firstOf(rest)
+		d := grid.FirstOf(rest)
 		a, b := branches(d)
-		natural := d.bit() | a.bit() | b.bit()
+		natural := d.Bit() | a.Bit() | b.Bit()
 		forced := o[d] &^ natural
 		switch {
 		case forced != 0:
 			flags[d&3] = sweepStops
-		case d.in(o[d]):
+		case d.In(o[d]):
 			flags[d&3] = sweepGoesOn
 		default:
 			flags[d&3] = sweepEnds

@@ -21,13 +21,13 @@ func (s *gridSpace) weighGoals(c task.Checkpoint) (sure bool, err error) {
 	if r.GoalCount == 0 || len(r.Starts) == 0 || s.standIns || r.Hopeless != nil && !r.Closest {
 		return true, nil
 	}
-	small := len(t.costs) < threshold.SmallGrid
+	small := len(t.Costs) < threshold.SmallGrid
 	if small || r.Watched || r.Hopeless != nil {
-		if err := t.needRegions(c); err != nil {
+		if err := t.NeedRegions(c); err != nil {
 			return false, err
 		}
 	}
-	if !t.knowsRegions() {
+	if !t.KnowsRegions() {
 		return false, nil
 	}
 	s.findStartRegions()
@@ -35,7 +35,7 @@ func (s *gridSpace) weighGoals(c task.Checkpoint) (sure bool, err error) {
 	if !dropsSome && slices.ContainsFunc(r.Goals, s.inReach) {
 		return true, nil
 	}
-	t.addReachable(&s.regions, false)
+	t.AddReachable(&s.regions, false)
 	if dropsSome || !slices.ContainsFunc(r.Goals, s.inReach) {
 		r.Goals = slices.DeleteFunc(r.Goals, func(goal graph.End) bool { return !s.inReach(goal) })
 	}
@@ -52,19 +52,19 @@ func (s *gridSpace) weighGoals(c task.Checkpoint) (sure bool, err error) {
 func (s *gridSpace) findStartRegions() {
 	s.regions.Reset()
 	for _, start := range s.request.Starts {
-		s.regions.Add(s.t.regionOf(start.ID))
+		s.regions.Add(s.t.RegionOf(start.ID))
 	}
 }
 
 // inReach reports whether a cell is in a region that a start can reach. Rules
 // and ledges may still bar the way.
-func (s *gridSpace) inReach(cell graph.End) bool { return s.regions.Has(s.t.regionOf(cell.ID)) }
+func (s *gridSpace) inReach(cell graph.End) bool { return s.regions.Has(s.t.RegionOf(cell.ID)) }
 
 func (s *gridSpace) DropCutOff(c task.Checkpoint, nodes []graph.End) ([]graph.End, error) {
-	if err := s.t.needRegions(c); err != nil {
+	if err := s.t.NeedRegions(c); err != nil {
 		return nil, err
 	}
 	s.findStartRegions()
-	s.t.addReachable(&s.regions, s.request.Backward)
+	s.t.AddReachable(&s.regions, s.request.Backward)
 	return slices.DeleteFunc(nodes, func(node graph.End) bool { return !s.inReach(node) || !s.canEnter(node.ID) }), nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/astar/astar/internal/estimate"
+	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
@@ -20,7 +21,7 @@ func (p plainSight) Applies() bool {
 	j := p.jumps
 	r := j.request
 	usual := len(r.Starts) == 1 && len(r.Goals) == 1 && r.Hopeless == nil
-	return usual && j.Applies() && !j.t.hasEdges() && r.Guide.Kind != estimate.ByUser
+	return usual && j.Applies() && !j.t.HasEdges() && r.Guide.Kind != estimate.ByUser
 }
 
 func (plainSight) SetUpWork() int { return 0 }
@@ -37,12 +38,12 @@ func (p plainSight) Solve(ctx context.Context, s *search.Search) (search.Result,
 		return search.Result{}, search.ErrDeclined
 	}
 	j.flat = true
-	j.flatCost = t.costRange().Least
-	start := t.point(r.Starts[0].ID)
-	gap := t.point(r.Goals[0].ID).Sub(start)
-	run := directionOf(Pt(0, cmp.Compare(gap.Y, 0)))
-	if t.moves != gridFour && num.Abs(gap.X) > num.Abs(gap.Y) {
-		run = directionOf(Pt(cmp.Compare(gap.X, 0), 0))
+	j.flatCost = t.CostRange().Least
+	start := t.Point(r.Starts[0].ID)
+	gap := t.Point(r.Goals[0].ID).Sub(start)
+	run := grid.DirectionOf(Pt(0, cmp.Compare(gap.Y, 0)))
+	if t.Moves != grid.Four && num.Abs(gap.X) > num.Abs(gap.Y) {
+		run = grid.DirectionOf(Pt(cmp.Compare(gap.X, 0), 0))
 	}
 	j.legs = j.legs[:0]
 	j.addLegs(gap, run)
@@ -68,16 +69,16 @@ func (e *jumpEngine) legsAreClear(id int32) bool {
 		if l.count == 0 {
 			continue
 		}
-		d := directionOf(l.step) & 7
+		d := grid.DirectionOf(l.step) & 7
 		for left := l.count; left > 0; {
-			if !d.in(t.exits(id)) || t.costs[id+t.offsets[d]] != e.flatCost {
+			if !d.In(t.Exits(id)) || t.Costs[id+t.Offsets[d]] != e.flatCost {
 				return false
 			}
 			count := 1
-			if !d.in(sweeps(t.moves)) {
+			if !d.In(sweeps(t.Moves)) {
 				count = min(e.table.cells[id][d&3].steps(), left)
 			}
-			id += int32(count) * t.offsets[d]
+			id += int32(count) * t.Offsets[d]
 			left -= count
 		}
 	}

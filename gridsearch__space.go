@@ -10,6 +10,7 @@ import (
 	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
@@ -20,13 +21,13 @@ type gridSpace struct {
 	gridAim
 	request *search.Request
 	invalid *error // the first bad value, in the request that the search holds
-	grid    *cellGrid
-	t       *terrain // once surveyed, under all that the view remembers
-	view    *view    // or nil
+	grid    *grid.Grid
+	t       *grid.Terrain // once surveyed, under all that the view remembers
+	view    *grid.View    // or nil
 
 	dynamic bool // some rule is not Fixed, so costs come from memo
 	sweeps  bool // and any step may graze a cell that such a rule closes
-	memo    ruleMemo
+	memo    grid.RuleMemo
 
 	rulesSteps bool // there is a Step rule
 
@@ -36,7 +37,7 @@ type gridSpace struct {
 	wholeSums   bool    // every g is a whole number that a float holds exactly
 	noisyBelow  float64 // paths cheaper than this are equal if within noise
 
-	fitted    fittedMetric
+	fitted    grid.FittedMetric
 	boxes     estimate.GoalBoxes
 	landmarks estimate.LandmarkAim
 
@@ -67,24 +68,24 @@ func (s *gridSpace) Solvers() []search.Solver { return s.solverList }
 func (s *gridSpace) Engines() []search.Engine { return s.engineList }
 
 // bind takes a grid as it is now.
-func (s *gridSpace) bind(r *search.Request, g *cellGrid) error { return s.bindUnder(r, &r.Invalid, g) }
+func (s *gridSpace) bind(r *search.Request, g *grid.Grid) error { return s.bindUnder(r, &r.Invalid, g) }
 
-func (s *gridSpace) bindUnder(r *search.Request, invalid *error, g *cellGrid) error {
+func (s *gridSpace) bindUnder(r *search.Request, invalid *error, g *grid.Grid) error {
 	s.request = r
 	s.invalid = invalid
 	s.grid = g
-	s.t = g.terrain()
-	s.view = g.view()
-	s.dynamic = s.view.dynamic()
-	s.rulesSteps = s.view.rulesSteps()
-	s.sweeps = s.dynamic && s.view.sweeps()
+	s.t = g.Terrain()
+	s.view = g.View()
+	s.dynamic = s.view.Dynamic()
+	s.rulesSteps = s.view.RulesSteps()
+	s.sweeps = s.dynamic && s.view.Sweeps()
 	if s.dynamic {
-		s.memo.reset(s.view, invalid)
+		s.memo.Reset(s.view, invalid)
 	}
 	if s.view == nil {
 		return nil
 	}
-	return s.view.shape.checkOn(s.t.moves) // a load may have changed the moves
+	return s.view.Shape.CheckOn(s.t.Moves) // a load may have changed the moves
 }
 
 // release lets go of the grid.
@@ -93,14 +94,14 @@ func (s *gridSpace) release() {
 	s.t = nil
 	s.view = nil
 	s.jumps.table = nil
-	s.memo.release()
+	s.memo.Release()
 	s.landmarks.Release()
 }
 
 // terrain returns one that numbers the cells.
-func (s *gridSpace) terrain() *terrain { return s.t }
+func (s *gridSpace) terrain() *grid.Terrain { return s.t }
 
-func (s *gridSpace) Size() int                      { return len(s.t.costs) }
+func (s *gridSpace) Size() int                      { return len(s.t.Costs) }
 func (s *gridSpace) fault() error                   { return *s.invalid }
 func (s *gridSpace) Alike(int32) (first, end int32) { return 0, 0 }
 func (s *gridSpace) Pause(*search.Tree) bool        { return s.dynamic || s.rulesSteps }
@@ -108,28 +109,28 @@ func (s *gridSpace) Pause(*search.Tree) bool        { return s.dynamic || s.rule
 // locate numbers a cell; role says what it is, for the error. It lets a goal lie off
 // the grid under Closest, and numbers it none.
 func (s *gridSpace) locate(p Point, role string) (int32, error) {
-	if p.In(s.t.bounds()) {
-		return s.t.id(p), nil
+	if p.In(s.t.Bounds()) {
+		return s.t.ID(p), nil
 	}
 	if s.request.Closest && role == "goal" {
 		return graph.None, nil
 	}
-	return graph.None, offTheGrid(p, role, s.t.bounds())
+	return graph.None, grid.OffTheGrid(p, role, s.t.Bounds())
 }
 
-// cost returns what it costs the unit to stand on a cell.
-func (s *gridSpace) cost(id int32) (float64, error) {
+// Cost returns what it costs the unit to stand on a cell.
+func (s *gridSpace) Cost(id int32) (float64, error) {
 	switch {
 	case s.dynamic:
-		return s.memo.cost(id), s.fault()
+		return s.memo.Cost(id), s.fault()
 	case s.view != nil:
-		return s.view.cost(s.t.point(id))
+		return s.view.Cost(s.t.Point(id))
 	}
-	return s.t.costs[id], nil
+	return s.t.Costs[id], nil
 }
 
 func (s *gridSpace) canEnter(id int32) bool {
-	cost, _ := s.cost(id)
+	cost, _ := s.Cost(id)
 	return cost < num.Inf
 }
 
@@ -143,11 +144,11 @@ func (s *gridSpace) AppendArcs(dst []graph.Arc, id int32, backward bool) ([]grap
 	first := len(dst)
 	switch {
 	case !s.dynamic:
-		dst = s.t.appendSteps(dst, id, backward)
-	case s.memo.cost(id) < num.Inf:
-		dst = s.view.appendDynamicSteps(dst, s.t, id, s.memo.cost, s.memo.dearest, backward)
+		dst = s.t.AppendSteps(dst, id, backward)
+	case s.memo.Cost(id) < num.Inf:
+		dst = s.view.AppendDynamicSteps(dst, s.t, id, s.memo.Cost, s.memo.Dearest, backward)
 	}
-	dst, err := s.view.applyStepRules(dst, first, id, backward)
+	dst, err := s.view.ApplyStepRules(dst, first, id, backward)
 	if err != nil {
 		*s.invalid = cmp.Or(*s.invalid, err)
 		dst = dst[:first]
@@ -157,7 +158,7 @@ func (s *gridSpace) AppendArcs(dst []graph.Arc, id int32, backward bool) ([]grap
 
 // ruledCost returns the cost of a step under the Step rules; +Inf after a fault.
 func (s *gridSpace) ruledCost(from, to Point, cost float64) float64 {
-	cost, err := s.view.stepCost(from, to, cost)
+	cost, err := s.view.StepCost(from, to, cost)
 	if err != nil {
 		*s.invalid = cmp.Or(*s.invalid, err)
 		return num.Inf
@@ -186,8 +187,8 @@ func (s *gridSpace) Screen() error {
 	if len(r.Goals) == 0 && r.GoalCount > 0 && r.Hopeless == nil {
 		r.Hopeless = wall
 		if wall == nil {
-			off := slices.IndexFunc(s.targets, func(p Point) bool { return !p.In(s.t.bounds()) })
-			r.Hopeless = fmt.Errorf("%w; %w", offTheGrid(s.targets[off], "goal", s.t.bounds()), fault.ErrBlocked)
+			off := slices.IndexFunc(s.targets, func(p Point) bool { return !p.In(s.t.Bounds()) })
+			r.Hopeless = fmt.Errorf("%w; %w", grid.OffTheGrid(s.targets[off], "goal", s.t.Bounds()), fault.ErrBlocked)
 		}
 	}
 	if r.Closest {
@@ -204,14 +205,14 @@ func (s *gridSpace) dropWalls(cells *[]graph.End, role string) (wall, err error)
 		if cell.ID == graph.None {
 			continue
 		}
-		cost, err := s.cost(cell.ID)
+		cost, err := s.Cost(cell.ID)
 		switch {
 		case err != nil:
 			return nil, err
 		case cost < num.Inf:
 			kept = append(kept, cell)
 		case wall == nil:
-			wall = fmt.Errorf("%w: %s %v is not open", fault.ErrBlocked, role, s.t.point(cell.ID))
+			wall = fmt.Errorf("%w: %s %v is not open", fault.ErrBlocked, role, s.t.Point(cell.ID))
 		}
 	}
 	*cells = kept
@@ -220,28 +221,28 @@ func (s *gridSpace) dropWalls(cells *[]graph.End, role string) (wall, err error)
 
 func (s *gridSpace) Survey(c task.Checkpoint) (search.Traits, error) {
 	if s.view != nil {
-		settled, err := s.view.settled(c)
+		settled, err := s.view.Settled(c)
 		if err != nil {
 			return search.Traits{}, err
 		}
 		s.t = settled
-		s.memo.settled = settled
+		s.memo.Settled = settled
 	}
 	t := s.t
-	costs := t.costRange()
-	uniform := t.even() && !s.dynamic && !s.rulesSteps && !t.hasEdges()
+	costs := t.CostRange()
+	uniform := t.Even() && !s.dynamic && !s.rulesSteps && !t.HasEdges()
 	s.jumpable = canJump(t)
-	s.unequalTies = !uniform || costs.Least == 0 || t.moves&gridUnitDiagonals != 0
+	s.unequalTies = !uniform || costs.Least == 0 || t.Moves&grid.UnitDiagonals != 0
 	s.noisyBelow = min(costs.LeastPositive/num.FinestStep, num.Coarse)
 	s.wholeSums = false
 	if uniform && !graph.AnyCost(s.request.Starts) { // no two sums are a mere whole number apart
 		s.noisyBelow = min(costs.LeastPositive/num.FinestStep, num.Vast)
-		s.wholeSums = !t.moves.hasDiagonals() && costs.Most == math.Trunc(costs.Most) && costs.Most*float64(len(t.costs)) < num.Coarse
+		s.wholeSums = !t.Moves.HasDiagonals() && costs.Most == math.Trunc(costs.Most) && costs.Most*float64(len(t.Costs)) < num.Coarse
 	}
 	found := search.Traits{Dynamic: s.dynamic || s.rulesSteps}
 	sure, err := s.weighGoals(c)
 	if !sure {
-		found.CheckAt = len(t.costs) / 16 // about as much work as the regions are
+		found.CheckAt = len(t.Costs) / 16 // about as much work as the regions are
 	}
 	return found, err
 }
@@ -276,7 +277,7 @@ func (s *gridSpace) RuleOut(cells []int32, why error) {
 }
 
 // then extends a path by some steps, the last in direction d.
-func then(l num.Label, d direction, cost float64, length int) num.Label {
+func then(l num.Label, d grid.Direction, cost float64, length int) num.Label {
 	l = l.Plus(cost)
 	l.Tag = uint8(d)
 	l.Length += uint32(length)
@@ -284,13 +285,13 @@ func then(l num.Label, d direction, cost float64, length int) num.Label {
 }
 
 // arrivalAt returns the direction of the last step to a cell.
-func arrivalAt(r *search.Record) direction { return direction(r.Tag()) }
+func arrivalAt(r *search.Record) grid.Direction { return grid.Direction(r.Tag()) }
 
 // relaxSteps is RelaxAll for a cell that may have edges. A portal counts as one step.
 func (s *gridSpace) relaxSteps(tree *search.Tree, id int32, steps []graph.Arc) {
 	here := tree.LabelOf(id)
 	for _, a := range steps {
-		there := then(here, direction(a.Tag), a.Cost, int(s.t.wholeLengths[a.Tag&7]))
+		there := then(here, grid.Direction(a.Tag), a.Cost, int(s.t.WholeLengths[a.Tag&7]))
 		if tree.ImprovesOrShortens(a.To, there) {
 			tree.Relax(a.To, id, there, s.Estimate(a.To))
 		}
@@ -300,24 +301,24 @@ func (s *gridSpace) relaxSteps(tree *search.Tree, id int32, steps []graph.Arc) {
 // affected lists the cells whose steps may depend on those edited or named. It
 // returns false if they are more than most.
 func (s *gridSpace) affected(edits []editlog.Edit, named []graph.End, cells *graph.IDSet, most int) bool {
-	return s.grid.cellsAffectedBy(edits, named, s.request.Backward, cells, most)
+	return s.grid.CellsAffectedBy(edits, named, s.request.Backward, cells, most)
 }
 
 // stepLength returns the length of a step, for settling ties.
 func (s *gridSpace) stepLength(from, to int32) uint32 {
-	return s.t.wholeLengths[directionOf(s.t.point(to).Sub(s.t.point(from)))&7]
+	return s.t.WholeLengths[grid.DirectionOf(s.t.Point(to).Sub(s.t.Point(from)))&7]
 }
 
 // floodSize guesses how many cells Dijkstra's algorithm closes on its way from the start to some others.
 func (s *gridSpace) floodSize(wanted []graph.End) int {
 	t := s.t
-	start := t.point(s.request.Starts[0].ID)
+	start := t.Point(s.request.Starts[0].ID)
 	farthest := 0
 	for _, cell := range wanted {
-		farthest = max(farthest, t.moves.Distance(start, t.point(cell.ID)))
+		farthest = max(farthest, t.Moves.Distance(start, t.Point(cell.ID)))
 	}
-	if least := t.costRange().Least; least > 0 {
+	if least := t.CostRange().Least; least > 0 {
 		farthest = int(min(float64(farthest), s.request.Bound/least))
 	}
-	return min(cellCount(cellRect(start).Inset(-farthest).Intersect(t.bounds())), t.openCells())
+	return min(grid.CellCount(grid.CellRect(start).Inset(-farthest).Intersect(t.Bounds())), t.OpenCells())
 }

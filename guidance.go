@@ -88,8 +88,8 @@ func (g *Grid) describe(guide *guidance[Point], _ *session[Point]) error {
 	case g.edits() == nil:
 		guide.plain.Kind = estimate.ByDefault
 	default:
-		t := g.cells.terrain()
-		guide.useMetric(t.moves.metric(), container.Serial(t.moves)<<8, t.positionOf)
+		t := g.cells.Terrain()
+		guide.useMetric(t.Moves.Metric(), container.Serial(t.Moves)<<8, t.PositionOf)
 		guide.host = g
 	}
 	return nil
@@ -168,11 +168,11 @@ type metricHost[N comparable] interface {
 }
 
 func (g *Grid) fitMetric(_ task.Checkpoint, guide *guidance[Point]) (safeMetric[Point], error) {
-	t := g.cells.terrain()
-	fitted := t.fit(guide.plain.Metric)
-	safe := safeMetric[Point]{metric: fitted.metric, positionOf: fitted.positionOf, scale: fitted.scale, undercuts: fitted.undercuts}
-	if fitted.undercuts.Exist() {
-		safe.isPortal = t.isPortal
+	t := g.cells.Terrain()
+	fitted := t.Fit(guide.plain.Metric)
+	safe := safeMetric[Point]{metric: fitted.Metric, positionOf: fitted.PositionOf, scale: fitted.Scale, undercuts: fitted.Undercuts}
+	if fitted.Undercuts.Exist() {
+		safe.isPortal = t.IsPortal
 	}
 	return safe, nil
 }

@@ -24,7 +24,7 @@ type implicitNodes interface {
 	appendOpen(dst []graph.Arc, id int32, backward bool) ([]graph.Arc, error)
 	// appendKnown appends the edges from a node to those that have numbers.
 	appendKnown(dst []graph.Arc, id int32) []graph.Arc
-	// edgeCost returns the least cost among the edges listed at one node for another, or +Inf.
+	// EdgeCost returns the least cost among the edges listed at one node for another, or +Inf.
 	edgeCost(at, other int32, elapsed float64, backward bool) float64
 }
 

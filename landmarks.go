@@ -63,7 +63,7 @@ func (g *Grid) Landmarks(ctx context.Context, opts LandmarkOptions) (*Landmarks[
 	case ctx == nil:
 		return nil, errNilContext
 	}
-	set, err := landmarksOfGrid(ctx, g.cells.terrain(), landmarkOptions(opts))
+	set, err := landmarksOfGrid(ctx, g.cells.Terrain(), landmarkOptions(opts))
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func (g *Grid) number(p Point) int32 {
 	if !p.In(g.Bounds()) {
 		return graph.None
 	}
-	return g.cells.terrain().id(p)
+	return g.cells.Terrain().ID(p)
 }
 
 // Landmarks prepares a heuristic for n, using all cores, in the time of a few

@@ -14,6 +14,7 @@ import (
 	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
@@ -30,12 +31,12 @@ type landmarkOptions struct {
 const maxLandmarks = 64
 
 // landmarksOfGrid builds a set, in whose making the tolls on diagonals play no part.
-func landmarksOfGrid(ctx context.Context, t *terrain, opts landmarkOptions) (*landmarkSet, error) {
-	table, err := buildLandmarks(ctx, arcGraph{len(t.costs), t.even() && !t.hasEdges(), t.appendStepsWithoutTolls}, opts)
+func landmarksOfGrid(ctx context.Context, t *grid.Terrain, opts landmarkOptions) (*landmarkSet, error) {
+	table, err := buildLandmarks(ctx, arcGraph{len(t.Costs), t.Even() && !t.HasEdges(), t.AppendStepsWithoutTolls}, opts)
 	if err != nil {
 		return nil, err
 	}
-	return &landmarkSet{table: table, watch: watchCosts(t.log, t)}, nil
+	return &landmarkSet{table: table, watch: watchCosts(t.Log, t)}, nil
 }
 
 // landmarksOfNetwork builds a set that its family can share.

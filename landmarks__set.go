@@ -58,7 +58,7 @@ func (k *kinship) adopt(l *landmarkSet, n *edgeStore) *landmarkSet {
 	judge := tableJudge{n, &l.table}
 	own := &landmarkSet{table: l.table, watch: watchCosts(&n.log, judge)}
 	for edge, record := range n.edges {
-		if key, fallen := judge.hasFallen(editlog.CostKey{Node: record.from, Detail: int32(edge)}, nil); fallen {
+		if key, fallen := judge.HasFallen(editlog.CostKey{Node: record.from, Detail: int32(edge)}, nil); fallen {
 			own.watch.fallen[key] = true
 		}
 	}
@@ -74,11 +74,11 @@ type tableJudge struct {
 	table *estimate.LandmarkTable
 }
 
-func (j tableJudge) hasFallen(key editlog.CostKey, _ func(editlog.CostKey) float64) (editlog.CostKey, bool) {
+func (j tableJudge) HasFallen(key editlog.CostKey, _ func(editlog.CostKey) float64) (editlog.CostKey, bool) {
 	from, to := key.Node, j.edges[key.Detail].to
 	least := num.Inf
 	if j.table.Knows(from) && j.table.Knows(to) {
 		least = j.table.Bound(from, to)
 	}
-	return key, j.costNow(key) < least
+	return key, j.CostNow(key) < least
 }

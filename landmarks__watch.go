@@ -22,10 +22,10 @@ type costWatch struct {
 
 // A costJudge is a graph as a watch sees it.
 type costJudge interface {
-	costNow(key editlog.CostKey) float64
-	// hasFallen reports whether a step costs less than it did before. Parallel
+	CostNow(key editlog.CostKey) float64
+	// HasFallen reports whether a step costs less than it did before. Parallel
 	// edges make one step, so it also returns a key that they share.
-	hasFallen(key editlog.CostKey, before func(editlog.CostKey) float64) (step editlog.CostKey, fallen bool)
+	HasFallen(key editlog.CostKey, before func(editlog.CostKey) float64) (step editlog.CostKey, fallen bool)
 }
 
 func watchCosts(log *editlog.Log, judge costJudge) *costWatch {
@@ -62,10 +62,10 @@ func (w *costWatch) Follow(edits []editlog.Edit) bool {
 		}
 	}
 	for _, e := range edits {
-		if w.original(e.CostKey) == w.judge.costNow(e.CostKey) {
+		if w.original(e.CostKey) == w.judge.CostNow(e.CostKey) {
 			delete(w.before, e.CostKey)
 		}
-		if step, fallen := w.judge.hasFallen(e.CostKey, w.original); fallen {
+		if step, fallen := w.judge.HasFallen(e.CostKey, w.original); fallen {
 			w.fallen[step] = true
 		} else {
 			delete(w.fallen, step)
@@ -79,5 +79,5 @@ func (w *costWatch) original(key editlog.CostKey) float64 {
 	if cost, differs := w.before[key]; differs {
 		return cost
 	}
-	return w.judge.costNow(key)
+	return w.judge.CostNow(key)
 }

@@ -207,7 +207,7 @@ func (n *Network[N]) Edge(edge int) (from N, e Edge[N], err error) {
 	}
 	base := n.base()
 	record := base.roads.edges[edge]
-	cost, bad := n.rules().cost(base.roads.arcOf(int32(edge)))
+	cost, bad := n.rules().Cost(base.roads.arcOf(int32(edge)))
 	if bad != nil {
 		err = bad.errorOn(&base.roads, base.name)
 	}
@@ -285,7 +285,7 @@ func (n *Network[N]) AppendEdges(dst []Edge[N], from N) []Edge[N] {
 	if id := n.number(from); id != graph.None {
 		base := n.base()
 		for _, a := range base.roads.out.of(id) {
-			if cost, _ := n.rules().cost(a); cost != num.Inf { // a bad rule shows as NaN
+			if cost, _ := n.rules().Cost(a); cost != num.Inf { // a bad rule shows as NaN
 				dst = append(dst, Edge[N]{base.table.Nodes[a.To], cost})
 			}
 		}

@@ -170,8 +170,8 @@ func (m *scaledMetric) rate(id int32) {
 	m.least.Update(m.ratios, int(id), old)
 }
 
-// cloneFor copies a metric that is up to date, for a clone of its network.
-func (m *scaledMetric) cloneFor(network *edgeStore) *scaledMetric {
+// CloneFor copies a metric that is up to date, for a clone of its network.
+func (m *scaledMetric) CloneFor(network *edgeStore) *scaledMetric {
 	clone := &scaledMetric{
 		metric:    m.metric,
 		network:   network,
@@ -198,7 +198,7 @@ func (c *metricCache) copyFrom(other *metricCache, clone *edgeStore) {
 	other.Unlock()
 	for key, e := range entries {
 		if e.Value.catchUp(task.Checkpoint{}, nil) == nil { // or else a search of the clone starts afresh
-			c.kept.Put(key, e.Value.cloneFor(clone))
+			c.kept.Put(key, e.Value.CloneFor(clone))
 		}
 	}
 }

@@ -29,7 +29,7 @@ func (n *roadNetwork) copyFrom(other *roadNetwork) {
 	n.metrics.copyFrom(&other.metrics, &n.edgeStore)
 	if other.prepared != nil {
 		_ = other.prepared.update(task.Checkpoint{}) // which cannot fail
-		n.prepared = other.prepared.cloneFor(&n.edgeStore)
+		n.prepared = other.prepared.CloneFor(&n.edgeStore)
 	}
 }
 

@@ -28,15 +28,15 @@ func (e *loweredEdge) errorOn(n *roadNetwork, name func(id int32) string) error 
 		fault.ErrInvalidCost, e.edge, name(ends.from), name(ends.to), e.cost, e.lowered)
 }
 
-// cost returns that of an arc under all the rules. After a bad one it is NaN.
-func (r *networkRule) cost(a graph.Arc) (float64, *loweredEdge) {
+// Cost returns that of an arc under all the rules. After a bad one it is NaN.
+func (r *networkRule) Cost(a graph.Arc) (float64, *loweredEdge) {
 	if r == nil {
 		return a.Cost, nil
 	}
 	cost := a.Cost
 	if r.under != nil {
 		var bad *loweredEdge
-		cost, bad = r.under.cost(a)
+		cost, bad = r.under.Cost(a)
 		if bad != nil {
 			return cost, bad
 		}
@@ -59,7 +59,7 @@ func (r *networkRule) cheapestTo(arcs []graph.Arc, to int32) (best graph.Arc, ba
 			continue
 		}
 		if r != nil {
-			a.Cost, bad = r.cost(a)
+			a.Cost, bad = r.Cost(a)
 			if bad != nil {
 				return graph.Arc{Cost: num.Inf}, bad
 			}

@@ -175,7 +175,7 @@ func (s *networkSpace) costOf(a graph.Arc) float64 {
 }
 
 func (s *networkSpace) ruledCost(a graph.Arc) float64 {
-	cost, bad := s.rule.cost(a)
+	cost, bad := s.rule.Cost(a)
 	if bad != nil {
 		s.refuse(bad)
 		return num.Inf
@@ -187,7 +187,7 @@ func (s *networkSpace) refuse(bad *loweredEdge) {
 	s.request.Refuse(bad.errorOn(s.network, s.request.Caller.Name))
 }
 
-// stepCost returns the least cost among the edges from one node to another.
+// StepCost returns the least cost among the edges from one node to another.
 func (s *networkSpace) stepCost(from, to int32) float64 {
 	best, bad := s.rule.cheapestTo(s.network.out.of(from), to)
 	if bad != nil {

@@ -45,8 +45,8 @@ func (g *poseGraph) AppendEdges(dst []Edge[Pose], from Pose) []Edge[Pose] {
 }
 
 func (g *poseGraph) is(other Graph[Pose]) bool { return other == Graph[Pose](g) }
-func (g *poseGraph) edits() *editlog.Log       { return g.turning.grid.editLog() }
-func (g *poseGraph) size() int                 { return g.turning.grid.size() }
+func (g *poseGraph) edits() *editlog.Log       { return g.turning.grid.EditLog() }
+func (g *poseGraph) size() int                 { return g.turning.grid.Size() }
 func (g *poseGraph) reversible() bool          { return true }
 func (g *poseGraph) isNumbered()               {}
 

@@ -1,5 +1,7 @@
 package astar
 
+import "github.com/astar/astar/internal/grid"
+
 // Rules adapt a shared [Grid] to one unit or one query. They can only raise a
 // cost or close a cell, so any heuristic that is safe on the grid stays safe.
 type Rules struct {
@@ -58,7 +60,7 @@ func (g *Grid) With(r Rules) (*Grid, error) {
 	if g.Bounds().Empty() {
 		return nil, errNilGraph
 	}
-	view, err := g.cells.With(gridRules(r))
+	view, err := g.cells.With(grid.Rules(r))
 	switch {
 	case err != nil:
 		return nil, err

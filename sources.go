@@ -107,8 +107,8 @@ func (d *dense[N]) reversible() bool {
 func (d *dense[N]) bind(c *session[N]) (nodeSource[N], search.Space, error) { return c.own.bind(c, d) }
 
 func (g *Grid) is(other Graph[Point]) bool { return other == Graph[Point](g) }
-func (g *Grid) edits() *editlog.Log        { return g.inner().editLog() }
-func (g *Grid) size() int                  { return g.cells.size() }
+func (g *Grid) edits() *editlog.Log        { return g.inner().EditLog() }
+func (g *Grid) size() int                  { return g.cells.Size() }
 func (g *Grid) reversible() bool           { return true }
 
 func (g *Grid) bind(c *session[Point]) (nodeSource[Point], search.Space, error) {
@@ -127,18 +127,18 @@ type gridNodes struct {
 
 func (g *gridNodes) locate(p Point, role string) (int32, error) { return g.space.locate(p, role) }
 
-func (g *gridNodes) Node(id int32) Point       { return g.space.terrain().point(id) }
-func (g *gridNodes) nodes(ids []int32) []Point { return g.space.terrain().points(ids) }
+func (g *gridNodes) Node(id int32) Point       { return g.space.terrain().Point(id) }
+func (g *gridNodes) nodes(ids []int32) []Point { return g.space.terrain().Points(ids) }
 func (g *gridNodes) lasting() []Point          { return nil }
 func (g *gridNodes) release()                  { g.space.release() }
-func (g *gridNodes) isOffTheGrid(p Point) bool { return !p.In(g.space.terrain().bounds()) }
+func (g *gridNodes) isOffTheGrid(p Point) bool { return !p.In(g.space.terrain().Bounds()) }
 
 // aimClosest keeps goals that are off the grid from the user's heuristic.
 func (g *gridNodes) aimClosest(goals []Point, costs []float64) []Point {
 	g.targets = g.targets[:0]
 	g.clamped = g.clamped[:0]
 	for i, p := range goals {
-		g.clamped = append(g.clamped, g.space.terrain().clamp(p))
+		g.clamped = append(g.clamped, g.space.terrain().Clamp(p))
 		if graph.CostAt(costs, i) < num.Inf {
 			g.targets = append(g.targets, p)
 		}

@@ -1,4 +1,4 @@
-package astar
+package grid
 
 import (
 	"image"
@@ -12,7 +12,7 @@ import (
 // A layer is a terrain derived from a grid's: either under Fixed rules, or as a
 // body finds it. The grid does not know of it. It catches up with edits when used.
 type layer struct {
-	base *terrain
+	base *Terrain
 
 	// For a layer of Fixed rules:
 	rules  []rule
@@ -25,12 +25,12 @@ type layer struct {
 
 	editlog.Lazy
 	memory  task.BackgroundAllocation
-	terrain *terrain
+	terrain *Terrain
 	builder editlog.Builder
 }
 
 // newLayer returns one that is yet to be built: of a shape, or if that is plain, of some Fixed rules.
-func newLayer(base *terrain, source *layer, rules []rule, unit shape) *layer {
+func newLayer(base *Terrain, source *layer, rules []rule, unit Shape) *layer {
 	l := &layer{base: base, source: source, rules: rules}
 	if !unit.plain() {
 		l.body = newBody(unit, base)
@@ -41,7 +41,7 @@ func newLayer(base *terrain, source *layer, rules []rule, unit shape) *layer {
 
 // sound reports whether the layer's costs can be read as they stand.
 func (l *layer) sound() bool {
-	if l == nil || !l.Current(l.base.log) || len(l.faulty) > 0 {
+	if l == nil || !l.Current(l.base.Log) || len(l.faulty) > 0 {
 		return false
 	}
 	return l.source == nil || l.source.sound()
@@ -53,13 +53,13 @@ func (l *layer) fault() error {
 		return nil
 	}
 	id := slices.Min(slices.Collect(maps.Keys(l.faulty)))
-	_, err := applyRules(l.rules, l.base.point(id), l.base.costs[id], "Fixed rule")
+	_, err := applyRules(l.rules, l.base.Point(id), l.base.Costs[id], "Fixed rule")
 	return err
 }
 
 // need brings the layer up to date. Concurrent searches may call it.
 func (l *layer) need(c task.Checkpoint) error {
-	if l.Current(l.base.log) {
+	if l.Current(l.base.Log) {
 		return nil
 	}
 	if l.source != nil {
@@ -67,21 +67,21 @@ func (l *layer) need(c task.Checkpoint) error {
 			return err
 		}
 	}
-	if err := l.memory.Await(c, len(l.base.costs), l.allocate); err != nil {
+	if err := l.memory.Await(c, len(l.base.Costs), l.allocate); err != nil {
 		return err
 	}
-	return l.Lazy.Need(c, l.base.log, l.builder)
+	return l.Lazy.Need(c, l.base.Log, l.builder)
 }
 
 func (l *layer) allocate() {
-	t := blankTerrain(l.base.width, l.base.height, l.base.moves)
+	t := blankTerrain(l.base.Width, l.base.Height, l.base.Moves)
 	t.bare = l.base
-	t.forBody = l.body != nil && !l.body.point()
+	t.ForBody = l.body != nil && !l.body.Point()
 	l.terrain = t
 }
 
 // ground returns the terrain that a body stands on.
-func (l *layer) ground() *terrain {
+func (l *layer) ground() *Terrain {
 	if l.source != nil {
 		return l.source.terrain
 	}
@@ -90,16 +90,16 @@ func (l *layer) ground() *terrain {
 
 // affectedBy returns the positions whose cost or steps may depend on some edited cells.
 func (l *layer) affectedBy(edited image.Rectangle) image.Rectangle {
-	extent := cellRect(Point{})
+	extent := CellRect(image.Point{})
 	if l.body != nil {
 		extent = l.body.sight
 	}
 	area := image.Rectangle{
-		Min: edited.Min.Sub(extent.Max).Add(Pt(1, 1)),
+		Min: edited.Min.Sub(extent.Max).Add(image.Pt(1, 1)),
 		Max: edited.Max.Sub(extent.Min),
 	}
 	if l.body != nil && l.base.edges != nil {
 		area = area.Inset(-1) // a step depends on the cells it enters and passes
 	}
-	return area.Intersect(l.base.bounds())
+	return area.Intersect(l.base.Bounds())
 }

@@ -1,4 +1,4 @@
-package astar
+package grid
 
 import (
 	"image"
@@ -14,7 +14,7 @@ import (
 // body takes hardly longer than one of a small.
 type bodyScan struct {
 	body   *body
-	ground *terrain
+	ground *Terrain
 	area   image.Rectangle // that is left
 
 	columns []column
@@ -36,14 +36,14 @@ type column struct {
 	most int64
 }
 
-func (s *bodyScan) begin(b *body, ground *terrain, area image.Rectangle) {
+func (s *bodyScan) begin(b *body, ground *Terrain, area image.Rectangle) {
 	*s = bodyScan{body: b, ground: ground, area: area, columns: s.columns[:0], row: s.row[:0], dearest: s.dearest, rises: s.rises}
 	if b == nil || b.area == 0 {
 		return
 	}
-	m := ground.moves
-	if b.size > 1 {
-		for x := area.Min.X; x < area.Max.X+b.size-1; x++ {
+	m := ground.Moves
+	if b.Size > 1 {
+		for x := area.Min.X; x < area.Max.X+b.Size-1; x++ {
 			s.columns = append(s.columns, column{x: x, last: area.Min.Y - 1})
 		}
 		return
@@ -51,13 +51,13 @@ func (s *bodyScan) begin(b *body, ground *terrain, area image.Rectangle) {
 	// Seeing twice as far as it must lets a disc skip over open ground.
 	horizon := float64(2*b.reach) + 1
 	s.horizon = horizon * horizon
-	s.sight = m.cellsWithin(horizon)
+	s.sight = m.CellsWithin(horizon)
 	top := max(area.Min.Y-s.sight, -2)
-	left, right := max(area.Min.X-s.sight, -1), min(area.Max.X+s.sight, ground.width+1)
+	left, right := max(area.Min.X-s.sight, -1), min(area.Max.X+s.sight, ground.Width+1)
 	s.first = left * s.rowStep()
 	for x := left; x < right; x++ {
 		for shift := range s.rowStep() {
-			y := top - num.OneIf(s.rowStep() == 2 && m.shift(Pt(x, top)) != shift)
+			y := top - num.OneIf(s.rowStep() == 2 && m.Shift(image.Pt(x, top)) != shift)
 			s.columns = append(s.columns, column{x: x, next: y, last: y - s.rowStep()})
 		}
 	}
@@ -66,16 +66,16 @@ func (s *bodyScan) begin(b *body, ground *terrain, area image.Rectangle) {
 
 // rowStep returns the rows from one cell of a column to the next.
 func (s *bodyScan) rowStep() int {
-	return 1 + num.OneIf(s.ground.moves.hex() && !s.ground.moves.hexColumns())
+	return 1 + num.OneIf(s.ground.Moves.Hex() && !s.ground.Moves.HexColumns())
 }
 
-// groundCost is +Inf off the grid.
+// GroundCost is +Inf off the grid.
 func (s *bodyScan) groundCost(x, y int) float64 {
 	t := s.ground
-	if uint(x) >= uint(t.width) || uint(y) >= uint(t.height) {
+	if uint(x) >= uint(t.Width) || uint(y) >= uint(t.Height) {
 		return num.Inf
 	}
-	return t.costs[t.id(Pt(x, y))]
+	return t.Costs[t.ID(image.Pt(x, y))]
 }
 
 // nextRow takes the first row off the area, and returns its costs and the work that
@@ -84,7 +84,7 @@ func (s *bodyScan) nextRow() (costs []float64, work int) {
 	const readsPerCell = 8
 	reads := 0
 	for ; s.ready < len(s.columns) && reads < threshold.Chunk*readsPerCell; s.ready++ {
-		if s.body.size > 1 {
+		if s.body.Size > 1 {
 			reads += s.findDearest(&s.columns[s.ready])
 		} else {
 			reads += s.findWalls(s.ready)
@@ -94,7 +94,7 @@ func (s *bodyScan) nextRow() (costs []float64, work int) {
 		switch {
 		case s.body.area == 0:
 			s.row = append(s.row, num.Inf)
-		case s.body.size > 1:
+		case s.body.Size > 1:
 			s.addSquares()
 		default:
 			reads += s.addDiscs()
@@ -117,7 +117,7 @@ func (s *bodyScan) findDearest(c *column) (reads int) {
 		c.most = 0
 		c.next = y
 	}
-	for ; c.next < y+s.body.size; c.next++ {
+	for ; c.next < y+s.body.Size; c.next++ {
 		if cost := num.OrderedBits(s.groundCost(c.x, c.next)); cost >= c.most {
 			c.most = cost
 			c.last = c.next
@@ -133,8 +133,8 @@ func (s *bodyScan) addSquares() {
 	for _, c := range s.columns {
 		s.dearest = append(s.dearest, c.most)
 	}
-	for span := 1; span < s.body.size; span *= 2 {
-		for i, other := range s.dearest[min(span, s.body.size-span):] {
+	for span := 1; span < s.body.Size; span *= 2 {
+		for i, other := range s.dearest[min(span, s.body.Size-span):] {
 			s.dearest[i] = max(s.dearest[i], other)
 		}
 	}
@@ -167,30 +167,30 @@ func (s *bodyScan) addDiscs() (reads int) {
 	const doubt = 1.0 / 64
 	b := s.body
 	t := s.ground
-	p := s.area.Min.Add(Pt(len(s.row), 0))
+	p := s.area.Min.Add(image.Pt(len(s.row), 0))
 	squared, reads := s.squaredClearance(p)
 	clearance := math.Sqrt(squared)
-	ground := t.costs[t.id(p):][:s.area.Max.X-p.X]
+	ground := t.Costs[t.ID(p):][:s.area.Max.X-p.X]
 	switch {
 	case b.reaches(squared):
-		for range min(1+int(max(b.radius-clearance-doubt, 0)), len(ground)) {
+		for range min(1+int(max(b.Radius-clearance-doubt, 0)), len(ground)) {
 			s.row = append(s.row, num.Inf)
 		}
 	case clearance > b.reach+doubt:
 		s.row = append(s.row, ground[:min(1+int(clearance-b.reach-doubt), len(ground))]...)
 	default:
-		s.row = append(s.row, ground[0]+b.marginAt(squared))
+		s.row = append(s.row, ground[0]+b.MarginAt(squared))
 	}
 	return reads
 }
 
 // squaredClearance looks at the columns on either side of p, nearest first.
-func (s *bodyScan) squaredClearance(p Point) (least float64, reads int) {
-	m := s.ground.moves
+func (s *bodyScan) squaredClearance(p image.Point) (least float64, reads int) {
+	m := s.ground.Moves
 	here := m.lattice(p)
 	own := here.X - s.first
 	least = s.horizon
-	if !m.hex() {
+	if !m.Hex() {
 		return leastOverSquares(s.rises, own, least)
 	}
 	for dx := 0; m.squaredGapToCell(dx, 0) < least; dx++ {
@@ -201,8 +201,8 @@ func (s *bodyScan) squaredClearance(p Point) (least float64, reads int) {
 			}
 			c := &s.columns[i]
 			above, below := c.last, c.next
-			if m.hexColumns() {
-				above, below = m.lattice(Pt(c.x, above)).Y, m.lattice(Pt(c.x, below)).Y
+			if m.HexColumns() {
+				above, below = m.lattice(image.Pt(c.x, above)).Y, m.lattice(image.Pt(c.x, below)).Y
 			}
 			dy = min(dy, num.Abs(here.Y-above), num.Abs(below-here.Y))
 		}

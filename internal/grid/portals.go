@@ -1,6 +1,7 @@
-package astar
+package grid
 
 import (
+	"image"
 	"maps"
 	"slices"
 
@@ -19,11 +20,11 @@ import (
 
 // scale returns the largest factor at which m cannot overestimate, portals
 // aside. It is capped so that no estimate overflows.
-func (t *terrain) scale(m geom.Metric) float64 {
+func (t *Terrain) scale(m geom.Metric) float64 {
 	scale := min(t.costRanges.All().Least, num.Vast)
 	measured := m.Span(geom.Position{X: 1, Y: 1})
-	if t.moves != gridFour && measured > t.moves.diagonal() {
-		scale *= t.moves.diagonal() / measured
+	if t.Moves != Four && measured > t.Moves.diagonal() {
+		scale *= t.Moves.diagonal() / measured
 	}
 	return scale
 }
@@ -31,7 +32,7 @@ func (t *terrain) scale(m geom.Metric) float64 {
 // A portalTable holds the edges that undercut the grid's metric. It is a builder.
 type portalTable struct {
 	editlog.Lazy
-	terrain   *terrain
+	terrain   *Terrain
 	scale     float64        // of the metric
 	entries   map[int32]bool // the cells that an edge leaves which undercuts it, or did; nil until listed
 	built     bool
@@ -39,11 +40,11 @@ type portalTable struct {
 }
 
 // undercuts returns the terrain's, up to date.
-func (t *terrain) undercuts() estimate.Undercuts {
-	if !t.hasEdges() {
+func (t *Terrain) undercuts() estimate.Undercuts {
+	if !t.HasEdges() {
 		return estimate.Undercuts{}
 	}
-	_ = t.portals.Need(task.Checkpoint{}, t.log, &t.portals) // which cannot fail
+	_ = t.portals.Need(task.Checkpoint{}, t.Log, &t.portals) // which cannot fail
 	return t.portals.undercuts
 }
 
@@ -54,7 +55,7 @@ func (p *portalTable) Restart() {
 
 func (p *portalTable) Follow(edits []editlog.Edit) bool {
 	t := p.terrain
-	if p.scale != t.scale(t.moves.metric()) {
+	if p.scale != t.scale(t.Moves.Metric()) {
 		return false
 	}
 	for _, e := range edits {
@@ -74,8 +75,8 @@ func (p *portalTable) review(edge cellPair) {
 }
 
 func (p *portalTable) isCheap(edge cellPair) bool {
-	cost := p.terrain.edgeCost(edge.from, edge.to)
-	return cost != unset && cost < p.scale*p.length(edge)
+	cost := p.terrain.EdgeCost(edge.from, edge.to)
+	return cost != Unset && cost < p.scale*p.length(edge)
 }
 
 // cheapEdges lists the edges that undercut the metric, in order, and forgets the cells that have none.
@@ -98,7 +99,7 @@ func (p *portalTable) cheapEdges() (edges []cellPair) {
 func (p *portalTable) Advance() (bool, error) {
 	t := p.terrain
 	if p.entries == nil {
-		p.scale = t.scale(t.moves.metric())
+		p.scale = t.scale(t.Moves.Metric())
 		p.entries = map[int32]bool{}
 		for from, edges := range t.edges.out {
 			for _, edge := range edges {
@@ -122,7 +123,7 @@ func (p *portalTable) build() {
 	var squeezes []estimate.Squeeze
 	for _, edge := range p.cheapEdges() {
 		entry, exit := p.positionOf(edge.from), p.positionOf(edge.to)
-		cost := p.terrain.edgeCost(edge.from, edge.to)
+		cost := p.terrain.EdgeCost(edge.from, edge.to)
 		if worth := cost / p.scale; p.length(edge)-worth <= mostWarped {
 			squeezes = append(squeezes, estimate.Squeeze{Box: geom.BoxAt(entry).Join(exit), Share: worth / p.length(edge)})
 		} else {
@@ -143,11 +144,11 @@ func (p *portalTable) build() {
 }
 
 func (p *portalTable) length(edge cellPair) float64 {
-	return p.terrain.moves.metric().Between(p.positionOf(edge.from), p.positionOf(edge.to))
+	return p.terrain.Moves.Metric().Between(p.positionOf(edge.from), p.positionOf(edge.to))
 }
 
 func (p *portalTable) positionOf(id int32) geom.Position {
-	return p.terrain.positionOf(p.terrain.point(id))
+	return p.terrain.PositionOf(p.terrain.Point(id))
 }
 
 // cluster reorders portals of one edge each into at most threshold.PortalGroups groups.
@@ -214,38 +215,38 @@ func widestSplit(group []estimate.Portal) (split portalSplit) {
 
 func (s portalSplit) isBelow(p estimate.Portal) bool { return coordinatesOf(p)[s.axis] < s.middle }
 
-// A fittedMetric is a metric, made safe for one graph.
-type fittedMetric struct {
-	metric     geom.Metric
-	scale      float64
-	positionOf func(Point) geom.Position
-	undercuts  estimate.Undercuts
+// A FittedMetric is a metric, made safe for one graph.
+type FittedMetric struct {
+	Metric     geom.Metric
+	Scale      float64
+	PositionOf func(image.Point) geom.Position
+	Undercuts  estimate.Undercuts
 }
 
-// fit scales a metric to the terrain. It measures the grid's own cells, as only
+// Fit scales a metric to the terrain. It measures the grid's own cells, as only
 // those can be scaled safely.
-func (t *terrain) fit(m geom.Metric) fittedMetric {
-	fitted := fittedMetric{metric: m, positionOf: geom.PositionOfPoint}
+func (t *Terrain) Fit(m geom.Metric) FittedMetric {
+	fitted := FittedMetric{Metric: m, PositionOf: geom.PositionOfPoint}
 	if m != geom.Zero {
-		fitted.undercuts = t.undercuts()
+		fitted.Undercuts = t.undercuts()
 	}
-	if m == geom.Cubic || fitted.undercuts.Exist() && t.moves.hex() {
-		fitted.metric = t.moves.metric()
+	if m == geom.Cubic || fitted.Undercuts.Exist() && t.Moves.Hex() {
+		fitted.Metric = t.Moves.Metric()
 	} else if m == geom.Spatial {
-		fitted.metric = geom.Euclidean
+		fitted.Metric = geom.Euclidean
 	}
-	if fitted.metric == geom.Cubic {
-		fitted.positionOf = t.positionOf
+	if fitted.Metric == geom.Cubic {
+		fitted.PositionOf = t.PositionOf
 	}
-	fitted.scale = t.scale(fitted.metric)
+	fitted.Scale = t.scale(fitted.Metric)
 	return fitted
 }
 
 // IsPortal reports whether an edge of the grid accounts for a step of some cost.
-func (t *terrain) isPortal(from, to Point, cost float64) bool {
-	if !from.In(t.bounds()) || !to.In(t.bounds()) {
+func (t *Terrain) IsPortal(from, to image.Point, cost float64) bool {
+	if !from.In(t.Bounds()) || !to.In(t.Bounds()) {
 		return false
 	}
-	set := t.edgeCost(t.id(from), t.id(to))
-	return set != unset && cost >= set
+	set := t.EdgeCost(t.ID(from), t.ID(to))
+	return set != Unset && cost >= set
 }

@@ -1,4 +1,4 @@
-package astar
+package grid
 
 import (
 	"image"
@@ -14,7 +14,7 @@ import (
 type layerBuilder struct {
 	*layer
 	laid    int         // how many rows of the terrain are built
-	pending editedAreas // of the base, still to be refreshed
+	pending EditedAreas // of the base, still to be refreshed
 	fits    []edgeFit   // by position of a body; nil until one is near an edge
 
 	// Kept only while there is work to do:
@@ -39,22 +39,22 @@ func (l *layerBuilder) Restart() {
 	l.pending = nil
 	l.fits = nil
 	l.faulty = nil
-	l.scan.begin(l.body, l.ground(), l.base.bounds())
+	l.scan.begin(l.body, l.ground(), l.base.Bounds())
 	// Laying rows ignores edges, so treat each edge as an edit to catch up with.
 	if l.base.edges != nil {
 		for _, id := range l.base.edges.cellsWithEdges() {
-			l.pending.add(l.base.point(id))
+			l.pending.Add(l.base.Point(id))
 		}
 	}
 }
 
 // Follow notes the areas edited, unless starting afresh is less work.
 func (l *layerBuilder) Follow(edits []editlog.Edit) bool {
-	l.pending.addEdits(l.base, edits)
+	l.pending.AddEdits(l.base, edits)
 	work := 0
 	for _, edited := range l.pending {
-		work += cellCount(l.affectedBy(edited))
-		if work > len(l.base.costs)+threshold.Chunk {
+		work += CellCount(l.affectedBy(edited))
+		if work > len(l.base.Costs)+threshold.Chunk {
 			return false
 		}
 	}
@@ -67,15 +67,15 @@ func (l *layerBuilder) forgetFits(edits []editlog.Edit) {
 	if l.fits == nil {
 		return
 	}
-	var ends editedAreas
+	var ends EditedAreas
 	for _, e := range edits {
 		if e.Node != e.Detail {
-			ends.add(l.base.point(e.Node))
-			ends.add(l.base.point(e.Detail))
+			ends.Add(l.base.Point(e.Node))
+			ends.Add(l.base.Point(e.Detail))
 		}
 	}
 	for _, edited := range ends {
-		eachCell(l.affectedBy(edited), func(p Point) { l.fits[l.base.id(p)] = fitUnknown })
+		EachCell(l.affectedBy(edited), func(p image.Point) { l.fits[l.base.ID(p)] = fitUnknown })
 	}
 }
 
@@ -88,7 +88,7 @@ func (l *layerBuilder) Advance() (bool, error) {
 			return true, nil
 		}
 		if l.scan.area.Empty() {
-			l.scan.begin(l.body, l.ground(), l.affectedBy(l.pending.pop()))
+			l.scan.begin(l.body, l.ground(), l.affectedBy(l.pending.Pop()))
 		}
 		band := l.scan.area
 		work += l.deriveRows()
@@ -104,7 +104,7 @@ func (l *layerBuilder) Advance() (bool, error) {
 	return false, nil
 }
 
-func (l *layerBuilder) allLaid() bool { return l.laid == l.terrain.height }
+func (l *layerBuilder) allLaid() bool { return l.laid == l.terrain.Height }
 
 // deriveRows takes rows off the area in hand for about a chunk, puts their costs in
 // l.costs, fences aside, and returns the work done.
@@ -114,9 +114,9 @@ func (l *layerBuilder) deriveRows() (work int) {
 	if l.body == nil {
 		band := scan.area
 		band.Max.Y = min(band.Max.Y, band.Min.Y+1+threshold.Chunk/band.Dx())
-		eachCell(band, l.appendRuledCost)
+		EachCell(band, l.appendRuledCost)
 		scan.area.Min.Y = band.Max.Y // only now, as a rule may panic
-		return cellCount(band)
+		return CellCount(band)
 	}
 	for work < threshold.Chunk && !scan.area.Empty() {
 		row, rowWork := scan.nextRow()
@@ -126,9 +126,9 @@ func (l *layerBuilder) deriveRows() (work int) {
 	return work
 }
 
-func (l *layerBuilder) appendRuledCost(p Point) {
-	id := l.base.id(p)
-	cost, err := applyRules(l.rules, p, l.base.costs[id], "Fixed rule")
+func (l *layerBuilder) appendRuledCost(p image.Point) {
+	id := l.base.ID(p)
+	cost, err := applyRules(l.rules, p, l.base.Costs[id], "Fixed rule")
 	delete(l.faulty, id)
 	if err != nil {
 		l.markFaulty(id)
@@ -150,33 +150,33 @@ func (l *layerBuilder) lay(band image.Rectangle) {
 func (l *layerBuilder) refresh(area image.Rectangle) {
 	t := l.terrain
 	ground := l.ground()
-	var marked []Point
-	if t.forBody {
+	var marked []image.Point
+	if t.ForBody {
 		marked = ground.nearEdgesIn(cellsUnder(area, l.body.extent))
 	}
 	if marked != nil && l.fits == nil {
-		l.fits = make([]edgeFit, len(t.costs))
+		l.fits = make([]edgeFit, len(t.Costs))
 	}
-	eachCell(area, func(p Point) {
-		cost := l.costs[indexInArea(area, p)]
+	EachCell(area, func(p image.Point) {
+		cost := l.costs[IndexInArea(area, p)]
 		if marked != nil && cost < num.Inf && l.fitAt(p, marked) == straddling {
 			cost = num.Inf
 		}
-		t.set(t.id(p), cost)
+		t.set(t.ID(p), cost)
 	})
 	switch {
 	case l.fits != nil:
-		eachCell(area, func(p Point) { l.refreshBodyEdges(p, marked) })
-	case !t.forBody && l.base.edges != nil:
-		eachCell(area, func(p Point) { t.replaceEdges(t.id(p), ground.edgesFrom(t.id(p))) })
+		EachCell(area, func(p image.Point) { l.refreshBodyEdges(p, marked) })
+	case !t.ForBody && l.base.edges != nil:
+		EachCell(area, func(p image.Point) { t.replaceEdges(t.ID(p), ground.edgesFrom(t.ID(p))) })
 	}
 	l.markGrazing(area.Inset(-1))
 }
 
 // fitAt returns what is known of a position where no wall stops the body, having
 // first looked for fences if need be. Marked is as for markedCells.
-func (l *layerBuilder) fitAt(p Point, marked []Point) edgeFit {
-	fit := &l.fits[l.terrain.id(p)]
+func (l *layerBuilder) fitAt(p image.Point, marked []image.Point) edgeFit {
+	fit := &l.fits[l.terrain.ID(p)]
 	if *fit == fitUnknown {
 		*fit = clearOfFences
 		if l.body.straddles(l.ground(), p, marked) {
@@ -187,12 +187,12 @@ func (l *layerBuilder) fitAt(p Point, marked []Point) edgeFit {
 }
 
 // refreshBodyEdges gives a position its edges. One that is closed has none.
-func (l *layerBuilder) refreshBodyEdges(p Point, marked []Point) {
+func (l *layerBuilder) refreshBodyEdges(p image.Point, marked []image.Point) {
 	t := l.terrain
-	id := t.id(p)
+	id := t.ID(p)
 	fit := &l.fits[id]
 	switch {
-	case marked == nil || !t.isOpen(id):
+	case marked == nil || !t.IsOpen(id):
 		if *fit == edgesFinal {
 			*fit = clearOfFences
 		}
@@ -207,16 +207,16 @@ func (l *layerBuilder) refreshBodyEdges(p Point, marked []Point) {
 }
 
 // nearEdgesIn returns the cells of an area that have an edge about them.
-func (t *terrain) nearEdgesIn(area image.Rectangle) (cells []Point) {
-	if !t.hasEdges() {
+func (t *Terrain) nearEdgesIn(area image.Rectangle) (cells []image.Point) {
+	if !t.HasEdges() {
 		return nil
 	}
-	area = area.Intersect(t.bounds())
+	area = area.Intersect(t.Bounds())
 	for y := area.Min.Y; y < area.Max.Y; y++ {
-		first := Pt(area.Min.X, y)
-		for i, marks := range t.edges.cells[t.id(first):][:area.Dx()] {
+		first := image.Pt(area.Min.X, y)
+		for i, marks := range t.edges.cells[t.ID(first):][:area.Dx()] {
 			if marks.flags&nearEnd != 0 {
-				cells = append(cells, first.Add(Pt(i, 0)))
+				cells = append(cells, first.Add(image.Pt(i, 0)))
 			}
 		}
 	}
@@ -224,13 +224,13 @@ func (t *terrain) nearEdgesIn(area image.Rectangle) (cells []Point) {
 }
 
 // replaceEdges gives a cell just these edges, which are sorted, and edits only those that differ.
-func (t *terrain) replaceEdges(id int32, edges []graph.Arc) {
+func (t *Terrain) replaceEdges(id int32, edges []graph.Arc) {
 	if slices.Equal(t.edgesFrom(id), edges) {
 		return
 	}
 	for _, old := range slices.Clone(t.edgesFrom(id)) {
 		if !hasEdgeTo(edges, old.To) {
-			t.setEdge(id, graph.Arc{Cost: unset, To: old.To})
+			t.setEdge(id, graph.Arc{Cost: Unset, To: old.To})
 		}
 	}
 	for _, edge := range edges {
@@ -254,7 +254,7 @@ func (l *layerBuilder) markGrazing(area image.Rectangle) {
 	if l.body == nil || l.body.swept == nil {
 		return
 	}
-	finished := l.terrain.bounds()
+	finished := l.terrain.Bounds()
 	if !l.allLaid() {
 		finished.Max.Y = l.laid - 1
 	}
@@ -265,6 +265,6 @@ func (l *layerBuilder) markGrazing(area image.Rectangle) {
 func cellsUnder(positions, extent image.Rectangle) image.Rectangle {
 	return image.Rectangle{
 		Min: positions.Min.Add(extent.Min),
-		Max: positions.Max.Add(extent.Max).Sub(Pt(1, 1)),
+		Max: positions.Max.Add(extent.Max).Sub(image.Pt(1, 1)),
 	}
 }

@@ -1,6 +1,7 @@
-package astar
+package grid
 
 import (
+	"image"
 	"slices"
 
 	"github.com/astar/astar/internal/container"
@@ -18,7 +19,7 @@ import (
 // a search that fails to find its goal needs them.
 type regions struct {
 	editlog.Lazy
-	terrain *terrain
+	terrain *Terrain
 	labels  []int32 // by cell; 0 for a wall
 	sets    graph.UnionFind
 
@@ -34,15 +35,15 @@ type regions struct {
 
 func (r *regions) of(id int32) int32 { return r.sets.Root(r.labels[id]) }
 
-func (t *terrain) needRegions(c task.Checkpoint) error { return t.regions.Need(c, t.log, &t.regions) }
+func (t *Terrain) NeedRegions(c task.Checkpoint) error { return t.regions.Need(c, t.Log, &t.regions) }
 
-// knowsRegions repairs the labels if that is quick, and reports whether they can be read.
-func (t *terrain) knowsRegions() bool {
+// KnowsRegions repairs the labels if that is quick, and reports whether they can be read.
+func (t *Terrain) KnowsRegions() bool {
 	r := &t.regions
-	if !r.Current(t.log) && r.EverFinished() {
-		_ = r.Step(t.log, repairsOnly{r}) // which cannot fail
+	if !r.Current(t.Log) && r.EverFinished() {
+		_ = r.Step(t.Log, repairsOnly{r}) // which cannot fail
 	}
-	return r.Current(t.log)
+	return r.Current(t.Log)
 }
 
 // repairsOnly follows edits, but leaves any relabelling undone.
@@ -50,7 +51,7 @@ type repairsOnly struct{ *regions }
 
 func (r repairsOnly) Advance() (bool, error) { return r.complete(), nil }
 
-func (r *regions) complete() bool { return r.labelled == len(r.terrain.costs) }
+func (r *regions) complete() bool { return r.labelled == len(r.terrain.Costs) }
 
 func (r *regions) Restart() {
 	r.labelled = 0
@@ -60,18 +61,18 @@ func (r *regions) Restart() {
 
 // Advance gives the next cells the labels of the earlier ones that they are linked to.
 func (r *regions) Advance() (bool, error) {
-	const earlier = 1<<west | 1<<north | 1<<(4+west) | 1<<(4+north)
+	const earlier = 1<<West | 1<<North | 1<<(4+West) | 1<<(4+North)
 	t := r.terrain
 	if r.complete() {
 		return true, nil
 	}
-	r.labels = container.Extend(r.labels, len(t.costs))
+	r.labels = container.Extend(r.labels, len(t.Costs))
 	stop := min(r.labelled+4*threshold.Chunk, len(r.labels))
 	var lastMerged [2]int32
 	for id := int32(r.labelled); int(id) < stop; id++ {
 		var label int32
 		for rest := t.links(id) & earlier; rest != 0; rest &= rest - 1 {
-			other := r.labels[id+t.offsets[firstOf(rest)]]
+			other := r.labels[id+t.Offsets[FirstOf(rest)]]
 			if label == 0 {
 				label = other
 			} else if pair := [2]int32{label, other}; label != other && pair != lastMerged {
@@ -79,7 +80,7 @@ func (r *regions) Advance() (bool, error) {
 				lastMerged = pair
 			}
 		}
-		if label == 0 && t.isOpen(id) {
+		if label == 0 && t.IsOpen(id) {
 			label = r.sets.Add()
 		}
 		r.labels[id] = label
@@ -94,7 +95,7 @@ func (r *regions) Follow(edits []editlog.Edit) bool {
 	t := r.terrain
 	r.changed.Reset()
 	for _, e := range edits {
-		if t.mayRelink(e) {
+		if t.MayRelink(e) {
 			r.changed.Add(e.Node)
 		}
 		if len(r.changed.Members) > threshold.Chunk {
@@ -108,7 +109,7 @@ func (r *regions) Follow(edits []editlog.Edit) bool {
 		return false
 	}
 	for _, id := range r.changed.Members {
-		if !t.isOpen(id) {
+		if !t.IsOpen(id) {
 			r.labels[id] = 0
 		} else if r.labels[id] == 0 {
 			r.labels[id] = r.sets.Add()
@@ -116,7 +117,7 @@ func (r *regions) Follow(edits []editlog.Edit) bool {
 	}
 	for _, id := range r.openAround(r.changed.Members) {
 		for rest := t.links(id); rest != 0; rest &= rest - 1 {
-			r.sets.Merge(r.labels[id+t.offsets[firstOf(rest)]], r.labels[id])
+			r.sets.Merge(r.labels[id+t.Offsets[FirstOf(rest)]], r.labels[id])
 		}
 	}
 	firstPocket := int32(len(r.sets))
@@ -128,22 +129,22 @@ func (r *regions) Follow(edits []editlog.Edit) bool {
 	return true
 }
 
-// mayRelink reports whether an edit may have changed a link beside its cell.
-func (t *terrain) mayRelink(e editlog.Edit) bool {
+// MayRelink reports whether an edit may have changed a link beside its cell.
+func (t *Terrain) MayRelink(e editlog.Edit) bool {
 	if e.Node == e.Detail {
-		return (e.Old < num.Inf) != t.isOpen(e.Node)
+		return (e.Old < num.Inf) != t.IsOpen(e.Node)
 	}
-	return t.stepBetween(t.point(e.Node), t.point(e.Detail)) != anyDirection
+	return t.StepBetween(t.Point(e.Node), t.Point(e.Detail)) != AnyDirection
 }
 
-// openAround returns the open cells among some cells and their neighbours, valid
+// OpenAround returns the open cells among some cells and their neighbours, valid
 // until the next call.
 func (r *regions) openAround(cells []int32) []int32 {
 	t := r.terrain
 	r.flood.Reset()
 	for _, id := range cells {
-		for _, offset := range t.window {
-			if t.isOpen(id + offset) {
+		for _, offset := range t.Window {
+			if t.IsOpen(id + offset) {
 				r.flood.Add(id + offset)
 			}
 		}
@@ -158,7 +159,7 @@ func (r *regions) takeCluster(first int32) []int32 {
 	r.cluster.Add(first)
 	r.changed.Remove(first)
 	for id := range r.cluster.All() {
-		for _, offset := range &r.terrain.offsets {
+		for _, offset := range &r.terrain.Offsets {
 			if r.changed.Remove(id + offset) {
 				r.cluster.Add(id + offset)
 			}
@@ -208,7 +209,7 @@ func (r *regions) split(seeds []int32, region int32) bool {
 		id, _ := r.flood.Next()
 		flood := r.floods.Root(^r.labels[id])
 		for rest := t.links(id); rest != 0; rest &= rest - 1 {
-			next := id + t.offsets[firstOf(rest)]
+			next := id + t.Offsets[FirstOf(rest)]
 			if r.flood.Add(next) {
 				r.labels[next] = ^flood
 				r.waiting[flood]++
@@ -244,17 +245,17 @@ func (r *regions) copyFrom(other *regions) {
 	r.sets = slices.Clone(other.sets)
 	r.labelled = other.labelled
 	r.mostLabels = other.mostLabels
-	r.MarkCurrent(r.terrain.log)
+	r.MarkCurrent(r.terrain.Log)
 }
 
-// addReachable adds to a set of regions those that edges lead on to. The labels
+// AddReachable adds to a set of regions those that edges lead on to. The labels
 // must be up to date.
-func (t *terrain) addReachable(reached *graph.BreadthFirst, backward bool) {
-	if !t.hasEdges() {
+func (t *Terrain) AddReachable(reached *graph.BreadthFirst, backward bool) {
+	if !t.HasEdges() {
 		return
 	}
 	links := &t.regionLinks
-	_ = links.Need(task.Checkpoint{}, t.log, links) // which cannot fail
+	_ = links.Need(task.Checkpoint{}, t.Log, links) // which cannot fail
 	for region := range reached.All() {
 		for _, next := range links.onward[num.OneIf(backward)][region] {
 			reached.Add(next)
@@ -265,7 +266,7 @@ func (t *terrain) addReachable(reached *graph.BreadthFirst, backward bool) {
 // regionLinks says which regions edges lead to. It is a builder.
 type regionLinks struct {
 	editlog.Lazy
-	terrain *terrain
+	terrain *Terrain
 	onward  [2]map[int32][]int32 // by region: along the edges, and against them
 }
 
@@ -289,20 +290,20 @@ func (l *regionLinks) Advance() (bool, error) {
 	return true, nil
 }
 
-// connectedByRegions reports whether two open cells are connected, if the regions alone can tell.
-func (g *cellGrid) connectedByRegions(from, to Point) (connected, known bool) {
-	t, err := g.settled(task.Checkpoint{})
+// ConnectedByRegions reports whether two open cells are connected, if the regions alone can tell.
+func (g *Grid) ConnectedByRegions(from, to image.Point) (connected, known bool) {
+	t, err := g.Settled(task.Checkpoint{})
 	if err != nil {
 		return false, true
 	}
-	if v := g.view(); v.dynamic() || v.rulesSteps() || t.hasEdges() || !g.hasModerateCosts() || !t.knowsRegions() {
+	if v := g.View(); v.Dynamic() || v.RulesSteps() || t.HasEdges() || !g.HasModerateCosts() || !t.KnowsRegions() {
 		return false, false
 	}
-	return t.regionOf(t.id(from)) == t.regionOf(t.id(to)), true
+	return t.RegionOf(t.ID(from)) == t.RegionOf(t.ID(to)), true
 }
 
-// hasModerateCosts reports whether no path costs too much to add up.
-func (g *cellGrid) hasModerateCosts() bool {
-	t, err := g.settled(task.Checkpoint{})
-	return err == nil && t.costRange().Most < num.Vast
+// HasModerateCosts reports whether no path costs too much to add up.
+func (g *Grid) HasModerateCosts() bool {
+	t, err := g.Settled(task.Checkpoint{})
+	return err == nil && t.CostRange().Most < num.Vast
 }

@@ -1,7 +1,8 @@
-package astar
+package grid
 
 import (
 	"cmp"
+	"image"
 	"sync"
 
 	"github.com/astar/astar/internal/container"
@@ -13,28 +14,28 @@ import (
 // This file rearranges the steps of a path into the straightest cells.
 
 // Straighten returns new cells, or says which step of the path is not allowed.
-func (g *cellGrid) Straighten(path []Point) ([]Point, error) {
+func (g *Grid) Straighten(path []image.Point) ([]image.Point, error) {
 	if len(path) == 0 {
 		return nil, nil
 	}
-	if err := g.checkBounds(path[0], "point"); err != nil {
+	if err := g.CheckBounds(path[0], "point"); err != nil {
 		return nil, err
 	}
-	t, err := g.settled(task.Checkpoint{})
+	t, err := g.Settled(task.Checkpoint{})
 	if err != nil {
 		return nil, err
 	}
-	v := g.view()
-	s := straighteners.Get().(*straightener)
+	v := g.View()
+	s := straighteners.Get().(*Straightener)
 	defer s.release()
 	s.t = t
-	s.ruled = v.dynamic() || v.rulesSteps()
-	s.anyStep = func(from, to int32) float64 { return g.stepCost(t.point(from), t.point(to)) }
-	if !g.isOpen(path[0]) {
+	s.ruled = v.Dynamic() || v.RulesSteps()
+	s.anyStep = func(from, to int32) float64 { return g.StepCost(t.Point(from), t.Point(to)) }
+	if !g.IsOpen(path[0]) {
 		return nil, g.whyNoStep(path[0], path[0])
 	}
 	// Lines seldom cross the path, so it is quicker to check the result than each line.
-	cells := make([]Point, len(path))
+	cells := make([]image.Point, len(path))
 	for _, careful := range []bool{false, true} {
 		s.avoidsPath = careful
 		if last := s.read(path); last < len(path)-1 {
@@ -52,24 +53,24 @@ func (g *cellGrid) Straighten(path []Point) ([]Point, error) {
 }
 
 // straighteners are pooled, since a set of cells is as large as the grid.
-var straighteners = sync.Pool{New: func() any { return new(straightener) }}
+var straighteners = sync.Pool{New: func() any { return new(Straightener) }}
 
 // release returns s to the pool, with no hold on the grid.
-func (s *straightener) release() {
+func (s *Straightener) release() {
 	s.t = nil
 	s.anyStep = nil
 	straighteners.Put(s)
 }
 
-func (g *cellGrid) whyNoStep(from, to Point) error {
-	_, badStart := g.checkedCost(from)
-	_, badEnd := g.checkedCost(to)
-	return cmp.Or(g.checkBounds(to, "point"), badStart, badEnd, g.whyBlocked(from, to, "step"))
+func (g *Grid) whyNoStep(from, to image.Point) error {
+	_, badStart := g.CheckedCost(from)
+	_, badEnd := g.CheckedCost(to)
+	return cmp.Or(g.CheckBounds(to, "point"), badStart, badEnd, g.WhyBlocked(from, to, "step"))
 }
 
-// A straightener replaces parts of a path with digital straight lines, as Bresenham draws them.
-type straightener struct {
-	t       *terrain
+// A Straightener replaces parts of a path with digital straight lines, as Bresenham draws them.
+type Straightener struct {
+	t       *Terrain
 	ruled   bool                         // the terrain does not say what any step costs
 	anyStep func(from, to int32) float64 // which this does; +Inf if it is not allowed
 
@@ -78,20 +79,20 @@ type straightener struct {
 
 	uniform bool // steps of one length all cost the same
 	steps   []pathStep
-	line    []pathStep // scratch
-	cells   []Point    // likewise
-	costs   []float64  // of steps and then of the line, unless uniform
+	line    []pathStep    // scratch
+	cells   []image.Point // likewise
+	costs   []float64     // of steps and then of the line, unless uniform
 }
 
-// straightenFound straightens in place a path that a search has found. Unless anyStep
+// StraightenFound straightens in place a path that a search has found. Unless anyStep
 // must price every step, as under a rule, it is asked only near edges.
-func (s *straightener) straightenFound(t *terrain, ids []int32, anyStep func(from, to int32) float64, ruled bool) {
+func (s *Straightener) StraightenFound(t *Terrain, ids []int32, anyStep func(from, to int32) float64, ruled bool) {
 	s.t = t
 	s.anyStep = anyStep
 	s.ruled = ruled
 	s.cells = s.cells[:0]
 	for _, id := range ids {
-		s.cells = append(s.cells, t.point(id))
+		s.cells = append(s.cells, t.Point(id))
 	}
 	if s.read(s.cells) == len(ids)-1 { // unless a rule has changed
 		s.straighten(s.cells)
@@ -108,54 +109,54 @@ type pathStep struct {
 	heading int16 // 0 for a portal
 }
 
-func (s *straightener) stepCost(id int32, d direction) float64 {
+func (s *Straightener) stepCost(id int32, d Direction) float64 {
 	t := s.t
-	to := id + t.offsets[d&7]
+	to := id + t.Offsets[d&7]
 	switch {
-	case s.ruled || t.nearEdge(id):
+	case s.ruled || t.NearEdge(id):
 		return s.anyStep(id, to)
-	case d.in(t.legal[t.around[id]]):
-		return t.step(id, d, t.costs[to]).Cost
+	case d.In(t.Legal[t.Around[id]]):
+		return t.Step(id, d, t.Costs[to]).Cost
 	}
 	return num.Inf
 }
 
 // read takes in a path from an open cell, and returns the index of the last cell that it can reach.
-func (s *straightener) read(path []Point) int {
+func (s *Straightener) read(path []image.Point) int {
 	t := s.t
-	s.uniform = !s.ruled && t.edges == nil && t.even() && t.costRanges.All().Least > 0
+	s.uniform = !s.ruled && t.edges == nil && t.Even() && t.costRanges.All().Least > 0
 	room := container.Extend(s.steps[:0], 2*len(path))
 	s.steps, s.line = room[:len(path)], room[len(path):]
 	if !s.uniform {
 		s.costs = container.Extend(s.costs, 2*len(path))
 	}
-	id := t.id(path[0])
+	id := t.ID(path[0])
 	for i, to := range path[1:] {
-		d := directionOf(to.Sub(path[i]))
+		d := DirectionOf(to.Sub(path[i]))
 		s.steps[i] = pathStep{id: id}
-		if d != anyDirection {
-			s.steps[i].heading = t.headings[t.moves.shift(path[i])][d&7]
+		if d != AnyDirection {
+			s.steps[i].heading = t.Headings[t.Moves.Shift(path[i])][d&7]
 		}
 		switch {
-		case s.uniform && d != anyDirection && d.in(t.legal[t.around[id]]):
-		case s.uniform || !to.In(t.bounds()):
+		case s.uniform && d != AnyDirection && d.In(t.Legal[t.Around[id]]):
+		case s.uniform || !to.In(t.Bounds()):
 			return i
 		case s.steps[i].heading != 0:
 			s.costs[i] = s.stepCost(id, d)
 		default:
-			s.costs[i] = s.anyStep(id, t.id(to))
+			s.costs[i] = s.anyStep(id, t.ID(to))
 		}
 		if !s.uniform && !(s.costs[i] < num.Inf) {
 			return i
 		}
-		id = t.id(to)
+		id = t.ID(to)
 	}
 	s.steps[len(path)-1] = pathStep{id: id}
 	return len(path) - 1
 }
 
 // markPath sets s.onPath, and returns how many different cells the path has.
-func (s *straightener) markPath() int {
+func (s *Straightener) markPath() int {
 	s.onPath.Reset()
 	for _, step := range s.steps {
 		s.onPath.Add(step.id)
@@ -165,17 +166,17 @@ func (s *straightener) markPath() int {
 
 // straighten draws lines from the start, and then from the end, since each pass
 // leaves a bend on the old path wherever a wall gets in its way. It lists the result.
-func (s *straightener) straighten(cells []Point) {
+func (s *Straightener) straighten(cells []image.Point) {
 	last := len(s.steps) - 1
 	s.pass(0, last, 1)
 	s.pass(last, 0, -1)
 	for i, step := range s.steps {
-		cells[i] = s.t.point(step.id)
+		cells[i] = s.t.Point(step.id)
 	}
 }
 
 // pass goes from one index to another, and draws each line as far as it can.
-func (s *straightener) pass(from, to, way int) {
+func (s *Straightener) pass(from, to, way int) {
 	for from != to {
 		end, bends := s.stretchEnd(from, to, way)
 		for bends && from != end && !s.drawLine(from, end) {
@@ -197,12 +198,12 @@ func (s *straightener) pass(from, to, way int) {
 
 // stretchEnd returns how far the steps from an index keep to headings that one line
 // can be made of, and whether they have more than one.
-func (s *straightener) stretchEnd(from, to, way int) (end int, bends bool) {
-	m := s.t.moves
+func (s *Straightener) stretchEnd(from, to, way int) (end int, bends bool) {
+	m := s.t.Moves
 	back := num.OneIf(way < 0)
 	first := int(s.steps[from-back].heading)
 	widest := 90
-	if m.hasDiagonals() && m&gridUnitDiagonals == 0 || m.hex() {
+	if m.HasDiagonals() && m&UnitDiagonals == 0 || m.Hex() {
 		widest = 60
 	}
 	previous := first
@@ -212,9 +213,9 @@ func (s *straightener) stretchEnd(from, to, way int) (end int, bends bool) {
 		if heading == previous {
 			continue
 		}
-		turn := turnBetween(first, heading)
+		turn := TurnBetween(first, heading)
 		low, high := min(left, turn), max(right, turn)
-		spansCorner := m.hasDiagonals() && high-low == 90 && (first+low)%90 == 0
+		spansCorner := m.HasDiagonals() && high-low == 90 && (first+low)%90 == 0
 		if heading == 0 || high-low > widest || spansCorner {
 			break
 		}
@@ -225,7 +226,7 @@ func (s *straightener) stretchEnd(from, to, way int) (end int, bends bool) {
 }
 
 // drawLine puts a line between two indexes, if that fits.
-func (s *straightener) drawLine(a, b int) bool {
+func (s *Straightener) drawLine(a, b int) bool {
 	if !s.fitsLine(a, b) {
 		return false
 	}
@@ -247,13 +248,13 @@ func (s *straightener) drawLine(a, b int) bool {
 
 // fitsLine reports whether a line between two indexes is allowed, at the cost of the
 // steps between them. It leaves the line in s.line.
-func (s *straightener) fitsLine(a, b int) bool {
+func (s *Straightener) fitsLine(a, b int) bool {
 	t := s.t
 	first, count := min(a, b), num.Abs(b-a)
 	id := s.steps[first].id
-	start := t.point(id)
-	kinds, second := t.moves.stepsOfLine(start, t.point(s.steps[first+count].id))
-	shift := t.moves.shift(start)
+	start := t.Point(id)
+	kinds, second := t.Moves.stepsOfLine(start, t.Point(s.steps[first+count].id))
+	shift := t.Moves.Shift(start)
 	drift := count
 	var old, drawn num.Label
 	for i := range s.line[:count] {
@@ -261,8 +262,8 @@ func (s *straightener) fitsLine(a, b int) bool {
 		kind := num.OneIf(drift >= 2*count)
 		drift -= 2 * count * kind
 		d := kinds[kind&1].directions[shift&1] & 7
-		s.line[i] = pathStep{id, t.headings[shift&1][d]}
-		if s.uniform && !d.in(t.legal[t.around[id]]) {
+		s.line[i] = pathStep{id, t.Headings[shift&1][d]}
+		if s.uniform && !d.In(t.Legal[t.Around[id]]) {
 			return false
 		}
 		if !s.uniform {
@@ -274,7 +275,7 @@ func (s *straightener) fitsLine(a, b int) bool {
 			drawn = drawn.Plus(cost)
 			old = old.Plus(s.costs[first+i])
 		}
-		id += t.offsets[d]
+		id += t.Offsets[d]
 		shift ^= kinds[kind&1].changesShift
 	}
 	sameCost := drawn.G < num.Inf && !num.Above(drawn.G, old.G) && !num.Above(old.G, drawn.G)
@@ -283,7 +284,7 @@ func (s *straightener) fitsLine(a, b int) bool {
 
 // crossesPath reports whether s.line meets a part of the path that it does not replace. It
 // advances in step with the part that it does replace, so it can meet that only at equal indexes.
-func (s *straightener) crossesPath(first, count int) bool {
+func (s *Straightener) crossesPath(first, count int) bool {
 	for i, step := range s.line[:count] {
 		if step.id != s.steps[first+i].id && s.onPath.Has(step.id) {
 			return true
@@ -294,37 +295,37 @@ func (s *straightener) crossesPath(first, count int) bool {
 
 // A stepKind is a step of one heading.
 type stepKind struct {
-	directions   [2]direction // by the shift of the cell that it leaves
+	directions   [2]Direction // by the shift of the cell that it leaves
 	changesShift int
 }
 
 // stepsOfLine returns the two kinds of step that lead from one cell to another in the
 // fewest, and how many are of the second kind.
-func (m gridMoves) stepsOfLine(from, to Point) (kinds [2]stepKind, second int) {
+func (m Moves) stepsOfLine(from, to image.Point) (kinds [2]stepKind, second int) {
 	gap := to.Sub(from)
-	if m.hex() {
-		gap = m.doubled(to).Sub(m.doubled(from))
+	if m.Hex() {
+		gap = m.Doubled(to).Sub(m.Doubled(from))
 	}
 	x, y := 1-2*num.OneIf(gap.X < 0), 1-2*num.OneIf(gap.Y < 0)
 	dx, dy := num.Abs(gap.X), num.Abs(gap.Y)
-	var pair [2]Point
+	var pair [2]image.Point
 	switch {
-	case m == gridFour:
-		pair, second = [2]Point{{X: x}, {Y: y}}, dy
+	case m == Four:
+		pair, second = [2]image.Point{{X: x}, {Y: y}}, dy
 	case dx >= dy:
-		pair, second = [2]Point{{X: x << num.OneIf(m.hex())}, {X: x, Y: y}}, dy
-	case m.hex():
-		pair, second = [2]Point{{X: -x, Y: y}, {X: x, Y: y}}, (dx+dy)/2
+		pair, second = [2]image.Point{{X: x << num.OneIf(m.Hex())}, {X: x, Y: y}}, dy
+	case m.Hex():
+		pair, second = [2]image.Point{{X: -x, Y: y}, {X: x, Y: y}}, (dx+dy)/2
 	default:
-		pair, second = [2]Point{{Y: y}, {X: x, Y: y}}, dx
+		pair, second = [2]image.Point{{Y: y}, {X: x, Y: y}}, dx
 	}
 	for i, step := range pair {
-		if !m.hex() {
-			kinds[i].directions[0] = directionOf(step)
+		if !m.Hex() {
+			kinds[i].directions[0] = DirectionOf(step)
 			continue
 		}
 		for _, p := range cellOfEachShift {
-			kinds[i].directions[m.shift(p)] = directionOf(m.undoubled(m.doubled(p).Add(step)).Sub(p))
+			kinds[i].directions[m.Shift(p)] = DirectionOf(m.Undoubled(m.Doubled(p).Add(step)).Sub(p))
 		}
 		kinds[i].changesShift = step.Y & 1
 	}

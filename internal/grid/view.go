@@ -1,8 +1,9 @@
-package astar
+package grid
 
 import (
 	"cmp"
 	"fmt"
+	"image"
 	"math"
 	"slices"
 	"sync/atomic"
@@ -15,26 +16,26 @@ import (
 )
 
 // Rules is the twin of the public type.
-type gridRules struct {
-	Cost               func(p Point, cost float64) float64
+type Rules struct {
+	Cost               func(p image.Point, cost float64) float64
 	Fixed              bool
-	Step               func(from, to Point, cost float64) float64
+	Step               func(from, to image.Point, cost float64) float64
 	Size               int
 	Radius             float64
 	Margin, MarginCost float64
 }
 
 // With returns a view of g, or g itself if the rules change nothing.
-func (g *cellGrid) With(r gridRules) (*cellGrid, error) {
-	old := cmp.Or(g.view(), &view{})
-	unit, err := old.shape.grownBy(r)
+func (g *Grid) With(r Rules) (*Grid, error) {
+	old := cmp.Or(g.View(), &View{})
+	unit, err := old.Shape.grownBy(r)
 	if err != nil {
 		return nil, err
 	}
-	if err := unit.checkOn(g.terrain().moves); err != nil {
+	if err := unit.CheckOn(g.Terrain().Moves); err != nil {
 		return nil, err
 	}
-	v := &view{base: g.terrain(), rules: old.rules, fixed: old.fixed, costed: old.costed, shape: unit, stepRules: old.stepRules}
+	v := &View{base: g.Terrain(), rules: old.rules, fixed: old.fixed, costed: old.costed, Shape: unit, stepRules: old.stepRules}
 	v.newLayer = newLayer
 	if r.Step != nil {
 		v.stepRules = append(slices.Clip(old.stepRules), r.Step)
@@ -42,70 +43,70 @@ func (g *cellGrid) With(r gridRules) (*cellGrid, error) {
 	if r.Cost != nil {
 		v.rules = append(slices.Clip(old.rules), r.Cost)
 		// A Fixed rule cannot be remembered if a dynamic one comes before it.
-		if r.Fixed && !old.dynamic() {
+		if r.Fixed && !old.Dynamic() {
 			v.fixed = len(v.rules)
 			v.costed = v.newCostedLayer()
 		}
 	}
-	if v.rules == nil && v.stepRules == nil && unit == (shape{size: 1}) {
+	if v.rules == nil && v.stepRules == nil && unit == (Shape{Size: 1}) {
 		return g, nil
 	}
 	return gridOf(g.level, v), nil
 }
 
 // A rule is the Cost function of some Rules.
-type rule = func(p Point, cost float64) float64
+type rule = func(p image.Point, cost float64) float64
 
 // A stepRule is the Step function of some Rules.
-type stepRule = func(from, to Point, cost float64) float64
+type stepRule = func(from, to image.Point, cost float64) float64
 
-// A view applies rules to a terrain in four stages: the Fixed rules, the shape of
+// A View applies rules to a terrain in four stages: the Fixed rules, the shape of
 // the unit, the dynamic rules and the Step rules. The first two are remembered in
 // layers; the others are asked anew by each search.
-type view struct {
-	base   *terrain
+type View struct {
+	base   *Terrain
 	rules  []rule
 	fixed  int    // how many rules, from the first, are Fixed; the rest are dynamic
 	costed *layer // the base under the Fixed rules; nil if there are none
-	shape  shape
+	Shape  Shape
 	shaped atomic.Pointer[layer] // where the unit fits on that; nil until first used
 
 	stepRules []stepRule
 
 	// This is always newLayer. As a field, it lets a program that makes no view link none of that code.
-	newLayer func(base *terrain, source *layer, rules []rule, unit shape) *layer
+	newLayer func(base *Terrain, source *layer, rules []rule, unit Shape) *layer
 }
 
 // newCostedLayer returns an unbuilt layer for the Fixed rules, or nil if there are none.
-func (v *view) newCostedLayer() *layer {
+func (v *View) newCostedLayer() *layer {
 	if v.fixed == 0 {
 		return nil
 	}
-	return v.newLayer(v.base, nil, v.rules[:v.fixed], shape{})
+	return v.newLayer(v.base, nil, v.rules[:v.fixed], Shape{})
 }
 
 // over returns the same rules over another terrain; nil stays nil.
-func (v *view) over(base *terrain) *view {
+func (v *View) over(base *Terrain) *View {
 	if v == nil {
 		return nil
 	}
-	moved := &view{base: base, rules: v.rules, fixed: v.fixed, shape: v.shape, stepRules: v.stepRules, newLayer: v.newLayer}
+	moved := &View{base: base, rules: v.rules, fixed: v.fixed, Shape: v.Shape, stepRules: v.stepRules, newLayer: v.newLayer}
 	moved.costed = moved.newCostedLayer()
 	return moved
 }
 
-// dynamic reports whether some Cost rule must be asked anew by each search.
-func (v *view) dynamic() bool { return v != nil && v.fixed < len(v.rules) }
+// Dynamic reports whether some Cost rule must be asked anew by each search.
+func (v *View) Dynamic() bool { return v != nil && v.fixed < len(v.rules) }
 
-// rulesCosts reports whether there is a Cost rule.
-func (v *view) rulesCosts() bool { return v.rules != nil }
+// RulesCosts reports whether there is a Cost rule.
+func (v *View) RulesCosts() bool { return v.rules != nil }
 
-// rulesSteps reports whether there is a Step rule.
-func (v *view) rulesSteps() bool { return v != nil && v.stepRules != nil }
+// RulesSteps reports whether there is a Step rule.
+func (v *View) RulesSteps() bool { return v != nil && v.stepRules != nil }
 
 // top returns the last layer, or nil if there is none.
-func (v *view) top() *layer {
-	if v.shape.plain() {
+func (v *View) top() *layer {
+	if v.Shape.plain() {
 		return v.costed
 	}
 	if l := v.shaped.Load(); l != nil {
@@ -119,17 +120,17 @@ func (v *view) top() *layer {
 	return v.shaped.Load()
 }
 
-// settled returns the terrain of g under all but its dynamic rules, up to date.
-func (g *cellGrid) settled(c task.Checkpoint) (*terrain, error) {
-	if v := g.view(); v != nil {
-		return v.settled(c)
+// Settled returns the terrain of g under all but its dynamic rules, up to date.
+func (g *Grid) Settled(c task.Checkpoint) (*Terrain, error) {
+	if v := g.View(); v != nil {
+		return v.Settled(c)
 	}
-	return g.terrain(), nil
+	return g.Terrain(), nil
 }
 
-// settled returns the terrain of the top layer, up to date. If a Fixed rule gave
+// Settled returns the terrain of the top layer, up to date. If a Fixed rule gave
 // an invalid cost, it returns that error as well.
-func (v *view) settled(c task.Checkpoint) (*terrain, error) {
+func (v *View) Settled(c task.Checkpoint) (*Terrain, error) {
 	l := v.top()
 	if l == nil {
 		return v.base, nil
@@ -140,36 +141,36 @@ func (v *view) settled(c task.Checkpoint) (*terrain, error) {
 	return l.terrain, v.costed.fault()
 }
 
-// ready returns the terrain under all the Cost rules if it can be read as it stands, or else nil.
-func (v *view) ready() *terrain {
-	if top := v.top(); !v.dynamic() && top.sound() {
+// Ready returns the terrain under all the Cost rules if it can be read as it stands, or else nil.
+func (v *View) Ready() *Terrain {
+	if top := v.top(); !v.Dynamic() && top.sound() {
 		return top.terrain
 	}
 	return nil
 }
 
-// cost returns what it costs the unit to stand at p, which is on the grid.
-func (v *view) cost(p Point) (float64, error) {
-	if v.shape.plain() {
+// Cost returns what it costs the unit to stand at p, which is on the grid.
+func (v *View) Cost(p image.Point) (float64, error) {
+	if v.Shape.plain() {
 		return v.cellCost(p)
 	}
 	l := v.top()
-	if !v.dynamic() && l.sound() {
-		return l.terrain.costs[v.base.id(p)], nil
+	if !v.Dynamic() && l.sound() {
+		return l.terrain.Costs[v.base.ID(p)], nil
 	}
-	return l.body.cost(v.base, p, v.dearest)
+	return l.body.cost(v.base, p, v.Dearest)
 }
 
-// dearest is a dearestFunc for the cells under all the Cost rules.
-func (v *view) dearest(first Point, count int) (most float64, err error) {
+// Dearest is a dearestFunc for the cells under all the Cost rules.
+func (v *View) Dearest(first image.Point, count int) (most float64, err error) {
 	if v.rules == nil {
 		return v.base.dearest(first, count)
 	}
-	if !v.dynamic() && v.costed.sound() {
+	if !v.Dynamic() && v.costed.sound() {
 		return v.costed.terrain.dearest(first, count)
 	}
 	for i := 0; i < count && most < num.Inf; i++ {
-		cost, err := v.cellCost(first.Add(Pt(i, 0)))
+		cost, err := v.cellCost(first.Add(image.Pt(i, 0)))
 		if err != nil {
 			return cost, err
 		}
@@ -178,9 +179,9 @@ func (v *view) dearest(first Point, count int) (most float64, err error) {
 	return most, nil
 }
 
-// groundCost is cellCost for any cell. It is +Inf off the grid, and NaN for a bad rule.
-func (v *view) groundCost(p Point) float64 {
-	if !p.In(v.base.bounds()) {
+// GroundCost is cellCost for any cell. It is +Inf off the grid, and NaN for a bad rule.
+func (v *View) GroundCost(p image.Point) float64 {
+	if !p.In(v.base.Bounds()) {
 		return num.Inf
 	}
 	cost, _ := v.cellCost(p)
@@ -188,13 +189,13 @@ func (v *view) groundCost(p Point) float64 {
 }
 
 // cellCost returns the cost of one cell under all the rules.
-func (v *view) cellCost(p Point) (float64, error) {
-	id := v.base.id(p)
+func (v *View) cellCost(p image.Point) (float64, error) {
+	id := v.base.ID(p)
 	dynamicRules := v.rules[v.fixed:]
 	if v.costed.sound() {
-		return applyRules(dynamicRules, p, v.costed.terrain.costs[id], "rule")
+		return applyRules(dynamicRules, p, v.costed.terrain.Costs[id], "rule")
 	}
-	cost, err := applyRules(v.rules[:v.fixed], p, v.base.costs[id], "Fixed rule")
+	cost, err := applyRules(v.rules[:v.fixed], p, v.base.Costs[id], "Fixed rule")
 	if err != nil {
 		return cost, err
 	}
@@ -203,7 +204,7 @@ func (v *view) cellCost(p Point) (float64, error) {
 
 // applyRules passes a cell's cost through each rule in turn. If one does not keep
 // or raise it, the result is NaN and an error that names the kind of rule.
-func applyRules(rules []rule, p Point, cost float64, kind string) (float64, error) {
+func applyRules(rules []rule, p image.Point, cost float64, kind string) (float64, error) {
 	for _, rule := range rules {
 		if cost == num.Inf {
 			break
@@ -217,25 +218,25 @@ func applyRules(rules []rule, p Point, cost float64, kind string) (float64, erro
 	return cost, nil
 }
 
-func loweredCell(kind string, p Point, cost, lowered float64) error {
+func loweredCell(kind string, p image.Point, cost, lowered float64) error {
 	return fmt.Errorf("%w: a %s changes cell %v from %v to %v; it may only raise a cost",
 		fault.ErrInvalidCost, kind, p, cost, lowered)
 }
 
-// cellsAffectedBy lists the cells whose steps may depend on some edits, or on some cells that
+// CellsAffectedBy lists the cells whose steps may depend on some edits, or on some cells that
 // a rule now prices otherwise. It returns false if they are more than most.
-func (g *cellGrid) cellsAffectedBy(edits []editlog.Edit, named []graph.End, backward bool, cells *graph.IDSet, most int) bool {
-	base := g.terrain()
+func (g *Grid) CellsAffectedBy(edits []editlog.Edit, named []graph.End, backward bool, cells *graph.IDSet, most int) bool {
+	base := g.Terrain()
 	var body *layer
-	if v := g.view(); v != nil && !v.shape.plain() {
+	if v := g.View(); v != nil && !v.Shape.plain() {
 		body = v.top()
 	}
-	var areas editedAreas
+	var areas EditedAreas
 	add := func(id int32) {
 		if body != nil { // whose areas overlap much, and so are merged
-			areas.add(base.point(id))
+			areas.Add(base.Point(id))
 		} else {
-			areas = append(areas, cellRect(base.point(id)))
+			areas = append(areas, CellRect(base.Point(id)))
 		}
 	}
 	if len(edits)+len(named) > most {
@@ -254,13 +255,13 @@ func (g *cellGrid) cellsAffectedBy(edits []editlog.Edit, named []graph.End, back
 		if body != nil {
 			area = body.affectedBy(area).Inset(-1)
 		}
-		area = area.Inset(-1).Intersect(base.bounds())
-		if len(cells.Members)+cellCount(area) > most {
+		area = area.Inset(-1).Intersect(base.Bounds())
+		if len(cells.Members)+CellCount(area) > most {
 			return false
 		}
-		eachCell(area, func(p Point) { cells.Add(base.id(p)) })
+		EachCell(area, func(p image.Point) { cells.Add(base.ID(p)) })
 	}
-	if base.hasEdges() {
+	if base.HasEdges() {
 		for _, id := range cells.Members { // but not those that it adds
 			for _, edge := range base.edges.at(id, backward) {
 				cells.Add(edge.To)

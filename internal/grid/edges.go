@@ -1,7 +1,8 @@
-package astar
+package grid
 
 import (
 	"cmp"
+	"image"
 	"maps"
 	"math"
 	"slices"
@@ -13,27 +14,27 @@ import (
 // This file sets and stores edges. One that costs +Inf is a fence.
 
 // SetEdge takes a cost that has been checked.
-func (g *cellGrid) SetEdge(from, to Point, cost float64) error {
+func (g *Grid) SetEdge(from, to image.Point, cost float64) error {
 	return g.editEdge(from, to, math.Abs(cost)) // not -0
 }
 
-func (g *cellGrid) ClearEdge(from, to Point) error { return g.editEdge(from, to, unset) }
+func (g *Grid) ClearEdge(from, to image.Point) error { return g.editEdge(from, to, Unset) }
 
-// unset is the cost of an edge that has not been set.
-const unset = -1
+// Unset is the cost of an edge that has not been set.
+const Unset = -1
 
-func (g *cellGrid) editEdge(from, to Point, cost float64) error {
-	if err := cmp.Or(g.checkBounds(from, "cell"), g.checkBounds(to, "cell")); err != nil {
+func (g *Grid) editEdge(from, to image.Point, cost float64) error {
+	if err := cmp.Or(g.CheckBounds(from, "cell"), g.CheckBounds(to, "cell")); err != nil {
 		return err
 	}
-	t := g.terrain()
-	closedPortal := cost == num.Inf && !t.adjacent(from, to)
+	t := g.Terrain()
+	closedPortal := cost == num.Inf && !t.Adjacent(from, to)
 	if from == to || closedPortal {
-		cost = unset // it could be on no path
+		cost = Unset // it could be on no path
 	}
-	a, b := t.id(from), t.id(to)
-	if cost != t.edgeCost(a, b) {
-		t.setEdge(a, graph.Arc{Cost: cost, To: b, Tag: int32(byEdge)})
+	a, b := t.ID(from), t.ID(to)
+	if cost != t.EdgeCost(a, b) {
+		t.setEdge(a, graph.Arc{Cost: cost, To: b, Tag: int32(ByEdge)})
 	}
 	return nil
 }
@@ -47,9 +48,9 @@ type edgeSet struct {
 
 // edgeMarks sum up the edges about a cell, so that most cells need no look in the maps.
 type edgeMarks struct {
-	fenced  directions // the steps to neighbours that an edge closes
-	grazing directions // the steps on which a disc would overlap a wall
-	tolled  directions // the diagonals that have an open edge on a way round
+	fenced  Directions // the steps to neighbours that an edge closes
+	grazing Directions // the steps on which a disc would overlap a wall
+	tolled  Directions // the diagonals that have an open edge on a way round
 	flags   uint8
 }
 
@@ -62,20 +63,20 @@ const (
 	nearEnd                // it or a neighbour is the end of an edge, or has a grazing step
 )
 
-func (t *terrain) hasEdges() bool { return t.edges != nil && len(t.edges.out) > 0 }
+func (t *Terrain) HasEdges() bool { return t.edges != nil && len(t.edges.out) > 0 }
 
-// nearEdge reports whether the move rule may not be all there is to the steps at a cell.
-func (t *terrain) nearEdge(id int32) bool {
+// NearEdge reports whether the move rule may not be all there is to the steps at a cell.
+func (t *Terrain) NearEdge(id int32) bool {
 	return t.edges != nil && t.edges.cells[id].flags&nearEnd != 0
 }
 
-// hasOpenEdge reports whether an edge may set the cost of some step from a cell.
-func (t *terrain) hasOpenEdge(id int32) bool {
+// HasOpenEdge reports whether an edge may set the cost of some step from a cell.
+func (t *Terrain) HasOpenEdge(id int32) bool {
 	return t.edges != nil && (t.edges.cells[id].flags&hasOpenOut != 0 || t.edges.cells[id].tolled != 0)
 }
 
 // grazing returns the steps from a cell on which a disc would overlap a wall.
-func (t *terrain) grazing(id int32) directions {
+func (t *Terrain) grazing(id int32) Directions {
 	if t.edges == nil {
 		return 0
 	}
@@ -94,7 +95,7 @@ func (e *edgeSet) at(id int32, backward bool) []graph.Arc {
 }
 
 // edgesFrom returns the edges from a cell, closed ones too.
-func (t *terrain) edgesFrom(id int32) []graph.Arc {
+func (t *Terrain) edgesFrom(id int32) []graph.Arc {
 	if t.edges == nil || t.edges.cells[id].flags&hasOut == 0 {
 		return nil
 	}
@@ -114,32 +115,32 @@ func hasEdgeTo(edges []graph.Arc, to int32) bool {
 	return found
 }
 
-// edgeCost returns the cost set for a step, or unset.
-func (t *terrain) edgeCost(from, to int32) float64 {
+// EdgeCost returns the cost set for a step, or unset.
+func (t *Terrain) EdgeCost(from, to int32) float64 {
 	edges := t.edgesFrom(from)
 	if at, found := findEdge(edges, to); found {
 		return edges[at].Cost
 	}
-	return unset
+	return Unset
 }
 
 // setEdge sets an edge, or removes it if its cost is unset.
-func (t *terrain) setEdge(from int32, edge graph.Arc) {
+func (t *Terrain) setEdge(from int32, edge graph.Arc) {
 	to := edge.To
-	t.record(from, to, t.edgeCost(from, to))
+	t.record(from, to, t.EdgeCost(from, to))
 	e := t.needEdges()
 	e.updateList(e.out, from, edge, hasOut, hasOpenOut)
 	e.updateList(e.in, to, graph.Arc{Cost: edge.Cost, To: from, Tag: edge.Tag}, hasIn, hasOpenIn)
-	d := t.stepBetween(t.point(from), t.point(to))
-	if d != anyDirection {
-		e.cells[from].fenced &^= d.bit()
+	d := t.StepBetween(t.Point(from), t.Point(to))
+	if d != AnyDirection {
+		e.cells[from].fenced &^= d.Bit()
 		if edge.Cost == num.Inf {
-			e.cells[from].fenced |= d.bit()
+			e.cells[from].fenced |= d.Bit()
 		}
 	}
 	delete(e.bridges, cellPair{from, to})
-	throughASide := d != anyDirection && !t.moves.crossesCorner(d)
-	if edge.Cost != unset && edge.Cost < num.Inf && !throughASide {
+	throughASide := d != AnyDirection && !t.Moves.CrossesCorner(d)
+	if edge.Cost != Unset && edge.Cost < num.Inf && !throughASide {
 		e.bridges[cellPair{from, to}] = true
 	}
 	t.markAround(from)
@@ -147,22 +148,22 @@ func (t *terrain) setEdge(from int32, edge graph.Arc) {
 }
 
 // setGrazing closes some steps from a cell to a disc, and opens the others.
-func (t *terrain) setGrazing(id int32, grazing directions) {
+func (t *Terrain) setGrazing(id int32, grazing Directions) {
 	changed := grazing ^ t.grazing(id)
 	if changed == 0 {
 		return
 	}
-	t.record(id, id+t.offsets[firstOf(changed)], unset)
+	t.record(id, id+t.Offsets[FirstOf(changed)], Unset)
 	t.needEdges().cells[id].grazing = grazing
 	t.markAround(id)
 }
 
-func (t *terrain) needEdges() *edgeSet {
+func (t *Terrain) needEdges() *edgeSet {
 	if t.edges == nil {
 		t.edges = &edgeSet{
 			out:     map[int32][]graph.Arc{},
 			in:      map[int32][]graph.Arc{},
-			cells:   make([]edgeMarks, len(t.costs)),
+			cells:   make([]edgeMarks, len(t.Costs)),
 			bridges: map[cellPair]bool{},
 		}
 	}
@@ -174,11 +175,11 @@ func (t *terrain) needEdges() *edgeSet {
 func (e *edgeSet) updateList(lists map[int32][]graph.Arc, id int32, edge graph.Arc, hasAny, hasOpen uint8) {
 	list := lists[id]
 	switch at, found := findEdge(list, edge.To); {
-	case found && edge.Cost == unset:
+	case found && edge.Cost == Unset:
 		list = slices.Delete(list, at, at+1)
 	case found:
 		list[at] = edge
-	case edge.Cost != unset:
+	case edge.Cost != Unset:
 		list = slices.Insert(list, at, edge)
 	}
 
@@ -196,15 +197,15 @@ func (e *edgeSet) updateList(lists map[int32][]graph.Arc, id int32, edge graph.A
 }
 
 // markAround renews the marks that a cell's edges leave on it and its neighbours.
-func (t *terrain) markAround(centre int32) {
+func (t *Terrain) markAround(centre int32) {
 	cells := t.edges.cells
 	irregular := func(id int32) bool { return cells[id].flags&(hasOut|hasIn) != 0 || cells[id].grazing != 0 }
 	nearIrregular := func(id int32) bool {
-		return slices.ContainsFunc(t.window[:], func(offset int32) bool { return irregular(id + offset) })
+		return slices.ContainsFunc(t.Window[:], func(offset int32) bool { return irregular(id + offset) })
 	}
-	area := cellRect(t.point(centre)).Inset(-1).Intersect(t.bounds())
-	eachCell(area, func(p Point) {
-		id := t.id(p)
+	area := CellRect(t.Point(centre)).Inset(-1).Intersect(t.Bounds())
+	EachCell(area, func(p image.Point) {
+		id := t.ID(p)
 		cells[id].flags &^= nearEnd
 		if irregular(centre) || nearIrregular(id) { // the first test only saves time
 			cells[id].flags |= nearEnd
@@ -233,17 +234,17 @@ func cloneLists(lists map[int32][]graph.Arc) map[int32][]graph.Arc {
 	return clone
 }
 
-// eachEdge visits the edges in order of their cells.
-func (t *terrain) eachEdge(visit func(from, to Point, cost float64)) {
+// EachEdge visits the edges in order of their cells.
+func (t *Terrain) EachEdge(visit func(from, to image.Point, cost float64)) {
 	if t.edges == nil {
 		return
 	}
 	for _, from := range t.edges.cellsWithEdges() {
 		for _, a := range t.edges.out[from] {
-			visit(t.point(from), t.point(a.To), a.Cost)
+			visit(t.Point(from), t.Point(a.To), a.Cost)
 		}
 	}
 }
 
-// fenced returns the steps from a cell that an edge closes. There must be edges.
-func (t *terrain) fenced(id int32) directions { return t.edges.cells[id].fenced }
+// Fenced returns the steps from a cell that an edge closes. There must be edges.
+func (t *Terrain) Fenced(id int32) Directions { return t.edges.cells[id].fenced }

@@ -1,7 +1,8 @@
-package astar
+package grid
 
 import (
 	"cmp"
+	"image"
 	"math"
 
 	"github.com/astar/astar/internal/container"
@@ -9,12 +10,12 @@ import (
 	"github.com/astar/astar/internal/num"
 )
 
-// ruleMemo remembers for one search what a view's rules said, so that they are
+// RuleMemo remembers for one search what a view's rules said, so that they are
 // asked once about each cell.
-type ruleMemo struct {
-	view      *view
+type RuleMemo struct {
+	view      *View
 	plain     bool        // the unit covers one cell and keeps no margin
-	settled   *terrain    // under the Fixed rules, once surveyed
+	Settled   *Terrain    // under the Fixed rules, once surveyed
 	positions costMemo    // what it costs the unit to stand on a cell
 	cells     costMemo    // what each cell costs, for a unit that covers several
 	touched   graph.IDSet // the positions whose cost the rules may have changed
@@ -38,11 +39,11 @@ func (m *costMemo) put(id int32, cost float64) {
 	m.known.AddNew(id)
 }
 
-func (m *ruleMemo) reset(v *view, fault *error) {
-	size := len(v.base.costs)
+func (m *RuleMemo) Reset(v *View, fault *error) {
+	size := len(v.base.Costs)
 	m.view = v
-	m.plain = v.shape.plain()
-	m.settled = nil
+	m.plain = v.Shape.plain()
+	m.Settled = nil
 	m.fault = fault
 	m.touched.Reset()
 	m.touched.Reserve(size)
@@ -52,17 +53,17 @@ func (m *ruleMemo) reset(v *view, fault *error) {
 	}
 }
 
-// release lets go of the view.
-func (m *ruleMemo) release() {
+// Release lets go of the view.
+func (m *RuleMemo) Release() {
 	m.view = nil
-	m.settled = nil
+	m.Settled = nil
 }
 
-// known returns the costs of the positions, of which only those asked about are set.
-func (m *ruleMemo) known() []float64 { return m.positions.costs }
+// Known returns the costs of the positions, of which only those asked about are set.
+func (m *RuleMemo) Known() []float64 { return m.positions.costs }
 
-// cost returns what it costs the unit to stand on a cell; +Inf after a fault.
-func (m *ruleMemo) cost(id int32) float64 {
+// Cost returns what it costs the unit to stand on a cell; +Inf after a fault.
+func (m *RuleMemo) Cost(id int32) float64 {
 	if !m.positions.known.Has(id) {
 		m.learn(id, m.settledCost(id))
 	}
@@ -70,27 +71,27 @@ func (m *ruleMemo) cost(id int32) float64 {
 }
 
 // settledCost returns a cell's cost under the Fixed rules, or NaN if not yet known.
-func (m *ruleMemo) settledCost(id int32) float64 {
-	if m.settled == nil {
+func (m *RuleMemo) settledCost(id int32) float64 {
+	if m.Settled == nil {
 		return math.NaN()
 	}
-	return m.settled.costs[id]
+	return m.Settled.Costs[id]
 }
 
 // learn asks about a position, given its cost under the Fixed rules.
-func (m *ruleMemo) learn(id int32, settled float64) {
+func (m *RuleMemo) learn(id int32, settled float64) {
 	v := m.view
 	var cost float64
 	var err error
-	if p := v.base.point(id); m.plain {
+	if p := v.base.Point(id); m.plain {
 		cost, err = v.cellCost(p)
 	} else {
-		cost, err = v.top().body.cost(v.base, p, m.dearest)
+		cost, err = v.top().body.cost(v.base, p, m.Dearest)
 	}
 	m.note(id, cost, settled, err)
 }
 
-func (m *ruleMemo) note(id int32, cost, settled float64, err error) {
+func (m *RuleMemo) note(id int32, cost, settled float64, err error) {
 	if cost != settled {
 		m.touched.Add(id)
 	}
@@ -101,12 +102,12 @@ func (m *ruleMemo) note(id int32, cost, settled float64, err error) {
 	m.positions.put(id, cost)
 }
 
-// costFrom is cost for a caller that has the cell's place and its cost under the Fixed
+// CostFrom is cost for a caller that has the cell's place and its cost under the Fixed
 // rules at hand. It is made for the long runs of cells that the rules leave alone, where
 // the general bookkeeping would take several times as long as a simple rule.
-func (m *ruleMemo) costFrom(id int32, p Point, settled float64) float64 {
+func (m *RuleMemo) CostFrom(id int32, p image.Point, settled float64) float64 {
 	if m.positions.known.Has(id) || !m.plain || settled == num.Inf {
-		return m.cost(id)
+		return m.Cost(id)
 	}
 	rules := m.view.rules
 	for i := m.view.fixed; i < len(rules); i++ {
@@ -121,8 +122,8 @@ func (m *ruleMemo) costFrom(id int32, p Point, settled float64) float64 {
 }
 
 // noteChange takes the first answer that changed a cell's cost through the remaining rules.
-func (m *ruleMemo) noteChange(id int32, settled, answer float64, remaining []rule) {
-	p := m.view.base.point(id)
+func (m *RuleMemo) noteChange(id int32, settled, answer float64, remaining []rule) {
+	p := m.view.base.Point(id)
 	if !(answer > settled) {
 		m.note(id, math.NaN(), settled, loweredCell("rule", p, settled, answer))
 		return
@@ -131,15 +132,15 @@ func (m *ruleMemo) noteChange(id int32, settled, answer float64, remaining []rul
 	m.note(id, cost, settled, err)
 }
 
-// dearest is a dearestFunc that asks the rules only about cells that are new.
-func (m *ruleMemo) dearest(first Point, count int) (float64, error) {
-	firstID := m.view.base.id(first)
+// Dearest is a dearestFunc that asks the rules only about cells that are new.
+func (m *RuleMemo) Dearest(first image.Point, count int) (float64, error) {
+	firstID := m.view.base.ID(first)
 	end := firstID + int32(count)
 	for id := m.cells.known.SkipMembers(firstID); id < end; id = m.cells.known.SkipMembers(id + 1) {
 		if m.cells.known.Has(id) {
 			continue
 		}
-		cost, err := m.view.cellCost(first.Add(Pt(int(id-firstID), 0)))
+		cost, err := m.view.cellCost(first.Add(image.Pt(int(id-firstID), 0)))
 		if err != nil {
 			*m.fault = cmp.Or(*m.fault, err)
 			return math.NaN(), err
@@ -149,30 +150,30 @@ func (m *ruleMemo) dearest(first Point, count int) (float64, error) {
 	return greatest(m.cells.costs[firstID:end]), nil
 }
 
-// untouchedAround asks about the neighbours of a cell, and reports whether the
+// UntouchedAround asks about the neighbours of a cell, and reports whether the
 // rules leave it and them as they are on t. Its flat is t's one cost, or 0.
-func (m *ruleMemo) untouchedAround(t *terrain, id int32, flat float64) bool {
+func (m *RuleMemo) UntouchedAround(t *Terrain, id int32, flat float64) bool {
 	v := m.view
-	p := t.point(id)
-	for rest := t.around[id] &^ t.neighboursIn(&m.positions.known, id); rest != 0; rest &= rest - 1 {
-		d := firstOf(rest)
-		next := id + t.offsets[d]
+	p := t.Point(id)
+	for rest := t.Around[id] &^ t.neighboursIn(&m.positions.known, id); rest != 0; rest &= rest - 1 {
+		d := FirstOf(rest)
+		next := id + t.Offsets[d]
 		settled := flat
 		if flat == 0 {
-			settled = t.costs[next]
+			settled = t.Costs[next]
 		}
 		if !m.plain {
 			m.learn(next, settled)
 			continue
 		}
-		cost, err := applyRules(v.rules[v.fixed:], p.Add(steps[d]), settled, "rule")
+		cost, err := applyRules(v.rules[v.fixed:], p.Add(Steps[d]), settled, "rule")
 		m.note(next, cost, settled, err)
 	}
 	return t.neighboursIn(&m.touched, id) == 0 && !m.touched.Has(id)
 }
 
 // neighboursIn returns the neighbours of a cell that are in a set.
-func (t *terrain) neighboursIn(set *graph.IDSet, id int32) directions {
-	above, level, below := set.Three(id-t.stride-1), set.Three(id-1), set.Three(id+t.stride-1)
+func (t *Terrain) neighboursIn(set *graph.IDSet, id int32) Directions {
+	above, level, below := set.Three(id-t.Stride-1), set.Three(id-1), set.Three(id+t.Stride-1)
 	return level>>2 | below&2 | level&1<<2 | above&2<<2 | below&4<<2 | below&1<<5 | above&1<<6 | above&4<<5
 }

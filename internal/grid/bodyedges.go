@@ -1,6 +1,7 @@
-package astar
+package grid
 
 import (
+	"image"
 	"slices"
 
 	"github.com/astar/astar/internal/graph"
@@ -11,33 +12,33 @@ import (
 
 // paysFor reports whether a cell under the body at p counts towards its cost.
 // All do for a square, and only the centre for a disc.
-func (b *body) paysFor(p, cell Point) bool { return b.size > 1 || cell == p }
+func (b *body) paysFor(p, cell image.Point) bool { return b.Size > 1 || cell == p }
 
 // straddles reports whether a fence runs through the body at p, where it fits.
 // Marked is as for markedCells.
-func (b *body) straddles(t *terrain, p Point, marked []Point) bool {
-	if !t.hasEdges() {
+func (b *body) straddles(t *Terrain, p image.Point, marked []image.Point) bool {
+	if !t.HasEdges() {
 		return false
 	}
-	covered := func(cell Point) bool { return b.covers(p, cell) }
+	covered := func(cell image.Point) bool { return b.covers(p, cell) }
 	for cell := range b.markedCells(t, p, marked) {
-		if t.fencedFrom(cell, covered) {
+		if t.FencedFrom(cell, covered) {
 			return true
 		}
 	}
 	return false
 }
 
-// fencedFrom reports whether a side of a cell is closed both ways, with a cell
+// FencedFrom reports whether a side of a cell is closed both ways, with a cell
 // that matches beyond it.
-func (t *terrain) fencedFrom(cell Point, matches func(Point) bool) bool {
-	for rest := t.edges.cells[t.id(cell)].fenced; rest != 0; rest &= rest - 1 {
-		d := firstOf(rest)
-		if t.moves.crossesCorner(d) {
+func (t *Terrain) FencedFrom(cell image.Point, matches func(image.Point) bool) bool {
+	for rest := t.edges.cells[t.ID(cell)].fenced; rest != 0; rest &= rest - 1 {
+		d := FirstOf(rest)
+		if t.Moves.CrossesCorner(d) {
 			continue
 		}
-		other := cell.Add(steps[d])
-		bothWays := d.opposite().in(t.edges.cells[t.id(other)].fenced)
+		other := cell.Add(Steps[d])
+		bothWays := d.Opposite().In(t.edges.cells[t.ID(other)].fenced)
 		if bothWays && matches(other) {
 			return true
 		}
@@ -54,9 +55,9 @@ const partlyByEdge = 16
 // only the portals at p itself. A step to a neighbour is closed if it is for any
 // cell of the body, and otherwise costs the most that it does for one that pays.
 // FollowCosts says whether the result may change with the cost of a cell.
-func (b *body) edgesFrom(t *terrain, p Point, marked []Point) (edges []graph.Arc, followCosts bool) {
-	for _, edge := range t.edgesFrom(t.id(p)) {
-		if !t.adjacent(p, t.point(edge.To)) {
+func (b *body) edgesFrom(t *Terrain, p image.Point, marked []image.Point) (edges []graph.Arc, followCosts bool) {
+	for _, edge := range t.edgesFrom(t.ID(p)) {
+		if !t.Adjacent(p, t.Point(edge.To)) {
 			edges = append(edges, edge)
 		}
 	}
@@ -65,20 +66,20 @@ func (b *body) edgesFrom(t *terrain, p Point, marked []Point) (edges []graph.Arc
 	for cell := range b.markedCells(t, p, marked) {
 		pays := b.paysFor(p, cell)
 		met.addEdges(t, p, cell, pays)
-		met.addCorners(t, t.id(cell), pays)
-		followCosts = followCosts || pays && t.hasOpenEdge(t.id(cell))
+		met.addCorners(t, t.ID(cell), pays)
+		followCosts = followCosts || pays && t.HasOpenEdge(t.ID(cell))
 	}
 
 	for d, step := range met {
-		to := p.Add(steps[d])
+		to := p.Add(Steps[d])
 		ordinary := step.count == 0 && step.dearest == 0
-		if ordinary || !to.In(t.bounds()) {
+		if ordinary || !to.In(t.Bounds()) {
 			continue
 		}
-		edge := graph.Arc{Cost: step.dearest, To: t.id(to), Tag: int32(byEdge)}
-		if payingCells := b.size * b.size; step.count < payingCells && edge.Cost < num.Inf {
+		edge := graph.Arc{Cost: step.dearest, To: t.ID(to), Tag: int32(ByEdge)}
+		if payingCells := b.Size * b.Size; step.count < payingCells && edge.Cost < num.Inf {
 			if entered, _ := b.cost(t, to, t.dearest); entered < num.Inf {
-				edge.Cost = max(edge.Cost, t.stepCost(direction(d), entered))
+				edge.Cost = max(edge.Cost, t.StepCost(Direction(d), entered))
 				edge.Tag = partlyByEdge + int32(d)
 			}
 		}
@@ -95,14 +96,14 @@ type edgesMet [8]struct {
 }
 
 // addEdges adds the edges from one cell of the body at p to its neighbours.
-func (met *edgesMet) addEdges(t *terrain, p, cell Point, pays bool) {
-	for _, edge := range t.edgesFrom(t.id(cell)) {
-		to := t.point(edge.To)
+func (met *edgesMet) addEdges(t *Terrain, p, cell image.Point, pays bool) {
+	for _, edge := range t.edgesFrom(t.ID(cell)) {
+		to := t.Point(edge.To)
 		matters := pays || edge.Cost == num.Inf
-		if !matters || !t.adjacent(cell, to) {
+		if !matters || !t.Adjacent(cell, to) {
 			continue
 		}
-		d := directionOf(t.moves.translate(p, cell, to).Sub(p))
+		d := DirectionOf(t.Moves.translate(p, cell, to).Sub(p))
 		met[d].dearest = max(met[d].dearest, edge.Cost)
 		met[d].count++
 	}
@@ -110,19 +111,19 @@ func (met *edgesMet) addEdges(t *terrain, p, cell Point, pays bool) {
 
 // addCorners adds the fences and tolls beside the diagonals from one cell of a
 // body. A body never cuts the end of a fence, whatever the move rule.
-func (met *edgesMet) addCorners(t *terrain, id int32, pays bool) {
-	if !t.nearEdge(id) || !t.moves.hasDiagonals() {
+func (met *edgesMet) addCorners(t *Terrain, id int32, pays bool) {
+	if !t.NearEdge(id) || !t.Moves.HasDiagonals() {
 		return
 	}
-	for d := firstDiagonal; d < 8; d++ {
-		a, b := d.sides()
+	for d := FirstDiagonal; d < 8; d++ {
+		a, b := d.Sides()
 		switch {
-		case pays && t.edgeCost(id, id+t.offsets[d]) != unset:
+		case pays && t.EdgeCost(id, id+t.Offsets[d]) != Unset:
 			// The diagonal's own edge overrides those beside it.
 		case t.fenceAtCorner(id, a, b):
 			met[d].dearest = num.Inf
 			met[d].count++
-		case pays && t.toll(id, d) > 0:
+		case pays && t.Toll(id, d) > 0:
 			met[d].dearest = max(met[d].dearest, t.withToll(id, d))
 		}
 	}
