@@ -14,6 +14,7 @@ import (
 	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/grid"
+	"github.com/astar/astar/internal/gridsearch"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
@@ -35,7 +36,7 @@ func centreOf(p Point) planeVec { return planeVec{float64(p.X) + 0.5, float64(p.
 func (v planeVec) cell() Point { return Pt(int(math.Floor(v.X)), int(math.Floor(v.Y))) }
 
 // findRoute is AnyAngle, for a grid and a context that have been checked. It borrows a search that is bound to the space.
-func findRoute(ctx context.Context, cells *grid.Grid, s *search.Search, space *gridSpace, from, to planeVec) (vecPath, error) {
+func findRoute(ctx context.Context, cells *grid.Grid, s *search.Search, space *gridsearch.Space, from, to planeVec) (vecPath, error) {
 	g := lines{cells}
 	if err := cmp.Or(g.checkPosition(from, "start"), g.checkPosition(to, "goal"), ctx.Err()); err != nil {
 		return vecPath{}, err
@@ -52,7 +53,7 @@ func findRoute(ctx context.Context, cells *grid.Grid, s *search.Search, space *g
 		r.grid = g.cuttingNoCorner()
 		r.view = r.grid.View()
 	}
-	if err := space.bind(&s.Request, r.grid.Grid); err != nil {
+	if err := space.Bind(&s.Request, r.grid.Grid); err != nil {
 		return vecPath{}, err
 	}
 	r.search = s

@@ -24,7 +24,7 @@ func (r *fieldRepair) listAffected(edits []editlog.Edit, named []graph.End) erro
 	listed := &r.search.Listed
 	switch s := r.search.Space.(type) {
 	case cellSpace:
-		if !s.affected(edits, named, listed, r.allowance/2) {
+		if !s.Affected(edits, named, listed, r.allowance/2) {
 			return search.ErrFallBack
 		}
 		return nil
@@ -129,5 +129,5 @@ type edgeSpace interface {
 
 // A cellSpace knows how far the effect of a change to a cell can reach.
 type cellSpace interface {
-	affected(edits []editlog.Edit, named []graph.End, cells *graph.IDSet, most int) bool
+	Affected(edits []editlog.Edit, named []graph.End, cells *graph.IDSet, most int) bool
 }

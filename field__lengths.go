@@ -9,13 +9,13 @@ import (
 // This file keeps the paths of a grid the shortest of their kind.
 
 // A measuredSpace is one whose ties go by length.
-type measuredSpace interface{ stepLength(from, to int32) uint32 }
+type measuredSpace interface{ StepLength(from, to int32) uint32 }
 
-func (r *fieldRepair) stepLength(from, to int32) uint32 {
+func (r *fieldRepair) StepLength(from, to int32) uint32 {
 	if !r.search.Tree.TiesByLength {
 		return 0
 	}
-	return r.search.Space.(measuredSpace).stepLength(from, to)
+	return r.search.Space.(measuredSpace).StepLength(from, to)
 }
 
 // lengthAt returns the length of the base's path at an index, and remembers it for
@@ -35,7 +35,7 @@ func (r *fieldRepair) lengthAt(i int32) uint32 {
 			// A cell always has a number.
 			from, _ := r.index.idOf(next)
 			to, _ := r.index.idOf(at)
-			t.lengths[at] = t.lengths[next] + r.stepLength(from, to)
+			t.lengths[at] = t.lengths[next] + r.StepLength(from, to)
 		}
 	}
 	r.search.Tree.Trail = unknown

@@ -263,7 +263,7 @@ func (r *fieldRepair) check(id int32) error {
 			return nil
 		}
 		// A neighbour that costs as much as the node might depend on it.
-		if parent == graph.None && order == 0 && from.G < known.G && from.Length+r.stepLength(a.To, id) == tree.LabelOf(id).Length {
+		if parent == graph.None && order == 0 && from.G < known.G && from.Length+r.StepLength(a.To, id) == tree.LabelOf(id).Length {
 			parent = a.To
 		}
 	}
@@ -346,7 +346,7 @@ func (r *fieldRepair) offer(from, to int32, cost float64, improved bool) error {
 		return nil
 	}
 	known := tree.LabelOf(to)
-	path.Length += r.stepLength(from, to)
+	path.Length += r.StepLength(from, to)
 	followsParent := improved && tree.Records[to].Parent == from && (path.G != known.G || path.Length != known.Length)
 	if order == 0 && path.Length >= known.Length && !followsParent {
 		return nil

@@ -29,16 +29,16 @@ type numbering[N comparable] interface {
 
 // A flatSource is one whose nodes a field can number without hashing them anew.
 type flatSource[N comparable] interface {
-	// flatten numbers some nodes below size, and gives the number of each id.
-	flatten(ctx context.Context, ids []int32) (n numbering[N], size int, number func(id int32) int32)
+	// Flatten numbers some nodes below size, and gives the number of each id.
+	Flatten(ctx context.Context, ids []int32) (n numbering[N], size int, number func(id int32) int32)
 }
 
-func (g *gridNodes) flatten(ctx context.Context, ids []int32) (numbering[Point], int, func(int32) int32) {
-	return g.space.flatten(ctx, ids)
+func (g *gridNodes) Flatten(ctx context.Context, ids []int32) (numbering[Point], int, func(int32) int32) {
+	return g.space.Flatten(ctx, ids)
 }
 
-// flatten lends the network's own table, which may yet grow.
-func (n *networkNodes[N]) flatten(context.Context, []int32) (numbering[N], int, func(int32) int32) {
+// Flatten lends the network's own table, which may yet grow.
+func (n *networkNodes[N]) Flatten(context.Context, []int32) (numbering[N], int, func(int32) int32) {
 	return (*networkNumbering[N])(n.network), n.network.size(), sameNumber
 }
 
@@ -110,7 +110,7 @@ func (f *fieldNodes[N]) place(id int32) int32 {
 
 func (f *fieldNodes[N]) numberFlat(ctx context.Context, ids []int32) (size int, number func(id int32) int32) {
 	if flat, ok := f.session.nodes.(flatSource[N]); ok {
-		f.pending, size, number = flat.flatten(ctx, ids)
+		f.pending, size, number = flat.Flatten(ctx, ids)
 	}
 	f.pendingCount = size
 	return size, number

@@ -7,6 +7,7 @@ import (
 
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/grid"
+	"github.com/astar/astar/internal/gridsearch"
 )
 
 // Grid is a rectangle of cells, each a wall or open at some cost. A step costs
@@ -30,7 +31,7 @@ func loaded(cells *grid.Grid, err error) (*Grid, error) {
 	if err != nil {
 		return nil, err
 	}
-	precompute(cells.Terrain())
+	gridsearch.Precompute(cells.Terrain())
 	return &Grid{*cells}, nil
 }
 

@@ -49,7 +49,7 @@ type matrixSolver interface {
 
 // A planarSpace can guess how many nodes Dijkstra's algorithm closes on its way from
 // the start to some others.
-type planarSpace interface{ floodSize(wanted []graph.End) int }
+type planarSpace interface{ FloodSize(wanted []graph.End) int }
 
 // A growingSpace numbers nodes as it meets them, and can let go of all but the ends.
 type growingSpace interface{ Forget() }
@@ -105,7 +105,7 @@ func (l *lineSearch) costsAt(origin graph.End) ([]float64, error) {
 		return nil, err
 	}
 	if plane, ok := l.Space.(planarSpace); ok && !l.Plain && !l.Counted() {
-		finished, err := l.searchPairs(line, origin, plane.floodSize(l.others))
+		finished, err := l.searchPairs(line, origin, plane.FloodSize(l.others))
 		if finished || err != nil {
 			return line, err
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/gridsearch"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/search"
 )
@@ -32,50 +33,50 @@ type Pose struct {
 // heading that no step has. If you wrap this graph in your own, a goal's Heading of 0
 // no longer means any: list a goal for each heading.
 func (g *Grid) Poses(turn func(degrees int) float64) Graph[Pose] {
-	return &poseGraph{turningGrid{g.inner(), turn}}
+	return &poseGraph{gridsearch.TurningGrid{Grid: g.inner(), Turn: turn}}
 }
 
-type poseGraph struct{ turning turningGrid }
+type poseGraph struct{ turning gridsearch.TurningGrid }
 
 func (g *poseGraph) AppendEdges(dst []Edge[Pose], from Pose) []Edge[Pose] {
-	if g.edits() != nil && g.turning.turn != nil {
-		g.turning.eachStep(gridPose(from), func(to gridPose, cost float64) { dst = append(dst, Edge[Pose]{Pose(to), cost}) })
+	if g.edits() != nil && g.turning.Turn != nil {
+		g.turning.EachStep(gridsearch.Pose(from), func(to gridsearch.Pose, cost float64) { dst = append(dst, Edge[Pose]{Pose(to), cost}) })
 	}
 	return dst
 }
 
 func (g *poseGraph) is(other Graph[Pose]) bool { return other == Graph[Pose](g) }
-func (g *poseGraph) edits() *editlog.Log       { return g.turning.grid.EditLog() }
-func (g *poseGraph) size() int                 { return g.turning.grid.Size() }
+func (g *poseGraph) edits() *editlog.Log       { return g.turning.Grid.EditLog() }
+func (g *poseGraph) size() int                 { return g.turning.Grid.Size() }
 func (g *poseGraph) reversible() bool          { return true }
 func (g *poseGraph) isNumbered()               {}
 
 func (g *poseGraph) bind(c *session[Pose]) (nodeSource[Pose], search.Space, error) {
 	if c.cells == nil {
-		c.cells = &poseNodes{space: newPoseSpace()}
+		c.cells = &poseNodes{space: gridsearch.NewPoseSpace()}
 	}
 	source := c.cells.(*poseNodes)
-	source.bounds = g.turning.grid.Bounds()
-	if g.turning.turn == nil {
+	source.bounds = g.turning.Grid.Bounds()
+	if g.turning.Turn == nil {
 		return source, source.space, errors.New("astar: the turn function of Poses is nil")
 	}
-	return source, source.space, source.space.bind(&c.core.Request, &g.turning)
+	return source, source.space, source.space.Bind(&c.core.Request, &g.turning)
 }
 
 // poseNodes is the source for a poseGraph.
 type poseNodes struct {
-	space   *poseSpace
+	space   *gridsearch.PoseSpace
 	bounds  image.Rectangle
 	targets []Point
 }
 
 func (p *poseNodes) locate(n Pose, role string) (int32, error) {
-	return p.space.locate(gridPose(n), role)
+	return p.space.Locate(gridsearch.Pose(n), role)
 }
 
-func (p *poseNodes) Node(id int32) Pose       { return Pose(p.space.node(id)) }
+func (p *poseNodes) Node(id int32) Pose       { return Pose(p.space.Node(id)) }
 func (p *poseNodes) lasting() []Pose          { return nil }
-func (p *poseNodes) release()                 { p.space.release() }
+func (p *poseNodes) release()                 { p.space.Release() }
 func (p *poseNodes) isOffTheGrid(n Pose) bool { return !n.Cell.In(p.bounds) }
 
 func (p *poseNodes) nodes(ids []int32) []Pose {
@@ -93,23 +94,23 @@ func (p *poseNodes) aimClosest(goals []Pose, costs []float64) []Pose {
 			p.targets = append(p.targets, goal.Cell)
 		}
 	}
-	p.space.setTargets(p.targets)
+	p.space.SetTargets(p.targets)
 	return goals
 }
 
-func (p *poseNodes) flatten(ctx context.Context, _ []int32) (numbering[Pose], int, func(int32) int32) {
-	flat, size, number := p.space.flatten(ctx)
+func (p *poseNodes) Flatten(ctx context.Context, _ []int32) (numbering[Pose], int, func(int32) int32) {
+	flat, size, number := p.space.Flatten(ctx)
 	return flatPoses{flat}, size, number
 }
 
 // flatPoses is the numbering of a field of poses.
-type flatPoses struct{ flat poseNumbering }
+type flatPoses struct{ flat gridsearch.PoseNumbering }
 
-func (n flatPoses) Find(p Pose) int32 { return n.flat.Find(gridPose(p)) }
+func (n flatPoses) Find(p Pose) int32 { return n.flat.Find(gridsearch.Pose(p)) }
 func (n flatPoses) Node(i int32) Pose { return Pose(n.flat.Node(i)) }
 
 func (p *poseNodes) arrivalFinder() func(Pose) []Pose {
-	headings := p.space.headingsOfSteps()
+	headings := p.space.HeadingsOfSteps()
 	return func(goal Pose) (poses []Pose) {
 		if goal.Heading != 0 && slices.Contains(headings, goal.Heading) {
 			return []Pose{{Cell: goal.Cell}}

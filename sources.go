@@ -6,6 +6,7 @@ import (
 
 	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/gridsearch"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/search"
 )
@@ -113,37 +114,37 @@ func (g *Grid) reversible() bool           { return true }
 
 func (g *Grid) bind(c *session[Point]) (nodeSource[Point], search.Space, error) {
 	if c.cells == nil {
-		c.cells = &gridNodes{space: newGridSpace()}
+		c.cells = &gridNodes{space: gridsearch.NewSpace()}
 	}
 	space := c.cells.(*gridNodes).space
-	return c.cells, space, space.bind(&c.core.Request, &g.cells)
+	return c.cells, space, space.Bind(&c.core.Request, &g.cells)
 }
 
 // gridNodes is the source for a Grid.
 type gridNodes struct {
-	space            *gridSpace
+	space            *gridsearch.Space
 	targets, clamped []Point
 }
 
-func (g *gridNodes) locate(p Point, role string) (int32, error) { return g.space.locate(p, role) }
+func (g *gridNodes) locate(p Point, role string) (int32, error) { return g.space.Locate(p, role) }
 
-func (g *gridNodes) Node(id int32) Point       { return g.space.terrain().Point(id) }
-func (g *gridNodes) nodes(ids []int32) []Point { return g.space.terrain().Points(ids) }
+func (g *gridNodes) Node(id int32) Point       { return g.space.Terrain().Point(id) }
+func (g *gridNodes) nodes(ids []int32) []Point { return g.space.Terrain().Points(ids) }
 func (g *gridNodes) lasting() []Point          { return nil }
-func (g *gridNodes) release()                  { g.space.release() }
-func (g *gridNodes) isOffTheGrid(p Point) bool { return !p.In(g.space.terrain().Bounds()) }
+func (g *gridNodes) release()                  { g.space.Release() }
+func (g *gridNodes) isOffTheGrid(p Point) bool { return !p.In(g.space.Terrain().Bounds()) }
 
 // aimClosest keeps goals that are off the grid from the user's heuristic.
 func (g *gridNodes) aimClosest(goals []Point, costs []float64) []Point {
 	g.targets = g.targets[:0]
 	g.clamped = g.clamped[:0]
 	for i, p := range goals {
-		g.clamped = append(g.clamped, g.space.terrain().Clamp(p))
+		g.clamped = append(g.clamped, g.space.Terrain().Clamp(p))
 		if graph.CostAt(costs, i) < num.Inf {
 			g.targets = append(g.targets, p)
 		}
 	}
-	g.space.setTargets(g.targets)
+	g.space.SetTargets(g.targets)
 	return g.clamped
 }
 

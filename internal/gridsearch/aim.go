@@ -1,6 +1,8 @@
-package astar
+package gridsearch
 
 import (
+	"image"
+
 	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/grid"
@@ -19,14 +21,14 @@ type gridAim struct {
 	linear      bool
 	simple      bool // linear, with no landmarks
 	hexagonal   bool // the like on hexagons, with the goal in doubled coordinates
-	goal        Point
+	goal        image.Point
 	long, short float64
 
 	longLength, shortLength int     // the same for the length still to walk
 	lengthPerCost           float64 // stands in where there is no goal to measure to
 }
 
-func (s *gridSpace) aim() {
+func (s *Space) aim() {
 	t := s.t
 	r := s.request
 	goals := s.request.Goals
@@ -64,7 +66,7 @@ func (s *gridSpace) aim() {
 	s.simple = s.linear && !s.byLandmarks
 }
 
-func (s *gridSpace) aimBoxes(fitted grid.FittedMetric) {
+func (s *Space) aimBoxes(fitted grid.FittedMetric) {
 	t := s.t
 	r := s.request
 	s.fitted = fitted
@@ -78,7 +80,7 @@ func (s *gridSpace) aimBoxes(fitted grid.FittedMetric) {
 	}
 }
 
-func (s *gridSpace) aimAtOneCell(goal Point) {
+func (s *Space) aimAtOneCell(goal image.Point) {
 	t := s.t
 	metric := s.fitted.Metric
 	scale := s.fitted.Scale
@@ -96,9 +98,9 @@ func (s *gridSpace) aimAtOneCell(goal Point) {
 	}
 }
 
-func (s *gridSpace) Estimate(id int32) search.Estimate { return s.estimateAt(id, s.t.Point(id)) }
+func (s *Space) Estimate(id int32) search.Estimate { return s.estimateAt(id, s.t.Point(id)) }
 
-func (s *gridSpace) estimateAt(id int32, p Point) search.Estimate {
+func (s *Space) estimateAt(id int32, p image.Point) search.Estimate {
 	if !s.linear {
 		return s.estimateOtherwise(id, p)
 	}
@@ -109,13 +111,13 @@ func (s *gridSpace) estimateAt(id int32, p Point) search.Estimate {
 	return h
 }
 
-func (a *gridAim) linearEstimate(p Point) search.Estimate {
+func (a *gridAim) linearEstimate(p image.Point) search.Estimate {
 	dx, dy := max(p.X-a.goal.X, a.goal.X-p.X), max(p.Y-a.goal.Y, a.goal.Y-p.Y)
 	far, near := max(dx, dy), min(dx, dy)
 	return search.Estimate{Cost: float64(a.long*float64(far)) + float64(a.short*float64(near)), Length: uint32(a.longLength*far + a.shortLength*near)}
 }
 
-func (s *gridSpace) estimateOtherwise(id int32, p Point) search.Estimate {
+func (s *Space) estimateOtherwise(id int32, p image.Point) search.Estimate {
 	if s.hexagonal && !s.byLandmarks {
 		steps := grid.HexDistance(s.t.Moves.Doubled(p).Sub(s.goal))
 		return search.Estimate{Cost: s.long * float64(steps), Length: uint32(grid.StraightLength * steps)}

@@ -1,4 +1,4 @@
-package astar
+package gridsearch
 
 import (
 	"cmp"
@@ -13,7 +13,7 @@ import (
 
 // cellEngine searches a Grid cell by cell.
 type cellEngine struct {
-	*gridSpace
+	*Space
 	flat     bool    // all open cells cost the same
 	flatCost float64 // and this is it; else 0
 	tieSlack int64   // how much dearer a path may look, in the last place, and still tie
@@ -41,7 +41,7 @@ func (e *cellEngine) Prepare(_ task.Checkpoint, tree *search.Tree) (search.Expan
 	t := e.t
 	r := e.request
 	e.aim()
-	e.lookBack.Reset(e.gridSpace, r, r.AllowsShortCuts(), false)
+	e.lookBack.Reset(e.Space, r, r.AllowsShortCuts(), false)
 	costs := t.CostRange()
 	e.flat = t.Even()
 	e.flatCost = 0
@@ -59,7 +59,7 @@ func (e *cellEngine) Prepare(_ task.Checkpoint, tree *search.Tree) (search.Expan
 }
 
 func (e *cellEngine) Expand(tree *search.Tree, id int32) error {
-	s := e.gridSpace
+	s := e.Space
 	t := s.t
 	if t.NearEdge(id) || s.sweeps {
 		s.relaxSteps(tree, id, s.stepsAt(id))
@@ -95,7 +95,7 @@ func (e *cellEngine) relaxFlat(tree *search.Tree, id int32, here num.Label, take
 	if taken == 0 {
 		return
 	}
-	s := e.gridSpace
+	s := e.Space
 	t := s.t
 	p := t.Point(id)
 	for rest := taken; rest != 0; rest &= rest - 1 {
@@ -114,7 +114,7 @@ func (e *cellEngine) relaxFlat(tree *search.Tree, id int32, here num.Label, take
 }
 
 func (e *cellEngine) relaxUneven(tree *search.Tree, id int32, here num.Label, taken grid.Directions, costs []float64) {
-	s := e.gridSpace
+	s := e.Space
 	t := s.t
 	p := t.Point(id)
 	for rest := taken; rest != 0; rest &= rest - 1 {
@@ -129,7 +129,7 @@ func (e *cellEngine) relaxUneven(tree *search.Tree, id int32, here num.Label, ta
 
 // relaxRuled asks the Step rules about those of some steps that might improve a cell.
 func (e *cellEngine) relaxRuled(tree *search.Tree, id int32, here num.Label, taken grid.Directions, costs []float64) {
-	s := e.gridSpace
+	s := e.Space
 	t := s.t
 	if tree.Backward {
 		taken &= e.siftFlat(tree, id, here, costs[id])

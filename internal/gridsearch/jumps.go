@@ -1,4 +1,4 @@
-package astar
+package gridsearch
 
 import (
 	"image"
@@ -24,7 +24,7 @@ import (
 // It takes no notice of rules that are not Fixed. They only raise costs, so if
 // they leave its path untouched, that path is still the best.
 type jumpEngine struct {
-	*gridSpace
+	*Space
 	table    *jumpTable
 	flat     bool    // all open cells cost the same
 	flatCost float64 // and this is it
@@ -56,7 +56,7 @@ func (e *jumpEngine) Applies() bool {
 
 // isShort reports whether a query is so short that trying jumps first would save
 // little, if a rule may well spoil them.
-func (s *gridSpace) isShort() bool {
+func (s *Space) isShort() bool {
 	const short = 16 // steps
 	t := s.t
 	r := s.request
@@ -89,7 +89,7 @@ func (e *jumpEngine) Failed(tree *search.Tree, o search.Outcome) bool {
 }
 
 func (e *jumpEngine) Prepare(c task.Checkpoint, tree *search.Tree) (search.Expander, error) {
-	s := e.gridSpace
+	s := e.Space
 	t := s.t
 	s.aim()
 	s.lookBack.Reset(s, s.request, !e.isRuled(), true) // under a rule, it would find other costs
@@ -209,7 +209,7 @@ func (e *jumpEngine) reach(tree *search.Tree, id int32, arrival grid.Direction, 
 			return
 		}
 	}
-	if s := e.gridSpace; s.simple { // which is inlined
+	if s := e.Space; s.simple { // which is inlined
 		tree.Relax(id, e.from, there, s.linearEstimate(s.t.Point(id)))
 	} else {
 		tree.Relax(id, e.from, there, s.estimateAt(id, s.t.Point(id)))
@@ -241,7 +241,7 @@ func stepsInto(at, step, low, high int) (first, last int) {
 }
 
 // sweep walks from the node at p in direction d, and takes the branches of each cell.
-func (e *jumpEngine) sweep(tree *search.Tree, p Point, d grid.Direction) {
+func (e *jumpEngine) sweep(tree *search.Tree, p image.Point, d grid.Direction) {
 	t := e.t
 	first := e.from + t.Offsets[d&7]
 	cost := e.costAt(first)
@@ -329,7 +329,7 @@ func pack(j *[4]jump) uint64 {
 func packed(d grid.Direction, bits jump) uint64 { return uint64(bits) << (16 * (d & 3)) }
 
 // branchToGoals reaches a goal at step k of a sweep, or on one of its branches.
-func (e *jumpEngine) branchToGoals(tree *search.Tree, p Point, d grid.Direction, k int, branch grid.Direction, cost float64) {
+func (e *jumpEngine) branchToGoals(tree *search.Tree, p image.Point, d grid.Direction, k int, branch grid.Direction, cost float64) {
 	t := e.t
 	swept, walked := float64(float64(k)*t.StepCost(d, cost)), k*int(t.WholeLengths[d])
 	if id := e.from + int32(k)*t.Offsets[d]; tree.Goals.Has(id) {
@@ -339,7 +339,7 @@ func (e *jumpEngine) branchToGoals(tree *search.Tree, p Point, d grid.Direction,
 }
 
 // runToGoals reaches the first goal, if any, on the run from p.
-func (e *jumpEngine) runToGoals(tree *search.Tree, p Point, d grid.Direction, swept float64, walked int, cost float64) {
+func (e *jumpEngine) runToGoals(tree *search.Tree, p image.Point, d grid.Direction, swept float64, walked int, cost float64) {
 	t := e.t
 	area := &e.goalArea
 	first, last := stepsInto(p.X, grid.Steps[d].X, area.Min.X, area.Max.X)

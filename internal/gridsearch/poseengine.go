@@ -1,4 +1,4 @@
-package astar
+package gridsearch
 
 import (
 	"cmp"
@@ -14,13 +14,13 @@ import (
 	"github.com/astar/astar/internal/task"
 )
 
-// This file is the engine of a poseSpace.
+// This file is the engine of a PoseSpace.
 
-func (s *poseSpace) Applies() bool                            { return true }
-func (s *poseSpace) Adjust(*search.Policy)                    {}
-func (s *poseSpace) Failed(*search.Tree, search.Outcome) bool { return false }
+func (s *PoseSpace) Applies() bool                            { return true }
+func (s *PoseSpace) Adjust(*search.Policy)                    {}
+func (s *PoseSpace) Failed(*search.Tree, search.Outcome) bool { return false }
 
-func (s *poseSpace) Prepare(_ task.Checkpoint, tree *search.Tree) (search.Expander, error) {
+func (s *PoseSpace) Prepare(_ task.Checkpoint, tree *search.Tree) (search.Expander, error) {
 	r := s.request
 	s.cells.aim()
 	// A heuristic or a goal test of the user's may tell two headings apart.
@@ -33,7 +33,7 @@ func (s *poseSpace) Prepare(_ task.Checkpoint, tree *search.Tree) (search.Expand
 }
 
 // RuleOut rules out a cell only if all its poses are.
-func (s *poseSpace) RuleOut(poses []int32, why error) {
+func (s *PoseSpace) RuleOut(poses []int32, why error) {
 	counts := map[int32]int32{}
 	var cells []int32
 	for _, id := range poses {
@@ -47,16 +47,16 @@ func (s *poseSpace) RuleOut(poses []int32, why error) {
 	s.request.Goals = s.request.Goals[:0]
 }
 
-func (s *poseSpace) Estimate(id int32) search.Estimate {
+func (s *PoseSpace) Estimate(id int32) search.Estimate {
 	if s.request.Guide.Kind == estimate.ByUser && !s.cells.standIns {
 		return search.Estimate{Cost: s.request.AskUser(id)}
 	}
 	return s.cells.Estimate(s.cellOf(id))
 }
 
-func (s *poseSpace) HasRemoteness() bool { return true }
+func (s *PoseSpace) HasRemoteness() bool { return true }
 
-func (s *poseSpace) Remoteness(id int32) float64 {
+func (s *PoseSpace) Remoteness(id int32) float64 {
 	if s.request.TestsGoals {
 		return s.request.Caller.Ask(id)
 	}
@@ -64,7 +64,7 @@ func (s *poseSpace) Remoteness(id int32) float64 {
 }
 
 // slotAfter returns the slot of the heading that a step between cells leaves, or none for a portal.
-func (s *poseSpace) slotAfter(from, to int32, d grid.Direction) int32 {
+func (s *PoseSpace) slotAfter(from, to int32, d grid.Direction) int32 {
 	t := s.cells.t
 	if d == grid.ByEdge {
 		d = t.StepBetween(t.Point(from), t.Point(to))
@@ -78,7 +78,7 @@ func (s *poseSpace) slotAfter(from, to int32, d grid.Direction) int32 {
 	return s.slots[0][d&7]
 }
 
-func (s *poseSpace) AppendArcs(dst []graph.Arc, id int32, backward bool) (_ []graph.Arc, err error) {
+func (s *PoseSpace) AppendArcs(dst []graph.Arc, id int32, backward bool) (_ []graph.Arc, err error) {
 	block, slot := s.split(id)
 	cell := block.cell
 	if s.Size() > nodetable.MaxNodes {
@@ -112,7 +112,7 @@ func (s *poseSpace) AppendArcs(dst []graph.Arc, id int32, backward bool) (_ []gr
 	return dst, err
 }
 
-func (s *poseSpace) Expand(tree *search.Tree, id int32) (err error) {
+func (s *PoseSpace) Expand(tree *search.Tree, id int32) (err error) {
 	if s.prunes && s.isOutdone(tree, id, tree.Records[id].G) {
 		return nil
 	}
@@ -141,7 +141,7 @@ func (s *poseSpace) Expand(tree *search.Tree, id int32) (err error) {
 
 // isOutdone reports whether the cheapest pose on the same cell could turn to anywhere
 // that a pose can, and still cost no more.
-func (s *poseSpace) isOutdone(tree *search.Tree, id int32, g float64) bool {
+func (s *PoseSpace) isOutdone(tree *search.Tree, id int32, g float64) bool {
 	block, slot := s.split(id)
 	if block.cheapest == graph.None || block.cheapest == id {
 		return false
@@ -151,7 +151,7 @@ func (s *poseSpace) isOutdone(tree *search.Tree, id int32, g float64) bool {
 	return tree.Records[block.cheapest].G+s.handicaps[cheapestSlot][slot] <= g && !s.cells.t.HasOpenEdge(block.cell)
 }
 
-func (s *poseSpace) Path(tree *search.Tree, trail []int32) (_ []int32, cost float64, err error) {
+func (s *PoseSpace) Path(tree *search.Tree, trail []int32) (_ []int32, cost float64, err error) {
 	cost = tree.Records[trail[0]].G
 	for i, id := range trail[1:] {
 		s.arcs, err = s.AppendArcs(s.arcs[:0], trail[i], false)

@@ -1,6 +1,7 @@
-package astar
+package gridsearch
 
 import (
+	"image"
 	"math"
 	"slices"
 
@@ -10,26 +11,26 @@ import (
 )
 
 // A Pose is the twin of the public type.
-type gridPose struct {
-	Cell    Point
+type Pose struct {
+	Cell    image.Point
 	Heading int
 }
 
-// A turningGrid is a grid with a cost for turning.
-type turningGrid struct {
-	grid *grid.Grid
-	turn func(degrees int) float64
+// A TurningGrid is a grid with a cost for turning.
+type TurningGrid struct {
+	Grid *grid.Grid
+	Turn func(degrees int) float64
 }
 
-// eachStep visits the open steps from a pose.
-func (g *turningGrid) eachStep(from gridPose, visit func(to gridPose, cost float64)) {
-	t := g.grid.Terrain()
+// EachStep visits the open steps from a pose.
+func (g *TurningGrid) EachStep(from Pose, visit func(to Pose, cost float64)) {
+	t := g.Grid.Terrain()
 	if from.Heading != 0 && !slices.Contains(compass(t, nil), from.Heading) {
 		return
 	}
 	var room [8]graph.Arc
-	for _, step := range g.grid.AppendSteps(room[:0], from.Cell) {
-		to := gridPose{t.EndOf(from.Cell, step), from.Heading}
+	for _, step := range g.Grid.AppendSteps(room[:0], from.Cell) {
+		to := Pose{t.EndOf(from.Cell, step), from.Heading}
 		if d := t.StepBetween(from.Cell, to.Cell); d != grid.AnyDirection {
 			to.Heading = t.Moves.Heading(from.Cell, d)
 			step.Cost += g.turnCost(from.Heading, to.Heading)
@@ -41,11 +42,11 @@ func (g *turningGrid) eachStep(from gridPose, visit func(to gridPose, cost float
 }
 
 // turnCost returns NaN for a cost that is negative.
-func (g *turningGrid) turnCost(from, to int) float64 {
+func (g *TurningGrid) turnCost(from, to int) float64 {
 	if from == 0 || from == to {
 		return 0
 	}
-	if cost := g.turn(num.Abs(grid.TurnBetween(from, to))); cost >= 0 {
+	if cost := g.Turn(num.Abs(grid.TurnBetween(from, to))); cost >= 0 {
 		return cost
 	}
 	return math.NaN()

@@ -1,4 +1,4 @@
-package astar
+package gridsearch
 
 import (
 	"context"
@@ -15,20 +15,20 @@ import (
 // cellNumbering numbers the cells of a rectangle row by row.
 type cellNumbering image.Rectangle
 
-func (n cellNumbering) Find(p Point) int32 {
+func (n cellNumbering) Find(p image.Point) int32 {
 	if !p.In(image.Rectangle(n)) {
 		return graph.None
 	}
 	return int32((p.Y-n.Min.Y)*(n.Max.X-n.Min.X) + p.X - n.Min.X)
 }
 
-func (n cellNumbering) Node(i int32) Point {
+func (n cellNumbering) Node(i int32) image.Point {
 	width := n.Max.X - n.Min.X
-	return n.Min.Add(Pt(int(i)%width, int(i)/width))
+	return n.Min.Add(image.Pt(int(i)%width, int(i)/width))
 }
 
-// flatten numbers the rectangle that holds some cells, and gives the number of each id.
-func (s *gridSpace) flatten(ctx context.Context, ids []int32) (cellNumbering, int, func(int32) int32) {
+// Flatten numbers the rectangle that holds some cells, and gives the number of each id.
+func (s *Space) Flatten(ctx context.Context, ids []int32) (cellNumbering, int, func(int32) int32) {
 	t := s.t
 	low := t.Point(ids[0])
 	high := low
@@ -37,10 +37,10 @@ func (s *gridSpace) flatten(ctx context.Context, ids []int32) (cellNumbering, in
 			break
 		}
 		p := t.Point(id)
-		low = Pt(min(low.X, p.X), min(low.Y, p.Y))
-		high = Pt(max(high.X, p.X), max(high.Y, p.Y))
+		low = image.Pt(min(low.X, p.X), min(low.Y, p.Y))
+		high = image.Pt(max(high.X, p.X), max(high.Y, p.Y))
 	}
-	area := image.Rectangle{Min: low, Max: high.Add(Pt(1, 1))}
+	area := image.Rectangle{Min: low, Max: high.Add(image.Pt(1, 1))}
 	first := t.ID(low)
 	skipped := t.Stride - int32(area.Dx()) // in each row
 	return cellNumbering(area), area.Dx() * area.Dy(), func(id int32) int32 {
@@ -48,29 +48,29 @@ func (s *gridSpace) flatten(ctx context.Context, ids []int32) (cellNumbering, in
 	}
 }
 
-// flatten numbers the poses on all the cells that have been met. Its size is 0 if they are too many.
-func (s *poseSpace) flatten(ctx context.Context) (poseNumbering, int, func(int32) int32) {
+// Flatten numbers the poses on all the cells that have been met. Its size is 0 if they are too many.
+func (s *PoseSpace) Flatten(ctx context.Context) (PoseNumbering, int, func(int32) int32) {
 	cells := make([]int32, len(s.blocks))
 	for i, block := range s.blocks {
 		cells[i] = block.cell
 	}
-	byCell, size, numberCell := s.cells.flatten(ctx, cells)
+	byCell, size, numberCell := s.cells.Flatten(ctx, cells)
 	if size > math.MaxInt32/len(s.headings) {
-		return poseNumbering{}, 0, nil
+		return PoseNumbering{}, 0, nil
 	}
-	return poseNumbering{byCell, slices.Clone(s.headings)}, size * len(s.headings), func(id int32) int32 {
+	return PoseNumbering{byCell, slices.Clone(s.headings)}, size * len(s.headings), func(id int32) int32 {
 		block, slot := s.split(id)
 		return numberCell(block.cell)*s.width() + slot
 	}
 }
 
-// poseNumbering gives each cell a number for each heading.
-type poseNumbering struct {
+// PoseNumbering gives each cell a number for each heading.
+type PoseNumbering struct {
 	cells    cellNumbering
 	headings []int
 }
 
-func (n poseNumbering) Find(p gridPose) int32 {
+func (n PoseNumbering) Find(p Pose) int32 {
 	cell := n.cells.Find(p.Cell)
 	slot := slices.Index(n.headings, p.Heading)
 	if cell == graph.None || slot < 0 {
@@ -79,7 +79,7 @@ func (n poseNumbering) Find(p gridPose) int32 {
 	return cell*int32(len(n.headings)) + int32(slot)
 }
 
-func (n poseNumbering) Node(i int32) gridPose {
+func (n PoseNumbering) Node(i int32) Pose {
 	width := int32(len(n.headings))
-	return gridPose{n.cells.Node(i / width), n.headings[i%width]}
+	return Pose{n.cells.Node(i / width), n.headings[i%width]}
 }

@@ -1,7 +1,8 @@
-package astar
+package gridsearch
 
 import (
 	"fmt"
+	"image"
 	"slices"
 
 	"github.com/astar/astar/internal/container"
@@ -15,11 +16,11 @@ import (
 	"github.com/astar/astar/internal/task"
 )
 
-// poseSpace searches a turningGrid, and is its own engine. It leaves the cells to a gridSpace, and
+// PoseSpace searches a TurningGrid, and is its own engine. It leaves the cells to a Space, and
 // gives each cell that it meets a block of numbers, one for each heading and the first for none.
-type poseSpace struct {
+type PoseSpace struct {
 	request     *search.Request
-	cells       *gridSpace
+	cells       *Space
 	cellRequest search.Request
 	engineList  []search.Engine
 
@@ -43,31 +44,31 @@ type poseBlock struct {
 }
 
 // width returns the numbers in a block.
-func (s *poseSpace) width() int32 { return int32(len(s.headings)) }
+func (s *PoseSpace) width() int32 { return int32(len(s.headings)) }
 
-func newPoseSpace() *poseSpace {
-	s := &poseSpace{cells: newGridSpace()}
+func NewPoseSpace() *PoseSpace {
+	s := &PoseSpace{cells: NewSpace()}
 	s.engineList = []search.Engine{s}
 	return s
 }
 
-func (s *poseSpace) Solvers() []search.Solver { return nil }
-func (s *poseSpace) Engines() []search.Engine { return s.engineList }
+func (s *PoseSpace) Solvers() []search.Solver { return nil }
+func (s *PoseSpace) Engines() []search.Engine { return s.engineList }
 
-// bind takes a grid as it is now. It keeps the numbers given out since the last release.
-func (s *poseSpace) bind(r *search.Request, g *turningGrid) error {
+// Bind takes a grid as it is now. It keeps the numbers given out since the last release.
+func (s *PoseSpace) Bind(r *search.Request, g *TurningGrid) error {
 	s.request = r
-	t := g.grid.Terrain()
+	t := g.Grid.Terrain()
 	s.blockOf = container.Extend(s.blockOf, len(t.Costs))
 	s.mirror()
-	if err := s.cells.bindUnder(&s.cellRequest, &r.Invalid, g.grid); err != nil {
+	if err := s.cells.bindUnder(&s.cellRequest, &r.Invalid, g.Grid); err != nil {
 		return err
 	}
 	return s.priceTurns(g, t)
 }
 
 // mirror gives the cells the request as it is now, apart from its ends.
-func (s *poseSpace) mirror() {
+func (s *PoseSpace) mirror() {
 	r := s.request
 	c := &s.cellRequest
 	*c = search.Request{Settings: r.Settings, Backward: r.Backward, Starts: c.Starts, Goals: c.Goals, GoalCount: r.GoalCount, Hopeless: c.Hopeless}
@@ -81,7 +82,7 @@ func (s *poseSpace) mirror() {
 	}
 }
 
-func (s *poseSpace) priceTurns(g *turningGrid, t *grid.Terrain) error {
+func (s *PoseSpace) priceTurns(g *TurningGrid, t *grid.Terrain) error {
 	s.headings = compass(t, append(s.headings[:0], 0))
 	for shift, byDirection := range t.Headings {
 		for d, heading := range byDirection {
@@ -93,7 +94,7 @@ func (s *poseSpace) priceTurns(g *turningGrid, t *grid.Terrain) error {
 	var byGap [8]float64
 	for gap := 1; gap <= count/2; gap++ {
 		degrees := gap * 360 / count
-		cost := g.turn(degrees)
+		cost := g.Turn(degrees)
 		if !(cost >= 0) {
 			return fmt.Errorf("%w: a turn of %d degrees costs %v", fault.ErrInvalidCost, degrees, cost)
 		}
@@ -119,8 +120,8 @@ func (s *poseSpace) priceTurns(g *turningGrid, t *grid.Terrain) error {
 	return nil
 }
 
-func (s *poseSpace) release() {
-	s.cells.release()
+func (s *PoseSpace) Release() {
+	s.cells.Release()
 	for _, block := range s.blocks {
 		s.blockOf[block.cell] = 0
 	}
@@ -128,7 +129,7 @@ func (s *poseSpace) release() {
 }
 
 // firstPose returns the number of the first pose of a cell.
-func (s *poseSpace) firstPose(cell int32) int32 {
+func (s *PoseSpace) firstPose(cell int32) int32 {
 	if s.blockOf[cell] == 0 {
 		s.blocks = append(s.blocks, poseBlock{cell: cell, cheapest: graph.None})
 		s.blockOf[cell] = int32(len(s.blocks))
@@ -136,42 +137,42 @@ func (s *poseSpace) firstPose(cell int32) int32 {
 	return (s.blockOf[cell] - 1) * s.width()
 }
 
-func (s *poseSpace) split(id int32) (block *poseBlock, slot int32) {
+func (s *PoseSpace) split(id int32) (block *poseBlock, slot int32) {
 	index := int32(uint32(id) / uint32(s.width()))
 	return &s.blocks[index], id - index*s.width()
 }
 
-func (s *poseSpace) cellOf(id int32) int32 {
+func (s *PoseSpace) cellOf(id int32) int32 {
 	block, _ := s.split(id)
 	return block.cell
 }
 
-func (s *poseSpace) node(id int32) gridPose {
+func (s *PoseSpace) Node(id int32) Pose {
 	block, slot := s.split(id)
-	return gridPose{s.cells.t.Point(block.cell), s.headings[slot]}
+	return Pose{s.cells.t.Point(block.cell), s.headings[slot]}
 }
 
-func (s *poseSpace) Size() int                    { return len(s.blocks) * len(s.headings) }
-func (s *poseSpace) Pause(tree *search.Tree) bool { return s.cells.Pause(tree) }
+func (s *PoseSpace) Size() int                    { return len(s.blocks) * len(s.headings) }
+func (s *PoseSpace) Pause(tree *search.Tree) bool { return s.cells.Pause(tree) }
 
-// setTargets gives Closest the cells of the goals.
-func (s *poseSpace) setTargets(goals []Point) { s.cells.setTargets(goals) }
+// SetTargets gives Closest the cells of the goals.
+func (s *PoseSpace) SetTargets(goals []image.Point) { s.cells.SetTargets(goals) }
 
-// locate numbers a pose, as a gridSpace does a cell.
-func (s *poseSpace) locate(p gridPose, role string) (int32, error) {
+// Locate numbers a pose, as a Space does a cell.
+func (s *PoseSpace) Locate(p Pose, role string) (int32, error) {
 	slot := slices.Index(s.headings, p.Heading)
 	if slot < 0 {
 		return graph.None, fmt.Errorf("%w: %s %v has heading %d, but the headings on %v are %v, and 0 for any",
 			fault.ErrOutOfBounds, role, p.Cell, p.Heading, s.cells.t.Moves, s.headings[1:])
 	}
-	cell, err := s.cells.locate(p.Cell, role)
+	cell, err := s.cells.Locate(p.Cell, role)
 	if cell == graph.None {
 		return graph.None, err
 	}
 	return s.firstPose(cell) + int32(slot), nil
 }
 
-func (s *poseSpace) Alike(id int32) (first, end int32) {
+func (s *PoseSpace) Alike(id int32) (first, end int32) {
 	slot := id % s.width()
 	if slot == 0 {
 		return id + 1, id + s.width()
@@ -180,7 +181,7 @@ func (s *poseSpace) Alike(id int32) (first, end int32) {
 }
 
 // withArrivals adds to some goals all the nodes that count as being at them.
-func (s *poseSpace) withArrivals(goals []graph.End) []graph.End {
+func (s *PoseSpace) withArrivals(goals []graph.End) []graph.End {
 	for _, goal := range goals { // but not those that it adds
 		for id, stop := s.Alike(goal.ID); id < stop; id++ {
 			goals = append(goals, graph.End{ID: id, Cost: goal.Cost})
@@ -189,7 +190,7 @@ func (s *poseSpace) withArrivals(goals []graph.End) []graph.End {
 	return goals
 }
 
-func (s *poseSpace) cellsOf(cells, poses []graph.End) []graph.End {
+func (s *PoseSpace) cellsOf(cells, poses []graph.End) []graph.End {
 	for _, pose := range poses {
 		if pose.ID != graph.None {
 			cells = append(cells, graph.End{ID: s.cellOf(pose.ID), Cost: pose.Cost})
@@ -199,7 +200,7 @@ func (s *poseSpace) cellsOf(cells, poses []graph.End) []graph.End {
 }
 
 // keepOn keeps the poses that are on some cells.
-func (s *poseSpace) keepOn(poses, cells []graph.End) []graph.End {
+func (s *PoseSpace) keepOn(poses, cells []graph.End) []graph.End {
 	kept := &s.cells.visited
 	kept.Reset()
 	for _, cell := range cells {
@@ -208,7 +209,7 @@ func (s *poseSpace) keepOn(poses, cells []graph.End) []graph.End {
 	return slices.DeleteFunc(poses, func(pose graph.End) bool { return pose.ID == graph.None || !kept.Has(s.cellOf(pose.ID)) })
 }
 
-func (s *poseSpace) Screen() error {
+func (s *PoseSpace) Screen() error {
 	r := s.request
 	s.mirror()
 	c := &s.cellRequest
@@ -227,7 +228,7 @@ func (s *poseSpace) Screen() error {
 	return nil
 }
 
-func (s *poseSpace) Survey(c task.Checkpoint) (search.Traits, error) {
+func (s *PoseSpace) Survey(c task.Checkpoint) (search.Traits, error) {
 	s.mirror()
 	found, err := s.cells.Survey(c)
 	r := s.request
@@ -242,16 +243,16 @@ func (s *poseSpace) Survey(c task.Checkpoint) (search.Traits, error) {
 	return found, err
 }
 
-func (s *poseSpace) DropCutOff(c task.Checkpoint, nodes []graph.End) ([]graph.End, error) {
+func (s *PoseSpace) DropCutOff(c task.Checkpoint, nodes []graph.End) ([]graph.End, error) {
 	cells, err := s.cells.DropCutOff(c, s.cellsOf(nil, nodes))
 	return s.keepOn(nodes, cells), err
 }
 
-// affected lists the poses on those cells.
-func (s *poseSpace) affected(edits []editlog.Edit, named []graph.End, poses *graph.IDSet, most int) bool {
+// Affected lists the poses on those cells.
+func (s *PoseSpace) Affected(edits []editlog.Edit, named []graph.End, poses *graph.IDSet, most int) bool {
 	cells := &s.cells.visited
 	cells.Reset()
-	if !s.cells.affected(edits, s.cellsOf(nil, named), cells, most/len(s.headings)) {
+	if !s.cells.Affected(edits, s.cellsOf(nil, named), cells, most/len(s.headings)) {
 		return false
 	}
 	for _, cell := range cells.Members {
@@ -262,5 +263,5 @@ func (s *poseSpace) affected(edits []editlog.Edit, named []graph.End, poses *gra
 	return true
 }
 
-// headingsOfSteps returns them in a new slice.
-func (s *poseSpace) headingsOfSteps() []int { return slices.Clone(s.headings[1:]) }
+// HeadingsOfSteps returns them in a new slice.
+func (s *PoseSpace) HeadingsOfSteps() []int { return slices.Clone(s.headings[1:]) }

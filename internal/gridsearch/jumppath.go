@@ -1,7 +1,8 @@
-package astar
+package gridsearch
 
 import (
 	"cmp"
+	"image"
 	"slices"
 
 	"github.com/astar/astar/internal/container"
@@ -15,7 +16,7 @@ import (
 
 // A leg is some steps in one direction.
 type leg struct {
-	step      Point
+	step      image.Point
 	direction grid.Direction
 	count     int
 }
@@ -48,7 +49,7 @@ func (e *jumpEngine) Path(tree *search.Tree, trail []int32) ([]int32, float64, e
 }
 
 // addLegs splits the way from one jump point to the next into its sweep and its run.
-func (e *jumpEngine) addLegs(gap Point, arrival grid.Direction) {
+func (e *jumpEngine) addLegs(gap image.Point, arrival grid.Direction) {
 	dx, dy := num.Abs(gap.X), num.Abs(gap.Y)
 	leftward, upward := num.OneIf(gap.X < 0), num.OneIf(gap.Y < 0)
 	switch {
@@ -97,7 +98,7 @@ func (e *jumpEngine) untouchedByRules(cells []int32) bool {
 	if !e.isRuled() {
 		return true
 	}
-	isOpen := func(p Point) bool {
+	isOpen := func(p image.Point) bool {
 		id := t.ID(p)
 		return e.memo.CostFrom(id, p, t.Costs[id]) < num.Inf
 	}
@@ -116,7 +117,7 @@ func (e *jumpEngine) untouchedByRules(cells []int32) bool {
 			if dynamic != graph.CheapestTo(e.settledSteps(from), to).Cost {
 				return false
 			}
-		case e.dynamic && diagonal && !t.Moves.Passes(isOpen(Pt(p.X, before.Y)), isOpen(Pt(before.X, p.Y))):
+		case e.dynamic && diagonal && !t.Moves.Passes(isOpen(image.Pt(p.X, before.Y)), isOpen(image.Pt(before.X, p.Y))):
 			return false
 		case e.rulesSteps:
 			step := t.StepCost(grid.FirstDiagonal*grid.Direction(num.OneIf(diagonal)), entered)

@@ -1,7 +1,8 @@
-package astar
+package gridsearch
 
 import (
 	"cmp"
+	"image"
 	"math"
 	"slices"
 
@@ -17,20 +18,20 @@ import (
 // This file serves Closest on a grid: it measures how far a cell is from the goals,
 // and finds the cells that stand in for goals that cannot be reached.
 
-// setTargets gives Closest the goals as they were asked for, but for those that cost +Inf.
-func (s *gridSpace) setTargets(goals []Point) { s.targets = goals }
+// SetTargets gives Closest the goals as they were asked for, but for those that cost +Inf.
+func (s *Space) SetTargets(goals []image.Point) { s.targets = goals }
 
 // measureToGoals prepares remoteness.
-func (s *gridSpace) measureToGoals() {
+func (s *Space) measureToGoals() {
 	s.closeness.Reset(geom.Spatial, 1)
 	for _, p := range s.targets {
 		s.closeness.Add(estimate.Target{Position: s.t.Moves.PositionOf(s.t.PullIn(p))})
 	}
 }
 
-func (s *gridSpace) HasRemoteness() bool { return true }
+func (s *Space) HasRemoteness() bool { return true }
 
-func (s *gridSpace) Remoteness(id int32) float64 {
+func (s *Space) Remoteness(id int32) float64 {
 	if s.request.TestsGoals {
 		return s.request.Caller.Ask(id)
 	}
@@ -38,7 +39,7 @@ func (s *gridSpace) Remoteness(id int32) float64 {
 }
 
 // distanceToGoals returns bound if that is less.
-func (s *gridSpace) distanceToGoals(id int32, bound float64) float64 {
+func (s *Space) distanceToGoals(id int32, bound float64) float64 {
 	return s.closeness.Nearest(s.t.Moves.PositionOf(s.t.Point(id)), bound)
 }
 
@@ -58,7 +59,7 @@ const floodCost = 8
 
 // findStandIns aims the search at stand-ins, so that it need not cover the map to
 // prove which cell is closest. It may be stopped and called again.
-func (s *gridSpace) findStandIns(c task.Checkpoint) error {
+func (s *Space) findStandIns(c task.Checkpoint) error {
 	f := &s.standInSearch
 	if !f.begun {
 		s.beginStandIns()
@@ -79,7 +80,7 @@ func (s *gridSpace) findStandIns(c task.Checkpoint) error {
 	return s.fault()
 }
 
-func (s *gridSpace) beginStandIns() {
+func (s *Space) beginStandIns() {
 	f := &s.standInSearch
 	f.begun = true
 	f.rings = grid.RingScan{NearestCells: grid.NearestCells{Best: num.Inf}}
@@ -95,7 +96,7 @@ func (s *gridSpace) beginStandIns() {
 }
 
 // seekStandIns does one chunk of the work.
-func (s *gridSpace) seekStandIns() (cells []int32, done bool) {
+func (s *Space) seekStandIns() (cells []int32, done bool) {
 	f := &s.standInSearch
 	if f.flood.Done() {
 		stop := min(f.measured+threshold.Chunk/floodCost, len(f.flood.Members))

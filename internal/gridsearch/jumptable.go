@@ -1,4 +1,4 @@
-package astar
+package gridsearch
 
 import (
 	"image"
@@ -103,8 +103,8 @@ func jumpsOf(t *grid.Terrain) *jumpTable {
 	return grid.Attached(t, func(t *grid.Terrain) *jumpTable { return &jumpTable{terrain: t} })
 }
 
-// precompute does what the first search of a terrain would otherwise have to.
-func precompute(t *grid.Terrain) {
+// Precompute does what the first search of a terrain would otherwise have to.
+func Precompute(t *grid.Terrain) {
 	// Neither can fail.
 	_ = t.NeedRegions(task.Checkpoint{})
 	if canJump(t) {
@@ -193,7 +193,7 @@ func (j *jumpTable) repairSome() bool {
 		switch {
 		case len(j.unclassified) > 0:
 			area := j.unclassified.Pop().Inset(-1).Intersect(t.Bounds())
-			grid.EachCell(area, func(p Point) {
+			grid.EachCell(area, func(p image.Point) {
 				mixed := j.classify(t.ID(p), false)
 				j.repairWork += 4 + pruneCost*num.OneIf(mixed)
 			})
@@ -309,7 +309,7 @@ func (j *jumpTable) setRun(id int32, d grid.Direction, run jump) {
 func (j *jumpTable) renewRuns(area image.Rectangle) (work int) {
 	t := j.terrain
 	first := t.ID(area.Min)
-	last := t.ID(area.Max.Sub(Pt(1, 1)))
+	last := t.ID(area.Max.Sub(image.Pt(1, 1)))
 	for y := range int32(area.Dy()) {
 		work += j.renewLane(last-y*t.Stride, grid.East, area.Dx())
 		work += j.renewLane(first+y*t.Stride, grid.West, area.Dx())

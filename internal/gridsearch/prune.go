@@ -1,4 +1,4 @@
-package astar
+package gridsearch
 
 import (
 	"sync"

@@ -1,8 +1,9 @@
-package astar
+package gridsearch
 
 import (
 	"cmp"
 	"fmt"
+	"image"
 	"math"
 	"slices"
 
@@ -16,8 +17,8 @@ import (
 	"github.com/astar/astar/internal/task"
 )
 
-// gridSpace searches a grid on its flat arrays.
-type gridSpace struct {
+// Space searches a grid on its flat arrays.
+type Space struct {
 	gridAim
 	request *search.Request
 	invalid *error // the first bad value, in the request that the search holds
@@ -41,7 +42,7 @@ type gridSpace struct {
 	boxes     estimate.GoalBoxes
 	landmarks estimate.LandmarkAim
 
-	targets   []Point            // for Closest: the goals as asked for, which may be off the grid
+	targets   []image.Point      // for Closest: the goals as asked for, which may be off the grid
 	closeness estimate.GoalBoxes // the same, by straight-line distance
 	standIns  bool               // the goals have been replaced by the cells nearest to them
 	regions   graph.BreadthFirst // those that the starts can reach
@@ -56,21 +57,21 @@ type gridSpace struct {
 	engineList    []search.Engine
 }
 
-func newGridSpace() *gridSpace {
-	s := new(gridSpace)
-	s.jumps.gridSpace = s
+func NewSpace() *Space {
+	s := new(Space)
+	s.jumps.Space = s
 	s.solverList = []search.Solver{plainSight{&s.jumps}}
-	s.engineList = []search.Engine{&s.jumps, &cellEngine{gridSpace: s}}
+	s.engineList = []search.Engine{&s.jumps, &cellEngine{Space: s}}
 	return s
 }
 
-func (s *gridSpace) Solvers() []search.Solver { return s.solverList }
-func (s *gridSpace) Engines() []search.Engine { return s.engineList }
+func (s *Space) Solvers() []search.Solver { return s.solverList }
+func (s *Space) Engines() []search.Engine { return s.engineList }
 
-// bind takes a grid as it is now.
-func (s *gridSpace) bind(r *search.Request, g *grid.Grid) error { return s.bindUnder(r, &r.Invalid, g) }
+// Bind takes a grid as it is now.
+func (s *Space) Bind(r *search.Request, g *grid.Grid) error { return s.bindUnder(r, &r.Invalid, g) }
 
-func (s *gridSpace) bindUnder(r *search.Request, invalid *error, g *grid.Grid) error {
+func (s *Space) bindUnder(r *search.Request, invalid *error, g *grid.Grid) error {
 	s.request = r
 	s.invalid = invalid
 	s.grid = g
@@ -88,8 +89,8 @@ func (s *gridSpace) bindUnder(r *search.Request, invalid *error, g *grid.Grid) e
 	return s.view.Shape.CheckOn(s.t.Moves) // a load may have changed the moves
 }
 
-// release lets go of the grid.
-func (s *gridSpace) release() {
+// Release lets go of the grid.
+func (s *Space) Release() {
 	s.grid = nil
 	s.t = nil
 	s.view = nil
@@ -98,17 +99,17 @@ func (s *gridSpace) release() {
 	s.landmarks.Release()
 }
 
-// terrain returns one that numbers the cells.
-func (s *gridSpace) terrain() *grid.Terrain { return s.t }
+// Terrain returns one that numbers the cells.
+func (s *Space) Terrain() *grid.Terrain { return s.t }
 
-func (s *gridSpace) Size() int                      { return len(s.t.Costs) }
-func (s *gridSpace) fault() error                   { return *s.invalid }
-func (s *gridSpace) Alike(int32) (first, end int32) { return 0, 0 }
-func (s *gridSpace) Pause(*search.Tree) bool        { return s.dynamic || s.rulesSteps }
+func (s *Space) Size() int                      { return len(s.t.Costs) }
+func (s *Space) fault() error                   { return *s.invalid }
+func (s *Space) Alike(int32) (first, end int32) { return 0, 0 }
+func (s *Space) Pause(*search.Tree) bool        { return s.dynamic || s.rulesSteps }
 
-// locate numbers a cell; role says what it is, for the error. It lets a goal lie off
+// Locate numbers a cell; role says what it is, for the error. It lets a goal lie off
 // the grid under Closest, and numbers it none.
-func (s *gridSpace) locate(p Point, role string) (int32, error) {
+func (s *Space) Locate(p image.Point, role string) (int32, error) {
 	if p.In(s.t.Bounds()) {
 		return s.t.ID(p), nil
 	}
@@ -119,7 +120,7 @@ func (s *gridSpace) locate(p Point, role string) (int32, error) {
 }
 
 // Cost returns what it costs the unit to stand on a cell.
-func (s *gridSpace) Cost(id int32) (float64, error) {
+func (s *Space) Cost(id int32) (float64, error) {
 	switch {
 	case s.dynamic:
 		return s.memo.Cost(id), s.fault()
@@ -129,18 +130,18 @@ func (s *gridSpace) Cost(id int32) (float64, error) {
 	return s.t.Costs[id], nil
 }
 
-func (s *gridSpace) canEnter(id int32) bool {
+func (s *Space) canEnter(id int32) bool {
 	cost, _ := s.Cost(id)
 	return cost < num.Inf
 }
 
 // stepsAt returns the steps to follow from a cell, valid until the next call.
-func (s *gridSpace) stepsAt(id int32) []graph.Arc {
+func (s *Space) stepsAt(id int32) []graph.Arc {
 	s.arcs, _ = s.AppendArcs(s.arcs[:0], id, s.request.Backward)
 	return s.arcs
 }
 
-func (s *gridSpace) AppendArcs(dst []graph.Arc, id int32, backward bool) ([]graph.Arc, error) {
+func (s *Space) AppendArcs(dst []graph.Arc, id int32, backward bool) ([]graph.Arc, error) {
 	first := len(dst)
 	switch {
 	case !s.dynamic:
@@ -157,7 +158,7 @@ func (s *gridSpace) AppendArcs(dst []graph.Arc, id int32, backward bool) ([]grap
 }
 
 // ruledCost returns the cost of a step under the Step rules; +Inf after a fault.
-func (s *gridSpace) ruledCost(from, to Point, cost float64) float64 {
+func (s *Space) ruledCost(from, to image.Point, cost float64) float64 {
 	cost, err := s.view.StepCost(from, to, cost)
 	if err != nil {
 		*s.invalid = cmp.Or(*s.invalid, err)
@@ -168,7 +169,7 @@ func (s *gridSpace) ruledCost(from, to Point, cost float64) float64 {
 
 // Screen refuses a start on a wall, and drops the goals on walls. The origins of a
 // backward search are goals.
-func (s *gridSpace) Screen() error {
+func (s *Space) Screen() error {
 	r := s.request
 	s.standIns = false
 	s.standInSearch.begun = false
@@ -187,7 +188,7 @@ func (s *gridSpace) Screen() error {
 	if len(r.Goals) == 0 && r.GoalCount > 0 && r.Hopeless == nil {
 		r.Hopeless = wall
 		if wall == nil {
-			off := slices.IndexFunc(s.targets, func(p Point) bool { return !p.In(s.t.Bounds()) })
+			off := slices.IndexFunc(s.targets, func(p image.Point) bool { return !p.In(s.t.Bounds()) })
 			r.Hopeless = fmt.Errorf("%w; %w", grid.OffTheGrid(s.targets[off], "goal", s.t.Bounds()), fault.ErrBlocked)
 		}
 	}
@@ -199,7 +200,7 @@ func (s *gridSpace) Screen() error {
 
 // dropWalls keeps the cells that are on the grid and open. It returns an error
 // that names the first wall, and any that a rule gives.
-func (s *gridSpace) dropWalls(cells *[]graph.End, role string) (wall, err error) {
+func (s *Space) dropWalls(cells *[]graph.End, role string) (wall, err error) {
 	kept := (*cells)[:0]
 	for _, cell := range *cells {
 		if cell.ID == graph.None {
@@ -219,7 +220,7 @@ func (s *gridSpace) dropWalls(cells *[]graph.End, role string) (wall, err error)
 	return wall, nil
 }
 
-func (s *gridSpace) Survey(c task.Checkpoint) (search.Traits, error) {
+func (s *Space) Survey(c task.Checkpoint) (search.Traits, error) {
 	if s.view != nil {
 		settled, err := s.view.Settled(c)
 		if err != nil {
@@ -248,7 +249,7 @@ func (s *gridSpace) Survey(c task.Checkpoint) (search.Traits, error) {
 }
 
 // adjustTies is what each engine asks of the tree.
-func (s *gridSpace) adjustTies(p *search.Policy) {
+func (s *Space) adjustTies(p *search.Policy) {
 	if s.request.Job != search.EveryTie {
 		p.TiesByLength = s.unequalTies
 		p.NoisyBelow = s.noisyBelow
@@ -256,14 +257,14 @@ func (s *gridSpace) adjustTies(p *search.Policy) {
 }
 
 // finishExpansion returns any reason to stop, and looks back if that is due.
-func (s *gridSpace) finishExpansion(tree *search.Tree) error {
+func (s *Space) finishExpansion(tree *search.Tree) error {
 	if s.lookBack.IsDue(tree) {
 		return s.lookBack.Advance(tree)
 	}
 	return s.fault()
 }
 
-func (s *gridSpace) RuleOut(cells []int32, why error) {
+func (s *Space) RuleOut(cells []int32, why error) {
 	for _, id := range cells {
 		s.cutOff.Add(id)
 	}
@@ -288,7 +289,7 @@ func then(l num.Label, d grid.Direction, cost float64, length int) num.Label {
 func arrivalAt(r *search.Record) grid.Direction { return grid.Direction(r.Tag()) }
 
 // relaxSteps is RelaxAll for a cell that may have edges. A portal counts as one step.
-func (s *gridSpace) relaxSteps(tree *search.Tree, id int32, steps []graph.Arc) {
+func (s *Space) relaxSteps(tree *search.Tree, id int32, steps []graph.Arc) {
 	here := tree.LabelOf(id)
 	for _, a := range steps {
 		there := then(here, grid.Direction(a.Tag), a.Cost, int(s.t.WholeLengths[a.Tag&7]))
@@ -298,19 +299,19 @@ func (s *gridSpace) relaxSteps(tree *search.Tree, id int32, steps []graph.Arc) {
 	}
 }
 
-// affected lists the cells whose steps may depend on those edited or named. It
+// Affected lists the cells whose steps may depend on those edited or named. It
 // returns false if they are more than most.
-func (s *gridSpace) affected(edits []editlog.Edit, named []graph.End, cells *graph.IDSet, most int) bool {
+func (s *Space) Affected(edits []editlog.Edit, named []graph.End, cells *graph.IDSet, most int) bool {
 	return s.grid.CellsAffectedBy(edits, named, s.request.Backward, cells, most)
 }
 
-// stepLength returns the length of a step, for settling ties.
-func (s *gridSpace) stepLength(from, to int32) uint32 {
+// StepLength returns the length of a step, for settling ties.
+func (s *Space) StepLength(from, to int32) uint32 {
 	return s.t.WholeLengths[grid.DirectionOf(s.t.Point(to).Sub(s.t.Point(from)))&7]
 }
 
-// floodSize guesses how many cells Dijkstra's algorithm closes on its way from the start to some others.
-func (s *gridSpace) floodSize(wanted []graph.End) int {
+// FloodSize guesses how many cells Dijkstra's algorithm closes on its way from the start to some others.
+func (s *Space) FloodSize(wanted []graph.End) int {
 	t := s.t
 	start := t.Point(s.request.Starts[0].ID)
 	farthest := 0

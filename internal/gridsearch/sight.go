@@ -1,8 +1,9 @@
-package astar
+package gridsearch
 
 import (
 	"cmp"
 	"context"
+	"image"
 
 	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/grid"
@@ -41,9 +42,9 @@ func (p plainSight) Solve(ctx context.Context, s *search.Search) (search.Result,
 	j.flatCost = t.CostRange().Least
 	start := t.Point(r.Starts[0].ID)
 	gap := t.Point(r.Goals[0].ID).Sub(start)
-	run := grid.DirectionOf(Pt(0, cmp.Compare(gap.Y, 0)))
+	run := grid.DirectionOf(image.Pt(0, cmp.Compare(gap.Y, 0)))
 	if t.Moves != grid.Four && num.Abs(gap.X) > num.Abs(gap.Y) {
-		run = grid.DirectionOf(Pt(cmp.Compare(gap.X, 0), 0))
+		run = grid.DirectionOf(image.Pt(cmp.Compare(gap.X, 0), 0))
 	}
 	j.legs = j.legs[:0]
 	j.addLegs(gap, run)

@@ -1,4 +1,4 @@
-package astar
+package gridsearch
 
 import (
 	"cmp"
@@ -15,7 +15,7 @@ import (
 // weighGoals sees by the regions whether any goal is in reach, and reports whether
 // it could tell. It leaves a large grid's regions unknown if it can. The goals that
 // a search sees, and so its path, never depend on whether they were known.
-func (s *gridSpace) weighGoals(c task.Checkpoint) (sure bool, err error) {
+func (s *Space) weighGoals(c task.Checkpoint) (sure bool, err error) {
 	t := s.t
 	r := s.request
 	if r.GoalCount == 0 || len(r.Starts) == 0 || s.standIns || r.Hopeless != nil && !r.Closest {
@@ -49,7 +49,7 @@ func (s *gridSpace) weighGoals(c task.Checkpoint) (sure bool, err error) {
 	return true, nil
 }
 
-func (s *gridSpace) findStartRegions() {
+func (s *Space) findStartRegions() {
 	s.regions.Reset()
 	for _, start := range s.request.Starts {
 		s.regions.Add(s.t.RegionOf(start.ID))
@@ -58,9 +58,9 @@ func (s *gridSpace) findStartRegions() {
 
 // inReach reports whether a cell is in a region that a start can reach. Rules
 // and ledges may still bar the way.
-func (s *gridSpace) inReach(cell graph.End) bool { return s.regions.Has(s.t.RegionOf(cell.ID)) }
+func (s *Space) inReach(cell graph.End) bool { return s.regions.Has(s.t.RegionOf(cell.ID)) }
 
-func (s *gridSpace) DropCutOff(c task.Checkpoint, nodes []graph.End) ([]graph.End, error) {
+func (s *Space) DropCutOff(c task.Checkpoint, nodes []graph.End) ([]graph.End, error) {
 	if err := s.t.NeedRegions(c); err != nil {
 		return nil, err
 	}
