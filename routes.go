@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/astar/astar/internal/anyangle"
 	"github.com/astar/astar/internal/task"
 )
 
@@ -51,7 +52,7 @@ func (g *Grid) AnyAngle(ctx context.Context, from, to Vec) (Path[Vec], error) {
 	if err := c.bind(); err != nil {
 		return Path[Vec]{}, err
 	}
-	route, err := findRoute(ctx, &g.cells, &c.core, c.nodes.(*gridNodes).space, planeVec(from), planeVec(to))
+	route, err := anyangle.Find(ctx, &g.cells, &c.core, c.nodes.(*gridNodes).space, anyangle.Vec(from), anyangle.Vec(to))
 	path := Path[Vec]{Cost: route.Cost, Expanded: route.Expanded}
 	path.Nodes = slices.Grow(path.Nodes, len(route.Nodes))
 	for _, v := range route.Nodes {
@@ -66,7 +67,7 @@ func (g *Grid) AnyAngle(ctx context.Context, from, to Vec) (Path[Vec], error) {
 // applies; on [Four], that of [Eight]. Along the side of a hexagon, both cells
 // must be open. On a view with Size or Radius, the whole body must pass, unless
 // the line is a straight run of steps that the move rule allows.
-func (g *Grid) LineOfSight(a, b Point) bool { return lines{g.inner()}.LineOfSight(a, b) }
+func (g *Grid) LineOfSight(a, b Point) bool { return anyangle.Lines{Grid: g.inner()}.LineOfSight(a, b) }
 
 // LineCost returns the cost of going straight from each point to the next. That is the
 // length of the line within each cell times that cell's cost. A square unit pays for
@@ -78,7 +79,9 @@ func (g *Grid) LineOfSight(a, b Point) bool { return lines{g.inner()}.LineOfSigh
 //
 // On a weighted grid this differs from the Cost of a search, which charges a whole
 // step to the cell entered.
-func (g *Grid) LineCost(points []Point) float64 { return lines{g.inner()}.LineCost(points) }
+func (g *Grid) LineCost(points []Point) float64 {
+	return anyangle.Lines{Grid: g.inner()}.LineCost(points)
+}
 
 // Smooth picks waypoints from a path, ends included, to be joined by straight lines at
 // any angle. Every leg has [Grid.LineOfSight], or is an edge from [Grid.SetEdge] that
@@ -88,7 +91,7 @@ func (g *Grid) LineCost(points []Point) float64 { return lines{g.inner()}.LineCo
 //
 // If the path leaves the grid or crosses a wall, the error says where.
 func (g *Grid) Smooth(path []Point) ([]Point, error) {
-	return lines{g.inner()}.smooth(task.Checkpoint{}, path)
+	return anyangle.Lines{Grid: g.inner()}.Smooth(task.Checkpoint{}, path)
 }
 
 // Straighten rearranges the steps of a path so that its cells keep as near as they can
@@ -105,4 +108,4 @@ func (g *Grid) Straighten(path []Point) ([]Point, error) { return g.inner().Stra
 // where it changes direction, in a new slice. It keeps both ends of any step
 // between cells that do not touch, such as a portal. On hexagons, use
 // [Grid.Smooth].
-func TurningPoints(path []Point) []Point { return turningPoints(path) }
+func TurningPoints(path []Point) []Point { return anyangle.TurningPoints(path) }

@@ -1,7 +1,8 @@
-package astar
+package anyangle
 
 import (
 	"cmp"
+	"image"
 	"math"
 
 	"github.com/astar/astar/internal/geom"
@@ -12,16 +13,16 @@ import (
 
 // This file follows straight lines over a grid, for line of sight and the cost of a line.
 
-// lines is a grid on which a unit may go straight from any cell to any other.
-type lines struct{ *grid.Grid }
+// Lines is a grid on which a unit may go straight from any cell to any other.
+type Lines struct{ *grid.Grid }
 
-func (g lines) LineOfSight(a, b Point) bool {
+func (g Lines) LineOfSight(a, b image.Point) bool {
 	_, clear := g.lineCost(a, b)
 	return clear
 }
 
 // LineCost adds up the legs between some waypoints.
-func (g lines) LineCost(points []Point) float64 {
+func (g Lines) LineCost(points []image.Point) float64 {
 	total := 0.0
 	for i, p := range points {
 		cost, _ := g.legCost(points[max(i-1, 0)], p)
@@ -31,7 +32,7 @@ func (g lines) LineCost(points []Point) float64 {
 }
 
 // legCost returns the cost of one leg, and whether it goes by an edge.
-func (g lines) legCost(a, b Point) (cost float64, isEdge bool) {
+func (g Lines) legCost(a, b image.Point) (cost float64, isEdge bool) {
 	cost, _ = g.lineCost(a, b)
 	if !g.IsOpen(a) || !g.IsOpen(b) {
 		return cost, false
@@ -57,7 +58,7 @@ func (g lines) legCost(a, b Point) (cost float64, isEdge bool) {
 
 // lineCost is sweepCost, but also lets a big or round unit make a straight run of
 // steps that the move rule allows, even if its body then cuts a corner.
-func (g lines) lineCost(a, b Point) (cost float64, clear bool) {
+func (g Lines) lineCost(a, b image.Point) (cost float64, clear bool) {
 	cost, clear = g.sweepCost(a, b)
 	if clear || !g.IsOpen(a) || !g.IsOpen(b) {
 		return cost, clear
@@ -79,15 +80,15 @@ func (g lines) lineCost(a, b Point) (cost float64, clear bool) {
 
 // isRunOfSteps reports whether the line between two cells is one step or, on
 // squares, runs along a row, a column or a diagonal.
-func isRunOfSteps(t *grid.Terrain, a, b Point) bool {
+func isRunOfSteps(t *grid.Terrain, a, b image.Point) bool {
 	dx, dy := num.Abs(b.X-a.X), num.Abs(b.Y-a.Y)
 	aligned := dx == 0 || dy == 0 || dx == dy
 	return t.Adjacent(a, b) || aligned && !t.Moves.Hex()
 }
 
 // hasEveryStep reports whether the unit may take each of a run of steps.
-func (g lines) hasEveryStep(a, b Point) bool {
-	step := Pt(cmp.Compare(b.X, a.X), cmp.Compare(b.Y, a.Y))
+func (g Lines) hasEveryStep(a, b image.Point) bool {
+	step := image.Pt(cmp.Compare(b.X, a.X), cmp.Compare(b.Y, a.Y))
 	for p := a; p != b; p = p.Add(step) {
 		if !g.hasStep(p, p.Add(step)) {
 			return false
@@ -96,12 +97,12 @@ func (g lines) hasEveryStep(a, b Point) bool {
 	return true
 }
 
-func (g lines) hasStep(from, to Point) bool {
+func (g Lines) hasStep(from, to image.Point) bool {
 	return g.StepCost(from, to) < num.Inf
 }
 
 // withEdges returns the terrain that holds the unit's own edges.
-func (g lines) withEdges() *grid.Terrain {
+func (g Lines) withEdges() *grid.Terrain {
 	if !g.Terrain().HasEdges() {
 		return g.Terrain()
 	}
@@ -111,7 +112,7 @@ func (g lines) withEdges() *grid.Terrain {
 
 // sweepCost returns the cost of moving the whole unit along a line, and whether
 // it can be done.
-func (g lines) sweepCost(a, b Point) (cost float64, clear bool) {
+func (g Lines) sweepCost(a, b image.Point) (cost float64, clear bool) {
 	if !g.IsOpen(a) || !g.IsOpen(b) {
 		return num.Inf, false
 	}
@@ -123,7 +124,7 @@ func (g lines) sweepCost(a, b Point) (cost float64, clear bool) {
 }
 
 // lineOf returns the line between two cells, as the grid's unit takes it.
-func (g lines) lineOf(a, b Point) line {
+func (g Lines) lineOf(a, b image.Point) line {
 	v := g.View()
 	l := line{t: g.Terrain(), view: v, grid: g.Grid, a: a, b: b}
 	switch {
@@ -143,7 +144,7 @@ func (g lines) lineOf(a, b Point) line {
 }
 
 // cost returns what the unit pays on a cell of the line.
-func (l *line) cost(p Point) float64 {
+func (l *line) cost(p image.Point) float64 {
 	var cost float64
 	if l.costs != nil && p.In(l.t.Bounds()) {
 		cost = l.costs[l.t.ID(p)]
@@ -173,7 +174,7 @@ func (l *line) isSingleStep() bool {
 type line struct {
 	t    *grid.Terrain
 	view *grid.View // or nil
-	a, b Point
+	a, b image.Point
 
 	grid  *grid.Grid
 	costs []float64 // the grid's, by cell number, if they can be read directly
@@ -198,7 +199,7 @@ func (l *line) walk() (cost float64, clear bool) {
 func (l *line) walkSquares() (cost float64, clear bool) {
 	a, b := l.a, l.b
 	dx, dy := int64(num.Abs(b.X-a.X)), int64(num.Abs(b.Y-a.Y))
-	stepX, stepY := Pt(cmp.Compare(b.X, a.X), 0), Pt(0, cmp.Compare(b.Y, a.Y))
+	stepX, stepY := image.Pt(cmp.Compare(b.X, a.X), 0), image.Pt(0, cmp.Compare(b.Y, a.Y))
 	halfColumn, halfRow := max(dy, 1), max(dx, 1) // the ticks to cross half a cell
 	end := 2 * halfColumn * halfRow
 	lengthOfTick := geom.Euclidean.Distance(a, b) / float64(end)
@@ -254,7 +255,7 @@ func (l *line) walkSquares() (cost float64, clear bool) {
 func (l *line) walkHexagons() (cost float64, clear bool) {
 	m := l.t.Moves
 	length := geom.Euclidean.Between(m.Centre(l.a), m.Centre(l.b))
-	here := [2]Point{l.a, l.a}
+	here := [2]image.Point{l.a, l.a}
 	for done := 0.0; done < 1; {
 		_, leave := l.within(m.Doubled(here[0]))
 		dearest := max(l.cost(here[0]), l.cost(here[1]))
@@ -292,13 +293,13 @@ func (l *line) walkHexagons() (cost float64, clear bool) {
 // within returns the part of the line, from 0 to 1, that lies in a hexagon given
 // in doubled coordinates. Equal fractions give equal floats, so corners and sides
 // are met exactly.
-func (l *line) within(hexagon Point) (enter, leave float64) {
+func (l *line) within(hexagon image.Point) (enter, leave float64) {
 	m := l.t.Moves
 	start := m.Doubled(l.a).Sub(hexagon)
 	course := m.Doubled(l.b).Sub(m.Doubled(l.a))
 	enter, leave = 0, 1
 	// Clip the line to each pair of opposite sides, which lie at ±2 along their normal.
-	for _, normal := range [3]Point{{X: 2}, {X: 1, Y: 3}, {X: 1, Y: -3}} {
+	for _, normal := range [3]image.Point{{X: 2}, {X: 1, Y: 3}, {X: 1, Y: -3}} {
 		at := float64(normal.X*start.X + normal.Y*start.Y)
 		rate := float64(normal.X*course.X + normal.Y*course.Y)
 		if rate != 0 {

@@ -1,9 +1,10 @@
-package astar
+package anyangle
 
 import (
 	"cmp"
 	"context"
 	"fmt"
+	"image"
 	"math"
 	"math/bits"
 	"slices"
@@ -21,29 +22,29 @@ import (
 )
 
 // Vec is the twin of the public type.
-type planeVec struct{ X, Y float64 }
+type Vec struct{ X, Y float64 }
 
-// A vecPath is the twin of a public path of those.
-type vecPath struct {
-	Nodes    []planeVec
+// A Path is the twin of a public path of those.
+type Path struct {
+	Nodes    []Vec
 	Cost     float64
 	Expanded int
 }
 
-func centreOf(p Point) planeVec { return planeVec{float64(p.X) + 0.5, float64(p.Y) + 0.5} }
+func centreOf(p image.Point) Vec { return Vec{float64(p.X) + 0.5, float64(p.Y) + 0.5} }
 
 // cell returns the cell that holds v, which must be finite.
-func (v planeVec) cell() Point { return Pt(int(math.Floor(v.X)), int(math.Floor(v.Y))) }
+func (v Vec) cell() image.Point { return image.Pt(int(math.Floor(v.X)), int(math.Floor(v.Y))) }
 
-// findRoute is AnyAngle, for a grid and a context that have been checked. It borrows a search that is bound to the space.
-func findRoute(ctx context.Context, cells *grid.Grid, s *search.Search, space *gridsearch.Space, from, to planeVec) (vecPath, error) {
-	g := lines{cells}
+// Find is AnyAngle, for a grid and a context that have been checked. It borrows a search that is bound to the space.
+func Find(ctx context.Context, cells *grid.Grid, s *search.Search, space *gridsearch.Space, from, to Vec) (Path, error) {
+	g := Lines{cells}
 	if err := cmp.Or(g.checkPosition(from, "start"), g.checkPosition(to, "goal"), ctx.Err()); err != nil {
-		return vecPath{}, err
+		return Path{}, err
 	}
 	t, err := g.Settled(task.Checkpoint{Ctx: ctx})
 	if err != nil {
-		return vecPath{}, err
+		return Path{}, err
 	}
 	r := router{grid: g, view: g.View(), t: t, ctx: ctx, from: from, to: to}
 	if r.view != nil {
@@ -54,38 +55,38 @@ func findRoute(ctx context.Context, cells *grid.Grid, s *search.Search, space *g
 		r.view = r.grid.View()
 	}
 	if err := space.Bind(&s.Request, r.grid.Grid); err != nil {
-		return vecPath{}, err
+		return Path{}, err
 	}
 	r.search = s
 	r.engine = cornerEngines.Get().(*cornerEngine)
 	defer cornerEngines.Put(r.engine)
 	defer r.engine.release()
 
-	var path vecPath
+	var path Path
 	if r.isEven() && r.shape.Radius == 0 {
 		path, err = r.shortest()
 	} else {
 		path, err = r.smoothed()
 	}
 	if err == nil && path.Cost == num.Inf {
-		return vecPath{Expanded: path.Expanded}, fmt.Errorf("%w: the total overflows on the way to %v", fault.ErrInvalidCost, to)
+		return Path{Expanded: path.Expanded}, fmt.Errorf("%w: the total overflows on the way to %v", fault.ErrInvalidCost, to)
 	}
 	return path, err
 }
 
 // cuttingNoCorner returns a view on which a diagonal needs both cells beside it.
-func (g lines) cuttingNoCorner() lines {
-	careful, _ := g.With(grid.Rules{Step: func(from, to Point, cost float64) float64 { // which cannot fail
+func (g Lines) cuttingNoCorner() Lines {
+	careful, _ := g.With(grid.Rules{Step: func(from, to image.Point, cost float64) float64 { // which cannot fail
 		isStep := grid.DirectionOf(to.Sub(from)) != grid.AnyDirection
-		if isStep && !(g.IsOpen(Pt(from.X, to.Y)) && g.IsOpen(Pt(to.X, from.Y))) {
+		if isStep && !(g.IsOpen(image.Pt(from.X, to.Y)) && g.IsOpen(image.Pt(to.X, from.Y))) {
 			return num.Inf
 		}
 		return cost
 	}})
-	return lines{careful}
+	return Lines{careful}
 }
 
-func (g lines) checkPosition(v planeVec, role string) error {
+func (g Lines) checkPosition(v Vec, role string) error {
 	size := g.Bounds().Size()
 	if !(v.X >= 0 && v.X <= float64(size.X) && v.Y >= 0 && v.Y <= float64(size.Y)) {
 		return fmt.Errorf("%w: %s %v is not on the %d×%d grid", fault.ErrOutOfBounds, role, v, size.X, size.Y)
@@ -93,7 +94,7 @@ func (g lines) checkPosition(v planeVec, role string) error {
 	return nil
 }
 
-func blockedAt(v planeVec, role string) error {
+func blockedAt(v Vec, role string) error {
 	return fmt.Errorf("%w: the unit does not fit at %s %v, for a wall or the edge of the grid", fault.ErrBlocked, role, v)
 }
 
@@ -102,14 +103,14 @@ var cornerEngines = sync.Pool{New: func() any { return new(cornerEngine) }}
 
 // A router is one call of AnyAngle.
 type router struct {
-	grid     lines
+	grid     Lines
 	view     *grid.View // or nil
 	shape    grid.Shape
 	t        *grid.Terrain // under all that the view remembers
 	search   *search.Search
 	engine   *cornerEngine
 	ctx      context.Context
-	from, to planeVec
+	from, to Vec
 }
 
 // isEven reports whether the cheapest route is simply the shortest round the walls of t.
@@ -121,7 +122,7 @@ func (r *router) isEven() bool {
 // onLattice returns where a position lies among vertices that are shifted by so much.
 // It is rounded just enough for its distance to any of them to be exact, and if it is off
 // a line of the lattice, kept clear of it.
-func (r *router) onLattice(v planeVec, shift float64) geom.Position {
+func (r *router) onLattice(v Vec, shift float64) geom.Position {
 	large := float64(int(1) << bits.Len(uint(max(r.t.Width, r.t.Height)+1)))
 	along := func(x float64) float64 {
 		line := math.Round(x - shift)
@@ -142,15 +143,15 @@ func (r *router) latticeShift() float64 {
 }
 
 // cellsTouching appends the open cells that a point touches, its own first.
-func (r *router) cellsTouching(cells []Point, p geom.Position) []Point {
-	own := planeVec{p.X, p.Y}.cell()
-	for _, back := range [4]Point{{}, {X: 1}, {Y: 1}, {X: 1, Y: 1}} {
+func (r *router) cellsTouching(cells []image.Point, p geom.Position) []image.Point {
+	own := Vec{p.X, p.Y}.cell()
+	for _, back := range [4]image.Point{{}, {X: 1}, {Y: 1}, {X: 1, Y: 1}} {
 		touches := (back.X == 0 || p.X == float64(own.X)) && (back.Y == 0 || p.Y == float64(own.Y))
 		if touches && r.grid.IsOpen(own.Sub(back)) {
 			cells = append(cells, own.Sub(back))
 		}
 	}
-	cornered := len(cells) == 2 && cells[1] == cells[0].Sub(Pt(1, 1)) && !r.t.Moves.Passes(false, false)
+	cornered := len(cells) == 2 && cells[1] == cells[0].Sub(image.Pt(1, 1)) && !r.t.Moves.Passes(false, false)
 	if cornered {
 		return cells[:1]
 	}
@@ -158,21 +159,21 @@ func (r *router) cellsTouching(cells []Point, p geom.Position) []Point {
 }
 
 // positionsAround appends the positions of a body that a point of the lattice lies among.
-func positionsAround(positions []Point, p geom.Position) []Point {
-	area := grid.CellRect(planeVec{p.X, p.Y}.cell()).Union(grid.CellRect(Pt(int(math.Ceil(p.X)), int(math.Ceil(p.Y)))))
-	grid.EachCell(area, func(cell Point) { positions = append(positions, cell) })
+func positionsAround(positions []image.Point, p geom.Position) []image.Point {
+	area := grid.CellRect(Vec{p.X, p.Y}.cell()).Union(grid.CellRect(image.Pt(int(math.Ceil(p.X)), int(math.Ceil(p.Y)))))
+	grid.EachCell(area, func(cell image.Point) { positions = append(positions, cell) })
 	return positions
 }
 
 // locate returns an end on the lattice, and appends the cells that it can set out from.
-func (r *router) locate(cells []Point, v planeVec, role string) (routeEnd, []Point, error) {
+func (r *router) locate(cells []image.Point, v Vec, role string) (routeEnd, []image.Point, error) {
 	end := routeEnd{Position: r.onLattice(v, r.latticeShift())}
 	if r.t.ForBody {
 		cells = positionsAround(cells, end.Position)
 	} else {
 		cells = r.cellsTouching(cells, end.Position)
 	}
-	if len(cells) == 0 || slices.ContainsFunc(cells, func(p Point) bool { return !r.grid.IsOpen(p) }) {
+	if len(cells) == 0 || slices.ContainsFunc(cells, func(p image.Point) bool { return !r.grid.IsOpen(p) }) {
 		return end, nil, blockedAt(v, role)
 	}
 	end.cornered = !r.t.ForBody && len(cells) == 1 && end.Position == geom.PositionOfPoint(cells[0])
@@ -181,25 +182,25 @@ func (r *router) locate(cells []Point, v planeVec, role string) (routeEnd, []Poi
 }
 
 // shortest is AnyAngle where it is exact.
-func (r *router) shortest() (vecPath, error) {
+func (r *router) shortest() (Path, error) {
 	room := r.engine.cells[:]
 	start, starts, err := r.locate(room[:0:4], r.from, "start")
 	if err != nil {
-		return vecPath{}, err
+		return Path{}, err
 	}
 	goal, goals, err := r.locate(room[4:4], r.to, "goal")
 	if err != nil {
-		return vecPath{}, err
+		return Path{}, err
 	}
 	bends, err := r.bendsBetween(start, goal, starts, goals)
-	path := vecPath{Expanded: r.search.Tree.Expanded}
+	path := Path{Expanded: r.search.Tree.Expanded}
 	if err != nil {
 		return path, err
 	}
-	path.Nodes = append(make([]planeVec, 0, len(bends)+2), r.from)
+	path.Nodes = append(make([]Vec, 0, len(bends)+2), r.from)
 	for _, vertex := range bends {
 		p := geom.PositionOfPoint(r.t.Point(vertex))
-		path.Nodes = append(path.Nodes, planeVec{p.X + r.latticeShift(), p.Y + r.latticeShift()})
+		path.Nodes = append(path.Nodes, Vec{p.X + r.latticeShift(), p.Y + r.latticeShift()})
 	}
 	if r.to != r.from {
 		path.Nodes = append(path.Nodes, r.to)
@@ -213,7 +214,7 @@ func (r *router) shortest() (vecPath, error) {
 
 // bendsBetween searches the corners. It sets up an ordinary search between the cells at
 // the ends, whose memory and whose check of regions it then uses.
-func (r *router) bendsBetween(start, goal routeEnd, starts, goals []Point) ([]int32, error) {
+func (r *router) bendsBetween(start, goal routeEnd, starts, goals []image.Point) ([]int32, error) {
 	s := r.search
 	if err := r.begin(starts, nil, goals, nil); err != nil || start.Position == goal.Position {
 		return nil, err
@@ -244,14 +245,14 @@ func (r *router) bendsBetween(start, goal routeEnd, starts, goals []Point) ([]in
 }
 
 // smoothed is AnyAngle where it is not exact.
-func (r *router) smoothed() (vecPath, error) {
+func (r *router) smoothed() (Path, error) {
 	starts, startCosts, err := r.centresNear(r.from, "start")
 	if err != nil {
-		return vecPath{}, err
+		return Path{}, err
 	}
 	goals, goalCosts, err := r.centresNear(r.to, "goal")
 	if err != nil {
-		return vecPath{}, err
+		return Path{}, err
 	}
 	var path search.Result
 	err = fault.ErrNoPath
@@ -260,18 +261,18 @@ func (r *router) smoothed() (vecPath, error) {
 	}
 	if err == fault.ErrNoPath { // there may still be room between the centres
 		if cost := r.legCost(r.from, r.to); cost < num.Inf {
-			return vecPath{slices.Compact([]planeVec{r.from, r.to}), cost, path.Expanded}, nil
+			return Path{slices.Compact([]Vec{r.from, r.to}), cost, path.Expanded}, nil
 		}
 	}
 	if err != nil {
-		return vecPath{Expanded: path.Expanded}, err
+		return Path{Expanded: path.Expanded}, err
 	}
-	waypoints, err := r.grid.smooth(task.Checkpoint{Ctx: r.ctx}, r.t.Points(path.IDs))
+	waypoints, err := r.grid.Smooth(task.Checkpoint{Ctx: r.ctx}, r.t.Points(path.IDs))
 	if err == nil && r.shape.Radius > 0 && r.isEven() {
 		waypoints, err = r.shortenForDisc(waypoints)
 	}
 	if err != nil {
-		return vecPath{Expanded: path.Expanded}, err
+		return Path{Expanded: path.Expanded}, err
 	}
 	route := r.joinEnds(waypoints)
 	route.Expanded = path.Expanded
@@ -279,19 +280,19 @@ func (r *router) smoothed() (vecPath, error) {
 }
 
 // begin sets up a search between some open cells, whose costs may be nil.
-func (r *router) begin(starts []Point, startCosts []float64, goals []Point, goalCosts []float64) error {
+func (r *router) begin(starts []image.Point, startCosts []float64, goals []image.Point, goalCosts []float64) error {
 	var room [2][4]graph.End // an end of a route touches at most four cells
 	return r.search.BeginBetween(r.appendEnds(room[0][:0], starts, startCosts), r.appendEnds(room[1][:0], goals, goalCosts), estimate.ByDefault)
 }
 
-func (r *router) appendEnds(ends []graph.End, cells []Point, costs []float64) []graph.End {
+func (r *router) appendEnds(ends []graph.End, cells []image.Point, costs []float64) []graph.End {
 	for i, p := range cells {
 		ends = append(ends, graph.End{ID: r.t.ID(p), Cost: graph.CostAt(costs, i)})
 	}
 	return ends
 }
 
-func (r *router) find(starts []Point, startCosts []float64, goals []Point, goalCosts []float64) (search.Result, error) {
+func (r *router) find(starts []image.Point, startCosts []float64, goals []image.Point, goalCosts []float64) (search.Result, error) {
 	if len(starts) == 1 && len(goals) == 1 { // so that the path is that of Search
 		startCosts = nil
 		goalCosts = nil
@@ -304,7 +305,7 @@ func (r *router) find(starts []Point, startCosts []float64, goals []Point, goalC
 
 // centresNear returns the cells whose centres the unit can go straight to from an end,
 // or come from, and what that costs.
-func (r *router) centresNear(end planeVec, role string) (cells []Point, costs []float64, err error) {
+func (r *router) centresNear(end Vec, role string) (cells []image.Point, costs []float64, err error) {
 	own := r.t.Clamp(end.cell())
 	if _, badRule := r.grid.CheckedCost(own); badRule != nil {
 		return nil, nil, badRule
@@ -312,7 +313,7 @@ func (r *router) centresNear(end planeVec, role string) (cells []Point, costs []
 	atCentre := end == centreOf(own) || r.t.Moves.Hex()
 	switch {
 	case atCentre && r.grid.IsOpen(own):
-		return []Point{own}, []float64{0}, nil
+		return []image.Point{own}, []float64{0}, nil
 	case atCentre || !r.fitsAt(end):
 		return nil, nil, blockedAt(end, role)
 	}
@@ -334,8 +335,8 @@ func (r *router) centresNear(end planeVec, role string) (cells []Point, costs []
 
 // joinEnds makes a route of the waypoints between two centres. It goes straight from
 // each end to as late a waypoint as it can for no more.
-func (r *router) joinEnds(waypoints []Point) vecPath {
-	var nodes []planeVec
+func (r *router) joinEnds(waypoints []image.Point) Path {
+	var nodes []Vec
 	var legs []float64 // the cost from each node to the next
 	for i, p := range waypoints {
 		nodes = append(nodes, centreOf(p))
@@ -344,8 +345,8 @@ func (r *router) joinEnds(waypoints []Point) vecPath {
 		}
 	}
 	if r.t.Moves.Hex() {
-		nodes = slices.Concat([]planeVec{r.from}, nodes[1:max(len(nodes)-1, 1)], []planeVec{r.to})
-		return vecPath{Nodes: slices.Compact(nodes), Cost: num.Sum(legs)}
+		nodes = slices.Concat([]Vec{r.from}, nodes[1:max(len(nodes)-1, 1)], []Vec{r.to})
+		return Path{Nodes: slices.Compact(nodes), Cost: num.Sum(legs)}
 	}
 	if r.to != nodes[len(nodes)-1] {
 		legs = append(legs, r.legCost(nodes[len(nodes)-1], r.to))
@@ -368,13 +369,13 @@ func (r *router) joinEnds(waypoints []Point) vecPath {
 			}
 		}
 	}
-	return vecPath{Nodes: slices.Compact(nodes), Cost: num.Sum(legs)}
+	return Path{Nodes: slices.Compact(nodes), Cost: num.Sum(legs)}
 }
 
 // shortenForDisc returns waypoints no dearer than some. The shortest route over the
 // lattice of a disc's positions goes round each wall on the right side, which a path
 // of steps may not. It only keeps a little too far off.
-func (r *router) shortenForDisc(waypoints []Point) ([]Point, error) {
+func (r *router) shortenForDisc(waypoints []image.Point) ([]image.Point, error) {
 	first, last := waypoints[:1], waypoints[len(waypoints)-1:]
 	if len(waypoints) <= 2 {
 		return waypoints, nil
@@ -387,7 +388,7 @@ func (r *router) shortenForDisc(waypoints []Point) ([]Point, error) {
 	if err != nil {
 		return nil, err
 	}
-	taut, err := r.grid.smooth(task.Checkpoint{Ctx: r.ctx}, slices.Concat(first, r.t.Points(bends), last))
+	taut, err := r.grid.Smooth(task.Checkpoint{Ctx: r.ctx}, slices.Concat(first, r.t.Points(bends), last))
 	if err != nil || r.grid.LineCost(taut) < r.grid.LineCost(waypoints) {
 		return taut, err
 	}

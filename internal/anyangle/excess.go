@@ -1,7 +1,8 @@
-package astar
+package anyangle
 
 import (
 	"cmp"
+	"image"
 	"slices"
 
 	"github.com/astar/astar/internal/geom"
@@ -12,7 +13,7 @@ import (
 // This file says what a straight line pays to cross from cell to cell.
 
 // excess returns what a step between neighbours costs beyond the ordinary.
-func (l *line) excess(from, to Point) float64 {
+func (l *line) excess(from, to image.Point) float64 {
 	t := l.t
 	if !t.HasEdges() && !l.view.RulesSteps() || from == to {
 		return 0
@@ -42,14 +43,14 @@ func (l *line) excess(from, to Point) float64 {
 }
 
 // excessRound returns the greater excess of the two ways round a corner.
-func (l *line) excessRound(p, stepX, stepY Point) float64 {
+func (l *line) excessRound(p, stepX, stepY image.Point) float64 {
 	sideX, sideY := p.Add(stepX), p.Add(stepY)
 	far := sideX.Add(stepY)
 	return max(l.excess(p, sideX)+l.excess(sideX, far), l.excess(p, sideY)+l.excess(sideY, far))
 }
 
 // cornerCost returns the excess of passing exactly through a corner; +Inf if that is barred.
-func (l *line) cornerCost(p, stepX, stepY Point) float64 {
+func (l *line) cornerCost(p, stepX, stepY image.Point) float64 {
 	t := l.t
 	id := t.ID(p)
 	openX := l.cost(p.Add(stepX)) < num.Inf
@@ -86,21 +87,21 @@ func (l *line) cornerCost(p, stepX, stepY Point) float64 {
 }
 
 // excessBetween is excess for cells that may touch only at a corner.
-func (l *line) excessBetween(from, to Point) float64 {
+func (l *line) excessBetween(from, to image.Point) float64 {
 	step := to.Sub(from)
 	if step.X == 0 || step.Y == 0 {
 		return l.excess(from, to)
 	}
-	return l.excess(from, to) + l.cornerCost(from, Pt(step.X, 0), Pt(0, step.Y))
+	return l.excess(from, to) + l.cornerCost(from, image.Pt(step.X, 0), image.Pt(0, step.Y))
 }
 
 // excessAcross returns the most that a square unit's steps among some positions exceed
 // the ordinary, going the way of a line.
-func (l *line) excessAcross(positions []Point, course geom.Position) float64 {
-	stepX, stepY := Pt(cmp.Compare(course.X, 0), 0), Pt(0, cmp.Compare(course.Y, 0))
+func (l *line) excessAcross(positions []image.Point, course geom.Position) float64 {
+	stepX, stepY := image.Pt(cmp.Compare(course.X, 0), 0), image.Pt(0, cmp.Compare(course.Y, 0))
 	most := 0.0
 	for _, p := range positions {
-		for _, step := range [2]Point{stepX, stepY} {
+		for _, step := range [2]image.Point{stepX, stepY} {
 			if slices.Contains(positions, p.Add(step)) {
 				most = max(most, l.excess(p, p.Add(step)))
 			}

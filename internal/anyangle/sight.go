@@ -1,4 +1,4 @@
-package astar
+package anyangle
 
 import (
 	"image"
@@ -24,7 +24,7 @@ import (
 type quadrant uint8
 
 // signs returns the way that x and y go.
-func (q quadrant) signs() Point { return grid.Steps[4+q&3] }
+func (q quadrant) signs() image.Point { return grid.Steps[4+q&3] }
 
 func quadrantOf(dx, dy float64) quadrant {
 	left, up := num.OneIf(dx < 0), num.OneIf(dy < 0)
@@ -108,7 +108,7 @@ func (s *sightTable) Advance() (bool, error) {
 		case len(s.pending) > 0:
 			area = s.pending.Pop().Inset(-1).Intersect(vertices)
 			s.clock++
-			grid.EachCell(tilesOver(area), func(tile Point) { s.stamps[tile.Y*s.tilesAcross+tile.X] = s.clock })
+			grid.EachCell(tilesOver(area), func(tile image.Point) { s.stamps[tile.Y*s.tilesAcross+tile.X] = s.clock })
 		default:
 			return true, nil
 		}
@@ -119,11 +119,11 @@ func (s *sightTable) Advance() (bool, error) {
 }
 
 func tilesOver(area image.Rectangle) image.Rectangle {
-	return image.Rectangle{Min: area.Min.Div(tileSide), Max: area.Max.Add(Pt(tileSide-1, tileSide-1)).Div(tileSide)}
+	return image.Rectangle{Min: area.Min.Div(tileSide), Max: area.Max.Add(image.Pt(tileSide-1, tileSide-1)).Div(tileSide)}
 }
 
 // derive works out a vertex, and the face that has it at its top left.
-func (s *sightTable) derive(v Point) {
+func (s *sightTable) derive(v image.Point) {
 	t := s.terrain
 	id := t.ID(v)
 	open := t.IsOpen(id)
@@ -174,7 +174,7 @@ func (s *sightTable) mirror(q quadrant, x int) int {
 	return x
 }
 
-func (s *sightTable) isOpenFace(p Point) bool {
+func (s *sightTable) isOpenFace(p image.Point) bool {
 	return p.In(s.terrain.Bounds()) && s.faces[0][p.Y*s.rowWords+p.X/64]>>(p.X%64)&1 != 0
 }
 
@@ -191,14 +191,14 @@ func nextBit(row []uint64, x, last int, unlike uint64) int {
 
 // originOf returns the vertex that what is seen in a quadrant is measured from: the
 // nearest that is not ahead of the eye.
-func originOf(eye geom.Position, q quadrant) Point {
+func originOf(eye geom.Position, q quadrant) image.Point {
 	behind := func(x float64, sign int) int {
 		if sign < 0 {
 			return int(math.Ceil(x))
 		}
 		return int(x)
 	}
-	return Pt(behind(eye.X, q.signs().X), behind(eye.Y, q.signs().Y))
+	return image.Pt(behind(eye.X, q.signs().X), behind(eye.Y, q.signs().Y))
 }
 
 // An offset is the columns and rows from an origin to a vertex, packed. As a grid
@@ -207,10 +207,10 @@ type offset = uint32
 
 func (s *sightTable) rowBits() uint { return uint(bits.Len(uint(s.terrain.Height + 1))) }
 
-func (s *sightTable) pack(gap Point) offset { return offset(gap.X<<s.rowBits() | gap.Y) }
+func (s *sightTable) pack(gap image.Point) offset { return offset(gap.X<<s.rowBits() | gap.Y) }
 
-func unpackOffset(o offset, rowBits uint) Point {
-	return Pt(int(o>>(rowBits&31)), int(o&(1<<(rowBits&31)-1)))
+func unpackOffset(o offset, rowBits uint) image.Point {
+	return image.Pt(int(o>>(rowBits&31)), int(o&(1<<(rowBits&31)-1)))
 }
 
 // A sightScan finds what an eye sees in one quadrant, by shadow casting. It reports
@@ -218,7 +218,7 @@ func unpackOffset(o offset, rowBits uint) Point {
 type sightScan struct {
 	table  *sightTable
 	seen   []offset
-	extent Point // of all that it has looked at
+	extent image.Point // of all that it has looked at
 	cones  []cone
 }
 
@@ -232,14 +232,14 @@ type cone struct {
 // lookAround lists the corners that can be seen in a quadrant, along its sides too.
 func (s *sightScan) lookAround(eye geom.Position, q quadrant) []offset {
 	s.seen = s.seen[:0]
-	s.extent = Point{}
+	s.extent = image.Point{}
 	s.cast(eye, q, cone{0, num.Inf, 0}, geom.Position{Y: num.Inf})
 	origin := originOf(eye, q)
 	a, b := grid.Direction(4 + q).Sides()
 	for _, d := range [2]grid.Direction{a, b} {
 		stop, atCorner := s.table.shoot(eye, d, num.Inf)
-		gap := Pt(num.Abs(stop.X-origin.X), num.Abs(stop.Y-origin.Y))
-		s.extent = Pt(max(s.extent.X, gap.X), max(s.extent.Y, gap.Y))
+		gap := image.Pt(num.Abs(stop.X-origin.X), num.Abs(stop.Y-origin.Y))
+		s.extent = image.Pt(max(s.extent.X, gap.X), max(s.extent.Y, gap.Y))
 		if atCorner {
 			s.seen = append(s.seen, s.table.pack(gap))
 		}
@@ -251,7 +251,7 @@ func (s *sightScan) lookAround(eye geom.Position, q quadrant) []offset {
 func (s *sightScan) sees(eye, target geom.Position) bool {
 	dx, dy := target.X-eye.X, target.Y-eye.Y
 	if dx == 0 || dy == 0 {
-		d := grid.DirectionOf(Pt(num.OneIf(dx > 0)-num.OneIf(dx < 0), num.OneIf(dy > 0)-num.OneIf(dy < 0)))
+		d := grid.DirectionOf(image.Pt(num.OneIf(dx > 0)-num.OneIf(dx < 0), num.OneIf(dy > 0)-num.OneIf(dy < 0)))
 		stop, _ := s.table.shoot(eye, d, math.Abs(dx+dy))
 		ahead := geom.PositionOfPoint(grid.Steps[d&3])
 		return float64((float64(stop.X)-target.X)*ahead.X)+float64((float64(stop.Y)-target.Y)*ahead.Y) >= 0
@@ -292,7 +292,7 @@ func (s *sightScan) cast(eye geom.Position, q quadrant, first cone, target geom.
 			lastIn = int(min(eyeX+float64(c.high*near), lastX))
 		}
 		lastOut := int(min(eyeX+float64(c.high*far)+1, lastX))
-		s.extent = Pt(max(s.extent.X, lastIn-originX), max(s.extent.Y, c.row+1))
+		s.extent = image.Pt(max(s.extent.X, lastIn-originX), max(s.extent.Y, c.row+1))
 		for left := nextBit(faces, firstIn, lastIn, 0); left <= lastIn; {
 			right := min(nextBit(faces, left, lastOut, math.MaxUint64), lastOut+1)
 			s.extent.X = max(s.extent.X, right-originX)
@@ -311,7 +311,7 @@ func (s *sightScan) cast(eye geom.Position, q quadrant, first cone, target geom.
 				tangents := table.tangents[q][line*table.rowWords:]
 				for x := nextBit(tangents, left, right, 0); x <= right; x = nextBit(tangents, x+1, right, 0) {
 					if slope := (float64(x) - eyeX) / far; low < slope && slope < c.high {
-						s.seen = append(s.seen, table.pack(Pt(x-originX, c.row+1)))
+						s.seen = append(s.seen, table.pack(image.Pt(x-originX, c.row+1)))
 					}
 				}
 			}
@@ -323,12 +323,12 @@ func (s *sightScan) cast(eye geom.Position, q quadrant, first cone, target geom.
 
 // shoot goes from an eye along an axis, until it meets a wall or a corner or has gone
 // far enough. It returns the line of vertices that it stops on, as one of them.
-func (s *sightTable) shoot(eye geom.Position, d grid.Direction, farEnough float64) (stop Point, atCorner bool) {
+func (s *sightTable) shoot(eye geom.Position, d grid.Direction, farEnough float64) (stop image.Point, atCorner bool) {
 	t := s.terrain
 	step := grid.Steps[d&3]
 	// The faces on either side are the same ones, unless the ray runs along the lattice.
 	left, right := quadrant(d+3)&3, quadrant(d)&3
-	faceAt := func(q quadrant) Point { return originOf(eye, q).Add(q.signs().Sub(Pt(1, 1)).Div(2)) }
+	faceAt := func(q quadrant) image.Point { return originOf(eye, q).Add(q.signs().Sub(image.Pt(1, 1)).Div(2)) }
 	leftFace, rightFace := faceAt(left), faceAt(right)
 	onLattice := leftFace != rightFace
 	stop = originOf(eye, right)
@@ -354,7 +354,7 @@ func (s *sightTable) shoot(eye geom.Position, d grid.Direction, farEnough float6
 
 // seenFrom is lookAround for a corner, by way of the cache. It also returns how far
 // the corner sees. The list must not be changed, and is valid until the next call.
-func (s *sightScan) seenFrom(cache *sightCache, corner Point, q quadrant) (seen []offset, extent Point) {
+func (s *sightScan) seenFrom(cache *sightCache, corner image.Point, q quadrant) (seen []offset, extent image.Point) {
 	table := s.table
 	slot := cache.slot(corner, q, table.tilesAcross)
 	entry := cache.entry(slot.Load())
@@ -375,9 +375,9 @@ func (s *sightScan) seenFrom(cache *sightCache, corner Point, q quadrant) (seen 
 	return seen, s.extent
 }
 
-func (s *sightTable) unchangedSince(stamp uint32, corner Point, q quadrant, extent Point) bool {
+func (s *sightTable) unchangedSince(stamp uint32, corner image.Point, q quadrant, extent image.Point) bool {
 	t := s.terrain
-	far := corner.Add(Pt(extent.X*q.signs().X, extent.Y*q.signs().Y))
+	far := corner.Add(image.Pt(extent.X*q.signs().X, extent.Y*q.signs().Y))
 	tiles := tilesOver(grid.CellRect(corner).Union(grid.CellRect(far)).Intersect(image.Rect(0, 0, t.Width+1, t.Height+1)))
 	for y := tiles.Min.Y; y < tiles.Max.Y; y++ {
 		for _, edited := range s.stamps[y*s.tilesAcross:][tiles.Min.X:tiles.Max.X] {

@@ -1,6 +1,7 @@
-package astar
+package anyangle
 
 import (
+	"image"
 	"math"
 
 	"github.com/astar/astar/internal/geom"
@@ -11,7 +12,7 @@ import (
 // This file prices lines between any two positions, on square cells.
 
 // fitsAt reports whether the unit may stand at a position.
-func (r *router) fitsAt(v planeVec) bool {
+func (r *router) fitsAt(v Vec) bool {
 	if r.legCost(v, v) == num.Inf {
 		return false
 	}
@@ -22,7 +23,7 @@ func (r *router) fitsAt(v planeVec) bool {
 	base := r.grid.Terrain()
 	centre := geom.Position{X: v.X - 0.5, Y: v.Y - 0.5}
 	fits := true
-	grid.EachCell(grid.CellRect(v.cell()).Inset(-int(min(r.shape.Radius, float64(base.Width)))-1).Intersect(base.Bounds()), func(p Point) {
+	grid.EachCell(grid.CellRect(v.cell()).Inset(-int(min(r.shape.Radius, float64(base.Width)))-1).Intersect(base.Bounds()), func(p image.Point) {
 		for d := range grid.FirstDiagonal {
 			beyond := p.Add(grid.Steps[d])
 			middle := geom.Position{X: float64(float64(p.X+beyond.X) / 2), Y: float64(float64(p.Y+beyond.Y) / 2)}
@@ -30,7 +31,7 @@ func (r *router) fitsAt(v planeVec) bool {
 			a := middle.Plus(geom.Position{X: float64(across.X / 2), Y: float64(across.Y / 2)})
 			b := middle.Plus(geom.Position{X: float64(-across.X / 2), Y: float64(-across.Y / 2)})
 			if fits && r.shape.Overlaps(centre, a, b) {
-				fenced := base.NearEdge(base.ID(p)) && base.FencedFrom(p, func(other Point) bool { return other == beyond })
+				fenced := base.NearEdge(base.ID(p)) && base.FencedFrom(p, func(other image.Point) bool { return other == beyond })
 				fits = !fenced && r.view.GroundCost(beyond) < num.Inf
 			}
 		}
@@ -41,7 +42,7 @@ func (r *router) fitsAt(v planeVec) bool {
 // legCost returns the cost of a straight line between two positions where the unit
 // fits, or +Inf if it is not clear. Where it passes exactly through a corner, it is
 // taken to go by the cheaper side.
-func (r *router) legCost(from, to planeVec) float64 {
+func (r *router) legCost(from, to Vec) float64 {
 	if r.t.Moves.Hex() {
 		return num.Inf
 	}
@@ -53,7 +54,7 @@ func (r *router) legCost(from, to planeVec) float64 {
 	a, b := r.onLattice(from, shift), r.onLattice(to, shift)
 	course := geom.Position{X: b.X - a.X, Y: b.Y - a.Y}
 	var total float64
-	var previous Point
+	var previous image.Point
 	done := 0.0
 	for first := true; first || done < 1; first = false {
 		// Take the line from one crossing of the lattice to the next.
@@ -81,7 +82,7 @@ func (r *router) legCost(from, to planeVec) float64 {
 }
 
 // respectsCorner reports whether a line that ends between two walls is on the side that the end belongs to.
-func (r *router) respectsCorner(end, other planeVec) bool {
+func (r *router) respectsCorner(end, other Vec) bool {
 	if r.t.ForBody {
 		return true
 	}
@@ -104,8 +105,8 @@ func nextCrossing(a, b, done float64) float64 {
 }
 
 // groundUnder returns the cell that the unit is on at a point of a line, and what that costs.
-func (r *router) groundUnder(l *line, p, course geom.Position) (Point, float64) {
-	cell := planeVec{p.X, p.Y}.cell()
+func (r *router) groundUnder(l *line, p, course geom.Position) (image.Point, float64) {
+	cell := Vec{p.X, p.Y}.cell()
 	if l.square {
 		dearest := 0.0
 		for _, position := range positionsAround(nil, p) {
@@ -114,8 +115,8 @@ func (r *router) groundUnder(l *line, p, course geom.Position) (Point, float64) 
 		return cell, dearest
 	}
 	if !l.disc && !(l.cost(cell) < num.Inf) { // it may run along a wall
-		beside := Pt(num.OneIf(course.X == 0 && p.X == float64(cell.X)), num.OneIf(course.Y == 0 && p.Y == float64(cell.Y)))
-		for _, back := range [3]Point{{X: beside.X}, {Y: beside.Y}, beside} {
+		beside := image.Pt(num.OneIf(course.X == 0 && p.X == float64(cell.X)), num.OneIf(course.Y == 0 && p.Y == float64(cell.Y)))
+		for _, back := range [3]image.Point{{X: beside.X}, {Y: beside.Y}, beside} {
 			if l.cost(cell.Sub(back)) < num.Inf {
 				cell = cell.Sub(back)
 				break

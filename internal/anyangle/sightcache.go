@@ -1,6 +1,7 @@
-package astar
+package anyangle
 
 import (
+	"image"
 	"sync"
 	"sync/atomic"
 )
@@ -47,7 +48,7 @@ func (s *sightTable) currentCache() *sightCache {
 	return cache
 }
 
-func (c *sightCache) slot(corner Point, q quadrant, tilesAcross int) *atomic.Uint32 {
+func (c *sightCache) slot(corner image.Point, q quadrant, tilesAcross int) *atomic.Uint32 {
 	x, y := uint(corner.X), uint(corner.Y)
 	tile := &c.tiles[y/tileSide*uint(tilesAcross)+x/tileSide]
 	if tile.Load() == nil {

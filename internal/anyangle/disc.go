@@ -1,6 +1,7 @@
-package astar
+package anyangle
 
 import (
+	"image"
 	"math"
 
 	"github.com/astar/astar/internal/geom"
@@ -33,7 +34,7 @@ func (l *line) clearsDisc(a, b geom.Position) bool {
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		first, end := beside.clip(y, area.Min.X, area.Max.X)
 		first, end = between.clip(y, first, end)
-		if first < end && !l.clearsRow(Pt(first, y), end-first, a, b) {
+		if first < end && !l.clearsRow(image.Pt(first, y), end-first, a, b) {
 			return false
 		}
 	}
@@ -69,7 +70,7 @@ func (s slab) clip(y, first, end int) (int, int) {
 }
 
 // clearsRow is clearsDisc for a run of cells.
-func (l *line) clearsRow(first Point, count int, a, b geom.Position) bool {
+func (l *line) clearsRow(first image.Point, count int, a, b geom.Position) bool {
 	t := l.t
 	if first.In(t.Bounds()) && first.X+count <= t.Width && !t.HasEdges() {
 		if dearest, _ := l.view.Dearest(first, count); dearest < num.Inf {
@@ -94,7 +95,7 @@ func (l *line) clearsRow(first Point, count int, a, b geom.Position) bool {
 
 // endsFence reports whether a corner of a cell is the end of a fence, or of a
 // ledge that faces the line.
-func (l *line) endsFence(p Point, corner, a, b geom.Position) bool {
+func (l *line) endsFence(p image.Point, corner, a, b geom.Position) bool {
 	const cornerReach = 0.75 // a cell's corners, and no others, lie this near its centre
 	t := l.t
 	m := t.Moves

@@ -1,7 +1,8 @@
-package astar
+package anyangle
 
 import (
 	"cmp"
+	"image"
 	"slices"
 
 	"github.com/astar/astar/internal/geom"
@@ -13,8 +14,8 @@ import (
 
 // This file reduces a path to waypoints.
 
-func (g lines) smooth(c task.Checkpoint, path []Point) ([]Point, error) {
-	var route []Point
+func (g Lines) Smooth(c task.Checkpoint, path []image.Point) ([]image.Point, error) {
+	var route []image.Point
 	legs := make([]float64, len(path)) // legs[i] is the cost of the leg that ends at path[i]
 	first := 0                         // where the part since the last edge begins
 	for i, p := range path {
@@ -42,7 +43,7 @@ func (g lines) smooth(c task.Checkpoint, path []Point) ([]Point, error) {
 
 // dropNeedlessBends goes from each waypoint to the last that it can for no more. It
 // catches the bends that are needless only together.
-func (g lines) dropNeedlessBends(c task.Checkpoint, route []Point) []Point {
+func (g Lines) dropNeedlessBends(c task.Checkpoint, route []image.Point) []image.Point {
 	if len(route) < 3 {
 		return route
 	}
@@ -51,7 +52,7 @@ func (g lines) dropNeedlessBends(c task.Checkpoint, route []Point) []Point {
 		legs[i+1], _ = g.legCost(route[i], p)
 	}
 	sight := waypointSight{t: g.Terrain(), route: route}
-	kept := []Point{route[0]}
+	kept := []image.Point{route[0]}
 	for from := 0; from < len(route)-1 && c.Err() == nil; {
 		next := from + 1
 		for _, to := range sight.candidates(from) {
@@ -69,7 +70,7 @@ func (g lines) dropNeedlessBends(c task.Checkpoint, route []Point) []Point {
 // waypointSight rules out most pairs of waypoints by the walls of the bare grid.
 type waypointSight struct {
 	t       *grid.Terrain
-	route   []Point
+	route   []image.Point
 	indexes map[int32][]int // of the waypoints on each cell; nil until needed
 	flood   graph.BreadthFirst
 	found   []int
@@ -128,7 +129,7 @@ func (s *waypointSight) listNearby(from int) bool {
 
 // surelyHidden is a quick test for a wall on the line between two square cells. It looks
 // at the one cell in each column, or each row, whose middle the line passes.
-func surelyHidden(t *grid.Terrain, a, b Point) bool {
+func surelyHidden(t *grid.Terrain, a, b image.Point) bool {
 	if t.Moves.Hex() {
 		return false
 	}
@@ -152,7 +153,7 @@ func surelyHidden(t *grid.Terrain, a, b Point) bool {
 }
 
 // appendSmoothed appends the waypoints for a part of a path that takes no edge.
-func (g lines) appendSmoothed(c task.Checkpoint, route, points []Point, legs []float64) []Point {
+func (g Lines) appendSmoothed(c task.Checkpoint, route, points []image.Point, legs []float64) []image.Point {
 	if len(points) == 0 {
 		return route
 	}
@@ -181,7 +182,7 @@ func (g lines) appendSmoothed(c task.Checkpoint, route, points []Point, legs []f
 // nextWaypoint returns the index of a far point that one leg can reach from
 // points[from], and that leg's cost. It gallops: it doubles its stride while a
 // straight line will do and then halves it, so that a long leg takes few tests.
-func (g lines) nextWaypoint(points []Point, legs []float64, from int) (to int, cost float64) {
+func (g Lines) nextWaypoint(points []image.Point, legs []float64, from int) (to int, cost float64) {
 	last := len(points) - 1
 	to = from + 1
 	cost = legs[to]
@@ -211,7 +212,7 @@ func (g lines) nextWaypoint(points []Point, legs []float64, from int) (to int, c
 
 // replacesLegs returns the cost of a straight line, and whether it is clear and
 // no dearer than the legs that it would replace.
-func (g lines) replacesLegs(from, to Point, legs ...float64) (cost float64, ok bool) {
+func (g Lines) replacesLegs(from, to image.Point, legs ...float64) (cost float64, ok bool) {
 	if surelyHidden(g.Terrain(), from, to) {
 		return num.Inf, false
 	}
@@ -229,14 +230,14 @@ func (g lines) replacesLegs(from, to Point, legs ...float64) (cost float64, ok b
 	return cost, cost < num.Inf && !num.Exceeds(cost, total.G)
 }
 
-// turningPoints keeps the ends of a path, its bends, and both ends of any portal.
-func turningPoints(path []Point) []Point {
-	var turns []Point
-	var heading Point // of the last step; zero if its cells do not touch
+// TurningPoints keeps the ends of a path, its bends, and both ends of any portal.
+func TurningPoints(path []image.Point) []image.Point {
+	var turns []image.Point
+	var heading image.Point // of the last step; zero if its cells do not touch
 	for i, p := range path {
 		step := p.Sub(path[max(i-1, 0)])
 		switch {
-		case i > 0 && step == Point{}:
+		case i > 0 && step == image.Point{}:
 			continue
 		case i > 0 && step == heading:
 			turns[len(turns)-1] = p
@@ -245,7 +246,7 @@ func turningPoints(path []Point) []Point {
 		}
 		heading = step
 		if grid.DirectionOf(step) == grid.AnyDirection {
-			heading = Point{}
+			heading = image.Point{}
 		}
 	}
 	return turns

@@ -1,6 +1,7 @@
-package astar
+package anyangle
 
 import (
+	"image"
 	"math"
 
 	"github.com/astar/astar/internal/geom"
@@ -17,7 +18,7 @@ type cornerEngine struct {
 	scan        sightScan
 	cache       *sightCache
 	start, goal routeEnd
-	cells       [8]Point // room for those that the ends touch
+	cells       [8]image.Point // room for those that the ends touch
 }
 
 // The ends of a route have numbers that no vertex has.
@@ -94,7 +95,7 @@ func (e *cornerEngine) Expand(tree *search.Tree, vertex int32) error {
 
 // turn relaxes the lines from a corner into a quadrant that are taut: those whose
 // columns and rows, weighted, do not add up to less than 0.
-func (e *cornerEngine) turn(tree *search.Tree, vertex int32, corner Point, q quadrant, perColumn, perRow float64) {
+func (e *cornerEngine) turn(tree *search.Tree, vertex int32, corner image.Point, q quadrant, perColumn, perRow float64) {
 	table := e.scan.table
 	seen, extent := e.scan.seenFrom(e.cache, corner, q)
 	signs := q.signs()
@@ -104,7 +105,7 @@ func (e *cornerEngine) turn(tree *search.Tree, vertex int32, corner Point, q qua
 		gap := unpackOffset(o, rowBits)
 		columns, rows := float64(gap.X), float64(gap.Y)
 		if float64(columns*perColumn)+float64(rows*perRow) >= 0 {
-			e.reach(tree, vertex, corner.Add(Pt(gap.X*signs.X, gap.Y*signs.Y)), g+length(columns, rows))
+			e.reach(tree, vertex, corner.Add(image.Pt(gap.X*signs.X, gap.Y*signs.Y)), g+length(columns, rows))
 		}
 	}
 
@@ -116,7 +117,7 @@ func (e *cornerEngine) turn(tree *search.Tree, vertex int32, corner Point, q qua
 	}
 }
 
-func (e *cornerEngine) reach(tree *search.Tree, from int32, corner Point, g float64) {
+func (e *cornerEngine) reach(tree *search.Tree, from int32, corner image.Point, g float64) {
 	if vertex := e.scan.table.terrain.ID(corner); tree.Improves(vertex, g) {
 		h := length(e.goal.X-float64(corner.X), e.goal.Y-float64(corner.Y))
 		tree.Relax(vertex, from, num.StartLabel(g), search.Estimate{Cost: h})
@@ -147,7 +148,7 @@ func (e *cornerEngine) leaveStart(tree *search.Tree) {
 		origin := originOf(eye, q)
 		for _, o := range e.scan.lookAround(eye, q) {
 			gap := unpackOffset(o, e.scan.table.rowBits())
-			corner := origin.Add(Pt(gap.X*signs.X, gap.Y*signs.Y))
+			corner := origin.Add(image.Pt(gap.X*signs.X, gap.Y*signs.Y))
 			e.reach(tree, startVertex, corner, length(float64(corner.X)-eye.X, float64(corner.Y)-eye.Y))
 		}
 	}
