@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/astar/astar/internal/digraph"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/heap"
 	"github.com/astar/astar/internal/num"
@@ -25,7 +26,7 @@ type via struct {
 // A viaSearch offers a chooser the cheapest routes by way of some nodes and edges.
 type viaSearch struct {
 	h             *hierarchy
-	network       *edgeStore
+	network       *digraph.Store
 	starts, goals []graph.End
 	checkpoint    task.Checkpoint
 	chooser       *routeChooser
@@ -200,9 +201,9 @@ func (s *viaSearch) offerEdges() error {
 
 func (s *viaSearch) arcsAt(id int32, backward bool) []graph.Arc {
 	if backward {
-		return s.network.in.of(id)
+		return s.network.In.Of(id)
 	}
-	return s.network.out.of(id)
+	return s.network.Out.Of(id)
 }
 
 // edgeAlong follows a road from a node as far as the next junction. It returns the first
@@ -232,7 +233,7 @@ func (s *viaSearch) edgeAlong(id int32, a graph.Arc, backward bool) (v via, foun
 
 // turnsBack reports whether a cheapest way to an edge, or on from it, takes its reverse.
 func (s *viaSearch) turnsBack(v via) bool {
-	reverse := graph.CheapestTo(s.network.out.of(v.to), v.from).Cost
+	reverse := graph.CheapestTo(s.network.Out.Of(v.to), v.from).Cost
 	before := !num.Exceeds(s.fromStarts.of(v.to)+reverse, s.fromStarts.of(v.from))
 	after := !num.Exceeds(reverse+s.toGoals.of(v.from), s.toGoals.of(v.to))
 	return before || after
@@ -295,7 +296,7 @@ func (s *viaSearch) isThrough(id int32) bool {
 		}
 		return best.To
 	}
-	return nearest(s.network.in.of(id), &s.fromStarts) != nearest(s.network.out.of(id), &s.toGoals)
+	return nearest(s.network.In.Of(id), &s.fromStarts) != nearest(s.network.Out.Of(id), &s.toGoals)
 }
 
 // routeVia sets s.route to the cheapest route by way of v, and returns the indexes of v's ends in it.
@@ -315,7 +316,7 @@ func (s *viaSearch) routeVia(v via) (upTo, from int, err error) {
 	upTo = len(r.steps)
 	if v.to != v.from {
 		r.ids = append(r.ids, v.to)
-		r.steps = append(r.steps, graph.CheapestTo(s.network.out.of(v.from), v.to).Cost)
+		r.steps = append(r.steps, graph.CheapestTo(s.network.Out.Of(v.from), v.to).Cost)
 	}
 	from = len(r.steps)
 

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/digraph"
 	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/heap"
@@ -25,7 +26,7 @@ type hierarchy struct {
 	unpackings []unpacking  // by unpackingIndex
 
 	editlog.Lazy
-	network    *edgeStore
+	network    *digraph.Store
 	customized int // steps done; each stage of customization has one for each node
 
 	// The state of a repair.
@@ -59,8 +60,8 @@ func (u unpacking) edgeCost() float64 {
 }
 
 // buildHierarchy returns one for a network with its nodes in a given order, lowest first.
-func buildHierarchy(c task.Checkpoint, network *edgeStore, order []int32) (*hierarchy, error) {
-	shape, err := newHierarchyShape(c, network.edges, order)
+func buildHierarchy(c task.Checkpoint, network *digraph.Store, order []int32) (*hierarchy, error) {
+	shape, err := newHierarchyShape(c, network.Edges, order)
 	if err != nil {
 		return nil, err
 	}
@@ -69,13 +70,13 @@ func buildHierarchy(c task.Checkpoint, network *edgeStore, order []int32) (*hier
 }
 
 // update brings the costs up to date with the network's.
-func (h *hierarchy) update(c task.Checkpoint) error { return h.Need(c, &h.network.log, h) }
+func (h *hierarchy) update(c task.Checkpoint) error { return h.Need(c, &h.network.Log, h) }
 
 // has is false for none, and for a node added since, which has no edges.
 func (h *hierarchy) has(id int32) bool { return uint(id) < uint(len(h.rankOf)) }
 
 // newHierarchy returns a hierarchy that is yet to be customized.
-func newHierarchy(s *hierarchyShape, network *edgeStore) *hierarchy {
+func newHierarchy(s *hierarchyShape, network *digraph.Store) *hierarchy {
 	n := len(s.heads)
 	return &hierarchy{
 		hierarchyShape: s,
@@ -86,7 +87,7 @@ func newHierarchy(s *hierarchyShape, network *edgeStore) *hierarchy {
 }
 
 // CloneFor copies a hierarchy that is up to date, for a clone of its network.
-func (h *hierarchy) CloneFor(network *edgeStore) *hierarchy {
+func (h *hierarchy) CloneFor(network *digraph.Store) *hierarchy {
 	clone := &hierarchy{
 		hierarchyShape: h.hierarchyShape,
 		network:        network,
@@ -95,7 +96,7 @@ func (h *hierarchy) CloneFor(network *edgeStore) *hierarchy {
 		customized:     h.customized,
 	}
 	clone.endRepair()
-	clone.MarkCurrent(&network.log)
+	clone.MarkCurrent(&network.Log)
 	return clone
 }
 
@@ -116,7 +117,7 @@ func (h *hierarchy) Follow(edits []editlog.Edit) bool {
 		if e.Detail == graph.None {
 			continue
 		}
-		if tail, head := h.endsOf(h.network.edges[e.Detail]); tail != head {
+		if tail, head := h.endsOf(h.network.Edges[e.Detail]); tail != head {
 			h.enqueue(&h.inDoubt, tail, h.findArc(tail, head))
 		}
 	}
@@ -149,7 +150,7 @@ const workPerNode = 4
 // customizeSome does one chunk of a full customization.
 func (h *hierarchy) customizeSome() {
 	n := len(h.nodeAt)
-	out := &h.network.out
+	out := &h.network.Out
 	for work := 0; work < 16*threshold.Chunk && !h.complete(); h.customized++ {
 		stage := h.customized / n
 		v := int32(h.customized % n)
@@ -160,7 +161,7 @@ func (h *hierarchy) customizeSome() {
 		case closingArcs:
 			h.closeArcs(first, end)
 		case offeringEdges:
-			for _, edge := range out.of(h.nodeAt[v]) {
+			for _, edge := range out.Of(h.nodeAt[v]) {
 				if w := h.rankOf[edge.To]; w > v {
 					h.offerEdge(h.findArc(v, w), up, edge)
 				} else if w < v {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/astar/astar/internal/digraph"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
@@ -18,7 +19,7 @@ import (
 // orderNodes returns the nodes from the lowest rank to the highest. Bends and dead
 // ends go lowest. The rest, the core, is ordered by nested dissection: a small
 // separator ranks above the parts that it separates, and so on within each part.
-func orderNodes(ctx context.Context, nodes int, edges []edgeRecord, progress func(ordered int)) ([]int32, error) {
+func orderNodes(ctx context.Context, nodes int, edges []digraph.Edge, progress func(ordered int)) ([]int32, error) {
 	g := simpleGraph(nodes, edges)
 	p := newPeeler(&g)
 	if err := p.peelAll(ctx); err != nil {
@@ -43,12 +44,12 @@ func orderNodes(ctx context.Context, nodes int, edges []edgeRecord, progress fun
 }
 
 // simpleGraph drops directions, loops and parallel edges. Each list is sorted.
-func simpleGraph(nodes int, edges []edgeRecord) graph.AdjacencyLists {
+func simpleGraph(nodes int, edges []digraph.Edge) graph.AdjacencyLists {
 	g := graph.ListsOf(nodes, func(yield func(v, w int32)) {
 		for _, e := range edges {
-			if e.from != e.to {
-				yield(e.from, e.to)
-				yield(e.to, e.from)
+			if e.From != e.To {
+				yield(e.From, e.To)
+				yield(e.To, e.From)
 			}
 		}
 	})
@@ -239,7 +240,7 @@ func breadthFirstOver(nodes int) graph.BreadthFirst {
 	return search
 }
 
-// componentOf adds to a search all that first reaches without entering the
+// ComponentOf adds to a search all that first reaches without entering the
 // separator, and returns those nodes.
 func componentOf(g *graph.AdjacencyLists, first int32, separator []bool, search *graph.BreadthFirst) []int32 {
 	before := len(search.Members)

@@ -139,7 +139,7 @@ type datedPotentials struct {
 // to returns the potentials for a goal, on a hierarchy that is up to date.
 func (g *goalPotentials) to(goal int32, h *hierarchy) *potentials {
 	p := g.byGoal.Get(goal)
-	if p != nil && p.h == h && p.cursor == h.network.log.Count {
+	if p != nil && p.h == h && p.cursor == h.network.Log.Count {
 		return &p.potentials
 	}
 	if p == nil {
@@ -150,7 +150,7 @@ func (g *goalPotentials) to(goal int32, h *hierarchy) *potentials {
 		}
 		g.byGoal.Put(goal, p)
 	}
-	p.cursor = h.network.log.Count
+	p.cursor = h.network.Log.Count
 	p.aim(h, up, []graph.End{{ID: goal}})
 	return &p.potentials
 }

@@ -66,10 +66,10 @@ func (h *hierarchy) enqueue(reason *graph.IDSet, tail, shortcut int32) {
 func (h *hierarchy) recompute(tail, shortcut int32) (changed bool) {
 	before := h.weightsOf(shortcut)
 	head := h.heads[shortcut]
-	out := &h.network.out
+	out := &h.network.Out
 	h.closeArcs(shortcut, shortcut+1)
-	h.offerEdge(shortcut, up, out.cheapest(h.nodeAt[tail], h.nodeAt[head]))
-	h.offerEdge(shortcut, down, out.cheapest(h.nodeAt[head], h.nodeAt[tail]))
+	h.offerEdge(shortcut, up, out.Cheapest(h.nodeAt[tail], h.nodeAt[head]))
+	h.offerEdge(shortcut, down, out.Cheapest(h.nodeAt[head], h.nodeAt[tail]))
 	for _, v := range h.lower.Of(tail) {
 		if toHead := h.findArc(v, head); h.heads[toHead] == head {
 			toTail := h.findArc(v, tail)

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/digraph"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
@@ -35,7 +36,7 @@ type hierarchyShape struct {
 
 // newHierarchyShape returns the shape for an order of the nodes. Any order gives
 // right answers; a good one gives few arcs.
-func newHierarchyShape(c task.Checkpoint, edges []edgeRecord, order []int32) (*hierarchyShape, error) {
+func newHierarchyShape(c task.Checkpoint, edges []digraph.Edge, order []int32) (*hierarchyShape, error) {
 	s := &hierarchyShape{nodeAt: order, rankOf: graph.Inverse(order)}
 	if err := s.contract(c, edges); err != nil {
 		return nil, err
@@ -56,7 +57,7 @@ func newHierarchyShape(c task.Checkpoint, edges []edgeRecord, order []int32) (*h
 
 // contract makes the shortcut arcs. Those of a node go to the higher nodes that
 // it shares an edge with, and to the other heads of its children's arcs.
-func (s *hierarchyShape) contract(c task.Checkpoint, edges []edgeRecord) error {
+func (s *hierarchyShape) contract(c task.Checkpoint, edges []digraph.Edge) error {
 	n := len(s.nodeAt)
 	budget := budgetFor(n, len(edges))
 	higher := s.higherByEdge(edges)
@@ -105,7 +106,7 @@ func (s *hierarchyShape) contract(c task.Checkpoint, edges []edgeRecord) error {
 }
 
 // higherByEdge lists, for each rank, the higher ones that it shares an edge with.
-func (s *hierarchyShape) higherByEdge(edges []edgeRecord) graph.AdjacencyLists {
+func (s *hierarchyShape) higherByEdge(edges []digraph.Edge) graph.AdjacencyLists {
 	return graph.ListsOf(len(s.nodeAt), func(yield func(v, w int32)) {
 		for _, e := range edges {
 			if tail, head := s.endsOf(e); tail != head {
@@ -146,8 +147,8 @@ func (s *hierarchyShape) parentOf(v int32) int32 {
 }
 
 // endsOf returns the ranks of an edge's ends, the lower first.
-func (s *hierarchyShape) endsOf(e edgeRecord) (tail, head int32) {
-	a, b := s.rankOf[e.from], s.rankOf[e.to]
+func (s *hierarchyShape) endsOf(e digraph.Edge) (tail, head int32) {
+	a, b := s.rankOf[e.From], s.rankOf[e.To]
 	return min(a, b), max(a, b)
 }
 

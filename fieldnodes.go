@@ -153,7 +153,7 @@ type editHost[N comparable] interface {
 
 func (n *Network[N]) endsOfEdit(e editlog.Edit) [2]N {
 	base := n.base()
-	return [2]N{base.table.Nodes[e.Node], base.table.Nodes[base.roads.edges[e.Detail].to]}
+	return [2]N{base.table.Nodes[e.Node], base.table.Nodes[base.roads.Edges[e.Detail].To]}
 }
 
 func (n *Network[N]) neighbourhood(node N) []N { return []N{node} }

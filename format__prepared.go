@@ -16,7 +16,7 @@ var preparedFrame = frame{name: "astarcch", version: 1, what: "prepared network"
 func writePrepared(w io.Writer, n *roadNetwork) error {
 	data := preparedHeader(n)
 	order := n.prepared.nodeAt
-	for rank := range int32(n.size()) {
+	for rank := range int32(n.Size()) {
 		id := rank // a node added since has no edges, so may go anywhere
 		if int(rank) < len(order) {
 			id = order[rank]
@@ -32,13 +32,13 @@ func writePrepared(w io.Writer, n *roadNetwork) error {
 // preparedHeader returns all that comes before the order: the start of the frame,
 // and what tells this network's nodes and edges from another's.
 func preparedHeader(n *roadNetwork) []byte {
-	ends := make([]byte, 0, 8*len(n.edges))
-	for _, e := range n.edges {
-		ends = binary.LittleEndian.AppendUint64(ends, uint64(e.from)|uint64(e.to)<<32)
+	ends := make([]byte, 0, 8*len(n.Edges))
+	for _, e := range n.Edges {
+		ends = binary.LittleEndian.AppendUint64(ends, uint64(e.From)|uint64(e.To)<<32)
 	}
 	header := preparedFrame.begin()
-	header = binary.LittleEndian.AppendUint32(header, uint32(n.size()))
-	header = binary.LittleEndian.AppendUint32(header, uint32(len(n.edges)))
+	header = binary.LittleEndian.AppendUint32(header, uint32(n.Size()))
+	header = binary.LittleEndian.AppendUint32(header, uint32(len(n.Edges)))
 	return binary.LittleEndian.AppendUint32(header, crc32.ChecksumIEEE(ends))
 }
 
@@ -63,7 +63,7 @@ func endedEarly(err error) bool { return err == io.EOF || err == io.ErrUnexpecte
 // readOrder reads and checks what WritePrepared wrote, and returns the nodes by rank.
 func readOrder(n *roadNetwork, r io.Reader) ([]int32, error) {
 	want := preparedHeader(n)
-	data := make([]byte, len(want)+4*n.size()+crc32.Size)
+	data := make([]byte, len(want)+4*n.Size()+crc32.Size)
 	header, rest := data[:len(want)], data[len(want):]
 
 	// Data of another format or version is named as that, even if it is short.
@@ -84,7 +84,7 @@ func readOrder(n *roadNetwork, r io.Reader) ([]int32, error) {
 	if _, err := preparedFrame.open(data); err != nil {
 		return nil, err
 	}
-	return decodeOrder(rest, n.size())
+	return decodeOrder(rest, n.Size())
 }
 
 // otherNetworkError describes a header that is not this network's.
@@ -94,7 +94,7 @@ func otherNetworkError(n *roadNetwork, header []byte) error {
 	edges := binary.LittleEndian.Uint32(counts[4:])
 	return fmt.Errorf("the data is damaged or from another network: "+
 		"its %d nodes and %d edges are not this one's %d and %d, in the same order",
-		nodes, edges, n.size(), len(n.edges))
+		nodes, edges, n.Size(), len(n.Edges))
 }
 
 // decodeOrder reads a permutation of so many nodes.

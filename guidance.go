@@ -111,7 +111,7 @@ type landmarkHost[N comparable] interface {
 }
 
 func (n *Network[N]) adopt(l *landmarkSet) *landmarkSet {
-	return n.base().kin.adopt(l, &n.base().roads.edgeStore)
+	return n.base().kin.adopt(l, &n.base().roads.Store)
 }
 
 func (l *Landmarks[N]) describe(g *guidance[N], c *session[N]) error {

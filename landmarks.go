@@ -89,7 +89,7 @@ func (n *Network[N]) Landmarks(ctx context.Context, opts LandmarkOptions) (*Land
 		return nil, errNilContext
 	}
 	n = n.base()
-	set, err := landmarksOfNetwork(ctx, &n.roads.edgeStore, &n.kin, landmarkOptions(opts))
+	set, err := landmarksOfNetwork(ctx, &n.roads.Store, &n.kin, landmarkOptions(opts))
 	if err != nil {
 		return nil, err
 	}

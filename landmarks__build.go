@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/digraph"
 	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
@@ -40,24 +41,24 @@ func landmarksOfGrid(ctx context.Context, t *grid.Terrain, opts landmarkOptions)
 }
 
 // landmarksOfNetwork builds a set that its family can share.
-func landmarksOfNetwork(ctx context.Context, n *edgeStore, kin *kinship, opts landmarkOptions) (*landmarkSet, error) {
+func landmarksOfNetwork(ctx context.Context, n *digraph.Store, kin *kinship, opts landmarkOptions) (*landmarkSet, error) {
 	arcs := func(dst []graph.Arc, id int32, backward bool) []graph.Arc {
-		return append(dst, n.edgesFor(backward).of(id)...)
+		return append(dst, n.EdgesFor(backward).Of(id)...)
 	}
-	table, err := buildLandmarks(ctx, arcGraph{n.size(), twoWay(ctx, n), arcs}, opts)
+	table, err := buildLandmarks(ctx, arcGraph{n.Size(), twoWay(ctx, n), arcs}, opts)
 	if err != nil {
 		return nil, err
 	}
-	return &landmarkSet{table, watchCosts(&n.log, n), kin.ownFamily(), container.NewSerial()}, nil
+	return &landmarkSet{table, watchCosts(&n.Log, n), kin.ownFamily(), container.NewSerial()}, nil
 }
 
 // TwoWay reports whether every edge has a twin of equal cost going back.
-func twoWay(ctx context.Context, n *edgeStore) bool {
+func twoWay(ctx context.Context, n *digraph.Store) bool {
 	compareArcs := func(a, b graph.Arc) int { return cmp.Or(cmp.Compare(a.To, b.To), cmp.Compare(a.Cost, b.Cost)) }
 	var out, in []graph.Arc
-	for id := range int32(n.size()) {
-		out = append(out[:0], n.out.of(id)...)
-		in = append(in[:0], n.in.of(id)...)
+	for id := range int32(n.Size()) {
+		out = append(out[:0], n.Out.Of(id)...)
+		in = append(in[:0], n.In.Of(id)...)
 		slices.SortFunc(out, compareArcs)
 		slices.SortFunc(in, compareArcs)
 		if slices.CompareFunc(out, in, compareArcs) != 0 || ctx.Err() != nil {

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/digraph"
 	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/num"
@@ -46,8 +47,8 @@ func (k *kinship) join(original *kinship) { k.family.Store(original.ownFamily())
 
 // adopt returns a set as it serves a network. One from another of its family does so with
 // a watch of its own, which takes one pass over the edges to set up.
-func (k *kinship) adopt(l *landmarkSet, n *edgeStore) *landmarkSet {
-	if l.family == nil || l.family != k.family.Load() || l.watch.log == &n.log {
+func (k *kinship) adopt(l *landmarkSet, n *digraph.Store) *landmarkSet {
+	if l.family == nil || l.family != k.family.Load() || l.watch.log == &n.Log {
 		return l
 	}
 	k.mutex.Lock()
@@ -56,9 +57,9 @@ func (k *kinship) adopt(l *landmarkSet, n *edgeStore) *landmarkSet {
 		return own
 	}
 	judge := tableJudge{n, &l.table}
-	own := &landmarkSet{table: l.table, watch: watchCosts(&n.log, judge)}
-	for edge, record := range n.edges {
-		if key, fallen := judge.HasFallen(editlog.CostKey{Node: record.from, Detail: int32(edge)}, nil); fallen {
+	own := &landmarkSet{table: l.table, watch: watchCosts(&n.Log, judge)}
+	for edge, record := range n.Edges {
+		if key, fallen := judge.HasFallen(editlog.CostKey{Node: record.From, Detail: int32(edge)}, nil); fallen {
 			own.watch.fallen[key] = true
 		}
 	}
@@ -70,12 +71,12 @@ func (k *kinship) adopt(l *landmarkSet, n *edgeStore) *landmarkSet {
 // A tableJudge has no record of the costs that a table was made from. It needs none, as
 // the table is safe while no edge costs less than the bound between its ends.
 type tableJudge struct {
-	*edgeStore
+	*digraph.Store
 	table *estimate.LandmarkTable
 }
 
 func (j tableJudge) HasFallen(key editlog.CostKey, _ func(editlog.CostKey) float64) (editlog.CostKey, bool) {
-	from, to := key.Node, j.edges[key.Detail].to
+	from, to := key.Node, j.Edges[key.Detail].To
 	least := num.Inf
 	if j.table.Knows(from) && j.table.Knows(to) {
 		least = j.table.Bound(from, to)

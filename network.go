@@ -87,7 +87,7 @@ func (n *Network[N]) AddNode(node N) error {
 	case node != node:
 		return fmt.Errorf("%w: node %v holds a NaN", ErrOutOfBounds, node)
 	case n.number(node) == graph.None:
-		n.roads.beginAddition()
+		n.roads.BeginAddition()
 		n.intern(node)
 	}
 	return nil
@@ -106,7 +106,7 @@ func (n *Network[N]) AddEdge(from, to N, cost float64) error {
 	case from != from || to != to:
 		return fmt.Errorf("%w: an end of the edge from %v to %v holds a NaN", ErrOutOfBounds, from, to)
 	}
-	n.roads.beginAddition()
+	n.roads.BeginAddition()
 	a := n.intern(from)
 	b := n.intern(to)
 	n.roads.addEdge(a, b, cost)
@@ -135,7 +135,7 @@ func (n *Network[N]) intern(node N) int32 {
 		n.sharesTable.Store(false)
 	}
 	id := n.table.Intern(node)
-	n.roads.cover(id)
+	n.roads.Cover(id)
 	return id
 }
 
@@ -149,7 +149,7 @@ func (n *Network[N]) SetCost(from, to N, cost float64) error {
 	if !(cost >= 0) {
 		return invalidEdge(from, to, cost)
 	}
-	if a := n.number(from); a == graph.None || !n.roads.repriceBetween(a, n.number(to), cost) {
+	if a := n.number(from); a == graph.None || !n.roads.RepriceBetween(a, n.number(to), cost) {
 		return fmt.Errorf("%w: the network has no edge from %v to %v", ErrOutOfBounds, from, to)
 	}
 	return nil
@@ -168,7 +168,7 @@ func (n *Network[N]) SetEdgeCost(edge int, cost float64) error {
 	if !(cost >= 0) {
 		return fmt.Errorf("%w: edge %d, from %v to %v, cannot cost %v", ErrInvalidCost, edge, from, e.To, cost)
 	}
-	n.roads.reprice(int32(edge), cost)
+	n.roads.Reprice(int32(edge), cost)
 	return nil
 }
 
@@ -196,7 +196,7 @@ func (n *Network[N]) EdgeCount() int {
 	if n == nil {
 		return 0
 	}
-	return len(n.base().roads.edges)
+	return len(n.base().roads.Edges)
 }
 
 // Edge returns the edge with a given number, and the node that it leaves. On a view, its
@@ -206,12 +206,12 @@ func (n *Network[N]) Edge(edge int) (from N, e Edge[N], err error) {
 		return from, e, fmt.Errorf("%w: there is no edge %d; the network has %d", ErrOutOfBounds, edge, n.EdgeCount())
 	}
 	base := n.base()
-	record := base.roads.edges[edge]
-	cost, bad := n.rules().Cost(base.roads.arcOf(int32(edge)))
+	record := base.roads.Edges[edge]
+	cost, bad := n.rules().Cost(base.roads.ArcOf(int32(edge)))
 	if bad != nil {
 		err = bad.errorOn(&base.roads, base.name)
 	}
-	return base.table.Nodes[record.from], Edge[N]{base.table.Nodes[record.to], cost}, err
+	return base.table.Nodes[record.From], Edge[N]{base.table.Nodes[record.To], cost}, err
 }
 
 // EdgesFrom yields the numbers of the edges that leave a node, open or closed, in the
@@ -222,7 +222,7 @@ func (n *Network[N]) EdgesFrom(node N) iter.Seq[int] {
 		if id == graph.None {
 			return
 		}
-		for _, a := range n.base().roads.out.of(id) {
+		for _, a := range n.base().roads.Out.Of(id) {
 			if !yield(int(a.Tag)) {
 				return
 			}
@@ -242,7 +242,7 @@ func (n *Network[N]) EdgesAlong(nodes []N) ([]int, error) {
 		}
 		if i > 0 {
 			base := n.base()
-			best, bad := n.rules().cheapestTo(base.roads.out.of(from), to)
+			best, bad := n.rules().cheapestTo(base.roads.Out.Of(from), to)
 			if bad != nil {
 				return nil, bad.errorOn(&base.roads, base.name)
 			}
@@ -284,7 +284,7 @@ func (n *Network[N]) Clone() *Network[N] {
 func (n *Network[N]) AppendEdges(dst []Edge[N], from N) []Edge[N] {
 	if id := n.number(from); id != graph.None {
 		base := n.base()
-		for _, a := range base.roads.out.of(id) {
+		for _, a := range base.roads.Out.Of(id) {
 			if cost, _ := n.rules().Cost(a); cost != num.Inf { // a bad rule shows as NaN
 				dst = append(dst, Edge[N]{base.table.Nodes[a.To], cost})
 			}

@@ -23,7 +23,7 @@ func (a *networkAim) aim(c task.Checkpoint, n *roadNetwork, goals []graph.End) e
 		return err
 	}
 	a.network = n
-	a.cursor = n.log.Count
+	a.cursor = n.Log.Count
 	a.offNetwork = num.Inf
 	known, others := container.Partition(goals, func(goal graph.End) bool { return h.has(goal.ID) })
 	for _, goal := range others {
@@ -41,7 +41,7 @@ func (a *networkAim) estimate(id int32) (float64, bool) {
 	switch n := a.network; {
 	case n == nil:
 		return 0, true
-	case n.log.Count != a.cursor || !n.prepared.has(id):
+	case n.Log.Count != a.cursor || !n.prepared.has(id):
 		return 0, false
 	}
 	return min(a.potentials.of(id), a.offNetwork), true

@@ -62,7 +62,7 @@ func (s *hierarchySolver) query(c task.Checkpoint) (search.Result, error) {
 		cost += step
 	}
 	cost += goal.Cost
-	mayHaveOverflowed := n.sumsMayOverflow() || start.Cost+goal.Cost > num.Vast
+	mayHaveOverflowed := n.SumsMayOverflow() || start.Cost+goal.Cost > num.Vast
 	switch {
 	case cost == num.Inf || !found && mayHaveOverflowed:
 		return path, search.ErrFallBack
@@ -93,7 +93,7 @@ func (s *networkSpace) untouchedByRule(from int32, ids []int32, steps []float64)
 func (s *networkSpace) solveAll(c task.Checkpoint, starts, goals []graph.End, costs [][]float64) error {
 	n := s.network
 	bound := s.request.Bound
-	if s.request.Plain || s.rule != nil || n.sumsMayOverflow() || !s.hierarchyHas(starts) || !s.hierarchyHas(goals) {
+	if s.request.Plain || s.rule != nil || n.SumsMayOverflow() || !s.hierarchyHas(starts) || !s.hierarchyHas(goals) {
 		return search.ErrDeclined
 	}
 	if err := n.prepared.update(c); err != nil {
@@ -101,7 +101,7 @@ func (s *networkSpace) solveAll(c task.Checkpoint, starts, goals []graph.End, co
 	}
 	return n.prepared.eachPair(c, new(upwardSearcher), starts, goals, func(start, goal int, cost float64) {
 		// A sum over shortcut arcs does not say how many steps it has, so allow the most.
-		if cost > bound && !(num.Label{G: cost}).Fits(bound, n.size()) {
+		if cost > bound && !(num.Label{G: cost}).Fits(bound, n.Size()) {
 			cost = num.Inf
 		}
 		costs[start][goal] = cost

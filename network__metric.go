@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/astar/astar/internal/container"
+	"github.com/astar/astar/internal/digraph"
 	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/geom"
@@ -44,8 +45,8 @@ func (n *roadNetwork) scaleMetric(c task.Checkpoint, g *estimate.Guide, nodes lo
 	cache.Lock()
 	m := cache.kept.Get(g.MetricKey)
 	if m == nil {
-		m = &scaledMetric{metric: g.Metric, network: &n.edgeStore}
-		cache.kept.MakeRoom(g.MetricKey, bytesPerNode*int64(n.size()+1))
+		m = &scaledMetric{metric: g.Metric, network: &n.Store}
+		cache.kept.MakeRoom(g.MetricKey, bytesPerNode*int64(n.Size()+1))
 		cache.kept.Put(g.MetricKey, m)
 	}
 	cache.Unlock()
@@ -59,7 +60,7 @@ type scaledMetric struct {
 	metric geom.Metric
 
 	editlog.Lazy
-	network   *edgeStore
+	network   *digraph.Store
 	positions []geom.Position // by node
 	ratios    []float64       // by node: the lowest ratio among the edges that leave it
 	least     num.CostTree    // over ratios
@@ -77,10 +78,10 @@ func (m *scaledMetric) scale() float64 {
 
 // CatchUp does not keep the locator, which is the user's. If that is nil, it fails on a new node.
 func (m *scaledMetric) catchUp(c task.Checkpoint, nodes locator) error {
-	if m.Current(&m.network.log) {
+	if m.Current(&m.network.Log) {
 		return nil
 	}
-	return m.Need(c, &m.network.log, &metricBuilder{m, nodes})
+	return m.Need(c, &m.network.Log, &metricBuilder{m, nodes})
 }
 
 type metricBuilder struct {
@@ -112,7 +113,7 @@ func (m *metricBuilder) Advance() (done bool, err error) {
 	if !located {
 		return false, err
 	}
-	if size := m.network.size(); len(m.ratios) <= size {
+	if size := m.network.Size(); len(m.ratios) <= size {
 		room := size + size/4 + 1 // so that not every new node starts the work again
 		m.ratios = slices.Repeat([]float64{num.Inf}, room)
 		m.least = num.EmptyCostTree(room)
@@ -123,7 +124,7 @@ func (m *metricBuilder) Advance() (done bool, err error) {
 
 // locateSome finds the positions of one chunk of nodes.
 func (m *metricBuilder) locateSome() (done bool, err error) {
-	for work := 0; len(m.positions) < m.network.size(); work++ {
+	for work := 0; len(m.positions) < m.network.Size(); work++ {
 		if work == threshold.Chunk {
 			return false, nil
 		}
@@ -146,7 +147,7 @@ func (m *scaledMetric) rateSome() (done bool) {
 		case last >= 0:
 			m.rate(m.changed[last])
 			m.changed = m.changed[:last]
-		case m.rated < m.network.size():
+		case m.rated < m.network.Size():
 			m.rate(int32(m.rated))
 			m.rated++
 		default:
@@ -159,7 +160,7 @@ func (m *scaledMetric) rateSome() (done bool) {
 // rate works out the ratio of one node.
 func (m *scaledMetric) rate(id int32) {
 	least := num.Inf
-	for _, a := range m.network.out.of(id) {
+	for _, a := range m.network.Out.Of(id) {
 		ratio := a.Cost / m.metric.Between(m.positions[id], m.positions[a.To])
 		if ratio < least { // unlike min, this skips the NaN of 0/0
 			least = ratio
@@ -171,7 +172,7 @@ func (m *scaledMetric) rate(id int32) {
 }
 
 // CloneFor copies a metric that is up to date, for a clone of its network.
-func (m *scaledMetric) CloneFor(network *edgeStore) *scaledMetric {
+func (m *scaledMetric) CloneFor(network *digraph.Store) *scaledMetric {
 	clone := &scaledMetric{
 		metric:    m.metric,
 		network:   network,
@@ -180,7 +181,7 @@ func (m *scaledMetric) CloneFor(network *edgeStore) *scaledMetric {
 		least:     slices.Clone(m.least),
 		rated:     m.rated,
 	}
-	clone.MarkCurrent(&network.log)
+	clone.MarkCurrent(&network.Log)
 	return clone
 }
 
@@ -190,8 +191,8 @@ type metricCache struct {
 	kept container.WorkingSet[container.Serial, *scaledMetric]
 }
 
-// copyFrom copies the metrics of another network, for its clone.
-func (c *metricCache) copyFrom(other *metricCache, clone *edgeStore) {
+// CopyFrom copies the metrics of another network, for its clone.
+func (c *metricCache) copyFrom(other *metricCache, clone *digraph.Store) {
 	other.Lock()
 	c.kept.Extra = other.kept.Extra
 	entries := maps.Clone(other.kept.Entries)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync"
 
+	"github.com/astar/astar/internal/digraph"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
@@ -11,32 +12,32 @@ import (
 
 // A roadNetwork is a stored graph, with what has been derived from it. The zero value is empty.
 type roadNetwork struct {
-	edgeStore
+	digraph.Store
 	prepared  *hierarchy // or nil
 	metrics   metricCache
 	estimates sync.Pool // of *goalPotentials
 }
 
-// addEdge ends the preparation.
+// AddEdge ends the preparation.
 func (n *roadNetwork) addEdge(a, b int32, cost float64) {
 	n.prepared = nil
-	n.edgeStore.addEdge(a, b, cost)
+	n.Store.AddEdge(a, b, cost)
 }
 
-// copyFrom makes an empty network a clone. Catching up on the original spares each later clone the same work.
+// CopyFrom makes an empty network a clone. Catching up on the original spares each later clone the same work.
 func (n *roadNetwork) copyFrom(other *roadNetwork) {
-	n.edgeStore.copyFrom(&other.edgeStore)
-	n.metrics.copyFrom(&other.metrics, &n.edgeStore)
+	n.Store.CopyFrom(&other.Store)
+	n.metrics.copyFrom(&other.metrics, &n.Store)
 	if other.prepared != nil {
 		_ = other.prepared.update(task.Checkpoint{}) // which cannot fail
-		n.prepared = other.prepared.CloneFor(&n.edgeStore)
+		n.prepared = other.prepared.CloneFor(&n.Store)
 	}
 }
 
 // prepare builds the hierarchy, or repairs the one there is. Progress may be nil.
 func (n *roadNetwork) prepare(ctx context.Context, progress func(done, total int)) error {
 	// Ordering the nodes is most of the work, and the last step is the rest.
-	total := n.size() + 1
+	total := n.Size() + 1
 	reported := 0
 	report := func(done int) {
 		if done > reported && progress != nil {
@@ -56,28 +57,28 @@ func (n *roadNetwork) buildOrRepair(ctx context.Context, progress func(ordered i
 	if n.prepared != nil {
 		return n.prepared.update(c)
 	}
-	order, err := orderNodes(ctx, n.size(), n.edges, progress)
+	order, err := orderNodes(ctx, n.Size(), n.Edges, progress)
 	if err != nil {
 		return err
 	}
-	progress(n.size())
+	progress(n.Size())
 	return n.prepareInOrder(c, order)
 }
 
 // prepareInOrder builds the hierarchy with the nodes in a given order, lowest first.
 func (n *roadNetwork) prepareInOrder(c task.Checkpoint, order []int32) error {
-	h, err := buildHierarchy(c, &n.edgeStore, order)
+	h, err := buildHierarchy(c, &n.Store, order)
 	if err != nil {
 		return err
 	}
-	n.recordOther() // ends any paused search, which chose its engine without the hierarchy
+	n.RecordOther() // ends any paused search, which chose its engine without the hierarchy
 	n.prepared = h
 	return h.update(task.Checkpoint{})
 }
 
 // exactHierarchy returns the hierarchy, up to date, or nil if there is none or its sums may overflow.
 func (n *roadNetwork) exactHierarchy(c task.Checkpoint) (*hierarchy, error) {
-	if n.prepared == nil || n.sumsMayOverflow() {
+	if n.prepared == nil || n.SumsMayOverflow() {
 		return nil, nil
 	}
 	return n.prepared, n.prepared.update(c)

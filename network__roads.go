@@ -34,7 +34,7 @@ func (s *roadEngine) Adjust(p *search.Policy) {
 	r := s.request
 	// The hierarchy guides a search that it cannot answer.
 	wanted := !r.Plain && (r.FellBack || r.Job == search.EveryRoute) && r.GoalCount > 0
-	s.byPotentials = wanted && s.inHierarchy && !s.network.sumsMayOverflow() && r.Guide.Kind != estimate.ByUser && !r.Closest && !r.Counted()
+	s.byPotentials = wanted && s.inHierarchy && !s.network.SumsMayOverflow() && r.Guide.Kind != estimate.ByUser && !r.Closest && !r.Counted()
 	if s.byPotentials {
 		p.NeverReopens = false
 	} else if r.Guide.Kind == estimate.ByDefault || r.Unguided {
@@ -61,8 +61,8 @@ func (s *roadEngine) Expand(tree *search.Tree, id int32) error {
 	}
 	here := tree.LabelOf(id)
 	allowance := threshold.LongestRoad * num.OneIf(s.followsRoads)
-	edges := s.network.edgesFor(tree.Backward)
-	for _, a := range edges.of(id) {
+	edges := s.network.EdgesFor(tree.Backward)
+	for _, a := range edges.Of(id) {
 		if s.rule != nil && tree.Improves(a.To, here.Plus(a.Cost).G) { // or else no rule can help
 			a.Cost = s.costOf(a)
 		}
@@ -77,9 +77,9 @@ func (s *roadEngine) Expand(tree *search.Tree, id int32) error {
 // returns what is left of the allowance. Most nodes of a road map are only bends,
 // and so are spared the estimate and the queue.
 func (s *networkSpace) follow(tree *search.Tree, from, to int32, path num.Label, allowance int) int {
-	edges := s.network.edgesFor(tree.Backward)
+	edges := s.network.EdgesFor(tree.Backward)
 	for allowance > 0 && path.G <= tree.Budget && !tree.Goals.Has(to) {
-		onward := onlyWayOn(edges.of(to), from)
+		onward := onlyWayOn(edges.Of(to), from)
 		if onward == nil {
 			break
 		}
@@ -128,7 +128,7 @@ func (s *networkSpace) goalsAreCutOff(tree *search.Tree) bool {
 			s.lookBackAt = math.MaxInt
 			return false
 		}
-		for _, a := range s.network.in.of(id) {
+		for _, a := range s.network.In.Of(id) {
 			if s.costOf(a) < num.Inf {
 				s.upstream.Add(a.To)
 			}

@@ -23,9 +23,9 @@ type loweredEdge struct {
 
 // errorOn names the ends of the edge.
 func (e *loweredEdge) errorOn(n *roadNetwork, name func(id int32) string) error {
-	ends := n.edges[e.edge]
+	ends := n.Edges[e.edge]
 	return fmt.Errorf("%w: a rule changes the cost of edge %d (%s to %s) from %v to %v; it may only raise a cost",
-		fault.ErrInvalidCost, e.edge, name(ends.from), name(ends.to), e.cost, e.lowered)
+		fault.ErrInvalidCost, e.edge, name(ends.From), name(ends.To), e.cost, e.lowered)
 }
 
 // Cost returns that of an arc under all the rules. After a bad one it is NaN.

@@ -56,7 +56,7 @@ func (s *networkSpace) bind(r *search.Request, n *roadNetwork, rule *networkRule
 	s.request = r
 	s.network = n
 	s.rule = rule
-	s.editsSeen = n.log.Count
+	s.editsSeen = n.Log.Count
 	s.both.Bind(r, &s.roads)
 }
 
@@ -69,7 +69,7 @@ func (s *networkSpace) release() {
 	s.landmarks.Release()
 }
 
-func (s *networkSpace) Size() int                      { return s.network.size() }
+func (s *networkSpace) Size() int                      { return s.network.Size() }
 func (s *networkSpace) Alike(int32) (first, end int32) { return 0, 0 }
 func (s *networkSpace) Pause(*search.Tree) bool        { return s.rule != nil }
 
@@ -79,7 +79,7 @@ func (s *networkSpace) Screen() error {
 	s.answered = false
 	s.components = s.components[:0]
 	for _, start := range r.Starts {
-		s.components = append(s.components, s.network.componentOf(start.ID))
+		s.components = append(s.components, s.network.ComponentOf(start.ID))
 	}
 	slices.Sort(s.components)
 	if len(r.Goals) > 0 && !slices.ContainsFunc(r.Goals, s.joined) {
@@ -89,7 +89,7 @@ func (s *networkSpace) Screen() error {
 }
 
 func (s *networkSpace) joined(node graph.End) bool {
-	_, found := slices.BinarySearch(s.components, s.network.componentOf(node.ID))
+	_, found := slices.BinarySearch(s.components, s.network.ComponentOf(node.ID))
 	return found
 }
 
@@ -164,7 +164,7 @@ func (s *networkSpace) Estimate(id int32) (h search.Estimate) {
 
 // edited reports whether a callback has changed the network, whose arrays may
 // then no longer match the tree's.
-func (s *networkSpace) edited() bool { return s.network.log.Count != s.editsSeen }
+func (s *networkSpace) edited() bool { return s.network.Log.Count != s.editsSeen }
 
 // costOf returns the cost of an arc under any rule; +Inf after a fault.
 func (s *networkSpace) costOf(a graph.Arc) float64 {
@@ -189,7 +189,7 @@ func (s *networkSpace) refuse(bad *loweredEdge) {
 
 // StepCost returns the least cost among the edges from one node to another.
 func (s *networkSpace) stepCost(from, to int32) float64 {
-	best, bad := s.rule.cheapestTo(s.network.out.of(from), to)
+	best, bad := s.rule.cheapestTo(s.network.Out.Of(from), to)
 	if bad != nil {
 		s.refuse(bad)
 	}
@@ -200,7 +200,7 @@ func (s *networkSpace) AppendArcs(dst []graph.Arc, id int32, backward bool) ([]g
 	if s.edited() {
 		return dst, fault.ErrChanged
 	}
-	for _, a := range s.network.edgesFor(backward).of(id) {
+	for _, a := range s.network.EdgesFor(backward).Of(id) {
 		a.Cost = s.costOf(a)
 		if a.Cost < num.Inf {
 			dst = append(dst, a)
@@ -214,7 +214,7 @@ func (s *networkSpace) editedEnds(edits []editlog.Edit, nodes *graph.IDSet) {
 	for _, e := range edits {
 		if e.Node != graph.None {
 			nodes.Add(e.Node)
-			nodes.Add(s.network.edges[e.Detail].to)
+			nodes.Add(s.network.Edges[e.Detail].To)
 		}
 	}
 }

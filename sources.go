@@ -149,14 +149,14 @@ func (g *gridNodes) aimClosest(goals []Point, costs []float64) []Point {
 }
 
 func (n *Network[N]) is(g Graph[N]) bool { return g == Graph[N](n) }
-func (n *Network[N]) size() int          { return n.base().roads.size() }
+func (n *Network[N]) size() int          { return n.base().roads.Size() }
 func (n *Network[N]) reversible() bool   { return true }
 
 func (n *Network[N]) edits() *editlog.Log {
 	if n == nil {
 		return nil
 	}
-	return &n.base().roads.log
+	return &n.base().roads.Log
 }
 
 func (n *Network[N]) bind(c *session[N]) (nodeSource[N], search.Space, error) {

@@ -1,4 +1,4 @@
-package astar
+package digraph
 
 import (
 	"github.com/astar/astar/internal/container"
@@ -12,7 +12,7 @@ type adjacency struct {
 	arcs  []graph.Arc
 }
 
-func (a *adjacency) of(id int32) []graph.Arc {
+func (a *adjacency) Of(id int32) []graph.Arc {
 	s := a.spans[id]
 	return a.arcs[s.First : s.First+s.Count]
 }
@@ -24,7 +24,7 @@ func (a *adjacency) add(from int32, added graph.Arc) uint32 {
 	if full {
 		end := len(a.arcs)
 		a.arcs = container.Extend(a.arcs, end+max(2*int(s.Count), 2))
-		copy(a.arcs[end:], a.of(from))
+		copy(a.arcs[end:], a.Of(from))
 		s.First = uint32(end)
 	}
 	a.arcs[s.First+s.Count] = added
@@ -32,4 +32,4 @@ func (a *adjacency) add(from int32, added graph.Arc) uint32 {
 	return s.Count - 1
 }
 
-func (a *adjacency) cheapest(from, to int32) graph.Arc { return graph.CheapestTo(a.of(from), to) }
+func (a *adjacency) Cheapest(from, to int32) graph.Arc { return graph.CheapestTo(a.Of(from), to) }
