@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/cch"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
@@ -61,7 +62,7 @@ type finder struct {
 }
 
 // A hierarchySpace may have answered from a hierarchy.
-type hierarchySpace interface{ answeringHierarchy() *hierarchy }
+type hierarchySpace interface{ answeringHierarchy() *cch.Hierarchy }
 
 // otherRoutes returns the alternatives to the best route, in order of cost.
 func (s *finder) otherRoutes(ctx context.Context, best []int32) ([]route, error) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/astar/astar/internal/cch"
 	"github.com/astar/astar/internal/digraph"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/heap"
@@ -25,7 +26,7 @@ type via struct {
 
 // A viaSearch offers a chooser the cheapest routes by way of some nodes and edges.
 type viaSearch struct {
-	h             *hierarchy
+	h             *cch.Hierarchy
 	network       *digraph.Store
 	starts, goals []graph.End
 	checkpoint    task.Checkpoint
@@ -35,8 +36,8 @@ type viaSearch struct {
 	route     route       // the last one tried
 	passed    graph.IDSet // the nodes of all those tried
 
-	upward                                    upwardSearcher
-	fromStarts, toGoals, toMiddle, fromMiddle potentials
+	upward                                    cch.UpwardSearcher
+	fromStarts, toGoals, toMiddle, fromMiddle cch.Potentials
 }
 
 // viaSearches holds the idle ones, for their scratch memory.
@@ -48,8 +49,8 @@ func (s *viaSearch) release() {
 	s.network = nil
 	s.checkpoint = task.Checkpoint{}
 	s.chooser = nil
-	for _, p := range []*potentials{&s.fromStarts, &s.toGoals, &s.toMiddle, &s.fromMiddle} {
-		p.release()
+	for _, p := range []*cch.Potentials{&s.fromStarts, &s.toGoals, &s.toMiddle, &s.fromMiddle} {
+		p.Release()
 	}
 	viaSearches.Put(s)
 }
@@ -60,18 +61,18 @@ type ancestor struct {
 	ofBothEnds bool // every route must cross one of these
 }
 
-func offerViaRoutes(c task.Checkpoint, h *hierarchy, starts, goals []graph.End, chooser *routeChooser) error {
+func offerViaRoutes(c task.Checkpoint, h *cch.Hierarchy, starts, goals []graph.End, chooser *routeChooser) error {
 	v := viaSearches.Get().(*viaSearch)
 	defer v.release()
 	v.h = h
-	v.network = h.network
+	v.network = h.Network
 	v.starts = starts
 	v.goals = goals
 	v.checkpoint = c
 	v.chooser = chooser
 	v.ancestors = v.ancestors[:0]
-	v.toGoals.aim(h, up, goals)
-	v.fromStarts.aim(h, down, starts)
+	v.toGoals.Aim(h, cch.Up, goals)
+	v.fromStarts.Aim(h, cch.Down, starts)
 	v.listAncestors()
 	if err := v.offerNodes(); err != nil {
 		return err
@@ -93,13 +94,13 @@ func (s *viaSearch) listAncestors() {
 	const samples = 8
 	h := s.h
 	best := s.chooser.chosen[0].ids
-	common := h.commonAncestor(&s.upward, best[0], best[len(best)-1])
+	common := h.CommonAncestor(&s.upward, best[0], best[len(best)-1])
 	listed := &s.passed // which is not yet in use
 	listed.Reset()
 	for i := range samples + 1 {
 		sample := best[i*(len(best)-1)/samples]
-		for rank := h.rankOf[sample]; rank != graph.None && listed.Add(rank); rank = h.parentOf(rank) {
-			id := h.nodeAt[rank]
+		for rank := h.RankOf[sample]; rank != graph.None && listed.Add(rank); rank = h.ParentOf(rank) {
+			id := h.NodeAt[rank]
 			if s.costBy(via{from: id, to: id}) <= s.chooser.mostCost {
 				s.ancestors = append(s.ancestors, ancestor{id, i == 0 && rank >= common})
 			}
@@ -109,7 +110,7 @@ func (s *viaSearch) listAncestors() {
 
 // costBy returns the cost of the cheapest route by way of v.
 func (s *viaSearch) costBy(v via) float64 {
-	return s.fromStarts.of(v.from) + v.cost + s.toGoals.of(v.to)
+	return s.fromStarts.Of(v.from) + v.cost + s.toGoals.Of(v.to)
 }
 
 // aimAtMiddles readies keepsToMiddle for the routes chosen so far.
@@ -124,17 +125,17 @@ func (s *viaSearch) aimAtMiddles() {
 			left -= r.steps[i]
 		}
 		tail, head := r.ids[i], r.ids[i+1]
-		tails = append(tails, graph.End{ID: tail, Cost: r.steps[i] + s.toGoals.of(head)})
-		heads = append(heads, graph.End{ID: head, Cost: s.fromStarts.of(tail) + r.steps[i]})
+		tails = append(tails, graph.End{ID: tail, Cost: r.steps[i] + s.toGoals.Of(head)})
+		heads = append(heads, graph.End{ID: head, Cost: s.fromStarts.Of(tail) + r.steps[i]})
 	}
-	s.toMiddle.aim(s.h, up, tails)
-	s.fromMiddle.aim(s.h, down, heads)
+	s.toMiddle.Aim(s.h, cch.Up, tails)
+	s.fromMiddle.Aim(s.h, cch.Down, heads)
 }
 
 // keepsToMiddle reports whether a cheapest route by way of v takes the middle edge of
 // a chosen one, and so is likely to have too much in common with it.
 func (s *viaSearch) keepsToMiddle(v via) bool {
-	return !num.Exceeds(s.fromMiddle.of(v.from), s.fromStarts.of(v.from)) || !num.Exceeds(s.toMiddle.of(v.to), s.toGoals.of(v.to))
+	return !num.Exceeds(s.fromMiddle.Of(v.from), s.fromStarts.Of(v.from)) || !num.Exceeds(s.toMiddle.Of(v.to), s.toGoals.Of(v.to))
 }
 
 // viaLists queue vias by the cost of their routes, with the most promising list first.
@@ -152,7 +153,7 @@ func (s *viaSearch) enqueue(lists *viaLists, v via, at ancestor) {
 	case at.ofBothEnds:
 		list = 0
 	}
-	rank := s.h.rankOf[at.id]
+	rank := s.h.RankOf[at.id]
 	lists.queues[list].Offer(heap.Entry[float64]{Priority: s.costBy(v), Tie: uint32(rank), Item: int32(len(lists.vias))})
 	lists.vias = append(lists.vias, v)
 }
@@ -234,15 +235,15 @@ func (s *viaSearch) edgeAlong(id int32, a graph.Arc, backward bool) (v via, foun
 // turnsBack reports whether a cheapest way to an edge, or on from it, takes its reverse.
 func (s *viaSearch) turnsBack(v via) bool {
 	reverse := graph.CheapestTo(s.network.Out.Of(v.to), v.from).Cost
-	before := !num.Exceeds(s.fromStarts.of(v.to)+reverse, s.fromStarts.of(v.from))
-	after := !num.Exceeds(reverse+s.toGoals.of(v.from), s.toGoals.of(v.to))
+	before := !num.Exceeds(s.fromStarts.Of(v.to)+reverse, s.fromStarts.Of(v.from))
+	after := !num.Exceeds(reverse+s.toGoals.Of(v.from), s.toGoals.Of(v.to))
 	return before || after
 }
 
 // isDetour reports whether an edge is short, and on no cheapest path from the starts or to the goals.
 func (s *viaSearch) isDetour(v via) bool {
-	dearerToHead := num.Exceeds(s.fromStarts.of(v.from)+v.cost, s.fromStarts.of(v.to))
-	dearerFromTail := num.Exceeds(v.cost+s.toGoals.of(v.to), s.toGoals.of(v.from))
+	dearerToHead := num.Exceeds(s.fromStarts.Of(v.from)+v.cost, s.fromStarts.Of(v.to))
+	dearerFromTail := num.Exceeds(v.cost+s.toGoals.Of(v.to), s.toGoals.Of(v.from))
 	return v.cost < s.chooser.local && dearerToHead && dearerFromTail
 }
 
@@ -281,16 +282,16 @@ func (s *viaSearch) offer(lists *viaLists, worthTrying func(via) bool) error {
 
 // beats reports whether some path between two nodes costs less than so much.
 func (s *viaSearch) beats(from, to int32, cost float64) bool {
-	return num.Exceeds(cost, s.h.distance(&s.upward, from, to))
+	return num.Exceeds(cost, s.h.Distance(&s.upward, from, to))
 }
 
 // isThrough reports whether the best ways to and from a node do not share an edge, so
 // that a route by it does not turn back there. It is far quicker than finding that route.
 func (s *viaSearch) isThrough(id int32) bool {
-	nearest := func(arcs []graph.Arc, p *potentials) int32 {
+	nearest := func(arcs []graph.Arc, p *cch.Potentials) int32 {
 		best := graph.Arc{Cost: num.Inf, To: graph.None}
 		for _, a := range arcs {
-			if cost := a.Cost + p.of(a.To); cost < best.Cost {
+			if cost := a.Cost + p.Of(a.To); cost < best.Cost {
 				best = graph.Arc{Cost: cost, To: a.To}
 			}
 		}
@@ -304,11 +305,11 @@ func (s *viaSearch) routeVia(v via) (upTo, from int, err error) {
 	h := s.h
 	r := &s.route
 	tail, head := []graph.End{{ID: v.from}}, []graph.End{{ID: v.to}}
-	start, _, err := h.bestPair(s.checkpoint, &s.upward, s.starts, tail)
+	start, _, err := h.BestPair(s.checkpoint, &s.upward, s.starts, tail)
 	if err != nil {
 		return 0, 0, err
 	}
-	ids, steps, _ := h.route(&s.upward, start, tail[0])
+	ids, steps, _ := h.Route(&s.upward, start, tail[0])
 	r.startCost = start.Cost
 	r.ids = append(append(r.ids[:0], start.ID), ids...)
 	r.steps = append(r.steps[:0], steps...)
@@ -320,11 +321,11 @@ func (s *viaSearch) routeVia(v via) (upTo, from int, err error) {
 	}
 	from = len(r.steps)
 
-	_, goal, err := h.bestPair(s.checkpoint, &s.upward, head, s.goals)
+	_, goal, err := h.BestPair(s.checkpoint, &s.upward, head, s.goals)
 	if err != nil {
 		return 0, 0, err
 	}
-	ids, steps, _ = h.route(&s.upward, head[0], goal)
+	ids, steps, _ = h.Route(&s.upward, head[0], goal)
 	r.ids = append(r.ids, ids...)
 	r.steps = append(r.steps, steps...)
 	r.goalCost = goal.Cost

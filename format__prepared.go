@@ -15,7 +15,7 @@ var preparedFrame = frame{name: "astarcch", version: 1, what: "prepared network"
 // writePrepared saves the order of a hierarchy, in the format that docs/formats.md describes.
 func writePrepared(w io.Writer, n *roadNetwork) error {
 	data := preparedHeader(n)
-	order := n.prepared.nodeAt
+	order := n.prepared.NodeAt
 	for rank := range int32(n.Size()) {
 		id := rank // a node added since has no edges, so may go anywhere
 		if int(rank) < len(order) {

@@ -1,6 +1,7 @@
 package astar
 
 import (
+	"github.com/astar/astar/internal/cch"
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
@@ -11,7 +12,7 @@ import (
 type networkAim struct {
 	network    *roadNetwork // nil if it has no estimates to give
 	cursor     uint64       // in its log
-	potentials potentials
+	potentials cch.Potentials
 	offNetwork float64 // the least cost of a goal that it does not have
 }
 
@@ -25,13 +26,13 @@ func (a *networkAim) aim(c task.Checkpoint, n *roadNetwork, goals []graph.End) e
 	a.network = n
 	a.cursor = n.Log.Count
 	a.offNetwork = num.Inf
-	known, others := container.Partition(goals, func(goal graph.End) bool { return h.has(goal.ID) })
+	known, others := container.Partition(goals, func(goal graph.End) bool { return h.Has(goal.ID) })
 	for _, goal := range others {
 		if goal.ID == graph.None {
 			a.offNetwork = min(a.offNetwork, goal.Cost)
 		}
 	}
-	a.potentials.aim(h, up, known)
+	a.potentials.Aim(h, cch.Up, known)
 	return nil
 }
 
@@ -41,14 +42,14 @@ func (a *networkAim) estimate(id int32) (float64, bool) {
 	switch n := a.network; {
 	case n == nil:
 		return 0, true
-	case n.Log.Count != a.cursor || !n.prepared.has(id):
+	case n.Log.Count != a.cursor || !n.prepared.Has(id):
 		return 0, false
 	}
-	return min(a.potentials.of(id), a.offNetwork), true
+	return min(a.potentials.Of(id), a.offNetwork), true
 }
 
 // release lets go of the network.
 func (a *networkAim) release() {
 	a.network = nil
-	a.potentials.release()
+	a.potentials.Release()
 }

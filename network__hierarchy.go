@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/astar/astar/internal/cch"
 	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
@@ -17,7 +18,7 @@ import (
 // A hierarchySolver reads the answer off a prepared network's hierarchy.
 type hierarchySolver struct {
 	*networkSpace
-	upward upwardSearcher
+	upward cch.UpwardSearcher
 	ids    []int32
 }
 
@@ -48,15 +49,15 @@ func (s *hierarchySolver) Solve(ctx context.Context, within *search.Search) (sea
 func (s *hierarchySolver) query(c task.Checkpoint) (search.Result, error) {
 	n := s.network
 	r := s.request
-	if err := n.prepared.update(c); err != nil {
+	if err := n.prepared.Update(c); err != nil {
 		return search.Result{}, err
 	}
 	path := search.Result{Expanded: len(r.Starts) + len(r.Goals)}
-	start, goal, err := n.prepared.bestPair(c, &s.upward, r.Starts, r.Goals)
+	start, goal, err := n.prepared.BestPair(c, &s.upward, r.Starts, r.Goals)
 	if err != nil {
 		return path, err
 	}
-	ids, steps, found := n.prepared.route(&s.upward, start, goal)
+	ids, steps, found := n.prepared.Route(&s.upward, start, goal)
 	cost := start.Cost
 	for _, step := range steps {
 		cost += step
@@ -96,10 +97,10 @@ func (s *networkSpace) solveAll(c task.Checkpoint, starts, goals []graph.End, co
 	if s.request.Plain || s.rule != nil || n.SumsMayOverflow() || !s.hierarchyHas(starts) || !s.hierarchyHas(goals) {
 		return search.ErrDeclined
 	}
-	if err := n.prepared.update(c); err != nil {
+	if err := n.prepared.Update(c); err != nil {
 		return err
 	}
-	return n.prepared.eachPair(c, new(upwardSearcher), starts, goals, func(start, goal int, cost float64) {
+	return n.prepared.EachPair(c, new(cch.UpwardSearcher), starts, goals, func(start, goal int, cost float64) {
 		// A sum over shortcut arcs does not say how many steps it has, so allow the most.
 		if cost > bound && !(num.Label{G: cost}).Fits(bound, n.Size()) {
 			cost = num.Inf
@@ -115,7 +116,7 @@ func (s *networkSpace) isPrepared() bool { return s.network.prepared != nil }
 func (s *networkSpace) estimatesExactly() bool { return s.byPotentials }
 
 // answeringHierarchy returns the hierarchy if it has answered the query and no rule applies, or else nil.
-func (s *networkSpace) answeringHierarchy() *hierarchy {
+func (s *networkSpace) answeringHierarchy() *cch.Hierarchy {
 	if !s.answered || s.rule != nil {
 		return nil
 	}

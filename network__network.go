@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync"
 
+	"github.com/astar/astar/internal/cch"
 	"github.com/astar/astar/internal/digraph"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
@@ -13,9 +14,9 @@ import (
 // A roadNetwork is a stored graph, with what has been derived from it. The zero value is empty.
 type roadNetwork struct {
 	digraph.Store
-	prepared  *hierarchy // or nil
+	prepared  *cch.Hierarchy // or nil
 	metrics   metricCache
-	estimates sync.Pool // of *goalPotentials
+	estimates sync.Pool // of *GoalPotentials
 }
 
 // AddEdge ends the preparation.
@@ -29,7 +30,7 @@ func (n *roadNetwork) copyFrom(other *roadNetwork) {
 	n.Store.CopyFrom(&other.Store)
 	n.metrics.copyFrom(&other.metrics, &n.Store)
 	if other.prepared != nil {
-		_ = other.prepared.update(task.Checkpoint{}) // which cannot fail
+		_ = other.prepared.Update(task.Checkpoint{}) // which cannot fail
 		n.prepared = other.prepared.CloneFor(&n.Store)
 	}
 }
@@ -55,9 +56,9 @@ func (n *roadNetwork) prepare(ctx context.Context, progress func(done, total int
 func (n *roadNetwork) buildOrRepair(ctx context.Context, progress func(ordered int)) error {
 	c := task.Checkpoint{Ctx: ctx}
 	if n.prepared != nil {
-		return n.prepared.update(c)
+		return n.prepared.Update(c)
 	}
-	order, err := orderNodes(ctx, n.Size(), n.Edges, progress)
+	order, err := cch.OrderNodes(ctx, n.Size(), n.Edges, progress)
 	if err != nil {
 		return err
 	}
@@ -67,21 +68,21 @@ func (n *roadNetwork) buildOrRepair(ctx context.Context, progress func(ordered i
 
 // prepareInOrder builds the hierarchy with the nodes in a given order, lowest first.
 func (n *roadNetwork) prepareInOrder(c task.Checkpoint, order []int32) error {
-	h, err := buildHierarchy(c, &n.Store, order)
+	h, err := cch.Build(c, &n.Store, order)
 	if err != nil {
 		return err
 	}
 	n.RecordOther() // ends any paused search, which chose its engine without the hierarchy
 	n.prepared = h
-	return h.update(task.Checkpoint{})
+	return h.Update(task.Checkpoint{})
 }
 
 // exactHierarchy returns the hierarchy, up to date, or nil if there is none or its sums may overflow.
-func (n *roadNetwork) exactHierarchy(c task.Checkpoint) (*hierarchy, error) {
+func (n *roadNetwork) exactHierarchy(c task.Checkpoint) (*cch.Hierarchy, error) {
 	if n.prepared == nil || n.SumsMayOverflow() {
 		return nil, nil
 	}
-	return n.prepared, n.prepared.update(c)
+	return n.prepared, n.prepared.Update(c)
 }
 
 // estimate returns the cost of the cheapest path between two nodes, or 0 if no hierarchy can tell.
@@ -93,13 +94,13 @@ func (n *roadNetwork) estimate(from, goal int32) float64 {
 	switch {
 	case h == nil:
 		return 0
-	case !h.has(goal):
+	case !h.Has(goal):
 		return num.Inf
 	}
-	goals, _ := n.estimates.Get().(*goalPotentials)
+	goals, _ := n.estimates.Get().(*cch.GoalPotentials)
 	if goals == nil {
-		goals = new(goalPotentials)
+		goals = new(cch.GoalPotentials)
 	}
 	defer n.estimates.Put(goals)
-	return goals.to(goal, h).of(from)
+	return goals.To(goal, h).Of(from)
 }

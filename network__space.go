@@ -3,6 +3,7 @@ package astar
 import (
 	"slices"
 
+	"github.com/astar/astar/internal/cch"
 	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/fault"
@@ -29,7 +30,7 @@ type networkSpace struct {
 	boxes        estimate.GoalBoxes
 	landmarks    estimate.LandmarkAim
 	byPotentials bool
-	toGoals      potentials
+	toGoals      cch.Potentials
 
 	lookBackAt int                // expansions
 	upstream   graph.BreadthFirst // nodes known to lead to a goal
@@ -65,7 +66,7 @@ func (s *networkSpace) release() {
 	s.network = nil
 	s.rule = nil
 	s.positions = nil
-	s.toGoals.release()
+	s.toGoals.Release()
 	s.landmarks.Release()
 }
 
@@ -106,8 +107,8 @@ func (s *networkSpace) Survey(task.Checkpoint) (search.Traits, error) {
 // hierarchyHas reports whether the network is prepared and its hierarchy has some ends.
 func (s *networkSpace) hierarchyHas(nodes []graph.End) bool {
 	h := s.network.prepared
-	isNew := func(e graph.End) bool { return !h.has(e.ID) }
-	return h != nil && (h.has(int32(s.Size()-1)) || !slices.ContainsFunc(nodes, isNew))
+	isNew := func(e graph.End) bool { return !h.Has(e.ID) }
+	return h != nil && (h.Has(int32(s.Size()-1)) || !slices.ContainsFunc(nodes, isNew))
 }
 
 // aim readies the estimates. It may be stopped and called again.
@@ -115,10 +116,10 @@ func (s *networkSpace) aim(c task.Checkpoint) error {
 	r := s.request
 	switch g := &r.Guide; {
 	case s.byPotentials:
-		if err := s.network.prepared.update(c); err != nil {
+		if err := s.network.prepared.Update(c); err != nil {
 			return err
 		}
-		s.toGoals.aim(s.network.prepared, up, r.Goals)
+		s.toGoals.Aim(s.network.prepared, cch.Up, r.Goals)
 	case g.Kind == estimate.ByMetric:
 		m, err := s.network.scaleMetric(c, g, r.Caller)
 		if err != nil {
@@ -149,7 +150,7 @@ func (s *networkSpace) Remoteness(id int32) float64 {
 
 func (s *networkSpace) Estimate(id int32) (h search.Estimate) {
 	if s.byPotentials {
-		return search.Estimate{Cost: s.toGoals.of(id)}
+		return search.Estimate{Cost: s.toGoals.Of(id)}
 	}
 	switch s.request.Guide.Kind {
 	case estimate.ByUser:

@@ -1,4 +1,4 @@
-package astar
+package cch
 
 import (
 	"fmt"
@@ -18,8 +18,8 @@ import (
 // The nodes form an elimination tree: a node's parent is its lowest higher
 // neighbour, and all its other higher neighbours are its ancestors too.
 type hierarchyShape struct {
-	rankOf []int32  // by the network's id
-	nodeAt []int32  // by rank: the network's id
+	RankOf []int32  // by the network's id
+	NodeAt []int32  // by rank: the network's id
 	depths []uint16 // by rank: the number of ancestors
 	height int      // the greatest depth, plus one
 
@@ -37,7 +37,7 @@ type hierarchyShape struct {
 // newHierarchyShape returns the shape for an order of the nodes. Any order gives
 // right answers; a good one gives few arcs.
 func newHierarchyShape(c task.Checkpoint, edges []digraph.Edge, order []int32) (*hierarchyShape, error) {
-	s := &hierarchyShape{nodeAt: order, rankOf: graph.Inverse(order)}
+	s := &hierarchyShape{NodeAt: order, RankOf: graph.Inverse(order)}
 	if err := s.contract(c, edges); err != nil {
 		return nil, err
 	}
@@ -58,7 +58,7 @@ func newHierarchyShape(c task.Checkpoint, edges []digraph.Edge, order []int32) (
 // contract makes the shortcut arcs. Those of a node go to the higher nodes that
 // it shares an edge with, and to the other heads of its children's arcs.
 func (s *hierarchyShape) contract(c task.Checkpoint, edges []digraph.Edge) error {
-	n := len(s.nodeAt)
+	n := len(s.NodeAt)
 	budget := budgetFor(n, len(edges))
 	higher := s.higherByEdge(edges)
 	lastChild := slices.Repeat([]int32{graph.None}, n)
@@ -107,7 +107,7 @@ func (s *hierarchyShape) contract(c task.Checkpoint, edges []digraph.Edge) error
 
 // higherByEdge lists, for each rank, the higher ones that it shares an edge with.
 func (s *hierarchyShape) higherByEdge(edges []digraph.Edge) graph.AdjacencyLists {
-	return graph.ListsOf(len(s.nodeAt), func(yield func(v, w int32)) {
+	return graph.ListsOf(len(s.NodeAt), func(yield func(v, w int32)) {
 		for _, e := range edges {
 			if tail, head := s.endsOf(e); tail != head {
 				yield(tail, head)
@@ -118,9 +118,9 @@ func (s *hierarchyShape) higherByEdge(edges []digraph.Edge) graph.AdjacencyLists
 
 // measureDepths finds the depth of each node in the elimination tree.
 func (s *hierarchyShape) measureDepths() error {
-	s.depths = make([]uint16, len(s.nodeAt))
-	for v := int32(len(s.nodeAt)) - 1; v >= 0; v-- {
-		if parent := s.parentOf(v); parent != graph.None {
+	s.depths = make([]uint16, len(s.NodeAt))
+	for v := int32(len(s.NodeAt)) - 1; v >= 0; v-- {
+		if parent := s.ParentOf(v); parent != graph.None {
 			s.depths[v] = s.depths[parent] + 1
 		}
 		if s.depths[v] == math.MaxUint16 {
@@ -138,8 +138,8 @@ func (s *hierarchyShape) measureDepths() error {
 // arcsOf returns the range of the arcs that go up from a node.
 func (s *hierarchyShape) arcsOf(v int32) (first, end int32) { return s.firstArc[v], s.firstArc[v+1] }
 
-// parentOf returns a node's parent in the elimination tree, or none.
-func (s *hierarchyShape) parentOf(v int32) int32 {
+// ParentOf returns a node's parent in the elimination tree, or none.
+func (s *hierarchyShape) ParentOf(v int32) int32 {
 	if first, end := s.arcsOf(v); first < end {
 		return s.heads[first]
 	}
@@ -148,7 +148,7 @@ func (s *hierarchyShape) parentOf(v int32) int32 {
 
 // endsOf returns the ranks of an edge's ends, the lower first.
 func (s *hierarchyShape) endsOf(e digraph.Edge) (tail, head int32) {
-	a, b := s.rankOf[e.From], s.rankOf[e.To]
+	a, b := s.RankOf[e.From], s.RankOf[e.To]
 	return min(a, b), max(a, b)
 }
 

@@ -1,4 +1,4 @@
-package astar
+package cch
 
 import (
 	"math"
@@ -14,19 +14,19 @@ import (
 )
 
 // The directions along a shortcut arc: up is from its tail to its head.
-const up, down = 0, 1
+const Up, Down = 0, 1
 
-// hierarchy is a shape with a network's costs on it. Each direction of an arc
+// Hierarchy is a shape with a network's costs on it. Each direction of an arc
 // stands for the cheapest path through lower nodes; of equals, the one of fewest
 // edges, and then the one through the lowest node. So a repair and a full
 // customization give the same result.
-type hierarchy struct {
+type Hierarchy struct {
 	*hierarchyShape
 	costs      [2][]float64 // by direction and arc
 	unpackings []unpacking  // by unpackingIndex
 
 	editlog.Lazy
-	network    *digraph.Store
+	Network    *digraph.Store
 	customized int // steps done; each stage of customization has one for each node
 
 	// The state of a repair.
@@ -59,39 +59,39 @@ func (u unpacking) edgeCost() float64 {
 	return math.Float64frombits(uint64(u.first)<<32 | uint64(u.second))
 }
 
-// buildHierarchy returns one for a network with its nodes in a given order, lowest first.
-func buildHierarchy(c task.Checkpoint, network *digraph.Store, order []int32) (*hierarchy, error) {
+// Build returns one for a network with its nodes in a given order, lowest first.
+func Build(c task.Checkpoint, network *digraph.Store, order []int32) (*Hierarchy, error) {
 	shape, err := newHierarchyShape(c, network.Edges, order)
 	if err != nil {
 		return nil, err
 	}
 	h := newHierarchy(shape, network)
-	return h, h.update(c)
+	return h, h.Update(c)
 }
 
-// update brings the costs up to date with the network's.
-func (h *hierarchy) update(c task.Checkpoint) error { return h.Need(c, &h.network.Log, h) }
+// Update brings the costs up to date with the network's.
+func (h *Hierarchy) Update(c task.Checkpoint) error { return h.Need(c, &h.Network.Log, h) }
 
-// has is false for none, and for a node added since, which has no edges.
-func (h *hierarchy) has(id int32) bool { return uint(id) < uint(len(h.rankOf)) }
+// Has is false for none, and for a node added since, which has no edges.
+func (h *Hierarchy) Has(id int32) bool { return uint(id) < uint(len(h.RankOf)) }
 
 // newHierarchy returns a hierarchy that is yet to be customized.
-func newHierarchy(s *hierarchyShape, network *digraph.Store) *hierarchy {
+func newHierarchy(s *hierarchyShape, network *digraph.Store) *Hierarchy {
 	n := len(s.heads)
-	return &hierarchy{
+	return &Hierarchy{
 		hierarchyShape: s,
-		network:        network,
+		Network:        network,
 		costs:          [2][]float64{make([]float64, n), make([]float64, n)},
 		unpackings:     make([]unpacking, 2*n),
 	}
 }
 
 // CloneFor copies a hierarchy that is up to date, for a clone of its network.
-func (h *hierarchy) CloneFor(network *digraph.Store) *hierarchy {
-	clone := &hierarchy{
+func (h *Hierarchy) CloneFor(network *digraph.Store) *Hierarchy {
+	clone := &Hierarchy{
 		hierarchyShape: h.hierarchyShape,
-		network:        network,
-		costs:          [2][]float64{slices.Clone(h.costs[up]), slices.Clone(h.costs[down])},
+		Network:        network,
+		costs:          [2][]float64{slices.Clone(h.costs[Up]), slices.Clone(h.costs[Down])},
 		unpackings:     slices.Clone(h.unpackings),
 		customized:     h.customized,
 	}
@@ -101,14 +101,14 @@ func (h *hierarchy) CloneFor(network *digraph.Store) *hierarchy {
 }
 
 // Restart begins a full customization.
-func (h *hierarchy) Restart() {
+func (h *Hierarchy) Restart() {
 	h.customized = 0
 	h.endRepair()
 }
 
 // Follow queues the arc of each edited edge for repair. It returns false if a
 // full customization is less work.
-func (h *hierarchy) Follow(edits []editlog.Edit) bool {
+func (h *Hierarchy) Follow(edits []editlog.Edit) bool {
 	const arcsPerEdit = 256 // repairing one edit takes about as long as customizing these
 	if !h.complete() || len(edits) > len(h.heads)/arcsPerEdit+threshold.HierarchyRepair {
 		return false
@@ -117,7 +117,7 @@ func (h *hierarchy) Follow(edits []editlog.Edit) bool {
 		if e.Detail == graph.None {
 			continue
 		}
-		if tail, head := h.endsOf(h.network.Edges[e.Detail]); tail != head {
+		if tail, head := h.endsOf(h.Network.Edges[e.Detail]); tail != head {
 			h.enqueue(&h.inDoubt, tail, h.findArc(tail, head))
 		}
 	}
@@ -125,7 +125,7 @@ func (h *hierarchy) Follow(edits []editlog.Edit) bool {
 }
 
 // Advance does one chunk of customization or of repair.
-func (h *hierarchy) Advance() (done bool, err error) {
+func (h *Hierarchy) Advance() (done bool, err error) {
 	if h.complete() {
 		return h.repairSome(), nil
 	}
@@ -142,15 +142,15 @@ const (
 )
 
 // complete reports whether a full customization has finished.
-func (h *hierarchy) complete() bool { return h.customized == customizationStages*len(h.nodeAt) }
+func (h *Hierarchy) complete() bool { return h.customized == customizationStages*len(h.NodeAt) }
 
 // workPerNode is what a stage of customization spends on a node, apart from its arcs.
 const workPerNode = 4
 
 // customizeSome does one chunk of a full customization.
-func (h *hierarchy) customizeSome() {
-	n := len(h.nodeAt)
-	out := &h.network.Out
+func (h *Hierarchy) customizeSome() {
+	n := len(h.NodeAt)
+	out := &h.Network.Out
 	for work := 0; work < 16*threshold.Chunk && !h.complete(); h.customized++ {
 		stage := h.customized / n
 		v := int32(h.customized % n)
@@ -161,11 +161,11 @@ func (h *hierarchy) customizeSome() {
 		case closingArcs:
 			h.closeArcs(first, end)
 		case offeringEdges:
-			for _, edge := range out.Of(h.nodeAt[v]) {
-				if w := h.rankOf[edge.To]; w > v {
-					h.offerEdge(h.findArc(v, w), up, edge)
+			for _, edge := range out.Of(h.NodeAt[v]) {
+				if w := h.RankOf[edge.To]; w > v {
+					h.offerEdge(h.findArc(v, w), Up, edge)
 				} else if w < v {
-					h.offerEdge(h.findArc(w, v), down, edge)
+					h.offerEdge(h.findArc(w, v), Down, edge)
 				}
 			}
 		case offeringTriangles:
@@ -176,16 +176,16 @@ func (h *hierarchy) customizeSome() {
 }
 
 // closeArcs closes both directions of a range of arcs.
-func (h *hierarchy) closeArcs(first, end int32) {
+func (h *Hierarchy) closeArcs(first, end int32) {
 	for shortcut := first; shortcut < end; shortcut++ {
-		h.costs[up][shortcut] = num.Inf
-		h.costs[down][shortcut] = num.Inf
+		h.costs[Up][shortcut] = num.Inf
+		h.costs[Down][shortcut] = num.Inf
 	}
 	clear(h.unpackings[2*first : 2*end])
 }
 
 // offerEdge makes one direction of an arc stand for an edge, if that is cheaper.
-func (h *hierarchy) offerEdge(shortcut int32, direction int, edge graph.Arc) {
+func (h *Hierarchy) offerEdge(shortcut int32, direction int, edge graph.Arc) {
 	if edge.Cost < h.costs[direction][shortcut] {
 		bits := math.Float64bits(edge.Cost)
 		h.costs[direction][shortcut] = edge.Cost
@@ -195,9 +195,9 @@ func (h *hierarchy) offerEdge(shortcut int32, direction int, edge graph.Arc) {
 
 // offerTriangles takes the arcs of one node, and offers each pair of them to the
 // arc across their heads.
-func (h *hierarchy) offerTriangles(first, end int32) {
+func (h *Hierarchy) offerTriangles(first, end int32) {
 	heads := h.heads
-	ups, downs := h.costs[up], h.costs[down]
+	ups, downs := h.costs[Up], h.costs[Down]
 	for low := first; low < end-1; low++ {
 		lowUp, lowDown := ups[low], downs[low]
 		across := h.firstArc[heads[low]]
@@ -207,10 +207,10 @@ func (h *hierarchy) offerTriangles(first, end int32) {
 			}
 			// Most offers would lose, and these tests spare the call.
 			if lowDown+ups[high] <= ups[across] {
-				h.offerTriangle(across, up, low, high)
+				h.offerTriangle(across, Up, low, high)
 			}
 			if downs[high]+lowUp <= downs[across] {
-				h.offerTriangle(across, down, high, low)
+				h.offerTriangle(across, Down, high, low)
 			}
 		}
 	}
@@ -218,12 +218,12 @@ func (h *hierarchy) offerTriangles(first, end int32) {
 
 // offerTriangle makes one direction of an arc stand for going down the arc
 // descent and up the arc ascent, if that is better. It reports whether it was.
-func (h *hierarchy) offerTriangle(shortcut int32, direction int, descent, ascent int32) bool {
-	cost := h.costs[down][descent] + h.costs[up][ascent]
+func (h *Hierarchy) offerTriangle(shortcut int32, direction int, descent, ascent int32) bool {
+	cost := h.costs[Down][descent] + h.costs[Up][ascent]
 	if cost > h.costs[direction][shortcut] || cost == num.Inf {
 		return false
 	}
-	first, second := unpackingIndex(descent, down), unpackingIndex(ascent, up)
+	first, second := unpackingIndex(descent, Down), unpackingIndex(ascent, Up)
 	firstEdges := h.unpackings[first].edges
 	edges := firstEdges + h.unpackings[second].edges
 	held := &h.unpackings[unpackingIndex(shortcut, direction)]

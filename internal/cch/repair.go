@@ -1,4 +1,4 @@
-package astar
+package cch
 
 import (
 	"github.com/astar/astar/internal/graph"
@@ -10,7 +10,7 @@ import (
 
 // repairSome does one chunk of a repair. An arc depends only on arcs with lower
 // numbers, so the lowest pending one goes first.
-func (h *hierarchy) repairSome() (done bool) {
+func (h *Hierarchy) repairSome() (done bool) {
 	stop := h.repairWork + 4*threshold.Chunk
 	for h.pending.Len() > 0 && h.repairWork < stop {
 		item, shortcut, _ := h.pending.Pop()
@@ -41,12 +41,12 @@ func (h *hierarchy) repairSome() (done bool) {
 
 // customizationWork returns the work of a full customization, in triangles. Roads
 // have so few of those that the passes over the nodes and arcs take most of the time.
-func (h *hierarchy) customizationWork() int64 {
-	eachStage := workPerNode*int64(len(h.nodeAt)) + int64(len(h.heads))
+func (h *Hierarchy) customizationWork() int64 {
+	eachStage := workPerNode*int64(len(h.NodeAt)) + int64(len(h.heads))
 	return customizationStages*eachStage + int64(h.triangles)
 }
 
-func (h *hierarchy) endRepair() {
+func (h *Hierarchy) endRepair() {
 	h.pending.Restart(false)
 	h.inDoubt.Reset()
 	h.improved.Reset()
@@ -54,7 +54,7 @@ func (h *hierarchy) endRepair() {
 }
 
 // enqueue makes an arc pending, for a reason that is h.inDoubt or h.improved.
-func (h *hierarchy) enqueue(reason *graph.IDSet, tail, shortcut int32) {
+func (h *Hierarchy) enqueue(reason *graph.IDSet, tail, shortcut int32) {
 	if !h.inDoubt.Has(shortcut) && !h.improved.Has(shortcut) {
 		h.pending.Offer(heap.Entry[int32]{Priority: shortcut, Item: tail})
 	}
@@ -63,18 +63,18 @@ func (h *hierarchy) enqueue(reason *graph.IDSet, tail, shortcut int32) {
 
 // recompute customizes one arc afresh from its edges and its lower triangles,
 // and reports whether higher arcs could tell the difference.
-func (h *hierarchy) recompute(tail, shortcut int32) (changed bool) {
+func (h *Hierarchy) recompute(tail, shortcut int32) (changed bool) {
 	before := h.weightsOf(shortcut)
 	head := h.heads[shortcut]
-	out := &h.network.Out
+	out := &h.Network.Out
 	h.closeArcs(shortcut, shortcut+1)
-	h.offerEdge(shortcut, up, out.Cheapest(h.nodeAt[tail], h.nodeAt[head]))
-	h.offerEdge(shortcut, down, out.Cheapest(h.nodeAt[head], h.nodeAt[tail]))
+	h.offerEdge(shortcut, Up, out.Cheapest(h.NodeAt[tail], h.NodeAt[head]))
+	h.offerEdge(shortcut, Down, out.Cheapest(h.NodeAt[head], h.NodeAt[tail]))
 	for _, v := range h.lower.Of(tail) {
 		if toHead := h.findArc(v, head); h.heads[toHead] == head {
 			toTail := h.findArc(v, tail)
-			h.offerTriangle(shortcut, up, toTail, toHead)
-			h.offerTriangle(shortcut, down, toHead, toTail)
+			h.offerTriangle(shortcut, Up, toTail, toHead)
+			h.offerTriangle(shortcut, Down, toHead, toTail)
 		}
 		h.repairWork++
 	}
@@ -87,18 +87,18 @@ type arcWeights struct {
 	upEdges, downEdges int32
 }
 
-func (h *hierarchy) weightsOf(shortcut int32) arcWeights {
+func (h *Hierarchy) weightsOf(shortcut int32) arcWeights {
 	return arcWeights{
-		upCost:    h.costs[up][shortcut],
-		downCost:  h.costs[down][shortcut],
-		upEdges:   h.unpackings[unpackingIndex(shortcut, up)].edges,
-		downEdges: h.unpackings[unpackingIndex(shortcut, down)].edges,
+		upCost:    h.costs[Up][shortcut],
+		downCost:  h.costs[Down][shortcut],
+		upEdges:   h.unpackings[unpackingIndex(shortcut, Up)].edges,
+		downEdges: h.unpackings[unpackingIndex(shortcut, Down)].edges,
 	}
 }
 
 // propagate offers again each triangle that has a changed arc as a lower side,
 // and queues the arcs that this improves or puts in doubt.
-func (h *hierarchy) propagate(tail, changed int32) {
+func (h *Hierarchy) propagate(tail, changed int32) {
 	first, end := h.arcsOf(tail)
 	for other := first; other < end; other++ {
 		if other == changed {
@@ -106,7 +106,7 @@ func (h *hierarchy) propagate(tail, changed int32) {
 		}
 		low, high := min(changed, other), max(changed, other)
 		across := h.findArc(h.heads[low], h.heads[high])
-		for direction, sides := range [2][2]int32{up: {low, high}, down: {high, low}} {
+		for direction, sides := range [2][2]int32{Up: {low, high}, Down: {high, low}} {
 			descent, ascent := sides[0], sides[1]
 			improved := h.offerTriangle(across, direction, descent, ascent)
 			if improved {
@@ -114,11 +114,11 @@ func (h *hierarchy) propagate(tail, changed int32) {
 				continue
 			}
 			held := &h.unpackings[unpackingIndex(across, direction)]
-			usesTriangle := held.edges > 1 && held.first == unpackingIndex(descent, down)
+			usesTriangle := held.edges > 1 && held.first == unpackingIndex(descent, Down)
 			if !usesTriangle {
 				continue
 			}
-			sameCost := h.costs[direction][across] == h.costs[down][descent]+h.costs[up][ascent]
+			sameCost := h.costs[direction][across] == h.costs[Down][descent]+h.costs[Up][ascent]
 			firstEdges, secondEdges := h.unpackings[held.first].edges, h.unpackings[held.second].edges
 			sameEdges := held.detail == firstEdges && held.edges == firstEdges+secondEdges
 			if !sameCost || !sameEdges {

@@ -1,4 +1,4 @@
-package astar
+package cch
 
 import (
 	"slices"
@@ -13,10 +13,10 @@ import (
 // This file answers queries on a hierarchy. It searches upward from both ends,
 // finds the best common ancestor, and unpacks the shortcut arcs into edges.
 
-// upwardSearcher is the scratch memory of a query.
-type upwardSearcher struct {
+// UpwardSearcher is the scratch memory of a query.
+type UpwardSearcher struct {
 	sides  [2]upwardSearch // by direction: up from the start, and down to the goal
-	kept   []*upwardSearch // for eachPair
+	kept   []*upwardSearch // for EachPair
 	pieces []piece         // for unpack
 	seen   graph.IDSet     // for removeLoops
 
@@ -41,10 +41,10 @@ type arrivalArc int64
 func (a arrivalArc) shortcut() int32  { return int32(a) }
 func (a arrivalArc) tailDepth() int32 { return int32(a >> 32) }
 
-// route returns the nodes after start on a cheapest path, and the cost of each
+// Route returns the nodes after start on a cheapest path, and the cost of each
 // step. Both slices belong to s.
-func (h *hierarchy) route(s *upwardSearcher, start, goal graph.End) (nodes []int32, steps []float64, found bool) {
-	common := h.searchToCommonAncestor(s, h.rankOf[start.ID], h.rankOf[goal.ID])
+func (h *Hierarchy) Route(s *UpwardSearcher, start, goal graph.End) (nodes []int32, steps []float64, found bool) {
+	common := h.searchToCommonAncestor(s, h.RankOf[start.ID], h.RankOf[goal.ID])
 	meetingDepth, cost := h.searchCommonAncestors(s, common)
 	if meetingDepth == graph.None {
 		return nil, nil, false
@@ -58,30 +58,30 @@ func (h *hierarchy) route(s *upwardSearcher, start, goal graph.End) (nodes []int
 	return s.nodes, s.costs, true
 }
 
-// distance returns the cost of the cheapest path between two nodes.
-func (h *hierarchy) distance(s *upwardSearcher, from, to int32) float64 {
-	_, least := h.searchCommonAncestors(s, h.searchToCommonAncestor(s, h.rankOf[from], h.rankOf[to]))
+// Distance returns the cost of the cheapest path between two nodes.
+func (h *Hierarchy) Distance(s *UpwardSearcher, from, to int32) float64 {
+	_, least := h.searchCommonAncestors(s, h.searchToCommonAncestor(s, h.RankOf[from], h.RankOf[to]))
 	return least
 }
 
-// commonAncestor returns the rank of the lowest that two nodes have, or none.
-func (h *hierarchy) commonAncestor(s *upwardSearcher, a, b int32) int32 {
-	return h.searchToCommonAncestor(s, h.rankOf[a], h.rankOf[b])
+// CommonAncestor returns the rank of the lowest that two nodes have, or none.
+func (h *Hierarchy) CommonAncestor(s *UpwardSearcher, a, b int32) int32 {
+	return h.searchToCommonAncestor(s, h.RankOf[a], h.RankOf[b])
 }
 
 // searchToCommonAncestor searches upward from a start and a goal as far as their
 // lowest common ancestor, and returns that, or none. The two searches take turns,
 // so that their cache misses overlap.
-func (h *hierarchy) searchToCommonAncestor(s *upwardSearcher, a, b int32) int32 {
-	h.beginSearch(&s.sides[up], a, 0)
-	h.beginSearch(&s.sides[down], b, 0)
+func (h *Hierarchy) searchToCommonAncestor(s *UpwardSearcher, a, b int32) int32 {
+	h.beginSearch(&s.sides[Up], a, 0)
+	h.beginSearch(&s.sides[Down], b, 0)
 	depthA, depthB := int(h.depths[a]), int(h.depths[b])
 	for depth := max(depthA, depthB); a != b; depth-- {
 		if depth <= depthA {
-			a = h.relaxArcs(&s.sides[up], up, a, num.Inf)
+			a = h.relaxArcs(&s.sides[Up], Up, a, num.Inf)
 		}
 		if depth <= depthB {
-			b = h.relaxArcs(&s.sides[down], down, b, num.Inf)
+			b = h.relaxArcs(&s.sides[Down], Down, b, num.Inf)
 		}
 	}
 	return a
@@ -89,23 +89,23 @@ func (h *hierarchy) searchToCommonAncestor(s *upwardSearcher, a, b int32) int32 
 
 // searchCommonAncestors takes both searches on from v to the root. It returns the
 // depth at which they meet most cheaply, or none, and the cost of that path.
-func (h *hierarchy) searchCommonAncestors(s *upwardSearcher, v int32) (meetingDepth int32, best float64) {
+func (h *Hierarchy) searchCommonAncestors(s *UpwardSearcher, v int32) (meetingDepth int32, best float64) {
 	meetingDepth = graph.None
 	best = num.Inf
 	for v != graph.None {
 		depth := h.depths[v]
-		if cost := s.sides[up].costs[depth] + s.sides[down].costs[depth]; cost < best {
+		if cost := s.sides[Up].costs[depth] + s.sides[Down].costs[depth]; cost < best {
 			best = cost
 			meetingDepth = int32(depth)
 		}
-		h.relaxArcs(&s.sides[up], up, v, best)
-		v = h.relaxArcs(&s.sides[down], down, v, best)
+		h.relaxArcs(&s.sides[Up], Up, v, best)
+		v = h.relaxArcs(&s.sides[Down], Down, v, best)
 	}
 	return meetingDepth, best
 }
 
 // beginSearch starts an upward search at v, with some cost already paid.
-func (h *hierarchy) beginSearch(search *upwardSearch, v int32, cost float64) {
+func (h *Hierarchy) beginSearch(search *upwardSearch, v int32, cost float64) {
 	depth := int(h.depths[v])
 	search.costs = container.Extend(search.costs, h.height)[:depth+1]
 	search.via = container.Extend(search.via, h.height)
@@ -118,7 +118,7 @@ func (h *hierarchy) beginSearch(search *upwardSearch, v int32, cost float64) {
 
 // relaxArcs relaxes the arcs of v, if v was reached for less than bound. It
 // returns v's parent, or none.
-func (h *hierarchy) relaxArcs(search *upwardSearch, direction int, v int32, bound float64) int32 {
+func (h *Hierarchy) relaxArcs(search *upwardSearch, direction int, v int32, bound float64) int32 {
 	first, end := h.arcsOf(v)
 	if first == end {
 		return graph.None
@@ -158,14 +158,14 @@ type piece struct {
 
 // listArcs sets s.pieces to the arcs from the start up to where the searches
 // meet, and from there down to the goal.
-func (h *hierarchy) listArcs(s *upwardSearcher, meetingDepth int32) {
+func (h *Hierarchy) listArcs(s *UpwardSearcher, meetingDepth int32) {
 	pieces := s.pieces[:0]
 	for direction := range s.sides {
 		via := s.sides[direction].via
 		for at := via[meetingDepth]; at.shortcut() != graph.None; at = via[at.tailDepth()] {
 			pieces = append(pieces, piece{unpacking: unpackingIndex(at.shortcut(), direction)})
 		}
-		if direction == up {
+		if direction == Up {
 			slices.Reverse(pieces)
 		}
 	}
@@ -174,7 +174,7 @@ func (h *hierarchy) listArcs(s *upwardSearcher, meetingDepth int32) {
 
 // unpack turns s.pieces into the edges of s.nodes and s.costs. It goes level by
 // level and without branching, so that the cache misses of all the arcs overlap.
-func (h *hierarchy) unpack(s *upwardSearcher) {
+func (h *Hierarchy) unpack(s *UpwardSearcher) {
 	var edges int32
 	for i, p := range s.pieces {
 		s.pieces[i].at = edges
@@ -201,7 +201,7 @@ func (h *hierarchy) unpack(s *upwardSearcher) {
 }
 
 // CheapestStep returns the least cost of a step of the path found.
-func (s *upwardSearcher) cheapestStep() float64 {
+func (s *UpwardSearcher) cheapestStep() float64 {
 	least := num.OrderedBits(num.Inf)
 	for _, cost := range s.costs {
 		least = min(least, num.OrderedBits(cost))
@@ -210,7 +210,7 @@ func (s *upwardSearcher) cheapestStep() float64 {
 }
 
 // removeLoops cuts out of the path found all that lies between two visits to a node.
-func (s *upwardSearcher) removeLoops(start int32) {
+func (s *UpwardSearcher) removeLoops(start int32) {
 	s.seen.Reset()
 	s.seen.Add(start)
 	kept := 0
@@ -231,15 +231,15 @@ func (s *upwardSearcher) removeLoops(start int32) {
 	s.costs = s.costs[:kept]
 }
 
-// bestPair returns the start and the goal of the cheapest path, or the first of
+// BestPair returns the start and the goal of the cheapest path, or the first of
 // each if there is no path.
-func (h *hierarchy) bestPair(c task.Checkpoint, s *upwardSearcher, starts, goals []graph.End) (start, goal graph.End, err error) {
+func (h *Hierarchy) BestPair(c task.Checkpoint, s *UpwardSearcher, starts, goals []graph.End) (start, goal graph.End, err error) {
 	start, goal = starts[0], goals[0]
 	if len(starts) == 1 && len(goals) == 1 {
 		return start, goal, nil
 	}
 	best := num.Inf
-	err = h.eachPair(c, s, starts, goals, func(i, j int, cost float64) {
+	err = h.EachPair(c, s, starts, goals, func(i, j int, cost float64) {
 		if cost < best {
 			best = cost
 			start, goal = starts[i], goals[j]
@@ -248,13 +248,13 @@ func (h *hierarchy) bestPair(c task.Checkpoint, s *upwardSearcher, starts, goals
 	return start, goal, err
 }
 
-// eachPair gives visit the cost between every start and every goal, with one
+// EachPair gives visit the cost between every start and every goal, with one
 // upward search for each. To save memory, it keeps only the shorter list's.
-func (h *hierarchy) eachPair(c task.Checkpoint, s *upwardSearcher, starts, goals []graph.End, visit func(start, goal int, cost float64)) error {
-	ends := [2][]graph.End{up: starts, down: goals}
-	shorter, longer := up, down
+func (h *Hierarchy) EachPair(c task.Checkpoint, s *UpwardSearcher, starts, goals []graph.End, visit func(start, goal int, cost float64)) error {
+	ends := [2][]graph.End{Up: starts, Down: goals}
+	shorter, longer := Up, Down
 	if len(goals) < len(starts) {
-		shorter, longer = down, up
+		shorter, longer = Down, Up
 	}
 
 	s.kept = container.Extend(s.kept, len(ends[shorter]))
@@ -274,7 +274,7 @@ func (h *hierarchy) eachPair(c task.Checkpoint, s *upwardSearcher, starts, goals
 		h.searchToRoot(current, longer, e)
 		for i, other := range kept {
 			cost := meetingCost(other, current)
-			if shorter == up {
+			if shorter == Up {
 				visit(i, j, cost)
 			} else {
 				visit(j, i, cost)
@@ -288,8 +288,8 @@ func (h *hierarchy) eachPair(c task.Checkpoint, s *upwardSearcher, starts, goals
 }
 
 // searchToRoot does a whole upward search, and notes the ancestors that it passes.
-func (h *hierarchy) searchToRoot(search *upwardSearch, direction int, from graph.End) {
-	v := h.rankOf[from.ID]
+func (h *Hierarchy) searchToRoot(search *upwardSearch, direction int, from graph.End) {
+	v := h.RankOf[from.ID]
 	h.beginSearch(search, v, from.Cost)
 	search.ancestors = container.Extend(search.ancestors, len(search.costs))[:len(search.costs)]
 	for v != graph.None {

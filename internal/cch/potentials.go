@@ -1,4 +1,4 @@
-package astar
+package cch
 
 import (
 	"slices"
@@ -8,11 +8,11 @@ import (
 	"github.com/astar/astar/internal/num"
 )
 
-// potentials are the exact costs between some ends and any node, worked out only as they
+// Potentials are the exact costs between some ends and any node, worked out only as they
 // are asked for (CH-Potentials, after Strasser and Zeitz). A node's is the least, over
 // its arcs, of the arc and the potential of its head.
-type potentials struct {
-	h         *hierarchy
+type Potentials struct {
+	h         *Hierarchy
 	direction int // along the arcs from a node: up for costs to the ends, down for those from them
 
 	// Only the pages of ranks that have been met take memory, so a caller may hold many.
@@ -45,11 +45,11 @@ func (p potential) seed() int64 {
 }
 
 // at may be written to only if the rank has been met.
-func (p *potentials) at(rank int32) *potential {
+func (p *Potentials) at(rank int32) *potential {
 	return &p.entries[uint32(p.pageAt[uint32(rank)/potentialsInAPage])+uint32(rank)%potentialsInAPage]
 }
 
-func (p *potentials) meet(rank int32) {
+func (p *Potentials) meet(rank int32) {
 	if page := rank / potentialsInAPage; p.pageAt[page] == 0 {
 		p.pageAt[page] = int32(len(p.entries))
 		p.pages = append(p.pages, page)
@@ -57,26 +57,26 @@ func (p *potentials) meet(rank int32) {
 	}
 }
 
-// release lets go of the hierarchy.
-func (p *potentials) release() { p.h = nil }
+// Release lets go of the hierarchy.
+func (p *Potentials) Release() { p.h = nil }
 
-// aim starts afresh, with one upward search from all the ends at once. The hierarchy
+// Aim starts afresh, with one upward search from all the ends at once. The hierarchy
 // must be up to date, and hold them.
-func (p *potentials) aim(h *hierarchy, direction int, ends []graph.End) {
+func (p *Potentials) Aim(h *Hierarchy, direction int, ends []graph.End) {
 	p.h = h
 	p.direction = direction
 	for _, page := range p.pages {
 		p.pageAt[page] = 0
 	}
 	p.pages = p.pages[:0]
-	p.pageAt = container.Extend(p.pageAt, len(h.nodeAt)/potentialsInAPage+1)
+	p.pageAt = container.Extend(p.pageAt, len(h.NodeAt)/potentialsInAPage+1)
 	p.entries = container.Extend(p.entries, potentialsInAPage)[:potentialsInAPage]
 
 	p.chain = p.chain[:0]
 	p.tops = append(p.tops[:0], 0)
 	for _, e := range ends {
-		rank := h.rankOf[e.ID]
-		for v := rank; v != graph.None && *p.at(v) == 0; v = h.parentOf(v) {
+		rank := h.RankOf[e.ID]
+		for v := rank; v != graph.None && *p.at(v) == 0; v = h.ParentOf(v) {
 			p.meet(v)
 			*p.at(v) = seedPotential(num.OrderedBits(num.Inf))
 			p.chain = append(p.chain, v)
@@ -92,7 +92,7 @@ func (p *potentials) aim(h *hierarchy, direction int, ends []graph.End) {
 	}
 }
 
-func (p *potentials) seedHeads(v int32) {
+func (p *Potentials) seedHeads(v int32) {
 	cost := num.FromOrderedBits(p.at(v).seed())
 	first, end := p.h.arcsOf(v)
 	arcCosts := p.h.costs[1-p.direction][first:end]
@@ -102,15 +102,15 @@ func (p *potentials) seedHeads(v int32) {
 	}
 }
 
-// of returns the potential of a node, by the network's id.
-func (p *potentials) of(id int32) float64 {
+// Of returns the potential of a node, by the network's id.
+func (p *Potentials) Of(id int32) float64 {
 	h := p.h
-	if int(id) >= len(h.rankOf) { // it was added since, and so has no edges
+	if int(id) >= len(h.RankOf) { // it was added since, and so has no edges
 		return num.Inf
 	}
-	rank := h.rankOf[id]
+	rank := h.RankOf[id]
 	p.chain = p.chain[:0]
-	for v := rank; v != graph.None && !p.at(v).isFinal(); v = h.parentOf(v) {
+	for v := rank; v != graph.None && !p.at(v).isFinal(); v = h.ParentOf(v) {
 		p.chain = append(p.chain, v)
 	}
 	for _, v := range slices.Backward(p.chain) {
@@ -126,21 +126,21 @@ func (p *potentials) of(id int32) float64 {
 	return p.at(rank).final()
 }
 
-// goalPotentials holds those for the goals that Estimate is being asked about.
-type goalPotentials struct {
+// GoalPotentials holds those for the goals that Estimate is being asked about.
+type GoalPotentials struct {
 	byGoal container.WorkingSet[int32, *datedPotentials]
 }
 
 type datedPotentials struct {
-	potentials
+	Potentials
 	cursor uint64 // in the network's log
 }
 
-// to returns the potentials for a goal, on a hierarchy that is up to date.
-func (g *goalPotentials) to(goal int32, h *hierarchy) *potentials {
+// To returns the potentials for a goal, on a hierarchy that is up to date.
+func (g *GoalPotentials) To(goal int32, h *Hierarchy) *Potentials {
 	p := g.byGoal.Get(goal)
-	if p != nil && p.h == h && p.cursor == h.network.Log.Count {
-		return &p.potentials
+	if p != nil && p.h == h && p.cursor == h.Network.Log.Count {
+		return &p.Potentials
 	}
 	if p == nil {
 		const usualBytes = 1 << 20
@@ -150,7 +150,7 @@ func (g *goalPotentials) to(goal int32, h *hierarchy) *potentials {
 		}
 		g.byGoal.Put(goal, p)
 	}
-	p.cursor = h.network.Log.Count
-	p.aim(h, up, []graph.End{{ID: goal}})
-	return &p.potentials
+	p.cursor = h.Network.Log.Count
+	p.Aim(h, Up, []graph.End{{ID: goal}})
+	return &p.Potentials
 }

@@ -1,4 +1,4 @@
-package astar
+package cch
 
 import (
 	"cmp"
@@ -16,10 +16,10 @@ import (
 
 // This file ranks the nodes of a network so that its hierarchy has few arcs.
 
-// orderNodes returns the nodes from the lowest rank to the highest. Bends and dead
+// OrderNodes returns the nodes from the lowest rank to the highest. Bends and dead
 // ends go lowest. The rest, the core, is ordered by nested dissection: a small
 // separator ranks above the parts that it separates, and so on within each part.
-func orderNodes(ctx context.Context, nodes int, edges []digraph.Edge, progress func(ordered int)) ([]int32, error) {
+func OrderNodes(ctx context.Context, nodes int, edges []digraph.Edge, progress func(ordered int)) ([]int32, error) {
 	g := simpleGraph(nodes, edges)
 	p := newPeeler(&g)
 	if err := p.peelAll(ctx); err != nil {
