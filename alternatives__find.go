@@ -62,7 +62,7 @@ type finder struct {
 }
 
 // A hierarchySpace may have answered from a hierarchy.
-type hierarchySpace interface{ answeringHierarchy() *cch.Hierarchy }
+type hierarchySpace interface{ AnsweringHierarchy() *cch.Hierarchy }
 
 // otherRoutes returns the alternatives to the best route, in order of cost.
 func (s *finder) otherRoutes(ctx context.Context, best []int32) ([]route, error) {
@@ -71,11 +71,11 @@ func (s *finder) otherRoutes(ctx context.Context, best []int32) ([]route, error)
 		return nil, err
 	}
 	space, ok := s.Space.(hierarchySpace)
-	if !ok || space.answeringHierarchy() == nil {
+	if !ok || space.AnsweringHierarchy() == nil {
 		return s.routesInArea(ctx, first, math.MaxInt)
 	}
 	c := s.newRouteChooser(first)
-	err = offerViaRoutes(task.Checkpoint{Ctx: ctx}, space.answeringHierarchy(), s.Starts, s.Goals, c)
+	err = offerViaRoutes(task.Checkpoint{Ctx: ctx}, space.AnsweringHierarchy(), s.Starts, s.Goals, c)
 	if err != nil || c.done() {
 		return c.others(), err
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/network"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
@@ -30,7 +31,7 @@ type estimator[N comparable] struct {
 	// A network or landmarks are aimed at all the goals at once, by their own numbers.
 	numbered  []graph.End
 	landmarks estimate.LandmarkAim
-	network   networkAim
+	network   network.Aim
 }
 
 // classify takes the heuristic and the query of a session, and tells its search of them.
@@ -71,7 +72,7 @@ func (e *estimator[N]) release() {
 	if e.guide.plain.NeedsAiming {
 		e.fitted = safeMetric[N]{}
 		e.landmarks.Release()
-		e.network.release()
+		e.network.Release()
 	}
 	e.guide = guidance[N]{}
 	e.estimate = nil
@@ -84,7 +85,7 @@ func (e *estimator[N]) release() {
 func (e *estimator[N]) aim(at task.Checkpoint, c *session[N]) error {
 	g := &e.guide
 	if g.network != nil && !g.isNetwork { // whose Estimate would repair it with no context
-		_, err := g.network.exactHierarchy(at)
+		_, err := g.network.ExactHierarchy(at)
 		return err
 	}
 	e.numbered = e.numbered[:0]
@@ -96,7 +97,7 @@ func (e *estimator[N]) aim(at task.Checkpoint, c *session[N]) error {
 	start := c.query.Starts[0]
 	switch {
 	case g.isNetwork:
-		return e.network.aim(at, g.network, e.numbered)
+		return e.network.Aim(at, g.network, e.numbered)
 	case g.landmarks != nil:
 		e.landmarks.Aim(g.plain.Landmarks, g.numberer.number(start), e.numbered, false)
 	}
@@ -164,7 +165,7 @@ func (e *estimator[N]) ask(n N) (h float64) {
 	case e.estimate != nil:
 		return e.checked(n, e.estimate(n))
 	case g.isNetwork:
-		if h, known := e.network.estimate(g.numberer.number(n)); known {
+		if h, known := e.network.Estimate(g.numberer.number(n)); known {
 			return h
 		}
 	case g.plain.Kind != estimate.ByUser:

@@ -29,7 +29,7 @@ func (r *fieldRepair) listAffected(edits []editlog.Edit, named []graph.End) erro
 		}
 		return nil
 	case edgeSpace:
-		s.editedEnds(edits, listed)
+		s.EditedEnds(edits, listed)
 	case listedSpace:
 		r.listChildren(s)
 		if err := r.listEmbeddedEdits(edits, named); err != nil {
@@ -124,7 +124,7 @@ type listedSpace interface {
 
 // An edgeSpace knows which edge each edit concerns.
 type edgeSpace interface {
-	editedEnds(edits []editlog.Edit, nodes *graph.IDSet)
+	EditedEnds(edits []editlog.Edit, nodes *graph.IDSet)
 }
 
 // A cellSpace knows how far the effect of a change to a cell can reach.

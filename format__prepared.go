@@ -7,15 +7,16 @@ import (
 	"hash/crc32"
 	"io"
 
+	"github.com/astar/astar/internal/network"
 	"github.com/astar/astar/internal/task"
 )
 
 var preparedFrame = frame{name: "astarcch", version: 1, what: "prepared network"}
 
 // writePrepared saves the order of a hierarchy, in the format that docs/formats.md describes.
-func writePrepared(w io.Writer, n *roadNetwork) error {
+func writePrepared(w io.Writer, n *network.Network) error {
 	data := preparedHeader(n)
-	order := n.prepared.NodeAt
+	order := n.Prepared.NodeAt
 	for rank := range int32(n.Size()) {
 		id := rank // a node added since has no edges, so may go anywhere
 		if int(rank) < len(order) {
@@ -31,7 +32,7 @@ func writePrepared(w io.Writer, n *roadNetwork) error {
 
 // preparedHeader returns all that comes before the order: the start of the frame,
 // and what tells this network's nodes and edges from another's.
-func preparedHeader(n *roadNetwork) []byte {
+func preparedHeader(n *network.Network) []byte {
 	ends := make([]byte, 0, 8*len(n.Edges))
 	for _, e := range n.Edges {
 		ends = binary.LittleEndian.AppendUint64(ends, uint64(e.From)|uint64(e.To)<<32)
@@ -43,7 +44,7 @@ func preparedHeader(n *roadNetwork) []byte {
 }
 
 // readPrepared prepares a network from what writePrepared wrote.
-func readPrepared(r io.Reader, n *roadNetwork) error {
+func readPrepared(r io.Reader, n *network.Network) error {
 	order, err := readOrder(n, r)
 	if endedEarly(err) {
 		err = errTruncated
@@ -51,7 +52,7 @@ func readPrepared(r io.Reader, n *roadNetwork) error {
 	if err != nil {
 		return preparedFrame.fault(err)
 	}
-	if err := n.prepareInOrder(task.Checkpoint{}, order); err != nil {
+	if err := n.PrepareInOrder(task.Checkpoint{}, order); err != nil {
 		return preparedFrame.fault(err)
 	}
 	return nil
@@ -61,7 +62,7 @@ func readPrepared(r io.Reader, n *roadNetwork) error {
 func endedEarly(err error) bool { return err == io.EOF || err == io.ErrUnexpectedEOF }
 
 // readOrder reads and checks what WritePrepared wrote, and returns the nodes by rank.
-func readOrder(n *roadNetwork, r io.Reader) ([]int32, error) {
+func readOrder(n *network.Network, r io.Reader) ([]int32, error) {
 	want := preparedHeader(n)
 	data := make([]byte, len(want)+4*n.Size()+crc32.Size)
 	header, rest := data[:len(want)], data[len(want):]
@@ -88,7 +89,7 @@ func readOrder(n *roadNetwork, r io.Reader) ([]int32, error) {
 }
 
 // otherNetworkError describes a header that is not this network's.
-func otherNetworkError(n *roadNetwork, header []byte) error {
+func otherNetworkError(n *network.Network, header []byte) error {
 	counts := header[len(preparedFrame.begin()):]
 	nodes := binary.LittleEndian.Uint32(counts)
 	edges := binary.LittleEndian.Uint32(counts[4:])

@@ -9,6 +9,7 @@ import (
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/geom"
+	"github.com/astar/astar/internal/network"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
 )
@@ -24,9 +25,9 @@ type guidance[N comparable] struct {
 	host       metricHost[N]         // whose scale that starts from on a graph of the user's
 
 	landmarks *landmarkSet
-	network   *roadNetwork // if it is a Network, or a type that embeds one
-	isNetwork bool         // the former
-	numberer  numberer[N]  // for either of those
+	network   *network.Network // if it is a Network, or a type that embeds one
+	isNetwork bool             // the former
+	numberer  numberer[N]      // for either of those
 }
 
 // A numberer gives a node's number in a stored graph, or none.
@@ -179,7 +180,7 @@ func (g *Grid) fitMetric(_ task.Checkpoint, guide *guidance[Point]) (safeMetric[
 
 func (n *Network[N]) fitMetric(c task.Checkpoint, g *guidance[N]) (safeMetric[N], error) {
 	base := n.base()
-	scale, err := base.roads.scaleOf(c, &g.plain, func(id int32) (geom.Position, error) { return g.Position(base.table.Nodes[id]) })
+	scale, err := base.roads.ScaleOf(c, &g.plain, func(id int32) (geom.Position, error) { return g.Position(base.table.Nodes[id]) })
 	return safeMetric[N]{metric: g.plain.Metric, positionOf: g.positionOf, scale: scale}, err
 }
 

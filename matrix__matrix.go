@@ -31,7 +31,7 @@ func costMatrix(ctx context.Context, s *search.Search, reversible bool) ([][]flo
 	}
 	err := search.ErrDeclined
 	if solver, ok := s.Space.(matrixSolver); ok {
-		err = solver.solveAll(task.Checkpoint{Ctx: ctx}, starts, goals, costs)
+		err = solver.SolveAll(task.Checkpoint{Ctx: ctx}, starts, goals, costs)
 	}
 	if err == search.ErrDeclined {
 		err = fillByLines(ctx, s, costs, starts, goals, reversible && len(goals) < len(starts) && !s.Watched)
@@ -44,7 +44,7 @@ func costMatrix(ctx context.Context, s *search.Search, reversible bool) ([][]flo
 
 // A matrixSolver is a space that may be able to give every cost without a search.
 type matrixSolver interface {
-	solveAll(c task.Checkpoint, starts, goals []graph.End, costs [][]float64) error
+	SolveAll(c task.Checkpoint, starts, goals []graph.End, costs [][]float64) error
 }
 
 // A planarSpace can guess how many nodes Dijkstra's algorithm closes on its way from

@@ -8,6 +8,7 @@ import (
 
 	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/network"
 	"github.com/astar/astar/internal/nodetable"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
@@ -23,14 +24,14 @@ import (
 // Any number of goroutines may search a Network at once. An edit needs
 // exclusive access, like a write to a map.
 type Network[N comparable] struct {
-	roads       roadNetwork
+	roads       network.Network
 	table       nodetable.Table[N]
 	sharesTable atomic.Bool // with a clone or a field, so it must be copied before anything is added
 	kin         kinship
 
 	// A view has only these.
 	under *Network[N] // which may be a view too
-	rule  networkRule
+	rule  network.Rule
 }
 
 // With returns a view of n under a rule, in O(1), as for one driver's request. The rule
@@ -45,7 +46,7 @@ func (n *Network[N]) With(cost func(edge int, cost float64) float64) *Network[N]
 	if n == nil || cost == nil {
 		return n
 	}
-	return &Network[N]{under: n, rule: networkRule{n.rules(), cost}}
+	return &Network[N]{under: n, rule: network.Rule{Under: n.rules(), Raise: cost}}
 }
 
 // base returns the network that holds the nodes and edges: n itself, unless it is a view.
@@ -68,7 +69,7 @@ func (n *Network[N]) checkOwn(call string) error {
 }
 
 // rules returns nil unless n is a view.
-func (n *Network[N]) rules() *networkRule {
+func (n *Network[N]) rules() *network.Rule {
 	if n.under == nil {
 		return nil
 	}
@@ -109,7 +110,7 @@ func (n *Network[N]) AddEdge(from, to N, cost float64) error {
 	n.roads.BeginAddition()
 	a := n.intern(from)
 	b := n.intern(to)
-	n.roads.addEdge(a, b, cost)
+	n.roads.AddEdge(a, b, cost)
 	return nil
 }
 
@@ -209,7 +210,7 @@ func (n *Network[N]) Edge(edge int) (from N, e Edge[N], err error) {
 	record := base.roads.Edges[edge]
 	cost, bad := n.rules().Cost(base.roads.ArcOf(int32(edge)))
 	if bad != nil {
-		err = bad.errorOn(&base.roads, base.name)
+		err = bad.ErrorOn(&base.roads, base.name)
 	}
 	return base.table.Nodes[record.From], Edge[N]{base.table.Nodes[record.To], cost}, err
 }
@@ -242,9 +243,9 @@ func (n *Network[N]) EdgesAlong(nodes []N) ([]int, error) {
 		}
 		if i > 0 {
 			base := n.base()
-			best, bad := n.rules().cheapestTo(base.roads.Out.Of(from), to)
+			best, bad := n.rules().CheapestTo(base.roads.Out.Of(from), to)
 			if bad != nil {
-				return nil, bad.errorOn(&base.roads, base.name)
+				return nil, bad.ErrorOn(&base.roads, base.name)
 			}
 			if best.Cost == num.Inf {
 				return nil, fmt.Errorf("%w: the network has no open edge from %v to %v", ErrOutOfBounds, nodes[i-1], node)
@@ -269,13 +270,13 @@ func (n *Network[N]) Clone() *Network[N] {
 		return nil
 	}
 	if n.under != nil {
-		return n.under.Clone().With(n.rule.raise)
+		return n.under.Clone().With(n.rule.Raise)
 	}
 	c := &Network[N]{table: n.table}
 	n.sharesTable.Store(true)
 	c.sharesTable.Store(true)
 	c.kin.join(&n.kin)
-	c.roads.copyFrom(&n.roads)
+	c.roads.CopyFrom(&n.roads)
 	return c
 }
 
@@ -330,11 +331,11 @@ func (n *Network[N]) Prepare(ctx context.Context, opts PrepareOptions) error {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	}
-	return n.roads.prepare(ctx, opts.Progress)
+	return n.roads.Prepare(ctx, opts.Progress)
 }
 
 // Prepared reports whether the network has been prepared, and has had no new edge since.
-func (n *Network[N]) Prepared() bool { return n != nil && n.base().roads.prepared != nil }
+func (n *Network[N]) Prepared() bool { return n != nil && n.base().roads.Prepared != nil }
 
 // Estimate returns the cost of the cheapest path if n is prepared and has both nodes,
 // and otherwise 0. On a view it ignores the view's rule.
@@ -350,7 +351,7 @@ func (n *Network[N]) Estimate(from, goal N) float64 {
 	if n == nil {
 		return 0
 	}
-	return n.base().roads.estimate(n.number(from), n.number(goal))
+	return n.base().roads.Estimate(n.number(from), n.number(goal))
 }
 
 // Scaled returns a [Metric], or the result of [MetricOver] or [GreatCircle],

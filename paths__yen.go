@@ -21,15 +21,15 @@ type backwardSearch func(maxExpanded int) (toGoal func(id int32) float64)
 
 // A preparedSpace may have a hierarchy.
 type preparedSpace interface {
-	isPrepared() bool
-	estimatesExactly() bool
+	IsPrepared() bool
+	EstimatesExactly() bool
 }
 
 // eachPath begins a search that has one start and one goal, and yields the loopless paths
 // in order of cost. The last thing yielded may be an error.
 func eachPath(ctx context.Context, s *search.Search, measure backwardSearch, yield func(search.Result, error) bool) {
 	y := yen{Search: s, ctx: ctx, measure: measure}
-	if space, ok := s.Space.(preparedSpace); ok && space.isPrepared() {
+	if space, ok := s.Space.(preparedSpace); ok && space.IsPrepared() {
 		y.prepared = space
 	} else {
 		s.Job = search.EveryRoute
@@ -84,7 +84,7 @@ func (y *yen) takeOver() error {
 	y.begun = true
 	if y.prepared != nil && !y.Plain {
 		y.Restart(search.EveryRoute)
-		if err := y.Prepare(y.ctx); err != nil || y.prepared.estimatesExactly() {
+		if err := y.Prepare(y.ctx); err != nil || y.prepared.EstimatesExactly() {
 			return err
 		}
 	}

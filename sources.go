@@ -7,6 +7,7 @@ import (
 	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/gridsearch"
+	"github.com/astar/astar/internal/network"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/search"
 )
@@ -161,17 +162,17 @@ func (n *Network[N]) edits() *editlog.Log {
 
 func (n *Network[N]) bind(c *session[N]) (nodeSource[N], search.Space, error) {
 	if c.network == nil {
-		c.network = &networkNodes[N]{space: newNetworkSpace()}
+		c.network = &networkNodes[N]{space: network.NewSpace()}
 	}
 	source := c.network.(*networkNodes[N])
 	source.network = n.base()
-	source.space.bind(&c.core.Request, &source.network.roads, n.rules())
+	source.space.Bind(&c.core.Request, &source.network.roads, n.rules())
 	return source, source.space, nil
 }
 
 // networkNodes is the source for a Network.
 type networkNodes[N comparable] struct {
-	space   *networkSpace
+	space   *network.Space
 	network *Network[N] // never a view
 }
 
@@ -196,6 +197,6 @@ func (n *networkNodes[N]) nodes(ids []int32) []N {
 }
 
 func (n *networkNodes[N]) release() {
-	n.space.release()
+	n.space.Release()
 	n.network = nil
 }

@@ -1,4 +1,4 @@
-package astar
+package network
 
 import (
 	"errors"
@@ -29,8 +29,8 @@ type locatorFunc func(id int32) (geom.Position, error)
 
 func (f locatorFunc) Position(id int32) (geom.Position, error) { return f(id) }
 
-// scaleOf returns the greatest factor by which a guide's metric may be multiplied.
-func (n *roadNetwork) scaleOf(c task.Checkpoint, g *estimate.Guide, nodes locatorFunc) (float64, error) {
+// ScaleOf returns the greatest factor by which a guide's metric may be multiplied.
+func (n *Network) ScaleOf(c task.Checkpoint, g *estimate.Guide, nodes locatorFunc) (float64, error) {
 	m, err := n.scaleMetric(c, g, nodes)
 	if err != nil {
 		return 0, err
@@ -39,7 +39,7 @@ func (n *roadNetwork) scaleOf(c task.Checkpoint, g *estimate.Guide, nodes locato
 }
 
 // scaleMetric returns a guide's metric, fitted to the network as it is now.
-func (n *roadNetwork) scaleMetric(c task.Checkpoint, g *estimate.Guide, nodes locator) (*scaledMetric, error) {
+func (n *Network) scaleMetric(c task.Checkpoint, g *estimate.Guide, nodes locator) (*scaledMetric, error) {
 	const bytesPerNode = 36
 	cache := &n.metrics
 	cache.Lock()

@@ -1,4 +1,4 @@
-package astar
+package network
 
 import (
 	"github.com/astar/astar/internal/cch"
@@ -8,18 +8,18 @@ import (
 	"github.com/astar/astar/internal/task"
 )
 
-// A networkAim is a network as the heuristic of another graph, aimed at all the goals at once.
-type networkAim struct {
-	network    *roadNetwork // nil if it has no estimates to give
-	cursor     uint64       // in its log
+// A Aim is a network as the heuristic of another graph, aimed at all the goals at once.
+type Aim struct {
+	network    *Network // nil if it has no estimates to give
+	cursor     uint64   // in its log
 	potentials cch.Potentials
 	offNetwork float64 // the least cost of a goal that it does not have
 }
 
-// aim takes the goals by the network's numbers, which may be none, and may reorder them.
+// Aim takes the goals by the network's numbers, which may be none, and may reorder them.
 // It may be stopped and called again.
-func (a *networkAim) aim(c task.Checkpoint, n *roadNetwork, goals []graph.End) error {
-	h, err := n.exactHierarchy(c)
+func (a *Aim) Aim(c task.Checkpoint, n *Network, goals []graph.End) error {
+	h, err := n.ExactHierarchy(c)
 	if err != nil || h == nil {
 		return err
 	}
@@ -36,20 +36,20 @@ func (a *networkAim) aim(c task.Checkpoint, n *roadNetwork, goals []graph.End) e
 	return nil
 }
 
-// estimate returns the cost from a node to the nearest goal. It returns false if the
+// Estimate returns the cost from a node to the nearest goal. It returns false if the
 // node is not in the hierarchy, or the network has been edited.
-func (a *networkAim) estimate(id int32) (float64, bool) {
+func (a *Aim) Estimate(id int32) (float64, bool) {
 	switch n := a.network; {
 	case n == nil:
 		return 0, true
-	case n.Log.Count != a.cursor || !n.prepared.Has(id):
+	case n.Log.Count != a.cursor || !n.Prepared.Has(id):
 		return 0, false
 	}
 	return min(a.potentials.Of(id), a.offNetwork), true
 }
 
-// release lets go of the network.
-func (a *networkAim) release() {
+// Release lets go of the network.
+func (a *Aim) Release() {
 	a.network = nil
 	a.potentials.Release()
 }

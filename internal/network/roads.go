@@ -1,4 +1,4 @@
-package astar
+package network
 
 import (
 	"cmp"
@@ -15,7 +15,7 @@ import (
 
 // A roadEngine steps along each edge, and may pass through the nodes that offer no choice.
 type roadEngine struct {
-	*networkSpace
+	*Space
 	followsRoads bool
 }
 
@@ -76,7 +76,7 @@ func (s *roadEngine) Expand(tree *search.Tree, id int32) error {
 // follow passes through nodes for as long as each has a single way on, and
 // returns what is left of the allowance. Most nodes of a road map are only bends,
 // and so are spared the estimate and the queue.
-func (s *networkSpace) follow(tree *search.Tree, from, to int32, path num.Label, allowance int) int {
+func (s *Space) follow(tree *search.Tree, from, to int32, path num.Label, allowance int) int {
 	edges := s.network.EdgesFor(tree.Backward)
 	for allowance > 0 && path.G <= tree.Budget && !tree.Goals.Has(to) {
 		onward := onlyWayOn(edges.Of(to), from)
@@ -112,7 +112,7 @@ const lookBackNodes = 4
 
 // goalsAreCutOff spreads backward from the goals a little further. If that dries
 // up, closures or one-way streets have cut them off, and the search can stop.
-func (s *networkSpace) goalsAreCutOff(tree *search.Tree) bool {
+func (s *Space) goalsAreCutOff(tree *search.Tree) bool {
 	if len(s.upstream.Members) == 0 {
 		for _, goal := range s.request.Goals {
 			s.upstream.Add(goal.ID)

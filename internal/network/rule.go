@@ -1,4 +1,4 @@
-package astar
+package network
 
 import (
 	"fmt"
@@ -9,10 +9,10 @@ import (
 	"github.com/astar/astar/internal/num"
 )
 
-// A networkRule raises the costs of edges, after any rule under it. A nil one changes nothing.
-type networkRule struct {
-	under *networkRule
-	raise func(edge int, cost float64) float64
+// A Rule raises the costs of edges, after any rule under it. A nil one changes nothing.
+type Rule struct {
+	Under *Rule
+	Raise func(edge int, cost float64) float64
 }
 
 // A loweredEdge is what a rule has done wrong.
@@ -21,22 +21,22 @@ type loweredEdge struct {
 	cost, lowered float64
 }
 
-// errorOn names the ends of the edge.
-func (e *loweredEdge) errorOn(n *roadNetwork, name func(id int32) string) error {
+// ErrorOn names the ends of the edge.
+func (e *loweredEdge) ErrorOn(n *Network, name func(id int32) string) error {
 	ends := n.Edges[e.edge]
 	return fmt.Errorf("%w: a rule changes the cost of edge %d (%s to %s) from %v to %v; it may only raise a cost",
 		fault.ErrInvalidCost, e.edge, name(ends.From), name(ends.To), e.cost, e.lowered)
 }
 
 // Cost returns that of an arc under all the rules. After a bad one it is NaN.
-func (r *networkRule) Cost(a graph.Arc) (float64, *loweredEdge) {
+func (r *Rule) Cost(a graph.Arc) (float64, *loweredEdge) {
 	if r == nil {
 		return a.Cost, nil
 	}
 	cost := a.Cost
-	if r.under != nil {
+	if r.Under != nil {
 		var bad *loweredEdge
-		cost, bad = r.under.Cost(a)
+		cost, bad = r.Under.Cost(a)
 		if bad != nil {
 			return cost, bad
 		}
@@ -44,7 +44,7 @@ func (r *networkRule) Cost(a graph.Arc) (float64, *loweredEdge) {
 	if cost == num.Inf {
 		return cost, nil
 	}
-	raised := r.raise(int(a.Tag), cost)
+	raised := r.Raise(int(a.Tag), cost)
 	if !(raised >= cost) {
 		return math.NaN(), &loweredEdge{a.Tag, cost, raised}
 	}
@@ -52,7 +52,7 @@ func (r *networkRule) Cost(a graph.Arc) (float64, *loweredEdge) {
 }
 
 // CheapestTo returns the first of the cheapest arcs to a node. If none is open, or a rule is bad, its cost is +Inf.
-func (r *networkRule) cheapestTo(arcs []graph.Arc, to int32) (best graph.Arc, bad *loweredEdge) {
+func (r *Rule) CheapestTo(arcs []graph.Arc, to int32) (best graph.Arc, bad *loweredEdge) {
 	best.Cost = num.Inf
 	for _, a := range arcs {
 		if a.To != to {

@@ -1,4 +1,4 @@
-package astar
+package network
 
 import (
 	"cmp"
@@ -17,7 +17,7 @@ import (
 
 // A hierarchySolver reads the answer off a prepared network's hierarchy.
 type hierarchySolver struct {
-	*networkSpace
+	*Space
 	upward cch.UpwardSearcher
 	ids    []int32
 }
@@ -49,15 +49,15 @@ func (s *hierarchySolver) Solve(ctx context.Context, within *search.Search) (sea
 func (s *hierarchySolver) query(c task.Checkpoint) (search.Result, error) {
 	n := s.network
 	r := s.request
-	if err := n.prepared.Update(c); err != nil {
+	if err := n.Prepared.Update(c); err != nil {
 		return search.Result{}, err
 	}
 	path := search.Result{Expanded: len(r.Starts) + len(r.Goals)}
-	start, goal, err := n.prepared.BestPair(c, &s.upward, r.Starts, r.Goals)
+	start, goal, err := n.Prepared.BestPair(c, &s.upward, r.Starts, r.Goals)
 	if err != nil {
 		return path, err
 	}
-	ids, steps, found := n.prepared.Route(&s.upward, start, goal)
+	ids, steps, found := n.Prepared.Route(&s.upward, start, goal)
 	cost := start.Cost
 	for _, step := range steps {
 		cost += step
@@ -80,7 +80,7 @@ func (s *hierarchySolver) query(c task.Checkpoint) (search.Result, error) {
 
 // untouchedByRule reports whether each step from a start still has its cost. As a rule
 // only raises costs, the best route is then still the best.
-func (s *networkSpace) untouchedByRule(from int32, ids []int32, steps []float64) bool {
+func (s *Space) untouchedByRule(from int32, ids []int32, steps []float64) bool {
 	for i, to := range ids {
 		if s.stepCost(from, to) != steps[i] {
 			return false
@@ -90,17 +90,17 @@ func (s *networkSpace) untouchedByRule(from int32, ids []int32, steps []float64)
 	return s.request.Invalid == nil
 }
 
-// solveAll gives the cost from each start to each goal. Its error is ErrDeclined if the hierarchy cannot.
-func (s *networkSpace) solveAll(c task.Checkpoint, starts, goals []graph.End, costs [][]float64) error {
+// SolveAll gives the cost from each start to each goal. Its error is ErrDeclined if the hierarchy cannot.
+func (s *Space) SolveAll(c task.Checkpoint, starts, goals []graph.End, costs [][]float64) error {
 	n := s.network
 	bound := s.request.Bound
 	if s.request.Plain || s.rule != nil || n.SumsMayOverflow() || !s.hierarchyHas(starts) || !s.hierarchyHas(goals) {
 		return search.ErrDeclined
 	}
-	if err := n.prepared.Update(c); err != nil {
+	if err := n.Prepared.Update(c); err != nil {
 		return err
 	}
-	return n.prepared.EachPair(c, new(cch.UpwardSearcher), starts, goals, func(start, goal int, cost float64) {
+	return n.Prepared.EachPair(c, new(cch.UpwardSearcher), starts, goals, func(start, goal int, cost float64) {
 		// A sum over shortcut arcs does not say how many steps it has, so allow the most.
 		if cost > bound && !(num.Label{G: cost}).Fits(bound, n.Size()) {
 			cost = num.Inf
@@ -109,16 +109,16 @@ func (s *networkSpace) solveAll(c task.Checkpoint, starts, goals []graph.End, co
 	})
 }
 
-// isPrepared reports whether the network is.
-func (s *networkSpace) isPrepared() bool { return s.network.prepared != nil }
+// IsPrepared reports whether the network is.
+func (s *Space) IsPrepared() bool { return s.network.Prepared != nil }
 
-// estimatesExactly reports whether the hierarchy guides the engine in use.
-func (s *networkSpace) estimatesExactly() bool { return s.byPotentials }
+// EstimatesExactly reports whether the hierarchy guides the engine in use.
+func (s *Space) EstimatesExactly() bool { return s.byPotentials }
 
-// answeringHierarchy returns the hierarchy if it has answered the query and no rule applies, or else nil.
-func (s *networkSpace) answeringHierarchy() *cch.Hierarchy {
+// AnsweringHierarchy returns the hierarchy if it has answered the query and no rule applies, or else nil.
+func (s *Space) AnsweringHierarchy() *cch.Hierarchy {
 	if !s.answered || s.rule != nil {
 		return nil
 	}
-	return s.network.prepared
+	return s.network.Prepared
 }

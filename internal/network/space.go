@@ -1,4 +1,4 @@
-package astar
+package network
 
 import (
 	"slices"
@@ -14,11 +14,11 @@ import (
 	"github.com/astar/astar/internal/task"
 )
 
-// networkSpace searches a network on its flat arrays.
-type networkSpace struct {
+// Space searches a network on its flat arrays.
+type Space struct {
 	request   *search.Request
-	network   *roadNetwork
-	rule      *networkRule // or nil
+	network   *Network
+	rule      *Rule // or nil
 	editsSeen uint64
 
 	components  []int32 // of the starts, sorted
@@ -41,19 +41,19 @@ type networkSpace struct {
 	engineList []search.Engine
 }
 
-func newNetworkSpace() *networkSpace {
-	s := new(networkSpace)
+func NewSpace() *Space {
+	s := new(Space)
 	s.roads = roadEngine{s, true}
-	s.solverList = []search.Solver{&hierarchySolver{networkSpace: s}, &s.both}
+	s.solverList = []search.Solver{&hierarchySolver{Space: s}, &s.both}
 	s.engineList = []search.Engine{&s.roads, &roadEngine{s, false}}
 	return s
 }
 
-func (s *networkSpace) Solvers() []search.Solver { return s.solverList }
-func (s *networkSpace) Engines() []search.Engine { return s.engineList }
+func (s *Space) Solvers() []search.Solver { return s.solverList }
+func (s *Space) Engines() []search.Engine { return s.engineList }
 
-// bind takes a network as it is now.
-func (s *networkSpace) bind(r *search.Request, n *roadNetwork, rule *networkRule) {
+// Bind takes a network as it is now.
+func (s *Space) Bind(r *search.Request, n *Network, rule *Rule) {
 	s.request = r
 	s.network = n
 	s.rule = rule
@@ -61,8 +61,8 @@ func (s *networkSpace) bind(r *search.Request, n *roadNetwork, rule *networkRule
 	s.both.Bind(r, &s.roads)
 }
 
-// release lets go of the network.
-func (s *networkSpace) release() {
+// Release lets go of the network.
+func (s *Space) Release() {
 	s.network = nil
 	s.rule = nil
 	s.positions = nil
@@ -70,12 +70,12 @@ func (s *networkSpace) release() {
 	s.landmarks.Release()
 }
 
-func (s *networkSpace) Size() int                      { return s.network.Size() }
-func (s *networkSpace) Alike(int32) (first, end int32) { return 0, 0 }
-func (s *networkSpace) Pause(*search.Tree) bool        { return s.rule != nil }
+func (s *Space) Size() int                      { return s.network.Size() }
+func (s *Space) Alike(int32) (first, end int32) { return 0, 0 }
+func (s *Space) Pause(*search.Tree) bool        { return s.rule != nil }
 
 // Screen sees at once if no edge joins the ends.
-func (s *networkSpace) Screen() error {
+func (s *Space) Screen() error {
 	r := s.request
 	s.answered = false
 	s.components = s.components[:0]
@@ -89,37 +89,37 @@ func (s *networkSpace) Screen() error {
 	return nil
 }
 
-func (s *networkSpace) joined(node graph.End) bool {
+func (s *Space) joined(node graph.End) bool {
 	_, found := slices.BinarySearch(s.components, s.network.ComponentOf(node.ID))
 	return found
 }
 
-func (s *networkSpace) DropCutOff(_ task.Checkpoint, nodes []graph.End) ([]graph.End, error) {
+func (s *Space) DropCutOff(_ task.Checkpoint, nodes []graph.End) ([]graph.End, error) {
 	return slices.DeleteFunc(nodes, func(node graph.End) bool { return !s.joined(node) }), nil
 }
 
-func (s *networkSpace) Survey(task.Checkpoint) (search.Traits, error) {
+func (s *Space) Survey(task.Checkpoint) (search.Traits, error) {
 	r := s.request
 	s.inHierarchy = r.Hopeless == nil && s.hierarchyHas(r.Starts) && s.hierarchyHas(r.Goals)
 	return search.Traits{Dynamic: s.rule != nil}, nil
 }
 
 // hierarchyHas reports whether the network is prepared and its hierarchy has some ends.
-func (s *networkSpace) hierarchyHas(nodes []graph.End) bool {
-	h := s.network.prepared
+func (s *Space) hierarchyHas(nodes []graph.End) bool {
+	h := s.network.Prepared
 	isNew := func(e graph.End) bool { return !h.Has(e.ID) }
 	return h != nil && (h.Has(int32(s.Size()-1)) || !slices.ContainsFunc(nodes, isNew))
 }
 
 // aim readies the estimates. It may be stopped and called again.
-func (s *networkSpace) aim(c task.Checkpoint) error {
+func (s *Space) aim(c task.Checkpoint) error {
 	r := s.request
 	switch g := &r.Guide; {
 	case s.byPotentials:
-		if err := s.network.prepared.Update(c); err != nil {
+		if err := s.network.Prepared.Update(c); err != nil {
 			return err
 		}
-		s.toGoals.Aim(s.network.prepared, cch.Up, r.Goals)
+		s.toGoals.Aim(s.network.Prepared, cch.Up, r.Goals)
 	case g.Kind == estimate.ByMetric:
 		m, err := s.network.scaleMetric(c, g, r.Caller)
 		if err != nil {
@@ -139,16 +139,16 @@ func (s *networkSpace) aim(c task.Checkpoint) error {
 	return nil
 }
 
-func (s *networkSpace) HasRemoteness() bool { return s.request.Guide.MeasuresCloseness() }
+func (s *Space) HasRemoteness() bool { return s.request.Guide.MeasuresCloseness() }
 
-func (s *networkSpace) Remoteness(id int32) float64 {
+func (s *Space) Remoteness(id int32) float64 {
 	if s.request.Guide.Kind == estimate.ByMetric {
 		return s.boxes.Nearest(s.positions[id], num.Inf)
 	}
 	return s.request.Caller.Remoteness(id)
 }
 
-func (s *networkSpace) Estimate(id int32) (h search.Estimate) {
+func (s *Space) Estimate(id int32) (h search.Estimate) {
 	if s.byPotentials {
 		return search.Estimate{Cost: s.toGoals.Of(id)}
 	}
@@ -165,17 +165,17 @@ func (s *networkSpace) Estimate(id int32) (h search.Estimate) {
 
 // edited reports whether a callback has changed the network, whose arrays may
 // then no longer match the tree's.
-func (s *networkSpace) edited() bool { return s.network.Log.Count != s.editsSeen }
+func (s *Space) edited() bool { return s.network.Log.Count != s.editsSeen }
 
 // costOf returns the cost of an arc under any rule; +Inf after a fault.
-func (s *networkSpace) costOf(a graph.Arc) float64 {
+func (s *Space) costOf(a graph.Arc) float64 {
 	if s.rule == nil {
 		return a.Cost
 	}
 	return s.ruledCost(a)
 }
 
-func (s *networkSpace) ruledCost(a graph.Arc) float64 {
+func (s *Space) ruledCost(a graph.Arc) float64 {
 	cost, bad := s.rule.Cost(a)
 	if bad != nil {
 		s.refuse(bad)
@@ -184,20 +184,20 @@ func (s *networkSpace) ruledCost(a graph.Arc) float64 {
 	return cost
 }
 
-func (s *networkSpace) refuse(bad *loweredEdge) {
-	s.request.Refuse(bad.errorOn(s.network, s.request.Caller.Name))
+func (s *Space) refuse(bad *loweredEdge) {
+	s.request.Refuse(bad.ErrorOn(s.network, s.request.Caller.Name))
 }
 
 // StepCost returns the least cost among the edges from one node to another.
-func (s *networkSpace) stepCost(from, to int32) float64 {
-	best, bad := s.rule.cheapestTo(s.network.Out.Of(from), to)
+func (s *Space) stepCost(from, to int32) float64 {
+	best, bad := s.rule.CheapestTo(s.network.Out.Of(from), to)
 	if bad != nil {
 		s.refuse(bad)
 	}
 	return best.Cost
 }
 
-func (s *networkSpace) AppendArcs(dst []graph.Arc, id int32, backward bool) ([]graph.Arc, error) {
+func (s *Space) AppendArcs(dst []graph.Arc, id int32, backward bool) ([]graph.Arc, error) {
 	if s.edited() {
 		return dst, fault.ErrChanged
 	}
@@ -210,8 +210,8 @@ func (s *networkSpace) AppendArcs(dst []graph.Arc, id int32, backward bool) ([]g
 	return dst, s.request.Invalid
 }
 
-// editedEnds lists the ends of the edges that some edits concern.
-func (s *networkSpace) editedEnds(edits []editlog.Edit, nodes *graph.IDSet) {
+// EditedEnds lists the ends of the edges that some edits concern.
+func (s *Space) EditedEnds(edits []editlog.Edit, nodes *graph.IDSet) {
 	for _, e := range edits {
 		if e.Node != graph.None {
 			nodes.Add(e.Node)
