@@ -172,7 +172,7 @@ func (e *estimator[N]) ask(n N) (h float64) {
 		if g.plain.HasMetric {
 			h, _ = e.boxes.Estimate(e.checkedPosition(n))
 		}
-		if g.landmarks != nil && !g.landmarks.stale() { // as they may be by now
+		if g.landmarks != nil && !g.landmarks.Stale() { // as they may be by now
 			h = max(h, e.landmarks.Bound(g.numberer.number(n)))
 		}
 		return h

@@ -9,6 +9,7 @@ import (
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/geom"
+	"github.com/astar/astar/internal/landmarks"
 	"github.com/astar/astar/internal/network"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
@@ -24,7 +25,7 @@ type guidance[N comparable] struct {
 	positionOf func(N) geom.Position // if it has a metric
 	host       metricHost[N]         // whose scale that starts from on a graph of the user's
 
-	landmarks *landmarkSet
+	landmarks *landmarks.Set
 	network   *network.Network // if it is a Network, or a type that embeds one
 	isNetwork bool             // the former
 	numberer  numberer[N]      // for either of those
@@ -108,11 +109,11 @@ func (n *Network[N]) describe(g *guidance[N], _ *session[N]) error {
 // A landmarkHost is a Network, or a user's type that embeds one.
 type landmarkHost[N comparable] interface {
 	numberer[N]
-	adopt(l *landmarkSet) *landmarkSet
+	adopt(l *landmarks.Set) *landmarks.Set
 }
 
-func (n *Network[N]) adopt(l *landmarkSet) *landmarkSet {
-	return n.base().kin.adopt(l, &n.base().roads.Store)
+func (n *Network[N]) adopt(l *landmarks.Set) *landmarks.Set {
+	return n.base().kin.Adopt(l, &n.base().roads.Store)
 }
 
 func (l *Landmarks[N]) describe(g *guidance[N], c *session[N]) error {
@@ -131,7 +132,7 @@ func (l *Landmarks[N]) describe(g *guidance[N], c *session[N]) error {
 			set = host.adopt(set)
 			numberer = host
 		}
-		if !set.belongsTo(c.log) {
+		if !set.BelongsTo(c.log) {
 			return errOtherLandmarks
 		}
 	}
@@ -140,9 +141,9 @@ func (l *Landmarks[N]) describe(g *guidance[N], c *session[N]) error {
 			return err
 		}
 	}
-	if !set.stale() {
+	if !set.Stale() {
 		g.plain.Kind = estimate.ByLandmarks
-		g.plain.Landmarks = &set.table
+		g.plain.Landmarks = &set.Table
 		g.landmarks = set
 		g.numberer = numberer
 	}

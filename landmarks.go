@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/landmarks"
 )
 
 // Landmarks is a [Heuristic] that knows the cost between every node and a few
@@ -14,7 +15,7 @@ import (
 // that, clones of the network, and wrappers that make no step cheaper. Any number of searches may
 // share it.
 type Landmarks[N comparable] struct {
-	set      *landmarkSet
+	set      *landmarks.Set
 	nodes    numberer[N]
 	fallback Heuristic[N] // nil for zero
 }
@@ -25,7 +26,7 @@ type Landmarks[N comparable] struct {
 // Network. They come back into use when the cost does. After
 // [Grid.UnmarshalBinary] they are stale for good.
 func (l *Landmarks[N]) Stale() bool {
-	return l == nil || l.set.stale()
+	return l == nil || l.set.Stale()
 }
 
 // Estimate returns a cost that no path from from to goal can beat. It is
@@ -37,7 +38,7 @@ func (l *Landmarks[N]) Estimate(from, goal N) (h float64) {
 	if l.Stale() {
 		return h
 	}
-	return max(h, l.set.table.Bound(l.nodes.number(from), l.nodes.number(goal)))
+	return max(h, l.set.Table.Bound(l.nodes.number(from), l.nodes.number(goal)))
 }
 
 // LandmarkOptions tunes the preparation of [Landmarks]. The zero value is good.
@@ -63,7 +64,7 @@ func (g *Grid) Landmarks(ctx context.Context, opts LandmarkOptions) (*Landmarks[
 	case ctx == nil:
 		return nil, errNilContext
 	}
-	set, err := landmarksOfGrid(ctx, g.cells.Terrain(), landmarkOptions(opts))
+	set, err := landmarks.OfGrid(ctx, g.cells.Terrain(), landmarks.Options(opts))
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +90,7 @@ func (n *Network[N]) Landmarks(ctx context.Context, opts LandmarkOptions) (*Land
 		return nil, errNilContext
 	}
 	n = n.base()
-	set, err := landmarksOfNetwork(ctx, &n.roads.Store, &n.kin, landmarkOptions(opts))
+	set, err := landmarks.OfNetwork(ctx, &n.roads.Store, &n.kin, landmarks.Options(opts))
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/landmarks"
 	"github.com/astar/astar/internal/network"
 	"github.com/astar/astar/internal/nodetable"
 	"github.com/astar/astar/internal/num"
@@ -27,7 +28,7 @@ type Network[N comparable] struct {
 	roads       network.Network
 	table       nodetable.Table[N]
 	sharesTable atomic.Bool // with a clone or a field, so it must be copied before anything is added
-	kin         kinship
+	kin         landmarks.Kinship
 
 	// A view has only these.
 	under *Network[N] // which may be a view too
@@ -275,7 +276,7 @@ func (n *Network[N]) Clone() *Network[N] {
 	c := &Network[N]{table: n.table}
 	n.sharesTable.Store(true)
 	c.sharesTable.Store(true)
-	c.kin.join(&n.kin)
+	c.kin.Join(&n.kin)
 	c.roads.CopyFrom(&n.roads)
 	return c
 }

@@ -1,4 +1,4 @@
-package astar
+package landmarks
 
 import (
 	"cmp"
@@ -23,25 +23,25 @@ import (
 
 // This file chooses landmarks and measures the distances to them.
 
-// landmarkOptions is the twin of the public type.
-type landmarkOptions struct {
+// Options is the twin of the public type.
+type Options struct {
 	Count    int
 	Progress func(done, total int)
 }
 
 const maxLandmarks = 64
 
-// landmarksOfGrid builds a set, in whose making the tolls on diagonals play no part.
-func landmarksOfGrid(ctx context.Context, t *grid.Terrain, opts landmarkOptions) (*landmarkSet, error) {
+// OfGrid builds a set, in whose making the tolls on diagonals play no part.
+func OfGrid(ctx context.Context, t *grid.Terrain, opts Options) (*Set, error) {
 	table, err := buildLandmarks(ctx, arcGraph{len(t.Costs), t.Even() && !t.HasEdges(), t.AppendStepsWithoutTolls}, opts)
 	if err != nil {
 		return nil, err
 	}
-	return &landmarkSet{table: table, watch: watchCosts(t.Log, t)}, nil
+	return &Set{Table: table, watch: watchCosts(t.Log, t)}, nil
 }
 
-// landmarksOfNetwork builds a set that its family can share.
-func landmarksOfNetwork(ctx context.Context, n *digraph.Store, kin *kinship, opts landmarkOptions) (*landmarkSet, error) {
+// OfNetwork builds a set that its family can share.
+func OfNetwork(ctx context.Context, n *digraph.Store, kin *Kinship, opts Options) (*Set, error) {
 	arcs := func(dst []graph.Arc, id int32, backward bool) []graph.Arc {
 		return append(dst, n.EdgesFor(backward).Of(id)...)
 	}
@@ -49,7 +49,7 @@ func landmarksOfNetwork(ctx context.Context, n *digraph.Store, kin *kinship, opt
 	if err != nil {
 		return nil, err
 	}
-	return &landmarkSet{table, watchCosts(&n.Log, n), kin.ownFamily(), container.NewSerial()}, nil
+	return &Set{table, watchCosts(&n.Log, n), kin.ownFamily(), container.NewSerial()}, nil
 }
 
 // TwoWay reports whether every edge has a twin of equal cost going back.
@@ -75,7 +75,7 @@ type arcGraph struct {
 	arcs   func(dst []graph.Arc, id int32, backward bool) []graph.Arc
 }
 
-func buildLandmarks(ctx context.Context, g arcGraph, opts landmarkOptions) (estimate.LandmarkTable, error) {
+func buildLandmarks(ctx context.Context, g arcGraph, opts Options) (estimate.LandmarkTable, error) {
 	count := cmp.Or(opts.Count, 12)
 	t := estimate.LandmarkTable{Width: 2 * count, Nodes: g.size, TwoWay: g.twoWay}
 	if g.twoWay {

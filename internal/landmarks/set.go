@@ -1,4 +1,4 @@
-package astar
+package landmarks
 
 import (
 	"sync"
@@ -11,43 +11,43 @@ import (
 	"github.com/astar/astar/internal/num"
 )
 
-// A landmarkSet is a table, with the watch that says whether it is safe on one graph.
-type landmarkSet struct {
-	table  estimate.LandmarkTable
+// A Set is a table, with the watch that says whether it is safe on one graph.
+type Set struct {
+	Table  estimate.LandmarkTable
 	watch  *costWatch
 	family *family // of the network that made it; nil for a grid
 	key    container.Serial
 }
 
-// stale reports whether some cost is below what it was. A nil set is stale.
-func (l *landmarkSet) stale() bool { return l == nil || l.watch.anyFallen() }
+// Stale reports whether some cost is below what it was. A nil set is stale.
+func (l *Set) Stale() bool { return l == nil || l.watch.anyFallen() }
 
-// belongsTo reports whether the set is for the graph that has a given log.
-func (l *landmarkSet) belongsTo(log *editlog.Log) bool {
+// BelongsTo reports whether the set is for the graph that has a given log.
+func (l *Set) BelongsTo(log *editlog.Log) bool {
 	return log.Identity() == l.watch.log.Identity()
 }
 
 // A family is shared by a network and its clones. It has a size, so that each has its own address.
 type family struct{ _ byte }
 
-// A kinship is what a network needs to use the landmarks of its family. The zero value is ready.
-type kinship struct {
+// A Kinship is what a network needs to use the landmarks of its family. The zero value is ready.
+type Kinship struct {
 	family  atomic.Pointer[family] // nil until it has a clone or landmarks
 	mutex   sync.Mutex
-	adopted container.WorkingSet[container.Serial, *landmarkSet]
+	adopted container.WorkingSet[container.Serial, *Set]
 }
 
-func (k *kinship) ownFamily() *family {
+func (k *Kinship) ownFamily() *family {
 	k.family.CompareAndSwap(nil, new(family))
 	return k.family.Load()
 }
 
-// join is for a clone.
-func (k *kinship) join(original *kinship) { k.family.Store(original.ownFamily()) }
+// Join is for a clone.
+func (k *Kinship) Join(original *Kinship) { k.family.Store(original.ownFamily()) }
 
-// adopt returns a set as it serves a network. One from another of its family does so with
+// Adopt returns a set as it serves a network. One from another of its family does so with
 // a watch of its own, which takes one pass over the edges to set up.
-func (k *kinship) adopt(l *landmarkSet, n *digraph.Store) *landmarkSet {
+func (k *Kinship) Adopt(l *Set, n *digraph.Store) *Set {
 	if l.family == nil || l.family != k.family.Load() || l.watch.log == &n.Log {
 		return l
 	}
@@ -56,14 +56,14 @@ func (k *kinship) adopt(l *landmarkSet, n *digraph.Store) *landmarkSet {
 	if own := k.adopted.Get(l.key); own != nil {
 		return own
 	}
-	judge := tableJudge{n, &l.table}
-	own := &landmarkSet{table: l.table, watch: watchCosts(&n.Log, judge)}
+	judge := tableJudge{n, &l.Table}
+	own := &Set{Table: l.Table, watch: watchCosts(&n.Log, judge)}
 	for edge, record := range n.Edges {
 		if key, fallen := judge.HasFallen(editlog.CostKey{Node: record.From, Detail: int32(edge)}, nil); fallen {
 			own.watch.fallen[key] = true
 		}
 	}
-	k.adopted.MakeRoom(l.key, 4*int64(l.table.Width)*int64(l.table.Nodes+1))
+	k.adopted.MakeRoom(l.key, 4*int64(l.Table.Width)*int64(l.Table.Nodes+1))
 	k.adopted.Put(l.key, own)
 	return own
 }
