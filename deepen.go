@@ -99,7 +99,7 @@ func (d *deepening[N]) rounds(start N) error {
 			return ErrNoPath
 		case d.leastBeyond == math.MaxFloat64:
 			return fmt.Errorf("%w: the total overflows on the way to %v", ErrInvalidCost, d.goal)
-		case d.leastBeyond > budget && d.session.own.space.checksMetric: // which is unproven, so must not rule anything out
+		case d.leastBeyond > budget && d.session.own.space.ChecksMetric: // which is unproven, so must not rule anything out
 			d.dropMetric()
 			continue
 		case d.leastBeyond > budget:
@@ -119,9 +119,9 @@ func (d *deepening[N]) rounds(start N) error {
 	}
 }
 
-// dropMetric forgets all that the rounds so far have shown.
+// DropMetric forgets all that the rounds so far have shown.
 func (d *deepening[N]) dropMetric() {
-	d.session.own.space.dropMetric()
+	d.session.own.space.DropMetric()
 	d.found = Path[N]{}
 	d.proven = 0
 	d.limit = 0
@@ -149,7 +149,7 @@ func (d *deepening[N]) round(start N) error {
 			continue // a step straight back
 		}
 		h := 0.0
-		if d.session.own.space.guided {
+		if d.session.own.space.Guided {
 			h = d.session.estimator.ask(n)
 		}
 		switch f := g + h; {

@@ -54,7 +54,7 @@ func (r *fieldRepair) listChildren(own listedSpace) {
 	}
 	tree := &r.search.Tree
 	r.children.start()
-	for id := range own.reachedBy(tree) {
+	for id := range own.ReachedBy(tree) {
 		r.children.add(tree.Records[id].Parent, id)
 	}
 }
@@ -118,8 +118,8 @@ func (r *fieldRepair) listEmbeddedEdits(edits []editlog.Edit, named []graph.End)
 
 // A listedSpace is a graph of the user's, which can list the nodes that it has numbered.
 type listedSpace interface {
-	reachedBy(tree *search.Tree) iter.Seq[int32]
-	doubtsOpenNodes() bool
+	ReachedBy(tree *search.Tree) iter.Seq[int32]
+	DoubtsOpenNodes() bool
 }
 
 // An edgeSpace knows which edge each edit concerns.

@@ -81,8 +81,8 @@ func (r *fieldRepair) takeOver(f *search.Flood) error {
 		r.unscanned = len(tree.Trail)
 	}
 	f.HandOver()
-	if own, ok := s.Space.(listedSpace); ok && own.doubtsOpenNodes() {
-		for id := range own.reachedBy(tree) {
+	if own, ok := s.Space.(listedSpace); ok && own.DoubtsOpenNodes() {
+		for id := range own.ReachedBy(tree) {
 			if !tree.IsClosed(id) {
 				r.suspect(id)
 			}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/implicit"
 	"github.com/astar/astar/internal/nodetable"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/search"
@@ -15,7 +16,7 @@ import (
 
 // ownGraph numbers nodes by hashing, or by the index of a Dense graph.
 type ownGraph[N comparable] struct {
-	space     implicitSpace
+	space     implicit.Space
 	estimator *estimator[N]
 	graph     Graph[N]
 	back      Reversible[N] // the same, if it is one
@@ -54,7 +55,7 @@ func (g *ownGraph[N]) bind(c *session[N], d *dense[N]) (nodeSource[N], search.Sp
 	}
 	g.dense = d
 	g.room = 0
-	g.space.bind(&c.core.Request, g, implicitKind{d == nil, g.timed != nil, g.back != nil, undirected})
+	g.space.Bind(&c.core.Request, g, implicit.Kind{Hashed: d == nil, Timed: g.timed != nil, Reversible: g.back != nil, Undirected: undirected})
 	switch {
 	case d == nil:
 		const usual = 128 // nodes in a short search
@@ -80,7 +81,7 @@ func (g *ownGraph[N]) release() {
 	g.edges = container.Wipe(g.edges)
 }
 
-func (g *ownGraph[N]) size() int {
+func (g *ownGraph[N]) Size() int {
 	if g.dense != nil {
 		return g.dense.count
 	}
@@ -139,7 +140,7 @@ func (g *ownGraph[N]) Find(n N) int32 {
 	return graph.None
 }
 
-func (g *ownGraph[N]) numbered(i int) int32 {
+func (g *ownGraph[N]) Numbered(i int) int32 {
 	switch {
 	case i < len(g.claimed):
 		return g.claimed[i]
@@ -149,7 +150,7 @@ func (g *ownGraph[N]) numbered(i int) int32 {
 	return graph.None
 }
 
-func (g *ownGraph[N]) keepFirst(count int) {
+func (g *ownGraph[N]) KeepFirst(count int) {
 	if g.dense == nil {
 		g.table.KeepFirst(count)
 		g.room = 0
@@ -162,9 +163,9 @@ func (g *ownGraph[N]) Expand(tree *search.Tree, id int32) error {
 	from := g.Node(id)
 	here := tree.LabelOf(id)
 	edges := g.rawEdges(from, here.G, tree.Backward)
-	if s.checksMetric && e.refutation(from, edges) != graph.None {
-		s.dropMetric()
-		s.requeue(tree)
+	if s.ChecksMetric && e.refutation(from, edges) != graph.None {
+		s.DropMetric()
+		s.Requeue(tree)
 	}
 	table := &g.table
 	hashed := g.dense == nil
@@ -198,15 +199,15 @@ func (g *ownGraph[N]) Expand(tree *search.Tree, id int32) error {
 				}
 			}
 			if tree.HasAsGood(to, here.G+(edge.Cost+here.Carry)) {
-				if s.checksTwins || tree.Records[to].Parent == id {
-					s.noteIdleEdge(tree, id, to, edge.Cost)
+				if s.ChecksTwins || tree.Records[to].Parent == id {
+					s.NoteIdleEdge(tree, id, to, edge.Cost)
 				}
 				continue
 			}
 		}
 		var h float64
 		switch {
-		case !s.guided:
+		case !s.Guided:
 		case e.direct != nil:
 			h = e.checked(edge.To, e.direct(edge.To, e.goals[0]))
 		case e.request.Unguided:
@@ -215,12 +216,12 @@ func (g *ownGraph[N]) Expand(tree *search.Tree, id int32) error {
 			h = e.ask(edge.To)
 		}
 		there := here.Plus(edge.Cost)
-		if s.mustKeep(tree, to, edge.Cost, there.G-here.G) {
-			s.keepStep(tree, to, edge.Cost)
+		if s.MustKeep(tree, to, edge.Cost, there.G-here.G) {
+			s.KeepStep(tree, to, edge.Cost)
 		}
 		tree.Relax(to, id, there, search.Estimate{Cost: h})
 	}
-	return s.finishExpansion(tree, id)
+	return s.FinishExpansion(tree, id)
 }
 
 // grow prepares for so many more nodes.
@@ -266,18 +267,18 @@ func (g *ownGraph[N]) checkedEdges(n N, elapsed float64, backward bool) ([]Edge[
 			return nil, invalidEdgeAt(n, edges[i], backward)
 		}
 	}
-	if !g.space.checksMetric {
+	if !g.space.ChecksMetric {
 		return edges, nil
 	}
 	if i := g.estimator.refutation(n, edges); i != graph.None {
-		g.space.dropMetric()
+		g.space.DropMetric()
 		return nil, fmt.Errorf("the edge from %v to %v costs %v, less than the distance it spans, so %w",
 			n, edges[i].To, edges[i].Cost, search.ErrMetricRefuted)
 	}
 	return edges, nil
 }
 
-func (g *ownGraph[N]) appendOpen(dst []graph.Arc, id int32, backward bool) ([]graph.Arc, error) {
+func (g *ownGraph[N]) AppendOpen(dst []graph.Arc, id int32, backward bool) ([]graph.Arc, error) {
 	edges, err := g.checkedEdges(g.Node(id), 0, backward)
 	for _, edge := range edges {
 		if edge.Cost == num.Inf {
@@ -292,7 +293,7 @@ func (g *ownGraph[N]) appendOpen(dst []graph.Arc, id int32, backward bool) ([]gr
 	return dst, err
 }
 
-func (g *ownGraph[N]) appendKnown(dst []graph.Arc, id int32) []graph.Arc {
+func (g *ownGraph[N]) AppendKnown(dst []graph.Arc, id int32) []graph.Arc {
 	for _, edge := range g.rawEdges(g.Node(id), 0, false) {
 		if to := g.Find(edge.To); to != graph.None {
 			dst = append(dst, graph.Arc{Cost: edge.Cost, To: to})
@@ -301,6 +302,6 @@ func (g *ownGraph[N]) appendKnown(dst []graph.Arc, id int32) []graph.Arc {
 	return dst
 }
 
-func (g *ownGraph[N]) edgeCost(at, other int32, elapsed float64, backward bool) float64 {
+func (g *ownGraph[N]) EdgeCost(at, other int32, elapsed float64, backward bool) float64 {
 	return cheapestEdge(g.rawEdges(g.Node(at), elapsed, backward), g.Node(other))
 }

@@ -1,4 +1,4 @@
-package astar
+package implicit
 
 import (
 	"cmp"
@@ -39,7 +39,7 @@ func (w *wayBack) note(tree *search.Tree, from, to int32, cost float64) {
 }
 
 // judge returns an error if a node's own edges disagree with its record.
-func (s *implicitSpace) judge(tree *search.Tree, id int32, w wayBack) error {
+func (s *Space) judge(tree *search.Tree, id int32, w wayBack) error {
 	switch r := &tree.Records[id]; {
 	case r.Parent != graph.None && num.Above(w.byParent, r.G):
 		return s.compareTwins(id, r.Parent)
@@ -50,9 +50,9 @@ func (s *implicitSpace) judge(tree *search.Tree, id int32, w wayBack) error {
 }
 
 // compareTwins returns an error unless the edges between two nodes cost the same both ways.
-func (s *implicitSpace) compareTwins(a, b int32) error {
-	there := s.nodes.edgeCost(a, b, 0, false)
-	back := s.nodes.edgeCost(b, a, 0, false)
+func (s *Space) compareTwins(a, b int32) error {
+	there := s.nodes.EdgeCost(a, b, 0, false)
+	back := s.nodes.EdgeCost(b, a, 0, false)
 	name := s.request.Caller.Name
 	switch {
 	case there == num.Inf && back < num.Inf:
@@ -66,7 +66,7 @@ func (s *implicitSpace) compareTwins(a, b int32) error {
 	return nil
 }
 
-func (s *implicitSpace) noTwin(from, to int32) error {
+func (s *Space) noTwin(from, to int32) error {
 	name := s.request.Caller.Name
 	return fmt.Errorf("astar: the graph is not Undirected: the edge from %s to %s has none going back", name(from), name(to))
 }
@@ -74,24 +74,24 @@ func (s *implicitSpace) noTwin(from, to int32) error {
 // CheckFrontier judges the nodes that a backward search has left open. One may have been
 // put off for an edge that is dear only on the way out, as a tile of mud is. It passes over
 // those whose step is as cheap as any that has proved true, which in a puzzle is all.
-func (s *implicitSpace) CheckFrontier(ctx context.Context, tree *search.Tree, unexpanded int32) error {
-	if !s.checksTwins {
+func (s *Space) CheckFrontier(ctx context.Context, tree *search.Tree, unexpanded int32) error {
+	if !s.ChecksTwins {
 		return nil
 	}
 	isProved := func(id int32) bool { return tree.IsClosed(id) && id != unexpanded }
 	stepTo := func(id int32) float64 { return tree.Records[id].G - tree.Records[tree.Records[id].Parent].G }
 	proved := num.Inf
-	for id := range s.reachedBy(tree) {
+	for id := range s.ReachedBy(tree) {
 		if isProved(id) && tree.Records[id].Parent != graph.None {
 			proved = min(proved, stepTo(id))
 		}
 	}
-	for id := range s.reachedBy(tree) {
+	for id := range s.ReachedBy(tree) {
 		if isProved(id) || tree.Records[id].Parent == graph.None || proved < num.Inf && stepTo(id) <= proved && id != unexpanded {
 			continue
 		}
 		back := noWayBack
-		s.arcs = s.nodes.appendKnown(s.arcs[:0], id)
+		s.arcs = s.nodes.AppendKnown(s.arcs[:0], id)
 		for _, a := range s.arcs {
 			if int(a.To) < len(tree.Records) && a.Cost >= 0 {
 				back.note(tree, id, a.To, a.Cost)
@@ -106,9 +106,9 @@ func (s *implicitSpace) CheckFrontier(ctx context.Context, tree *search.Tree, un
 
 // priceTwins gives the edges from a node the costs of their twins, for a driver that
 // asks for the edges into it.
-func (s *implicitSpace) priceTwins(id int32, arcs []graph.Arc) error {
+func (s *Space) priceTwins(id int32, arcs []graph.Arc) error {
 	for i, a := range arcs {
-		cost := s.nodes.edgeCost(a.To, id, 0, false)
+		cost := s.nodes.EdgeCost(a.To, id, 0, false)
 		switch name := s.request.Caller.Name; {
 		case cost == num.Inf:
 			return s.noTwin(id, a.To)
@@ -120,10 +120,10 @@ func (s *implicitSpace) priceTwins(id int32, arcs []graph.Arc) error {
 	return nil
 }
 
-func (s *implicitSpace) AgreesInReverse(trail []int32) bool {
+func (s *Space) AgreesInReverse(trail []int32) bool {
 	for i, to := range trail[1:] {
-		forward := s.nodes.edgeCost(trail[i], to, 0, false)
-		backward := s.nodes.edgeCost(to, trail[i], 0, true)
+		forward := s.nodes.EdgeCost(trail[i], to, 0, false)
+		backward := s.nodes.EdgeCost(to, trail[i], 0, true)
 		if num.Above(forward, backward) || num.Above(backward, forward) {
 			return false
 		}

@@ -1,4 +1,4 @@
-package astar
+package implicit
 
 import (
 	"github.com/astar/astar/internal/container"
@@ -23,9 +23,9 @@ type stepCosts struct {
 
 func (c *stepCosts) resetSteps(needed bool) { *c = stepCosts{needsSteps: needed, steps: c.steps} }
 
-// mustKeep reports whether keepStep must be called before a node is relaxed, given what
+// MustKeep reports whether KeepStep must be called before a node is relaxed, given what
 // the step costs and how much it raises g.
-func (c *stepCosts) mustKeep(tree *search.Tree, id int32, cost, rise float64) bool {
+func (c *stepCosts) MustKeep(tree *search.Tree, id int32, cost, rise float64) bool {
 	return c.needsSteps && (c.keepsSteps || rise != cost || tree.IsClosed(id))
 }
 
@@ -38,8 +38,8 @@ func (c *stepCosts) stepTo(tree *search.Tree, id int32) float64 {
 	return r.G - tree.Records[r.Parent].G
 }
 
-// keepStep stores the cost of the last step to a node, before its record is changed.
-func (s *implicitSpace) keepStep(tree *search.Tree, id int32, cost float64) {
+// KeepStep stores the cost of the last step to a node, before its record is changed.
+func (s *Space) KeepStep(tree *search.Tree, id int32, cost float64) {
 	if !s.keepsSteps {
 		s.keepAllSteps(tree)
 	}
@@ -50,9 +50,9 @@ func (s *implicitSpace) keepStep(tree *search.Tree, id int32, cost float64) {
 	s.steps[id] = cost
 }
 
-func (s *implicitSpace) keepAllSteps(tree *search.Tree) {
+func (s *Space) keepAllSteps(tree *search.Tree) {
 	s.steps = container.Extend(s.steps, s.Size())
-	for id := range s.reachedBy(tree) {
+	for id := range s.ReachedBy(tree) {
 		if tree.Records[id].Parent != graph.None {
 			s.steps[id] = s.stepTo(tree, id)
 		}
@@ -60,7 +60,7 @@ func (s *implicitSpace) keepAllSteps(tree *search.Tree) {
 	s.keepsSteps = true
 }
 
-func (s *implicitSpace) Pause(tree *search.Tree) bool {
+func (s *Space) Pause(tree *search.Tree) bool {
 	if s.needsSteps && !s.askedAgain {
 		s.askAgain(tree)
 	}
@@ -69,9 +69,9 @@ func (s *implicitSpace) Pause(tree *search.Tree) bool {
 
 // askAgain finds out whether the graph offers a step twice. One that prunes by itself
 // does not, and so cannot be asked later whether a path has changed.
-func (s *implicitSpace) askAgain(tree *search.Tree) {
+func (s *Space) askAgain(tree *search.Tree) {
 	child := graph.None
-	for id := range s.reachedBy(tree) {
+	for id := range s.ReachedBy(tree) {
 		if tree.Records[id].Parent != graph.None && (child == graph.None || tree.IsClosed(id)) {
 			child = id
 		}
@@ -84,5 +84,5 @@ func (s *implicitSpace) askAgain(tree *search.Tree) {
 	}
 	parent := tree.Records[child].Parent
 	s.askedAgain = true
-	s.repeats = s.nodes.edgeCost(parent, child, tree.Records[parent].G, false) < num.Inf
+	s.repeats = s.nodes.EdgeCost(parent, child, tree.Records[parent].G, false) < num.Inf
 }

@@ -1,4 +1,4 @@
-package astar
+package implicit
 
 import (
 	"cmp"
@@ -12,16 +12,16 @@ import (
 
 // This file is the engine for a graph of the user's, but for the loop over a node's edges.
 
-func (s *implicitSpace) Applies() bool                            { return true }
-func (s *implicitSpace) Failed(*search.Tree, search.Outcome) bool { return false }
+func (s *Space) Applies() bool                            { return true }
+func (s *Space) Failed(*search.Tree, search.Outcome) bool { return false }
 
-func (s *implicitSpace) Adjust(p *search.Policy) {
+func (s *Space) Adjust(p *search.Policy) {
 	r := s.request
-	if s.kind.hashed {
+	if s.kind.Hashed {
 		p.MaxNodes = min(cmp.Or(r.MaxNodes, search.DefaultMaxNodes), nodetable.MaxNodes)
 	}
 	p.PollEvery = 1            // an expansion may take any time
-	p.Uncarried = s.kind.timed // the time shown to a graph is the plain cost of the path
+	p.Uncarried = s.kind.Timed // the time shown to a graph is the plain cost of the path
 	p.Unguided = r.Guide.Kind == estimate.NoGoal || r.Guide.Kind == estimate.ByDefault
 	p.NeverReopens = r.Guide.Kind == estimate.NoGoal
 	// An estimate that may yet be refuted must not rule anything out.
@@ -29,40 +29,40 @@ func (s *implicitSpace) Adjust(p *search.Policy) {
 	r.Unguided = r.IsCrowded(threshold.CrowdOfEnds) // but only at first, as the graph may be endless
 }
 
-func (s *implicitSpace) Prepare(_ task.Checkpoint, tree *search.Tree) (search.Expander, error) {
-	s.checksTwins = s.kind.undirected && (tree.Backward || tree.Meets)
+func (s *Space) Prepare(_ task.Checkpoint, tree *search.Tree) (search.Expander, error) {
+	s.ChecksTwins = s.kind.Undirected && (tree.Backward || tree.Meets)
 	s.back = noWayBack
 	s.resetSteps(!tree.Meets && s.request.Guide.Kind != estimate.NoGoal)
 	return s.nodes, nil
 }
 
-// noteIdleEdge takes note of an edge that improves nothing. It need be called only if
+// NoteIdleEdge takes note of an edge that improves nothing. It need be called only if
 // the space checks twins, or the edge is parallel to the last step to its end.
-func (s *implicitSpace) noteIdleEdge(tree *search.Tree, from, to int32, cost float64) {
-	if s.checksTwins {
+func (s *Space) NoteIdleEdge(tree *search.Tree, from, to int32, cost float64) {
+	if s.ChecksTwins {
 		s.back.note(tree, from, to, cost)
 	} else if s.needsSteps && cost < s.stepTo(tree, to) {
-		s.keepStep(tree, to, cost) // it is cheaper by less than g can show
+		s.KeepStep(tree, to, cost) // it is cheaper by less than g can show
 	}
 }
 
-// finishExpansion returns any reason to stop.
-func (s *implicitSpace) finishExpansion(tree *search.Tree, id int32) error {
-	if s.checksTwins || s.request.Unguided {
+// FinishExpansion returns any reason to stop.
+func (s *Space) FinishExpansion(tree *search.Tree, id int32) error {
+	if s.ChecksTwins || s.request.Unguided {
 		return s.review(tree, id)
 	}
 	return s.request.Invalid
 }
 
-func (s *implicitSpace) review(tree *search.Tree, id int32) error {
-	if s.checksTwins {
+func (s *Space) review(tree *search.Tree, id int32) error {
+	if s.ChecksTwins {
 		back := s.back
 		s.back = noWayBack
 		return s.judge(tree, id, back)
 	}
 	if s.needsGuide(tree) {
 		s.request.Unguided = false
-		s.requeue(tree)
+		s.Requeue(tree)
 	}
 	return s.request.Invalid
 }
@@ -70,34 +70,34 @@ func (s *implicitSpace) review(tree *search.Tree, id int32) error {
 // needsGuide reports whether it is time to ask a heuristic about each of many goals. Till
 // then, one of them may be near enough to find without it. The search so far and the
 // estimates of its open nodes both take at most about the square of their number.
-func (s *implicitSpace) needsGuide(tree *search.Tree) bool {
+func (s *Space) needsGuide(tree *search.Tree) bool {
 	const share = 100
 	goals := s.request.GoalCount
 	tooLong := tree.Reached > tree.MaxNodes/share || int64(tree.Reached)*share >= int64(goals)*int64(goals)
 	return tooLong || tree.Reached-tree.Expanded >= goals
 }
 
-// requeue orders the open nodes afresh, once their estimates have changed.
-func (s *implicitSpace) requeue(tree *search.Tree) {
+// Requeue orders the open nodes afresh, once their estimates have changed.
+func (s *Space) Requeue(tree *search.Tree) {
 	tree.Drain()
-	for id := range s.reachedBy(tree) {
+	for id := range s.ReachedBy(tree) {
 		if tree.IsOpen(id) {
 			tree.Requeue(id, s.Estimate(id))
 		}
 	}
 }
 
-// dropMetric is for when an edge has cost less than the metric allows. Any open nodes must be requeued.
-func (s *implicitSpace) dropMetric() {
-	s.guided = false
-	s.checksMetric = false
+// DropMetric is for when an edge has cost less than the metric allows. Any open nodes must be requeued.
+func (s *Space) DropMetric() {
+	s.Guided = false
+	s.ChecksMetric = false
 }
 
-func (s *implicitSpace) Path(tree *search.Tree, trail []int32) ([]int32, float64, error) {
+func (s *Space) Path(tree *search.Tree, trail []int32) ([]int32, float64, error) {
 	cost := tree.Records[trail[0]].G
 	for i, id := range trail[1:] {
 		next := cost + s.stepTo(tree, id)
-		if s.kind.timed && next != tree.Records[id].G { // a node has been reached earlier since its edge was taken
+		if s.kind.Timed && next != tree.Records[id].G { // a node has been reached earlier since its edge was taken
 			return trail, s.request.Caller.Reprice(cost, trail[i:]), nil
 		}
 		cost = next
