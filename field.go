@@ -260,7 +260,7 @@ func (f *Field[N]) Update(ctx context.Context, changed ...N) error {
 	switch c := f.searcher.session; {
 	case ctx == nil:
 		return errNilContext
-	case c != nil && c.lease.busy:
+	case c != nil && c.lease.Busy:
 		return errors.New("astar: a field was updated from a callback of its own Update")
 	}
 	defer f.dropUpdateUnlessPaused()
@@ -274,7 +274,7 @@ func (f *Field[N]) Update(ctx context.Context, changed ...N) error {
 	table, err := f.update.advance(ctx)
 	switch {
 	case err != nil && err == ctx.Err():
-		c.lease.busy = false
+		c.lease.Busy = false
 		return err
 	case err != nil:
 		return f.spoil(err)
@@ -300,7 +300,7 @@ func (f *Field[N]) spoil(err error) error {
 }
 
 func (f *Field[N]) dropUpdateUnlessPaused() {
-	if c := f.searcher.session; c == nil || !c.lease.busy {
+	if c := f.searcher.session; c == nil || !c.lease.Busy {
 		return
 	}
 	f.searcher.release()
@@ -317,7 +317,7 @@ func (f *Field[N]) readyUpdate() error {
 	if c == nil {
 		return f.beginUpdate()
 	}
-	c.lease.busy = true
+	c.lease.Busy = true
 	if _, log, _ := inspect(c.graph); log != c.log { // a load has replaced every cell
 		f.dropUpdateUnlessPaused()
 		return f.beginUpdate()

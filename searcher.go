@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/scratch"
 	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
 )
@@ -122,7 +123,7 @@ func (s *Searcher[N]) Begin(q Query[N]) error {
 	if err := c.begin(); err != nil {
 		return err
 	}
-	c.lease.busy = false
+	c.lease.Busy = false
 	return nil
 }
 
@@ -138,18 +139,18 @@ func (s *Searcher[N]) Resume(ctx context.Context, expansions int) (path Path[N],
 	switch {
 	case c == nil:
 		return path, true, errors.New("astar: Resume without a search under way; call Begin")
-	case c.lease.busy:
+	case c.lease.Busy:
 		return path, true, errBusy
 	case ctx == nil:
 		return path, true, errNilContext
 	case expansions <= 0:
 		return path, true, fmt.Errorf("astar: Resume needs at least 1 expansion, not %d", expansions)
 	}
-	c.lease.busy = true
+	c.lease.Busy = true
 	defer s.releaseUnlessPaused()
 	path, err = c.pathOf(c.core.Resume(ctx, expansions))
 	if err == task.ErrPaused {
-		c.lease.busy = false
+		c.lease.Busy = false
 		return path, false, nil
 	}
 	return path, true, err
@@ -175,7 +176,7 @@ func checkSettings(weight, maxCost float64, maxExpanded, maxNodes int) error {
 // they are now. Unless there is an error, the caller must release it.
 func (s *Searcher[N]) acquire(ctx context.Context) (*session[N], error) {
 	if s.session != nil {
-		if s.session.lease.busy {
+		if s.session.lease.Busy {
 			return nil, errBusy
 		}
 		s.release()
@@ -195,11 +196,11 @@ func (s *Searcher[N]) acquire(ctx context.Context) (*session[N], error) {
 		size = stored.size()
 	}
 	c := s.last
-	if c == nil || !c.lease.reclaim(size) {
-		c = borrow((*session[N])(nil), size, func() holder { return new(session[N]) }).(*session[N])
+	if c == nil || !c.lease.Reclaim(size) {
+		c = scratch.Borrow((*session[N])(nil), size, func() scratch.Holder { return new(session[N]) }).(*session[N])
 	}
 	s.session = c
-	c.lease.busy = true
+	c.lease.Busy = true
 	c.graph = s.Graph
 	c.stored = stored
 	c.log = log
@@ -252,13 +253,13 @@ func (s *Searcher[N]) release() {
 	s.last = nil
 	if wasteful := c.release(); !wasteful {
 		s.last = c
-		giveBack(c)
+		scratch.GiveBack(c)
 	}
 }
 
 // releaseUnlessPaused ends a search that is done, or whose callback has panicked.
 func (s *Searcher[N]) releaseUnlessPaused() {
-	if s.session.lease.busy {
+	if s.session.lease.Busy {
 		s.release()
 	}
 }

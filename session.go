@@ -10,6 +10,7 @@ import (
 	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/scratch"
 	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
 )
@@ -17,7 +18,7 @@ import (
 // A session is one call of a Searcher. It translates between the user's nodes and the
 // numbers that the search goes by. Its memory serves the next call too.
 type session[N comparable] struct {
-	lease lease
+	lease scratch.Lease
 	core  search.Search
 
 	graph     Graph[N]
@@ -42,7 +43,7 @@ type session[N comparable] struct {
 	opened, improved []Step[N]
 }
 
-func (c *session[N]) leased() *lease { return &c.lease }
+func (c *session[N]) Leased() *scratch.Lease { return &c.lease }
 
 // release lets go of all that is the caller's, and reports whether the session is too large to keep.
 func (c *session[N]) release() (wasteful bool) {
