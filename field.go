@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/astar/astar/internal/editlog"
+	"github.com/astar/astar/internal/field"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/search"
@@ -21,7 +22,7 @@ import (
 // size is that of the area it covers, and any number of goroutines may read it. A nil
 // Field is empty.
 type Field[N comparable] struct {
-	table   *fieldTable
+	table   *field.Table
 	nodes   fieldNodes[N]
 	sorting sync.Once
 	order   []int32 // cheapest first, once All has asked
@@ -35,7 +36,7 @@ type Field[N comparable] struct {
 	named   []N  // changes that are not yet in the table
 	checked int  // of those, so many have been given to the update
 	spoiled bool // an Update has failed, so not all changes are known
-	update  *fieldUpdate
+	update  *field.Update
 }
 
 // FieldQuery describes a field for [Searcher.Field].
@@ -115,7 +116,7 @@ func (s *Searcher[N]) buildField(ctx context.Context, q FieldQuery[N]) (*Field[N
 	f := &Field[N]{query: q, log: c.log, cursor: c.core.EditsSeen}
 	f.searcher = Searcher[N]{Graph: c.graph, Plain: c.core.Plain, MaxExpanded: s.MaxExpanded, MaxNodes: s.MaxNodes}
 	f.nodes.session = c
-	f.table, err = buildFieldTable(ctx, &c.core, until, &f.nodes)
+	f.table, err = field.Build(ctx, &c.core, until, &f.nodes)
 	if err != nil {
 		return nil, err
 	}
@@ -162,12 +163,12 @@ func (f *Field[N]) find(n N) int32 {
 	if f == nil || f.table == nil {
 		return graph.None
 	}
-	best := f.table.ifCovered(f.nodes.Find(n))
+	best := f.table.IfCovered(f.nodes.Find(n))
 	if f.nodes.arrivals == nil {
 		return best
 	}
 	for _, arrival := range f.nodes.arrivals(n) {
-		if i := f.table.ifCovered(f.nodes.Find(arrival)); i != graph.None && (best == graph.None || f.table.costs[i] < f.table.costs[best]) {
+		if i := f.table.IfCovered(f.nodes.Find(arrival)); i != graph.None && (best == graph.None || f.table.Costs[i] < f.table.Costs[best]) {
 			best = i
 		}
 	}
@@ -178,7 +179,7 @@ func (f *Field[N]) find(n N) int32 {
 // in the field.
 func (f *Field[N]) Cost(n N) float64 {
 	if i := f.find(n); i != graph.None {
-		return f.table.costs[i]
+		return f.table.Costs[i]
 	}
 	return num.Inf
 }
@@ -187,8 +188,8 @@ func (f *Field[N]) Cost(n N) float64 {
 // unit goes next in a field from FieldTo, and where it came from in one from
 // FieldFrom. At an origin or outside the field it returns n and false.
 func (f *Field[N]) Next(n N) (next N, ok bool) {
-	if i := f.find(n); i != graph.None && f.table.next[i] != graph.None {
-		return f.nodes.Node(f.table.next[i]), true
+	if i := f.find(n); i != graph.None && f.table.Next[i] != graph.None {
+		return f.nodes.Node(f.table.Next[i]), true
 	}
 	return n, false
 }
@@ -200,15 +201,15 @@ func (f *Field[N]) Path(n N) (Path[N], error) {
 	i := f.find(n)
 	switch {
 	case i != graph.None:
-	case f == nil || f.table == nil || f.table.extent == search.WholeGraph:
+	case f == nil || f.table == nil || f.table.Extent == search.WholeGraph:
 		return Path[N]{}, ErrNoPath
-	case f.table.extent == search.ToTheBound:
+	case f.table.Extent == search.ToTheBound:
 		return Path[N]{}, fmt.Errorf("%w: %v is not within the field's bound of %v", ErrLimit, n, f.query.MaxCost)
 	default:
 		return Path[N]{}, fmt.Errorf("%w: %v is not within the field's reach, as it stopped early", ErrLimit, n)
 	}
-	indexes := f.table.pathFrom(i, !f.query.Toward)
-	path := Path[N]{Nodes: make([]N, len(indexes)), Cost: f.table.costs[i]}
+	indexes := f.table.PathFrom(i, !f.query.Toward)
+	path := Path[N]{Nodes: make([]N, len(indexes)), Cost: f.table.Costs[i]}
 	for k, index := range indexes {
 		path.Nodes[k] = f.nodes.Node(index)
 	}
@@ -221,12 +222,12 @@ func (f *Field[N]) All() iter.Seq2[N, float64] {
 		if f == nil || f.table == nil {
 			return
 		}
-		f.sorting.Do(func() { f.order = f.table.cheapestFirst() })
+		f.sorting.Do(func() { f.order = f.table.CheapestFirst() })
 		// An Update in the loop may replace these.
 		table := f.table
 		nodes := f.nodes
 		for _, i := range f.order {
-			if !yield(nodes.Node(i), table.costs[i]) {
+			if !yield(nodes.Node(i), table.Costs[i]) {
 				return
 			}
 		}
@@ -271,7 +272,7 @@ func (f *Field[N]) Update(ctx context.Context, changed ...N) error {
 		return err
 	}
 	c := f.searcher.session
-	table, err := f.update.advance(ctx)
+	table, err := f.update.Advance(ctx)
 	switch {
 	case err != nil && err == ctx.Err():
 		c.lease.Busy = false
@@ -325,7 +326,7 @@ func (f *Field[N]) readyUpdate() error {
 	if !c.core.Edited() && f.checked == len(f.named) {
 		return nil
 	}
-	f.update.fallBehind()
+	f.update.FallBehind()
 	if err := c.bind(); err != nil {
 		return err
 	}
@@ -344,9 +345,9 @@ func (f *Field[N]) beginUpdate() error {
 		return err
 	}
 	f.nodes.session = c
-	f.update = newFieldUpdate(&c.core, f.table, &f.nodes, until)
+	f.update = field.NewUpdate(&c.core, f.table, &f.nodes, until)
 	if !f.spoiled && c.log == f.log {
-		f.update.knowChangesSince(f.cursor)
+		f.update.KnowChangesSince(f.cursor)
 	}
 	return nil
 }
@@ -364,7 +365,7 @@ func (f *Field[N]) checkNamed() (first error) {
 		id, err := source.locate(n, "changed node")
 		if err == nil {
 			kept = append(kept, n)
-			f.update.name(id)
+			f.update.Name(id)
 		} else if first == nil {
 			first = err
 		}

@@ -91,13 +91,13 @@ func (f *fieldNodes[N]) adoptPending() {
 
 // The rest translates between the indexes and the numbers of the session.
 
-func (f *fieldNodes[N]) indexOf(id int32) int32 { return f.Find(f.session.nodes.Node(id)) }
+func (f *fieldNodes[N]) IndexOf(id int32) int32 { return f.Find(f.session.nodes.Node(id)) }
 
-func (f *fieldNodes[N]) idOf(index int32) (int32, error) {
+func (f *fieldNodes[N]) IDOf(index int32) (int32, error) {
 	return f.session.nodes.locate(f.Node(index), "node")
 }
 
-func (f *fieldNodes[N]) place(id int32) int32 {
+func (f *fieldNodes[N]) Place(id int32) int32 {
 	n := f.session.nodes.Node(id)
 	if i := f.Find(n); i != graph.None {
 		return i
@@ -108,7 +108,7 @@ func (f *fieldNodes[N]) place(id int32) int32 {
 	return f.numbered + f.added.Intern(n)
 }
 
-func (f *fieldNodes[N]) numberFlat(ctx context.Context, ids []int32) (size int, number func(id int32) int32) {
+func (f *fieldNodes[N]) NumberFlat(ctx context.Context, ids []int32) (size int, number func(id int32) int32) {
 	if flat, ok := f.session.nodes.(flatSource[N]); ok {
 		f.pending, size, number = flat.Flatten(ctx, ids)
 	}
@@ -116,12 +116,12 @@ func (f *fieldNodes[N]) numberFlat(ctx context.Context, ids []int32) (size int, 
 	return size, number
 }
 
-func (f *fieldNodes[N]) numberInOrder(ids []int32) {
+func (f *fieldNodes[N]) NumberInOrder(ids []int32) {
 	f.pending = nodetable.Of(f.session.nodes.nodes(ids))
 	f.pendingCount = len(ids)
 }
 
-func (f *fieldNodes[N]) aroundEdit(e editlog.Edit, isNamed func(id int32) bool) (ids []int32, covered bool) {
+func (f *fieldNodes[N]) AroundEdit(e editlog.Edit, isNamed func(id int32) bool) (ids []int32, covered bool) {
 	own := &f.session.own
 	inner, _ := unwrap(own.graph)
 	host, ok := inner.(editHost[N])

@@ -1,4 +1,4 @@
-package astar
+package field
 
 import (
 	"context"
@@ -11,12 +11,12 @@ import (
 	"github.com/astar/astar/internal/search"
 )
 
-// A fieldUpdate takes an update from one call to the next. It repairs a table, or builds
+// A Update takes an update from one call to the next. It repairs a table, or builds
 // a new one if that is less work. Either takes in further changes as it goes, and the
 // table changes only at the very end.
-type fieldUpdate struct {
+type Update struct {
 	fieldRepair
-	table *fieldTable
+	table *Table
 	stage updateStage
 
 	named  []graph.End // that the work does not yet allow for
@@ -28,22 +28,22 @@ type fieldUpdate struct {
 	triedFill bool
 }
 
-// newFieldUpdate takes a search that has begun as that of the table did.
-func newFieldUpdate(s *search.Search, table *fieldTable, index fieldIndex, until []graph.End) *fieldUpdate {
-	return &fieldUpdate{fieldRepair: fieldRepair{search: s, index: index, until: until}, table: table, behind: true}
+// NewUpdate takes a search that has begun as that of the table did.
+func NewUpdate(s *search.Search, table *Table, index fieldIndex, until []graph.End) *Update {
+	return &Update{fieldRepair: fieldRepair{search: s, index: index, until: until}, table: table, behind: true}
 }
 
-// knowChangesSince says that the table was true at a cursor of the log, but for the nodes that will be named.
-func (u *fieldUpdate) knowChangesSince(cursor uint64) {
+// KnowChangesSince says that the table was true at a cursor of the log, but for the nodes that will be named.
+func (u *Update) KnowChangesSince(cursor uint64) {
 	u.known = true
 	u.cursor = cursor
 }
 
-// fallBehind says that the graph has changed since the last call.
-func (u *fieldUpdate) fallBehind() { u.behind = true }
+// FallBehind says that the graph has changed since the last call.
+func (u *Update) FallBehind() { u.behind = true }
 
-// name gives a node whose edges have changed in a way that the log does not show.
-func (u *fieldUpdate) name(id int32) { u.named = append(u.named, graph.End{ID: id}) }
+// Name gives a node whose edges have changed in a way that the log does not show.
+func (u *Update) Name(id int32) { u.named = append(u.named, graph.End{ID: id}) }
 
 type updateStage uint8
 
@@ -59,8 +59,8 @@ const (
 	updated
 )
 
-// advance does all the work, unless ctx ends first. It returns the table, which may be a new one.
-func (u *fieldUpdate) advance(ctx context.Context) (*fieldTable, error) {
+// Advance does all the work, unless ctx ends first. It returns the table, which may be a new one.
+func (u *Update) Advance(ctx context.Context) (*Table, error) {
 	for u.stage != updated {
 		err := ctx.Err()
 		if err == nil {
@@ -79,7 +79,7 @@ func (u *fieldUpdate) advance(ctx context.Context) (*fieldTable, error) {
 }
 
 // step does a little of the current stage, or moves on to the next.
-func (u *fieldUpdate) step(ctx context.Context) error {
+func (u *Update) step(ctx context.Context) error {
 	switch {
 	case u.stage == reopening:
 		return u.reopen(ctx)
@@ -105,15 +105,15 @@ func (u *fieldUpdate) step(ctx context.Context) error {
 }
 
 // allowForChanges notes that the work now allows for every change so far.
-func (u *fieldUpdate) allowForChanges() {
+func (u *Update) allowForChanges() {
 	u.behind = false
 	u.named = nil
-	u.knowChangesSince(u.search.EditsSeen)
+	u.KnowChangesSince(u.search.EditsSeen)
 }
 
 // takeInChanges gives the repair the nodes that the latest changes touch. Its error is
 // ErrFallBack if those are unknown or too many.
-func (u *fieldUpdate) takeInChanges(ctx context.Context) error {
+func (u *Update) takeInChanges(ctx context.Context) error {
 	s := u.search
 	named := u.named
 	var edits []editlog.Edit
@@ -148,7 +148,7 @@ func (u *fieldUpdate) takeInChanges(ctx context.Context) error {
 	return u.listChanges(edits, named)
 }
 
-func (u *fieldUpdate) reopen(ctx context.Context) (err error) {
+func (u *Update) reopen(ctx context.Context) (err error) {
 	u.search.Tree.ResetMeter()
 	u.flood, err = u.search.OpenFlood(ctx, u.until, false)
 	if err != nil {
@@ -159,7 +159,7 @@ func (u *fieldUpdate) reopen(ctx context.Context) (err error) {
 	return nil
 }
 
-func (u *fieldUpdate) rebuild(ctx context.Context) (err error) {
+func (u *Update) rebuild(ctx context.Context) (err error) {
 	u.extent, err = u.flood.Run(ctx)
 	if err == nil {
 		u.stage = refilling
@@ -168,7 +168,7 @@ func (u *fieldUpdate) rebuild(ctx context.Context) (err error) {
 }
 
 // refill replaces the table with the nodes of the tree's trail.
-func (u *fieldUpdate) refill(ctx context.Context, radius float64) error {
+func (u *Update) refill(ctx context.Context, radius float64) error {
 	if u.triedFill { // it cannot be taken up halfway, so it must not be stopped for ever
 		ctx = context.Background()
 	}
@@ -182,7 +182,7 @@ func (u *fieldUpdate) refill(ctx context.Context, radius float64) error {
 	return nil
 }
 
-func (u *fieldUpdate) refillFromRepair(ctx context.Context) error {
+func (u *Update) refillFromRepair(ctx context.Context) error {
 	tree := &u.search.Tree
 	radius := min(u.radius(), math.MaxFloat64)
 	tree.Trail = tree.Trail[:0]

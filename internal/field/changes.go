@@ -1,4 +1,4 @@
-package astar
+package field
 
 import (
 	"iter"
@@ -77,7 +77,7 @@ func (r *fieldRepair) listAround(id int32) error {
 		return nil
 	}
 	for child := range r.base.children.of(index) {
-		if r.base.next[child] != index {
+		if r.base.Next[child] != index {
 			continue
 		}
 		childID, err := r.locate(child)
@@ -103,7 +103,7 @@ func (r *fieldRepair) listEmbeddedEdits(edits []editlog.Edit, named []graph.End)
 		if e.Node == graph.None {
 			continue
 		}
-		around, covered := r.index.aroundEdit(e, isNamed.Has)
+		around, covered := r.index.AroundEdit(e, isNamed.Has)
 		if !covered {
 			return search.ErrFallBack
 		}

@@ -1,4 +1,4 @@
-package astar
+package field
 
 import (
 	"github.com/astar/astar/internal/graph"
@@ -24,21 +24,21 @@ func (r *fieldRepair) commit() error {
 		covered += num.OneIf(!r.isLeftOut(id)) - num.OneIf(r.indexOf(id) != graph.None)
 	}
 	// A new field says which limit is met, and has no room for the nodes that were once covered.
-	if r.isOverLimit(covered) || (len(t.costs)-small)/(2*threshold.FieldWaste) > covered {
+	if r.isOverLimit(covered) || (len(t.Costs)-small)/(2*threshold.FieldWaste) > covered {
 		return search.ErrFallBack
 	}
 	t.covered = covered
-	t.extent = r.extent
+	t.Extent = r.extent
 	if !tree.TiesByLength {
 		t.lengths = nil
 	}
 	for _, id := range r.changed.Members {
-		i := t.cover(r.index.place(id))
-		t.costs[i] = tree.Records[id].G
-		t.next[i] = graph.None
+		i := t.cover(r.index.Place(id))
+		t.Costs[i] = tree.Records[id].G
+		t.Next[i] = graph.None
 		if parent := tree.Records[id].Parent; parent != graph.None {
-			next := t.cover(r.index.place(parent))
-			t.next[i] = next
+			next := t.cover(r.index.Place(parent))
+			t.Next[i] = next
 			t.children.add(next, i)
 		}
 		if t.lengths != nil {

@@ -1,4 +1,4 @@
-package astar
+package field
 
 import (
 	"cmp"
@@ -44,7 +44,7 @@ func (r *fieldRepair) scanForRim() (found bool, err error) {
 	id := graph.None
 	if r.base == nil {
 		id = r.changed.Members[r.unscanned-1]
-	} else if r.base.costs[r.base.rim] < num.Inf {
+	} else if r.base.Costs[r.base.rim] < num.Inf {
 		id, err = r.locate(r.base.rim)
 	}
 	if id != graph.None && err == nil {
@@ -56,7 +56,7 @@ func (r *fieldRepair) scanForRim() (found bool, err error) {
 	}
 	r.unscanned--
 	if r.base != nil {
-		r.base.rim = cmp.Or(r.base.rim, int32(len(r.base.costs))) - 1
+		r.base.rim = cmp.Or(r.base.rim, int32(len(r.base.Costs))) - 1
 	}
 	return false, err
 }

@@ -1,4 +1,4 @@
-package astar
+package field
 
 import (
 	"cmp"
@@ -24,7 +24,7 @@ type fieldRepair struct {
 	search *search.Search
 	index  fieldIndex
 	until  []graph.End // the nodes at which the field stops; only if there is no base
-	base   *fieldTable // nil if the tree holds all that there is
+	base   *Table      // nil if the tree holds all that there is
 
 	allowance   int     // lists of edges that may yet be read, before a new field is less work
 	toCheck     []int32 // may have lost their paths
@@ -41,14 +41,14 @@ type fieldRepair struct {
 }
 
 // reset forgets any earlier repair.
-func (r *fieldRepair) reset(base *fieldTable, allowance int) {
+func (r *fieldRepair) reset(base *Table, allowance int) {
 	s := r.search
 	*r = fieldRepair{search: s, index: r.index, until: r.until, base: base, allowance: allowance, origins: &s.Spare, changed: &s.Other}
 	r.changed.Reset()
 	s.Tree.Goals.Reset()
 }
 
-func (r *fieldRepair) beginRepair(ctx context.Context, base *fieldTable) error {
+func (r *fieldRepair) beginRepair(ctx context.Context, base *Table) error {
 	s := r.search
 	if err := s.MakeRoom(ctx, &s.Tree); err != nil {
 		return err
@@ -60,8 +60,8 @@ func (r *fieldRepair) beginRepair(ctx context.Context, base *fieldTable) error {
 	p.PollEvery = s.Policy.PollEvery
 	p.TiesByLength = s.Policy.TiesByLength
 	s.Tree.Reset(&p, s.Space.Size())
-	if base.extent == search.ToTheBound {
-		r.unscanned = len(base.costs)
+	if base.Extent == search.ToTheBound {
+		r.unscanned = len(base.Costs)
 	}
 	return nil
 }
@@ -186,18 +186,18 @@ func (r *fieldRepair) readArcs(id int32, way bool) (err error) {
 	return err
 }
 
-// indexOf returns the index in the base of a node that it covers, or none.
+// IndexOf returns the index in the base of a node that it covers, or none.
 func (r *fieldRepair) indexOf(id int32) int32 {
 	if r.base == nil {
 		return graph.None
 	}
-	return r.base.ifCovered(r.index.indexOf(id))
+	return r.base.IfCovered(r.index.IndexOf(id))
 }
 
 // locate returns the number in the tree of the node at an index of the base.
 func (r *fieldRepair) locate(i int32) (int32, error) {
 	s := r.search
-	id, err := r.index.idOf(i)
+	id, err := r.index.IDOf(i)
 	s.Tree.Cover(s.Space.Size())
 	return id, err
 }
@@ -216,12 +216,12 @@ func (r *fieldRepair) load(id int32) (err error) {
 	path := num.StartLabel(num.Inf)
 	parent := graph.None
 	if i := r.indexOf(id); i != graph.None {
-		path.G = r.base.costs[i]
+		path.G = r.base.Costs[i]
 		if tree.TiesByLength {
 			path.Length = r.lengthAt(i)
 		}
-		if r.base.next[i] != graph.None {
-			parent, err = r.locate(r.base.next[i])
+		if r.base.Next[i] != graph.None {
+			parent, err = r.locate(r.base.Next[i])
 		}
 	}
 	tree.SetLabel(id, parent, path)

@@ -1,4 +1,4 @@
-package astar
+package field
 
 import (
 	"cmp"
@@ -13,11 +13,11 @@ import (
 	"github.com/astar/astar/internal/threshold"
 )
 
-// A fieldTable is the contents of a field, with its nodes by index.
-type fieldTable struct {
-	costs  []float64 // +Inf for a node that is not covered
-	next   []int32   // the neighbour one step nearer an origin, or none
-	extent search.Extent
+// A Table is the contents of a field, with its nodes by index.
+type Table struct {
+	Costs  []float64 // +Inf for a node that is not covered
+	Next   []int32   // the neighbour one step nearer an origin, or none
+	Extent search.Extent
 
 	covered int
 	// Updates work these out as they need them.
@@ -28,24 +28,24 @@ type fieldTable struct {
 
 // A fieldIndex translates between the indexes of a table and the numbers of a search.
 type fieldIndex interface {
-	// indexOf returns that of a node, covered or not, or none.
-	indexOf(id int32) int32
-	idOf(index int32) (int32, error)
-	// place is indexOf, but gives a node that has none the next.
-	place(id int32) int32
+	// IndexOf returns that of a node, covered or not, or none.
+	IndexOf(id int32) int32
+	IDOf(index int32) (int32, error)
+	// Place is IndexOf, but gives a node that has none the next.
+	Place(id int32) int32
 
-	// numberFlat offers a new table indexes below size that need no hashing. Size is 0 if there are none.
-	numberFlat(ctx context.Context, ids []int32) (size int, number func(id int32) int32)
-	// numberInOrder indexes a new table by a list instead.
-	numberInOrder(ids []int32)
+	// NumberFlat offers a new table indexes below size that need no hashing. Size is 0 if there are none.
+	NumberFlat(ctx context.Context, ids []int32) (size int, number func(id int32) int32)
+	// NumberInOrder indexes a new table by a list instead.
+	NumberInOrder(ids []int32)
 
-	// aroundEdit is for a graph of the user's that embeds a stored one. It returns the nodes
+	// AroundEdit is for a graph of the user's that embeds a stored one. It returns the nodes
 	// whose edges may depend on an edit of that, and whether one of its ends is named.
-	aroundEdit(e editlog.Edit, isNamed func(id int32) bool) (ids []int32, covered bool)
+	AroundEdit(e editlog.Edit, isNamed func(id int32) bool) (ids []int32, covered bool)
 }
 
-// buildFieldTable floods a search that has begun with no goal, as far as some nodes if there are any.
-func buildFieldTable(ctx context.Context, s *search.Search, until []graph.End, index fieldIndex) (*fieldTable, error) {
+// Build floods a search that has begun with no goal, as far as some nodes if there are any.
+func Build(ctx context.Context, s *search.Search, until []graph.End, index fieldIndex) (*Table, error) {
 	flood, err := s.OpenFlood(ctx, until, false)
 	if err != nil {
 		return nil, err
@@ -58,13 +58,13 @@ func buildFieldTable(ctx context.Context, s *search.Search, until []graph.End, i
 }
 
 // fill copies the nodes of the tree's trail, which are all those closed within a radius, unless ctx ends first.
-func fill(ctx context.Context, s *search.Search, index fieldIndex, extent search.Extent, radius float64) (*fieldTable, error) {
+func fill(ctx context.Context, s *search.Search, index fieldIndex, extent search.Extent, radius float64) (*Table, error) {
 	tree := &s.Tree
 	order := tree.Trail
 	var number func(id int32) int32
 	size := 0
 	if len(order) > 0 {
-		size, number = index.numberFlat(ctx, order)
+		size, number = index.NumberFlat(ctx, order)
 	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -75,18 +75,18 @@ func fill(ctx context.Context, s *search.Search, index fieldIndex, extent search
 		for i, id := range order {
 			numbers[id] = uint32(i)
 		}
-		index.numberInOrder(order)
+		index.NumberInOrder(order)
 		size = len(order)
 		number = func(id int32) int32 { return int32(numbers[id]) }
 	}
-	t := &fieldTable{costs: slices.Repeat([]float64{num.Inf}, size), next: make([]int32, size), covered: len(order), extent: extent}
+	t := &Table{Costs: slices.Repeat([]float64{num.Inf}, size), Next: make([]int32, size), covered: len(order), Extent: extent}
 	enter := func(id int32) {
 		r := tree.Records[id]
 		i := number(id)
-		t.costs[i] = r.G
-		t.next[i] = graph.None
+		t.Costs[i] = r.G
+		t.Next[i] = graph.None
 		if r.Parent != graph.None {
-			t.next[i] = number(r.Parent)
+			t.Next[i] = number(r.Parent)
 		}
 	}
 	if len(order) <= s.Space.Size()/threshold.FieldWaste {
@@ -107,19 +107,19 @@ func fill(ctx context.Context, s *search.Search, index fieldIndex, extent search
 	return t, ctx.Err()
 }
 
-// ifCovered passes on an index if its node is covered. Otherwise it returns none.
-func (t *fieldTable) ifCovered(i int32) int32 {
-	if i != graph.None && t.costs[i] < num.Inf {
+// IfCovered passes on an index if its node is covered. Otherwise it returns none.
+func (t *Table) IfCovered(i int32) int32 {
+	if i != graph.None && t.Costs[i] < num.Inf {
 		return i
 	}
 	return graph.None
 }
 
 // cover makes room for an index, if that is the next.
-func (t *fieldTable) cover(i int32) int32 {
-	if int(i) == len(t.costs) {
-		t.costs = append(t.costs, num.Inf)
-		t.next = append(t.next, graph.None)
+func (t *Table) cover(i int32) int32 {
+	if int(i) == len(t.Costs) {
+		t.Costs = append(t.Costs, num.Inf)
+		t.Next = append(t.Next, graph.None)
 		if t.lengths != nil {
 			t.lengths = append(t.lengths, 0)
 		}
@@ -127,9 +127,9 @@ func (t *fieldTable) cover(i int32) int32 {
 	return i
 }
 
-// pathFrom lists the indexes from one to its origin, or the other way.
-func (t *fieldTable) pathFrom(i int32, originFirst bool) (indexes []int32) {
-	for ; i != graph.None; i = t.next[i] {
+// PathFrom lists the indexes from one to its origin, or the other way.
+func (t *Table) PathFrom(i int32, originFirst bool) (indexes []int32) {
+	for ; i != graph.None; i = t.Next[i] {
 		indexes = append(indexes, i)
 	}
 	if originFirst {
@@ -138,14 +138,14 @@ func (t *fieldTable) pathFrom(i int32, originFirst bool) (indexes []int32) {
 	return indexes
 }
 
-// cheapestFirst lists the covered indexes.
-func (t *fieldTable) cheapestFirst() []int32 {
+// CheapestFirst lists the covered indexes.
+func (t *Table) CheapestFirst() []int32 {
 	order := make([]int32, 0, t.covered)
-	for i, cost := range t.costs {
+	for i, cost := range t.Costs {
 		if cost < num.Inf {
 			order = append(order, int32(i))
 		}
 	}
-	slices.SortFunc(order, func(a, b int32) int { return cmp.Or(cmp.Compare(t.costs[a], t.costs[b]), int(a-b)) })
+	slices.SortFunc(order, func(a, b int32) int { return cmp.Or(cmp.Compare(t.Costs[a], t.Costs[b]), int(a-b)) })
 	return order
 }

@@ -1,4 +1,4 @@
-package astar
+package field
 
 import (
 	"slices"
@@ -23,18 +23,18 @@ func (r *fieldRepair) StepLength(from, to int32) uint32 {
 func (r *fieldRepair) lengthAt(i int32) uint32 {
 	t := r.base
 	if t.lengths == nil {
-		t.lengths = make([]uint32, len(t.costs))
+		t.lengths = make([]uint32, len(t.Costs))
 	}
 	unknown := r.search.Tree.Trail[:0]
-	for at := i; at != graph.None && t.lengths[at] == 0; at = t.next[at] {
+	for at := i; at != graph.None && t.lengths[at] == 0; at = t.Next[at] {
 		unknown = append(unknown, at)
 	}
 	for _, at := range slices.Backward(unknown) {
 		t.lengths[at] = 1
-		if next := t.next[at]; next != graph.None {
+		if next := t.Next[at]; next != graph.None {
 			// A cell always has a number.
-			from, _ := r.index.idOf(next)
-			to, _ := r.index.idOf(at)
+			from, _ := r.index.IDOf(next)
+			to, _ := r.index.IDOf(at)
 			t.lengths[at] = t.lengths[next] + r.StepLength(from, to)
 		}
 	}

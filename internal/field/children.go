@@ -1,4 +1,4 @@
-package astar
+package field
 
 import (
 	"iter"
@@ -40,11 +40,11 @@ func (c *childLists) of(parent int32) iter.Seq[int32] {
 }
 
 // listChildren brings the lists into use, or clears them of old entries.
-func (t *fieldTable) listChildren() {
-	if c := &t.children; c.links == nil || len(c.links) > 2*len(t.next)+1 {
+func (t *Table) listChildren() {
+	if c := &t.children; c.links == nil || len(c.links) > 2*len(t.Next)+1 {
 		c.start()
-		for i, next := range t.next {
-			if t.costs[i] < num.Inf {
+		for i, next := range t.Next {
+			if t.Costs[i] < num.Inf {
 				c.add(next, int32(i))
 			}
 		}
