@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 
+	"github.com/astar/astar/internal/matrix"
 	"github.com/astar/astar/internal/search"
 )
 
@@ -54,5 +55,5 @@ func (s *Searcher[N]) Matrix(ctx context.Context, starts, goals []N) ([][]float6
 	if err := c.translate(); err != nil {
 		return nil, err
 	}
-	return costMatrix(ctx, &c.core, c.stored != nil && c.stored.reversible())
+	return matrix.Costs(ctx, &c.core, c.stored != nil && c.stored.reversible())
 }

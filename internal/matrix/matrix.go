@@ -1,4 +1,4 @@
-package astar
+package matrix
 
 import (
 	"context"
@@ -14,9 +14,9 @@ import (
 	"github.com/astar/astar/internal/task"
 )
 
-// costMatrix returns the cost from each start of a search to each of its goals. A wall is
+// Costs returns the cost from each start of a search to each of its goals. A wall is
 // no error here. If the graph is reversible, it may search from the goals.
-func costMatrix(ctx context.Context, s *search.Search, reversible bool) ([][]float64, error) {
+func Costs(ctx context.Context, s *search.Search, reversible bool) ([][]float64, error) {
 	starts, goals := slices.Clone(s.Starts), slices.Clone(s.Goals)
 	if len(goals) > 0 && len(starts) > graph.MaxCells/len(goals) {
 		return nil, fmt.Errorf("%w: a %d×%d matrix is too large; the most is %d costs", fault.ErrLimit, len(starts), len(goals), graph.MaxCells)
