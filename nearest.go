@@ -5,6 +5,7 @@ import (
 	"iter"
 
 	"github.com/astar/astar/internal/matrix"
+	"github.com/astar/astar/internal/paths"
 	"github.com/astar/astar/internal/search"
 )
 
@@ -28,7 +29,7 @@ func (s *Searcher[N]) Nearest(ctx context.Context, q Query[N]) iter.Seq2[Path[N]
 			yield(Path[N]{}, err)
 			return
 		}
-		eachNearest(ctx, &c.core, func(found search.Result, err error) bool { return yield(c.pathOf(found, err)) })
+		paths.EachNearest(ctx, &c.core, func(found search.Result, err error) bool { return yield(c.pathOf(found, err)) })
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"math/big"
 
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/paths"
 	"github.com/astar/astar/internal/search"
 )
 
@@ -40,7 +41,7 @@ func (s *Searcher[N]) Paths(ctx context.Context, start, goal N) iter.Seq2[Path[N
 			return
 		}
 		measure := func(maxExpanded int) func(id int32) float64 { return c.measureBack(ctx, maxExpanded) }
-		eachPath(ctx, &c.core, measure, func(found search.Result, err error) bool { return yield(c.pathOf(found, err)) })
+		paths.EachShortest(ctx, &c.core, measure, func(found search.Result, err error) bool { return yield(c.pathOf(found, err)) })
 	}
 }
 
@@ -133,7 +134,7 @@ func (s *Searcher[N]) FindAllCheapest(ctx context.Context, q Query[N]) (*PathSet
 	if err := c.translateQuery(q); err != nil {
 		return nil, err
 	}
-	set, ids, err := allCheapest(ctx, &c.core)
+	set, ids, err := paths.AllCheapest(ctx, &c.core)
 	if err != nil {
 		return nil, err
 	}
@@ -146,7 +147,7 @@ func (s *Searcher[N]) FindAllCheapest(ctx context.Context, q Query[N]) (*PathSet
 //
 // Paths differ by their nodes, and never visit one twice. A nil PathSet is empty.
 type PathSet[N comparable] struct {
-	set   *pathGraph
+	set   *paths.Set
 	nodes []N // by the set's numbers
 }
 
@@ -158,7 +159,7 @@ func (p *PathSet[N]) Cost() float64 {
 	if p.empty() {
 		return 0
 	}
-	return p.set.cost
+	return p.set.Cost
 }
 
 // All yields the paths one at a time. Each takes time in proportion to its length,
@@ -168,7 +169,7 @@ func (p *PathSet[N]) All() iter.Seq[Path[N]] {
 		if p.empty() {
 			return
 		}
-		p.set.eachPath(func(numbers []int32, cost float64) bool {
+		p.set.EachPath(func(numbers []int32, cost float64) bool {
 			path := Path[N]{Nodes: make([]N, len(numbers)), Cost: cost}
 			for i, v := range numbers {
 				path.Nodes[i] = p.nodes[v]
@@ -185,7 +186,7 @@ func (p *PathSet[N]) Nodes() ([]N, error) {
 	if p.empty() {
 		return nil, nil
 	}
-	onPath, err := p.set.nodesOnPaths(p.name)
+	onPath, err := p.set.NodesOnPaths(p.name)
 	if err != nil {
 		return nil, err
 	}
@@ -204,5 +205,5 @@ func (p *PathSet[N]) Count() (*big.Int, error) {
 	if p.empty() {
 		return new(big.Int), nil
 	}
-	return p.set.count(p.name)
+	return p.set.Count(p.name)
 }

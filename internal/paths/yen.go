@@ -1,4 +1,4 @@
-package astar
+package paths
 
 import (
 	"cmp"
@@ -25,9 +25,9 @@ type preparedSpace interface {
 	EstimatesExactly() bool
 }
 
-// eachPath begins a search that has one start and one goal, and yields the loopless paths
+// EachShortest begins a search that has one start and one goal, and yields the loopless paths
 // in order of cost. The last thing yielded may be an error.
-func eachPath(ctx context.Context, s *search.Search, measure backwardSearch, yield func(search.Result, error) bool) {
+func EachShortest(ctx context.Context, s *search.Search, measure backwardSearch, yield func(search.Result, error) bool) {
 	y := yen{Search: s, ctx: ctx, measure: measure}
 	if space, ok := s.Space.(preparedSpace); ok && space.IsPrepared() {
 		y.prepared = space

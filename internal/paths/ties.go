@@ -1,4 +1,4 @@
-package astar
+package paths
 
 import (
 	"context"
@@ -12,9 +12,9 @@ import (
 	"github.com/astar/astar/internal/search"
 )
 
-// allCheapest begins a search that has its ends. It returns the set of its cheapest paths,
+// AllCheapest begins a search that has its ends. It returns the set of its cheapest paths,
 // and the node that each of the set's numbers stands for.
-func allCheapest(ctx context.Context, s *search.Search) (set *pathGraph, ids []int32, err error) {
+func AllCheapest(ctx context.Context, s *search.Search) (set *Set, ids []int32, err error) {
 	s.Job = search.EveryTie
 	if err := s.Begin(); err != nil {
 		return nil, nil, err
@@ -83,7 +83,7 @@ func (s *tieSearch) numberOf(id int32) int32 { return s.Tree.Records[id].Parent 
 
 // gather makes a set of the steps among the closed nodes that lose nothing and
 // lead to a goal.
-func (s *tieSearch) gather(ctx context.Context) (*pathGraph, []int32, error) {
+func (s *tieSearch) gather(ctx context.Context) (*Set, []int32, error) {
 	closed := s.closed.Members
 	for number, id := range closed {
 		s.Tree.Records[id].Parent = int32(number) // the search has no more use for it
@@ -101,7 +101,7 @@ func (s *tieSearch) gather(ctx context.Context) (*pathGraph, []int32, error) {
 			return nil, nil, err
 		}
 	}
-	p := &pathGraph{next: links.next, costs: links.costs}
+	p := &Set{next: links.next, costs: links.costs}
 	kept := p.dropDeadEnds()
 	if len(kept) == 0 {
 		return nil, nil, fmt.Errorf("%w: a step of the paths found is gone", fault.ErrChanged)
@@ -111,14 +111,14 @@ func (s *tieSearch) gather(ctx context.Context) (*pathGraph, []int32, error) {
 		ids[i] = closed[kept[i]]
 	}
 	p.putWaysOutFirst()
-	p.eachPath(func(_ []int32, cost float64) bool {
-		p.cost = cost
+	p.EachPath(func(_ []int32, cost float64) bool {
+		p.Cost = cost
 		return false
 	})
 	return p, ids, ctx.Err()
 }
 
-// tieLinks are the steps of a pathGraph, as they are listed node by node.
+// tieLinks are the steps of a Set, as they are listed node by node.
 type tieLinks struct {
 	next      graph.AdjacencyLists
 	costs     []float64

@@ -1,4 +1,4 @@
-package astar
+package paths
 
 import (
 	"slices"
@@ -6,7 +6,7 @@ import (
 	"github.com/astar/astar/internal/graph"
 )
 
-// A walker searches a pathGraph for simple paths: those that visit no node twice.
+// A walker searches a Set for simple paths: those that visit no node twice.
 type walker struct {
 	next        *graph.AdjacencyLists
 	componentOf []int32
@@ -15,7 +15,7 @@ type walker struct {
 	work        int                // steps looked at
 }
 
-func (p *pathGraph) newWalker() *walker {
+func (p *Set) newWalker() *walker {
 	return &walker{next: &p.next, componentOf: p.componentOf, visited: make([]bool, p.next.Size())}
 }
 

@@ -1,4 +1,4 @@
-package astar
+package paths
 
 import (
 	"fmt"
@@ -9,15 +9,15 @@ import (
 	"github.com/astar/astar/internal/graph"
 )
 
-// A pathGraph is all the cheapest paths of a query. Listing and counting them is easy but for
+// A Set is all the cheapest paths of a query. Listing and counting them is easy but for
 // cycles that cost nothing, which a path must not go all the way round. They are kept apart
 // in strongly connected components, and only those are searched.
-type pathGraph struct {
+type Set struct {
 	// After the nodes come the source, which leads to every start, and the sink,
 	// which every goal leads to.
 	next  graph.AdjacencyLists // a step is an index in next.all
 	costs []float64            // by step
-	cost  float64
+	Cost  float64
 
 	// The strongly connected components, in reverse topological order: a step
 	// between two goes to the lower number.
@@ -25,13 +25,13 @@ type pathGraph struct {
 	componentOf []int32
 }
 
-func (p *pathGraph) source() int32 { return int32(p.next.Size() - 2) }
-func (p *pathGraph) sink() int32   { return int32(p.next.Size() - 1) }
+func (p *Set) source() int32 { return int32(p.next.Size() - 2) }
+func (p *Set) sink() int32   { return int32(p.next.Size() - 1) }
 
-func (p *pathGraph) acyclic() bool { return p.components.Size() == p.next.Size() }
+func (p *Set) acyclic() bool { return p.components.Size() == p.next.Size() }
 
-// eachPath yields the nodes of each path, which are valid until the next, and its cost.
-func (p *pathGraph) eachPath(yield func(nodes []int32, cost float64) bool) {
+// EachPath yields the nodes of each path, which are valid until the next, and its cost.
+func (p *Set) EachPath(yield func(nodes []int32, cost float64) bool) {
 	var nodes []int32
 	isSink := func(v int32) bool { return v == p.sink() }
 	p.newWalker().walk(p.source(), isSink, func(steps []int32) bool {
@@ -45,8 +45,8 @@ func (p *pathGraph) eachPath(yield func(nodes []int32, cost float64) bool) {
 	})
 }
 
-// nodesOnPaths reports for each node whether a path visits it. Name is for the error.
-func (p *pathGraph) nodesOnPaths(name func(v int32) string) ([]bool, error) {
+// NodesOnPaths reports for each node whether a path visits it. Name is for the error.
+func (p *Set) NodesOnPaths(name func(v int32) string) ([]bool, error) {
 	if p.acyclic() {
 		return slices.Repeat([]bool{true}, p.next.Size()), nil
 	}
@@ -64,7 +64,7 @@ func (p *pathGraph) nodesOnPaths(name func(v int32) string) ([]bool, error) {
 }
 
 // entries marks the nodes that have a step into them from another component.
-func (p *pathGraph) entries() []bool {
+func (p *Set) entries() []bool {
 	isEntry := make([]bool, p.next.Size())
 	for v := range int32(p.next.Size()) {
 		for _, to := range p.next.Of(v) {
@@ -76,8 +76,8 @@ func (p *pathGraph) entries() []bool {
 	return isEntry
 }
 
-// count returns the exact number of paths. Name is for the error.
-func (p *pathGraph) count(name func(v int32) string) (*big.Int, error) {
+// Count returns the exact number of paths. Name is for the error.
+func (p *Set) Count(name func(v int32) string) (*big.Int, error) {
 	w := p.newWalker()
 	counts := pathCounts{byNode: make([]*big.Int, p.next.Size())}
 	counts.byNode[p.source()] = big.NewInt(1)
@@ -96,7 +96,7 @@ func (p *pathGraph) count(name func(v int32) string) (*big.Int, error) {
 }
 
 // passCountOn adds v's count to the end of each path from v out of its component.
-func (p *pathGraph) passCountOn(v int32, counts *pathCounts, w *walker) (finished bool) {
+func (p *Set) passCountOn(v int32, counts *pathCounts, w *walker) (finished bool) {
 	count := counts.byNode[v]
 	component := p.componentOf[v]
 	if len(p.components.Of(component)) == 1 {
@@ -148,7 +148,7 @@ func (c *pathCounts) release(v int32) {
 
 // dropDeadEnds finishes a set whose steps are in place. It keeps the nodes between
 // the source and the sink, with their components, and returns their former numbers.
-func (p *pathGraph) dropDeadEnds() (kept []int32) {
+func (p *Set) dropDeadEnds() (kept []int32) {
 	p.components = componentsBetween(&p.next, p.source(), p.sink())
 	p.componentOf = slices.Repeat([]int32{graph.None}, p.next.Size())
 	for component := range int32(p.components.Size()) {
@@ -179,7 +179,7 @@ func (p *pathGraph) dropDeadEnds() (kept []int32) {
 
 // putWaysOutFirst orders the steps from each node on a cycle, so that taking the
 // first step every time leads to the sink. A first path then needs no search.
-func (p *pathGraph) putWaysOutFirst() {
+func (p *Set) putWaysOutFirst() {
 	if p.acyclic() {
 		return
 	}
@@ -207,7 +207,7 @@ func (p *pathGraph) putWaysOutFirst() {
 
 // renumberSteps keeps the steps among the kept nodes. numbers holds the new
 // number of each node, or none.
-func (p *pathGraph) renumberSteps(kept, numbers []int32) {
+func (p *Set) renumberSteps(kept, numbers []int32) {
 	next := graph.AdjacencyLists{First: make([]int32, 1, len(kept)+1)}
 	var costs []float64
 	for _, v := range kept {
@@ -224,7 +224,7 @@ func (p *pathGraph) renumberSteps(kept, numbers []int32) {
 }
 
 // renumberComponents gives the members of the components their new numbers.
-func (p *pathGraph) renumberComponents(kept, numbers []int32) {
+func (p *Set) renumberComponents(kept, numbers []int32) {
 	members := make([]int32, len(kept))
 	for i, v := range p.components.All {
 		members[i] = numbers[v]

@@ -1,4 +1,4 @@
-package astar
+package paths
 
 import (
 	"cmp"
@@ -11,9 +11,9 @@ import (
 	"github.com/astar/astar/internal/search"
 )
 
-// eachNearest begins a search that has its ends, and yields the path to each goal in order
+// EachNearest begins a search that has its ends, and yields the path to each goal in order
 // of cost. The last thing yielded may be an error.
-func eachNearest(ctx context.Context, s *search.Search, yield func(search.Result, error) bool) {
+func EachNearest(ctx context.Context, s *search.Search, yield func(search.Result, error) bool) {
 	s.Job = search.EveryGoal
 	l := goalLister{Search: s, yield: yield, given: &s.Listed}
 	if err := l.list(ctx); err != nil && !l.ended {
