@@ -6,6 +6,7 @@ import (
 	"iter"
 	"math/big"
 
+	"github.com/astar/astar/internal/alternatives"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/paths"
 	"github.com/astar/astar/internal/search"
@@ -105,7 +106,7 @@ func (s *Searcher[N]) Alternatives(ctx context.Context, q Query[N], opts Alterna
 		return nil, err
 	}
 	var paths []Path[N]
-	err = findAlternatives(ctx, &c.core, alternativeOptions(opts), func(found search.Result) {
+	err = alternatives.Find(ctx, &c.core, alternatives.Options(opts), func(found search.Result) {
 		path, _ := c.pathOf(found, nil)
 		paths = append(paths, path)
 	})

@@ -1,4 +1,4 @@
-package astar
+package alternatives
 
 import (
 	"context"
@@ -15,15 +15,15 @@ import (
 	"github.com/astar/astar/internal/threshold"
 )
 
-// alternativeOptions is the twin of the public type, and has been checked.
-type alternativeOptions struct {
+// Options is the twin of the public type, and has been checked.
+type Options struct {
 	Count                int
 	MaxStretch, MaxShare float64
 }
 
-// findAlternatives begins a search that has its ends. It yields the cheapest path, and then
+// Find begins a search that has its ends. It yields the cheapest path, and then
 // the others in order of cost. After an error, none of those is of use.
-func findAlternatives(ctx context.Context, s *search.Search, opts alternativeOptions, yield func(search.Result)) error {
+func Find(ctx context.Context, s *search.Search, opts Options, yield func(search.Result)) error {
 	f := finder{Search: s, opts: opts, leastStart: leastCost(s.Starts), leastGoal: leastCost(s.Goals)}
 	if err := s.Begin(); err != nil {
 		return err
@@ -54,10 +54,10 @@ func leastCost(ends []graph.End) float64 {
 	return least
 }
 
-// A finder is one call of findAlternatives.
+// A finder is one call of Find.
 type finder struct {
 	*search.Search
-	opts                  alternativeOptions
+	opts                  Options
 	leastStart, leastGoal float64 // which every route pays
 }
 
