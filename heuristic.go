@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/exp/constraints"
 
+	"github.com/astar/astar/internal/check"
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/geom"
 )
@@ -136,5 +137,5 @@ func (s *Searcher[N]) CheckHeuristic(ctx context.Context, start, goal N) error {
 	if err := c.translate(); err != nil {
 		return err
 	}
-	return checkHeuristic(ctx, &c.core)
+	return check.Heuristic(ctx, &c.core)
 }

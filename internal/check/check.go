@@ -1,4 +1,4 @@
-package astar
+package check
 
 import (
 	"cmp"
@@ -14,9 +14,9 @@ import (
 	"github.com/astar/astar/internal/search"
 )
 
-// checkHeuristic tests the guide of a search that has one start and one goal, at every
+// Heuristic tests the guide of a search that has one start and one goal, at every
 // node that the start can reach.
-func checkHeuristic(ctx context.Context, s *search.Search) error {
+func Heuristic(ctx context.Context, s *search.Search) error {
 	start, goal := s.Starts[0], s.Goals[0]
 	kind := s.Guide.Kind
 	if err := s.Begin(); err != nil || errors.Is(s.Hopeless, fault.ErrBlocked) {
