@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/astar/astar/internal/fleet"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/num"
@@ -56,11 +57,11 @@ func (s *Searcher[N]) Fleet(ctx context.Context, starts, goals []N, opts FleetOp
 		return nil, err
 	}
 	lone := Searcher[N]{Graph: s.Graph, MaxNodes: s.MaxNodes}
-	job.searchAlone = func(unit int) error {
+	job.SearchAlone = func(unit int) error {
 		_, err := lone.Search(ctx, starts[unit], goals[unit])
 		return err
 	}
-	routes, err := job.solve(ctx, &c.core)
+	routes, err := job.Solve(ctx, &c.core)
 	if routes == nil {
 		return nil, err
 	}
@@ -71,8 +72,8 @@ func (s *Searcher[N]) Fleet(ctx context.Context, starts, goals []N, opts FleetOp
 	return paths, err
 }
 
-// fleetJob refuses bad input, and numbers the ends.
-func (c *session[N]) fleetJob(ctx context.Context, starts, goals []N, opts FleetOptions) (*fleetJob, error) {
+// Job refuses bad input, and numbers the ends.
+func (c *session[N]) fleetJob(ctx context.Context, starts, goals []N, opts FleetOptions) (*fleet.Job, error) {
 	switch {
 	case len(starts) != len(goals):
 		return nil, fmt.Errorf("astar: Fleet has %d starts and %d goals; each unit needs one of each", len(starts), len(goals))
@@ -88,15 +89,15 @@ func (c *session[N]) fleetJob(ctx context.Context, starts, goals []N, opts Fleet
 	if err != nil {
 		return nil, err
 	}
-	job := &fleetJob{rounds: opts.Rounds, progress: opts.Progress, endless: c.stored == nil}
+	job := &fleet.Job{Rounds: opts.Rounds, Progress: opts.Progress, Endless: c.stored == nil}
 	if source, ok := c.nodes.(nodeSource[Point]); ok && cells != nil && cells.DiagonalsMayCross() {
-		job.otherDiagonal = diagonalFinder(source)
+		job.OtherDiagonal = diagonalFinder(source)
 	}
-	job.starts, err = c.locateUnits(starts, "start")
+	job.Starts, err = c.locateUnits(starts, "start")
 	if err != nil {
 		return nil, err
 	}
-	job.goals, err = c.locateUnits(goals, "goal")
+	job.Goals, err = c.locateUnits(goals, "goal")
 	return job, err
 }
 

@@ -8,6 +8,7 @@ import (
 	"io"
 	"reflect"
 
+	"github.com/astar/astar/internal/format"
 	"github.com/astar/astar/internal/grid"
 )
 
@@ -22,7 +23,7 @@ import (
 // dots, spaces or a spreadsheet's empty cells may be the floor instead, as in
 // "S    G". A drawing that could be read either way is refused.
 func ParseGrid(drawing string, moves Moves) (g *Grid, start, goal Point, err error) {
-	cells, start, goal, err := parseGrid(drawing, grid.Moves(moves))
+	cells, start, goal, err := format.ParseGrid(drawing, grid.Moves(moves))
 	g, err = loaded(cells, err)
 	return g, start, goal, err
 }
@@ -30,7 +31,7 @@ func ParseGrid(drawing string, moves Moves) (g *Grid, start, goal Point, err err
 // Draw returns the grid as a drawing that [ParseGrid] reads, with path, which
 // may be nil, marked S * * G. Hexagons are staggered. Costs and edges are not
 // shown, nor points off the grid.
-func (g *Grid) Draw(path []Point) string { return draw(g.inner(), path) }
+func (g *Grid) Draw(path []Point) string { return format.Draw(g.inner(), path) }
 
 // ReadMap reads a grid in the .map format of the Moving AI benchmarks: the
 // header lines "type octile", "height H", "width W" and "map", then H rows of
@@ -48,7 +49,7 @@ func ReadMap(r io.Reader, moves Moves) (*Grid, error) { return ReadMapWithCosts(
 // case; +Inf is a wall. They may be letters of your own, from ASCII. Those that
 // you leave out keep their usual cost.
 func ReadMapWithCosts(r io.Reader, moves Moves, costs map[rune]float64) (*Grid, error) {
-	return loaded(readMap(r, grid.Moves(moves), costs))
+	return loaded(format.ReadMap(r, grid.Moves(moves), costs))
 }
 
 // Scenario is one query of a Moving AI .scen file.
@@ -70,7 +71,7 @@ type Scenario struct {
 // y, and length. Tabs or spaces part the fields, and a map's name may hold spaces.
 // It is as lenient as [ReadMap].
 func ReadScenarios(r io.Reader) ([]Scenario, error) {
-	rows, err := readScenarios(r)
+	rows, err := format.ReadScenarios(r)
 	var scenarios []Scenario
 	for _, row := range rows {
 		scenarios = append(scenarios, Scenario(row))
@@ -107,7 +108,7 @@ func Occupancy(freeThresh float64, negate bool) (func(color.Color) float64, erro
 	if !(freeThresh >= 0 && freeThresh <= 1) {
 		return nil, fmt.Errorf("astar: free_thresh is %v; it must be from 0 to 1", freeThresh)
 	}
-	return func(c color.Color) float64 { return occupancyCost(c, freeThresh, negate) }, nil
+	return func(c color.Color) float64 { return format.OccupancyCost(c, freeThresh, negate) }, nil
 }
 
 // ReadPGM reads a greyscale image in the Netpbm PGM format, binary (P5) or text
@@ -117,7 +118,7 @@ func Occupancy(freeThresh float64, negate bool) (func(color.Color) float64, erro
 // A file with more or fewer pixels than its header says is refused. Blank space
 // may follow the last pixel, as may comments in a text file. Of a sequence of
 // Netpbm images, the first is read.
-func ReadPGM(r io.Reader) (image.Image, error) { return readPGM(r) }
+func ReadPGM(r io.Reader) (image.Image, error) { return format.ReadPGM(r) }
 
 // Image draws the grid with each cell as a square of scale pixels, or a hexagon
 // that far from its neighbours, with a transparent margin. Walls are
@@ -129,7 +130,7 @@ func (g *Grid) Image(path, explored []Point, scale int) (image.Image, error) {
 	if g.Bounds().Empty() {
 		return nil, errNilGraph
 	}
-	return picture(&g.cells, path, explored, scale)
+	return format.Picture(&g.cells, path, explored, scale)
 }
 
 // MarshalBinary returns the grid's size, move rule, costs and edges, and a
@@ -139,7 +140,7 @@ func (g *Grid) MarshalBinary() ([]byte, error) {
 	if g.Bounds().Empty() {
 		return nil, errNilGraph
 	}
-	return marshalGrid(&g.cells)
+	return format.MarshalGrid(&g.cells)
 }
 
 // UnmarshalBinary loads what [Grid.MarshalBinary] returned. It is an edit of every
@@ -152,7 +153,7 @@ func (g *Grid) UnmarshalBinary(data []byte) error {
 	if g == nil {
 		return errNilGraph
 	}
-	other, err := loaded(unmarshalGrid(data))
+	other, err := loaded(format.UnmarshalGrid(data))
 	if err != nil {
 		return err
 	}
@@ -173,7 +174,7 @@ func (n *Network[N]) WritePrepared(w io.Writer) error {
 	case w == nil:
 		return errors.New("astar: the writer is nil")
 	}
-	return writePrepared(w, &n.roads)
+	return format.WritePrepared(w, &n.roads)
 }
 
 // ReadPrepared prepares n from what [Network.WritePrepared] wrote, in a fraction
@@ -189,5 +190,5 @@ func (n *Network[N]) ReadPrepared(r io.Reader) error {
 	if r == nil {
 		return errors.New("astar: the reader is nil")
 	}
-	return readPrepared(r, &n.roads)
+	return format.ReadPrepared(r, &n.roads)
 }

@@ -1,4 +1,4 @@
-package astar
+package format
 
 import (
 	"errors"
@@ -11,8 +11,8 @@ import (
 	"github.com/astar/astar/internal/grid"
 )
 
-// readMap reads a Moving AI map, with other costs for some letters.
-func readMap(r io.Reader, moves grid.Moves, costs map[rune]float64) (*grid.Grid, error) {
+// ReadMap reads a Moving AI map, with other costs for some letters.
+func ReadMap(r io.Reader, moves grid.Moves, costs map[rune]float64) (*grid.Grid, error) {
 	letters, err := newAlphabet(".GSE", "@OTW").priced(costs)
 	if err != nil {
 		return nil, err

@@ -1,8 +1,9 @@
-package astar
+package format
 
 import (
 	"bytes"
 	"fmt"
+	"image"
 	"math"
 	"slices"
 	"strings"
@@ -234,7 +235,7 @@ func unstagger(lines []drawnLine, moves grid.Moves) (rows []drawnLine) {
 	if !moves.HexColumns() || len(lines)%2 == 1 {
 		return nil
 	}
-	high := moves.Shift(Point{})
+	high := moves.Shift(image.Point{})
 	for pair := range slices.Chunk(lines, 2) {
 		even, odd := pair[high], pair[1-high] // by the columns that they hold
 		extra := len(even.cells) - len(odd.cells)

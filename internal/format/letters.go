@@ -1,8 +1,9 @@
-package astar
+package format
 
 import (
 	"bufio"
 	"fmt"
+	"image"
 	"io"
 	"maps"
 	"slices"
@@ -124,5 +125,5 @@ func (a *alphabet) priced(costs map[rune]float64) (*alphabet, error) {
 
 // grid builds a grid from rows laid end to end.
 func (a *alphabet) grid(cells []byte, width int, moves grid.Moves) (*grid.Grid, error) {
-	return grid.Build(width, len(cells)/width, moves, func(p Point) float64 { return a.costs[cells[p.Y*width+p.X]] })
+	return grid.Build(width, len(cells)/width, moves, func(p image.Point) float64 { return a.costs[cells[p.Y*width+p.X]] })
 }

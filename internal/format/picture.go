@@ -1,4 +1,4 @@
-package astar
+package format
 
 import (
 	"fmt"
@@ -24,8 +24,8 @@ var (
 	goalColor     = color.RGBA{150, 30, 200, 255}
 )
 
-// picture draws a grid that has cells.
-func picture(g *grid.Grid, path, explored []Point, scale int) (image.Image, error) {
+// Picture draws a grid that has cells.
+func Picture(g *grid.Grid, path, explored []image.Point, scale int) (image.Image, error) {
 	b := g.Bounds()
 	switch {
 	case scale < 1:
@@ -40,7 +40,7 @@ func picture(g *grid.Grid, path, explored []Point, scale int) (image.Image, erro
 	img, paint := newCanvas(b, scale)
 	_, _ = g.Settled(task.Checkpoint{}) // for speed; a bad rule shows as a wall
 	costs := g.Terrain().CostRange()
-	grid.EachCell(b, func(p Point) { paint(p, colorOfCost(g.Cost(p), costs)) })
+	grid.EachCell(b, func(p image.Point) { paint(p, colorOfCost(g.Cost(p), costs)) })
 	for _, p := range explored {
 		paint(p, blend(colorOfCost(g.Cost(p), costs), exploredColor, 0.4))
 	}
@@ -68,12 +68,12 @@ func colorOfCost(cost float64, costs num.CostRange) color.RGBA {
 }
 
 // A cellPainter fills one cell of an image. It ignores a point off the grid.
-type cellPainter func(Point, color.RGBA)
+type cellPainter func(image.Point, color.RGBA)
 
 // squareCanvas returns a blank image for square cells, and its painter.
 func squareCanvas(cells image.Rectangle, scale int) (*image.RGBA, cellPainter) {
 	img := image.NewRGBA(image.Rectangle{Max: cells.Max.Mul(scale)})
-	return img, func(p Point, c color.RGBA) {
+	return img, func(p image.Point, c color.RGBA) {
 		if !p.In(cells) {
 			return
 		}
@@ -94,17 +94,17 @@ func (m layout) hexCanvas(cells image.Rectangle, scale int) (*image.RGBA, cellPa
 	}
 	right, bottom := m.pixelOf(m.Upright(along, float64((across-1.0/3)*grid.LinePitch)), scale)
 	img := image.NewRGBA(image.Rect(0, 0, int(math.Ceil(right)), int(math.Ceil(bottom))))
-	return img, func(p Point, c color.RGBA) {
+	return img, func(p image.Point, c color.RGBA) {
 		if p.In(cells) {
 			m.paintHexagon(img, p, scale, c)
 		}
 	}
 }
 
-func (m layout) paintHexagon(img *image.RGBA, p Point, scale int, c color.RGBA) {
+func (m layout) paintHexagon(img *image.RGBA, p image.Point, scale int, c color.RGBA) {
 	const outlineWidth = 0.6 // in pixels
 	half := float64(float64(scale) / 2)
-	m.eachPixelNear(p, scale, scale*2/3+1, func(pixel Point, dx, dy float64) {
+	m.eachPixelNear(p, scale, scale*2/3+1, func(pixel image.Point, dx, dy float64) {
 		offset := m.Upright(math.Abs(dx), math.Abs(dy))
 		towardSlantedSide := float64(offset.X/2) + float64(offset.Y*grid.LinePitch)
 		inset := half - max(offset.X, towardSlantedSide) // how far inside the nearest side
@@ -123,7 +123,7 @@ func drawFences(t *grid.Terrain, img *image.RGBA, scale int) {
 	if scale < outlinedFrom/2 {
 		return
 	}
-	t.EachEdge(func(from, to Point, cost float64) {
+	t.EachEdge(func(from, to image.Point, cost float64) {
 		if cost == num.Inf && !t.Moves.CrossesCorner(t.StepBetween(from, to)) {
 			layout{t.Moves}.drawFence(img, from, to, scale)
 		}
@@ -131,13 +131,13 @@ func drawFences(t *grid.Terrain, img *image.RGBA, scale int) {
 }
 
 // drawFence draws a line inside the side of p that it shares with a neighbour.
-func (m layout) drawFence(img *image.RGBA, p, neighbour Point, scale int) {
+func (m layout) drawFence(img *image.RGBA, p, neighbour image.Point, scale int) {
 	here, there := m.Centre(p), m.Centre(neighbour)
 	normalX, normalY := there.X-here.X, there.Y-here.Y
 	half := float64(float64(scale) / 2)
 	thickness := max(half/6, 1)
 	halfSide := float64(scale) * geom.Euclidean.Between(m.Outline()[0], m.Outline()[1]) / 2
-	m.eachPixelNear(p, scale, scale, func(pixel Point, dx, dy float64) {
+	m.eachPixelNear(p, scale, scale, func(pixel image.Point, dx, dy float64) {
 		inset := half - (float64(dx*normalX) + float64(dy*normalY))
 		alongSide := math.Abs(float64(dx*normalY) - float64(dy*normalX))
 		if inset >= 0 && inset <= thickness && alongSide <= halfSide {
@@ -148,10 +148,10 @@ func (m layout) drawFence(img *image.RGBA, p, neighbour Point, scale int) {
 
 // eachPixelNear visits the square of pixels within reach of the centre of a cell,
 // with the offset of each pixel's centre from it.
-func (m layout) eachPixelNear(cell Point, scale, reach int, visit func(pixel Point, dx, dy float64)) {
+func (m layout) eachPixelNear(cell image.Point, scale, reach int, visit func(pixel image.Point, dx, dy float64)) {
 	x, y := m.pixelOf(m.Centre(cell), scale)
-	square := grid.CellRect(Pt(int(x), int(y))).Inset(-reach)
-	grid.EachCell(square, func(pixel Point) {
+	square := grid.CellRect(image.Pt(int(x), int(y))).Inset(-reach)
+	grid.EachCell(square, func(pixel image.Point) {
 		visit(pixel, float64(pixel.X)+0.5-x, float64(pixel.Y)+0.5-y)
 	})
 }

@@ -1,4 +1,4 @@
-package astar
+package format
 
 import (
 	"bytes"
@@ -13,8 +13,8 @@ import (
 
 var preparedFrame = frame{name: "astarcch", version: 1, what: "prepared network"}
 
-// writePrepared saves the order of a hierarchy, in the format that docs/formats.md describes.
-func writePrepared(w io.Writer, n *network.Network) error {
+// WritePrepared saves the order of a hierarchy, in the format that docs/formats.md describes.
+func WritePrepared(w io.Writer, n *network.Network) error {
 	data := preparedHeader(n)
 	order := n.Prepared.NodeAt
 	for rank := range int32(n.Size()) {
@@ -43,8 +43,8 @@ func preparedHeader(n *network.Network) []byte {
 	return binary.LittleEndian.AppendUint32(header, crc32.ChecksumIEEE(ends))
 }
 
-// readPrepared prepares a network from what writePrepared wrote.
-func readPrepared(r io.Reader, n *network.Network) error {
+// ReadPrepared prepares a network from what WritePrepared wrote.
+func ReadPrepared(r io.Reader, n *network.Network) error {
 	order, err := readOrder(n, r)
 	if endedEarly(err) {
 		err = errTruncated

@@ -1,4 +1,4 @@
-package astar
+package fleet
 
 import (
 	"math"

@@ -1,8 +1,9 @@
-package astar
+package format
 
 import (
 	"cmp"
 	"errors"
+	"image"
 	"math"
 
 	"github.com/astar/astar/internal/grid"
@@ -14,8 +15,8 @@ var gridFrame = frame{name: "astargrd", version: 1, what: "saved grid"}
 // for a vast grid.
 const longestStoredRun = 1 << 12
 
-// marshalGrid writes the format that docs/formats.md describes, which later releases must go on reading.
-func marshalGrid(g *grid.Grid) ([]byte, error) {
+// MarshalGrid writes the format that docs/formats.md describes, which later releases must go on reading.
+func MarshalGrid(g *grid.Grid) ([]byte, error) {
 	t := g.Terrain()
 	v := cmp.Or(g.View(), &grid.View{})
 	if v.RulesCosts() {
@@ -56,7 +57,7 @@ func appendStoredCells(data []byte, t *grid.Terrain) []byte {
 
 	var runCost float64
 	runLength := 0
-	grid.EachCell(t.Bounds(), func(p Point) {
+	grid.EachCell(t.Bounds(), func(p image.Point) {
 		cost := t.Costs[t.ID(p)]
 		costChanges := runLength > 0 && cost != runCost
 		if costChanges || runLength == longestStoredRun {
@@ -86,7 +87,7 @@ func appendRun(data []byte, index, length int) []byte {
 func appendStoredEdges(data []byte, t *grid.Terrain) []byte {
 	var edges []byte
 	count := 0
-	t.EachEdge(func(from, to Point, cost float64) {
+	t.EachEdge(func(from, to image.Point, cost float64) {
 		edges = appendVarints(edges, grid.IndexInArea(t.Bounds(), from), grid.IndexInArea(t.Bounds(), to))
 		edges = appendCost(edges, cost)
 		count++
@@ -95,7 +96,7 @@ func appendStoredEdges(data []byte, t *grid.Terrain) []byte {
 	return append(data, edges...)
 }
 
-func unmarshalGrid(data []byte) (*grid.Grid, error) {
+func UnmarshalGrid(data []byte) (*grid.Grid, error) {
 	g, err := readGrid(data)
 	if err != nil {
 		return nil, gridFrame.fault(err)
@@ -135,7 +136,7 @@ func readGrid(data []byte) (*grid.Grid, error) {
 	}
 
 	var index, length int
-	g, err := grid.Build(width, height, moves, func(Point) float64 {
+	g, err := grid.Build(width, height, moves, func(image.Point) float64 {
 		if length == 0 {
 			index, length = runs.run(len(palette))
 		}
@@ -145,7 +146,7 @@ func readGrid(data []byte) (*grid.Grid, error) {
 	if err != nil {
 		return nil, err
 	}
-	cell := func(number int) Point { return Pt(number%width, number/width) }
+	cell := func(number int) image.Point { return image.Pt(number%width, number/width) }
 	for _, e := range edges {
 		if err := g.SetEdge(cell(e.from), cell(e.to), e.cost); err != nil {
 			return nil, err

@@ -1,6 +1,7 @@
-package astar
+package format
 
 import (
+	"image"
 	"strings"
 	"unicode"
 
@@ -9,8 +10,8 @@ import (
 	"github.com/astar/astar/internal/task"
 )
 
-// parseGrid reads a drawing, and the cells marked as its start and goal.
-func parseGrid(drawing string, moves grid.Moves) (g *grid.Grid, start, goal Point, err error) {
+// ParseGrid reads a drawing, and the cells marked as its start and goal.
+func ParseGrid(drawing string, moves grid.Moves) (g *grid.Grid, start, goal image.Point, err error) {
 	open := ".SG*"
 	if !strings.ContainsAny(drawing, "Gg") {
 		open += "E" // beside a G, it might be an entrance or an enemy
@@ -52,12 +53,12 @@ func splitDrawing(drawing string, letters *alphabet) ([]drawnLine, error) {
 }
 
 // findDrawnEnds returns where the start and the goal are, or (-1, -1) for one that is not drawn.
-func findDrawnEnds(rows []drawnLine) (start, goal Point, err error) {
-	notDrawn := Pt(-1, -1)
+func findDrawnEnds(rows []drawnLine) (start, goal image.Point, err error) {
+	notDrawn := image.Pt(-1, -1)
 	start, goal = notDrawn, notDrawn
 	for y, row := range rows {
 		for x, letter := range row.cells {
-			var end *Point
+			var end *image.Point
 			switch letter {
 			case 'S':
 				end = &start
@@ -67,16 +68,16 @@ func findDrawnEnds(rows []drawnLine) (start, goal Point, err error) {
 				continue
 			}
 			if *end != notDrawn {
-				return Point{}, Point{}, row.fault("a second " + string(letter))
+				return image.Point{}, image.Point{}, row.fault("a second " + string(letter))
 			}
-			*end = Pt(x, y)
+			*end = image.Pt(x, y)
 		}
 	}
 	return start, goal, nil
 }
 
-// draw writes a drawing that parseGrid reads back.
-func draw(g *grid.Grid, path []Point) string {
+// Draw writes a drawing that ParseGrid reads back.
+func Draw(g *grid.Grid, path []image.Point) string {
 	bounds := g.Bounds()
 	if bounds.Empty() {
 		return ""
@@ -88,11 +89,11 @@ func draw(g *grid.Grid, path []Point) string {
 	for y := range bounds.Dy() {
 		row := cells[y*width:][:width]
 		if !moves.HexColumns() {
-			text = appendDrawnLine(text, moves.Shift(Pt(0, y)), row, 1)
+			text = appendDrawnLine(text, moves.Shift(image.Pt(0, y)), row, 1)
 			continue
 		}
 		// Every other column is half a cell lower, so a row takes two lines.
-		high := moves.Shift(Point{}) // the first column that is not shifted down
+		high := moves.Shift(image.Point{}) // the first column that is not shifted down
 		low := 1 - high
 		text = appendDrawnLine(text, 2*high, row[high:], 2)
 		text = appendDrawnLine(text, 2*low, row[low:], 2)
@@ -101,19 +102,19 @@ func draw(g *grid.Grid, path []Point) string {
 }
 
 // drawCells returns the letter of each cell, row by row.
-func drawCells(g *grid.Grid, path []Point) []byte {
+func drawCells(g *grid.Grid, path []image.Point) []byte {
 	_, _ = g.Settled(task.Checkpoint{}) // for speed; a bad rule shows as open
 	bounds := g.Bounds()
 	width := bounds.Dx()
 	cells := make([]byte, 0, width*bounds.Dy())
-	grid.EachCell(bounds, func(p Point) {
+	grid.EachCell(bounds, func(p image.Point) {
 		letter := byte('.')
 		if g.Cost(p) == num.Inf {
 			letter = '#'
 		}
 		cells = append(cells, letter)
 	})
-	mark := func(p Point, letter byte) {
+	mark := func(p image.Point, letter byte) {
 		if p.In(bounds) {
 			cells[p.Y*width+p.X] = letter
 		}

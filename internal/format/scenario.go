@@ -1,7 +1,8 @@
-package astar
+package format
 
 import (
 	"fmt"
+	"image"
 	"io"
 	"slices"
 	"strconv"
@@ -16,12 +17,12 @@ type scenario struct {
 	Bucket        int
 	Map           string
 	Width, Height int
-	Start, Goal   Point
+	Start, Goal   image.Point
 	Length        float64
 }
 
-// readScenarios reads a Moving AI .scen file.
-func readScenarios(r io.Reader) ([]scenario, error) {
+// ReadScenarios reads a Moving AI .scen file.
+func ReadScenarios(r io.Reader) ([]scenario, error) {
 	lines := newLineReader(r, "scenario")
 	more := lines.next()
 	first := strings.ToLower(strings.Join(strings.Fields(lines.text), " "))

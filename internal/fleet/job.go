@@ -1,4 +1,4 @@
-package astar
+package fleet
 
 import (
 	"context"
@@ -15,15 +15,15 @@ import (
 	"github.com/astar/astar/internal/threshold"
 )
 
-// A fleetJob is some units, each of which must get from its start to its goal.
-type fleetJob struct {
-	starts, goals []int32
-	rounds        int
-	progress      func(done, total int) // may be nil
+// A Job is some units, each of which must get from its start to its goal.
+type Job struct {
+	Starts, Goals []int32
+	Rounds        int
+	Progress      func(done, total int) // may be nil
 
-	endless       bool                              // the graph may be
-	otherDiagonal func(from, to int32) (a, b int32) // nil if edges never cross
-	searchAlone   func(unit int) error              // looks for a path as if there were no others
+	Endless       bool                              // the graph may be
+	OtherDiagonal func(from, to int32) (a, b int32) // nil if edges never cross
+	SearchAlone   func(unit int) error              // looks for a path as if there were no others
 
 	search   *search.Search
 	roadmap  *roadmap
@@ -31,9 +31,9 @@ type fleetJob struct {
 	reported int // to progress
 }
 
-// solve returns each unit's node at each tick. It reads the graph through a search that has
+// Solve returns each unit's node at each tick. It reads the graph through a search that has
 // a space but no ends. If the rounds are cut short, it returns the best so far with the error.
-func (j *fleetJob) solve(ctx context.Context, s *search.Search) ([]search.Result, error) {
+func (j *Job) Solve(ctx context.Context, s *search.Search) ([]search.Result, error) {
 	j.search = s
 	if err := j.begin(ctx); err != nil {
 		return nil, err
@@ -46,16 +46,16 @@ func (j *fleetJob) solve(ctx context.Context, s *search.Search) ([]search.Result
 }
 
 // begin sets up the units.
-func (j *fleetJob) begin(ctx context.Context) error {
+func (j *Job) begin(ctx context.Context) error {
 	if _, err := j.search.Space.Survey(task.Checkpoint{Ctx: ctx}); err != nil {
 		return err
 	}
 	j.roadmap = j.newRoadmap(ctx)
-	starts, err := j.place(j.starts, "start")
+	starts, err := j.place(j.Starts, "start")
 	if err != nil {
 		return err
 	}
-	goals, err := j.place(j.goals, "goal")
+	goals, err := j.place(j.Goals, "goal")
 	if err != nil {
 		return err
 	}
@@ -68,12 +68,12 @@ func (j *fleetJob) begin(ctx context.Context) error {
 // defaultTableBytes is how much memory the units' distances may take by default.
 const defaultTableBytes = 1 << 31
 
-func (j *fleetJob) newRoadmap(ctx context.Context) *roadmap {
+func (j *Job) newRoadmap(ctx context.Context) *roadmap {
 	m := &roadmap{ctx: ctx, maxNodes: nodetable.MaxNodes, maxCost: num.WithDrift(j.search.Bound), workers: []*measurer{{}}}
 	m.allowance = allowance{math.MaxInt64, defaultTableBytes}
 	if j.search.MaxNodes != 0 {
 		m.allowance = allowance{int64(j.search.MaxNodes), math.MaxInt64 / 2}
-	} else if j.endless {
+	} else if j.Endless {
 		m.maxNodes = search.DefaultMaxNodes
 	}
 	m.appendArcs = func(dst []graph.Arc, id int32, backward bool) ([]graph.Arc, error) {
@@ -82,7 +82,7 @@ func (j *fleetJob) newRoadmap(ctx context.Context) *roadmap {
 		}
 		return j.search.Space.AppendArcs(dst, id, backward)
 	}
-	m.otherDiagonal = j.otherDiagonal
+	m.otherDiagonal = j.OtherDiagonal
 	return m
 }
 
@@ -92,7 +92,7 @@ type walledSpace interface {
 }
 
 // place returns the units' starts or goals as nodes of the roadmap.
-func (j *fleetJob) place(ids []int32, role string) ([]int32, error) {
+func (j *Job) place(ids []int32, role string) ([]int32, error) {
 	placed := make([]int32, len(ids))
 	owners := make(map[int32]int, len(ids))
 	walled, hasWalls := j.search.Space.(walledSpace)
@@ -117,7 +117,7 @@ func (j *fleetJob) place(ids []int32, role string) ([]int32, error) {
 	return placed, nil
 }
 
-func (j *fleetJob) run(ctx context.Context) ([]search.Result, error) {
+func (j *Job) run(ctx context.Context) ([]search.Result, error) {
 	if err := j.measureAll(); err != nil {
 		return nil, err
 	}
@@ -148,7 +148,7 @@ func (j *fleetJob) run(ctx context.Context) ([]search.Result, error) {
 
 // measureAll takes the units in growing batches. The first few read most of the graph,
 // so that the later ones can be measured side by side.
-func (j *fleetJob) measureAll() error {
+func (j *Job) measureAll() error {
 	for done := 0; done < len(j.units); {
 		end := min(2*done+1, done+threshold.FleetBatch, len(j.units))
 		j.roadmap.measureAll(j.units[done:end])
@@ -163,7 +163,7 @@ func (j *fleetJob) measureAll() error {
 }
 
 // measure finds a unit's distance from its start, which shows if its goal is out of reach.
-func (j *fleetJob) measure(i int) error {
+func (j *Job) measure(i int) error {
 	u := j.units[i]
 	for j.roadmap.size() < threshold.FleetFlood && !u.knows(u.start) {
 		u.advance()
@@ -171,31 +171,31 @@ func (j *fleetJob) measure(i int) error {
 	// On a large or endless graph, Search has quicker ways to see that than a flood.
 	var err error
 	if j.roadmap.err == nil && !u.knows(u.start) {
-		err = j.searchAlone(i)
+		err = j.SearchAlone(i)
 	}
 	if err != nil && !errors.Is(err, fault.ErrNoPath) {
 		return err
 	}
 	cutOff := err != nil || u.distance(u.start) == unreachable
 	if cutOff && j.roadmap.err == nil {
-		return fmt.Errorf("%w: unit %d cannot get from %v to %v, even alone", fault.ErrNoPath, i, j.search.Caller.Name(j.starts[i]), j.search.Caller.Name(j.goals[i]))
+		return fmt.Errorf("%w: unit %d cannot get from %v to %v, even alone", fault.ErrNoPath, i, j.search.Caller.Name(j.Starts[i]), j.search.Caller.Name(j.Goals[i]))
 	}
 	return j.roadmap.err
 }
 
 // total counts each unit twice, for being measured and for arriving, and then the rounds.
-func (j *fleetJob) total() int {
-	return 2*len(j.units) + min(j.rounds, math.MaxInt-2*len(j.units))
+func (j *Job) total() int {
+	return 2*len(j.units) + min(j.Rounds, math.MaxInt-2*len(j.units))
 }
 
-func (j *fleetJob) report(done int) {
-	if done > j.reported && j.progress != nil && j.roadmap.poll() {
+func (j *Job) report(done int) {
+	if done > j.reported && j.Progress != nil && j.roadmap.poll() {
 		j.reported = done
-		j.progress(done, j.total())
+		j.Progress(done, j.total())
 	}
 }
 
-func (j *fleetJob) paths(routes [][]int32, expanded int) ([]search.Result, error) {
+func (j *Job) paths(routes [][]int32, expanded int) ([]search.Result, error) {
 	if j.search.Edited() {
 		return nil, fault.ErrChanged
 	}

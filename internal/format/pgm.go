@@ -1,4 +1,4 @@
-package astar
+package format
 
 import (
 	"bufio"
@@ -17,8 +17,8 @@ import (
 	"github.com/astar/astar/internal/num"
 )
 
-// occupancyCost prices a pixel of a ROS map.
-func occupancyCost(c color.Color, freeThresh float64, negate bool) float64 {
+// OccupancyCost prices a pixel of a ROS map.
+func OccupancyCost(c color.Color, freeThresh float64, negate bool) float64 {
 	// Whole-number weights keep greys exact, on every platform.
 	const white = 1000 * 0xffff
 	r, g, b, alpha := c.RGBA()
@@ -33,8 +33,8 @@ func occupancyCost(c color.Color, freeThresh float64, negate bool) float64 {
 	return num.Inf
 }
 
-// readPGM reads a greyscale image in the Netpbm PGM format.
-func readPGM(r io.Reader) (image.Image, error) {
+// ReadPGM reads a greyscale image in the Netpbm PGM format.
+func ReadPGM(r io.Reader) (image.Image, error) {
 	if r == nil {
 		r = strings.NewReader("")
 	}

@@ -1,4 +1,4 @@
-package astar
+package format
 
 import (
 	"encoding/binary"
