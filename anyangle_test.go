@@ -168,13 +168,15 @@ func TestAnyAngleDoesNotDependOnWhatItRemembers(t *testing.T) {
 			want := fmt.Sprint(must(m.grid().With(rules)).AnyAngle(ctx, from, to))
 			var group sync.WaitGroup
 			for range 2 {
-				group.Go(func() {
+				group.Add(1)
+				go func() {
+					defer group.Done()
 					path, err := view.AnyAngle(ctx, from, to)
 					back, _ := view.AnyAngle(ctx, to, from)
 					if got := fmt.Sprint(path, err); got != want || !near(back.Cost, path.Cost) {
 						t.Errorf("seed %d: %s, and back for %v; want %s", seed, got, back.Cost, want)
 					}
-				})
+				}()
 			}
 			group.Wait()
 		}

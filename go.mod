@@ -1,8 +1,8 @@
 module github.com/astar/astar
 
-go 1.26.0
+go 1.24.0
 
 require (
 	github.com/google/go-cmp v0.7.0
-	golang.org/x/exp v0.0.0-20261121134650-e1094eeca1b5
+	golang.org/x/exp v0.0.0-20250620022241-b7579e27df2b
 )

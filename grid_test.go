@@ -140,11 +140,13 @@ func TestConcurrentFirstSearches(t *testing.T) {
 		var searches sync.WaitGroup
 		for i := range 16 {
 			goal, graph := pick(random, open), []astar.Graph[point]{g, &network}[i%2]
-			searches.Go(func() {
+			searches.Add(1)
+			go func() {
+				defer searches.Done()
 				if path, err := astar.Search(graph, open[len(open)/2], goal, metrics[i%5]); !near(path.Cost, truth[goal]) {
 					t.Errorf("to %v: cost %v, %v; want %v", goal, path.Cost, err, truth[goal])
 				}
-			})
+			}()
 		}
 		searches.Wait()
 	}

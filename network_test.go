@@ -500,7 +500,9 @@ func TestConcurrentSearchesRepairAndClone(t *testing.T) {
 		truth := g.oracle().distances(210)
 		var searches sync.WaitGroup
 		for goal := range 16 {
-			searches.Go(func() {
+			searches.Add(1)
+			go func() {
+				defer searches.Done()
 				searched := network
 				if goal%2 == 0 {
 					searched = network.Clone()
@@ -508,7 +510,7 @@ func TestConcurrentSearchesRepairAndClone(t *testing.T) {
 				if path, _ := astar.Search(searched, 210, 20*goal, nil); path.Cost != truth[20*goal] {
 					t.Errorf("to %d: cost %v, want %v", 20*goal, path.Cost, truth[20*goal])
 				}
-			})
+			}()
 		}
 		searches.Wait()
 	}

@@ -42,13 +42,15 @@ func TestGameServer(t *testing.T) {
 		answers := make([]answer, len(queries))
 		var workers sync.WaitGroup
 		for first := range goroutines {
-			workers.Go(func() {
+			workers.Add(1)
+			go func() {
+				defer workers.Done()
 				s := astar.Searcher[point]{Graph: tank, MaxExpanded: 5000, Closest: true}
 				for i := first; i < len(queries); i += goroutines {
 					path, err := s.Search(ctx, queries[i][0], queries[i][1])
 					answers[i] = answer{path, err != nil}
 				}
-			})
+			}()
 		}
 		workers.Wait()
 		return answers

@@ -8,6 +8,6 @@ require (
 	golang.org/x/image v0.48.0
 )
 
-require golang.org/x/exp v0.0.0-20261121134650-e1094eeca1b5 // indirect
+require golang.org/x/exp v0.0.0-20250620022241-b7579e27df2b // indirect
 
 replace github.com/astar/astar => ../..

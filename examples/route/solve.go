@@ -44,7 +44,8 @@ func (o options) solveMap(grid *astar.Grid, out io.Writer) error {
 	}
 	s := astar.Searcher[astar.Point]{Graph: grid}
 	if o.from == nil {
-		o.from = new(cellOfLargestRegion(grid))
+		from := cellOfLargestRegion(grid)
+		o.from = &from
 	}
 	if o.to == nil {
 		field, err := s.FieldFrom(context.Background(), math.Inf(1), *o.from)
