@@ -163,16 +163,7 @@ func (f *Field[N]) find(n N) int32 {
 	if f == nil || f.table == nil {
 		return graph.None
 	}
-	best := f.table.IfCovered(f.nodes.Find(n))
-	if f.nodes.arrivals == nil {
-		return best
-	}
-	for _, arrival := range f.nodes.arrivals(n) {
-		if i := f.table.IfCovered(f.nodes.Find(arrival)); i != graph.None && (best == graph.None || f.table.Costs[i] < f.table.Costs[best]) {
-			best = i
-		}
-	}
-	return best
+	return f.nodes.cheapestAt(n, f.table, f.table.IfCovered(f.nodes.Find(n)))
 }
 
 // Cost returns the cost between n and the nearest origin, or +Inf if n is not
@@ -227,7 +218,8 @@ func (f *Field[N]) All() iter.Seq2[N, float64] {
 		table := f.table
 		nodes := f.nodes
 		for _, i := range f.order {
-			if !yield(nodes.Node(i), table.Costs[i]) {
+			n := nodes.Node(i)
+			if nodes.cheapestAt(n, table, i) == i && !yield(n, table.Costs[i]) {
 				return
 			}
 		}
@@ -241,10 +233,10 @@ func (f *Field[N]) All() iter.Seq2[N, float64] {
 //
 // A [Grid] or [Network] knows its own edits, so pass no nodes for those. Other changes
 // cannot be seen, and must be passed as changed. For a Cost rule that now answers
-// otherwise, pass the cells concerned. For a Step rule, or a graph of your own, pass
-// at least one end of each step or edge that has changed. Cells off the grid are passed
-// over. A graph of your own must be [Reversible]. If it embeds a Grid or Network, pass
-// the nodes that you edit too, or else the field is built anew.
+// otherwise, pass the cells concerned. For a Step rule, a network's rule or a graph of
+// your own, pass at least one end of each step or edge that has changed. Cells off the
+// grid are passed over. A graph of your own must be [Reversible]. If it embeds a Grid or
+// Network, pass the nodes that you edit too, or else the field is built anew.
 //
 // The errors are those of a new field, such as [ErrBlocked] for an origin that is now
 // a wall. They leave the field as it was, and the changes for the next call. If ctx

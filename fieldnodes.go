@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/astar/astar/internal/editlog"
+	"github.com/astar/astar/internal/field"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/nodetable"
@@ -71,6 +72,22 @@ func (f *fieldNodes[N]) Find(n N) int32 {
 		return f.numbered + i
 	}
 	return graph.None
+}
+
+// cheapestAt returns the index of the cheapest covered node that counts as being at n,
+// given that of n itself. Either may be none.
+func (f *fieldNodes[N]) cheapestAt(n N, table *field.Table, own int32) int32 {
+	if f.arrivals == nil {
+		return own
+	}
+	best := own
+	for _, arrival := range f.arrivals(n) {
+		i := table.IfCovered(f.Find(arrival))
+		if i != graph.None && (best == graph.None || table.Costs[i] < table.Costs[best]) {
+			best = i
+		}
+	}
+	return best
 }
 
 func (f *fieldNodes[N]) Node(i int32) N {

@@ -27,6 +27,7 @@ type Edge[N comparable] struct {
 // and offer each node once. Elsewhere it must give the same edges each time:
 //
 //   - A search from both ends, of a [Reversible] graph, asks again along its path.
+//   - A [TimedFunc] is asked again along a path that has become earlier since it was expanded.
 //   - Resume and Nearest ask about one node again when they first return to the caller.
 //     If its edges are the same, they ask again along a path, to see that it has not changed.
 //   - FieldTo on an [Undirected] graph also asks about the nodes just outside the field.

@@ -21,15 +21,12 @@ func (r *fieldRepair) listChanges(edits []editlog.Edit, named []graph.End) error
 }
 
 func (r *fieldRepair) listAffected(edits []editlog.Edit, named []graph.End) error {
-	listed := &r.search.Listed
 	switch s := r.search.Space.(type) {
-	case cellSpace:
-		if !s.Affected(edits, named, listed, r.allowance/2) {
+	case storedSpace:
+		if !s.Affected(edits, named, &r.search.Listed, r.allowance/2) {
 			return search.ErrFallBack
 		}
 		return nil
-	case edgeSpace:
-		s.EditedEnds(edits, listed)
 	case listedSpace:
 		r.listChildren(s)
 		if err := r.listEmbeddedEdits(edits, named); err != nil {
@@ -122,12 +119,9 @@ type listedSpace interface {
 	DoubtsOpenNodes() bool
 }
 
-// An edgeSpace knows which edge each edit concerns.
-type edgeSpace interface {
-	EditedEnds(edits []editlog.Edit, nodes *graph.IDSet)
-}
-
-// A cellSpace knows how far the effect of a change to a cell can reach.
-type cellSpace interface {
-	Affected(edits []editlog.Edit, named []graph.End, cells *graph.IDSet, most int) bool
+// A storedSpace knows how far the effect of a change can reach.
+type storedSpace interface {
+	// Affected lists the nodes whose edges may depend on those edited or named. It
+	// returns false if they are more than most.
+	Affected(edits []editlog.Edit, named []graph.End, nodes *graph.IDSet, most int) bool
 }

@@ -101,7 +101,9 @@ func (s *Space) seekStandIns() (cells []int32, done bool) {
 	if f.flood.Done() {
 		stop := min(f.measured+threshold.Chunk/floodCost, len(f.flood.Members))
 		for _, id := range f.flood.Members[f.measured:stop] {
-			f.nearest.Add(id, s.distanceToGoals(id, math.Nextafter(f.nearest.Best, num.Inf)))
+			if !s.cutOff.Has(id) {
+				f.nearest.Add(id, s.distanceToGoals(id, math.Nextafter(f.nearest.Best, num.Inf)))
+			}
 		}
 		f.measured = stop
 		return f.nearest.Found, stop == len(f.flood.Members)

@@ -210,12 +210,20 @@ func (s *Space) AppendArcs(dst []graph.Arc, id int32, backward bool) ([]graph.Ar
 	return dst, s.request.Invalid
 }
 
-// EditedEnds lists the ends of the edges that some edits concern.
-func (s *Space) EditedEnds(edits []editlog.Edit, nodes *graph.IDSet) {
+// Affected lists the ends of the edges that have been edited, or that a rule may now
+// price otherwise at the nodes named. They are never too many.
+func (s *Space) Affected(edits []editlog.Edit, named []graph.End, nodes *graph.IDSet, _ int) bool {
 	for _, e := range edits {
 		if e.Node != graph.None {
 			nodes.Add(e.Node)
 			nodes.Add(s.network.Edges[e.Detail].To)
 		}
 	}
+	for _, node := range named {
+		nodes.Add(node.ID)
+		for _, a := range s.network.EdgesFor(s.request.Backward).Of(node.ID) {
+			nodes.Add(a.To)
+		}
+	}
+	return true
 }

@@ -44,7 +44,7 @@ func (l *LookBack) Reset(s lookBackSpace, r *Request, wanted, jumps bool) {
 	l.nodes.Reset()
 	l.dueAt = math.MaxInt
 	if goals := len(r.Goals); wanted && goals > 0 && goals < math.MaxInt32/threshold.LookBackShare {
-		l.dueAt = max(threshold.FirstLookBack, goals*threshold.LookBackShare)
+		l.dueAt = max(threshold.FirstLookBack, goals*threshold.LookBackShare, r.nextLookBack)
 	}
 }
 
@@ -124,6 +124,7 @@ func (l *LookBack) giveUp(outOfReach []int32, why error) error {
 		return why
 	}
 	l.space.RuleOut(outOfReach, why)
+	l.request.nextLookBack = l.dueAt // so each try is twice as long as the last, and they are few
 	return ErrOutOfReach
 }
 

@@ -61,6 +61,8 @@ type Request struct {
 	Invalid  error // the first bad value that a callback has given
 	FellBack bool  // a fast path has failed
 	Unguided bool  // do without the user's heuristic, except where it closes a node
+
+	nextLookBack int // expansions, once a look back has ruled out some stand-ins
 }
 
 // A caller knows the nodes behind the numbers, and holds the user's callbacks. It notes

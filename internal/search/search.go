@@ -90,6 +90,7 @@ func (s *Search) Edited() bool { return s.Log != nil && s.Log.Count != s.EditsSe
 func (s *Search) Begin() error {
 	s.progress = progress{EditsSeen: s.EditsSeen}
 	s.FellBack = false
+	s.nextLookBack = 0
 	s.Tree.ResetMeter()
 	return s.Screen()
 }
