@@ -18,6 +18,12 @@ import "context"
 //
 // [internal/search/astar.go]: https://github.com/astar/astar/blob/main/internal/search/astar.go
 func Search[N comparable](g Graph[N], start, goal N, h Heuristic[N]) (Path[N], error) {
-	s := Searcher[N]{Graph: g, Heuristic: h}
-	return s.Search(context.Background(), start, goal)
+	// It names no Searcher, whose every method the caller's package would have to compile.
+	c, err := openSession(g, h, nil)
+	if err != nil {
+		return Path[N]{}, err
+	}
+	defer c.close()
+	c.setPair(start, goal)
+	return c.find(context.Background())
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
-	"github.com/astar/astar/internal/network"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
@@ -31,7 +30,15 @@ type estimator[N comparable] struct {
 	// A network or landmarks are aimed at all the goals at once, by their own numbers.
 	numbered  []graph.End
 	landmarks estimate.LandmarkAim
-	network   network.Aim
+	network   networkAim // nil until one is used
+}
+
+// A networkAim is an interface so that a program with no network compiles and links none of its code.
+type networkAim interface {
+	Repair(at task.Checkpoint) error
+	Aim(at task.Checkpoint, goals []graph.End) error
+	Estimate(id int32) (h float64, known bool)
+	Release()
 }
 
 // classify takes the heuristic and the query of a session, and tells its search of them.
@@ -62,7 +69,7 @@ func (e *estimator[N]) classify(c *session[N]) (err error) {
 	_, isDense := c.stored.(*dense[N])
 	isOwn := c.stored == nil || isDense
 	g.plain.AsksEachGoal = g.plain.Kind == estimate.ByUser && !g.isNetwork
-	g.plain.NeedsAiming = g.network != nil || isOwn && (g.plain.HasMetric || g.landmarks != nil)
+	g.plain.NeedsAiming = g.hasNetwork || isOwn && (g.plain.HasMetric || g.landmarks != nil)
 	e.request.Guide = g.plain
 	return err
 }
@@ -72,6 +79,8 @@ func (e *estimator[N]) release() {
 	if e.guide.plain.NeedsAiming {
 		e.fitted = safeMetric[N]{}
 		e.landmarks.Release()
+	}
+	if e.guide.hasNetwork {
 		e.network.Release()
 	}
 	e.guide = guidance[N]{}
@@ -84,9 +93,8 @@ func (e *estimator[N]) release() {
 // aim points the heuristic at the goals. It may be stopped and called again.
 func (e *estimator[N]) aim(at task.Checkpoint, c *session[N]) error {
 	g := &e.guide
-	if g.network != nil && !g.isNetwork { // whose Estimate would repair it with no context
-		_, err := g.network.ExactHierarchy(at)
-		return err
+	if g.hasNetwork && !g.isNetwork { // whose Estimate would repair it with no context
+		return e.network.Repair(at)
 	}
 	e.numbered = e.numbered[:0]
 	for i := 0; g.numberer != nil && i < len(e.goals); i++ {
@@ -97,7 +105,7 @@ func (e *estimator[N]) aim(at task.Checkpoint, c *session[N]) error {
 	start := c.query.Starts[0]
 	switch {
 	case g.isNetwork:
-		return e.network.Aim(at, g.network, e.numbered)
+		return e.network.Aim(at, e.numbered)
 	case g.landmarks != nil:
 		e.landmarks.Aim(g.plain.Landmarks, g.numberer.number(start), e.numbered, false)
 	}

@@ -52,7 +52,7 @@ func (s *Searcher[N]) Fleet(ctx context.Context, starts, goals []N, opts FleetOp
 		return nil, err
 	}
 	defer s.release()
-	job, err := c.fleetJob(ctx, starts, goals, opts)
+	job, err := fleetJob(ctx, c, starts, goals, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +73,7 @@ func (s *Searcher[N]) Fleet(ctx context.Context, starts, goals []N, opts FleetOp
 }
 
 // Job refuses bad input, and numbers the ends.
-func (c *session[N]) fleetJob(ctx context.Context, starts, goals []N, opts FleetOptions) (*fleet.Job, error) {
+func fleetJob[N comparable](ctx context.Context, c *session[N], starts, goals []N, opts FleetOptions) (*fleet.Job, error) {
 	switch {
 	case len(starts) != len(goals):
 		return nil, fmt.Errorf("astar: Fleet has %d starts and %d goals; each unit needs one of each", len(starts), len(goals))
@@ -85,7 +85,7 @@ func (c *session[N]) fleetJob(ctx context.Context, starts, goals []N, opts Fleet
 	if err := c.translate(); err != nil {
 		return nil, err
 	}
-	cells, err := c.gridUnder()
+	cells, err := gridUnder(c)
 	if err != nil {
 		return nil, err
 	}
@@ -93,15 +93,15 @@ func (c *session[N]) fleetJob(ctx context.Context, starts, goals []N, opts Fleet
 	if source, ok := c.nodes.(nodeSource[Point]); ok && cells != nil && cells.DiagonalsMayCross() {
 		job.OtherDiagonal = diagonalFinder(source)
 	}
-	job.Starts, err = c.locateUnits(starts, "start")
+	job.Starts, err = locateUnits(c, starts, "start")
 	if err != nil {
 		return nil, err
 	}
-	job.Goals, err = c.locateUnits(goals, "goal")
+	job.Goals, err = locateUnits(c, goals, "goal")
 	return job, err
 }
 
-func (c *session[N]) locateUnits(nodes []N, role string) (ids []int32, err error) {
+func locateUnits[N comparable](c *session[N], nodes []N, role string) (ids []int32, err error) {
 	ids = make([]int32, len(nodes))
 	for i, n := range nodes {
 		ids[i], err = c.nodes.locate(n, role)
@@ -114,7 +114,7 @@ func (c *session[N]) locateUnits(nodes []N, role string) (ids []int32, err error
 
 // gridUnder returns the grid that the graph is or embeds, if any. It refuses a graph
 // that Fleet cannot serve.
-func (c *session[N]) gridUnder() (*grid.Grid, error) {
+func gridUnder[N comparable](c *session[N]) (*grid.Grid, error) {
 	if !c.isReversible() {
 		return nil, errors.New("astar: Fleet needs a Grid, a Network or a Reversible graph; see Undirected")
 	}

@@ -25,10 +25,10 @@ type guidance[N comparable] struct {
 	positionOf func(N) geom.Position // if it has a metric
 	host       metricHost[N]         // whose scale that starts from on a graph of the user's
 
-	landmarks *landmarks.Set
-	network   *network.Network // if it is a Network, or a type that embeds one
-	isNetwork bool             // the former
-	numberer  numberer[N]      // for either of those
+	landmarks  interface{ Stale() bool }
+	hasNetwork bool        // it is a Network, or a type that embeds one
+	isNetwork  bool        // the former
+	numberer   numberer[N] // for either of those
 }
 
 // A numberer gives a node's number in a stored graph, or none.
@@ -97,12 +97,17 @@ func (g *Grid) describe(guide *guidance[Point], _ *session[Point]) error {
 	return nil
 }
 
-func (n *Network[N]) describe(g *guidance[N], _ *session[N]) error {
-	if n != nil {
-		g.network = &n.base().roads
-		g.isNetwork = g.heuristic == Heuristic[N](n)
-		g.numberer = n
+func (n *Network[N]) describe(g *guidance[N], c *session[N]) error {
+	if n == nil || c == nil {
+		return nil
 	}
+	if c.estimator.network == nil {
+		c.estimator.network = new(network.Aim)
+	}
+	c.estimator.network.(*network.Aim).Bind(&n.base().roads)
+	g.hasNetwork = true
+	g.isNetwork = g.heuristic == Heuristic[N](n)
+	g.numberer = n
 	return nil
 }
 

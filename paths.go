@@ -41,14 +41,14 @@ func (s *Searcher[N]) Paths(ctx context.Context, start, goal N) iter.Seq2[Path[N
 			yield(Path[N]{}, err)
 			return
 		}
-		measure := func(maxExpanded int) func(id int32) float64 { return c.measureBack(ctx, maxExpanded) }
+		measure := func(maxExpanded int) func(id int32) float64 { return measureBack(ctx, c, maxExpanded) }
 		paths.EachShortest(ctx, &c.core, measure, func(found search.Result, err error) bool { return yield(c.pathOf(found, err)) })
 	}
 }
 
 // measureBack finds the true costs from the goal as far as the start. Without them the
 // order of the paths is the same, so any failure is harmless.
-func (c *session[N]) measureBack(ctx context.Context, maxExpanded int) func(id int32) float64 {
+func measureBack[N comparable](ctx context.Context, c *session[N], maxExpanded int) func(id int32) float64 {
 	backward := Searcher[N]{Graph: c.graph, MaxExpanded: maxExpanded}
 	q := FieldQuery[N]{Origins: c.query.Goals, Toward: true, MaxCost: num.Inf, Until: c.query.Starts}
 	field, err := backward.buildField(ctx, q)

@@ -1,12 +1,12 @@
 package astar
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 
 	"github.com/astar/astar/internal/num"
-	"github.com/astar/astar/internal/scratch"
 	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
 )
@@ -181,43 +181,26 @@ func (s *Searcher[N]) acquire(ctx context.Context) (*session[N], error) {
 		}
 		s.release()
 	}
-	stored, log, err := inspect(s.Graph)
-	if err != nil {
-		return nil, err
-	}
 	if err := checkSettings(s.Weight, s.MaxCost, s.MaxExpanded, s.MaxNodes); err != nil {
 		return nil, err
 	}
 	if ctx == nil {
 		return nil, errNilContext
 	}
-	size := 0
-	if stored != nil {
-		size = stored.size()
-	}
-	c := s.last
-	if c == nil || !c.lease.Reclaim(size) {
-		c = scratch.Borrow((*session[N])(nil), size, func() scratch.Holder { return new(session[N]) }).(*session[N])
+	c, err := openSession(s.Graph, s.Heuristic, s.last)
+	if err != nil {
+		return nil, err
 	}
 	s.session = c
-	c.lease.Busy = true
-	c.graph = s.Graph
-	c.stored = stored
-	c.log = log
-	c.heuristic = s.Heuristic
 	c.trace = s.Trace
-	c.core.Caller = c
 	c.core.Settings = search.Settings{
 		Weight:      max(s.Weight, 1),
-		Bound:       s.MaxCost,
+		Bound:       cmp.Or(s.MaxCost, num.Inf),
 		MaxExpanded: s.MaxExpanded,
 		MaxNodes:    s.MaxNodes,
 		Plain:       s.Plain || s.Trace != nil,
 		Closest:     s.Closest,
 		Watched:     s.Trace != nil,
-	}
-	if s.MaxCost == 0 {
-		c.core.Bound = num.Inf
 	}
 	return c, nil
 }
@@ -245,15 +228,13 @@ func (s *Searcher[N]) twin() Searcher[N] {
 	return twin
 }
 
-// release ends a search. It lets go of the caller's data, and of scratch
-// memory that is huge and far more than this search needed.
+// release ends a search.
 func (s *Searcher[N]) release() {
 	c := s.session
 	s.session = nil
 	s.last = nil
-	if wasteful := c.release(); !wasteful {
+	if kept := c.close(); kept {
 		s.last = c
-		scratch.GiveBack(c)
 	}
 }
 

@@ -45,9 +45,35 @@ type session[N comparable] struct {
 
 func (c *session[N]) Leased() *scratch.Lease { return &c.lease }
 
-// release lets go of all that is the caller's, and reports whether the session is too large to keep.
-func (c *session[N]) release() (wasteful bool) {
-	wasteful = c.core.Release()
+// openSession leases a session with the default settings. It takes the last one, which
+// may be nil, if that is free. Unless there is an error, the caller must close it.
+func openSession[N comparable](g Graph[N], h Heuristic[N], last *session[N]) (*session[N], error) {
+	stored, log, err := inspect(g)
+	if err != nil {
+		return nil, err
+	}
+	size := 0
+	if stored != nil {
+		size = stored.size()
+	}
+	c := last
+	if c == nil || !c.lease.Reclaim(size) {
+		c = scratch.Borrow((*session[N])(nil), size, func() scratch.Holder { return new(session[N]) }).(*session[N])
+	}
+	c.lease.Busy = true
+	c.graph = g
+	c.stored = stored
+	c.log = log
+	c.heuristic = h
+	c.core.Caller = c
+	c.core.Settings = search.Settings{Weight: 1, Bound: num.Inf}
+	return c, nil
+}
+
+// close lets go of all that is the caller's. It gives the session back to the pool,
+// unless its memory is huge and far more than this search needed.
+func (c *session[N]) close() (kept bool) {
+	wasteful := c.core.Release()
 	if c.nodes != nil {
 		c.nodes.release()
 	}
@@ -66,7 +92,10 @@ func (c *session[N]) release() (wasteful bool) {
 	c.pair = [2]N{}
 	clear(c.copiedNodes)
 	c.copiedNodes = c.copiedNodes[:0]
-	return wasteful
+	if !wasteful {
+		scratch.GiveBack(c)
+	}
+	return !wasteful
 }
 
 func (c *session[N]) setPair(start, goal N) {

@@ -8,22 +8,36 @@ import (
 	"github.com/astar/astar/internal/task"
 )
 
-// A Aim is a network as the heuristic of another graph, aimed at all the goals at once.
+// An Aim is a network as the heuristic of another graph, aimed at all the goals at once.
 type Aim struct {
-	network    *Network // nil if it has no estimates to give
-	cursor     uint64   // in its log
+	network    *Network
+	aimed      bool   // it has estimates to give
+	cursor     uint64 // in its log
 	potentials cch.Potentials
 	offNetwork float64 // the least cost of a goal that it does not have
 }
 
+// Bind takes a network.
+func (a *Aim) Bind(n *Network) {
+	a.network = n
+	a.aimed = false
+}
+
+// Repair brings any hierarchy up to date. It may be stopped and called again.
+func (a *Aim) Repair(c task.Checkpoint) error {
+	_, err := a.network.ExactHierarchy(c)
+	return err
+}
+
 // Aim takes the goals by the network's numbers, which may be none, and may reorder them.
 // It may be stopped and called again.
-func (a *Aim) Aim(c task.Checkpoint, n *Network, goals []graph.End) error {
+func (a *Aim) Aim(c task.Checkpoint, goals []graph.End) error {
+	n := a.network
 	h, err := n.ExactHierarchy(c)
 	if err != nil || h == nil {
 		return err
 	}
-	a.network = n
+	a.aimed = true
 	a.cursor = n.Log.Count
 	a.offNetwork = num.Inf
 	known, others := container.Partition(goals, func(goal graph.End) bool { return h.Has(goal.ID) })
@@ -40,7 +54,7 @@ func (a *Aim) Aim(c task.Checkpoint, n *Network, goals []graph.End) error {
 // node is not in the hierarchy, or the network has been edited.
 func (a *Aim) Estimate(id int32) (float64, bool) {
 	switch n := a.network; {
-	case n == nil:
+	case !a.aimed:
 		return 0, true
 	case n.Log.Count != a.cursor || !n.Prepared.Has(id):
 		return 0, false
