@@ -119,7 +119,7 @@ func (d *deepening[N]) rounds(start N) error {
 	}
 }
 
-// DropMetric forgets all that the rounds so far have shown.
+// dropMetric forgets all that the rounds so far have shown.
 func (d *deepening[N]) dropMetric() {
 	d.session.own.space.DropMetric()
 	d.found = Path[N]{}

@@ -240,7 +240,7 @@ func breadthFirstOver(nodes int) graph.BreadthFirst {
 	return search
 }
 
-// ComponentOf adds to a search all that first reaches without entering the
+// componentOf adds to a search all that first reaches without entering the
 // separator, and returns those nodes.
 func componentOf(g *graph.AdjacencyLists, first int32, separator []bool, search *graph.BreadthFirst) []int32 {
 	before := len(search.Members)

@@ -200,7 +200,7 @@ func (h *Hierarchy) unpack(s *UpwardSearcher) {
 	s.costs = costs
 }
 
-// CheapestStep returns the least cost of a step of the path found.
+// cheapestStep returns the least cost of a step of the path found.
 func (s *UpwardSearcher) cheapestStep() float64 {
 	least := num.OrderedBits(num.Inf)
 	for _, cost := range s.costs {

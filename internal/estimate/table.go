@@ -78,15 +78,7 @@ func widestGaps[T int32 | int64](rows []T, width int, from, goal int32) (ahead, 
 	here := rows[int(from)*width:][:width]
 	there := rows[int(goal)*width:][:len(here)]
 	var most, least T
-	i := 0
-	for ; i+4 <= len(here); i += 4 { // unrolled for speed
-		p, q := (*[4]T)(here[i:i+4]), (*[4]T)(there[i:i+4])
-		a, b := q[0]-p[0], q[1]-p[1]
-		c, d := q[2]-p[2], q[3]-p[3]
-		most = max(most, max(a, b), max(c, d))
-		least = min(least, min(a, b), min(c, d))
-	}
-	for ; i < len(here); i++ {
+	for i := range here {
 		gap := there[i] - here[i]
 		most = max(most, gap)
 		least = min(least, gap)

@@ -187,7 +187,7 @@ func (r *fieldRepair) readArcs(id int32, way bool) (err error) {
 	return err
 }
 
-// IndexOf returns the index in the base of a node that it covers, or none.
+// indexOf returns the index in the base of a node that it covers, or none.
 func (r *fieldRepair) indexOf(id int32) int32 {
 	if r.base == nil {
 		return graph.None

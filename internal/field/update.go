@@ -11,7 +11,7 @@ import (
 	"github.com/astar/astar/internal/search"
 )
 
-// A Update takes an update from one call to the next. It repairs a table, or builds
+// An Update takes an update from one call to the next. It repairs a table, or builds
 // a new one if that is less work. Either takes in further changes as it goes, and the
 // table changes only at the very end.
 type Update struct {

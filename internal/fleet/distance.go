@@ -229,7 +229,7 @@ func (w *measurer) pass(u *unit, left *allowance) {
 // exactSteps is how far a float32 can count.
 const exactSteps = 1 << 24
 
-// BreadthFirst is a fast path for the first part of a new unit's search, where all weights are 1.
+// breadthFirst is a fast path for the first part of a new unit's search, where all weights are 1.
 func (w *measurer) breadthFirst(u *unit, left *allowance) {
 	m := u.roadmap
 	w.table = container.Extend(w.table, m.size()+container.PageSize)

@@ -13,7 +13,7 @@ import (
 
 // This file finds a fleet's first solution by LaCAM (Okumura, 2023). That is a
 // depth-first search over configurations, which say where every unit is. They have far
-// too many successors to list, so it makes one at a time (fleet_move.go).
+// too many successors to list, so it makes one at a time (move.go).
 // Each time it comes back to a configuration it dictates the moves of some units, in
 // another way, until it has dictated every joint move. So it misses no solution.
 

@@ -19,7 +19,7 @@ func (b Box) Join(p Position) Box {
 	}
 }
 
-// Stretch is join for a hot loop, where a box seldom grows.
+// Stretch is Join for a hot loop, where a box seldom grows.
 func (b *Box) Stretch(p Position) {
 	if p.X < b.Low.X || p.X > b.High.X ||
 		p.Y < b.Low.Y || p.Y > b.High.Y ||

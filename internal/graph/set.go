@@ -46,7 +46,7 @@ func (s *IDSet) Add(id int32) bool {
 	return true
 }
 
-// AddNew is add for a number that is not in the set and has room. It is inlined.
+// AddNew is Add for a number that is not in the set and has room. It is inlined.
 func (s *IDSet) AddNew(id int32) {
 	s.words[uint32(id)/64] |= 1 << (uint32(id) % 64)
 	s.Members = append(s.Members, id)

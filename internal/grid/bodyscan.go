@@ -69,7 +69,7 @@ func (s *bodyScan) rowStep() int {
 	return 1 + num.OneIf(s.ground.Moves.Hex() && !s.ground.Moves.HexColumns())
 }
 
-// GroundCost is +Inf off the grid.
+// groundCost is +Inf off the grid.
 func (s *bodyScan) groundCost(x, y int) float64 {
 	t := s.ground
 	if uint(x) >= uint(t.Width) || uint(y) >= uint(t.Height) {

@@ -137,7 +137,7 @@ func (t *Terrain) MayRelink(e editlog.Edit) bool {
 	return t.StepBetween(t.Point(e.Node), t.Point(e.Detail)) != AnyDirection
 }
 
-// OpenAround returns the open cells among some cells and their neighbours, valid
+// openAround returns the open cells among some cells and their neighbours, valid
 // until the next call.
 func (r *regions) openAround(cells []int32) []int32 {
 	t := r.terrain

@@ -14,7 +14,7 @@ import (
 
 // This file has the steps under the rules of a view.
 
-// AppendSteps appends the steps from a cell. A bad rule shows as a cost of NaN, and
+// appendSteps appends the steps from a cell. A bad rule shows as a cost of NaN, and
 // a bad Step rule as an error too.
 func (v *View) appendSteps(dst []graph.Arc, from image.Point) ([]graph.Arc, error) {
 	first := len(dst)

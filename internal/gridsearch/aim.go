@@ -19,7 +19,6 @@ type gridAim struct {
 
 	// With one goal, most metrics come to long·max(dx,dy) + short·min(dx,dy).
 	linear      bool
-	simple      bool // linear, with no landmarks
 	hexagonal   bool // the like on hexagons, with the goal in doubled coordinates
 	goal        image.Point
 	long, short float64
@@ -63,7 +62,6 @@ func (s *Space) aim() {
 	} else if len(goals) == 1 && len(s.boxes.All) == 1 && s.boxes.Warp == nil && goals[0].Cost == 0 && g.Kind != estimate.ByUser {
 		s.aimAtOneCell(t.Point(goals[0].ID))
 	}
-	s.simple = s.linear && !s.byLandmarks
 }
 
 func (s *Space) aimBoxes(fitted grid.FittedMetric) {

@@ -105,11 +105,7 @@ func (e *cellEngine) relaxFlat(tree *search.Tree, id int32, here num.Label, take
 		if !sure && !tree.ImprovesOrShortens(to, there) {
 			continue
 		}
-		if s.simple { // which is inlined
-			tree.Relax(to, id, there, s.linearEstimate(p.Add(grid.Steps[d])))
-		} else {
-			tree.Relax(to, id, there, s.estimateAt(to, p.Add(grid.Steps[d])))
-		}
+		tree.Relax(to, id, there, s.estimateAt(to, p.Add(grid.Steps[d])))
 	}
 }
 
@@ -152,11 +148,7 @@ func (e *cellEngine) relaxRuled(tree *search.Tree, id int32, here num.Label, tak
 			return
 		}
 		there := then(here, d, step, int(t.WholeLengths[d]))
-		switch {
-		case step == num.Inf || !tree.ImprovesOrShortens(to, there):
-		case s.simple: // which is inlined
-			tree.Relax(to, id, there, s.linearEstimate(q))
-		default:
+		if step < num.Inf && tree.ImprovesOrShortens(to, there) {
 			tree.Relax(to, id, there, s.estimateAt(to, q))
 		}
 	}

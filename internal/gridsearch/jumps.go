@@ -50,18 +50,7 @@ const (
 	sweepShare = 1.0 / 8
 )
 
-func (e *jumpEngine) Applies() bool {
-	return e.jumpable && e.request.IsFirstTry() && !(e.rulesSteps && e.isShort())
-}
-
-// isShort reports whether a query is so short that trying jumps first would save
-// little, if a rule may well spoil them.
-func (s *Space) isShort() bool {
-	const short = 16 // steps
-	t := s.t
-	r := s.request
-	return len(r.Starts) > 0 && len(r.Goals) > 0 && t.Moves.Distance(t.Point(r.Starts[0].ID), t.Point(r.Goals[0].ID)) <= short
-}
+func (e *jumpEngine) Applies() bool { return e.jumpable && e.request.IsFirstTry() }
 
 func (e *jumpEngine) Adjust(p *search.Policy) {
 	e.adjustTies(p)
@@ -183,7 +172,7 @@ func (e *jumpEngine) settledSteps(id int32) []graph.Arc {
 	return e.arcs
 }
 
-// CostAt spares even ground a cache miss.
+// costAt spares even ground a cache miss.
 func (e *jumpEngine) costAt(id int32) float64 {
 	if e.flat {
 		return e.flatCost
@@ -191,7 +180,7 @@ func (e *jumpEngine) costAt(id int32) float64 {
 	return e.t.Costs[id]
 }
 
-// MightImprove is a quick test of a path that goes on from the node being expanded.
+// mightImprove is a quick test of a path that goes on from the node being expanded.
 // It is the whole test unless ties go by length.
 func (e *jumpEngine) mightImprove(tree *search.Tree, id int32, cost float64) bool {
 	return !tree.Seen(id) || (e.here.G+cost)*e.doubt <= tree.Records[id].G
@@ -209,14 +198,10 @@ func (e *jumpEngine) reach(tree *search.Tree, id int32, arrival grid.Direction, 
 			return
 		}
 	}
-	if s := e.Space; s.simple { // which is inlined
-		tree.Relax(id, e.from, there, s.linearEstimate(s.t.Point(id)))
-	} else {
-		tree.Relax(id, e.from, there, s.estimateAt(id, s.t.Point(id)))
-	}
+	tree.Relax(id, e.from, there, e.Estimate(id))
 }
 
-// PassThrough records a sweep's path to a cell, so that others can stop there. It
+// passThrough records a sweep's path to a cell, so that others can stop there. It
 // returns false if the path is no better than one already known.
 func (e *jumpEngine) passThrough(tree *search.Tree, id int32, d grid.Direction, cost float64, length int) bool {
 	there := num.Label{G: e.here.G + cost, Tag: uint8(d)}

@@ -36,7 +36,7 @@ type Kind struct {
 	Undirected bool // which is all that makes it reversible
 }
 
-// An Space is a graph of the user's, and its own engine.
+// A Space is a graph of the user's, and its own engine.
 type Space struct {
 	request *search.Request
 	nodes   implicitNodes

@@ -52,7 +52,7 @@ func OfNetwork(ctx context.Context, n *digraph.Store, kin *Kinship, opts Options
 	return &Set{table, watchCosts(&n.Log, n), kin.ownFamily(), container.NewSerial()}, nil
 }
 
-// TwoWay reports whether every edge has a twin of equal cost going back.
+// twoWay reports whether every edge has a twin of equal cost going back.
 func twoWay(ctx context.Context, n *digraph.Store) bool {
 	compareArcs := func(a, b graph.Arc) int { return cmp.Or(cmp.Compare(a.To, b.To), cmp.Compare(a.Cost, b.Cost)) }
 	var out, in []graph.Arc

@@ -76,7 +76,7 @@ func (m *scaledMetric) scale() float64 {
 	return 1 // no open edge covers any distance
 }
 
-// CatchUp does not keep the locator, which is the user's. If that is nil, it fails on a new node.
+// catchUp does not keep the locator, which is the user's. If that is nil, it fails on a new node.
 func (m *scaledMetric) catchUp(c task.Checkpoint, nodes locator) error {
 	if m.Current(&m.network.Log) {
 		return nil
@@ -191,7 +191,7 @@ type metricCache struct {
 	kept container.WorkingSet[container.Serial, *scaledMetric]
 }
 
-// CopyFrom copies the metrics of another network, for its clone.
+// copyFrom copies the metrics of another network, for its clone.
 func (c *metricCache) copyFrom(other *metricCache, clone *digraph.Store) {
 	other.Lock()
 	c.kept.Extra = other.kept.Extra

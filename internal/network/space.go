@@ -188,7 +188,7 @@ func (s *Space) refuse(bad *loweredEdge) {
 	s.request.Refuse(bad.ErrorOn(s.network, s.request.Caller.Name))
 }
 
-// StepCost returns the least cost among the edges from one node to another.
+// stepCost returns the least cost among the edges from one node to another.
 func (s *Space) stepCost(from, to int32) float64 {
 	best, bad := s.rule.CheapestTo(s.network.Out.Of(from), to)
 	if bad != nil {

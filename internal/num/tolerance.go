@@ -38,7 +38,7 @@ const (
 	ClearGain = 0x1p-12
 )
 
-// NoiseAt is noise, narrowed among huge costs so that whole numbers never tie.
+// NoiseAt is Noise, narrowed among huge costs so that whole numbers never tie.
 func NoiseAt(b int64) int64 {
 	if b < OrderedBits(Coarse) || b >= OrderedBits(inexact) {
 		return Noise
@@ -61,7 +61,7 @@ func (l Label) Fits(bound float64, steps int) bool {
 	return !Above(l.G, bound) || !l.exact() && l.G-bound <= float64(steps+Noise)*drift*bound
 }
 
-// Exceeds is above for figures that are plain running sums.
+// Exceeds is Above for figures that are plain running sums.
 func Exceeds(a, b float64) bool {
 	const steps = 512
 	if a == math.Trunc(a) && b == math.Trunc(b) && a <= 1/drift {

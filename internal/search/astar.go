@@ -24,7 +24,7 @@ func (tree *Tree) Open(start int32, cost float64, h Estimate) {
 }
 
 // Run is the loop. It returns nil once it has arrived, or else why it stopped.
-func (tree *Tree) Run(ctx context.Context, g Expander, goal goalTest) error {
+func (tree *Tree) Run(ctx context.Context, engine Expander, goal goalTest) error {
 	for {
 		if err := tree.mayGoOn(ctx); err != nil {
 			return err
@@ -44,7 +44,7 @@ func (tree *Tree) Run(ctx context.Context, g Expander, goal goalTest) error {
 		if err := tree.close(node); err != nil {
 			return err
 		}
-		if err := g.Expand(tree, node); err != nil {
+		if err := engine.Expand(tree, node); err != nil {
 			return err
 		}
 	}

@@ -101,7 +101,7 @@ func (s *Search) Plan(ctx context.Context) error {
 	return nil
 }
 
-// Prepare is plan, and also opens the starts.
+// Prepare is Plan, and also opens the starts.
 func (s *Search) Prepare(ctx context.Context) error {
 	if err := s.Plan(ctx); err != nil {
 		return err

@@ -237,7 +237,7 @@ func (q *queue) admit(e entry) {
 	front[at] = e
 }
 
-// mustPrecede is entry.before, but for ties that are only a guess.
+// mustPrecede is entry.Before, but for ties that are only a guess.
 func (q *queue) mustPrecede(a, b entry) bool {
 	return a.Priority < b.Priority || q.strict && a.Before(b)
 }
@@ -420,7 +420,7 @@ func (q *queue) lowerCeiling(path num.Label) {
 	q.setCeiling(entry{Priority: num.OrderedBits(path.G), Tie: path.Length})
 }
 
-// KeepUpTo discards from now on what is clearly dearer than a cost.
+// keepUpTo discards from now on what is clearly dearer than a cost.
 func (q *queue) keepUpTo(cost float64) {
 	q.setCeiling(entry{Priority: num.OrderedBits(num.ClearlyAbove(cost)), Tie: math.MaxUint32})
 }

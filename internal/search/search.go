@@ -104,7 +104,7 @@ func (s *Search) Screen() error {
 	return s.Space.Screen()
 }
 
-// BeginBetween is begin for a driver that has other ends to ask about.
+// BeginBetween is Begin for a driver that has other ends to ask about.
 func (s *Search) BeginBetween(starts, goals []graph.End, kind estimate.Kind) error {
 	s.Starts = append(s.Starts[:0], starts...)
 	s.Goals = append(s.Goals[:0], goals...)

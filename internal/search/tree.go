@@ -250,7 +250,7 @@ func (tree *Tree) HasAsGood(node int32, g float64) bool {
 	return g >= r.G && r.mark >= tree.Generation
 }
 
-// ImprovesOrShortens is improves where a path may tie and yet be shorter.
+// ImprovesOrShortens is Improves where a path may tie and yet be shorter.
 func (tree *Tree) ImprovesOrShortens(node int32, path num.Label) bool {
 	r := &tree.Records[node]
 	if r.mark < tree.Generation {
