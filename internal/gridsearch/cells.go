@@ -13,7 +13,7 @@ import (
 
 // cellEngine searches a Grid cell by cell.
 type cellEngine struct {
-	*Space
+	space    *Space
 	flat     bool    // all open cells cost the same
 	flatCost float64 // and this is it; else 0
 	tieSlack int64   // how much dearer a path may look, in the last place, and still tie
@@ -31,17 +31,17 @@ func (e *cellEngine) Applies() bool                            { return true }
 func (e *cellEngine) Failed(*search.Tree, search.Outcome) bool { return false }
 
 func (e *cellEngine) Adjust(p *search.Policy) {
-	r := e.request
-	e.adjustTies(p)
+	r := e.space.request
+	e.space.adjustTies(p)
 	// With no estimates, drift breaks no ties.
-	p.Uncarried = e.wholeSums || r.Guide.Kind == estimate.NoGoal && e.jumpable && !e.unequalTies && !r.Plain
+	p.Uncarried = e.space.wholeSums || r.Guide.Kind == estimate.NoGoal && e.space.jumpable && !e.space.unequalTies && !r.Plain
 }
 
 func (e *cellEngine) Prepare(_ task.Checkpoint, tree *search.Tree) (search.Expander, error) {
-	t := e.t
-	r := e.request
-	e.aim()
-	e.lookBack.Reset(e.Space, r, r.AllowsShortCuts(), false)
+	t := e.space.t
+	r := e.space.request
+	e.space.aim()
+	e.space.lookBack.Reset(e.space, r, r.AllowsShortCuts(), false)
 	costs := t.CostRange()
 	e.flat = t.Even()
 	e.flatCost = 0
@@ -59,7 +59,7 @@ func (e *cellEngine) Prepare(_ task.Checkpoint, tree *search.Tree) (search.Expan
 }
 
 func (e *cellEngine) Expand(tree *search.Tree, id int32) error {
-	s := e.Space
+	s := e.space
 	t := s.t
 	if t.NearEdge(id) || s.sweeps {
 		s.relaxSteps(tree, id, s.stepsAt(id))
@@ -95,7 +95,7 @@ func (e *cellEngine) relaxFlat(tree *search.Tree, id int32, here num.Label, take
 	if taken == 0 {
 		return
 	}
-	s := e.Space
+	s := e.space
 	t := s.t
 	p := t.Point(id)
 	for rest := taken; rest != 0; rest &= rest - 1 {
@@ -110,7 +110,7 @@ func (e *cellEngine) relaxFlat(tree *search.Tree, id int32, here num.Label, take
 }
 
 func (e *cellEngine) relaxUneven(tree *search.Tree, id int32, here num.Label, taken grid.Directions, costs []float64) {
-	s := e.Space
+	s := e.space
 	t := s.t
 	p := t.Point(id)
 	for rest := taken; rest != 0; rest &= rest - 1 {
@@ -125,7 +125,7 @@ func (e *cellEngine) relaxUneven(tree *search.Tree, id int32, here num.Label, ta
 
 // relaxRuled asks the Step rules about those of some steps that might improve a cell.
 func (e *cellEngine) relaxRuled(tree *search.Tree, id int32, here num.Label, taken grid.Directions, costs []float64) {
-	s := e.Space
+	s := e.space
 	t := s.t
 	if tree.Backward {
 		taken &= e.siftFlat(tree, id, here, costs[id])
@@ -162,7 +162,7 @@ func rowsAround[T search.Record | float64](cells []T, id, stride int32) (above, 
 // sift returns the neighbours that a step might improve. Testing them all before
 // acting on any lets their cache misses overlap, and saves mispredicted branches.
 func (e *cellEngine) sift(tree *search.Tree, id int32, here num.Label, costs []float64) grid.Directions {
-	t := e.t
+	t := e.space.t
 	r0, r1, r2 := rowsAround(tree.Records, id, t.Stride)
 	c0, c1, c2 := rowsAround(costs, id, t.Stride)
 	generation := tree.Generation
@@ -181,7 +181,7 @@ func (e *cellEngine) sift(tree *search.Tree, id int32, here num.Label, costs []f
 
 // siftFlat is sift where every step pays for the same cost.
 func (e *cellEngine) siftFlat(tree *search.Tree, id int32, here num.Label, cost float64) grid.Directions {
-	t := e.t
+	t := e.space.t
 	r0, r1, r2 := rowsAround(tree.Records, id, t.Stride)
 	generation := tree.Generation
 	g := num.OrderedBits(here.G+(cost+here.Carry)) - e.tieSlack
@@ -208,16 +208,16 @@ func (e *cellEngine) Path(tree *search.Tree, trail []int32) ([]int32, float64, e
 
 // costOfStep returns the cost of a step that the move rule allows.
 func (e *cellEngine) costOfStep(from, to int32, d grid.Direction) float64 {
-	t := e.t
+	t := e.space.t
 	if d == grid.ByEdge {
-		return graph.CheapestTo(e.stepsAt(from), to).Cost
+		return graph.CheapestTo(e.space.stepsAt(from), to).Cost
 	}
 	entered := t.Costs[to]
-	if e.dynamic {
-		entered = e.memo.Cost(to)
+	if e.space.dynamic {
+		entered = e.space.memo.Cost(to)
 	}
-	if e.rulesSteps {
-		return e.ruledCost(t.Point(from), t.Point(to), t.StepCost(d, entered))
+	if e.space.rulesSteps {
+		return e.space.ruledCost(t.Point(from), t.Point(to), t.StepCost(d, entered))
 	}
 	return t.StepCost(d, entered)
 }
@@ -225,9 +225,9 @@ func (e *cellEngine) costOfStep(from, to int32, d grid.Direction) float64 {
 // costOnHexagons returns the cost of any step, or +Inf. With no corners to pass, only
 // edges and the cell entered can bar one.
 func (e *cellEngine) costOnHexagons(from, to int32) float64 {
-	t := e.t
+	t := e.space.t
 	d := grid.East
-	if t.NearEdge(from) || e.sweeps {
+	if t.NearEdge(from) || e.space.sweeps {
 		d = grid.ByEdge
 	} else if !t.IsOpen(to) {
 		return num.Inf
@@ -240,9 +240,9 @@ func (e *cellEngine) straightened(cells []int32, cost float64) ([]int32, float64
 	if e.anyStep == nil {
 		e.anyStep = e.costOnHexagons
 	}
-	e.straightener.StraightenFound(e.t, cells, e.anyStep, e.dynamic || e.rulesSteps)
+	e.straightener.StraightenFound(e.space.t, cells, e.anyStep, e.space.dynamic || e.space.rulesSteps)
 	if e.weighted { // so that a line may cross another part of the path
-		cells = graph.WithoutLoops(cells, &e.visited)
+		cells = graph.WithoutLoops(cells, &e.space.visited)
 	}
 	for i, id := range cells[1:] {
 		cost += e.costOnHexagons(cells[i], id)

@@ -25,27 +25,27 @@ type leg struct {
 // or the user's heuristic objects to one of them.
 func (e *jumpEngine) Path(tree *search.Tree, trail []int32) ([]int32, float64, error) {
 	e.legs = e.legs[:0]
-	from := e.t.Point(trail[0])
+	from := e.space.t.Point(trail[0])
 	for _, id := range trail[1:] {
-		to := e.t.Point(id)
+		to := e.space.t.Point(id)
 		e.addLegs(to.Sub(from), arrivalAt(&tree.Records[id]))
 		from = to
 	}
 	startCost := tree.Records[trail[0]].G
 	cells, cost := e.walkLegs(trail[0], startCost)
 
-	barred := func(id int32) bool { return e.request.Caller.Barrier(id) == num.Inf }
-	if !e.untouchedByRules(cells) || (e.asksUser || e.asksBarrier) && slices.ContainsFunc(cells, barred) {
-		return nil, 0, cmp.Or(e.fault(), search.ErrFallBack)
+	barred := func(id int32) bool { return e.space.request.Caller.Barrier(id) == num.Inf }
+	if !e.untouchedByRules(cells) || (e.space.asksUser || e.space.asksBarrier) && slices.ContainsFunc(cells, barred) {
+		return nil, 0, cmp.Or(e.space.fault(), search.ErrFallBack)
 	}
-	if tree.Weight > 1 || e.asksUser {
+	if tree.Weight > 1 || e.space.asksUser {
 		// Jumps may cross where an estimate is too high.
-		direct := graph.WithoutLoops(cells, &e.visited)
+		direct := graph.WithoutLoops(cells, &e.space.visited)
 		if len(direct) < len(cells) {
-			return direct, e.sum(startCost, direct), e.fault()
+			return direct, e.sum(startCost, direct), e.space.fault()
 		}
 	}
-	return cells, cost, e.fault()
+	return cells, cost, e.space.fault()
 }
 
 // addLegs splits the way from one jump point to the next into its sweep and its run.
@@ -55,7 +55,7 @@ func (e *jumpEngine) addLegs(gap image.Point, arrival grid.Direction) {
 	switch {
 	case arrival == grid.ByEdge:
 		e.legs = append(e.legs, leg{gap, grid.ByEdge, 1})
-	case e.t.Moves == grid.Four:
+	case e.space.t.Moves == grid.Four:
 		e.legs = append(e.legs, leg{grid.Steps[2*leftward], grid.East, dx}, leg{grid.Steps[arrival&7], arrival, dy})
 	default:
 		sweep := grid.Direction(4 + 2*upward + (leftward ^ upward))
@@ -65,7 +65,7 @@ func (e *jumpEngine) addLegs(gap image.Point, arrival grid.Direction) {
 
 // walkLegs lists the cells of the legs from a first one, and adds their steps to a cost.
 func (e *jumpEngine) walkLegs(id int32, cost float64) ([]int32, float64) {
-	t := e.t
+	t := e.space.t
 	count := 1
 	for _, l := range e.legs {
 		count += l.count
@@ -94,13 +94,13 @@ func (e *jumpEngine) walkLegs(id int32, cost float64) ([]int32, float64) {
 
 // untouchedByRules reports whether every step is still allowed, at the same cost.
 func (e *jumpEngine) untouchedByRules(cells []int32) bool {
-	t := e.t
+	t := e.space.t
 	if !e.isRuled() {
 		return true
 	}
 	isOpen := func(p image.Point) bool {
 		id := t.ID(p)
-		return e.memo.CostFrom(id, p, t.Costs[id]) < num.Inf
+		return e.space.memo.CostFrom(id, p, t.Costs[id]) < num.Inf
 	}
 	p := t.Point(cells[0])
 	for i, to := range cells[1:] {
@@ -110,18 +110,18 @@ func (e *jumpEngine) untouchedByRules(cells []int32) bool {
 		entered := e.costAt(to)
 		diagonal := p.X != before.X && p.Y != before.Y
 		switch {
-		case e.dynamic && e.memo.CostFrom(to, p, entered) != entered:
+		case e.space.dynamic && e.space.memo.CostFrom(to, p, entered) != entered:
 			return false
-		case t.NearEdge(from) || e.sweeps:
-			dynamic := graph.CheapestTo(e.stepsAt(from), to).Cost
+		case t.NearEdge(from) || e.space.sweeps:
+			dynamic := graph.CheapestTo(e.space.stepsAt(from), to).Cost
 			if dynamic != graph.CheapestTo(e.settledSteps(from), to).Cost {
 				return false
 			}
-		case e.dynamic && diagonal && !t.Moves.Passes(isOpen(image.Pt(p.X, before.Y)), isOpen(image.Pt(before.X, p.Y))):
+		case e.space.dynamic && diagonal && !t.Moves.Passes(isOpen(image.Pt(p.X, before.Y)), isOpen(image.Pt(before.X, p.Y))):
 			return false
-		case e.rulesSteps:
+		case e.space.rulesSteps:
 			step := t.StepCost(grid.FirstDiagonal*grid.Direction(num.OneIf(diagonal)), entered)
-			if e.ruledCost(before, p, step) != step {
+			if e.space.ruledCost(before, p, step) != step {
 				return false
 			}
 		}
@@ -132,7 +132,7 @@ func (e *jumpEngine) untouchedByRules(cells []int32) bool {
 // sum adds the steps of a path to a cost.
 func (e *jumpEngine) sum(cost float64, cells []int32) float64 {
 	for i, id := range cells[1:] {
-		cost += graph.CheapestTo(e.stepsAt(cells[i]), id).Cost
+		cost += graph.CheapestTo(e.space.stepsAt(cells[i]), id).Cost
 	}
 	return cost
 }

@@ -24,7 +24,7 @@ import (
 // It takes no notice of rules that are not Fixed. They only raise costs, so if
 // they leave its path untouched, that path is still the best.
 type jumpEngine struct {
-	*Space
+	space    *Space
 	table    *jumpTable
 	flat     bool    // all open cells cost the same
 	flatCost float64 // and this is it
@@ -50,35 +50,35 @@ const (
 	sweepShare = 1.0 / 8
 )
 
-func (e *jumpEngine) Applies() bool { return e.jumpable && e.request.IsFirstTry() }
+func (e *jumpEngine) Applies() bool { return e.space.jumpable && e.space.request.IsFirstTry() }
 
 func (e *jumpEngine) Adjust(p *search.Policy) {
-	e.adjustTies(p)
+	e.space.adjustTies(p)
 	// Jumps need room for noise, and see for themselves where that hides a step.
-	p.NoisyBelow = max(e.noisyBelow, num.Coarse)
+	p.NoisyBelow = max(e.space.noisyBelow, num.Coarse)
 	p.Budget = min(p.Budget, p.NoisyBelow)
-	p.Uncarried = !e.unequalTies
+	p.Uncarried = !e.space.unequalTies
 	p.NeverReopens = false
 	// The user's heuristic may be right under a rule, and yet overestimate without it.
-	if r := e.request; r.Guide.Kind == estimate.ByUser && e.isRuled() {
+	if r := e.space.request; r.Guide.Kind == estimate.ByUser && e.isRuled() {
 		r.Unguided = true
 	}
 }
 
 // isRuled reports whether there is a rule that jumps take no notice of.
-func (e *jumpEngine) isRuled() bool { return e.dynamic || e.rulesSteps }
+func (e *jumpEngine) isRuled() bool { return e.space.dynamic || e.space.rulesSteps }
 
 func (e *jumpEngine) Failed(tree *search.Tree, o search.Outcome) bool {
 	// Jumps cannot go round a cell that the heuristic closes, nor follow a path
 	// so dear that noise could hide a whole number.
 	tooDear := o.Cost > tree.NoisyBelow || o.Exhausted && tree.OverBudget > 0 && tree.Budget == tree.NoisyBelow
 	// Nor do they weigh every cell for Closest, see what a rule closes, or count as cells do.
-	unsure := e.request.Closest || e.isRuled() || e.request.Counted()
+	unsure := e.space.request.Closest || e.isRuled() || e.space.request.Counted()
 	return tree.AnyPruned || tooDear || unsure && (o.Exhausted || o.Limited)
 }
 
 func (e *jumpEngine) Prepare(c task.Checkpoint, tree *search.Tree) (search.Expander, error) {
-	s := e.Space
+	s := e.space
 	t := s.t
 	s.aim()
 	s.lookBack.Reset(s, s.request, !e.isRuled(), true) // under a rule, it would find other costs
@@ -106,16 +106,16 @@ func (e *jumpEngine) Prepare(c task.Checkpoint, tree *search.Tree) (search.Expan
 }
 
 func (e *jumpEngine) Expand(tree *search.Tree, id int32) error {
-	t := e.t
+	t := e.space.t
 	e.from = id
 	e.here = tree.LabelOf(id)
 	if e.here.G > e.lossFrom && losesStepsAround(t, id, e.here.G) {
 		e.takeEveryStep(tree)
-		return e.finishExpansion(tree)
+		return e.space.finishExpansion(tree)
 	}
 	if t.HasOpenEdge(id) {
-		e.relaxSteps(tree, id, e.settledSteps(id))
-		return e.finishExpansion(tree)
+		e.space.relaxSteps(tree, id, e.settledSteps(id))
+		return e.space.finishExpansion(tree)
 	}
 	var onward grid.Directions
 	if arrival := arrivalAt(&tree.Records[id]); arrival < grid.AnyDirection {
@@ -141,7 +141,7 @@ func (e *jumpEngine) Expand(tree *search.Tree, id int32) error {
 	for rest := sweeping; rest != 0; rest &= rest - 1 {
 		e.sweep(tree, p, grid.FirstOf(rest))
 	}
-	return e.finishExpansion(tree)
+	return e.space.finishExpansion(tree)
 }
 
 // losesStepsAround reports whether a cell or a neighbour is so cheap that it is lost
@@ -159,17 +159,17 @@ func losesStepsAround(t *grid.Terrain, id int32, g float64) bool {
 // is pruned after them either.
 func (e *jumpEngine) takeEveryStep(tree *search.Tree) {
 	for _, a := range e.settledSteps(e.from) {
-		there := then(e.here, grid.ByEdge, a.Cost, int(e.t.WholeLengths[a.Tag&7]))
+		there := then(e.here, grid.ByEdge, a.Cost, int(e.space.t.WholeLengths[a.Tag&7]))
 		if tree.Improves(a.To, there.G) {
-			tree.Relax(a.To, e.from, there, e.Estimate(a.To))
+			tree.Relax(a.To, e.from, there, e.space.Estimate(a.To))
 		}
 	}
 }
 
 // settledSteps returns the steps from a cell as jumps see them, valid until the next call.
 func (e *jumpEngine) settledSteps(id int32) []graph.Arc {
-	e.arcs = e.t.AppendSteps(e.arcs[:0], id, false)
-	return e.arcs
+	e.space.arcs = e.space.t.AppendSteps(e.space.arcs[:0], id, false)
+	return e.space.arcs
 }
 
 // costAt spares even ground a cache miss.
@@ -177,7 +177,7 @@ func (e *jumpEngine) costAt(id int32) float64 {
 	if e.flat {
 		return e.flatCost
 	}
-	return e.t.Costs[id]
+	return e.space.t.Costs[id]
 }
 
 // mightImprove is a quick test of a path that goes on from the node being expanded.
@@ -198,7 +198,7 @@ func (e *jumpEngine) reach(tree *search.Tree, id int32, arrival grid.Direction, 
 			return
 		}
 	}
-	tree.Relax(id, e.from, there, e.Estimate(id))
+	tree.Relax(id, e.from, there, e.space.Estimate(id))
 }
 
 // passThrough records a sweep's path to a cell, so that others can stop there. It
@@ -227,7 +227,7 @@ func stepsInto(at, step, low, high int) (first, last int) {
 
 // sweep walks from the node at p in direction d, and takes the branches of each cell.
 func (e *jumpEngine) sweep(tree *search.Tree, p image.Point, d grid.Direction) {
-	t := e.t
+	t := e.space.t
 	first := e.from + t.Offsets[d&7]
 	cost := e.costAt(first)
 	if e.table.cells[first][d&3]&sweepStops != 0 {
@@ -265,7 +265,7 @@ func (e *jumpEngine) sweep(tree *search.Tree, p image.Point, d grid.Direction) {
 // takeBranches goes along a sweep over cells of one cost, for at most limit steps,
 // and reaches the jump points on either side. It returns how many cells it did that for.
 func (e *jumpEngine) takeBranches(tree *search.Tree, d grid.Direction, cost float64, limit int) (taken int) {
-	t := e.t
+	t := e.space.t
 	table := e.table.cells
 	offset := t.Offsets[d&7]
 	stepCost, stepLength := t.StepCost(d, cost), int(t.WholeLengths[d&7])
@@ -315,7 +315,7 @@ func packed(d grid.Direction, bits jump) uint64 { return uint64(bits) << (16 * (
 
 // branchToGoals reaches a goal at step k of a sweep, or on one of its branches.
 func (e *jumpEngine) branchToGoals(tree *search.Tree, p image.Point, d grid.Direction, k int, branch grid.Direction, cost float64) {
-	t := e.t
+	t := e.space.t
 	swept, walked := float64(float64(k)*t.StepCost(d, cost)), k*int(t.WholeLengths[d])
 	if id := e.from + int32(k)*t.Offsets[d]; tree.Goals.Has(id) {
 		e.reach(tree, id, d, swept, walked)
@@ -325,7 +325,7 @@ func (e *jumpEngine) branchToGoals(tree *search.Tree, p image.Point, d grid.Dire
 
 // runToGoals reaches the first goal, if any, on the run from p.
 func (e *jumpEngine) runToGoals(tree *search.Tree, p image.Point, d grid.Direction, swept float64, walked int, cost float64) {
-	t := e.t
+	t := e.space.t
 	area := &e.goalArea
 	first, last := stepsInto(p.X, grid.Steps[d].X, area.Min.X, area.Max.X)
 	inLine := e.goalRows.Has(int32(p.Y))

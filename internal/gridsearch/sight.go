@@ -20,17 +20,17 @@ type plainSight struct{ jumps *jumpEngine }
 
 func (p plainSight) Applies() bool {
 	j := p.jumps
-	r := j.request
+	r := j.space.request
 	usual := len(r.Starts) == 1 && len(r.Goals) == 1 && r.Hopeless == nil
-	return usual && j.Applies() && !j.t.HasEdges() && r.Guide.Kind != estimate.ByUser
+	return usual && j.Applies() && !j.space.t.HasEdges() && r.Guide.Kind != estimate.ByUser
 }
 
 func (plainSight) SetUpWork() int { return 0 }
 
 func (p plainSight) Solve(ctx context.Context, s *search.Search) (search.Result, error) {
 	j := p.jumps
-	t := j.t
-	r := j.request
+	t := j.space.t
+	r := j.space.request
 	j.table = jumpsOf(t)
 	switch err := j.table.update(s.Checkpoint(ctx)); {
 	case err == task.ErrPaused:
@@ -65,7 +65,7 @@ func (p plainSight) Solve(ctx context.Context, s *search.Search) (search.Result,
 // legsAreClear reports whether the legs from a cell can be walked at flatCost. The
 // jump table lets it take a run at a time.
 func (e *jumpEngine) legsAreClear(id int32) bool {
-	t := e.t
+	t := e.space.t
 	for _, l := range e.legs {
 		if l.count == 0 {
 			continue

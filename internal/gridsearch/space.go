@@ -59,9 +59,9 @@ type Space struct {
 
 func NewSpace() *Space {
 	s := new(Space)
-	s.jumps.Space = s
+	s.jumps.space = s
 	s.solverList = []search.Solver{plainSight{&s.jumps}}
-	s.engineList = []search.Engine{&s.jumps, &cellEngine{Space: s}}
+	s.engineList = []search.Engine{&s.jumps, &cellEngine{space: s}}
 	return s
 }
 
