@@ -1,19 +1,17 @@
 package search
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"math"
 
-	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
 )
 
-// This file is the bookkeeping behind astar.go: node records, ties and limits.
+// This file is the bookkeeping behind astar.go: when a path improves a node, and how ties go.
 
 // An Expander knows a graph's edges.
 type Expander interface {
@@ -40,26 +38,6 @@ type Estimate struct {
 	Cost   float64
 	Length uint32
 }
-
-// A Record is what a search knows about one node.
-type Record struct {
-	G      float64
-	Parent int32
-	mark   uint32 // generation + state + the tag of its label
-}
-
-// The states of a node that has been reached.
-const (
-	open       = iota << num.TagBits
-	closed     // expanded
-	overBudget // left out of the queue by MaxCost, or by overflow
-	pruned     // left out of the queue by an estimate of +Inf
-
-	generationStep
-)
-
-func (r *Record) state() uint32 { return r.mark & pruned }
-func (r *Record) Tag() uint8    { return uint8(r.mark & (1<<num.TagBits - 1)) }
 
 // A Tree holds the best known path to each numbered node, and the queue of
 // the open ones. It refers to nothing else, so a driver may hold several.
@@ -127,90 +105,6 @@ func (tree *Tree) Reset(p *Policy, size int) {
 	}
 	tree.queue.reset(p.Unguided, p.TiesByLength)
 	tree.reserve(size, tree.TiesByLength)
-}
-
-// Cover makes room for any nodes that are new.
-func (tree *Tree) Cover(size int) {
-	if size > len(tree.Records) {
-		tree.reserve(size, tree.TiesByLength)
-	}
-}
-
-func (a *nodeArrays) reserve(size int, withLengths bool) {
-	a.Records = container.Extend(a.Records, size)
-	a.carries = container.Extend(a.carries, size)
-	if withLengths {
-		a.Lengths = container.Extend(a.Lengths, size)
-	}
-}
-
-func (tree *Tree) Seen(node int32) bool { return tree.Records[node].mark >= tree.Generation }
-
-func (tree *Tree) IsOpen(node int32) bool {
-	return tree.Seen(node) && tree.Records[node].state() == open
-}
-
-func (tree *Tree) IsClosed(node int32) bool {
-	return tree.Seen(node) && tree.Records[node].state() == closed
-}
-
-// Distance returns the g of a node, or +Inf if it has not been seen.
-func (tree *Tree) Distance(node int32) float64 {
-	if !tree.Seen(node) {
-		return num.Inf
-	}
-	return tree.Records[node].G
-}
-
-// depth counts the nodes on the path to one that has been seen.
-func (tree *Tree) depth(node int32) int {
-	count := 0
-	for ; node != graph.None; node = tree.Records[node].Parent {
-		count++
-	}
-	return count
-}
-
-// LabelOf returns the label of a node that has been seen, without its tag.
-func (tree *Tree) LabelOf(node int32) num.Label {
-	l := num.StartLabel(tree.Records[node].G)
-	if !tree.Uncarried {
-		l.Carry = math.Float64frombits(uint64(tree.carries[node]) << 32)
-	}
-	if tree.TiesByLength {
-		l.Length = tree.Lengths[node]
-	}
-	return l
-}
-
-// SetLabel makes a node open, under a new path.
-func (tree *Tree) SetLabel(node, parent int32, path num.Label) {
-	r := &tree.Records[node]
-	tree.Reached += num.OneIf(r.mark < tree.Generation)
-	*r = Record{path.G, parent, tree.Generation | uint32(path.Tag)}
-	if !tree.Uncarried {
-		tree.carries[node] = uint32(math.Float64bits(path.Carry) >> 32)
-	}
-	if tree.TiesByLength {
-		tree.Lengths[node] = path.Length
-	}
-}
-
-// PassThrough records a better path to a node that the caller expands at once.
-// It counts against no limit, as guided search might never have come there.
-func (tree *Tree) PassThrough(node, parent int32, path num.Label) {
-	r := &tree.Records[node]
-	if r.mark >= tree.Generation && r.state() == overBudget {
-		tree.OverBudget--
-	}
-	// The carry is spared its cache miss, as no path will be taken up from here.
-	*r = Record{path.G, parent, tree.Generation | closed | uint32(path.Tag)}
-	if tree.TiesByLength {
-		tree.Lengths[node] = path.Length
-	}
-	if tree.meeting != nil {
-		tree.meet(node)
-	}
 }
 
 // A meeting is the best node that two trees share, one from each end.
@@ -335,18 +229,6 @@ func (tree *Tree) Overflowed() bool {
 	return tree.OverBudget > 0 && tree.Budget == math.MaxFloat64
 }
 
-// ResetMeter forgets the work done, and any pause that was due.
-func (tree *Tree) ResetMeter() {
-	tree.Meter = task.Meter{PauseAt: math.MaxInt}
-	tree.pollAt = 0
-}
-
-// Allow starts a slice of so many expansions.
-func (tree *Tree) Allow(expansions int) {
-	tree.pollAt = tree.Expanded
-	tree.PauseAt = tree.Expanded + min(expansions, math.MaxInt-tree.Expanded)
-}
-
 // LeastF returns that of the next node to be taken, or +Inf.
 func (tree *Tree) LeastF() float64 { return tree.queue.peek(tree.Records) }
 
@@ -355,50 +237,6 @@ func (tree *Tree) CurrentF() float64 { return num.FromOrderedBits(tree.queue.cur
 
 // takeBest removes the open node of least f, or returns none.
 func (tree *Tree) takeBest() int32 { return tree.queue.pop(tree.Records).Item }
-
-// mayGoOn returns any reason to stop: the context, the end of a slice, or a limit.
-func (tree *Tree) mayGoOn(ctx context.Context) error {
-	if tree.Expanded < tree.pollAt && tree.Reached <= tree.MaxNodes {
-		return nil
-	}
-	return tree.poll(ctx)
-}
-
-func (tree *Tree) poll(ctx context.Context) error {
-	switch {
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case tree.Expanded >= tree.PauseAt:
-		return task.ErrPaused
-	case tree.Reached > tree.MaxNodes:
-		return fault.LimitReached("MaxNodes", tree.MaxNodes)
-	case tree.Expanded >= tree.CheckAt:
-		return errCheck
-	}
-	tree.pollAt = min(tree.PauseAt, tree.CheckAt)
-	if ctx != context.Background() { // which never ends
-		tree.pollAt = min(tree.pollAt, tree.Expanded+tree.PollEvery)
-	}
-	return nil
-}
-
-// close counts the expansion of a node, if the limit allows one.
-func (tree *Tree) close(node int32) error {
-	if tree.Expanded >= tree.MaxExpanded {
-		return ErrSpent
-	}
-	tree.Expanded++
-	tree.MarkClosed(node)
-	return nil
-}
-
-func (tree *Tree) MarkClosed(node int32) { tree.Records[node].mark |= closed }
-
-// MightImprove returns 1 unless a g with these ordered bits is sure to be no better
-// than the record's. It does not branch, so that answers can be packed into a mask.
-func (r *Record) MightImprove(g int64, generation uint32) int {
-	return num.OneIf(r.mark < generation) | num.OneIf(g < num.OrderedBits(r.G))
-}
 
 // RestartQueue empties the queue, so that f may start again from 0.
 func (tree *Tree) RestartQueue() { tree.queue.reset(tree.Unguided, tree.TiesByLength) }
