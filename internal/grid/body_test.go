@@ -11,6 +11,9 @@ import (
 )
 
 func TestBodiesAreSharedAndBounded(t *testing.T) {
+	if threshold.CacheRoom < 2 {
+		t.Skip("the cache has no room for two shapes")
+	}
 	g := openGrid(40, 40, Eight)
 	settled := func(r Rules) *Terrain {
 		view, _ := g.With(r)
@@ -29,6 +32,9 @@ func TestBodiesAreSharedAndBounded(t *testing.T) {
 }
 
 func TestALargeDiscIsFittedInFewReadsAndSmallChunks(t *testing.T) {
+	if threshold.Chunk < 900 {
+		t.Skip("a chunk is shorter than a row")
+	}
 	g := openGrid(900, 900, Eight)
 	var scan bodyScan
 	scan.begin(newBody(Shape{Size: 1, Radius: 300}, g.Terrain()), g.Terrain(), g.Bounds())

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/threshold"
 )
 
 func TestQueuePopsInOrder(t *testing.T) {
@@ -62,6 +63,9 @@ func TestLargeBucketsAreSortedByTies(t *testing.T) {
 
 // The first rise in f is a poor guide here.
 func TestBucketsAreResized(t *testing.T) {
+	if threshold.InRing < 1000 {
+		t.Skip("the ring has no room for the entries")
+	}
 	random := rand.New(rand.NewPCG(2, 2))
 	var q queue
 	q.reset(false, false)
