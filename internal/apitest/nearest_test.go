@@ -1,4 +1,4 @@
-package astar_test
+package apitest
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package astar_test
+package apitest
 
 import (
 	"fmt"
@@ -54,7 +54,7 @@ func TestCodeInTheDocs(t *testing.T) {
 	type block struct{ page, code, output string }
 	var blocks []block
 	var fragments strings.Builder
-	for _, page := range append(must(filepath.Glob("docs/*.md")), "README.md") {
+	for _, page := range append(must(filepath.Glob("../../docs/*.md")), "../../README.md") {
 		text := strings.ReplaceAll(string(must(os.ReadFile(page))), "\r\n", "\n")
 		for _, match := range goBlock.FindAllStringSubmatch(text, -1) {
 			if !strings.HasPrefix(match[1], "package main") {
@@ -86,7 +86,7 @@ var (
 
 func TestLinksInTheDocs(t *testing.T) {
 	anchor := strings.NewReplacer(" ", "-", ":", "", ",", "")
-	for _, page := range append(must(filepath.Glob("docs/*.md")), "README.md") {
+	for _, page := range append(must(filepath.Glob("../../docs/*.md")), "../../README.md") {
 		prose := goBlock.ReplaceAllString(string(must(os.ReadFile(page))), "")
 		for _, link := range localLink.FindAllStringSubmatch(prose, -1) {
 			target := page
@@ -179,7 +179,7 @@ func TestTableOfSettings(t *testing.T) {
 		return called
 	}
 
-	_, table, _ := strings.Cut(string(must(os.ReadFile("docs/limits.md"))), "| Method |")
+	_, table, _ := strings.Cut(string(must(os.ReadFile("../../docs/limits.md"))), "| Method |")
 	lines := strings.Split(strings.ReplaceAll(table, "`", ""), "\n")
 	header := strings.Split(lines[0], "|")
 	for _, line := range lines[2 : 2+len(methodResults)] {
@@ -200,7 +200,7 @@ func TestEveryNameIsInAnExample(t *testing.T) {
 		t.Skip("type-checks the package from source")
 	}
 	files := token.NewFileSet()
-	examples := must(parser.ParseFile(files, "examples_test.go", nil, 0))
+	examples := must(parser.ParseFile(files, "../../examples_test.go", nil, 0))
 	info := &types.Info{Uses: map[*ast.Ident]types.Object{}}
 	config := types.Config{Importer: importer.ForCompiler(files, "source", nil)}
 	imports := must(config.Check("astar_test", files, []*ast.File{examples}, info)).Imports()

@@ -1,4 +1,4 @@
-package astar_test
+package apitest
 
 import (
 	"bytes"
@@ -495,7 +495,7 @@ func goldenGrid() *astar.Grid {
 
 // Every later release must still load this file.
 func TestGoldenGrid(t *testing.T) {
-	file := must(os.ReadFile("testdata/grid-v1.bin"))
+	file := must(os.ReadFile("../../testdata/grid-v1.bin"))
 	g := must(loadSaved(file))
 	if path := must(astar.Search(g, pt(0, 0), pt(7, 2), nil)); !near(path.Cost, 6.1) || g.Cost(pt(4, 1)) != 2.5 || g.Draw(nil) != goldenGrid().Draw(nil) {
 		t.Errorf("the path is %v on\n%s", path, g.Draw(nil))
@@ -599,7 +599,7 @@ func goldenNetwork() *astar.Network[string] {
 
 // Every later release must still load this file.
 func TestGoldenPreparation(t *testing.T) {
-	n, file := goldenNetwork(), must(os.ReadFile("testdata/prepared-v1.bin"))
+	n, file := goldenNetwork(), must(os.ReadFile("../../testdata/prepared-v1.bin"))
 	stream := bytes.NewReader(append(slices.Clone(file), "more"...))
 	ok(n.ReadPrepared(stream))
 	wantError(t, errorOf(astar.Search(n, "A", "C", nil)), astar.ErrNoPath)
