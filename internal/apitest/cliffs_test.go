@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/astar/astar"
+	"github.com/astar/astar/internal/oracle"
 )
 
 // These count work, where one more of something or a small change could multiply it.
@@ -20,6 +21,7 @@ func countingView(g *astar.Grid, calls *int) *astar.Grid {
 }
 
 func TestAHeadingThatNoStepHasFloodsNothing(t *testing.T) {
+	t.Parallel()
 	for _, moves := range []astar.Moves{astar.Four, astar.Eight} {
 		poses := must(astar.NewGrid(300, 300, moves)).Poses(func(int) float64 { return 1 })
 		for _, goal := range []pose{{Cell: pt(0, 3), Heading: 90}, {Cell: pt(3, 0), Heading: 180}, {Cell: pt(299, 9), Heading: 270}} {
@@ -36,6 +38,7 @@ func TestAHeadingThatNoStepHasFloodsNothing(t *testing.T) {
 }
 
 func TestAGoalBeyondMaxCostFloodsNothingForClosest(t *testing.T) {
+	t.Parallel()
 	for _, moves := range []astar.Moves{astar.Four, astar.Eight, astar.HexOddRows} {
 		for _, reach := range []int{0, 2} {
 			g := must(astar.NewGrid(400, 400, moves))
@@ -60,12 +63,13 @@ func TestAGoalBeyondMaxCostFloodsNothingForClosest(t *testing.T) {
 }
 
 func TestLookingBackChangesNoPoseOrStandIn(t *testing.T) {
+	t.Parallel()
 	for seed := range trials(20) {
 		random := seeded(seed)
-		m := randomModel(random, 70, 70, pick(random, everyMoves), 0.05, []float64{1, 1.5}).blobs(random, 40, 4, []float64{300, 1000})
-		g := m.grid()
-		open := m.openCells()
-		dear := slices.DeleteFunc(slices.Clone(open), func(p point) bool { return m.cost(p) < 100 })
+		m := oracle.RandomModel(random, 70, 70, pick(random, oracle.EveryMoves), 0.05, []float64{1, 1.5}).Blobs(random, 40, 4, []float64{300, 1000})
+		g := m.Grid()
+		open := m.OpenCells()
+		dear := slices.DeleteFunc(slices.Clone(open), func(p point) bool { return m.Cost(p) < 100 })
 		start, goal := pick(random, open), pick(random, dear)
 		maxCost := pick(random, []float64{0, 250, 1100})
 		closest := random.IntN(3) > 0
@@ -86,7 +90,8 @@ func sameAsPlain[N comparable](t *testing.T, s astar.Searcher[N], start, goal N)
 }
 
 func TestANetworkGuidesAWrapperUnderItsContext(t *testing.T) {
-	n := prepared(randomLattice(seeded(1), 80).network())
+	t.Parallel()
+	n := prepared(oracle.RandomLattice(seeded(1), 80).Network())
 	for _, h := range []astar.Heuristic[int]{n, ownNetwork{n}} {
 		for edge := range n.EdgeCount() {
 			_, e, _ := n.Edge(edge)
@@ -104,6 +109,7 @@ func TestANetworkGuidesAWrapperUnderItsContext(t *testing.T) {
 }
 
 func TestGoalsStayApartWhenOneIsFarOff(t *testing.T) {
+	t.Parallel()
 	g := must(astar.NewGrid(200, 200, astar.Four))
 	own := astar.GraphFunc[point](g.AppendEdges)
 	landmarks := must(g.Landmarks(ctx, astar.LandmarkOptions{}))
@@ -119,7 +125,8 @@ func TestGoalsStayApartWhenOneIsFarOff(t *testing.T) {
 }
 
 func TestManyMetricsInRotationAreEachMeasuredOnce(t *testing.T) {
-	n := randomLattice(seeded(1), 10).network()
+	t.Parallel()
+	n := oracle.RandomLattice(seeded(1), 10).Network()
 	asked := 0
 	var inUse []astar.Heuristic[int]
 	for range 40 {

@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/astar/astar"
+	"github.com/astar/astar/internal/oracle"
 )
 
 // pinnedDigests hold each engine to its nodes, costs, errors and expansions, on
@@ -61,11 +62,12 @@ func (d digests) of(name string) func(astar.Path[point], error) {
 }
 
 func TestResultsArePinned(t *testing.T) {
+	t.Parallel()
 	all, random := digests{}, seeded(7)
-	for _, moves := range everyMoves {
+	for _, moves := range oracle.EveryMoves {
 		for _, palette := range [][]float64{{1}, {0.7}, {0.1, 0.7, 1.3, 3}} {
-			m := randomModel(random, 33, 29, moves, 0.2, palette)
-			open, searchers := m.openCells(), engines(m)
+			m := oracle.RandomModel(random, 33, 29, moves, 0.2, palette)
+			open, searchers := m.OpenCells(), engines(m)
 			g := searchers["jump"].Graph.(*astar.Grid)
 			for _, name := range slices.Sorted(maps.Keys(searchers)) {
 				s, random := searchers[name], seeded(len(open))
@@ -89,10 +91,10 @@ func TestResultsArePinned(t *testing.T) {
 				all.of("field")(field.Path(p))
 			}
 			all.addOtherEngines(random, m, searchers["network"].Graph.(*astar.Network[point]))
-			m.set(g, pick(random, open), inf)
+			m.Set(g, pick(random, open), inf)
 			all.of("edited")(astar.Search(g, open[0], last(open), nil))
 			for _, p := range open[:40] {
-				m.set(g, p, 0.9)
+				m.Set(g, p, 0.9)
 			}
 			err := field.Update(ctx)
 			for p := range field.All() {
@@ -110,18 +112,18 @@ func TestResultsArePinned(t *testing.T) {
 }
 
 // addOtherEngines covers views, edges, the hierarchy and the searches for several paths.
-func (d digests) addOtherEngines(random *rand.Rand, m model, network *astar.Network[point]) {
-	open, s := m.openCells(), astar.Searcher[point]{Graph: prepared(network)}
-	m.links = map[[2]point]float64{}
-	linked, even := m.grid(), must(astar.GridFromMatrix(m.costs, m.moves, func(cost float64) float64 { return max(cost, 3) }))
+func (d digests) addOtherEngines(random *rand.Rand, m oracle.Model, network *astar.Network[point]) {
+	open, s := m.OpenCells(), astar.Searcher[point]{Graph: prepared(network)}
+	m.Links = map[[2]point]float64{}
+	linked, even := m.Grid(), must(astar.GridFromMatrix(m.Costs, m.Moves, func(cost float64) float64 { return max(cost, 3) }))
 	for range 20 {
-		m.linkAtRandom(random, linked)
+		m.LinkAtRandom(random, linked)
 	}
 	for range 4 {
-		a, b, view := pick(random, open), pick(random, open), must(linked.With(m.randomRules(random)))
+		a, b, view := pick(random, open), pick(random, open), must(linked.With(m.RandomRules(random)))
 		d.of("edges")(astar.Search(linked, a, b, nil))
 		for _, g := range []*astar.Grid{even, view} {
-			route, err := g.AnyAngle(ctx, vec{float64(a.X) + 0.3, float64(a.Y) + 0.1}, centre(b))
+			route, err := g.AnyAngle(ctx, vec{X: float64(a.X) + 0.3, Y: float64(a.Y) + 0.1}, centre(b))
 			d.of("any angle")(astar.Path[point]{Cost: route.Cost, Expanded: route.Expanded}, fmt.Errorf("%v %v", route.Nodes, err))
 		}
 		turning, err := astar.Search(linked.Poses(turnCosts[2]), pose{Cell: a}, pose{Cell: b}, nil)
@@ -165,7 +167,7 @@ func (d digests) addOtherEngines(random *rand.Rand, m model, network *astar.Netw
 		if set, err := s.AllCheapest(ctx, a, b); err == nil {
 			d.of("all cheapest")(astar.Path[point]{Nodes: must(set.Nodes()), Cost: set.Cost()}, errors.New(must(set.Count()).String()))
 		}
-		fleet := m.fleetCase(linked).withUnits(seeded(a.X), open[:60], 1+b.X%9)
+		fleet := gridFleet(m, linked).withUnits(seeded(a.X), open[:60], 1+b.X%9)
 		paths, err := (&astar.Searcher[point]{Graph: linked, MaxExpanded: 200}).Fleet(ctx, fleet.starts, fleet.goals, astar.FleetOptions{Rounds: 5})
 		d.of("fleet")(astar.Path[point]{}, err)
 		for _, path := range paths {

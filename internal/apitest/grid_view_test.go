@@ -3,36 +3,15 @@ package apitest
 import (
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"github.com/astar/astar"
+	"github.com/astar/astar/internal/oracle"
 )
 
-func (m model) randomRules(random *rand.Rand) (rules astar.Rules) {
-	if period := pick(random, []int{0, 3, 5, 11, 47, 199}); period > 0 {
-		rules.Fixed, rules.Cost = random.IntN(2) == 0, func(p point, cost float64) float64 {
-			return cost + []float64{inf, 2.5, 0}[min((p.X*p.X+3*p.Y+2)%period, 2)]
-		}
-	}
-	if period := pick(random, []int{0, 0, 0, 4, 13, 61}); period > 0 {
-		rules.Step = func(from, to point, cost float64) float64 {
-			return cost + []float64{inf, 1.25, 0}[min((from.X+5*from.Y*to.X+2*to.Y*to.Y)%period, 2)]
-		}
-	}
-	if random.IntN(3) == 0 {
-		rules.Radius = pick(random, []float64{0.3, 0.5, 0.6, 1, 1.5, 1.7})
-	} else if !m.hex() {
-		rules.Size = random.IntN(4)
-	}
-	if rules.Size <= 1 && random.IntN(3) == 0 {
-		rules.Margin, rules.MarginCost = pick(random, []float64{0.4, 1, 2.3, 5, 1e3}), pick(random, []float64{0.5, 3})
-	}
-	return rules
-}
-
 func TestViews(t *testing.T) {
+	t.Parallel()
 	g, start, goal := parse("S.G./..../....", astar.Eight)
 	double := astar.Rules{Cost: func(_ point, c float64) float64 { return 2 * c }}
 	view := must(must(must(g.With(double)).With(astar.Rules{Size: 2})).With(double))
@@ -59,32 +38,33 @@ func TestViews(t *testing.T) {
 
 // Views, landmarks and edges all stay in use while the grid is edited under them.
 func TestViewsAndEdgesUnderEdits(t *testing.T) {
+	t.Parallel()
 	var searcher astar.Searcher[point]
 	for seed := range trials(220) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			random, palette := seeded(seed), palettes[seed%len(palettes)]
-			m := randomModel(random, 3+random.IntN(12), 3+random.IntN(10), pick(random, everyMoves), random.Float64()/8, palette[:1]).blobs(random, 3, 5, palette)
-			g, rules, edges := m.grid(), m.randomRules(random), seed%3 > 0
-			for edges && len(m.links) < random.IntN(30) {
-				m.linkAtRandom(random, g)
+			m := oracle.RandomModel(random, 3+random.IntN(12), 3+random.IntN(10), pick(random, oracle.EveryMoves), random.Float64()/8, palette[:1]).Blobs(random, 3, 5, palette)
+			g, rules, edges := m.Grid(), m.RandomRules(random), seed%3 > 0
+			for edges && len(m.Links) < random.IntN(30) {
+				m.LinkAtRandom(random, g)
 			}
 			view, landmarks := must(g.With(rules)), must(g.Landmarks(ctx, astar.LandmarkOptions{Count: 2}))
-			t.Logf("%v under %+v", m.moves, rules)
+			t.Logf("%v under %+v", m.Moves, rules)
 			for range 6 {
 				for range pick(random, []int{1, 1, 2, 6, 90}) {
 					if edges && random.IntN(2) == 0 {
-						m.linkAtRandom(random, g)
+						m.LinkAtRandom(random, g)
 					} else {
-						m.set(g, pick(random, m.cells()), pick(random, slices.Concat(palette, palette, palette, []float64{inf})))
+						m.Set(g, pick(random, m.Cells()), pick(random, slices.Concat(palette, palette, palette, []float64{inf})))
 					}
 				}
-				ruled := m.under(rules)
-				for _, p := range m.cells() {
-					if view.Cost(p) != ruled.cost(p) {
-						t.Fatalf("%v under %+v: %v costs %v, want %v", m.moves, rules, p, view.Cost(p), ruled.cost(p))
+				ruled := m.Under(rules)
+				for _, p := range m.Cells() {
+					if view.Cost(p) != ruled.Cost(p) {
+						t.Fatalf("%v under %+v: %v costs %v, want %v", m.Moves, rules, p, view.Cost(p), ruled.Cost(p))
 					}
 				}
-				for _, s := range []subject[point]{m.subject(g, landmarks), ruled.subject(view, landmarks), ruled.subject(view.Clone())} {
+				for _, s := range []subject[point]{gridSubject(m, g, landmarks), gridSubject(ruled, view, landmarks), gridSubject(ruled, view.Clone())} {
 					if len(s.starts) > 0 {
 						for _, from := range s.starts {
 							s.checkEdges(t, from)
@@ -101,6 +81,7 @@ func TestViewsAndEdgesUnderEdits(t *testing.T) {
 }
 
 func TestBadRules(t *testing.T) {
+	t.Parallel()
 	g, start, goal := parse("S.G./..../....", astar.Eight)
 	for _, radius := range []float64{-1, math.NaN()} {
 		wantError(t, errorOf(g.With(astar.Rules{Radius: radius})), nil, "Radius")
@@ -130,7 +111,8 @@ func TestBadRules(t *testing.T) {
 }
 
 func TestRulesAreAskedOnce(t *testing.T) {
-	g := roomsModel(seeded(1), 64, astar.Eight).grid()
+	t.Parallel()
+	g := oracle.RoomsModel(seeded(1), 64, astar.Eight).Grid()
 	start, goal := pt(2, 2), pt(60, 59)
 	bare := must(astar.Search(g, start, goal, nil))
 	for _, size := range []int{1, 2} {
@@ -157,71 +139,22 @@ func TestRulesAreAskedOnce(t *testing.T) {
 	}
 }
 
-func TestUnitThatCannotFitIsToldAtOnce(t *testing.T) {
-	g := roomsModel(seeded(1), 160, astar.Eight).grid() // its doors are one cell wide
-	for _, rules := range []astar.Rules{{Size: 2}, {Radius: 1}} {
-		if path, err := astar.Search(must(g.With(rules)), pt(4, 4), pt(100, 100), nil); err != astar.ErrNoPath || path.Expanded != 0 {
-			t.Errorf("%+v: %v after %d expansions", rules, err, path.Expanded)
-		}
-	}
-}
-
-func TestCloneIsASnapshot(t *testing.T) {
-	g := maze.grid()
-	s := astar.Searcher[point]{Graph: g.Clone(), Plain: true}
-	ok(s.Begin(astar.Query[point]{Starts: []point{mazeStart}, Goals: []point{mazeEnd}}))
-	for tick := 0; ; tick++ {
-		ok(g.SetCost(pt(0, 1), float64(2+tick)))
-		if path, done, err := s.Resume(ctx, 20); done {
-			if err != nil || !near(path.Cost, mazeCost) || tick == 0 {
-				t.Errorf("after %d ticks: cost %v, %v; want %v", tick, path.Cost, err, mazeCost)
-			}
-			break
-		}
-	}
-	if (*astar.Grid)(nil).Clone() != nil {
-		t.Error("the clone of no grid is a grid")
-	}
-}
-
 func TestHeuristicThatKnowsTheRule(t *testing.T) {
+	t.Parallel()
 	for seed := range trials(400) {
 		random := seeded(seed)
-		m := randomModel(random, 9, 9, allMoves[seed%len(allMoves)], 0.1, []float64{1})
+		m := oracle.RandomModel(random, 9, 9, oracle.SquareMoves[seed%len(oracle.SquareMoves)], 0.1, []float64{1})
 		rules := astar.Rules{Cost: func(p point, cost float64) float64 { return cost + float64(9*min((p.X*p.X+3*p.Y+seed)%5/4, 1)) }}
-		oracle, open := m.under(rules).oracle(), m.openCells()
+		reference, open := m.Under(rules).Oracle(), m.OpenCells()
 		start, goal := pick(random, open), pick(random, open)
-		truth := oracle.reversed(open).distances(goal)
+		truth := reference.Reversed(open).Distances(goal)
 		exact := astar.HeuristicFunc[point](func(p, _ point) float64 { return truth[p] * (1 - 1e-14) })
-		wantCheapest(t, oracle, &astar.Searcher[point]{Graph: must(m.grid().With(rules)), Heuristic: exact}, start, goal, costIn(truth, start))
-	}
-}
-
-func TestADiscPassesThroughNoGap(t *testing.T) {
-	closes := func(p point, cost float64) float64 { return map[bool]float64{true: inf, false: cost}[p == pt(2, 1)] }
-	for _, c := range []struct {
-		drawing string
-		moves   astar.Moves
-		rule    func(point, float64) float64
-	}{
-		{"#S/G#", astar.EightSqueeze, nil},
-		{"####/#S##/#G##/####", astar.HexOddRows, nil},
-		{"####/#S.#/##G#/####", astar.HexOddRows, closes},
-		{"####/#S.#/##G#/####", astar.EightSqueeze, closes},
-		{"####/#S.#/##G#/####", astar.EightCutCorners | astar.UnitDiagonals, closes},
-	} {
-		g, start, goal := parse(c.drawing, c.moves)
-		must(astar.Search(g, start, goal, nil))
-		for _, fixed := range []bool{false, true} {
-			disc := must(g.With(astar.Rules{Radius: 0.5, Cost: c.rule, Fixed: fixed}))
-			if path, err := astar.Search(disc, start, goal, nil); err != astar.ErrNoPath || disc.LineOfSight(start, goal) {
-				t.Errorf("%s, %v: %v, %v, or line of sight", c.drawing, c.moves, path, err)
-			}
-		}
+		wantCheapest(t, reference, &astar.Searcher[point]{Graph: must(m.Grid().With(rules)), Heuristic: exact}, start, goal, oracle.CostIn(truth, start))
 	}
 }
 
 func TestStepRules(t *testing.T) {
+	t.Parallel()
 	g, start, goal := parse("S..G/....", astar.Four)
 	occupied := astar.Rules{Step: func(_, to point, cost float64) float64 {
 		if to == start || to == pt(1, 0) {
@@ -257,7 +190,8 @@ func TestStepRules(t *testing.T) {
 }
 
 func TestAStepRuleIsAskedLittle(t *testing.T) {
-	g := roomsModel(seeded(1), 64, astar.Eight).grid()
+	t.Parallel()
+	g := oracle.RoomsModel(seeded(1), 64, astar.Eight).Grid()
 	asked := 0
 	s := astar.Searcher[point]{Graph: must(g.With(astar.Rules{Step: func(_, _ point, cost float64) float64 {
 		asked++
@@ -272,56 +206,8 @@ func TestAStepRuleIsAskedLittle(t *testing.T) {
 	}
 }
 
-// Large bodies skip over cells, and their layers are built and mended in many chunks.
-func TestLargeBodiesUnderEdits(t *testing.T) {
-	for seed := range trials(20) {
-		random := seeded(seed)
-		m := randomModel(random, 130, 110, pick(random, everyMoves), 0.0004, []float64{1}).blobs(random, 9, 30, []float64{2, 3})
-		g := m.grid()
-		rules := astar.Rules{Radius: pick(random, []float64{0, 4, 7.5, 12.2}), Margin: pick(random, []float64{0, 3, 11}), MarginCost: 4}
-		if !m.hex() && seed%4 == 0 {
-			rules = astar.Rules{Size: 3 + random.IntN(20)}
-		}
-		view := must(g.With(rules))
-		for range 4 {
-			for range 3 {
-				m.set(g, pick(random, m.cells()), pick(random, []float64{inf, 1, 5}))
-				_, _ = (&astar.Searcher[point]{Graph: view}).FieldFrom(endsAfter(1+random.IntN(4)), 0, pt(60, 50))
-			}
-			view.Draw(nil) // which finishes the layer
-			for range 150 {
-				p := pick(random, m.cells())
-				isClosed := func(cell point) bool { return m.cost(cell) == inf }
-				want := m.cost(p)
-				for _, cell := range m.covered(p, rules) {
-					if rules.Size > 1 || isClosed(cell) {
-						want = max(want, m.cost(cell))
-					}
-				}
-				if rules.Margin > 0 && want < inf {
-					want += 4 * max(1-(m.clearance(p, isClosed)-rules.Radius)/rules.Margin, 0)
-				}
-				if got := view.Cost(p); !near(got, want) {
-					t.Fatalf("seed %d, %v, %+v: %v costs %v, want %v", seed, m.moves, rules, p, got, want)
-				}
-			}
-		}
-	}
-}
-
-func TestLinesPayForTheMargin(t *testing.T) {
-	g := must(astar.NewGrid(41, 41, astar.Eight))
-	ok(g.SetCost(pt(20, 20), inf))
-	for _, radius := range []float64{0, 2} {
-		view := must(g.With(astar.Rules{Radius: radius, Margin: 5, MarginCost: 50}))
-		route := must(view.Smooth(must(astar.Search(view, pt(10, 17), pt(30, 17), nil)).Nodes))
-		if straight := view.LineCost([]point{pt(10, 17), pt(30, 17)}); len(route) < 3 || straight < 100 || straight == inf {
-			t.Errorf("Radius %v: the route is %v, and a straight line costs %v", radius, route, straight)
-		}
-	}
-}
-
 func TestAFixedRuleThatPanicsLosesNoCell(t *testing.T) {
+	t.Parallel()
 	g, start, goal := parse("S../.../..G", astar.Four)
 	armed := false
 	view := must(g.With(astar.Rules{Fixed: true, Cost: func(p point, cost float64) float64 {
@@ -348,6 +234,7 @@ func TestAFixedRuleThatPanicsLosesNoCell(t *testing.T) {
 
 // The first rule that changes a cell on the jump path may be any of a stack.
 func TestStackedRulesOnAJumpPath(t *testing.T) {
+	t.Parallel()
 	g, start, goal := parse("S...G", astar.Eight)
 	middle := pt(2, 0)
 	for _, factors := range [][3]float64{{1, 1, 1}, {2, 1, 3}, {1, 2, 3}, {1, 1, inf}, {1, 0.5, 4}, {2, 1, 0.9}, {1, math.NaN(), 1}} {

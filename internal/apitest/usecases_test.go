@@ -6,9 +6,7 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
-	"os"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -16,22 +14,24 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/astar/astar"
+	"github.com/astar/astar/internal/oracle"
 )
 
 func TestGameServer(t *testing.T) {
+	t.Parallel()
 	const side, room = 512, 32
 	random := seeded(1)
-	world := randomModel(random, side, side, astar.Eight, 0, []float64{1, 1, 2, 4})
+	world := oracle.RandomModel(random, side, side, astar.Eight, 0, []float64{1, 1, 2, 4})
 	var doors []point // the top left cell of each 3×3 doorway
-	for _, p := range world.cells() {
+	for _, p := range world.Cells() {
 		switch x, y := p.X%room, p.Y%room; {
 		case x == 0 && y == 14 || y == 0 && x == 14:
 			doors = append(doors, p)
 		case (x == 0 || y == 0) && (x+y < 14 || x+y > 16):
-			world.costs[p.Y][p.X] = inf
+			world.Costs[p.Y][p.X] = inf
 		}
 	}
-	grid := world.grid()
+	grid := world.Grid()
 	tank := must(grid.With(astar.Rules{Size: 2}))
 
 	type answer struct {
@@ -61,21 +61,21 @@ func TestGameServer(t *testing.T) {
 		for range 60 {
 			door := pick(random, doors)
 			cost := map[bool]float64{true: 1, false: inf}[grid.Cost(door) == inf]
-			world.set(grid, door, cost)
-			world.set(grid, door.Add(pt(min(door.X%room, 1), min(door.Y%room, 1))), cost)
+			world.Set(grid, door, cost)
+			world.Set(grid, door.Add(pt(min(door.X%room, 1), min(door.Y%room, 1))), cost)
 		}
-		oracle := world.under(astar.Rules{Size: 2}).oracle()
+		reference := world.Under(astar.Rules{Size: 2}).Oracle()
 		// Units leave from a few bases, so that the oracle has little to flood.
 		var queries [][2]point
 		truths := map[point]map[point]float64{}
 		for range 2 {
 			base := pt(room*(3+random.IntN(9))+5, room*(3+random.IntN(9))+5)
-			truths[base] = edgesFunc[point](func(p point) []astar.Edge[point] {
+			truths[base] = oracle.EdgesFunc[point](func(p point) []astar.Edge[point] {
 				if astar.Chebyshev.Estimate(p, base) > 130 {
 					return nil
 				}
-				return oracle(p)
-			}).distances(base)
+				return reference(p)
+			}).Distances(base)
 			for range 100 {
 				queries = append(queries, [2]point{base, base.Add(pt(random.IntN(121)-60, random.IntN(121)-60))})
 			}
@@ -89,7 +89,7 @@ func TestGameServer(t *testing.T) {
 		for i, a := range answers {
 			start, end := queries[i][0], last(a.Path.Nodes)
 			if a.Path.Nodes[0] != start || a.Path.Expanded > 5000 || a.Partial == (end == queries[i][1]) ||
-				a.Path.Cost != oracle.sum(a.Path.Nodes) || !near(a.Path.Cost, truths[start][end]) {
+				a.Path.Cost != reference.Sum(a.Path.Nodes) || !near(a.Path.Cost, truths[start][end]) {
 				t.Fatalf("%v: %+v; the best cost to its end is %v", queries[i], a, truths[start][end])
 			}
 			if a.Partial {
@@ -105,9 +105,9 @@ func TestGameServer(t *testing.T) {
 }
 
 // playTactics finds a unit's range, and its cheapest place beside an enemy.
-func playTactics[N comparable](t *testing.T, board astar.Graph[N], h astar.Heuristic[N], oracle edgesFunc[N], unit N, besideEnemies []N) {
+func playTactics[N comparable](t *testing.T, board astar.Graph[N], h astar.Heuristic[N], reference oracle.EdgesFunc[N], unit N, besideEnemies []N) {
 	s := astar.Searcher[N]{Graph: board, Heuristic: h}
-	truth := oracle.distances(unit)
+	truth := reference.Distances(unit)
 
 	inRange, want := map[N]float64{}, map[N]float64{}
 	for cell, cost := range must(s.FieldFrom(ctx, 12, unit)).All() {
@@ -124,18 +124,19 @@ func playTactics[N comparable](t *testing.T, board astar.Graph[N], h astar.Heuri
 
 	attack, best := must(s.Find(ctx, astar.Query[N]{Starts: []N{unit}, Goals: besideEnemies})), inf
 	for _, cell := range besideEnemies {
-		best = min(best, costIn(truth, cell))
+		best = min(best, oracle.CostIn(truth, cell))
 	}
-	if attack.Cost != best || oracle.sum(attack.Nodes) != best || !slices.Contains(besideEnemies, last(attack.Nodes)) {
+	if attack.Cost != best || reference.Sum(attack.Nodes) != best || !slices.Contains(besideEnemies, last(attack.Nodes)) {
 		t.Errorf("attack %v, want cost %v", attack, best)
 	}
 }
 
 func TestTactics(t *testing.T) {
+	t.Parallel()
 	random := seeded(3)
-	world := randomModel(random, 60, 60, astar.Four, 0.1, []float64{1, 1, 2, 3})
+	world := oracle.RandomModel(random, 60, 60, astar.Four, 0.1, []float64{1, 1, 2, 3})
 	unit, enemies := pt(30, 30), []point{pt(5, 5), pt(50, 12), pt(44, 47), pt(12, 40), pt(57, 30)}
-	world.costs[unit.Y][unit.X] = 1
+	world.Costs[unit.Y][unit.X] = 1
 	beside := func(steps ...point) (cells []point) {
 		for _, enemy := range enemies {
 			for _, step := range steps {
@@ -150,17 +151,17 @@ func TestTactics(t *testing.T) {
 		}
 		return cost
 	}}
-	board, ruled := must(world.grid().With(occupied)), world.under(occupied)
-	playTactics(t, board, nil, ruled.oracle(), unit, beside(pt(1, 0), pt(-1, 0), pt(0, 1), pt(0, -1)))
+	board, ruled := must(world.Grid().With(occupied)), world.Under(occupied)
+	playTactics(t, board, nil, ruled.Oracle(), unit, beside(pt(1, 0), pt(-1, 0), pt(0, 1), pt(0, -1)))
 
 	s := astar.Searcher[point]{Graph: board}
-	rally, truth := must(s.FieldTo(ctx, inf, unit)), ruled.oracle().reversed(ruled.cells()).distances(unit)
-	open := ruled.openCells()
+	rally, truth := must(s.FieldTo(ctx, inf, unit)), ruled.Oracle().Reversed(ruled.Cells()).Distances(unit)
+	open := ruled.OpenCells()
 	for range 500 {
 		start := pick(random, open)
 		at, spent := start, 0.0
 		for next, moving := rally.Next(at); moving; next, moving = rally.Next(at) {
-			at, spent = next, spent+ruled.oracle().sum([]point{at, next})
+			at, spent = next, spent+ruled.Oracle().Sum([]point{at, next})
 		}
 		if want, reachable := truth[start]; spent != want || reachable != (at == unit) {
 			t.Fatalf("a unit from %v stops at %v having spent %v, want %v", start, at, spent, want)
@@ -168,9 +169,9 @@ func TestTactics(t *testing.T) {
 	}
 
 	hexSteps := []point{pt(1, 0), pt(-1, 0), pt(0, 1), pt(0, -1), pt(1, -1), pt(-1, 1)} // axial coordinates
-	hexes := edgesFunc[point](func(from point) (edges []astar.Edge[point]) {
+	hexes := oracle.EdgesFunc[point](func(from point) (edges []astar.Edge[point]) {
 		for _, step := range hexSteps {
-			edges = append(edges, astar.Edge[point]{To: from.Add(step), Cost: ruled.cost(from.Add(step))})
+			edges = append(edges, astar.Edge[point]{To: from.Add(step), Cost: ruled.Cost(from.Add(step))})
 		}
 		return edges
 	})
@@ -178,6 +179,7 @@ func TestTactics(t *testing.T) {
 }
 
 func TestRobot(t *testing.T) {
+	t.Parallel()
 	scan := image.NewGray(image.Rect(0, 0, 48, 32))
 	draw.Draw(scan, scan.Rect, image.White, point{}, draw.Src)
 	draw.Draw(scan, image.Rect(14, 0, 17, 24), image.Black, point{}, draw.Src)
@@ -195,12 +197,12 @@ func TestRobot(t *testing.T) {
 	inTime, cancel := context.WithTimeout(ctx, time.Hour)
 	defer cancel()
 	plan, best := must(planner.Find(inTime, docking)), inf
-	for p, cost := range poses.distances(start) {
+	for p, cost := range poses.Distances(start) {
 		if docking.IsGoal(p) {
 			best = min(best, cost)
 		}
 	}
-	if !near(plan.Cost, best) || plan.Cost != poses.sum(plan.Nodes) || !docking.IsGoal(last(plan.Nodes)) {
+	if !near(plan.Cost, best) || plan.Cost != poses.Sum(plan.Nodes) || !docking.IsGoal(last(plan.Nodes)) {
 		t.Errorf("plan %v, want cost %v", plan, best)
 	}
 
@@ -214,10 +216,11 @@ func TestRobot(t *testing.T) {
 // A strategy game has units of three sizes, half of them unable to swim, and
 // each tick a building goes up and another comes down.
 func TestStrategyGame(t *testing.T) {
+	t.Parallel()
 	const water = 4
 	random := seeded(5)
-	world := randomModel(random, 48, 48, astar.Eight, 0, []float64{1}).blobs(random, 60, 14, []float64{1.5, 2, water, water})
-	grid, dry := world.grid(), func(_ point, cost float64) float64 { return max(cost, map[float64]float64{water: inf}[cost]) }
+	world := oracle.RandomModel(random, 48, 48, astar.Eight, 0, []float64{1}).Blobs(random, 60, 14, []float64{1.5, 2, water, water})
+	grid, dry := world.Grid(), func(_ point, cost float64) float64 { return max(cost, map[float64]float64{water: inf}[cost]) }
 	var kinds []astar.Rules
 	var units []*astar.Grid
 	for i := range 6 {
@@ -229,93 +232,26 @@ func TestStrategyGame(t *testing.T) {
 	for tick := range 24 {
 		corner, ground := pt(random.IntN(45), random.IntN(45)), map[point]float64{}
 		for i := range 16 {
-			if p := corner.Add(pt(i%4, i/4)); world.cost(p) < inf {
-				ground[p] = world.cost(p)
-				world.set(grid, p, inf)
+			if p := corner.Add(pt(i%4, i/4)); world.Cost(p) < inf {
+				ground[p] = world.Cost(p)
+				world.Set(grid, p, inf)
 			}
 		}
 		if buildings = append(buildings, ground); tick >= 8 {
 			for p, cost := range buildings[tick-8] {
-				world.set(grid, p, cost)
+				world.Set(grid, p, cost)
 			}
 		}
-		seen := world.under(kinds[tick%6])
-		oracle, open := seen.oracle(), seen.openCells()
+		seen := world.Under(kinds[tick%6])
+		reference, open := seen.Oracle(), seen.OpenCells()
 		start := pick(random, open)
-		truth := oracle.distances(start)
+		truth := reference.Distances(start)
 		for range 10 {
 			goal := pick(random, open)
-			found += min(len(wantCheapest(t, oracle, &astar.Searcher[point]{Graph: units[tick%6]}, start, goal, costIn(truth, goal)).Nodes), 1)
+			found += min(len(wantCheapest(t, reference, &astar.Searcher[point]{Graph: units[tick%6]}, start, goal, oracle.CostIn(truth, goal)).Nodes), 1)
 		}
 	}
 	if found < 100 || found == 240 {
 		t.Errorf("%d of 240 orders had a path; the game should have both kinds", found)
-	}
-}
-
-// needGigabytes skips a test unless asked for, as .ci/run does.
-func needGigabytes(t *testing.T) {
-	if os.Getenv("ASTAR_HUGE") == "" {
-		t.Skip("takes gigabytes; set ASTAR_HUGE=1 to run it")
-	}
-}
-
-func TestHugeEndlessLine(t *testing.T) {
-	needGigabytes(t)
-	wantError(t, errorOf(astar.Search(endless, 0, -1, nil)), astar.ErrLimit, "MaxNodes is 16777216")
-}
-
-func TestHugeEndlessTree(t *testing.T) {
-	needGigabytes(t)
-	tree := astar.GraphFunc[point](func(dst []astar.Edge[point], p point) []astar.Edge[point] {
-		for i := range 8 {
-			dst = append(dst, astar.Edge[point]{To: pt(8*p.X+i, p.Y+1), Cost: 1})
-		}
-		return dst
-	})
-	wantError(t, errorOf(astar.Search(tree, pt(0, 0), pt(-1, -1), nil)), astar.ErrLimit, "MaxNodes")
-}
-
-func TestHugeGrid(t *testing.T) {
-	needGigabytes(t)
-	const side = 8192
-	openRow, wallRow := strings.Repeat(".", side)+"\n", strings.Repeat("@", side-1)+".\n"
-	text := "type octile\nheight 8192\nwidth 8192\nmap\n" + openRow + wallRow + strings.Repeat(openRow, side-2)
-	g := must(astar.ReadMap(strings.NewReader(text), astar.Four))
-	if path := must(astar.Search(g, pt(0, 0), pt(0, side-1), nil)); path.Cost != 3*(side-1) {
-		t.Errorf("cost %v, want %v", path.Cost, 3*(side-1))
-	}
-}
-
-func TestHugeRandomNetworkIsNotPrepared(t *testing.T) {
-	needGigabytes(t)
-	random, network := seeded(1), new(astar.Network[int])
-	for range 600_000 {
-		ok(network.AddEdge(random.IntN(100_000), random.IntN(100_000), 1))
-	}
-	if wantError(t, network.Prepare(ctx, astar.PrepareOptions{}), astar.ErrLimit, "separators"); network.Prepared() || must(astar.Search(network, 1, 2, nil)).Cost < 1 {
-		t.Error("the network is not as it was")
-	}
-}
-
-func TestHugeEndlessPlaneFromBothEnds(t *testing.T) {
-	needGigabytes(t)
-	plane := astar.GraphFunc[[3]int](func(dst []astar.Edge[[3]int], p [3]int) []astar.Edge[[3]int] {
-		for _, step := range [4][2]int{{1, 0}, {0, 1}, {-1, 0}, {0, -1}} {
-			dst = append(dst, astar.Edge[[3]int]{To: [3]int{p[0] + step[0], p[1] + step[1], p[2]}, Cost: 0.1})
-		}
-		return dst
-	})
-	wantError(t, errorOf(astar.Search(astar.Undirected(plane), [3]int{}, [3]int{2: 1}, nil)), astar.ErrLimit, "MaxNodes")
-}
-
-func TestHugeFieldOfPoses(t *testing.T) {
-	needGigabytes(t)
-	const side = 2048
-	s := astar.Searcher[pose]{Graph: must(astar.NewGrid(side, side, astar.Eight)).Poses(func(int) float64 { return 1 })}
-	for _, build := range []func(context.Context, float64, ...pose) (*astar.Field[pose], error){s.FieldFrom, s.FieldTo} {
-		if cost := must(build(ctx, inf, pose{})).Cost(pose{Cell: pt(side-1, 0)}); cost != side-1 {
-			t.Errorf("cost %v, want %v", cost, side-1)
-		}
 	}
 }

@@ -7,48 +7,8 @@ import (
 	"testing"
 
 	"github.com/astar/astar"
+	"github.com/astar/astar/internal/oracle"
 )
-
-type pose = astar.Pose
-
-// heading returns that of a step between neighbours, from where their centres lie.
-func (m model) heading(from, to point) int {
-	ax, ay := m.centre(from)
-	bx, by := m.centre(to)
-	return (int(math.Round(math.Atan2(bx-ax, ay-by)*180/math.Pi))+359)%360 + 1
-}
-
-func (m model) poseOracle(turn func(int) float64) edgesFunc[pose] {
-	steps := m.oracle()
-	return func(from pose) (edges []astar.Edge[pose]) {
-		for _, step := range steps(from.Cell) {
-			edge := astar.Edge[pose]{To: pose{step.To, from.Heading}, Cost: step.Cost}
-			if m.adjacent(from.Cell, step.To) {
-				edge.To.Heading = m.heading(from.Cell, step.To)
-			}
-			if degrees := (edge.To.Heading - from.Heading + 360) % 360; from.Heading != 0 && degrees != 0 {
-				edge.Cost += turn(min(degrees, 360-degrees))
-			}
-			if edge.Cost < inf {
-				edges = append(edges, edge)
-			}
-		}
-		return edges
-	}
-}
-
-// poses lists the cells of a model with every heading, and with none.
-func (m model) poses(cells []point) (poses []pose) {
-	for _, p := range cells {
-		poses = append(poses, pose{p, 0})
-		for i := range 9 {
-			if to := p.Add(pt(i%3-1, i/3-1)); m.adjacent(p, to) {
-				poses = append(poses, pose{p, m.heading(p, to)})
-			}
-		}
-	}
-	return poses
-}
 
 var turnCosts = []func(int) float64{
 	func(int) float64 { return 0 },
@@ -60,47 +20,48 @@ var turnCosts = []func(int) float64{
 
 // costAtGoal reads the oracle's costs for a goal, whose heading may be any.
 func costAtGoal(truth map[pose]float64, goal pose) float64 {
-	least := min(costIn(truth, goal), costIn(truth, pose{goal.Cell, 0}))
+	least := min(oracle.CostIn(truth, goal), oracle.CostIn(truth, pose{Cell: goal.Cell, Heading: 0}))
 	for heading := 15; goal.Heading == 0 && heading <= 360; heading += 15 {
-		least = min(least, costIn(truth, pose{goal.Cell, heading}))
+		least = min(least, oracle.CostIn(truth, pose{Cell: goal.Cell, Heading: heading}))
 	}
 	return least
 }
 
 func TestPoses(t *testing.T) {
+	t.Parallel()
 	var searcher astar.Searcher[pose]
 	for seed := range trials(150) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			random := seeded(seed)
-			m := randomModel(random, 2+random.IntN(7), 2+random.IntN(6), pick(random, everyMoves), random.Float64()/5, pick(random, palettes))
-			g, rules, turn := m.grid(), astar.Rules{}, pick(random, turnCosts)
+			m := oracle.RandomModel(random, 2+random.IntN(7), 2+random.IntN(6), pick(random, oracle.EveryMoves), random.Float64()/5, pick(random, palettes))
+			g, rules, turn := m.Grid(), astar.Rules{}, pick(random, turnCosts)
 			for range seed % 3 * 3 {
-				m.linkAtRandom(random, g)
+				m.LinkAtRandom(random, g)
 			}
 			if seed%4 == 0 {
-				rules = m.randomRules(random)
+				rules = m.RandomRules(random)
 			}
-			unit, graph := m.under(rules), must(g.With(rules)).Poses(turn)
-			all, open := unit.poses(unit.cells()), unit.poses(unit.openCells())
+			unit, graph := m.Under(rules), must(g.With(rules)).Poses(turn)
+			all, open := unit.Poses(unit.Cells()), unit.Poses(unit.OpenCells())
 			if len(open) == 0 {
 				return
 			}
-			s := subject[pose]{graph: graph, oracle: unit.poseOracle(turn), starts: slices.DeleteFunc(slices.Clone(open), func(p pose) bool { return p.Heading == 0 }), nodes: all}
+			s := subject[pose]{graph: graph, oracle: unit.PoseOracle(turn), starts: slices.DeleteFunc(slices.Clone(open), func(p pose) bool { return p.Heading == 0 }), nodes: all}
 			s.heuristics = []astar.Heuristic[pose]{astar.MetricOver(astar.Manhattan, func(p pose) (x, y int) { return 9 * p.Cell.X, p.Cell.Y })}
-			s.remoteness = func(n, goal pose) float64 { return m.squaredApart(n.Cell, goal.Cell) }
+			s.remoteness = func(n, goal pose) float64 { return m.SquaredApart(n.Cell, goal.Cell) }
 			for range 8 {
 				s.checkEdges(t, pick(random, open))
 				s.aims = []pose{pick(random, all), pick(random, all)}
 				if s.aims[0].Heading != 0 && s.aims[1].Heading != 0 {
 					s.checkRandomQuery(t, random, &searcher)
 				}
-				checkAnyHeading(t, s, pick(random, open), pose{pick(random, open).Cell, 0})
-				checkAnyHeading(t, s, pose{pick(random, open).Cell, 0}, pick(random, open))
+				checkAnyHeading(t, s, pick(random, open), pose{Cell: pick(random, open).Cell, Heading: 0})
+				checkAnyHeading(t, s, pose{Cell: pick(random, open).Cell, Heading: 0}, pick(random, open))
 			}
 
-			q := astar.FieldQuery[pose]{Origins: []pose{{pick(random, open).Cell, 0}}, Toward: seed%2 == 0}
+			q := astar.FieldQuery[pose]{Origins: []pose{{Cell: pick(random, open).Cell, Heading: 0}}, Toward: seed%2 == 0}
 			field := must((&astar.Searcher[pose]{Graph: graph}).Field(ctx, q))
-			m.set(g, pick(random, m.cells()), 2)
+			m.Set(g, pick(random, m.Cells()), 2)
 			if field.Update(ctx) == nil {
 				fresh := must((&astar.Searcher[pose]{Graph: graph}).Field(ctx, q))
 				for _, p := range all {
@@ -116,12 +77,12 @@ func TestPoses(t *testing.T) {
 // checkAnyHeading asks every call about ends that may leave their headings open.
 func checkAnyHeading(t *testing.T, s subject[pose], start, goal pose) {
 	t.Helper()
-	want, searcher := costAtGoal(s.oracle.distances(start), goal), astar.Searcher[pose]{Graph: s.graph}
+	want, searcher := costAtGoal(s.oracle.Distances(start), goal), astar.Searcher[pose]{Graph: s.graph}
 	costOf := func(path astar.Path[pose], err error) float64 {
 		if err == astar.ErrNoPath {
 			return inf
 		}
-		if ok(err); path.Nodes[0] != start || last(path.Nodes).Cell != goal.Cell || !near(path.Cost, s.oracle.sum(path.Nodes)) {
+		if ok(err); path.Nodes[0] != start || last(path.Nodes).Cell != goal.Cell || !near(path.Cost, s.oracle.Sum(path.Nodes)) {
 			t.Fatalf("%v to %v gives %v", start, goal, path)
 		}
 		return path.Cost
@@ -164,6 +125,7 @@ func checkAnyHeading(t *testing.T, s subject[pose], start, goal pose) {
 }
 
 func TestPosesCases(t *testing.T) {
+	t.Parallel()
 	g, start, goal := parse("S.#/.../..G", astar.Four)
 	from, to := pose{Cell: start}, pose{Cell: goal}
 	if path := must(astar.Search(g.Poses(turnCosts[1]), from, to, nil)); path.Cost != 4.01 || last(path.Nodes).Heading != 90 {
@@ -171,7 +133,7 @@ func TestPosesCases(t *testing.T) {
 	}
 	poses := g.Poses(turnCosts[1])
 	var costs []float64
-	q := astar.Query[pose]{Starts: []pose{from}, Goals: []pose{to, {goal, 180}, {start, 90}}, GoalCosts: []float64{0, 1, 9}}
+	q := astar.Query[pose]{Starts: []pose{from}, Goals: []pose{to, {Cell: goal, Heading: 180}, {Cell: start, Heading: 90}}, GoalCosts: []float64{0, 1, 9}}
 	for path, err := range (&astar.Searcher[pose]{Graph: astar.Dense(poses, 1, func(pose) int { return 0 })}).Nearest(ctx, q) {
 		costs = append(costs, must(path, err).Cost)
 	}
@@ -179,8 +141,8 @@ func TestPosesCases(t *testing.T) {
 		t.Errorf("the goals cost %v", costs)
 	}
 	wantError(t, (&astar.Searcher[pose]{Graph: poses}).CheckHeuristic(ctx, from, pose{Cell: pt(2, 0)}), astar.ErrBlocked, "goal")
-	wantError(t, errorOf(astar.Search(poses, pose{start, 45}, to, nil)), astar.ErrOutOfBounds, "start (0,0)", "heading 45")
-	wantError(t, errorOf(astar.Search(poses, from, pose{goal, -90}, nil)), astar.ErrOutOfBounds, "goal (2,2)", "heading -90")
+	wantError(t, errorOf(astar.Search(poses, pose{Cell: start, Heading: 45}, to, nil)), astar.ErrOutOfBounds, "start (0,0)", "heading 45")
+	wantError(t, errorOf(astar.Search(poses, from, pose{Cell: goal, Heading: -90}, nil)), astar.ErrOutOfBounds, "goal (2,2)", "heading -90")
 	wantError(t, errorOf(astar.Search(poses, from, pose{Cell: pt(2, 0)}, nil)), astar.ErrBlocked, "goal (2,0)")
 	wantError(t, errorOf(astar.Search(poses, from, pose{Cell: pt(9, 0)}, nil)), astar.ErrOutOfBounds, "goal (9,0)")
 	wantError(t, errorOf(astar.Search(g.Poses(nil), from, to, nil)), nil, "turn", "nil")
@@ -190,13 +152,14 @@ func TestPosesCases(t *testing.T) {
 		wantError(t, errorOf(astar.Search(poses, from, to, nil)), astar.ErrInvalidCost, "turn of 90 degrees", fmt.Sprint(bad))
 		wantError(t, errorOf(astar.Search(astar.GraphFunc[pose](poses.AppendEdges), from, to, nil)), astar.ErrInvalidCost)
 	}
-	if edges := poses.AppendEdges(nil, pose{start, 45}); edges != nil {
+	if edges := poses.AppendEdges(nil, pose{Cell: start, Heading: 45}); edges != nil {
 		t.Errorf("an impossible heading has the edges %v", edges)
 	}
 }
 
 func TestPosesThatAreOutdoneAreNotExpanded(t *testing.T) {
-	s := astar.Searcher[pose]{Graph: roomsModel(seeded(1), 64, astar.Eight).grid().Poses(turnCosts[1])}
+	t.Parallel()
+	s := astar.Searcher[pose]{Graph: oracle.RoomsModel(seeded(1), 64, astar.Eight).Grid().Poses(turnCosts[1])}
 	fast := must(s.Search(ctx, pose{Cell: pt(2, 2)}, pose{Cell: pt(60, 59)}))
 	s.Plain = true
 	if plain := must(s.Search(ctx, pose{Cell: pt(2, 2)}, pose{Cell: pt(60, 59)})); !near(fast.Cost, plain.Cost) || 2*fast.Expanded > plain.Expanded {

@@ -1,7 +1,8 @@
-package apitest
+package astar_test
 
 import (
 	"bytes"
+	"context"
 	"flag"
 	"fmt"
 	"os"
@@ -10,14 +11,15 @@ import (
 	"testing"
 
 	"github.com/astar/astar"
+	"github.com/astar/astar/internal/oracle"
 )
 
 // benchmarkGrids generates four maps, or reads those in the folder $ASTAR_MAPS.
-func benchmarkGrids(b *testing.B) (grids []namedGrid) {
+func benchmarkGrids(b *testing.B) (grids []oracle.NamedGrid) {
 	const moves = astar.Eight
 	folder := os.Getenv("ASTAR_MAPS")
 	if folder == "" {
-		return generatedGrids(128, moves)
+		return oracle.GeneratedGrids(128, moves)
 	}
 	entries, err := os.ReadDir(folder)
 	if err != nil {
@@ -32,7 +34,7 @@ func benchmarkGrids(b *testing.B) (grids []namedGrid) {
 		if err != nil {
 			b.Fatalf("%s: %v", entry.Name(), err)
 		}
-		grids = append(grids, namedGrid{strings.TrimSuffix(entry.Name(), extension), g})
+		grids = append(grids, oracle.NamedGrid{Name: strings.TrimSuffix(entry.Name(), extension), Grid: g})
 	}
 	if grids == nil {
 		b.Fatalf("ASTAR_MAPS: no .map files in %s", folder)
@@ -41,10 +43,11 @@ func benchmarkGrids(b *testing.B) (grids []namedGrid) {
 }
 
 // benchmarkQueries cycles through queries; one operation is one search.
-func benchmarkQueries(b *testing.B, s *astar.Searcher[point], queries [][2]point) {
+func benchmarkQueries(b *testing.B, s *astar.Searcher[astar.Point], queries [][2]astar.Point) {
 	if len(queries) == 0 {
 		b.Skip("no two cells of this map connect")
 	}
+	ctx := context.Background()
 	expanded := 0
 	for _, q := range queries {
 		expanded += must(s.Search(ctx, q[0], q[1])).Expanded
@@ -59,37 +62,46 @@ func benchmarkQueries(b *testing.B, s *astar.Searcher[point], queries [][2]point
 // BenchmarkHeuristics searches node by node, so that only the heuristic differs.
 func BenchmarkHeuristics(b *testing.B) {
 	for _, g := range benchmarkGrids(b) {
-		queries := reachablePairs(seeded(1), g.grid, 20)
-		run := func(name string, h astar.Heuristic[point]) {
-			b.Run(fmt.Sprintf("map=%s/h=%s", g.name, name), func(b *testing.B) {
-				benchmarkQueries(b, &astar.Searcher[point]{Graph: g.grid, Heuristic: h, Plain: true}, queries)
+		queries := oracle.ReachablePairs(oracle.Seeded(1), g.Grid, 20)
+		run := func(name string, h astar.Heuristic[astar.Point]) {
+			b.Run(fmt.Sprintf("map=%s/h=%s", g.Name, name), func(b *testing.B) {
+				benchmarkQueries(b, &astar.Searcher[astar.Point]{Graph: g.Grid, Heuristic: h, Plain: true}, queries)
 			})
 		}
 		for _, h := range []astar.Metric{astar.Zero, astar.Manhattan, astar.Chebyshev, astar.Euclidean, astar.Octile} {
 			run(h.String(), h)
 		}
-		run("Landmarks", must(g.grid.Landmarks(ctx, astar.LandmarkOptions{})))
+		run("Landmarks", must(g.Grid.Landmarks(b.Context(), astar.LandmarkOptions{})))
 	}
 }
 
 // BenchmarkEngines keeps the heuristic, and varies how the same map is searched.
 func BenchmarkEngines(b *testing.B) {
 	for _, g := range benchmarkGrids(b) {
-		queries := reachablePairs(seeded(1), g.grid, 20)
-		run := func(name string, graph astar.Graph[point], plain bool) {
-			b.Run(fmt.Sprintf("map=%s/engine=%s", g.name, name), func(b *testing.B) {
+		queries := oracle.ReachablePairs(oracle.Seeded(1), g.Grid, 20)
+		run := func(name string, graph astar.Graph[astar.Point], plain bool) {
+			b.Run(fmt.Sprintf("map=%s/engine=%s", g.Name, name), func(b *testing.B) {
 				b.ReportAllocs()
-				benchmarkQueries(b, &astar.Searcher[point]{Graph: graph, Heuristic: astar.Octile, Plain: plain}, queries)
+				benchmarkQueries(b, &astar.Searcher[astar.Point]{Graph: graph, Heuristic: astar.Octile, Plain: plain}, queries)
 			})
 		}
-		run("GraphFunc", astar.GraphFunc[point](g.grid.AppendEdges), false)
-		run("Plain", g.grid, true)
-		run("default", g.grid, false)
+		run("GraphFunc", astar.GraphFunc[astar.Point](g.Grid.AppendEdges), false)
+		run("Plain", g.Grid, true)
+		run("default", g.Grid, false)
 	}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
 }
 
 // TestMain shortens the default -benchtime, so that a benchmark takes seconds.
 func TestMain(m *testing.M) {
-	ok(flag.Set("test.benchtime", "200ms"))
+	if err := flag.Set("test.benchtime", "200ms"); err != nil {
+		panic(err)
+	}
 	m.Run()
 }
