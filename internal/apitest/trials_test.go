@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"testing"
+
+	"github.com/astar/astar/internal/oracle"
 )
 
 var raceDetector = func() bool {
@@ -33,5 +35,6 @@ func trials(count int) int {
 	if brief() {
 		return max(count/10, 1)
 	}
-	return (count + 3) / 4 // rounded up, so that a small count keeps its cases
+	// Many tests take the kinds of moves in turn, and a default run must meet each.
+	return max(count/4, min(count, len(oracle.EveryMoves)))
 }

@@ -17,20 +17,54 @@ func (f EdgesFunc[N]) AppendEdges(dst []astar.Edge[N], from N) []astar.Edge[N] {
 // Distances is the Bellman–Ford method: no heap, no heuristic, no tolerance.
 func (f EdgesFunc[N]) Distances(starts ...N) map[N]float64 { return f.DistancesFrom(starts, nil) }
 
+// DistancesFrom is Distances with a cost for each start, or nil for none.
 func (f EdgesFunc[N]) DistancesFrom(starts []N, costs []float64) map[N]float64 {
-	best, queue, queued := map[N]float64{}, slices.Clone(starts), map[N]bool{}
+	// A node may be visited many times, so its edges are asked for and looked up once.
+	type label struct {
+		node   N
+		cost   float64
+		queued bool
+		edges  []astar.Edge[*label]
+	}
+	labels := map[N]*label{}
+	labelOf := func(n N) *label {
+		l := labels[n]
+		if l == nil {
+			l = &label{node: n, cost: inf}
+			labels[n] = l
+		}
+		return l
+	}
+	var queue []*label
 	for _, n := range starts {
-		best[n] = LeastAt(n, starts, costs)
+		start := labelOf(n)
+		start.cost = LeastAt(n, starts, costs)
+		queue = append(queue, start)
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
 		from := queue[0]
-		queued[from] = false
-		for _, e := range f(from) {
-			if d := best[from] + e.Cost; d < CostIn(best, e.To) {
-				if best[e.To] = d; !queued[e.To] {
-					queue, queued[e.To] = append(queue, e.To), true
+		from.queued = false
+		if from.edges == nil {
+			edges := f(from.node)
+			from.edges = make([]astar.Edge[*label], len(edges))
+			for i, e := range edges {
+				from.edges[i] = astar.Edge[*label]{To: labelOf(e.To), Cost: e.Cost}
+			}
+		}
+		for _, e := range from.edges {
+			if cost := from.cost + e.Cost; cost < e.To.cost {
+				e.To.cost = cost
+				if !e.To.queued {
+					e.To.queued = true
+					queue = append(queue, e.To)
 				}
 			}
+		}
+	}
+	best := make(map[N]float64, len(labels))
+	for n, l := range labels {
+		if l.cost < inf || slices.Contains(starts, n) {
+			best[n] = l.cost
 		}
 	}
 	return best

@@ -34,7 +34,8 @@ func (m Model) Cost(p point) float64 {
 	return m.Costs[p.Y][p.X]
 }
 
-func (m Model) Cells() (cells []point) {
+func (m Model) Cells() []point {
+	cells := make([]point, 0, len(m.Costs)*len(m.Costs[0]))
 	for y, row := range m.Costs {
 		for x := range row {
 			cells = append(cells, pt(x, y))
