@@ -10,6 +10,7 @@ import (
 // EdgesFunc describes a graph to the oracle, which shares no code with the package.
 type EdgesFunc[N comparable] func(from N) []astar.Edge[N]
 
+// AppendEdges makes f a graph that the library can search.
 func (f EdgesFunc[N]) AppendEdges(dst []astar.Edge[N], from N) []astar.Edge[N] {
 	return append(dst, f(from)...)
 }
@@ -70,6 +71,7 @@ func (f EdgesFunc[N]) DistancesFrom(starts []N, costs []float64) map[N]float64 {
 	return best
 }
 
+// Reversed turns round the edges that leave nodes.
 func (f EdgesFunc[N]) Reversed(nodes []N) EdgesFunc[N] {
 	incoming := map[N][]astar.Edge[N]{}
 	for _, from := range nodes {
@@ -94,6 +96,7 @@ func (f EdgesFunc[N]) Sum(nodes []N) (total float64) {
 	return total
 }
 
+// CostIn returns the cost of n, or +Inf if it has none.
 func CostIn[N comparable](costs map[N]float64, n N) float64 {
 	if cost, ok := costs[n]; ok {
 		return cost
@@ -101,10 +104,13 @@ func CostIn[N comparable](costs map[N]float64, n N) float64 {
 	return inf
 }
 
+// EdgesOf asks a graph for its own edges.
 func EdgesOf[N comparable](g astar.Graph[N]) EdgesFunc[N] {
 	return func(from N) []astar.Edge[N] { return g.AppendEdges(nil, from) }
 }
 
+// LeastAt returns the least of the costs given for n among nodes, or +Inf if it is not
+// among them. Nil costs are all 0.
 func LeastAt[N comparable](n N, nodes []N, costs []float64) float64 {
 	least := inf
 	for i, other := range nodes {

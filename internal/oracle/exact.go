@@ -2,7 +2,7 @@ package oracle
 
 import "math/big"
 
-// ExactSum is sum with no rounding.
+// ExactSum is Sum with no rounding.
 func (f EdgesFunc[N]) ExactSum(nodes []N) *big.Float {
 	total := new(big.Float).SetPrec(256)
 	for i := 1; i < len(nodes); i++ {
@@ -11,7 +11,7 @@ func (f EdgesFunc[N]) ExactSum(nodes []N) *big.Float {
 	return total
 }
 
-// ExactDistances is distances with no rounding.
+// ExactDistances is Distances with no rounding.
 func (f EdgesFunc[N]) ExactDistances(start N) map[N]*big.Float {
 	best := map[N]*big.Float{start: new(big.Float).SetPrec(256)}
 	for queue := []N{start}; len(queue) > 0; queue = queue[1:] {

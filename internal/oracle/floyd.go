@@ -4,6 +4,7 @@ import (
 	"github.com/astar/astar"
 )
 
+// FloydWarshall returns the distances between all cells of a 4×4 grid, numbered row by row.
 func FloydWarshall(edges [16][]astar.Edge[point]) (d [16][16]float64) {
 	for a := range d {
 		for b := range d {

@@ -6,6 +6,7 @@ import (
 	"github.com/astar/astar"
 )
 
+// Near reports whether two costs differ only by rounding.
 func Near(a, b float64) bool { return a == b || math.Abs(a-b) <= 1e-12*min(a, b) }
 
 type (

@@ -33,8 +33,10 @@ func RandomLists(random *rand.Rand) Lists {
 	return g
 }
 
+// Oracle returns the graph as a function, which follows later edits.
 func (g Lists) Oracle() EdgesFunc[int] { return func(n int) []astar.Edge[int] { return g[n] } }
 
+// Nodes lists the nodes in order.
 func (g Lists) Nodes() (nodes []int) {
 	for n := range g {
 		nodes = append(nodes, n)
@@ -42,6 +44,7 @@ func (g Lists) Nodes() (nodes []int) {
 	return nodes
 }
 
+// Network builds the same graph in the library.
 func (g Lists) Network() *astar.Network[int] {
 	network := new(astar.Network[int])
 	for from, edges := range g {

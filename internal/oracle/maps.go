@@ -7,6 +7,7 @@ import (
 	"github.com/astar/astar"
 )
 
+// RandomModel draws each cell from a palette, or makes it a wall with the chance walls.
 func RandomModel(random *rand.Rand, width, height int, moves astar.Moves, walls float64, palette []float64) Model {
 	m := Model{Costs: make([][]float64, height), Moves: moves, Links: map[[2]point]float64{}}
 	for y := range m.Costs {
@@ -92,11 +93,13 @@ func ReachablePairs(random *rand.Rand, g *astar.Grid, count int) (pairs [][2]poi
 	return pairs
 }
 
+// NamedGrid is a map to benchmark on.
 type NamedGrid struct {
 	Name string
 	Grid *astar.Grid
 }
 
+// GeneratedGrids returns open ground, rooms, a maze and scattered walls, the same every time.
 func GeneratedGrids(side int, moves astar.Moves) []NamedGrid {
 	return []NamedGrid{
 		{"open", must(astar.NewGrid(side, side, moves))},

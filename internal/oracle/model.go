@@ -27,6 +27,7 @@ type Model struct {
 	steps EdgesFunc[point] // of a unit, if the model is of a view
 }
 
+// Cost is +Inf for a wall or a cell off the map.
 func (m Model) Cost(p point) float64 {
 	if p.Y < 0 || p.Y >= len(m.Costs) || p.X < 0 || p.X >= len(m.Costs[0]) {
 		return inf
@@ -34,6 +35,7 @@ func (m Model) Cost(p point) float64 {
 	return m.Costs[p.Y][p.X]
 }
 
+// Cells lists every cell, row by row.
 func (m Model) Cells() []point {
 	cells := make([]point, 0, len(m.Costs)*len(m.Costs[0]))
 	for y, row := range m.Costs {
@@ -44,10 +46,12 @@ func (m Model) Cells() []point {
 	return cells
 }
 
+// OpenCells lists the cells that are not walls.
 func (m Model) OpenCells() []point {
 	return slices.DeleteFunc(m.Cells(), func(p point) bool { return m.Cost(p) == inf })
 }
 
+// Hex reports whether the cells are hexagons.
 func (m Model) Hex() bool { return slices.Contains(HexMoves, m.Moves) }
 
 // Centre is where a cell lies, with neighbouring hexagons 1 apart.
@@ -78,6 +82,7 @@ func (m Model) adjacent(a, b point) bool {
 	return d == 1 || d == 2 && m.Moves != astar.Four
 }
 
+// Grid builds the same grid in the library.
 func (m Model) Grid() *astar.Grid {
 	g := must(astar.GridFromMatrix(m.Costs, m.Moves, func(c float64) float64 { return c }))
 	for link, cost := range m.Links {
@@ -86,6 +91,7 @@ func (m Model) Grid() *astar.Grid {
 	return g
 }
 
+// Clone returns a copy that later edits do not touch.
 func (m Model) Clone() Model {
 	m.Costs, m.Links = slices.Clone(m.Costs), maps.Clone(m.Links)
 	for y, row := range m.Costs {

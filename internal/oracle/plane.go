@@ -36,6 +36,7 @@ func (p Plane) pinched(v point) bool {
 	return meet && p.Size == 0 && p.Moves&^astar.UnitDiagonals != astar.EightSqueeze
 }
 
+// Clear reports whether the unit can go straight from a to b.
 func (p Plane) Clear(a, b vec) bool {
 	for y := -1; y <= len(p.Costs); y++ {
 		for x := -1; x <= len(p.Costs[0]); x++ {
@@ -99,6 +100,7 @@ func (p Plane) Shortest(from, to vec) float64 {
 	}
 }
 
+// RandomVec draws a position, often on the side or corner of a cell.
 func (m Model) RandomVec(random *rand.Rand) vec {
 	grain := Pick(random, []int{1, 1, 2, 4, 10})
 	along := func(cells int) float64 { return float64(random.IntN(cells*grain+1)) / float64(grain) }

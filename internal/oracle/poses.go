@@ -13,6 +13,7 @@ func (m Model) heading(from, to point) int {
 	return (int(math.Round(math.Atan2(bx-ax, ay-by)*180/math.Pi))+359)%360 + 1
 }
 
+// PoseOracle gives the steps between poses, where turn prices a turn in degrees.
 func (m Model) PoseOracle(turn func(int) float64) EdgesFunc[pose] {
 	steps := m.Oracle()
 	return func(from pose) (edges []astar.Edge[pose]) {

@@ -85,6 +85,7 @@ func (m Model) Under(rules astar.Rules) Model {
 	return unit
 }
 
+// OneCellRules draws rules for a unit that covers one cell.
 func (m Model) OneCellRules(random *rand.Rand) astar.Rules {
 	rules := m.RandomRules(random)
 	rules.Size = min(rules.Size, 1)
@@ -92,6 +93,7 @@ func (m Model) OneCellRules(random *rand.Rand) astar.Rules {
 	return rules
 }
 
+// RandomRules draws rules of every kind that suit the model.
 func (m Model) RandomRules(random *rand.Rand) (rules astar.Rules) {
 	if period := Pick(random, []int{0, 3, 5, 11, 47, 199}); period > 0 {
 		rules.Fixed, rules.Cost = random.IntN(2) == 0, func(p point, cost float64) float64 {

@@ -28,6 +28,7 @@ func (m Model) ordinary(from, to point, entered float64) float64 {
 	return float64(math.Sqrt(m.SquaredApart(from, to)) * entered)
 }
 
+// Diagonal reports whether two squares touch only at a corner.
 func (m Model) Diagonal(from, to point) bool { return !m.Hex() && m.SquaredApart(from, to) == 2 }
 
 // cornerToll returns what the edges on the two ways round a diagonal's corner add
@@ -53,8 +54,10 @@ func (m Model) cornerToll(from, to point, cuts bool, open func(point) bool) (tol
 	return toll
 }
 
+// CutsCorners reports whether a diagonal may pass a wall.
 func (m Model) CutsCorners() bool { return m.Moves&^astar.UnitDiagonals > astar.Eight }
 
+// Edges lists the steps and portals that leave a cell.
 func (m Model) Edges(from point) []astar.Edge[point] {
 	if m.steps != nil {
 		return m.steps(from)
