@@ -21,18 +21,18 @@ import (
 var pinnedDigests = map[string]string{
 	"all cheapest":          "f07452143bb492a5",
 	"alternatives":          "c4a8fcf91d4849cf",
-	"any angle":             "73b95690425ccadf",
-	"bodies":                "388544f01e8db11b",
+	"any angle":             "35e4bbd3bfffee73",
+	"bodies":                "99f9b74c2d0d1a40",
 	"both ends":             "20f6f966a80f5c78",
 	"cells":                 "ea8ba811f2b7f49f",
 	"deepen":                "c99cda7e7ffac0da",
 	"dense":                 "97d1ebe2ed6ed26c",
-	"edges":                 "429cfd876766ee29",
+	"edges":                 "bd6d3335a398d4d5",
 	"edited":                "889d547f2235057b",
 	"field":                 "33cc9625bd778e43",
 	"fleet":                 "9350e25f412fc913",
-	"grid landmarks":        "2bd6c47328b507c9",
-	"jump":                  "b429fc2a93596ec1",
+	"grid landmarks":        "b4aad3d12be34f83",
+	"jump":                  "dfd5439616acaca8",
 	"matrix":                "8efde226c14b4eef",
 	"nearest":               "1aab4bcff32561a1",
 	"network":               "d7d3649621f605e7",
@@ -47,7 +47,7 @@ var pinnedDigests = map[string]string{
 	"straighten":            "24989df703b2c470",
 	"timed":                 "ea6cd112282f82b1",
 	"updated field":         "0bccf3c0564c88ab",
-	"view":                  "ad8ba68fc41ef502",
+	"view":                  "49114168862a3d72",
 }
 
 type digests map[string]hash.Hash

@@ -201,22 +201,6 @@ func (e *jumpEngine) reach(tree *search.Tree, id int32, arrival grid.Direction, 
 	tree.Relax(id, e.from, there, e.space.Estimate(id))
 }
 
-// passThrough records a sweep's path to a cell, so that others can stop there. It
-// returns false if the path is no better than one already known.
-func (e *jumpEngine) passThrough(tree *search.Tree, id int32, d grid.Direction, cost float64, length int) bool {
-	there := num.Label{G: e.here.G + cost, Tag: uint8(d)}
-	if tree.TiesByLength {
-		there = then(e.here, d, cost, length)
-		if !tree.ImprovesOrShortens(id, there) {
-			return false
-		}
-	}
-	if !tree.Goals.Has(id) {
-		tree.PassThrough(id, e.from, there)
-	}
-	return true
-}
-
 // stepsInto returns the range of steps that bring a coordinate from low up to high.
 func stepsInto(at, step, low, high int) (first, last int) {
 	if step > 0 {
@@ -274,7 +258,6 @@ func (e *jumpEngine) takeBranches(tree *search.Tree, d grid.Direction, cost floa
 	// A dull cell has no jump point on either branch, and the sweep goes on.
 	telling := packed(d, sweepBits) | packed(a, atJumpPoint) | packed(b, atJumpPoint)
 	dull := packed(d, sweepGoesOn)
-	leavesRecords := d < grid.FirstDiagonal || !e.flat // many nodes share a line there, so it pays to sweep it once
 	for id := e.from + offset; ; id += offset {
 		for taken+1 < limit && pack(&table[id])&telling == dull {
 			taken++
@@ -289,7 +272,7 @@ func (e *jumpEngine) takeBranches(tree *search.Tree, d grid.Direction, cost floa
 		// Stop where another path is as good. Looking costs a cache miss, so it
 		// waits for a cell that has a branch to queue.
 		if (jumps[a]|jumps[b])&atJumpPoint != 0 {
-			if !e.mightImprove(tree, id, swept) || leavesRecords && !e.passThrough(tree, id, d, swept, walked) {
+			if !e.mightImprove(tree, id, swept) {
 				return taken
 			}
 			if n := jumps[a].steps(); jumps[a]&atJumpPoint != 0 {

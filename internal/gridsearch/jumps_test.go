@@ -5,19 +5,9 @@ import (
 	"math"
 	"testing"
 
-	"github.com/astar/astar/internal/format"
 	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/num"
 )
-
-func TestSweepsLeaveRecords(t *testing.T) {
-	g, start, goal, _ := format.ParseGrid("S.......\n........\n#.#.#.#.\n........\n#######.\nG.......", grid.Four)
-	s := newQuery(t, g).prepared(t, start, goal)
-	s.step(t, 1)
-	if passed := g.Terrain().ID(image.Pt(1, 0)); !s.Tree.IsClosed(passed) {
-		t.Error("a sweep left no record at a cell with a branch")
-	}
-}
 
 func TestAGoalInPlainSightNeedsNoSearch(t *testing.T) {
 	for _, moves := range []grid.Moves{grid.Four, grid.Eight, grid.EightSqueeze | grid.UnitDiagonals} {
