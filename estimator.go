@@ -22,6 +22,7 @@ type estimator[N comparable] struct {
 	estimate  func(N) float64 // of a query with IsGoal
 	goals     []N             // as a heuristic of the user's is shown them
 	goalCosts []float64
+	direct    HeuristicFunc[N] // the heuristic, if it is a function and there is one goal, as is usual
 
 	fitted safeMetric[N]
 	boxes  estimate.GoalBoxes
@@ -59,6 +60,9 @@ func (e *estimator[N]) classify(c *session[N]) (err error) {
 	case isFunction:
 		g.plain.Kind = estimate.ByUser
 		g.heuristic = c.heuristic
+		if len(q.Goals) == 1 && len(q.GoalCosts) == 0 {
+			e.direct = function
+		}
 	default:
 		err = g.identify(c.heuristic, c)
 	}
@@ -83,6 +87,7 @@ func (e *estimator[N]) release() {
 	e.estimate = nil
 	e.goals = nil
 	e.goalCosts = nil
+	e.direct = nil
 }
 
 // aim points the heuristic at the goals. It may be stopped and called again.
@@ -163,6 +168,8 @@ func (e *estimator[N]) refutation(from N, edges []Edge[N]) int32 {
 // ask returns the estimate from n to the nearest goal.
 func (e *estimator[N]) ask(n N) (h float64) {
 	switch g := &e.guide; {
+	case e.direct != nil:
+		return e.checked(n, e.direct(n, e.goals[0]))
 	case e.estimate != nil:
 		return e.checked(n, e.estimate(n))
 	case g.isNetwork:

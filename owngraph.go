@@ -208,6 +208,8 @@ func (g *ownGraph[N]) Expand(tree *search.Tree, id int32) error {
 		var h float64
 		switch {
 		case !s.Guided:
+		case e.direct != nil:
+			h = e.checked(edge.To, e.direct(edge.To, e.goals[0]))
 		case e.request.Unguided:
 			h = e.barrier(edge.To)
 		default:

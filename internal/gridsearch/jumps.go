@@ -50,7 +50,19 @@ const (
 	sweepShare = 1.0 / 8
 )
 
-func (e *jumpEngine) Applies() bool { return e.space.jumpable && e.space.request.IsFirstTry() }
+func (e *jumpEngine) Applies() bool {
+	s := e.space
+	return s.jumpable && s.request.IsFirstTry() && !(s.rulesSteps && s.isShort())
+}
+
+// isShort reports whether a query is so short that trying jumps first would save
+// little, if a rule may well spoil them.
+func (s *Space) isShort() bool {
+	const short = 16 // steps
+	t := s.t
+	r := s.request
+	return len(r.Starts) > 0 && len(r.Goals) > 0 && t.Moves.Distance(t.Point(r.Starts[0].ID), t.Point(r.Goals[0].ID)) <= short
+}
 
 func (e *jumpEngine) Adjust(p *search.Policy) {
 	e.space.adjustTies(p)
