@@ -13,25 +13,24 @@ import (
 // stepCosts knows the cost of the edge into each node from its parent. With whole numbers
 // that is the difference of their g, so nothing is stored until a difference would be wrong.
 type stepCosts struct {
-	needsSteps bool // a path will be read off the tree
-	keepsSteps bool
-	steps      []float64 // by node, if kept
+	needsSteps bool      // a path will be read off the tree
+	steps      []float64 // by node; empty until they are kept
 
 	askedAgain bool
 	repeats    bool // the graph gave the same edge when it was asked again
 }
 
-func (c *stepCosts) resetSteps(needed bool) { *c = stepCosts{needsSteps: needed, steps: c.steps} }
+func (c *stepCosts) resetSteps(needed bool) { *c = stepCosts{needsSteps: needed, steps: c.steps[:0]} }
 
 // MustKeep reports whether KeepStep must be called before a node is relaxed, given what
 // the step costs and how much it raises g.
 func (c *stepCosts) MustKeep(tree *search.Tree, id int32, cost, rise float64) bool {
-	return c.needsSteps && (c.keepsSteps || rise != cost || tree.IsClosed(id))
+	return c.needsSteps && (len(c.steps) > 0 || rise != cost || tree.IsClosed(id))
 }
 
 // stepTo returns the cost of the last step to a node that has a parent.
 func (c *stepCosts) stepTo(tree *search.Tree, id int32) float64 {
-	if c.keepsSteps {
+	if len(c.steps) > 0 {
 		return c.steps[id]
 	}
 	r := &tree.Records[id]
@@ -40,24 +39,24 @@ func (c *stepCosts) stepTo(tree *search.Tree, id int32) float64 {
 
 // KeepStep stores the cost of the last step to a node, before its record is changed.
 func (s *Space) KeepStep(tree *search.Tree, id int32, cost float64) {
-	if !s.keepsSteps {
-		s.keepAllSteps(tree)
-	}
 	if int(id) >= len(s.steps) {
-		s.steps = container.Extend(s.steps, int(id)+1)
-		s.steps = s.steps[:cap(s.steps)]
+		s.coverSteps(tree)
 	}
 	s.steps[id] = cost
 }
 
-func (s *Space) keepAllSteps(tree *search.Tree) {
-	s.steps = container.Extend(s.steps, s.Size())
-	for id := range s.ReachedBy(tree) {
-		if tree.Records[id].Parent != graph.None {
-			s.steps[id] = s.stepTo(tree, id)
+// coverSteps makes room for every node. The first time, it fills in those reached so far.
+func (s *Space) coverSteps(tree *search.Tree) {
+	first := len(s.steps) == 0
+	steps := container.Extend(s.steps, s.Size())
+	if first {
+		for id := range s.ReachedBy(tree) {
+			if tree.Records[id].Parent != graph.None {
+				steps[id] = s.stepTo(tree, id)
+			}
 		}
 	}
-	s.keepsSteps = true
+	s.steps = steps[:cap(steps)]
 }
 
 func (s *Space) Pause(tree *search.Tree) bool {

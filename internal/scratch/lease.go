@@ -13,10 +13,16 @@ import (
 type Lease struct {
 	Busy bool // inside a call, which may reach the user's callbacks
 
-	claimed, pooled atomic.Bool
-	pool            *sync.Pool
-	sizeClass       int
+	state     atomic.Uint32
+	pool      *sync.Pool
+	sizeClass int
 }
+
+// The bits of a state. Memory that is not claimed is always pooled.
+const (
+	claimed = 1 << iota
+	pooled
+)
 
 // A Holder is scratch memory under a lease.
 type Holder interface{ Leased() *Lease }
@@ -27,7 +33,7 @@ func sizeClassOf(size int) int { return bits.Len32(uint32(size)) }
 
 // Reclaim is for the last user. It reports whether the memory is free, and suits a graph of some size.
 func (l *Lease) Reclaim(size int) bool {
-	return l.sizeClass == sizeClassOf(size) && l.claimed.CompareAndSwap(false, true)
+	return l.sizeClass == sizeClassOf(size) && l.state.CompareAndSwap(pooled, pooled|claimed)
 }
 
 // pools holds the idle memory of one type, by size class.
@@ -67,9 +73,8 @@ func Borrow(sample Holder, size int, create func() Holder) Holder {
 			h.Leased().pool = pool
 			h.Leased().sizeClass = class
 		}
-		l := h.Leased()
-		l.pooled.Store(false)
-		if l.claimed.CompareAndSwap(false, true) {
+		before := h.Leased().state.Swap(claimed)
+		if before&claimed == 0 { // or else its last user has it again
 			return h
 		}
 	}
@@ -78,8 +83,8 @@ func Borrow(sample Holder, size int, create func() Holder) Holder {
 // GiveBack ends a claim.
 func GiveBack(h Holder) {
 	l := h.Leased()
-	l.claimed.Store(false)
-	if l.pooled.CompareAndSwap(false, true) {
+	before := l.state.Swap(pooled)
+	if before&pooled == 0 {
 		l.pool.Put(h)
 	}
 }
