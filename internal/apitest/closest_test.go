@@ -1,12 +1,14 @@
 package apitest
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"testing"
 
 	"github.com/astar/astar"
+	"github.com/astar/astar/internal/oracle"
 )
 
 func TestClosestPrefersTheCheaperCell(t *testing.T) {
@@ -58,6 +60,30 @@ func TestClosestOnAClosedStreet(t *testing.T) {
 			if wantError(t, err, astar.ErrNoPath, "Closest"); path.Nodes != nil || must(s.Search(ctx, pt(4, 0), pt(6, 0))).Cost != 2 {
 				t.Errorf("%T with %T: %v", g, s.Heuristic, path)
 			}
+		}
+	}
+}
+
+// A stand-in may prove too dear, and then another must be tried.
+func TestClosestEndsUnderRandomBounds(t *testing.T) {
+	t.Parallel()
+	for seed := range trials(4000) {
+		random := seeded(seed)
+		side := 8 + random.IntN(16)
+		moves := pick(random, []astar.Moves{astar.Four, astar.Eight, astar.HexOddRows})
+		g := oracle.RandomModel(random, side, side, moves, 0.35, []float64{1, 1, 2, 30}).Grid()
+		start, found := g.Nearest(pt(random.IntN(side), random.IntN(side)))
+		if !found {
+			continue
+		}
+		goal := pt(random.IntN(3*side), random.IntN(side))
+		s := astar.Searcher[point]{Graph: g, Closest: true, MaxCost: 5.5 + float64(random.IntN(60))}
+		const ample = 1 << 16
+		got, err := s.Search(endsAfter(ample), start, goal)
+		s.Plain = true
+		want, _ := s.Search(ctx, start, goal)
+		if errors.Is(err, context.DeadlineExceeded) || !near(got.Cost, want.Cost) {
+			t.Fatalf("seed %d: got %v, %v; want %v", seed, got, err, want)
 		}
 	}
 }

@@ -396,3 +396,43 @@ func TestAFieldLetsGoOfWhatItOnceCovered(t *testing.T) {
 	}
 	runtime.KeepAlive(whole)
 }
+
+func TestUpdateSeesAnEdgeThatARuleCloses(t *testing.T) {
+	t.Parallel()
+	for _, toward := range []bool{false, true} {
+		for _, named := range []int{0, 1} {
+			var n astar.Network[int]
+			ok(n.AddTwoWay(0, 1, 1))
+			toll := 0.0
+			s := astar.Searcher[int]{Graph: n.With(func(_ int, cost float64) float64 { return cost + toll })}
+			field := must(s.Field(ctx, astar.FieldQuery[int]{Origins: []int{0}, Toward: toward}))
+			for _, toll = range []float64{inf, 5} {
+				if err := field.Update(ctx, named); err != nil || field.Cost(1) != 1+toll {
+					t.Errorf("toward %v, node %d named: cost %v, %v; want %v", toward, named, field.Cost(1), err, 1+toll)
+				}
+			}
+		}
+	}
+}
+
+// With low thresholds, the view takes several chunks to follow the last edit.
+func TestAnInterruptedUpdateResumesUnderEdits(t *testing.T) {
+	t.Parallel()
+	for asks := range 200 {
+		g := must(astar.NewGrid(8, 8, astar.Four))
+		s := astar.Searcher[point]{Graph: must(g.With(astar.Rules{Margin: 3, MarginCost: 2}))}
+		field := must(s.FieldTo(ctx, inf, pt(3, 3)))
+		ok(g.SetCost(pt(4, 5), 2))
+		_ = field.Update(endsAfter(9))
+		for x := range 8 {
+			ok(g.SetCost(pt(x, 7), 3))
+		}
+		_ = field.Update(endsAfter(asks))
+		ok(g.SetEdge(pt(6, 6), pt(7, 6), 5))
+		err := field.Update(ctx)
+		want := must(s.Search(ctx, pt(7, 7), pt(3, 3))).Cost
+		if err != nil || !near(field.Cost(pt(7, 7)), want) {
+			t.Fatalf("after %d asks: cost %v, %v; want %v", asks, field.Cost(pt(7, 7)), err, want)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package apitest
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"testing"
@@ -164,5 +165,16 @@ func TestPosesThatAreOutdoneAreNotExpanded(t *testing.T) {
 	s.Plain = true
 	if plain := must(s.Search(ctx, pose{Cell: pt(2, 2)}, pose{Cell: pt(60, 59)})); !near(fast.Cost, plain.Cost) || 2*fast.Expanded > plain.Expanded {
 		t.Errorf("cost %v after %d expansions; Plain has %v after %d", fast.Cost, fast.Expanded, plain.Cost, plain.Expanded)
+	}
+}
+
+// A start with no heading counts as having every one, so a way back to its cell is of no use.
+func TestAllAgreesWithCostOnPoses(t *testing.T) {
+	t.Parallel()
+	s := astar.Searcher[pose]{Graph: must(astar.NewGrid(2, 1, astar.Four)).Poses(func(int) float64 { return 1 })}
+	field := must(s.FieldFrom(ctx, inf, pose{}))
+	want := map[pose]float64{{}: 0, {Cell: pt(1, 0), Heading: 90}: 1}
+	if got := maps.Collect(field.All()); !maps.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
