@@ -152,7 +152,6 @@ func (r *fieldRepair) spreadSome(ctx context.Context) error {
 	const slice = 64 // expansions
 	tree := &r.search.Tree
 	tree.Allow(slice + len(r.until))
-	defer tree.Allow(math.MaxInt) // or the next survey would pause
 	switch err := tree.Run(ctx, search.ExpandFunc(r.spread), nil); {
 	case err == task.ErrPaused || err == search.ErrExhausted:
 		return nil
