@@ -52,7 +52,8 @@ func checkAlternatives[N comparable](t *testing.T, g astar.Graph[N], reference o
 		for j := 0; j < len(nodes) && i > 0; j += 1 + len(nodes)/40 {
 			from := reference.Distances(nodes[j])
 			for k := j + 1; k < len(nodes) && reference.Sum(nodes[j:k+1]) < net/10-float64(best*1e-12); k++ {
-				if !near(reference.Sum(nodes[j:k+1]), from[nodes[k]]) {
+				// A detour may be lost in the rounding of the whole route's cost.
+				if stretch := reference.Sum(nodes[j : k+1]); !near(stretch, from[nodes[k]]) && stretch-from[nodes[k]] > float64(path.Cost*1e-14) {
 					t.Fatalf("%v makes a detour from %v to %v", path, nodes[j], nodes[k])
 				}
 			}
