@@ -106,10 +106,12 @@ func (s *Searcher[N]) keepField(ctx context.Context, q FieldQuery[N]) (*Field[N]
 
 // buildField builds a field that may be read until its graph is edited.
 func (s *Searcher[N]) buildField(ctx context.Context, q FieldQuery[N]) (*Field[N], error) {
-	c, until, err := s.beginField(ctx, q)
-	if c != nil {
-		defer s.release()
+	c, err := s.acquireForField(ctx, q)
+	if err != nil {
+		return nil, err
 	}
+	defer s.release()
+	until, err := beginField(c, q)
 	if err != nil {
 		return nil, err
 	}
@@ -125,37 +127,33 @@ func (s *Searcher[N]) buildField(ctx context.Context, q FieldQuery[N]) (*Field[N
 	return f, nil
 }
 
-// beginField sets up a search with no goal, and numbers the nodes that it stops at. The
-// caller must release any session that it returns, even with an error.
-func (s *Searcher[N]) beginField(ctx context.Context, q FieldQuery[N]) (c *session[N], until []graph.End, err error) {
-	call := ""
+func (s *Searcher[N]) acquireForField(ctx context.Context, q FieldQuery[N]) (*session[N], error) {
 	if q.Toward {
-		call = "FieldTo"
+		return s.acquireFor(ctx, "FieldTo")
 	}
-	c, err = s.acquireFor(ctx, call)
-	if err != nil {
-		return nil, nil, err
-	}
+	return s.acquireFor(ctx, "")
+}
+
+// beginField checks a query and begins its search. It returns the nodes at which the field stops.
+func beginField[N comparable](c *session[N], q FieldQuery[N]) (until []graph.End, err error) {
 	c.query = Query[N]{Starts: q.Origins, StartCosts: q.OriginCosts}
 	c.core.Bound = q.MaxCost
 	c.core.Backward = q.Toward
 	switch {
 	case !(q.MaxCost >= 0):
-		err = fmt.Errorf("astar: the bound of a field is %v; it must be 0 or more", q.MaxCost)
+		return nil, fmt.Errorf("astar: the bound of a field is %v; it must be 0 or more", q.MaxCost)
 	case len(q.Origins) == 0:
-		err = errors.New("astar: the field has no " + c.core.StartRole() + "s")
+		return nil, errors.New("astar: the field has no " + c.core.StartRole() + "s")
 	case q.Toward && !c.isReversible():
-		err = errors.New("astar: FieldTo needs a Grid, a Network or a Reversible graph")
-	default:
-		err = checkEndCosts("OriginCosts", q.OriginCosts, q.Origins)
+		return nil, errors.New("astar: FieldTo needs a Grid, a Network or a Reversible graph")
 	}
-	if err == nil {
-		err = c.begin()
+	if err := checkEndCosts("OriginCosts", q.OriginCosts, q.Origins); err != nil {
+		return nil, err
 	}
-	if err == nil {
-		until, err = c.locateAll(nil, q.Until, nil, "node")
+	if err := c.begin(); err != nil {
+		return nil, err
 	}
-	return c, until, err
+	return c.locateAll(nil, q.Until, nil, "node")
 }
 
 // find returns the index of the cheapest covered node that counts as being at n, or none.
@@ -329,11 +327,15 @@ func (f *Field[N]) readyUpdate() error {
 }
 
 func (f *Field[N]) beginUpdate() error {
-	c, until, err := f.searcher.beginField(context.Background(), f.query)
-	switch {
-	case c != nil && !c.isReversible():
+	c, err := f.searcher.acquireForField(context.Background(), f.query)
+	if err != nil {
+		return err
+	}
+	if !c.isReversible() {
 		return errors.New("astar: Update needs a graph that can be walked backward: a Grid, a Network or a Reversible one")
-	case err != nil:
+	}
+	until, err := beginField(c, f.query)
+	if err != nil {
 		return err
 	}
 	f.nodes.session = c
