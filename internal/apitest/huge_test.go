@@ -3,6 +3,7 @@ package apitest
 import (
 	"context"
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -73,5 +74,6 @@ func TestHugeFieldOfPoses(t *testing.T) {
 		if cost := must(build(ctx, inf, pose{})).Cost(pose{Cell: pt(side-1, 0)}); cost != side-1 {
 			t.Errorf("cost %v, want %v", cost, side-1)
 		}
+		runtime.GC() // so that each field is judged by itself
 	}
 }

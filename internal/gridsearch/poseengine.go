@@ -117,7 +117,9 @@ func (s *PoseSpace) Expand(tree *search.Tree, id int32) (err error) {
 		return nil
 	}
 	s.arcs, err = s.AppendArcs(s.arcs[:0], id, tree.Backward)
-	tree.Cover(s.Size())
+	if s.Size() > len(tree.Records) {
+		tree.Cover(s.room())
+	}
 	here := tree.LabelOf(id)
 	for _, a := range s.arcs {
 		there := here.Plus(a.Cost)

@@ -131,10 +131,20 @@ func (s *PoseSpace) Release() {
 // firstPose returns the number of the first pose of a cell.
 func (s *PoseSpace) firstPose(cell int32) int32 {
 	if s.blockOf[cell] == 0 {
-		s.blocks = append(s.blocks, poseBlock{cell: cell, cheapest: graph.None})
+		s.blocks = container.Push(s.blocks, poseBlock{cell: cell, cheapest: graph.None})
 		s.blockOf[cell] = int32(len(s.blocks))
 	}
 	return (s.blockOf[cell] - 1) * s.width()
+}
+
+// room returns how many records to make. It doubles up to just what the whole grid
+// needs, as smaller steps would leave more garbage than the records themselves take.
+func (s *PoseSpace) room() int {
+	cells := s.cells.Size()
+	for cells/2 >= len(s.blocks) && cells > 1 {
+		cells /= 2
+	}
+	return cells * len(s.headings)
 }
 
 func (s *PoseSpace) split(id int32) (block *poseBlock, slot int32) {
