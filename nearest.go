@@ -17,20 +17,9 @@ import (
 // an edit ends the list early. The limits and Expanded count the whole search. Weight
 // and Closest do not apply. You may use the Searcher for other calls inside the loop.
 func (s *Searcher[N]) Nearest(ctx context.Context, q Query[N]) iter.Seq2[Path[N], error] {
-	settings := s.twin()
-	return func(yield func(Path[N], error) bool) {
-		own := settings
-		c, err := own.acquireFor(ctx, "")
-		if err == nil {
-			defer own.release()
-			err = c.translateQuery(q)
-		}
-		if err != nil {
-			yield(Path[N]{}, err)
-			return
-		}
-		paths.EachNearest(ctx, &c.core, func(found search.Result, err error) bool { return yield(c.pathOf(found, err)) })
-	}
+	return listPaths(ctx, s, "", q, func(c *session[N], yield func(search.Result, error) bool) {
+		paths.EachNearest(ctx, &c.core, yield)
+	})
 }
 
 // Matrix returns a distance matrix: row i holds the cost of the cheapest path from

@@ -28,21 +28,30 @@ import (
 // The next best paths mostly differ by a few steps. For routes that a person would
 // call different, use [Searcher.Alternatives].
 func (s *Searcher[N]) Paths(ctx context.Context, start, goal N) iter.Seq2[Path[N], error] {
+	q := Query[N]{Starts: []N{start}, Goals: []N{goal}}
+	return listPaths(ctx, s, "Paths", q, func(c *session[N], yield func(search.Result, error) bool) {
+		measure := func(maxExpanded int) func(id int32) float64 { return measureBack(ctx, c, maxExpanded) }
+		paths.EachShortest(ctx, &c.core, measure, yield)
+	})
+}
+
+// listPaths makes a sequence of the paths that a driver yields. Each loop over it has a
+// session of its own, under the settings as they are now. The call is as for acquireFor.
+func listPaths[N comparable](ctx context.Context, s *Searcher[N], call string, q Query[N],
+	drive func(c *session[N], yield func(search.Result, error) bool)) iter.Seq2[Path[N], error] {
 	settings := s.twin()
 	return func(yield func(Path[N], error) bool) {
 		own := settings
-		c, err := own.acquireFor(ctx, "Paths")
+		c, err := own.acquireFor(ctx, call)
 		if err == nil {
 			defer own.release()
-			c.setPair(start, goal)
-			err = c.translate()
+			err = c.translateQuery(q)
 		}
 		if err != nil {
 			yield(Path[N]{}, err)
 			return
 		}
-		measure := func(maxExpanded int) func(id int32) float64 { return measureBack(ctx, c, maxExpanded) }
-		paths.EachShortest(ctx, &c.core, measure, func(found search.Result, err error) bool { return yield(c.pathOf(found, err)) })
+		drive(c, func(found search.Result, err error) bool { return yield(c.pathOf(found, err)) })
 	}
 }
 
