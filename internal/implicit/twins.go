@@ -79,15 +79,14 @@ func (s *Space) CheckFrontier(ctx context.Context, tree *search.Tree, unexpanded
 		return nil
 	}
 	isProved := func(id int32) bool { return tree.IsClosed(id) && id != unexpanded }
-	stepTo := func(id int32) float64 { return tree.Records[id].G - tree.Records[tree.Records[id].Parent].G }
 	proved := num.Inf
 	for id := range s.ReachedBy(tree) {
 		if isProved(id) && tree.Records[id].Parent != graph.None {
-			proved = min(proved, stepTo(id))
+			proved = min(proved, s.stepTo(tree, id))
 		}
 	}
 	for id := range s.ReachedBy(tree) {
-		if isProved(id) || tree.Records[id].Parent == graph.None || proved < num.Inf && stepTo(id) <= proved && id != unexpanded {
+		if isProved(id) || tree.Records[id].Parent == graph.None || proved < num.Inf && s.stepTo(tree, id) <= proved && id != unexpanded {
 			continue
 		}
 		back := noWayBack
