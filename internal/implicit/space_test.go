@@ -1,15 +1,12 @@
 package implicit
 
 import (
-	"errors"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"github.com/astar/astar/internal/estimate"
-	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
-	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/search/searchtest"
 )
@@ -93,14 +90,8 @@ func TestPathsAreCheapest(t *testing.T) {
 	for round := range 40 {
 		g := searchtest.Random(random, 30, 70, 9)
 		s := searchOf(g, Kind{Reversible: round%2 == 0})
-		for goal, want := range g.Distances(0) {
-			path, err := searchtest.Find(t.Context(), s, 0, int32(goal), estimate.ByDefault)
-			if want == num.Inf && errors.Is(err, fault.ErrNoPath) {
-				continue
-			}
-			if err != nil || path.Cost != want || g.Walk(path.IDs, 0, int32(goal)) != want {
-				t.Fatalf("round %d, to %d: %v, %v; want cost %v", round, goal, path, err, want)
-			}
+		if err := searchtest.CheckCheapest(t.Context(), s, g); err != nil {
+			t.Fatalf("round %d, %v", round, err)
 		}
 	}
 }

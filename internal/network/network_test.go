@@ -1,13 +1,9 @@
 package network
 
 import (
-	"errors"
 	"math/rand/v2"
 	"testing"
 
-	"github.com/astar/astar/internal/estimate"
-	"github.com/astar/astar/internal/fault"
-	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/search/searchtest"
 )
@@ -30,14 +26,8 @@ func TestEveryMeansFindsTheCheapestPath(t *testing.T) {
 			}
 			s, _ = searchOf(&n)
 		}
-		for goal, want := range g.Distances(0) {
-			path, err := searchtest.Find(t.Context(), s, 0, int32(goal), estimate.ByDefault)
-			if want == num.Inf && errors.Is(err, fault.ErrNoPath) {
-				continue
-			}
-			if err != nil || path.Cost != want || g.Walk(path.IDs, 0, int32(goal)) != want {
-				t.Fatalf("round %d, to %d: %v, %v; want cost %v", round, goal, path, err, want)
-			}
+		if err := searchtest.CheckCheapest(t.Context(), s, g); err != nil {
+			t.Fatalf("round %d, %v", round, err)
 		}
 	}
 }

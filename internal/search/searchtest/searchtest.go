@@ -4,10 +4,12 @@ package searchtest
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/astar/astar/internal/estimate"
+	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
@@ -53,6 +55,21 @@ func Find(ctx context.Context, s *search.Search, start, goal int32, kind estimat
 		return search.Result{}, err
 	}
 	return s.Finish(ctx)
+}
+
+// CheckCheapest searches from node 0 to every node of a graph. It returns an error for the
+// first path that is not valid and cheapest.
+func CheckCheapest(ctx context.Context, s *search.Search, g Graph) error {
+	for goal, want := range g.Distances(0) {
+		path, err := Find(ctx, s, 0, int32(goal), estimate.ByDefault)
+		if want == num.Inf && errors.Is(err, fault.ErrNoPath) {
+			continue
+		}
+		if err != nil || path.Cost != want || g.Walk(path.IDs, 0, int32(goal)) != want {
+			return fmt.Errorf("to %d: %v, %v; want cost %v", goal, path, err, want)
+		}
+	}
+	return nil
 }
 
 // An Option changes a request.
