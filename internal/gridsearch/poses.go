@@ -25,7 +25,7 @@ type PoseSpace struct {
 	engineList  []search.Engine
 
 	headings []int       // by slot in a block
-	slots    [2][8]int32 // by Moves.shift and direction
+	slots    [2][8]int32 // by Moves.Shift and direction
 	turns    [9][9]float64
 	// By the slots of two poses on one cell: how much dearer the second must be for
 	// the first to do as well wherever they go next.

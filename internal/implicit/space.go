@@ -12,7 +12,7 @@ import (
 
 // implicitNodes is the part of a search of the user's graph that must know its nodes.
 type implicitNodes interface {
-	// expand is RelaxAll, for edges whose ends have still to be numbered.
+	// Expand is RelaxAll, for edges whose ends have still to be numbered.
 	search.Expander
 	Size() int
 	// Numbered returns the number of the node that was the i-th to get one, or none.

@@ -25,7 +25,7 @@ func (a *Aim) Bind(n *Network) {
 
 // Repair brings any hierarchy up to date. It may be stopped and called again.
 func (a *Aim) Repair(c task.Checkpoint) error {
-	_, err := a.network.ExactHierarchy(c)
+	_, err := a.network.exactHierarchy(c)
 	return err
 }
 
@@ -33,7 +33,7 @@ func (a *Aim) Repair(c task.Checkpoint) error {
 // It may be stopped and called again.
 func (a *Aim) Aim(c task.Checkpoint, goals []graph.End) error {
 	n := a.network
-	h, err := n.ExactHierarchy(c)
+	h, err := n.exactHierarchy(c)
 	if err != nil || h == nil {
 		return err
 	}

@@ -77,8 +77,8 @@ func (n *Network) PrepareInOrder(c task.Checkpoint, order []int32) error {
 	return h.Update(task.Checkpoint{})
 }
 
-// ExactHierarchy returns the hierarchy, up to date, or nil if there is none or its sums may overflow.
-func (n *Network) ExactHierarchy(c task.Checkpoint) (*cch.Hierarchy, error) {
+// exactHierarchy returns the hierarchy, up to date, or nil if there is none or its sums may overflow.
+func (n *Network) exactHierarchy(c task.Checkpoint) (*cch.Hierarchy, error) {
 	if n.Prepared == nil || n.SumsMayOverflow() {
 		return nil, nil
 	}
@@ -90,7 +90,7 @@ func (n *Network) Estimate(from, goal int32) float64 {
 	if from == graph.None || goal == graph.None || from == goal {
 		return 0
 	}
-	h, _ := n.ExactHierarchy(task.Checkpoint{}) // which cannot fail
+	h, _ := n.exactHierarchy(task.Checkpoint{}) // which cannot fail
 	switch {
 	case h == nil:
 		return 0
