@@ -98,7 +98,7 @@ func TestRoute(t *testing.T) {
 
 func TestPictureOfHeuristicsIsCurrent(t *testing.T) {
 	made := filepath.Join(t.TempDir(), "made.png")
-	if err := run([]string{"-moves", "eight", "-heuristic", "all", "-png", made, "../../testdata/yard.txt"}, new(strings.Builder)); err != nil {
+	if err := run([]string{"-moves", "eight", "-heuristic", "all", "-png", made, "testdata/yard.txt"}, new(strings.Builder)); err != nil {
 		t.Fatal(err)
 	}
 	if !reflect.DeepEqual(decodeFile(t, made, png.Decode), decodeFile(t, "../../docs/heuristics.png", png.Decode)) {
@@ -108,7 +108,7 @@ func TestPictureOfHeuristicsIsCurrent(t *testing.T) {
 
 func TestFleetAnimationIsCurrent(t *testing.T) {
 	made := filepath.Join(t.TempDir(), "made.gif")
-	if err := run([]string{"-fleet", "24", "-rounds", "200", "-gif", made, "../../testdata/depot.scen"}, new(strings.Builder)); err != nil {
+	if err := run([]string{"-fleet", "24", "-rounds", "200", "-gif", made, "testdata/depot.scen"}, new(strings.Builder)); err != nil {
 		t.Fatal(err)
 	}
 	if !reflect.DeepEqual(decodeFile(t, made, gif.DecodeAll), decodeFile(t, "../../docs/fleet.gif", gif.DecodeAll)) {

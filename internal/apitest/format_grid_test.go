@@ -64,7 +64,7 @@ func goldenGrid() *astar.Grid {
 // Every later release must still load this file.
 func TestGoldenGrid(t *testing.T) {
 	t.Parallel()
-	file := must(os.ReadFile(root + "testdata/grid-v1.bin"))
+	file := must(os.ReadFile("testdata/grid-v1.bin"))
 	g := must(loadSaved(file))
 	if path := must(astar.Search(g, pt(0, 0), pt(7, 2), nil)); !near(path.Cost, 6.1) || g.Cost(pt(4, 1)) != 2.5 || g.Draw(nil) != goldenGrid().Draw(nil) {
 		t.Errorf("the path is %v on\n%s", path, g.Draw(nil))

@@ -27,7 +27,7 @@ func goldenNetwork() *astar.Network[string] {
 // Every later release must still load this file.
 func TestGoldenPreparation(t *testing.T) {
 	t.Parallel()
-	n, file := goldenNetwork(), must(os.ReadFile(root+"testdata/prepared-v1.bin"))
+	n, file := goldenNetwork(), must(os.ReadFile("testdata/prepared-v1.bin"))
 	stream := bytes.NewReader(append(slices.Clone(file), "more"...))
 	ok(n.ReadPrepared(stream))
 	wantError(t, errorOf(astar.Search(n, "A", "C", nil)), astar.ErrNoPath)
