@@ -27,6 +27,7 @@ type hashLayout struct {
 	// The lowest bits of the first two words are not mixed, but pick one of the 16
 	// slots in a cache line. Neighbours on a map or a line then lie side by side.
 	local [2]uint64
+	mixed [2]uint64 // the rest of those two words
 }
 
 var hashLayouts sync.Map // by reflect.Type
@@ -44,8 +45,7 @@ func hashLayoutOf(t reflect.Type) *hashLayout {
 		if t.Size() >= 16 {
 			layout.local = [2]uint64{layout.masks[0] & 3, layout.masks[1] & 3}
 		}
-		layout.masks[0] &^= layout.local[0]
-		layout.masks[1] &^= layout.local[1]
+		layout.mixed = [2]uint64{layout.masks[0] &^ layout.local[0], layout.masks[1] &^ layout.local[1]}
 	}
 	hashLayouts.Store(t, layout)
 	return layout
@@ -105,18 +105,16 @@ func HashAll[N, T comparable](t *Table[N], items []T, hashes []uint32) {
 		}
 		return
 	}
-	firstMask, secondMask := layout.masks[0], layout.masks[1]
-	firstLocal, secondLocal := layout.local[0], layout.local[1]
-	firstKey, secondKey := hashKeys[0], hashKeys[1]
+	// The masks and keys stay in memory, as there are not enough registers for them.
 	for i := range items {
 		n := (*N)(unsafe.Pointer(&items[i]))
-		b := unsafe.Slice((*byte)(unsafe.Pointer(n)), unsafe.Sizeof(*n))
+		b := (*[1 << 30]byte)(unsafe.Pointer(n))[:unsafe.Sizeof(*n):unsafe.Sizeof(*n)]
 		first, second := wordAt(b, 0), wordAt(b, 8)
-		high, low := bits.Mul64(first&firstMask^firstKey, second&secondMask^secondKey)
+		high, low := bits.Mul64(first&layout.mixed[0]^hashKeys[0], second&layout.mixed[1]^hashKeys[1])
 		for at := 16; at < len(b); at += 16 {
 			masks := (*[2]uint64)(layout.masks[at/8:])
-			high, low = bits.Mul64(wordAt(b, at)&masks[0]^firstKey, wordAt(b, at+8)&masks[1]^high^low)
+			high, low = bits.Mul64(wordAt(b, at)&masks[0]^hashKeys[0], wordAt(b, at+8)&masks[1]^high^low)
 		}
-		hashes[i] = uint32((high^low)*num.GoldenRatio>>32) ^ uint32(first&firstLocal|second&secondLocal<<2)
+		hashes[i] = uint32((high^low)*num.GoldenRatio>>32) ^ uint32(first&layout.local[0]+second&layout.local[1]*4)
 	}
 }

@@ -39,4 +39,6 @@ func Sum(costs []float64) (total float64) {
 const GoldenRatio = 0x9e3779b97f4a7c15
 
 // IsUsual reports in one comparison that a cost is not +Inf, NaN, negative or -0.
-func IsUsual(cost float64) bool { return uint64(OrderedBits(cost)) < uint64(OrderedBits(Inf)) }
+func IsUsual(cost float64) bool { return uint64(OrderedBits(cost)) < infiniteBits }
+
+const infiniteBits = 0x7ff << MantissaBits
