@@ -37,10 +37,10 @@
 //
 // A Grid or Network scales any Metric until it is admissible, so a poor choice is
 // slower but never wrong. [Euclidean] fits movement at any angle, as on roads.
-// [MetricOver] applies a metric to nodes of your own, and [GreatCircle] to latitudes
-// and longitudes. [Landmarks] need no coordinates, and beat any metric on a graph whose
-// costs seldom fall. Write your own with [HeuristicFunc], and test it with
-// [Searcher.CheckHeuristic].
+// [MetricOver] applies a metric to nodes of your own, [MetricOver3] in three dimensions,
+// and [GreatCircle] to latitudes and longitudes. [Landmarks] need no coordinates, and
+// beat any metric on a graph whose costs seldom fall. Write your own with
+// [HeuristicFunc], and test it with [Searcher.CheckHeuristic].
 //
 // # Beyond one search
 //

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
@@ -24,8 +25,9 @@ type estimator[N comparable] struct {
 	goalCosts []float64
 	direct    HeuristicFunc[N] // the heuristic, if it is a function and there is one goal, as is usual
 
-	fitted safeMetric[N]
-	boxes  estimate.GoalBoxes
+	fitted    safeMetric[N]
+	boxes     estimate.GoalBoxes
+	positions []geom.Position // of the ends of the edges that were last checked against it
 
 	// A network or landmarks are aimed at all the goals at once, by their own numbers.
 	numbered  []graph.End
@@ -152,17 +154,31 @@ func (e *estimator[N]) checkedPosition(n N) geom.Position {
 }
 
 // refutation returns the index of an edge that costs less than the scaled metric says it must, or none.
+// An invalid position is left for the estimate to refuse.
 func (e *estimator[N]) refutation(from N, edges []Edge[N]) int32 {
 	m := &e.fitted
 	here := m.positionOf(from)
-	for i, edge := range edges {
-		least := m.scale * m.metric.Between(here, m.positionOf(edge.To))
+	e.positions = container.Extend(e.positions, len(edges))
+	for i := range edges {
+		edge := &edges[i]
+		there := m.positionOf(edge.To)
+		e.positions[i] = there
+		least := m.scale * m.metric.Span(here.GapTo(there))
 		tooCheap := least > edge.Cost && edge.Cost >= 0 && num.Above(num.Shave(least), math.Abs(edge.Cost))
-		if tooCheap && (m.isPortal == nil || !m.isPortal(from, edge.To, edge.Cost)) {
+		if tooCheap && there.Valid() && (m.isPortal == nil || !m.isPortal(from, edge.To, edge.Cost)) {
 			return int32(i)
 		}
 	}
 	return graph.None
+}
+
+// measure is ask for a metric alone, and a node whose position is known.
+func (e *estimator[N]) measure(n N, p geom.Position) float64 {
+	if !p.Valid() {
+		p = e.checkedPosition(n)
+	}
+	h, _ := e.boxes.Estimate(p)
+	return h
 }
 
 // ask returns the estimate from n to the nearest goal.

@@ -9,6 +9,7 @@ import (
 	"image/color"
 	"log"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -497,6 +498,127 @@ func ExampleMetricOver() {
 	path, _ := astar.Search(hops, stones[0], stones[3], distance)
 	fmt.Printf("%v %.2f\n", path.Nodes, path.Cost)
 	// Output: [{0 0} {4 -2} {6 0}] 7.30
+}
+
+// A building is a stack of floor plans. A step up or down needs stairs at both ends.
+func ExampleMetricOver3_floorsAndStairs() {
+	floors := [][]string{
+		{"...#.", ".#.#.", "..^#^"},
+		{".....", ".###.", "..^#^"},
+	}
+	type place struct{ x, y, floor int }
+	tile := func(p place) byte {
+		if p.floor < 0 || p.floor >= len(floors) || p.y < 0 || p.y >= 3 || p.x < 0 || p.x >= 5 {
+			return '#'
+		}
+		return floors[p.floor][p.y][p.x]
+	}
+	const storey = 3 // the height of a floor, and so the cost of a flight of stairs
+	building := astar.GraphFunc[place](func(dst []astar.Edge[place], p place) []astar.Edge[place] {
+		for _, to := range []place{{p.x + 1, p.y, p.floor}, {p.x - 1, p.y, p.floor}, {p.x, p.y + 1, p.floor}, {p.x, p.y - 1, p.floor}} {
+			if tile(to) != '#' {
+				dst = append(dst, astar.Edge[place]{To: to, Cost: 1})
+			}
+		}
+		for _, to := range []place{{p.x, p.y, p.floor + 1}, {p.x, p.y, p.floor - 1}} {
+			if tile(p) == '^' && tile(to) == '^' {
+				dst = append(dst, astar.Edge[place]{To: to, Cost: storey})
+			}
+		}
+		return dst
+	})
+	distance := astar.MetricOver3(astar.Manhattan, func(p place) (x, y, z int) { return p.x, p.y, storey * p.floor })
+
+	path, err := astar.Search(building, place{0, 0, 0}, place{4, 0, 0}, distance)
+	fmt.Println(path.Cost, err)
+	for i, to := range path.Nodes[1:] {
+		if from := path.Nodes[i]; from.floor != to.floor {
+			fmt.Println("stairs from", from, "to", to)
+		}
+	}
+	// Output:
+	// 22 <nil>
+	// stairs from {2 2 0} to {2 2 1}
+	// stairs from {4 2 1} to {4 2 0}
+}
+
+// A world with no edges is made a chunk at a time, as the search first looks at each.
+// As it is Undirected, a goal that is walled in gives ErrNoPath. Otherwise the search
+// would spread until MaxNodes stopped it.
+func ExampleUndirected_endlessChunks() {
+	const shift = 4 // chunks of 16×16; unlike / and %, >> and & suit negative coordinates
+	type chunk [1 << shift][1 << shift]bool
+	chunks := map[astar.Point]*chunk{}
+	wall := func(p astar.Point) *bool {
+		key := astar.Pt(p.X>>shift, p.Y>>shift)
+		c := chunks[key]
+		if c == nil {
+			// The seed is the chunk's place, so the world is the same in any order of visits.
+			random := rand.New(rand.NewPCG(uint64(key.X), uint64(key.Y)))
+			c = new(chunk)
+			for range 40 {
+				c[random.Uint64()%16][random.Uint64()%16] = true
+			}
+			chunks[key] = c
+		}
+		return &c[p.Y&(1<<shift-1)][p.X&(1<<shift-1)]
+	}
+	steps := []astar.Point{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}}
+	world := astar.GraphFunc[astar.Point](func(dst []astar.Edge[astar.Point], from astar.Point) []astar.Edge[astar.Point] {
+		for _, step := range steps {
+			if to := from.Add(step); !*wall(from) && !*wall(to) {
+				dst = append(dst, astar.Edge[astar.Point]{To: to, Cost: 1})
+			}
+		}
+		return dst
+	})
+	s := astar.Searcher[astar.Point]{Graph: astar.Undirected(world), Heuristic: astar.Manhattan, MaxNodes: 100_000}
+	start := astar.Pt(-40, -3)
+	goal := astar.Pt(61, 25)
+	path, err := s.Search(context.Background(), start, goal)
+	fmt.Println(path.Cost, err)
+
+	for _, step := range steps {
+		*wall(goal.Add(step)) = true
+	}
+	_, err = s.Search(context.Background(), start, goal)
+	fmt.Println(err)
+	// Output:
+	// 129 <nil>
+	// astar: no path
+}
+
+// A unit has 4 movement points a turn, and loses those that it cannot spend. The cost so
+// far says how many are left, so the node need be no more than the place.
+func ExampleTimedFunc_movementPoints() {
+	const pointsPerTurn = 4
+	// By the hills is cheaper on paper, but a point is lost on each.
+	wall := math.Inf(1)
+	grid, _ := astar.GridFromMatrix([][]float64{
+		{1, 3, 3, 3, 3, 3, 3, 1},
+		{2, wall, wall, wall, wall, wall, wall, 1},
+		{1, wall, wall, wall, wall, wall, wall, 1},
+		{1, 2, 2, 2, 2, 2, 2, 1},
+	}, astar.Four, func(cost float64) float64 { return cost })
+	turns := astar.TimedFunc[astar.Point](func(dst []astar.Edge[astar.Point], from astar.Point, spent float64) []astar.Edge[astar.Point] {
+		left := pointsPerTurn - math.Mod(spent, pointsPerTurn)
+		first := len(dst)
+		dst = grid.AppendEdges(dst, from)
+		for i := first; i < len(dst); i++ {
+			if dst[i].Cost > pointsPerTurn {
+				dst[i].Cost = math.Inf(1)
+			} else if dst[i].Cost > left {
+				dst[i].Cost += left // wait for the next turn
+			}
+		}
+		return dst
+	})
+	path, err := astar.Search(turns, astar.Pt(0, 0), astar.Pt(7, 0), grid)
+	fmt.Println(path.Nodes)
+	fmt.Println(math.Ceil(path.Cost/pointsPerTurn), "turns", err)
+	// Output:
+	// [(0,0) (0,1) (0,2) (0,3) (1,3) (2,3) (3,3) (4,3) (5,3) (6,3) (7,3) (7,2) (7,1) (7,0)]
+	// 5 turns <nil>
 }
 
 func ExampleDense() {

@@ -27,6 +27,7 @@ type Edge[N comparable] struct {
 // and offer each node once. Elsewhere it must give the same edges each time:
 //
 //   - A search from both ends, of a [Reversible] graph, asks again along its path.
+//   - A long search of an [Undirected] graph looks back from its goals, and asks again if they seem sealed in.
 //   - A [TimedFunc] is asked again along a path that has become earlier since it was expanded.
 //   - Resume and Nearest ask about one node again when they first return to the caller.
 //     If its edges are the same, they ask again along a path, to see that it has not changed.
@@ -95,8 +96,9 @@ func (TimedFunc[N]) isTimed() {}
 
 // Reversible is a [Graph] that can also list the edges into a node. With a nil
 // heuristic it gets a bidirectional search, from the start and the goal at once, which
-// may be thousands of times faster. [Searcher.FieldTo] and [Searcher.Fleet] need a
-// graph of your own to be Reversible.
+// may be thousands of times faster. With a heuristic, a long search looks back from
+// the goals, and so gives [ErrNoPath] early if they are in a sealed room.
+// [Searcher.FieldTo] and [Searcher.Fleet] need a graph of your own to be Reversible.
 type Reversible[N comparable] interface {
 	Graph[N]
 	// AppendIncoming appends the edges that end at to. The To of each is the node that it

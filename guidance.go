@@ -72,7 +72,7 @@ func (m Metric) describe(g *guidance[Point], _ *session[Point]) error {
 	return nil
 }
 
-func (p *planeMetric[N]) describe(g *guidance[N], _ *session[N]) error {
+func (p *nodeMetric[N]) describe(g *guidance[N], _ *session[N]) error {
 	if p.metric.Valid() {
 		g.useMetric(p.metric, p.key, p.positionOf)
 	}
@@ -203,6 +203,9 @@ func invalidPosition(name string, p geom.Position, m geom.Metric) error {
 	if m == geom.Spatial {
 		return fmt.Errorf("%w: %v has latitude %v and longitude %v; a latitude must be within ±90°",
 			ErrInvalidCost, name, p.X, p.Y)
+	}
+	if p.Z != 0 {
+		return fmt.Errorf("%w: the position of %v is (%v, %v, %v)", ErrInvalidCost, name, p.X, p.Y, p.Z)
 	}
 	return fmt.Errorf("%w: the position of %v is (%v, %v)", ErrInvalidCost, name, p.X, p.Y)
 }

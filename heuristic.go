@@ -27,7 +27,8 @@ type HeuristicFunc[N comparable] func(from, goal N) float64
 // Estimate calls f.
 func (f HeuristicFunc[N]) Estimate(from, goal N) float64 { return f(from, goal) }
 
-// Metric is a distance in the plane, and a [Heuristic] over points.
+// Metric is a distance in the plane, and a [Heuristic] over points. [MetricOver3] gives
+// its form in three dimensions.
 //
 // A search on a [Grid] or [Network] scales the metric by the largest factor at which
 // it is still admissible there. So every Metric gives a cheapest path, and they differ
@@ -70,7 +71,7 @@ func (m Metric) Estimate(from, goal Point) float64 {
 // result rather than make one for each search. A [Grid] uses m over its own
 // cells instead. On a graph of your own it is checked like any [Metric].
 func MetricOver[N comparable, C constraints.Integer | constraints.Float](m Metric, xy func(N) (x, y C)) Heuristic[N] {
-	return &planeMetric[N]{geom.Metric(m), container.NewSerial(), func(n N) geom.Position {
+	return &nodeMetric[N]{geom.Metric(m), container.NewSerial(), func(n N) geom.Position {
 		if xy == nil {
 			return geom.Position{X: math.NaN(), Y: math.NaN()}
 		}
@@ -79,16 +80,30 @@ func MetricOver[N comparable, C constraints.Integer | constraints.Float](m Metri
 	}}
 }
 
-// A planeMetric is what MetricOver returns.
-type planeMetric[N comparable] struct {
+// MetricOver3 is [MetricOver] in three dimensions, for voxels, floors and flight. It is
+// scaled and checked in the same way.
+//
+// Manhattan is then exact for 6 moves, and Chebyshev for 26 moves that all cost 1.
+// Octile is exact for 26 moves of length 1, √2 and √3.
+func MetricOver3[N comparable, C constraints.Integer | constraints.Float](m Metric, xyz func(N) (x, y, z C)) Heuristic[N] {
+	return &nodeMetric[N]{geom.Metric(m), container.NewSerial(), func(n N) geom.Position {
+		if xyz == nil {
+			return geom.Position{X: math.NaN(), Y: math.NaN(), Z: math.NaN()}
+		}
+		x, y, z := xyz(n)
+		return geom.Position{X: float64(x), Y: float64(y), Z: float64(z)}
+	}}
+}
+
+// A nodeMetric is what MetricOver and MetricOver3 return.
+type nodeMetric[N comparable] struct {
 	metric     geom.Metric
 	key        container.Serial
 	positionOf func(N) geom.Position
 }
 
-func (p *planeMetric[N]) Estimate(from, goal N) float64 {
-	a, b := p.positionOf(from), p.positionOf(goal)
-	return p.metric.Length(a.X-b.X, a.Y-b.Y)
+func (p *nodeMetric[N]) Estimate(from, goal N) float64 {
+	return p.metric.Length(p.positionOf(from), p.positionOf(goal))
 }
 
 // GreatCircle returns the distance in metres over a sphere the size of the

@@ -12,7 +12,7 @@ import (
 )
 
 // This file is the part of a search of the user's graph that must know its nodes: numbering
-// them, and the loop over their edges.
+// them, and the loops over their edges.
 
 // ownGraph numbers nodes by hashing, or by the index of a Dense graph.
 type ownGraph[N comparable] struct {
@@ -21,11 +21,15 @@ type ownGraph[N comparable] struct {
 	graph     Graph[N]
 	back      Reversible[N] // the same, if it is one
 	timed     TimedFunc[N]  // likewise
+	function  GraphFunc[N]  // likewise, or what Undirected wraps
 	dense     *dense[N]
 
 	table   nodetable.Table[N]
 	claims  []claim[N] // by index, when dense
 	claimed []int32    // the indices taken
+
+	descent descent[N]
+	behind  nodetable.Table[N] // the nodes that are known to lead to a goal, nearest first
 
 	edges  []Edge[N] // always empty: room for the graph to append to
 	hashes []uint32
@@ -47,19 +51,19 @@ func (g *ownGraph[N]) bind(c *session[N], d *dense[N]) (nodeSource[N], search.Sp
 	}
 	g.timed, _ = g.graph.(TimedFunc[N])
 	g.back = nil
-	_, isFunc := g.graph.(GraphFunc[N])
+	g.function, _ = g.graph.(GraphFunc[N])
 	undirected := false
-	if !isFunc { // which spares most searches these tests
+	if g.function == nil { // which spares most searches these tests
 		g.back, _ = g.graph.(Reversible[N])
-		_, undirected = unwrap(g.graph)
+		var inner Graph[N]
+		inner, undirected = unwrap(g.graph)
+		g.function, _ = inner.(GraphFunc[N])
 	}
 	g.dense = d
 	g.room = 0
 	g.space.Bind(&c.core.Request, g, implicit.Kind{Hashed: d == nil, Timed: g.timed != nil, Reversible: g.back != nil, Undirected: undirected})
 	switch {
 	case d == nil:
-		const usual = 128 // nodes in a short search
-		g.table.MakeRoom(usual)
 	case d.index == nil || d.size() == 0:
 		return g, &g.space, fmt.Errorf("astar: Dense needs an index function and a size from 1 to %d, not %d", graph.MaxCells, d.count)
 	case len(g.claims) < d.count:
@@ -72,8 +76,13 @@ func (g *ownGraph[N]) release() {
 	g.graph = nil
 	g.back = nil
 	g.timed = nil
+	g.function = nil
 	g.dense = nil
 	g.table.Reset()
+	g.descent.release()
+	if len(g.behind.Nodes) > 0 {
+		g.behind.Reset()
+	}
 	for _, id := range g.claimed {
 		g.claims[id] = claim[N]{}
 	}
@@ -106,7 +115,7 @@ func (g *ownGraph[N]) nodes(ids []int32) []N {
 func (g *ownGraph[N]) lasting() []N { return nil }
 
 func (g *ownGraph[N]) locate(n N, role string) (int32, error) {
-	if n != n {
+	if holdsNaN(n) {
 		return graph.None, notANode(fmt.Sprint(n), role)
 	}
 	if g.dense == nil {
@@ -124,6 +133,8 @@ func (g *ownGraph[N]) locate(n N, role string) (int32, error) {
 	}
 	return int32(i), nil
 }
+
+func holdsNaN[N comparable](n N) bool { return n != n }
 
 func notANode(name, role string) error {
 	return fmt.Errorf("%w: %s %s holds a NaN, so it equals no node", ErrOutOfBounds, role, name)
@@ -210,6 +221,8 @@ func (g *ownGraph[N]) Expand(tree *search.Tree, id int32) error {
 		case !s.Guided:
 		case e.direct != nil:
 			h = e.checked(edge.To, e.direct(edge.To, e.goals[0]))
+		case s.ChecksMetric:
+			h = e.measure(edge.To, e.positions[i])
 		case e.request.Unguided:
 			h = e.barrier(edge.To)
 		default:
@@ -226,7 +239,8 @@ func (g *ownGraph[N]) Expand(tree *search.Tree, id int32) error {
 
 // grow prepares for so many more nodes.
 func (g *ownGraph[N]) grow(tree *search.Tree, more int) {
-	g.table.MakeRoom(more)
+	const usual = 128 // nodes in a short search
+	g.table.MakeRoom(max(more, usual-len(g.table.Nodes)))
 	g.room = g.table.Room
 	tree.Cover(g.room)
 	if more > len(g.hashes) {
@@ -245,6 +259,10 @@ func invalidEdgeAt[N comparable](at N, e Edge[N], backward bool) error {
 // neither changed nor kept.
 func (g *ownGraph[N]) rawEdges(n N, elapsed float64, backward bool) (edges []Edge[N]) {
 	switch {
+	case g.descent.isReplaying && g.descent.isNext(n) && !backward:
+		edges = g.descent.replay()
+	case g.function != nil:
+		edges = g.function(g.edges, n)
 	case backward:
 		edges = g.back.AppendIncoming(g.edges, n)
 	case g.timed != nil:
@@ -304,4 +322,33 @@ func (g *ownGraph[N]) AppendKnown(dst []graph.Arc, id int32) []graph.Arc {
 
 func (g *ownGraph[N]) EdgeCost(at, other int32, elapsed float64, backward bool) float64 {
 	return cheapestEdge(g.rawEdges(g.Node(at), elapsed, backward), g.Node(other))
+}
+
+func (g *ownGraph[N]) BeginLookBack(goals []graph.End) {
+	g.behind.Reset()
+	for _, goal := range goals {
+		g.behind.Intern(g.Node(goal.ID))
+	}
+}
+
+func (g *ownGraph[N]) LookBackFrom(i int) (known int, valid bool) {
+	for _, edge := range g.rawEdges(g.behind.Nodes[i], 0, true) {
+		if edge.Cost == num.Inf {
+			continue
+		}
+		if !(edge.Cost >= 0) || holdsNaN(edge.To) {
+			return 0, false
+		}
+		g.behind.Intern(edge.To)
+	}
+	return len(g.behind.Nodes), true
+}
+
+func (g *ownGraph[N]) FindLookedBack(i int) int32 { return g.Find(g.behind.Nodes[i]) }
+
+func (g *ownGraph[N]) NumberLookedBack() int {
+	for _, n := range g.behind.Nodes {
+		g.locate(n, "node") // a bad index is for the search to report, if it ever comes there
+	}
+	return max(len(g.table.Nodes), len(g.claimed))
 }

@@ -149,6 +149,11 @@ func (c *session[N]) find(ctx context.Context) (Path[N], error) {
 	if err := c.begin(); err != nil {
 		return Path[N]{}, err
 	}
+	if c.stored == nil && c.own.space.MayDescend() && c.core.MayDescend() {
+		if path, arrived := c.own.descend(ctx, &c.core); arrived {
+			return path, nil
+		}
+	}
 	return c.pathOf(c.core.Finish(ctx))
 }
 

@@ -15,5 +15,10 @@ func (p Position) Along(axis int) float64 { return [3]float64{p.X, p.Y, p.Z}[axi
 
 func (p Position) Plus(q Position) Position { return Position{X: p.X + q.X, Y: p.Y + q.Y} }
 
+// GapTo returns the distance to q along each axis.
+func (p Position) GapTo(q Position) Position {
+	return Position{math.Abs(p.X - q.X), math.Abs(p.Y - q.Y), math.Abs(p.Z - q.Z)}
+}
+
 // Valid reports whether p is small enough that no gap from it overflows.
 func (p Position) Valid() bool { return math.Abs(p.X)+math.Abs(p.Y)+math.Abs(p.Z) < math.MaxFloat64/4 }

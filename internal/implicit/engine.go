@@ -32,9 +32,13 @@ func (s *Space) Adjust(p *search.Policy) {
 func (s *Space) Prepare(_ task.Checkpoint, tree *search.Tree) (search.Expander, error) {
 	s.ChecksTwins = s.kind.Undirected && (tree.Backward || tree.Meets)
 	s.back = noWayBack
+	s.resetLookBack(tree)
 	s.resetSteps(!tree.Meets && s.request.Guide.Kind != estimate.NoGoal)
 	return s.nodes, nil
 }
+
+// MayDescend reports whether the graph and its guide allow a search.Descent.
+func (s *Space) MayDescend() bool { return s.Guided && !s.kind.Timed }
 
 // NoteIdleEdge takes note of an edge that improves nothing. It need be called only if
 // the space checks twins, or the edge is parallel to the last step to its end.
@@ -48,7 +52,7 @@ func (s *Space) NoteIdleEdge(tree *search.Tree, from, to int32, cost float64) {
 
 // FinishExpansion returns any reason to stop.
 func (s *Space) FinishExpansion(tree *search.Tree, id int32) error {
-	if s.ChecksTwins || s.request.Unguided {
+	if s.ChecksTwins || s.request.Unguided || tree.Expanded >= s.lookBackAt {
 		return s.review(tree, id)
 	}
 	return s.request.Invalid
@@ -60,9 +64,12 @@ func (s *Space) review(tree *search.Tree, id int32) error {
 		s.back = noWayBack
 		return s.judge(tree, id, back)
 	}
-	if s.needsGuide(tree) {
+	if s.request.Unguided && s.needsGuide(tree) {
 		s.request.Unguided = false
 		s.Requeue(tree)
+	}
+	if s.request.Invalid == nil && tree.Expanded >= s.lookBackAt {
+		return s.advanceLookBack(tree)
 	}
 	return s.request.Invalid
 }

@@ -26,6 +26,16 @@ type implicitNodes interface {
 	AppendKnown(dst []graph.Arc, id int32) []graph.Arc
 	// EdgeCost returns the least cost among the edges listed at one node for another, or +Inf.
 	EdgeCost(at, other int32, elapsed float64, backward bool) float64
+
+	// A look back lists the nodes that lead to the goals. It gives them no numbers, so that it
+	// cannot change the order in which the search takes ties.
+	BeginLookBack(goals []graph.End)
+	// LookBackFrom adds the nodes with an edge to the i-th, and returns how many there now are.
+	LookBackFrom(i int) (known int, valid bool)
+	// FindLookedBack returns the number that the search has given the i-th, or none.
+	FindLookedBack(i int) int32
+	// NumberLookedBack gives them numbers after all, and returns how many nodes then have one.
+	NumberLookedBack() int
 }
 
 // Kind is what a graph of the user's offers and promises.
@@ -48,6 +58,7 @@ type Space struct {
 	ChecksTwins  bool // the search relies on the graph being undirected
 	back         wayBack
 	stepCosts
+	lookBack
 
 	both       search.BothEnds
 	solverList [1]search.Solver

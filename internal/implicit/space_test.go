@@ -48,6 +48,12 @@ func (n listedNodes) Expand(tree *search.Tree, id int32) error {
 	return n.space.FinishExpansion(tree, id)
 }
 
+// No search here is long enough to look back.
+func (n listedNodes) BeginLookBack([]graph.End)    {}
+func (n listedNodes) LookBackFrom(int) (int, bool) { return 0, false }
+func (n listedNodes) NumberLookedBack() int        { return 0 }
+func (n listedNodes) FindLookedBack(int) int32     { return graph.None }
+
 func searchOf(g searchtest.Graph, kind Kind) *search.Search {
 	s := searchtest.New()
 	space := new(Space)

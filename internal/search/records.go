@@ -76,7 +76,7 @@ func (tree *Tree) depth(node int32) int {
 func (tree *Tree) LabelOf(node int32) num.Label {
 	l := num.StartLabel(tree.Records[node].G)
 	if !tree.Uncarried {
-		l.Carry = math.Float64frombits(uint64(tree.carries[node]) << 32)
+		l.Carry = unpackCarry(tree.carries[node])
 	}
 	if tree.TiesByLength {
 		l.Length = tree.Lengths[node]
@@ -84,13 +84,17 @@ func (tree *Tree) LabelOf(node int32) num.Label {
 	return l
 }
 
+// A tree keeps the high half of each carry.
+func packCarry(carry float64) uint32    { return uint32(math.Float64bits(carry) >> 32) }
+func unpackCarry(packed uint32) float64 { return math.Float64frombits(uint64(packed) << 32) }
+
 // SetLabel makes a node open, under a new path.
 func (tree *Tree) SetLabel(node, parent int32, path num.Label) {
 	r := &tree.Records[node]
 	tree.Reached += num.OneIf(r.mark < tree.Generation)
 	*r = Record{path.G, parent, tree.Generation | uint32(path.Tag)}
 	if !tree.Uncarried {
-		tree.carries[node] = uint32(math.Float64bits(path.Carry) >> 32)
+		tree.carries[node] = packCarry(path.Carry)
 	}
 	if tree.TiesByLength {
 		tree.Lengths[node] = path.Length

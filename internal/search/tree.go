@@ -161,8 +161,10 @@ func (tree *Tree) tieBreak(path num.Label, h Estimate) uint32 {
 	if tree.TiesByLength {
 		return path.Length + h.Length
 	}
-	return uint32(num.OrderedBits(h.Cost) >> 32)
+	return tieOf(h.Cost)
 }
+
+func tieOf(h float64) uint32 { return uint32(num.OrderedBits(h) >> 32) }
 
 func (tree *Tree) mayBeGoal(node int32) bool { return tree.Goals.Has(node) || tree.TestsEvery }
 

@@ -15,16 +15,17 @@ const (
 
 // The length of a search.
 const (
-	FirstLookBack   = usual*2048 + low*4    // expansions before a grid is searched back from the goals
-	LookBackShare   = usual*64 + low*2      // expansions of the main search for each of those
-	LongestRoad     = usual*64 + low*2      // nodes that one expansion follows without queueing
-	LongestSweep    = usual*64 + low*3      // cells that one expansion sweeps
-	LongestJump     = usual*255 + low*4     // steps that a jump counts, so that an edit rewrites few
-	ShallowPath     = usual*96 + low*2      // nodes of a path that are quicker to scan than to hash
-	SmallArea       = usual*4096 + low*16   // nodes that are searched for alternatives that the hierarchy passes over
-	FleetFlood      = usual*(1<<16) + low*8 // nodes that a fleet floods before it asks a search whether a goal is in reach
-	FleetBatch      = usual*256 + low*2     // units that are measured side by side
-	NetworkLookBack = usual*64 + low*2      // expansions of a network between looks back from the goals
+	FirstLookBack   = usual*2048 + low*4     // expansions before a search looks back from the goals
+	LookBackShare   = usual*64 + low*2       // expansions of the main search for each of those
+	LongestDescent  = usual*(1<<16) + low*24 // edges that a descent keeps, in case the loop needs them
+	LongestRoad     = usual*64 + low*2       // nodes that one expansion follows without queueing
+	LongestSweep    = usual*64 + low*3       // cells that one expansion sweeps
+	LongestJump     = usual*255 + low*4      // steps that a jump counts, so that an edit rewrites few
+	ShallowPath     = usual*96 + low*2       // nodes of a path that are quicker to scan than to hash
+	SmallArea       = usual*4096 + low*16    // nodes that are searched for alternatives that the hierarchy passes over
+	FleetFlood      = usual*(1<<16) + low*8  // nodes that a fleet floods before it asks a search whether a goal is in reach
+	FleetBatch      = usual*256 + low*2      // units that are measured side by side
+	NetworkLookBack = usual*64 + low*2       // expansions of a network between looks back from the goals
 )
 
 // The queue and the table.
