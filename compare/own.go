@@ -24,10 +24,12 @@ func (j ownJob[N]) times() []float64 {
 		_, cost := textbook(j.edges, j.h, j.queries[i][0], j.queries[i][1])
 		return cost
 	}}
-	ours := search("astar", j.edges, j.h, j.queries)
+	ours := j.contender("astar")
 	ours.verify(answers(peer, len(j.queries)))
 	return timeQueries(len(j.queries), []contender{peer, ours})
 }
+
+func (j ownJob[N]) contender(name string) contender { return search(name, j.edges, j.h, j.queries) }
 
 // onMaps gives the geometric mean of a job's times over some maps.
 func onMaps(maps []course, times func(course) []float64) []float64 {
@@ -52,11 +54,38 @@ func compareOwnGraphs() {
 	product *= report("Runs on 141×141", runJob().times())
 	product *= report("Fifteen-puzzle", puzzleJob().times())
 	fmt.Printf("%-20s%42.2f\n", "geometric mean", math.Pow(product, 0.25))
+	report("Short ones, in mud", onMaps(suite[4:6], func(c course) []float64 { return muddy(shortJob(c)).times() }))
+	reportSealedRoom()
+}
+
+// muddy makes most steps dearer than the heuristic knows, so that no way is direct.
+func muddy(j ownJob[tile]) ownJob[tile] {
+	edges := j.edges
+	j.edges = func(dst []astar.Edge[tile], from tile) []astar.Edge[tile] {
+		dst = edges(dst, from)
+		for i := range dst {
+			dst[i].Cost += float64((dst[i].To.x+3*dst[i].To.y)%4) / 8
+		}
+		return dst
+	}
+	return j
+}
+
+func reportSealedRoom() {
+	const side = 500
+	goal := astar.Pt(400, 400)
+	grid := must(astar.NewGrid(side, side, astar.Four))
+	for i := range side * side {
+		if p := astar.Pt(i%side, i/side); astar.Eight.Distance(p, goal) == 3 {
+			check(grid.SetCost(p, math.Inf(1)))
+		}
+	}
+	path, err := astar.Search(astar.Undirected(astar.GraphFunc[astar.Point](grid.AppendEdges)), astar.Pt(0, 0), goal, astar.Manhattan)
+	fmt.Printf("A goal in a sealed room: %v after %d expansions\n", err, path.Expanded)
 }
 
 // compareNodeTypes runs two of the suite's maps with other types of node.
 func compareNodeTypes() {
-	type pair [2]int32
 	type padded struct {
 		floor uint8
 		x     int64
@@ -70,10 +99,6 @@ func compareNodeTypes() {
 		printRow(name, "%14.2f", append(times, times[0]/times[1]))
 	}
 	report("struct{x, y int}", func(c course) []float64 { return tileJob(c).times() })
-	report("[2]int32", func(c course) []float64 {
-		return mapJob(c, func(x, y int) pair { return pair{int32(x), int32(y)} },
-			func(n pair) (x, y int) { return int(n[0]), int(n[1]) }).times()
-	})
 	report("With padding", func(c course) []float64 {
 		return mapJob(c, func(x, y int) padded { return padded{1, int64(x), int16(y)} },
 			func(n padded) (x, y int) { return int(n.x), int(n.y) }).times()
@@ -94,6 +119,7 @@ func compareNodeTypes() {
 				return must(strconv.Atoi(left)), must(strconv.Atoi(right))
 			}).times()
 	})
+	compareArrays(maps)
 }
 
 // tileJob is a map behind callbacks written for one type, as a user's would be.
