@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"github.com/astar/astar/internal/estimate"
-	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/search"
@@ -17,11 +16,6 @@ type cellEngine struct {
 	flat     bool    // all open cells cost the same
 	flatCost float64 // and this is it; else 0
 	tieSlack int64   // how much dearer a path may look, in the last place, and still tie
-
-	straightens  bool
-	weighted     bool
-	straightener grid.Straightener
-	anyStep      func(from, to int32) float64 // costOnHexagons
 }
 
 // widestRise bounds the span of f that the queue's ring covers, in cheapest steps.
@@ -49,9 +43,6 @@ func (e *cellEngine) Prepare(_ task.Checkpoint, tree *search.Tree) (search.Expan
 		e.flatCost = costs.Least
 	}
 	e.tieSlack = int64(2 * num.Noise * num.OneIf(tree.TiesByLength))
-	e.weighted = tree.Weight > 1
-	// The user's heuristic may keep the search out of cells that a line would cross.
-	e.straightens = t.Moves.Hex() && r.AllowsShortCuts() && r.Guide.Kind != estimate.ByUser
 	// One step raises f by less than this many cheapest steps.
 	rise := min(2*(costs.Most/t.CheapestStep()+tree.Weight), widestRise)
 	tree.SetBucketsPerCost(search.RingSize / rise / t.CheapestStep())
@@ -197,55 +188,11 @@ func (e *cellEngine) siftFlat(tree *search.Tree, id int32, here num.Label, cost 
 
 func (e *cellEngine) Path(tree *search.Tree, trail []int32) ([]int32, float64, error) {
 	cost := tree.Records[trail[0]].G
-	if e.straightens {
-		return e.straightened(trail, cost)
+	if e.space.straightens() {
+		return e.space.straightened(trail, cost)
 	}
 	for i, id := range trail[1:] {
-		cost += e.costOfStep(trail[i], id, arrivalAt(&tree.Records[id]))
+		cost += e.space.costOfStep(trail[i], id, arrivalAt(&tree.Records[id]))
 	}
 	return trail, cost, nil
-}
-
-// costOfStep returns the cost of a step that the move rule allows.
-func (e *cellEngine) costOfStep(from, to int32, d grid.Direction) float64 {
-	t := e.space.t
-	if d == grid.ByEdge {
-		return graph.CheapestTo(e.space.stepsAt(from), to).Cost
-	}
-	entered := t.Costs[to]
-	if e.space.dynamic {
-		entered = e.space.memo.Cost(to)
-	}
-	if e.space.rulesSteps {
-		return e.space.ruledCost(t.Point(from), t.Point(to), t.StepCost(d, entered))
-	}
-	return t.StepCost(d, entered)
-}
-
-// costOnHexagons returns the cost of any step, or +Inf. With no corners to pass, only
-// edges and the cell entered can bar one.
-func (e *cellEngine) costOnHexagons(from, to int32) float64 {
-	t := e.space.t
-	d := grid.East
-	if t.NearEdge(from) || e.space.sweeps {
-		d = grid.ByEdge
-	} else if !t.IsOpen(to) {
-		return num.Inf
-	}
-	return e.costOfStep(from, to, d)
-}
-
-// straightened is path on hexagons, where so many paths tie that most stray far from the line.
-func (e *cellEngine) straightened(cells []int32, cost float64) ([]int32, float64, error) {
-	if e.anyStep == nil {
-		e.anyStep = e.costOnHexagons
-	}
-	e.straightener.StraightenFound(e.space.t, cells, e.anyStep, e.space.dynamic || e.space.rulesSteps)
-	if e.weighted { // so that a line may cross another part of the path
-		cells = graph.WithoutLoops(cells, &e.space.visited)
-	}
-	for i, id := range cells[1:] {
-		cost += e.costOnHexagons(cells[i], id)
-	}
-	return cells, cost, nil
 }

@@ -14,22 +14,21 @@ import (
 
 // This file fills in the cells between jump points.
 
-// A leg is some steps in one direction.
+// A leg is some steps with one heading, or one step by an edge.
 type leg struct {
-	step      image.Point
-	direction grid.Direction
-	count     int
+	heading heading
+	count   int
+	from    int32
+	shift   int
+	to      int32
 }
 
 // Path fills in the cells between jump points. Its error is ErrFallBack if a rule
 // or the user's heuristic objects to one of them.
 func (e *jumpEngine) Path(tree *search.Tree, trail []int32) ([]int32, float64, error) {
 	e.legs = e.legs[:0]
-	from := e.space.t.Point(trail[0])
-	for _, id := range trail[1:] {
-		to := e.space.t.Point(id)
-		e.addLegs(to.Sub(from), arrivalAt(&tree.Records[id]))
-		from = to
+	for i, id := range trail[1:] {
+		e.addLegs(trail[i], id, arrivalAt(&tree.Records[id]))
 	}
 	startCost := tree.Records[trail[0]].G
 	cells, cost := e.walkLegs(trail[0], startCost)
@@ -37,6 +36,9 @@ func (e *jumpEngine) Path(tree *search.Tree, trail []int32) ([]int32, float64, e
 	barred := func(id int32) bool { return e.space.request.Caller.Barrier(id) == num.Inf }
 	if !e.untouchedByRules(cells) || (e.space.asksUser || e.space.asksBarrier) && slices.ContainsFunc(cells, barred) {
 		return nil, 0, cmp.Or(e.space.fault(), search.ErrFallBack)
+	}
+	if e.space.straightens() {
+		return e.space.straightened(cells, startCost)
 	}
 	if tree.Weight > 1 || e.space.asksUser {
 		// Jumps may cross where an estimate is too high.
@@ -49,17 +51,27 @@ func (e *jumpEngine) Path(tree *search.Tree, trail []int32) ([]int32, float64, e
 }
 
 // addLegs splits the way from one jump point to the next into its sweep and its run.
-func (e *jumpEngine) addLegs(gap image.Point, arrival grid.Direction) {
-	dx, dy := num.Abs(gap.X), num.Abs(gap.Y)
-	leftward, upward := num.OneIf(gap.X < 0), num.OneIf(gap.Y < 0)
-	switch {
-	case arrival == grid.ByEdge:
-		e.legs = append(e.legs, leg{gap, grid.ByEdge, 1})
-	case e.space.t.Moves == grid.Four:
-		e.legs = append(e.legs, leg{grid.Steps[2*leftward], grid.East, dx}, leg{grid.Steps[arrival&7], arrival, dy})
-	default:
-		sweep := grid.Direction(4 + 2*upward + (leftward ^ upward))
-		e.legs = append(e.legs, leg{grid.Steps[sweep&7], sweep, min(dx, dy)}, leg{grid.Steps[arrival&7], arrival, num.Abs(dx - dy)})
+func (e *jumpEngine) addLegs(from, to int32, arrival heading) {
+	if arrival == grid.ByEdge {
+		e.legs = append(e.legs, leg{heading: grid.ByEdge, count: 1, from: from, to: to})
+		return
+	}
+	t := e.space.t
+	l := e.table.lattice
+	a, b := t.Point(from), t.Point(to)
+	shift := t.Moves.Shift(a)
+	steps := t.Moves.Distance(a, b)
+	if arrival.In(l.runs) {
+		if sweep, swept := l.sweepBefore(arrival, l.gap(a, b)); swept > 0 {
+			turn := l.advance(from, shift, sweep, swept)
+			e.legs = append(e.legs, leg{sweep, swept, from, shift, turn})
+			from = turn
+			shift = l.shiftAfter(shift, sweep, swept)
+			steps -= swept
+		}
+	}
+	if steps > 0 {
+		e.legs = append(e.legs, leg{arrival, steps, from, shift, to})
 	}
 }
 
@@ -73,17 +85,19 @@ func (e *jumpEngine) walkLegs(id int32, cost float64) ([]int32, float64) {
 	e.ids = container.Extend(e.ids, count)
 	e.ids[0] = id
 	rest := e.ids[1:]
+	offsets := &e.table.lattice.offsets
 	for _, l := range e.legs {
-		if l.count == 0 {
-			continue
-		}
-		offset := int32(l.step.Y)*t.Stride + int32(l.step.X)
-		each := t.StepCost(l.direction, e.costAt(id+offset))
-		if l.direction == grid.ByEdge {
-			each = graph.CheapestTo(e.settledSteps(id), id+offset).Cost
+		offset, next := offsets[l.shift&1][l.heading&7], offsets[^l.shift&1][l.heading&7]
+		var each float64
+		if l.heading == grid.ByEdge {
+			offset = l.to - id
+			each = graph.CheapestTo(e.settledSteps(id), l.to).Cost
+		} else {
+			each = t.StepCost(l.heading, e.costAt(id+offset))
 		}
 		for i := range rest[:l.count] {
 			id += offset
+			offset, next = next, offset
 			rest[i] = id
 			cost += each
 		}
@@ -108,7 +122,7 @@ func (e *jumpEngine) untouchedByRules(cells []int32) bool {
 		before := p
 		p = t.Point(to)
 		entered := e.costAt(to)
-		diagonal := p.X != before.X && p.Y != before.Y
+		diagonal := p.X != before.X && p.Y != before.Y && !t.Moves.Hex()
 		switch {
 		case e.space.dynamic && e.space.memo.CostFrom(to, p, entered) != entered:
 			return false

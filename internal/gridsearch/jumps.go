@@ -1,9 +1,6 @@
 package gridsearch
 
 import (
-	"image"
-	"math"
-
 	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/grid"
@@ -16,10 +13,10 @@ import (
 // jumpEngine is jump point search: a rule for successors, in the ordinary loop.
 //
 // Of the many equal paths across even ground it follows only those that sweep
-// first and then run straight. A sweep is diagonal, or horizontal on Four. From
-// each cell of a sweep, the jump table gives the end of the two runs that branch
-// off it, and only ends at a jump point are queued. Where costs change, the runs
-// and sweeps are a single step.
+// first and then run straight. A sweep is diagonal, or horizontal on Four; on
+// hexagons, every other heading is one. From each cell of a sweep, the jump table
+// gives the end of the two runs that branch off it, and only ends at a jump point are
+// queued. Where costs change, the runs and sweeps are a single step.
 //
 // It takes no notice of rules that are not Fixed. They only raise costs, so if
 // they leave its path untouched, that path is still the best.
@@ -32,12 +29,13 @@ type jumpEngine struct {
 	perSweep float64 // cells of a sweep for each unit of f
 	lossFrom float64 // the g from which rounding may hide the cheapest cell
 
-	goalArea              image.Rectangle
-	goalColumns, goalRows graph.IDSet
+	goals goalLines
 
 	// The node being expanded.
-	from int32
-	here num.Label
+	from  int32
+	at    place
+	shift int
+	here  num.Label
 
 	legs []leg
 	ids  []int32 // of the path
@@ -103,17 +101,9 @@ func (e *jumpEngine) Prepare(c task.Checkpoint, tree *search.Tree) (search.Expan
 	if tree.TiesByLength {
 		e.doubt = num.TiedBound
 	}
-	e.goalArea = image.Rectangle{}
-	e.goalColumns.Reset()
-	e.goalRows.Reset()
-	for _, goal := range s.request.Goals {
-		p := t.Point(goal.ID)
-		e.goalArea = e.goalArea.Union(grid.CellRect(p))
-		e.goalColumns.Add(int32(p.X))
-		e.goalRows.Add(int32(p.Y))
-	}
 	tree.SetBucketsPerCost(jumpBuckets / t.CheapestStep())
 	e.table = jumpsOf(t)
+	e.goals.reset(t, e.table.lattice, s.request.Goals)
 	return e, e.table.update(c)
 }
 
@@ -125,35 +115,45 @@ func (e *jumpEngine) Expand(tree *search.Tree, id int32) error {
 		e.takeEveryStep(tree)
 		return e.space.finishExpansion(tree)
 	}
+	l := e.table.lattice
+	shift := l.locate(t.Point(id), &e.at)
+	e.shift = shift
 	if t.HasOpenEdge(id) {
-		e.space.relaxSteps(tree, id, e.settledSteps(id))
+		e.takeEdges(tree)
 		return e.space.finishExpansion(tree)
 	}
 	var onward grid.Directions
 	if arrival := arrivalAt(&tree.Records[id]); arrival < grid.AnyDirection {
-		onward = e.table.onwardFrom(id, arrival)
+		onward = e.table.onwardFrom(id, shift, arrival)
 	} else {
-		onward = t.Exits(id)
+		onward = l.headings[shift&1][t.Exits(id)]
 	}
-	p := t.Point(id)
-	area := &e.goalArea
-	inLine := p.X >= area.Min.X && p.X < area.Max.X || p.Y >= area.Min.Y && p.Y < area.Max.Y
-	sweeping := onward & sweeps(t.Moves)
-	for rest := onward &^ sweeping; rest != 0; rest &= rest - 1 {
-		d := grid.FirstOf(rest) & 3
-		cost := e.costAt(id + t.Offsets[d])
-		if j := e.table.cells[id][d]; j&atJumpPoint != 0 {
+	for rest := onward & l.runs; rest != 0; rest &= rest - 1 {
+		run := grid.FirstOf(rest) & 3
+		cost := e.costAt(id + l.offsets[shift&1][run])
+		if j := e.table.cells[id][run]; j&atJumpPoint != 0 {
 			n := j.steps()
-			e.reach(tree, id+int32(n)*t.Offsets[d], d, float64(float64(n)*cost), n*grid.StraightLength)
+			e.reach(tree, l.advance(id, shift, run, n), run, float64(float64(n)*cost), n*grid.StraightLength)
 		}
-		if inLine {
-			e.runToGoals(tree, p, d, 0, 0, cost)
+		if keeps := l.keeps[run]; e.goals.has(keeps, e.at[keeps]) {
+			e.runToGoals(tree, runStart{id, shift, e.at[l.along[run]]}, run, 0, 0, cost)
 		}
 	}
-	for rest := sweeping; rest != 0; rest &= rest - 1 {
-		e.sweep(tree, p, grid.FirstOf(rest))
+	for rest := onward & l.sweeps; rest != 0; rest &= rest - 1 {
+		e.sweep(tree, grid.FirstOf(rest))
 	}
 	return e.space.finishExpansion(tree)
+}
+
+// takeEdges takes every step from a cell whose window does not say what they cost.
+func (e *jumpEngine) takeEdges(tree *search.Tree) {
+	steps := e.settledSteps(e.from)
+	for i, a := range steps {
+		if d := grid.Direction(a.Tag); d < grid.AnyDirection {
+			steps[i].Tag = int32(e.table.lattice.headingOf(e.shift, d))
+		}
+	}
+	e.space.relaxSteps(tree, e.from, steps)
 }
 
 // losesStepsAround reports whether a cell or a neighbour is so cheap that it is lost
@@ -199,7 +199,7 @@ func (e *jumpEngine) mightImprove(tree *search.Tree, id int32, cost float64) boo
 }
 
 // reach offers a cell a path that goes on from the node being expanded.
-func (e *jumpEngine) reach(tree *search.Tree, id int32, arrival grid.Direction, cost float64, length int) {
+func (e *jumpEngine) reach(tree *search.Tree, id int32, arrival heading, cost float64, length int) {
 	if !e.mightImprove(tree, id, cost) {
 		return
 	}
@@ -213,72 +213,61 @@ func (e *jumpEngine) reach(tree *search.Tree, id int32, arrival grid.Direction, 
 	tree.Relax(id, e.from, there, e.space.Estimate(id))
 }
 
-// stepsInto returns the range of steps that bring a coordinate from low up to high.
-func stepsInto(at, step, low, high int) (first, last int) {
-	if step > 0 {
-		return low - at, high - 1 - at
-	}
-	return at - high + 1, at - low
-}
-
-// sweep walks from the node at p in direction d, and takes the branches of each cell.
-func (e *jumpEngine) sweep(tree *search.Tree, p image.Point, d grid.Direction) {
+// sweep walks from the node being expanded, and takes the branches of each cell.
+func (e *jumpEngine) sweep(tree *search.Tree, h heading) {
 	t := e.space.t
-	first := e.from + t.Offsets[d&7]
+	l := e.table.lattice
+	first := e.from + l.offsets[e.shift&1][h&7]
 	cost := e.costAt(first)
-	if e.table.cells[first][d&3]&sweepStops != 0 {
-		e.reach(tree, first, d, t.StepCost(d, cost), int(t.WholeLengths[d&7]))
+	if e.table.cells[first][h&3]&sweepStops != 0 {
+		e.reach(tree, first, h, t.StepCost(h, cost), int(t.WholeLengths[h&7]))
 		return
 	}
-	firstColumn, lastColumn := stepsInto(p.X, grid.Steps[d&7].X, e.goalArea.Min.X, e.goalArea.Max.X)
-	firstRow, lastRow := math.MaxInt, 0
-	if d >= grid.FirstDiagonal {
-		firstRow, lastRow = stepsInto(p.Y, grid.Steps[d&7].Y, e.goalArea.Min.Y, e.goalArea.Max.Y)
-	}
-	limit := min(firstColumn, firstRow, threshold.LongestSweep) // as far as level with the goals
+	// These are the steps at which each branch may be in line with a goal.
+	a, b := l.branches[h&7][0], l.branches[h&7][1]
+	axisA, axisB := l.keeps[a&3], l.keeps[b&3]
+	firstA, lastA := e.goals.stepsInto(axisA, e.at[axisA], l.motion[h&7][axisA])
+	firstB, lastB := e.goals.stepsInto(axisB, e.at[axisB], l.motion[h&7][axisB])
+
+	limit := min(firstA, firstB, threshold.LongestSweep) // as far as level with the goals
 	if limit <= 0 {
 		share := tree.CurrentF() * e.perSweep
 		limit = 2 + int(num.FromOrderedBits(min(num.OrderedBits(share), num.OrderedBits(threshold.LongestSweep))))
 	}
-	swept := e.takeBranches(tree, d, cost, limit)
-
-	// The jump table knows nothing of goals, so look for them where the sweep is in line.
-	upright, level := branches(d)
-	if upright&1 == 0 {
-		upright, level = level, upright
+	swept := e.takeBranches(tree, h, cost, limit)
+	for k := max(firstA, 1); k <= min(lastA, swept); k++ {
+		e.branchToGoals(tree, h, k, a, cost)
 	}
-	for k := max(firstColumn, 1); k <= min(lastColumn, swept); k++ {
-		e.branchToGoals(tree, p, d, k, upright, cost)
-		if d < grid.FirstDiagonal {
-			e.branchToGoals(tree, p, d, k, level, cost)
-		}
-	}
-	for k := max(firstRow, 1); k <= min(lastRow, swept); k++ {
-		e.branchToGoals(tree, p, d, k, level, cost)
+	for k := max(firstB, 1); k <= min(lastB, swept); k++ {
+		e.branchToGoals(tree, h, k, b, cost)
 	}
 }
 
 // takeBranches goes along a sweep over cells of one cost, for at most limit steps,
 // and reaches the jump points on either side. It returns how many cells it did that for.
-func (e *jumpEngine) takeBranches(tree *search.Tree, d grid.Direction, cost float64, limit int) (taken int) {
+func (e *jumpEngine) takeBranches(tree *search.Tree, h heading, cost float64, limit int) (taken int) {
 	t := e.space.t
+	l := e.table.lattice
 	table := e.table.cells
-	offset := t.Offsets[d&7]
-	stepCost, stepLength := t.StepCost(d, cost), int(t.WholeLengths[d&7])
-	a, b := branches(d)
-	a, b = a&3, b&3
+	stepCost, stepLength := t.StepCost(h, cost), int(t.WholeLengths[h&7])
+	a, b := l.branches[h&7][0]&3, l.branches[h&7][1]&3
 	// A dull cell has no jump point on either branch, and the sweep goes on.
-	telling := packed(d, sweepBits) | packed(a, atJumpPoint) | packed(b, atJumpPoint)
-	dull := packed(d, sweepGoesOn)
+	telling := packed(h, sweepBits) | packed(a, atJumpPoint) | packed(b, atJumpPoint)
+	dull := packed(h, sweepGoesOn)
+	// On hexagons the offset may change at every step, and change back at the next.
+	offset := l.offsets[e.shift&1][h&7]
+	change := l.offsets[0][h&7] ^ l.offsets[1][h&7]
 	for id := e.from + offset; ; id += offset {
+		offset ^= change
 		for taken+1 < limit && pack(&table[id])&telling == dull {
 			taken++
 			id += offset
+			offset ^= change
 		}
 		jumps := &table[id]
 		swept, walked := float64(float64(taken+1)*stepCost), (taken+1)*stepLength
-		if jumps[d&3]&sweepStops != 0 || taken+1 == limit && jumps[d&3]&sweepGoesOn != 0 {
-			e.reach(tree, id, d, swept, walked)
+		if jumps[h&3]&sweepStops != 0 || taken+1 == limit && jumps[h&3]&sweepGoesOn != 0 {
+			e.reach(tree, id, h, swept, walked)
 			return taken
 		}
 		// Stop where another path is as good. Looking costs a cache miss, so it
@@ -287,15 +276,16 @@ func (e *jumpEngine) takeBranches(tree *search.Tree, d grid.Direction, cost floa
 			if !e.mightImprove(tree, id, swept) {
 				return taken
 			}
+			shift := l.shiftAfter(e.shift, h, taken+1)
 			if n := jumps[a].steps(); jumps[a]&atJumpPoint != 0 {
-				e.reach(tree, id+int32(n)*t.Offsets[a], a, swept+float64(float64(n)*cost), walked+n*grid.StraightLength)
+				e.reach(tree, l.advance(id, shift, a, n), a, swept+float64(float64(n)*cost), walked+n*grid.StraightLength)
 			}
 			if n := jumps[b].steps(); jumps[b]&atJumpPoint != 0 {
-				e.reach(tree, id+int32(n)*t.Offsets[b], b, swept+float64(float64(n)*cost), walked+n*grid.StraightLength)
+				e.reach(tree, l.advance(id, shift, b, n), b, swept+float64(float64(n)*cost), walked+n*grid.StraightLength)
 			}
 		}
 		taken++
-		if jumps[d&3]&sweepGoesOn == 0 {
+		if jumps[h&3]&sweepGoesOn == 0 {
 			return taken
 		}
 	}
@@ -306,40 +296,4 @@ func pack(j *[4]jump) uint64 {
 	return uint64(j[0]) | uint64(j[1])<<16 | uint64(j[2])<<32 | uint64(j[3])<<48
 }
 
-func packed(d grid.Direction, bits jump) uint64 { return uint64(bits) << (16 * (d & 3)) }
-
-// branchToGoals reaches a goal at step k of a sweep, or on one of its branches.
-func (e *jumpEngine) branchToGoals(tree *search.Tree, p image.Point, d grid.Direction, k int, branch grid.Direction, cost float64) {
-	t := e.space.t
-	swept, walked := float64(float64(k)*t.StepCost(d, cost)), k*int(t.WholeLengths[d])
-	if id := e.from + int32(k)*t.Offsets[d]; tree.Goals.Has(id) {
-		e.reach(tree, id, d, swept, walked)
-	}
-	e.runToGoals(tree, p.Add(grid.Steps[d].Mul(k)), branch, swept, walked, cost)
-}
-
-// runToGoals reaches the first goal, if any, on the run from p.
-func (e *jumpEngine) runToGoals(tree *search.Tree, p image.Point, d grid.Direction, swept float64, walked int, cost float64) {
-	t := e.space.t
-	area := &e.goalArea
-	first, last := stepsInto(p.X, grid.Steps[d].X, area.Min.X, area.Max.X)
-	inLine := e.goalRows.Has(int32(p.Y))
-	if d == grid.South || d == grid.North {
-		first, last = stepsInto(p.Y, grid.Steps[d].Y, area.Min.Y, area.Max.Y)
-		inLine = e.goalColumns.Has(int32(p.X))
-	}
-	if !inLine {
-		return
-	}
-	start := t.ID(p)
-	length := e.table.cells[start][d&3].steps()
-	if length == threshold.LongestJump {
-		length = e.table.runLength(start, d, last)
-	}
-	for n := max(first, 1); n <= min(last, length); n++ {
-		if id := start + int32(n)*t.Offsets[d]; tree.Goals.Has(id) {
-			e.reach(tree, id, d, swept+float64(float64(n)*cost), walked+n*grid.StraightLength)
-			return
-		}
-	}
-}
+func packed(h heading, bits jump) uint64 { return uint64(bits) << (16 * (h & 3)) }

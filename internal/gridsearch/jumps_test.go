@@ -10,7 +10,7 @@ import (
 )
 
 func TestAGoalInPlainSightNeedsNoSearch(t *testing.T) {
-	for _, moves := range []grid.Moves{grid.Four, grid.Eight, grid.EightSqueeze | grid.UnitDiagonals} {
+	for _, moves := range []grid.Moves{grid.Four, grid.Eight, grid.EightSqueeze | grid.UnitDiagonals, grid.HexOddRows, grid.HexEvenColumns} {
 		g := openGrid(30, 30, moves)
 		_ = g.SetCost(image.Pt(29, 29), 5)
 		s := newQuery(t, g)

@@ -22,10 +22,17 @@ func jumpsNow(t *grid.Terrain) [][4]jump {
 // The test of this name in grid compares what the terrain itself derives.
 func TestRepairsMatchARebuild(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	for round := range 60 {
+	for round := range 120 {
 		width, height, moves := 1+random.IntN(70), 1+random.IntN(12), grid.Four+grid.Moves(round%4)
+		if round%8 >= 4 {
+			moves += grid.HexOddRows - grid.Four
+		}
 		g := openGrid(width, height, moves)
-		view, _ := g.With([]grid.Rules{{}, {Size: 3}, {Radius: 1.2}}[round%3])
+		rules := []grid.Rules{{}, {Size: 3}, {Radius: 1.2}}[round%3]
+		if moves.Hex() {
+			rules.Size = 0
+		}
+		view, _ := g.With(rules)
 		for range 40 {
 			for range 1 + random.IntN(5) {
 				_ = g.SetCost(image.Pt(random.IntN(width), random.IntN(height)), []float64{num.Inf, 1, num.Inf, 0.5, 7}[random.IntN(5)])

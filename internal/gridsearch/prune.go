@@ -19,24 +19,8 @@ type window [9]float64
 // windowCentre is the index of the cell itself.
 const windowCentre = 8
 
-// onward holds the directions worth taking from a cell, by direction of arrival.
+// onward holds the headings worth taking from a cell, by the heading of arrival.
 type onward [8]grid.Directions
-
-// sweeps returns the directions of sweeping, which a path takes first where it has a choice.
-func sweeps(moves grid.Moves) grid.Directions {
-	if moves == grid.Four {
-		return grid.East.Bit() | grid.West.Bit()
-	}
-	return grid.Diagonals
-}
-
-// branches returns the two runs that leave each cell of a sweep.
-func branches(d grid.Direction) (grid.Direction, grid.Direction) {
-	if d < grid.FirstDiagonal {
-		return grid.South, grid.North
-	}
-	return d.Sides()
-}
 
 // ring lists the neighbours clockwise. The diagonal ones have odd indexes.
 var ring = [8]grid.Direction{0, 4, 1, 5, 2, 6, 3, 7}
@@ -80,6 +64,17 @@ func (a detour) prunes(through detour, clear, precise float64) bool {
 	return gap > num.Noise && through.cost-a.cost > clear
 }
 
+// margins returns what prunes needs to know of a window.
+func margins(centre float64, neighbours []float64) (clear, precise float64) {
+	costs := num.NoCosts
+	costs.Add(centre)
+	for _, cost := range neighbours {
+		costs.Add(cost)
+	}
+	// Equal sums prove a tie only if no cell is so cheap as to be lost in rounding.
+	return max(centre, costs.LeastPositive) * num.ClearGain, costs.LeastPositive / num.FinestStep
+}
+
 // stepInto returns a detour of one step, into a cell of some cost.
 func stepInto(s *grid.Stepping, d grid.Direction, entered float64) detour {
 	return detour{s.StepCost(d, entered), 2*s.WholeLengths[d&7] + uint32(num.OneIf(d.In(sweeps(s.Moves))))}
@@ -88,10 +83,6 @@ func stepInto(s *grid.Stepping, d grid.Direction, entered float64) detour {
 // prune returns the directions worth taking from the centre of a window. Barred
 // lists, for each cell of the window, the ordinary steps that edges take away.
 func prune(s *grid.Stepping, w *window, barred *[9]grid.Directions) (result onward) {
-	costs := num.NoCosts
-	for _, cost := range w {
-		costs.Add(cost)
-	}
 	var around grid.Directions
 	for d := range grid.Direction(8) {
 		if w[d] < num.Inf {
@@ -100,9 +91,7 @@ func prune(s *grid.Stepping, w *window, barred *[9]grid.Directions) (result onwa
 	}
 	legal := s.Legal[around]
 	exits := legal &^ barred[windowCentre]
-	clear := max(w[windowCentre], costs.LeastPositive) * num.ClearGain
-	// Equal sums prove a tie only if no cell is so cheap as to be lost in rounding.
-	precise := costs.LeastPositive / num.FinestStep
+	clear, precise := margins(w[windowCentre], w[:windowCentre])
 	var outward [8]detour
 	for i, d := range ring {
 		outward[i] = stepInto(s, d, w[d])
@@ -178,21 +167,25 @@ func (r *ringRoad) bestDetours(parent int) (best [8]detour) {
 	return best
 }
 
-// An evenGround holds the pruning of every even window, by its set of open
-// neighbours. The length of diagonals makes no difference to it.
+// An evenGround holds the pruning of every even window, by the headings of its
+// open neighbours. The length of diagonals makes no difference to it.
 type evenGround struct {
 	onward [256]onward
 	sweeps [256][4]jump
 }
 
 // evenGrounds holds one for each move rule, built on first use and shared by all grids.
+// The first serves all hexagons.
 var evenGrounds [grid.EightSqueeze + 1]struct {
 	sync.Once
 	*evenGround
 }
 
 func evenGroundFor(moves grid.Moves) *evenGround {
-	shared := &evenGrounds[moves.Corners()]
+	shared := &evenGrounds[0]
+	if !moves.Hex() {
+		shared = &evenGrounds[moves.Corners()]
+	}
 	shared.Do(func() { shared.evenGround = newEvenGround(moves) })
 	return shared.evenGround
 }
@@ -208,7 +201,11 @@ func newEvenGround(moves grid.Moves) *evenGround {
 				w[d] = 1
 			}
 		}
-		e.onward[around] = prune(&s, &w, new([9]grid.Directions))
+		if moves.Hex() {
+			e.onward[around] = pruneHexagon(evenHexWindow(grid.Directions(around)))
+		} else {
+			e.onward[around] = prune(&s, &w, new([9]grid.Directions))
+		}
 		e.sweeps[around] = e.onward[around].sweepFlags(moves)
 	}
 	return e
@@ -218,7 +215,7 @@ func newEvenGround(moves grid.Moves) *evenGround {
 func (o *onward) sweepFlags(moves grid.Moves) (flags [4]jump) {
 	for rest := sweeps(moves); rest != 0; rest &= rest - 1 {
 		d := grid.FirstOf(rest)
-		a, b := branches(d)
+		a, b := branches(moves, d)
 		natural := d.Bit() | a.Bit() | b.Bit()
 		forced := o[d] &^ natural
 		switch {

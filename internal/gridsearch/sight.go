@@ -1,12 +1,9 @@
 package gridsearch
 
 import (
-	"cmp"
 	"context"
-	"image"
 
 	"github.com/astar/astar/internal/estimate"
-	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
@@ -40,18 +37,14 @@ func (p plainSight) Solve(ctx context.Context, s *search.Search) (search.Result,
 	}
 	j.flat = true
 	j.flatCost = t.CostRange().Least
-	start := t.Point(r.Starts[0].ID)
-	gap := t.Point(r.Goals[0].ID).Sub(start)
-	run := grid.DirectionOf(image.Pt(0, cmp.Compare(gap.Y, 0)))
-	if t.Moves != grid.Four && num.Abs(gap.X) > num.Abs(gap.Y) {
-		run = grid.DirectionOf(image.Pt(cmp.Compare(gap.X, 0), 0))
-	}
+	start, goal := r.Starts[0].ID, r.Goals[0].ID
+	l := j.table.lattice
 	j.legs = j.legs[:0]
-	j.addLegs(gap, run)
-	if !j.legsAreClear(r.Starts[0].ID) {
+	j.addLegs(start, goal, l.runAcross(l.gap(t.Point(start), t.Point(goal))))
+	if !j.legsAreClear() {
 		return search.Result{}, search.ErrDeclined
 	}
-	cells, cost := j.walkLegs(r.Starts[0].ID, r.Starts[0].Cost)
+	cells, cost := j.walkLegs(start, r.Starts[0].Cost)
 	cost += r.Goals[0].Cost
 	if cost > r.Bound || cost == num.Inf {
 		return search.Result{}, search.ErrDeclined
@@ -59,28 +52,32 @@ func (p plainSight) Solve(ctx context.Context, s *search.Search) (search.Result,
 	if !j.untouchedByRules(cells) {
 		return search.Result{}, search.ErrFallBack
 	}
+	if j.space.straightens() && len(j.legs) > 1 {
+		cells, _, _ = j.space.straightened(cells, 0) // whose steps all cost the least there is, as these do
+	}
 	return search.Result{IDs: cells, Cost: cost, Expanded: min(len(cells)-1, 1)}, nil
 }
 
-// legsAreClear reports whether the legs from a cell can be walked at flatCost. The
-// jump table lets it take a run at a time.
-func (e *jumpEngine) legsAreClear(id int32) bool {
+// legsAreClear reports whether the legs can be walked at flatCost. The jump table
+// lets it take a run at a time.
+func (e *jumpEngine) legsAreClear() bool {
 	t := e.space.t
-	for _, l := range e.legs {
-		if l.count == 0 {
-			continue
-		}
-		d := grid.DirectionOf(l.step) & 7
-		for left := l.count; left > 0; {
-			if !d.In(t.Exits(id)) || t.Costs[id+t.Offsets[d]] != e.flatCost {
+	l := e.table.lattice
+	for _, leg := range e.legs {
+		h := leg.heading & 7
+		id := leg.from
+		shift := leg.shift
+		for id != leg.to {
+			if !l.directions[shift&1][h].In(t.Exits(id)) || t.Costs[id+l.offsets[shift&1][h]] != e.flatCost {
 				return false
 			}
 			count := 1
-			if !d.In(sweeps(t.Moves)) {
-				count = min(e.table.cells[id][d&3].steps(), left)
+			if h.In(l.runs) {
+				count = min(e.table.cells[id][h&3].steps(), leg.count)
 			}
-			id += int32(count) * t.Offsets[d]
-			left -= count
+			id = l.advance(id, shift, h, count)
+			shift = l.shiftAfter(shift, h, count)
+			leg.count -= count
 		}
 	}
 	return true

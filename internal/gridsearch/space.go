@@ -52,6 +52,8 @@ type Space struct {
 	standInSearch standInSearch
 	visited       graph.IDSet // scratch
 	arcs          []graph.Arc
+	straightener  grid.Straightener
+	anyStep       func(from, to int32) float64 // costOnHexagons
 	jumps         jumpEngine
 	solverList    []search.Solver
 	engineList    []search.Engine
