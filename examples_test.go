@@ -566,6 +566,7 @@ func ExampleUndirected_endlessChunks() {
 	steps := []astar.Point{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}}
 	world := astar.GraphFunc[astar.Point](func(dst []astar.Edge[astar.Point], from astar.Point) []astar.Edge[astar.Point] {
 		for _, step := range steps {
+			// A wall has no way in, so in an undirected graph it has no way out.
 			if to := from.Add(step); !*wall(from) && !*wall(to) {
 				dst = append(dst, astar.Edge[astar.Point]{To: to, Cost: 1})
 			}

@@ -27,7 +27,8 @@ type Edge[N comparable] struct {
 // and offer each node once. Elsewhere it must give the same edges each time:
 //
 //   - A search from both ends, of a [Reversible] graph, asks again along its path.
-//   - A long search of an [Undirected] graph looks back from its goals, and asks again if they seem sealed in.
+//   - A long search of an [Undirected] graph asks about one node again. If its edges are the
+//     same, it also asks about the nodes near the goals, to see if those are sealed in.
 //   - A [TimedFunc] is asked again along a path that has become earlier since it was expanded.
 //   - Resume and Nearest ask about one node again when they first return to the caller.
 //     If its edges are the same, they ask again along a path, to see that it has not changed.
@@ -110,7 +111,8 @@ type Reversible[N comparable] interface {
 // Undirected returns g as a [Reversible] graph. Each edge of g must have a twin of
 // the same cost going back, as in a puzzle where every move can be undone. Tiles that
 // charge for being entered are not so. A call that meets an edge with no such twin
-// gives the right answer or an error that names the edge.
+// gives the right answer or an error that names the edge. But a search may end before it
+// meets one: if the only way to a goal is a one-way drop, it may give [ErrNoPath].
 //
 // A [Grid] or [Network] knows its own reverse edges, and needs no such promise.
 func Undirected[N comparable](g Graph[N]) Reversible[N] {

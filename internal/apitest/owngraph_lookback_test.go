@@ -118,3 +118,21 @@ func TestLookingBackYieldsToEvidence(t *testing.T) {
 		}
 	}
 }
+
+func TestLookingBackLeavesAGraphThatPrunesAlone(t *testing.T) {
+	t.Parallel()
+	seen := map[int]bool{0: true}
+	line := astar.GraphFunc[int](func(dst []astar.Edge[int], n int) []astar.Edge[int] {
+		for _, to := range []int{n - 1, n + 1} {
+			if to >= 0 && !seen[to] {
+				seen[to] = true
+				dst = append(dst, astar.Edge[int]{To: to, Cost: 1})
+			}
+		}
+		return dst
+	})
+	h := astar.HeuristicFunc[int](func(from, goal int) float64 { return math.Abs(float64(goal-from)) / 2 })
+	if path, err := astar.Search(astar.Undirected(line), 0, 10_000, h); err != nil || path.Cost != 10_000 {
+		t.Errorf("cost %v, %v", path.Cost, err)
+	}
+}

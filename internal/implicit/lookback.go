@@ -35,10 +35,14 @@ func (s *Space) resetLookBack(tree *search.Tree) {
 
 // advanceLookBack catches up with its share of the work.
 func (s *Space) advanceLookBack(tree *search.Tree) error {
+	s.lookBackAt = math.MaxInt
 	if s.lookedBack == 0 {
+		// Looking back asks an undirected graph for its forward edges, which would mislead one that offers each node once.
+		if s.kind.Undirected && !s.offersAgain(tree) {
+			return nil
+		}
 		s.nodes.BeginLookBack(s.request.Goals)
 	}
-	s.lookBackAt = math.MaxInt
 	for !s.sealed {
 		if s.lookedBack >= tree.Expanded/threshold.LookBackShare {
 			s.lookBackAt = tree.Expanded + threshold.LookBackShare

@@ -59,7 +59,10 @@ func (s *Space) coverSteps(tree *search.Tree) {
 	s.steps = steps[:cap(steps)]
 }
 
-func (s *Space) Pause(tree *search.Tree) bool {
+func (s *Space) Pause(tree *search.Tree) bool { return s.offersAgain(tree) }
+
+// offersAgain reports whether the graph is known to give a step each time that it is asked.
+func (s *Space) offersAgain(tree *search.Tree) bool {
 	if s.needsSteps && !s.askedAgain {
 		s.askAgain(tree)
 	}
