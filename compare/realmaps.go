@@ -201,13 +201,4 @@ func compareWorlds() {
 		}
 		return []contender{checked("100 fences", fenced), checked("8 portals", ported), checked("wrapped", wrapped), plain(c.grid, c.queries)}
 	})
-	t := table{title: "HexOddRows"}
-	for _, c := range loadSuite(astar.HexOddRows) {
-		own := search("GraphFunc", astar.GraphFunc[astar.Point](c.grid.AppendEdges), astar.HeuristicFunc[astar.Point](func(a, b astar.Point) float64 {
-			dq, dr := a.X-a.Y>>1-b.X+b.Y>>1, a.Y-b.Y
-			return float64(max(dq, -dq, dr, -dr, dq+dr, -dq-dr))
-		}), c.queries)
-		t.race(c.name, answers(own, len(c.queries)), own, search("Grid", c.grid, nil, c.queries))
-	}
-	t.finish()
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/geom"
+	"github.com/astar/astar/internal/num"
 )
 
 // This file says where cells lie, which for hexagons takes some working out.
@@ -15,13 +16,8 @@ func (m Moves) Shift(p image.Point) int {
 	if m.HexColumns() {
 		line = p.X
 	}
-	switch m {
-	case HexOddRows, HexOddColumns:
-		return line & 1
-	case HexEvenRows, HexEvenColumns:
-		return 1 - line&1
-	}
-	return 0
+	// The layouts that shift their even lines have odd values.
+	return (line ^ int(m)) & num.OneIf(m.Hex())
 }
 
 // cellOfEachShift holds a cell on a shifted line and one on an unshifted line,

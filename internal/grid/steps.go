@@ -29,6 +29,7 @@ type Stepping struct {
 	Headings     [2][8]int16     // by Moves.shift and direction; 0 for a step that is never allowed
 	Legal        [256]Directions // by set of open neighbours: the steps allowed
 	Joining      Directions      // the steps that are enough to tell which cells are connected
+	stepKinds    [8]stepKind
 	PositionOf   func(image.Point) geom.Position
 
 	// A number below 2^31, times perStride and shifted, is that number over the stride.
@@ -73,6 +74,7 @@ func NewStepping(moves Moves, stride int) Stepping {
 			}
 		}
 	}
+	s.listStepKinds()
 	return s
 }
 

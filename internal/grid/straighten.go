@@ -35,7 +35,6 @@ func (g *Grid) Straighten(path []image.Point) ([]image.Point, error) {
 		return nil, g.whyNoStep(path[0], path[0])
 	}
 	// Lines seldom cross the path, so it is quicker to check the result than each line.
-	cells := make([]image.Point, len(path))
 	for _, careful := range []bool{false, true} {
 		s.avoidsPath = careful
 		if last := s.read(path); last < len(path)-1 {
@@ -44,10 +43,14 @@ func (g *Grid) Straighten(path []image.Point) ([]image.Point, error) {
 		if careful {
 			s.markPath()
 		}
-		s.straighten(cells)
+		s.straighten()
 		if s.markPath() == len(path) {
 			break
 		}
+	}
+	cells := make([]image.Point, len(path))
+	for i, step := range s.steps {
+		cells[i] = t.Point(step.id)
 	}
 	return cells, nil
 }
@@ -79,14 +82,17 @@ type Straightener struct {
 
 	uniform bool // steps of one length all cost the same
 	steps   []pathStep
-	line    []pathStep    // scratch
-	cells   []image.Point // likewise
+	line    []pathStep    // the one being tried
+	kinds   [4]lineStep   // of step on that line
+	trace   []uint8       // its steps, by their kinds
+	cells   []image.Point // scratch
 	costs   []float64     // of steps and then of the line, unless uniform
 }
 
 // StraightenFound straightens in place a path that a search has found. Unless anyStep
-// must price every step, as under a rule, it is asked only near edges.
-func (s *Straightener) StraightenFound(t *Terrain, ids []int32, anyStep func(from, to int32) float64, ruled bool) {
+// must price every step, as under a rule, it is asked only near edges. It reports whether
+// steps of one length all cost the same.
+func (s *Straightener) StraightenFound(t *Terrain, ids []int32, anyStep func(from, to int32) float64, ruled bool) (uniform bool) {
 	s.t = t
 	s.anyStep = anyStep
 	s.ruled = ruled
@@ -95,18 +101,20 @@ func (s *Straightener) StraightenFound(t *Terrain, ids []int32, anyStep func(fro
 		s.cells = append(s.cells, t.Point(id))
 	}
 	if s.read(s.cells) == len(ids)-1 { // unless a rule has changed
-		s.straighten(s.cells)
+		s.straighten()
 		for i, step := range s.steps {
 			ids[i] = step.id
 		}
 	}
 	s.t = nil
+	return s.uniform
 }
 
 // A pathStep is a cell, and the step from it.
 type pathStep struct {
-	id      int32
-	heading int16 // 0 for a portal
+	id        int32
+	heading   int16     // 0 for a portal
+	direction Direction // on a line only
 }
 
 func (s *Straightener) stepCost(id int32, d Direction) float64 {
@@ -127,6 +135,7 @@ func (s *Straightener) read(path []image.Point) int {
 	s.uniform = !s.ruled && t.edges == nil && t.Even() && t.costRanges.All().Least > 0
 	room := container.Extend(s.steps[:0], 2*len(path))
 	s.steps, s.line = room[:len(path)], room[len(path):]
+	s.trace = container.Extend(s.trace, len(path))
 	if !s.uniform {
 		s.costs = container.Extend(s.costs, 2*len(path))
 	}
@@ -165,14 +174,11 @@ func (s *Straightener) markPath() int {
 }
 
 // straighten draws lines from the start, and then from the end, since each pass
-// leaves a bend on the old path wherever a wall gets in its way. It lists the result.
-func (s *Straightener) straighten(cells []image.Point) {
+// leaves a bend on the old path wherever a wall gets in its way.
+func (s *Straightener) straighten() {
 	last := len(s.steps) - 1
 	s.pass(0, last, 1)
 	s.pass(last, 0, -1)
-	for i, step := range s.steps {
-		cells[i] = s.t.Point(step.id)
-	}
 }
 
 // pass goes from one index to another, and draws each line as far as it can.
@@ -231,6 +237,7 @@ func (s *Straightener) drawLine(a, b int) bool {
 		return false
 	}
 	first, count := min(a, b), num.Abs(b-a)
+	s.listLine(first, count)
 	if s.avoidsPath {
 		for i, step := range s.line[:count] {
 			if old := s.steps[first+i].id; old != step.id {
@@ -247,39 +254,80 @@ func (s *Straightener) drawLine(a, b int) bool {
 }
 
 // fitsLine reports whether a line between two indexes is allowed, at the cost of the
-// steps between them. It leaves the line in s.line.
+// steps between them.
 func (s *Straightener) fitsLine(a, b int) bool {
-	t := s.t
 	first, count := min(a, b), num.Abs(b-a)
+	hasCorners := s.t.Moves.HasDiagonals()
+	switch {
+	case !s.traceLine(first, count):
+		return false
+	case s.uniform && !hasCorners && !s.avoidsPath:
+		return true
+	}
+	s.listLine(first, count)
+	sameCost := s.uniform && (!hasCorners || s.passesCorners(s.line[:count])) || !s.uniform && s.costsTheSame(first, count)
+	return sameCost && !(s.avoidsPath && s.crossesPath(first, count))
+}
+
+// traceLine sets s.kinds and s.trace for a line from an index. It reports false at a wall.
+// Most lines are only tried, so this does as little as it can.
+func (s *Straightener) traceLine(first, count int) bool {
+	t := s.t
 	id := s.steps[first].id
 	start := t.Point(id)
-	kinds, second := t.Moves.stepsOfLine(start, t.Point(s.steps[first+count].id))
+	one, other, second := t.stepsOfLine(start, t.Point(s.steps[first+count].id))
+	s.kinds = [4]lineStep{one[0], one[1], other[0], other[1]}
+	around := t.Around
 	shift := t.Moves.Shift(start)
-	drift := count
-	var old, drawn num.Label
-	for i := range s.line[:count] {
+	drift := -count
+	trace := s.trace[:count]
+	for i := range trace {
 		drift += 2 * second
-		kind := num.OneIf(drift >= 2*count)
-		drift -= 2 * count * kind
-		d := kinds[kind&1].directions[shift&1] & 7
-		s.line[i] = pathStep{id, t.Headings[shift&1][d]}
-		if s.uniform && !d.In(t.Legal[t.Around[id]]) {
+		isSecond := ^drift >> 63 // all ones, once the drift is not negative
+		drift -= 2 * len(trace) & isSecond
+		kind := (isSecond&2 | shift) & 3
+		trace[i] = uint8(kind)
+		if around[id]&s.kinds[kind].bit == 0 {
 			return false
 		}
-		if !s.uniform {
-			cost := s.stepCost(id, d)
-			if !(cost < num.Inf) {
-				return false
-			}
-			s.costs[len(s.steps)+i] = cost
-			drawn = drawn.Plus(cost)
-			old = old.Plus(s.costs[first+i])
-		}
-		id += t.Offsets[d]
-		shift ^= kinds[kind&1].changesShift
+		id += s.kinds[kind].offset
+		shift ^= int(s.kinds[isSecond&2].changesShift)
 	}
-	sameCost := drawn.G < num.Inf && !num.Above(drawn.G, old.G) && !num.Above(old.G, drawn.G)
-	return sameCost && !(s.avoidsPath && s.crossesPath(first, count))
+	return true
+}
+
+// listLine puts the line that was traced last in s.line.
+func (s *Straightener) listLine(first, count int) {
+	id := s.steps[first].id
+	for i, kind := range s.trace[:count] {
+		step := &s.kinds[kind&3]
+		s.line[i] = pathStep{id, step.heading, FirstOf(step.bit)}
+		id += step.offset
+	}
+}
+
+func (s *Straightener) passesCorners(line []pathStep) bool {
+	for _, step := range line {
+		if !step.direction.In(s.t.Legal[s.t.Around[step.id]]) {
+			return false
+		}
+	}
+	return true
+}
+
+// costsTheSame prices s.line, and compares it with the steps from an index.
+func (s *Straightener) costsTheSame(first, count int) bool {
+	var old, drawn num.Label
+	for i, step := range s.line[:count] {
+		cost := s.stepCost(step.id, step.direction)
+		if !(cost < num.Inf) {
+			return false
+		}
+		s.costs[len(s.steps)+i] = cost
+		drawn = drawn.Plus(cost)
+		old = old.Plus(s.costs[first+i])
+	}
+	return drawn.G < num.Inf && !num.Above(drawn.G, old.G) && !num.Above(old.G, drawn.G)
 }
 
 // crossesPath reports whether s.line meets a part of the path that it does not replace. It
@@ -291,43 +339,4 @@ func (s *Straightener) crossesPath(first, count int) bool {
 		}
 	}
 	return false
-}
-
-// A stepKind is a step of one heading.
-type stepKind struct {
-	directions   [2]Direction // by the shift of the cell that it leaves
-	changesShift int
-}
-
-// stepsOfLine returns the two kinds of step that lead from one cell to another in the
-// fewest, and how many are of the second kind.
-func (m Moves) stepsOfLine(from, to image.Point) (kinds [2]stepKind, second int) {
-	gap := to.Sub(from)
-	if m.Hex() {
-		gap = m.Doubled(to).Sub(m.Doubled(from))
-	}
-	x, y := 1-2*num.OneIf(gap.X < 0), 1-2*num.OneIf(gap.Y < 0)
-	dx, dy := num.Abs(gap.X), num.Abs(gap.Y)
-	var pair [2]image.Point
-	switch {
-	case m == Four:
-		pair, second = [2]image.Point{{X: x}, {Y: y}}, dy
-	case dx >= dy:
-		pair, second = [2]image.Point{{X: x << num.OneIf(m.Hex())}, {X: x, Y: y}}, dy
-	case m.Hex():
-		pair, second = [2]image.Point{{X: -x, Y: y}, {X: x, Y: y}}, (dx+dy)/2
-	default:
-		pair, second = [2]image.Point{{Y: y}, {X: x, Y: y}}, dx
-	}
-	for i, step := range pair {
-		if !m.Hex() {
-			kinds[i].directions[0] = DirectionOf(step)
-			continue
-		}
-		for _, p := range cellOfEachShift {
-			kinds[i].directions[m.Shift(p)] = DirectionOf(m.Undoubled(m.Doubled(p).Add(step)).Sub(p))
-		}
-		kinds[i].changesShift = step.Y & 1
-	}
-	return kinds, second
 }

@@ -49,12 +49,16 @@ func (s *Space) straightened(cells []int32, cost float64) ([]int32, float64, err
 	if s.anyStep == nil {
 		s.anyStep = s.costOnHexagons
 	}
-	s.straightener.StraightenFound(s.t, cells, s.anyStep, s.dynamic || s.rulesSteps)
+	uniform := s.straightener.StraightenFound(s.t, cells, s.anyStep, s.dynamic || s.rulesSteps)
 	if s.request.Weight > 1 { // so that a line may cross another part of the path
 		cells = graph.WithoutLoops(cells, &s.visited)
 	}
+	each := s.t.Costs[cells[0]]
 	for i, id := range cells[1:] {
-		cost += s.costOnHexagons(cells[i], id)
+		if !uniform {
+			each = s.costOnHexagons(cells[i], id)
+		}
+		cost += each
 	}
 	return cells, cost, nil
 }
