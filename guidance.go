@@ -91,7 +91,7 @@ func (g *Grid) describe(guide *guidance[Point], _ *session[Point]) error {
 		guide.plain.Kind = estimate.ByDefault
 	default:
 		t := g.cells.Terrain()
-		guide.useMetric(t.Moves.Metric(), container.Serial(t.Moves)<<8, t.PositionOf)
+		guide.useMetric(t.Moves.Metric(), container.Serial(t.Moves)<<8, t.MetricPosition)
 		guide.host = g
 	}
 	return nil

@@ -15,35 +15,14 @@ type board struct {
 	costs    [boardWidth * boardHeight]float64
 	heights  [boardWidth * boardHeight]int
 	occupied [boardWidth * boardHeight]bool
-
-	// The scratch memory of a search.
-	g          [boardWidth * boardHeight]float64
-	parent     [boardWidth * boardHeight]int32
-	stamp      [boardWidth * boardHeight]int32
-	generation int32
-	open       []boardEntry
-	reached    []boardCost
-
-	// The results, which are the caller's to keep, as the library's are.
-	keptPath  []astar.Point
-	keptRange []boardCost
-}
-
-type boardEntry struct {
-	f, g float64
-	cell int32
-}
-
-type boardCost struct {
-	cell, parent astar.Point
-	cost         float64
+	flatSearch
 }
 
 func boardCell(p astar.Point) int32  { return int32(p.Y*boardWidth + p.X) }
 func boardPoint(i int32) astar.Point { return astar.Pt(int(i)%boardWidth, int(i)/boardWidth) }
 
 func newBoard(random *rand.Rand) *board {
-	b := new(board)
+	b := &board{flatSearch: newFlatSearch(boardWidth * boardHeight)}
 	for i := range b.costs {
 		p := boardPoint(int32(i))
 		b.costs[i] = []float64{1, 1, 1, 1, 1, 1, 1, 2, 2, wall}[random.IntN(10)]
@@ -62,56 +41,20 @@ func (b *board) step(from, to int32, cost float64) float64 {
 	return cost + float64(max(climb, 0))
 }
 
-func (e boardEntry) before(other boardEntry) bool {
-	return e.f < other.f || e.f == other.f && e.g > other.g
-}
-
-func (b *board) push(e boardEntry) {
-	b.open = append(b.open, e)
-	i := len(b.open) - 1
-	for ; i > 0 && e.before(b.open[(i-1)/2]); i = (i - 1) / 2 {
-		b.open[i] = b.open[(i-1)/2]
-	}
-	b.open[i] = e
-}
-
-func (b *board) pop() boardEntry {
-	top, last := b.open[0], b.open[len(b.open)-1]
-	b.open = b.open[:len(b.open)-1]
-	for i := 0; i < len(b.open); {
-		child := 2*i + 1
-		if child+1 < len(b.open) && b.open[child+1].before(b.open[child]) {
-			child++
-		}
-		if child >= len(b.open) || !b.open[child].before(last) {
-			b.open[i] = last
-			break
-		}
-		b.open[i] = b.open[child]
-		i = child
-	}
-	return top
-}
-
 // search is A* written for this one job, with the rule inlined. With no goal it
 // lists the cells within a bound instead.
 func (b *board) search(start astar.Point, goal *astar.Point, bound float64) bool {
-	b.generation++
-	b.open = b.open[:0]
-	b.reached = b.reached[:0]
+	b.begin()
 	relax := func(p astar.Point, parent int32, g float64) {
 		cell := boardCell(p)
-		if g > bound || b.stamp[cell] == b.generation && g >= b.g[cell] {
+		if g > bound || !b.improve(cell, parent, g) {
 			return
 		}
-		b.stamp[cell] = b.generation
-		b.g[cell] = g
-		b.parent[cell] = parent
 		f := g
 		if goal != nil {
 			f += float64(max(p.X-goal.X, goal.X-p.X) + max(p.Y-goal.Y, goal.Y-p.Y))
 		}
-		b.push(boardEntry{f, g, cell})
+		b.push(flatEntry{f, g, cell})
 	}
 	relax(start, -1, 0)
 	for len(b.open) > 0 {
@@ -121,7 +64,7 @@ func (b *board) search(start astar.Point, goal *astar.Point, bound float64) bool
 		case top.g > b.g[top.cell]:
 			continue
 		case goal == nil:
-			b.reached = append(b.reached, boardCost{p, boardPoint(b.parent[top.cell]), top.g})
+			b.reached = append(b.reached, flatCost{p, boardPoint(b.parent[top.cell]), top.g})
 		case p == *goal:
 			return true
 		}
@@ -138,12 +81,7 @@ func (b *board) path(start, goal astar.Point) float64 {
 	if !b.search(start, &goal, math.MaxFloat64) {
 		return wall
 	}
-	b.keptPath = make([]astar.Point, 0, 16)
-	for cell := boardCell(goal); cell >= 0; cell = b.parent[cell] {
-		b.keptPath = append(b.keptPath, boardPoint(cell))
-	}
-	slices.Reverse(b.keptPath)
-	return b.g[boardCell(goal)]
+	return b.keepPath(boardCell(goal), boardPoint)
 }
 
 // compareTactics times a turn of a tactics game: short paths and ranges under a Step rule.
@@ -179,10 +117,7 @@ func compareTactics() {
 	flat.answer = func(i int) float64 {
 		b.search(c.queries[i][0], nil, moves)
 		b.keptRange = slices.Clone(b.reached)
-		if goal := boardCell(c.queries[i][1]); b.stamp[goal] == b.generation {
-			return b.g[goal]
-		}
-		return wall
+		return b.costAt(boardCell(c.queries[i][1]))
 	}
 	ranges := func(name string, g astar.Graph[astar.Point]) contender {
 		s := &astar.Searcher[astar.Point]{Graph: g}

@@ -102,7 +102,7 @@ func (s *waypointSight) listNearby(from int) bool {
 			s.indexes[t.ID(p)] = append(s.indexes[t.ID(p)], i)
 		}
 	}
-	origin := t.PositionOf(s.route[from])
+	origin := t.Moves.PositionOf(s.route[from])
 	s.flood.Reset()
 	s.flood.Add(t.ID(s.route[from]))
 	for id := range s.flood.All() {
@@ -110,10 +110,10 @@ func (s *waypointSight) listNearby(from int) bool {
 			return false
 		}
 		p := t.Point(id)
-		distance := geom.Spatial.Between(origin, t.PositionOf(p))
+		distance := geom.Spatial.Between(origin, t.Moves.PositionOf(p))
 		for rest := t.Around[id] & t.Joining; rest != 0; rest &= rest - 1 {
 			d := grid.FirstOf(rest)
-			if !s.flood.Has(id+t.Offsets[d]) && geom.Spatial.Between(origin, t.PositionOf(p.Add(grid.Steps[d]))) >= distance {
+			if !s.flood.Has(id+t.Offsets[d]) && geom.Spatial.Between(origin, t.Moves.PositionOf(p.Add(grid.Steps[d]))) >= distance {
 				s.flood.Add(id + t.Offsets[d])
 			}
 		}

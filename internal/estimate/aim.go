@@ -35,7 +35,7 @@ func (a *LandmarkAim) Aim(t *LandmarkTable, start int32, goals []graph.End, keep
 		a.only = goals[0].ID
 		return
 	}
-	a.grouper.Reset(geom.Cubic, t.Unit)
+	a.grouper.Reset(geom.Chebyshev, t.Unit)
 	for _, goal := range goals {
 		if !t.Knows(goal.ID) { // so nothing is known of the way to it
 			a.table = &noLandmarks

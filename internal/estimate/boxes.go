@@ -12,13 +12,14 @@ import (
 // GoalBoxes estimate the cost to the nearest of many goals by a metric. Goals that
 // lie together share one bounding box, so an estimate takes bounded work.
 type GoalBoxes struct {
-	metric  geom.Metric
-	scale   float64
-	Warp    *warp
-	targets []Target
-	All     []goalBox   // the targets, grouped and warped, and then the entries of portals
-	groups  [][]Target  // by box
-	index   geom.KDTree // of the targets, once nearest has asked
+	metric    geom.Metric
+	scale     float64
+	leastSpan geom.Position // what the metric makes of a gap of 1 along each axis
+	Warp      *Warp
+	targets   []Target
+	All       []goalBox   // the targets, grouped and warped, and then the entries of portals
+	groups    [][]Target  // by box
+	index     geom.KDTree // of the targets, once nearest has asked
 }
 
 // A goalBox is a box to head for, and the least that is left to pay from there.
@@ -38,6 +39,7 @@ type Target struct {
 func (b *GoalBoxes) Reset(m geom.Metric, scale float64) {
 	b.metric = m
 	b.scale = scale
+	b.leastSpan = geom.Position{X: m.Span(geom.Position{X: 1}), Y: m.Span(geom.Position{Y: 1})}
 	b.targets = b.targets[:0]
 	b.Warp = nil
 	b.index.Reset()
@@ -119,9 +121,12 @@ func (b *GoalBoxes) Estimate(p geom.Position) (least float64, best *goalBox) {
 	for i := range b.All {
 		goal := &b.All[i]
 		gap := geom.Position{X: geom.Outside(p.X, goal.Low.X, goal.High.X), Y: geom.Outside(p.Y, goal.Low.Y, goal.High.Y)}
-		// No metric but Zero is shorter than the longer side, which is quick to find.
-		longer := num.FromOrderedBits(max(num.OrderedBits(gap.X), num.OrderedBits(gap.Y)))
-		if best != nil && b.metric != geom.Zero && float64(b.scale*longer)+goal.Beyond >= least {
+		if b.Warp != nil {
+			gap = b.Warp.Shorten(gap, goal.Extent())
+		}
+		// A bound by the longer side is quick to find.
+		longer := num.FromOrderedBits(max(num.OrderedBits(gap.X*b.leastSpan.X), num.OrderedBits(gap.Y*b.leastSpan.Y)))
+		if best != nil && float64(b.scale*longer)+goal.Beyond >= least {
 			continue
 		}
 		gap.Z = geom.Outside(p.Z, goal.Low.Z, goal.High.Z)
@@ -170,7 +175,12 @@ func (b *GoalBoxes) addPortals(portals []Portal) {
 				continue
 			}
 			for j := counted; j < len(b.All); j++ {
-				beyond[i] = min(beyond[i], p.Cost+b.costAcross(b.All[j].Apart(p.Exit))+b.All[j].Beyond)
+				box := &b.All[j]
+				gap := box.Apart(p.Exit)
+				if b.Warp != nil {
+					gap = b.Warp.Shorten(gap, box.Extent().Plus(p.Exit.Extent()))
+				}
+				beyond[i] = min(beyond[i], p.Cost+b.costAcross(gap)+box.Beyond)
 			}
 			if next < 0 || beyond[i] < beyond[next] {
 				next = i

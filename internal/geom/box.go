@@ -28,6 +28,9 @@ func (b *Box) Stretch(p Position) {
 	}
 }
 
+// Extent returns the length of each side.
+func (b *Box) Extent() Position { return b.High.GapTo(b.Low) }
+
 // Gap returns how far p lies outside the box along each axis.
 func (b *Box) Gap(p Position) Position {
 	return Position{

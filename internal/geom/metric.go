@@ -21,8 +21,8 @@ const (
 
 // These are for the library's own use.
 const (
-	Spatial Metric = iota + 128 // the straight line, for GreatCircle
-	Cubic                       // max(dx, dy, dz), for hexagons
+	Spatial   Metric = iota + 128 // the straight line, for GreatCircle
+	Hexagonal                     // the steps between hexagons, in doubled coordinates
 )
 
 // Valid reports whether m is one of the public metrics.
@@ -53,7 +53,9 @@ func (m Metric) Span(gap Position) float64 {
 		return gap.X + gap.Y + gap.Z
 	case Euclidean:
 		return hypot3(gap)
-	case Chebyshev, Cubic:
+	case Hexagonal:
+		return num.FromOrderedBits(max(num.OrderedBits(gap.Y), num.OrderedBits(float64((gap.X+gap.Y)/2))))
+	case Chebyshev:
 		return num.FromOrderedBits(max(num.OrderedBits(gap.X), num.OrderedBits(gap.Y), num.OrderedBits(gap.Z)))
 	case Octile:
 		x, y, z := num.OrderedBits(gap.X), num.OrderedBits(gap.Y), num.OrderedBits(gap.Z)

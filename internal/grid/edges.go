@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
@@ -41,12 +42,30 @@ func (g *Grid) editEdge(from, to image.Point, cost float64) error {
 
 // An edgeSet holds the edges that SetEdge made.
 type edgeSet struct {
-	out, in map[int32][]graph.Arc // by cell; each list is sorted by the other end
 	cells   []edgeMarks
-	bridges map[cellPair]bool // the open edges that may lead from one region to another
+	ends    []edgeLists          // for the cells that have edges, in no order; the first is blank
+	endOf   container.PagedTable // by cell: its index in ends
+	bridges map[cellPair]bool    // the open edges that may lead from one region to another
 }
 
-// edgeMarks sum up the edges about a cell, so that most cells need no look in the maps.
+// edgeLists are the edges at one cell. Each list is sorted by the other end.
+type edgeLists struct {
+	out, in         []graph.Arc
+	outward, inward Directions // the neighbours that are among those ends
+	cell            int32
+}
+
+// towards returns the edges from the cell or, if backward, into it; and the neighbours among their ends.
+func (l *edgeLists) towards(backward bool) ([]graph.Arc, Directions) {
+	if backward {
+		return l.in, l.inward
+	}
+	return l.out, l.outward
+}
+
+func (e *edgeSet) listsAt(id int32) *edgeLists { return &e.ends[e.endOf.At(id)] }
+
+// edgeMarks sum up the edges about a cell, so that most cells need no look at the lists.
 type edgeMarks struct {
 	fenced  Directions // the steps to neighbours that an edge closes
 	grazing Directions // the steps on which a disc would overlap a wall
@@ -63,7 +82,7 @@ const (
 	nearEnd                // it or a neighbour is the end of an edge, or has a grazing step
 )
 
-func (t *Terrain) HasEdges() bool { return t.edges != nil && len(t.edges.out) > 0 }
+func (t *Terrain) HasEdges() bool { return t.edges != nil && len(t.edges.ends) > 1 }
 
 // NearEdge reports whether the move rule may not be all there is to the steps at a cell.
 func (t *Terrain) NearEdge(id int32) bool {
@@ -87,9 +106,9 @@ func (t *Terrain) grazing(id int32) Directions {
 func (e *edgeSet) at(id int32, backward bool) []graph.Arc {
 	switch flags := e.cells[id].flags; {
 	case backward && flags&hasOpenIn != 0:
-		return e.in[id]
+		return e.listsAt(id).in
 	case !backward && flags&hasOpenOut != 0:
-		return e.out[id]
+		return e.listsAt(id).out
 	}
 	return nil
 }
@@ -99,11 +118,19 @@ func (t *Terrain) edgesFrom(id int32) []graph.Arc {
 	if t.edges == nil || t.edges.cells[id].flags&hasOut == 0 {
 		return nil
 	}
-	return t.edges.out[id]
+	return t.edges.listsAt(id).out
 }
 
 // cellsWithEdges returns the cells that an edge leaves, in order.
-func (e *edgeSet) cellsWithEdges() []int32 { return slices.Sorted(maps.Keys(e.out)) }
+func (e *edgeSet) cellsWithEdges() (cells []int32) {
+	for _, lists := range e.ends {
+		if len(lists.out) > 0 {
+			cells = append(cells, lists.cell)
+		}
+	}
+	slices.Sort(cells)
+	return cells
+}
 
 // findEdge returns where the edge to a cell is in a sorted list, or belongs.
 func findEdge(edges []graph.Arc, to int32) (at int, found bool) {
@@ -129,15 +156,26 @@ func (t *Terrain) setEdge(from int32, edge graph.Arc) {
 	to := edge.To
 	t.record(from, to, t.EdgeCost(from, to))
 	e := t.needEdges()
-	e.updateList(e.out, from, edge, hasOut, hasOpenOut)
-	e.updateList(e.in, to, graph.Arc{Cost: edge.Cost, To: from, Tag: edge.Tag}, hasIn, hasOpenIn)
+	e.needLists(from)
+	e.needLists(to)
+	tail, head := e.listsAt(from), e.listsAt(to)
+	tail.out = e.updateList(tail.out, from, edge, hasOut, hasOpenOut)
+	head.in = e.updateList(head.in, to, graph.Arc{Cost: edge.Cost, To: from, Tag: edge.Tag}, hasIn, hasOpenIn)
 	d := t.StepBetween(t.Point(from), t.Point(to))
 	if d != AnyDirection {
+		tail.outward &^= d.Bit()
+		head.inward &^= d.Opposite().Bit()
+		if edge.Cost != Unset {
+			tail.outward |= d.Bit()
+			head.inward |= d.Opposite().Bit()
+		}
 		e.cells[from].fenced &^= d.Bit()
 		if edge.Cost == num.Inf {
 			e.cells[from].fenced |= d.Bit()
 		}
 	}
+	e.dropIfEmpty(from)
+	e.dropIfEmpty(to)
 	delete(e.bridges, cellPair{from, to})
 	throughASide := d != AnyDirection && !t.Moves.CrossesCorner(d)
 	if edge.Cost != Unset && edge.Cost < num.Inf && !throughASide {
@@ -161,19 +199,38 @@ func (t *Terrain) setGrazing(id int32, grazing Directions) {
 func (t *Terrain) needEdges() *edgeSet {
 	if t.edges == nil {
 		t.edges = &edgeSet{
-			out:     map[int32][]graph.Arc{},
-			in:      map[int32][]graph.Arc{},
+			ends:    make([]edgeLists, 1),
 			cells:   make([]edgeMarks, len(t.Costs)),
 			bridges: map[cellPair]bool{},
 		}
+		t.edges.endOf.Cover(len(t.Costs))
 	}
 	return t.edges
 }
 
+func (e *edgeSet) needLists(id int32) {
+	if e.endOf.At(id) == 0 {
+		e.endOf.Set(id, uint32(len(e.ends)))
+		e.ends = append(e.ends, edgeLists{cell: id})
+	}
+}
+
+// dropIfEmpty gives the room of a cell that has no edges left to the last in the list.
+func (e *edgeSet) dropIfEmpty(id int32) {
+	at := e.endOf.At(id)
+	if len(e.ends[at].out)+len(e.ends[at].in) > 0 {
+		return
+	}
+	last := len(e.ends) - 1
+	e.ends[at] = e.ends[last]
+	e.endOf.Set(e.ends[at].cell, at)
+	e.endOf.Set(id, 0)
+	e.ends = slices.Delete(e.ends, last, last+1)
+}
+
 // updateList sets or removes an edge in the list at one of its ends, and renews
 // that cell's two flags for the list.
-func (e *edgeSet) updateList(lists map[int32][]graph.Arc, id int32, edge graph.Arc, hasAny, hasOpen uint8) {
-	list := lists[id]
+func (e *edgeSet) updateList(list []graph.Arc, id int32, edge graph.Arc, hasAny, hasOpen uint8) []graph.Arc {
 	switch at, found := findEdge(list, edge.To); {
 	case found && edge.Cost == Unset:
 		list = slices.Delete(list, at, at+1)
@@ -185,15 +242,13 @@ func (e *edgeSet) updateList(lists map[int32][]graph.Arc, id int32, edge graph.A
 
 	marks := &e.cells[id]
 	marks.flags &^= hasAny | hasOpen
-	if len(list) == 0 {
-		delete(lists, id)
-		return
+	if len(list) > 0 {
+		marks.flags |= hasAny
 	}
-	lists[id] = list
-	marks.flags |= hasAny
 	if slices.ContainsFunc(list, func(a graph.Arc) bool { return a.Cost < num.Inf }) {
 		marks.flags |= hasOpen
 	}
+	return list
 }
 
 // markAround renews the marks that a cell's edges leave on it and its neighbours.
@@ -218,18 +273,13 @@ func (e *edgeSet) clone() *edgeSet {
 	if e == nil {
 		return nil
 	}
-	return &edgeSet{
-		out:     cloneLists(e.out),
-		in:      cloneLists(e.in),
-		cells:   slices.Clone(e.cells),
-		bridges: maps.Clone(e.bridges),
-	}
-}
-
-func cloneLists(lists map[int32][]graph.Arc) map[int32][]graph.Arc {
-	clone := make(map[int32][]graph.Arc, len(lists))
-	for id, list := range lists {
-		clone[id] = slices.Clone(list)
+	clone := &edgeSet{cells: slices.Clone(e.cells), ends: slices.Clone(e.ends), bridges: maps.Clone(e.bridges)}
+	clone.endOf.Cover(len(e.cells))
+	for at := 1; at < len(clone.ends); at++ {
+		lists := &clone.ends[at]
+		lists.out = slices.Clone(lists.out)
+		lists.in = slices.Clone(lists.in)
+		clone.endOf.Set(lists.cell, uint32(at))
 	}
 	return clone
 }
@@ -240,7 +290,7 @@ func (t *Terrain) EachEdge(visit func(from, to image.Point, cost float64)) {
 		return
 	}
 	for _, from := range t.edges.cellsWithEdges() {
-		for _, a := range t.edges.out[from] {
+		for _, a := range t.edgesFrom(from) {
 			visit(t.Point(from), t.Point(a.To), a.Cost)
 		}
 	}

@@ -18,10 +18,10 @@ func TestFencesAndDoorsAreNeitherBridgesNorPortals(t *testing.T) {
 		t.Fatal(err)
 	}
 	terrain.undercuts()
-	delete(terrain.edges.out, terrain.ID(image.Pt(1, 0))) // which only a search of all the edges would miss
+	terrain.edges.listsAt(terrain.ID(image.Pt(1, 0))).out = nil // which only a search of all the edges would miss
 	_ = g.SetEdge(image.Pt(0, 1), image.Pt(1, 1), 6)
 	terrain.undercuts()
-	if len(terrain.edges.bridges) != 1 || len(terrain.portals.entries) != 1 {
-		t.Errorf("bridges %v, portals %v", terrain.edges.bridges, terrain.portals.entries)
+	if len(terrain.edges.bridges) != 1 || len(terrain.portals.cheap) != 1 {
+		t.Errorf("bridges %v, portals %v", terrain.edges.bridges, terrain.portals.cheap)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/astar/astar/internal/editlog"
 	"github.com/astar/astar/internal/fault"
+	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
@@ -128,14 +129,18 @@ func (g *Grid) Estimate(from, goal image.Point) float64 {
 	metric := t.Moves.Metric()
 	scale := t.scale(metric)
 	cheap := t.undercuts()
-	a, b := cheap.Warp.Move(t.Moves.PositionOf(from)), cheap.Warp.Move(t.Moves.PositionOf(goal))
+	warp := cheap.Warp
+	a, b := warp.Move(t.Moves.MetricPosition(from)), warp.Move(t.Moves.MetricPosition(goal))
+	costTo := func(box geom.Box, p geom.Position) float64 {
+		return float64(scale * metric.Span(warp.Shorten(box.Gap(p), box.Extent())))
+	}
 	// A path that takes portals must reach the entry of one, and come from the exit of one.
 	toEntry, fromEntry := num.Inf, num.Inf
 	for _, group := range cheap.Portals {
-		toEntry = min(toEntry, float64(scale*metric.Span(group.Entry.Gap(a))))
-		fromEntry = min(fromEntry, group.Cost+float64(scale*metric.Span(group.Exit.Gap(b))))
+		toEntry = min(toEntry, costTo(group.Entry, a))
+		fromEntry = min(fromEntry, group.Cost+costTo(group.Exit, b))
 	}
-	return min(scale*metric.Between(a, b), toEntry+fromEntry)
+	return min(scale*metric.Span(warp.Shorten(a.GapTo(b), geom.Position{})), toEntry+fromEntry)
 }
 
 // AppendSteps appends the steps allowed from a cell. A bad rule shows as a cost of NaN.

@@ -77,7 +77,7 @@ func (m Moves) translate(p, from, to image.Point) image.Point {
 	return p.Add(to).Sub(from)
 }
 
-// PositionOf returns where the move rule's own metric measures a cell from. For
+// PositionOf places a cell so that straight lines are true to scale. For
 // hexagons that is in cube coordinates, where a step changes two of the three by 1.
 func (m Moves) PositionOf(p image.Point) geom.Position {
 	if !m.Hex() {

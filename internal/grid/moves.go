@@ -78,13 +78,26 @@ func (m Moves) diagonal() float64 {
 	return math.Sqrt2
 }
 
+// Coordinates returns where the move rule's own metric measures a cell from.
+func (m Moves) Coordinates(p image.Point) image.Point {
+	if m.Hex() {
+		return m.Doubled(p)
+	}
+	return p
+}
+
+// MetricPosition is Coordinates as a position.
+func (m Moves) MetricPosition(p image.Point) geom.Position {
+	return geom.PositionOfPoint(m.Coordinates(p))
+}
+
 // Metric returns the metric that is exact on an empty grid.
 func (m Moves) Metric() geom.Metric {
 	switch {
 	case m == Four:
 		return geom.Manhattan
 	case m.Hex():
-		return geom.Cubic
+		return geom.Hexagonal
 	case m&UnitDiagonals != 0:
 		return geom.Chebyshev
 	}

@@ -20,17 +20,17 @@ const (
 
 // Stepping is the part of a terrain that follows from its width and move rule.
 type Stepping struct {
-	Moves        Moves
-	Offsets      [8]int32        // by direction: the change in cell number
-	Window       [9]int32        // the same, and then 0 for the cell itself
-	Lengths      [8]float64      // by direction
-	WholeLengths [8]uint32       // by direction: StraightLength or DiagonalLength
-	neighbours   [2]Directions   // by Moves.shift: the cells that touch a cell
-	Headings     [2][8]int16     // by Moves.shift and direction; 0 for a step that is never allowed
-	Legal        [256]Directions // by set of open neighbours: the steps allowed
-	Joining      Directions      // the steps that are enough to tell which cells are connected
-	stepKinds    [8]stepKind
-	PositionOf   func(image.Point) geom.Position
+	Moves          Moves
+	Offsets        [8]int32        // by direction: the change in cell number
+	Window         [9]int32        // the same, and then 0 for the cell itself
+	Lengths        [8]float64      // by direction
+	WholeLengths   [8]uint32       // by direction: StraightLength or DiagonalLength
+	neighbours     [2]Directions   // by Moves.shift: the cells that touch a cell
+	Headings       [2][8]int16     // by Moves.shift and direction; 0 for a step that is never allowed
+	Legal          [256]Directions // by set of open neighbours: the steps allowed
+	Joining        Directions      // the steps that are enough to tell which cells are connected
+	stepKinds      [8]stepKind
+	MetricPosition func(image.Point) geom.Position
 
 	// A number below 2^31, times perStride and shifted, is that number over the stride.
 	perStride   uint32
@@ -39,10 +39,10 @@ type Stepping struct {
 
 func NewStepping(moves Moves, stride int) Stepping {
 	s := Stepping{
-		Moves:      moves,
-		neighbours: [2]Directions{AllDirections, AllDirections},
-		Joining:    Straights,
-		PositionOf: moves.PositionOf,
+		Moves:          moves,
+		neighbours:     [2]Directions{AllDirections, AllDirections},
+		Joining:        Straights,
+		MetricPosition: moves.MetricPosition,
 	}
 	s.strideShift = uint8(31 + bits.Len(uint(stride-1)))
 	s.perStride = uint32(uint64(1)<<s.strideShift/uint64(stride) + 1)
@@ -200,16 +200,36 @@ func (t *Terrain) exitsNearEdge(id int32, around Directions) Directions {
 
 // OrdinaryExits is exits without the steps whose cost an edge may have changed.
 func (t *Terrain) OrdinaryExits(id int32) Directions {
-	exits := t.Exits(id)
-	for _, edge := range t.edgesFrom(id) {
-		if d := DirectionOf(t.Point(edge.To).Sub(t.Point(id))); d != AnyDirection {
-			exits &^= d.Bit()
+	if !t.NearEdge(id) {
+		return t.Legal[t.Around[id]]
+	}
+	return t.exitsNearEdge(id, t.Around[id]) &^ (t.edges.listsAt(id).outward | t.edges.cells[id].tolled)
+}
+
+// SplitSteps is AppendSteps for a cell near an edge, in two parts: the directions of the
+// ordinary steps, which a caller can take quickly, and the rest.
+func (t *Terrain) SplitSteps(dst []graph.Arc, id int32, backward bool) (ordinary Directions, rest []graph.Arc) {
+	marks := t.edges.cells[id]
+	allowed := t.Legal[t.Around[id]] &^ marks.grazing
+	own, edged := t.edges.listsAt(id).towards(backward)
+	ordinary = allowed &^ edged
+	switch {
+	case !t.Moves.HasDiagonals():
+	case backward: // whose marks are on the other cells
+		ordinary &= Straights
+	default:
+		ordinary = t.OrdinaryExits(id)
+	}
+	cost := func(id int32) float64 { return t.Costs[id] }
+	if ordinary|edged != allowed|edged || t.ForBody {
+		return ordinary, t.appendStepsOver(dst, cost, id, t.Around[id], ordinary, backward)
+	}
+	for _, edge := range own {
+		if edge.Cost < num.Inf && t.IsOpen(edge.To) && t.IsOpen(id) {
+			dst = append(dst, edge)
 		}
 	}
-	if t.edges != nil {
-		exits &^= t.edges.cells[id].tolled
-	}
-	return exits
+	return ordinary, dst
 }
 
 // links returns the neighbours that a cell is joined to, one way or the other.
@@ -252,19 +272,20 @@ func CellEntered(id, other int32, backward bool) int32 {
 
 // appendStepsOver is AppendSteps in full: it allows for edges, and for costs
 // other than the terrain's own. Around is the neighbours that are open under
-// those costs, and grazing the further steps that they close to a disc.
+// those costs, and leftOut some ordinary steps that are not wanted, such as those that they close to a disc.
 func (t *Terrain) appendStepsOver(
-	dst []graph.Arc, cost func(id int32) float64, id int32, around, grazing Directions, backward bool,
+	dst []graph.Arc, cost func(id int32) float64, id int32, around, leftOut Directions, backward bool,
 ) []graph.Arc {
-	unwalled := t.Legal[around] &^ (grazing | t.grazing(id))
+	unwalled := t.Legal[around] &^ (leftOut | t.grazing(id))
 	nearEdge := t.NearEdge(id) && cost(id) != num.Inf
 	var edges []graph.Arc
+	var edged Directions
 	if nearEdge {
-		edges = t.edges.at(id, backward)
+		edges, edged = t.edges.listsAt(id).towards(backward)
 	}
 
 	// First the steps that have no edge of their own.
-	for rest := unwalled; rest != 0; rest &= rest - 1 {
+	for rest := unwalled &^ edged; rest != 0; rest &= rest - 1 {
 		d := FirstOf(rest)
 		other := id + t.Offsets[d]
 		step := t.Step(id, d, cost(CellEntered(id, other, backward)))
@@ -272,7 +293,7 @@ func (t *Terrain) appendStepsOver(
 		if nearEdge {
 			step, allowed = t.passEdges(step, id, around, backward)
 		}
-		if allowed && !hasEdgeTo(edges, other) {
+		if allowed {
 			dst = append(dst, step)
 		}
 	}

@@ -18,9 +18,12 @@ type gridAim struct {
 	byLandmarks bool
 
 	// With one goal, most metrics come to long·max(dx,dy) + short·min(dx,dy).
+	// On hexagons it is long times the steps.
 	linear      bool
-	hexagonal   bool // the like on hexagons, with the goal in doubled coordinates
-	goal        image.Point
+	hexagonal   bool
+	goal        image.Point    // in the metric's coordinates
+	warp        *estimate.Warp // if the same holds of warped gaps
+	warpedGoal  geom.Position
 	long, short float64
 
 	longLength, shortLength int     // the same for the length still to walk
@@ -59,7 +62,7 @@ func (s *Space) aim() {
 	}
 	if g.Kind == estimate.NoGoal {
 		s.gridAim = gridAim{linear: true}
-	} else if len(goals) == 1 && len(s.boxes.All) == 1 && s.boxes.Warp == nil && goals[0].Cost == 0 && g.Kind != estimate.ByUser {
+	} else if len(goals) == 1 && len(s.boxes.All) == 1 && goals[0].Cost == 0 && g.Kind != estimate.ByUser {
 		s.aimAtOneCell(t.Point(goals[0].ID))
 	}
 }
@@ -82,27 +85,41 @@ func (s *Space) aimAtOneCell(goal image.Point) {
 	t := s.t
 	metric := s.fitted.Metric
 	scale := s.fitted.Scale
-	switch metric {
-	case geom.Euclidean:
-	case geom.Cubic:
+	if metric == geom.Euclidean {
+		return
+	}
+	s.goal = goal
+	s.long = float64(scale * metric.Span(geom.Position{Y: 1}))
+	s.short = float64(scale*metric.Span(geom.Position{X: 1, Y: 1})) - s.long
+	moderate := s.long*float64(t.Width+t.Height) < num.Coarse // see shave
+	switch {
+	case s.boxes.Warp != nil && moderate:
+		s.warp = s.boxes.Warp
+		s.warpedGoal = s.boxes.All[0].Low
+	case s.boxes.Warp != nil:
+	case metric == geom.Hexagonal:
 		s.hexagonal = true
 		s.goal = t.Moves.Doubled(goal)
-		s.long = scale
 	default:
-		s.goal = goal
-		s.long = float64(scale * metric.Span(geom.Position{X: 1}))
-		s.short = float64(scale*metric.Span(geom.Position{X: 1, Y: 1})) - s.long
-		s.linear = metric == t.Moves.Metric() || s.long*float64(t.Width+t.Height) < num.Coarse // see shave
+		s.linear = metric == t.Moves.Metric() || moderate
 	}
 }
 
 func (s *Space) Estimate(id int32) search.Estimate { return s.estimateAt(id, s.t.Point(id)) }
 
 func (s *Space) estimateAt(id int32, p image.Point) search.Estimate {
-	if !s.linear {
+	var h search.Estimate
+	switch {
+	case s.linear:
+		h = s.linearEstimate(p)
+	case s.hexagonal:
+		steps := grid.HexDistance(s.t.Moves.Doubled(p).Sub(s.goal))
+		h = search.Estimate{Cost: s.long * float64(steps), Length: uint32(grid.StraightLength * steps)}
+	case s.warp != nil:
+		h = s.warpedEstimate(p)
+	default:
 		return s.estimateOtherwise(id, p)
 	}
-	h := s.linearEstimate(p)
 	if s.byLandmarks {
 		h.Cost = num.FromOrderedBits(max(num.OrderedBits(h.Cost), num.OrderedBits(s.landmarks.Bound(id))))
 	}
@@ -115,11 +132,18 @@ func (a *gridAim) linearEstimate(p image.Point) search.Estimate {
 	return search.Estimate{Cost: float64(a.long*float64(far)) + float64(a.short*float64(near)), Length: uint32(a.longLength*far + a.shortLength*near)}
 }
 
-func (s *Space) estimateOtherwise(id int32, p image.Point) search.Estimate {
-	if s.hexagonal && !s.byLandmarks {
-		steps := grid.HexDistance(s.t.Moves.Doubled(p).Sub(s.goal))
-		return search.Estimate{Cost: s.long * float64(steps), Length: uint32(grid.StraightLength * steps)}
+func (s *Space) warpedEstimate(p image.Point) search.Estimate {
+	m := s.t.Moves
+	dx, dy := s.warp.GapTo(m.Coordinates(p), s.warpedGoal)
+	if m.Hex() {
+		dx = float64((dx + dy) / 2) // and only the longer counts
 	}
+	far := num.FromOrderedBits(max(num.OrderedBits(dx), num.OrderedBits(dy)))
+	near := num.FromOrderedBits(min(num.OrderedBits(dx), num.OrderedBits(dy)))
+	return search.Estimate{Cost: float64(s.long*far) + float64(s.short*near), Length: uint32(s.longLength*int(far) + s.shortLength*int(near))}
+}
+
+func (s *Space) estimateOtherwise(id int32, p image.Point) search.Estimate {
 	here := s.fitted.PositionOf(p)
 	cost, best := s.boxes.Estimate(here)
 	switch {
@@ -134,9 +158,12 @@ func (s *Space) estimateOtherwise(id int32, p image.Point) search.Estimate {
 	if best == nil {
 		return search.Estimate{Cost: cost, Length: uint32(min(cost*s.lengthPerCost, longest))}
 	}
-	gap := best.Gap(s.boxes.Warp.Move(here))
+	gap := s.boxes.Warp.Shorten(best.Gap(s.boxes.Warp.Move(here)), best.Extent())
 	x, y := int(gap.X), int(gap.Y)
-	length := uint32(grid.StraightLength*max(x, y, int(gap.Z)) + s.shortLength*min(x, y))
+	if s.fitted.Metric == geom.Hexagonal {
+		x = (x + y) / 2
+	}
+	length := uint32(grid.StraightLength*max(x, y) + s.shortLength*min(x, y))
 	if best.IsPortal {
 		length += uint32(min(best.Beyond*s.lengthPerCost, longest))
 	}

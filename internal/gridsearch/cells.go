@@ -52,7 +52,8 @@ func (e *cellEngine) Prepare(_ task.Checkpoint, tree *search.Tree) (search.Expan
 func (e *cellEngine) Expand(tree *search.Tree, id int32) error {
 	s := e.space
 	t := s.t
-	if t.NearEdge(id) || s.sweeps {
+	nearEdge := t.NearEdge(id)
+	if s.sweeps || nearEdge && (s.dynamic || s.rulesSteps) {
 		s.relaxSteps(tree, id, s.stepsAt(id))
 		return s.finishExpansion(tree)
 	}
@@ -68,14 +69,21 @@ func (e *cellEngine) Expand(tree *search.Tree, id int32) error {
 	if !flat {
 		cost = costs[id]
 	}
+	ordinary := t.Legal[around]
+	if nearEdge {
+		ordinary, s.arcs = t.SplitSteps(s.arcs[:0], id, s.request.Backward)
+		if len(s.arcs) > 0 {
+			s.relaxSteps(tree, id, s.arcs)
+		}
+	}
 	here := tree.LabelOf(id)
 	switch {
 	case s.rulesSteps:
-		e.relaxRuled(tree, id, here, t.Legal[around], costs)
+		e.relaxRuled(tree, id, here, ordinary, costs)
 	case flat || s.request.Backward: // a step backward pays for the cell that it leaves
-		e.relaxFlat(tree, id, here, t.Legal[around]&e.siftFlat(tree, id, here, cost), cost, !tree.TiesByLength)
+		e.relaxFlat(tree, id, here, ordinary&e.siftFlat(tree, id, here, cost), cost, !tree.TiesByLength)
 	default:
-		e.relaxUneven(tree, id, here, t.Legal[around]&e.sift(tree, id, here, costs), costs)
+		e.relaxUneven(tree, id, here, ordinary&e.sift(tree, id, here, costs), costs)
 	}
 	return s.finishExpansion(tree)
 }
