@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 )
@@ -42,10 +41,10 @@ func (g *Grid) editEdge(from, to image.Point, cost float64) error {
 
 // An edgeSet holds the edges that SetEdge made.
 type edgeSet struct {
-	cells   []edgeMarks
-	ends    []edgeLists          // for the cells that have edges, in no order; the first is blank
-	endOf   container.PagedTable // by cell: its index in ends
-	bridges map[cellPair]bool    // the open edges that may lead from one region to another
+	cells    []edgeMarks
+	ends     []edgeLists       // for the cells that have edges, in no order; the first is blank
+	openEnds int               // the cells that an open edge leaves
+	bridges  map[cellPair]bool // the open edges that may lead from one region to another
 }
 
 // edgeLists are the edges at one cell. Each list is sorted by the other end.
@@ -63,7 +62,7 @@ func (l *edgeLists) towards(backward bool) ([]graph.Arc, Directions) {
 	return l.out, l.outward
 }
 
-func (e *edgeSet) listsAt(id int32) *edgeLists { return &e.ends[e.endOf.At(id)] }
+func (e *edgeSet) listsAt(id int32) *edgeLists { return &e.ends[e.cells[id].lists] }
 
 // edgeMarks sum up the edges about a cell, so that most cells need no look at the lists.
 type edgeMarks struct {
@@ -71,6 +70,7 @@ type edgeMarks struct {
 	grazing Directions // the steps on which a disc would overlap a wall
 	tolled  Directions // the diagonals that have an open edge on a way round
 	flags   uint8
+	lists   int32 // the cell's index in ends
 }
 
 // The flags of edgeMarks.
@@ -79,12 +79,18 @@ const (
 	hasIn                  // an edge ends at it
 	hasOpenOut             // an edge of finite cost leaves it
 	hasOpenIn              // an edge of finite cost ends at it
+	irregular              // the move rule may not be all there is to the steps from it, or into it
 	nearEnd                // it or a neighbour is the end of an edge, or has a grazing step
 )
 
 func (t *Terrain) HasEdges() bool { return t.edges != nil && len(t.edges.ends) > 1 }
 
-// NearEdge reports whether the move rule may not be all there is to the steps at a cell.
+// IsIrregular reports whether the move rule may not be all there is to the steps at a cell.
+func (t *Terrain) IsIrregular(id int32) bool {
+	return t.edges != nil && t.edges.cells[id].flags&irregular != 0
+}
+
+// NearEdge reports whether that may be so of a cell or a neighbour.
 func (t *Terrain) NearEdge(id int32) bool {
 	return t.edges != nil && t.edges.cells[id].flags&nearEnd != 0
 }
@@ -159,7 +165,9 @@ func (t *Terrain) setEdge(from int32, edge graph.Arc) {
 	e.needLists(from)
 	e.needLists(to)
 	tail, head := e.listsAt(from), e.listsAt(to)
+	e.openEnds -= num.OneIf(e.cells[from].flags&hasOpenOut != 0)
 	tail.out = e.updateList(tail.out, from, edge, hasOut, hasOpenOut)
+	e.openEnds += num.OneIf(e.cells[from].flags&hasOpenOut != 0)
 	head.in = e.updateList(head.in, to, graph.Arc{Cost: edge.Cost, To: from, Tag: edge.Tag}, hasIn, hasOpenIn)
 	d := t.StepBetween(t.Point(from), t.Point(to))
 	if d != AnyDirection {
@@ -203,28 +211,27 @@ func (t *Terrain) needEdges() *edgeSet {
 			cells:   make([]edgeMarks, len(t.Costs)),
 			bridges: map[cellPair]bool{},
 		}
-		t.edges.endOf.Cover(len(t.Costs))
 	}
 	return t.edges
 }
 
 func (e *edgeSet) needLists(id int32) {
-	if e.endOf.At(id) == 0 {
-		e.endOf.Set(id, uint32(len(e.ends)))
+	if e.cells[id].lists == 0 {
+		e.cells[id].lists = int32(len(e.ends))
 		e.ends = append(e.ends, edgeLists{cell: id})
 	}
 }
 
 // dropIfEmpty gives the room of a cell that has no edges left to the last in the list.
 func (e *edgeSet) dropIfEmpty(id int32) {
-	at := e.endOf.At(id)
+	at := e.cells[id].lists
 	if len(e.ends[at].out)+len(e.ends[at].in) > 0 {
 		return
 	}
 	last := len(e.ends) - 1
 	e.ends[at] = e.ends[last]
-	e.endOf.Set(e.ends[at].cell, at)
-	e.endOf.Set(id, 0)
+	e.cells[e.ends[at].cell].lists = at
+	e.cells[id].lists = 0
 	e.ends = slices.Delete(e.ends, last, last+1)
 }
 
@@ -254,16 +261,19 @@ func (e *edgeSet) updateList(list []graph.Arc, id int32, edge graph.Arc, hasAny,
 // markAround renews the marks that a cell's edges leave on it and its neighbours.
 func (t *Terrain) markAround(centre int32) {
 	cells := t.edges.cells
-	irregular := func(id int32) bool { return cells[id].flags&(hasOut|hasIn) != 0 || cells[id].grazing != 0 }
-	nearIrregular := func(id int32) bool {
-		return slices.ContainsFunc(t.Window[:], func(offset int32) bool { return irregular(id + offset) })
+	isEnd := func(id int32) bool { return cells[id].flags&(hasOut|hasIn) != 0 || cells[id].grazing != 0 }
+	isNearEnd := func(id int32) bool {
+		return slices.ContainsFunc(t.Window[:], func(offset int32) bool { return isEnd(id + offset) })
 	}
 	area := CellRect(t.Point(centre)).Inset(-1).Intersect(t.Bounds())
 	EachCell(area, func(p image.Point) {
 		id := t.ID(p)
-		cells[id].flags &^= nearEnd
-		if irregular(centre) || nearIrregular(id) { // the first test only saves time
+		cells[id].flags &^= nearEnd | irregular
+		if isEnd(centre) || isNearEnd(id) { // the first test only saves time
 			cells[id].flags |= nearEnd
+			if isEnd(id) || t.Moves.HasDiagonals() { // which pass by other cells
+				cells[id].flags |= irregular
+			}
 		}
 		cells[id].tolled = t.findTolled(id)
 	})
@@ -273,13 +283,11 @@ func (e *edgeSet) clone() *edgeSet {
 	if e == nil {
 		return nil
 	}
-	clone := &edgeSet{cells: slices.Clone(e.cells), ends: slices.Clone(e.ends), bridges: maps.Clone(e.bridges)}
-	clone.endOf.Cover(len(e.cells))
-	for at := 1; at < len(clone.ends); at++ {
+	clone := &edgeSet{cells: slices.Clone(e.cells), ends: slices.Clone(e.ends), openEnds: e.openEnds, bridges: maps.Clone(e.bridges)}
+	for at := range clone.ends {
 		lists := &clone.ends[at]
 		lists.out = slices.Clone(lists.out)
 		lists.in = slices.Clone(lists.in)
-		clone.endOf.Set(lists.cell, uint32(at))
 	}
 	return clone
 }

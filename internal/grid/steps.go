@@ -176,7 +176,7 @@ func (t *Terrain) EvenAround(costs []float64, id int32, around Directions) bool 
 
 // Exits returns the steps to neighbours that are allowed from a cell.
 func (t *Terrain) Exits(id int32) Directions {
-	if t.NearEdge(id) {
+	if t.IsIrregular(id) {
 		return t.exitsNearEdge(id, t.Around[id])
 	}
 	return t.Legal[t.Around[id]]
@@ -200,13 +200,13 @@ func (t *Terrain) exitsNearEdge(id int32, around Directions) Directions {
 
 // OrdinaryExits is exits without the steps whose cost an edge may have changed.
 func (t *Terrain) OrdinaryExits(id int32) Directions {
-	if !t.NearEdge(id) {
+	if !t.IsIrregular(id) {
 		return t.Legal[t.Around[id]]
 	}
 	return t.exitsNearEdge(id, t.Around[id]) &^ (t.edges.listsAt(id).outward | t.edges.cells[id].tolled)
 }
 
-// SplitSteps is AppendSteps for a cell near an edge, in two parts: the directions of the
+// SplitSteps is AppendSteps for an irregular cell, in two parts: the directions of the
 // ordinary steps, which a caller can take quickly, and the rest.
 func (t *Terrain) SplitSteps(dst []graph.Arc, id int32, backward bool) (ordinary Directions, rest []graph.Arc) {
 	marks := t.edges.cells[id]
@@ -250,7 +250,7 @@ func (t *Terrain) links(id int32) Directions {
 // AppendSteps appends the steps from a cell or, if backward, those into it.
 // Either way, each arc names the other cell.
 func (t *Terrain) AppendSteps(dst []graph.Arc, id int32, backward bool) []graph.Arc {
-	if t.NearEdge(id) {
+	if t.IsIrregular(id) {
 		cost := func(id int32) float64 { return t.Costs[id] }
 		return t.appendStepsOver(dst, cost, id, t.Around[id], 0, backward)
 	}
@@ -260,6 +260,24 @@ func (t *Terrain) AppendSteps(dst []graph.Arc, id int32, backward bool) []graph.
 		dst = append(dst, t.Step(id, d, t.Costs[entered]))
 	}
 	return dst
+}
+
+// CostOfStep returns that of the step in a direction from a cell, or +Inf.
+func (t *Terrain) CostOfStep(id int32, d Direction) float64 {
+	to := id + t.Offsets[d&7]
+	ordinary := t.Legal[t.Around[id]]
+	if t.IsIrregular(id) {
+		var room [8]graph.Arc
+		var rest []graph.Arc
+		ordinary, rest = t.SplitSteps(room[:0], id, false)
+		if !d.In(ordinary) {
+			return graph.CheapestTo(rest, to).Cost
+		}
+	}
+	if !d.In(ordinary) {
+		return num.Inf
+	}
+	return t.Step(id, d, t.Costs[to]).Cost
 }
 
 // CellEntered returns the end of a step that is paid for.
@@ -277,7 +295,7 @@ func (t *Terrain) appendStepsOver(
 	dst []graph.Arc, cost func(id int32) float64, id int32, around, leftOut Directions, backward bool,
 ) []graph.Arc {
 	unwalled := t.Legal[around] &^ (leftOut | t.grazing(id))
-	nearEdge := t.NearEdge(id) && cost(id) != num.Inf
+	nearEdge := t.IsIrregular(id) && cost(id) != num.Inf
 	var edges []graph.Arc
 	var edged Directions
 	if nearEdge {
@@ -369,7 +387,7 @@ func (t *Terrain) wallStopsBody(id, other int32, unwalled Directions) bool {
 func (t *Terrain) AppendStepsWithoutTolls(dst []graph.Arc, id int32, backward bool) []graph.Arc {
 	first := len(dst)
 	dst = t.AppendSteps(dst, id, backward)
-	if !t.NearEdge(id) {
+	if !t.IsIrregular(id) {
 		return dst
 	}
 	for i := first; i < len(dst); i++ {

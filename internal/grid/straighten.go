@@ -90,9 +90,8 @@ type Straightener struct {
 }
 
 // StraightenFound straightens in place a path that a search has found. Unless anyStep
-// must price every step, as under a rule, it is asked only near edges. It reports whether
-// steps of one length all cost the same.
-func (s *Straightener) StraightenFound(t *Terrain, ids []int32, anyStep func(from, to int32) float64, ruled bool) (uniform bool) {
+// must price every step, as under a rule, it is asked only about portals.
+func (s *Straightener) StraightenFound(t *Terrain, ids []int32, anyStep func(from, to int32) float64, ruled bool) (allowed bool) {
 	s.t = t
 	s.anyStep = anyStep
 	s.ruled = ruled
@@ -100,14 +99,27 @@ func (s *Straightener) StraightenFound(t *Terrain, ids []int32, anyStep func(fro
 	for _, id := range ids {
 		s.cells = append(s.cells, t.Point(id))
 	}
-	if s.read(s.cells) == len(ids)-1 { // unless a rule has changed
+	allowed = s.read(s.cells) == len(ids)-1 // unless a rule has changed
+	if allowed {
 		s.straighten()
 		for i, step := range s.steps {
 			ids[i] = step.id
 		}
 	}
 	s.t = nil
-	return s.uniform
+	return allowed
+}
+
+// AddSteps adds those of a path on hexagons that has been straightened to a cost.
+func (s *Straightener) AddSteps(t *Terrain, cost float64) float64 {
+	each := t.Costs[s.steps[0].id]
+	for i := range len(s.steps) - 1 {
+		if !s.uniform {
+			each = s.costs[i]
+		}
+		cost += each
+	}
+	return cost
 }
 
 // A pathStep is a cell, and the step from it.
@@ -118,15 +130,10 @@ type pathStep struct {
 }
 
 func (s *Straightener) stepCost(id int32, d Direction) float64 {
-	t := s.t
-	to := id + t.Offsets[d&7]
-	switch {
-	case s.ruled || t.NearEdge(id):
-		return s.anyStep(id, to)
-	case d.In(t.Legal[t.Around[id]]):
-		return t.Step(id, d, t.Costs[to]).Cost
+	if s.ruled {
+		return s.anyStep(id, id+s.t.Offsets[d&7])
 	}
-	return num.Inf
+	return s.t.CostOfStep(id, d)
 }
 
 // read takes in a path from an open cell, and returns the index of the last cell that it can reach.
@@ -319,7 +326,10 @@ func (s *Straightener) passesCorners(line []pathStep) bool {
 func (s *Straightener) costsTheSame(first, count int) bool {
 	var old, drawn num.Label
 	for i, step := range s.line[:count] {
-		cost := s.stepCost(step.id, step.direction)
+		cost := s.costs[first+i]
+		if old := s.steps[first+i]; old.id != step.id || old.heading != step.heading {
+			cost = s.stepCost(step.id, step.direction)
+		}
 		if !(cost < num.Inf) {
 			return false
 		}

@@ -287,9 +287,18 @@ func (t *Terrain) HasFallen(key editlog.CostKey, before func(editlog.CostKey) fl
 // OpenCells counts them.
 func (t *Terrain) OpenCells() int { return t.texture.open }
 
+// Roughness counts the places where a step costs other than the one before.
+func (t *Terrain) Roughness() int {
+	const perEnd = 2 // as a cell of a road differs from those on either side
+	if t.edges == nil {
+		return t.texture.uneven
+	}
+	return t.texture.uneven + perEnd*t.edges.openEnds
+}
+
 // IsMostlyEven reports whether few cells differ in cost from those beside them.
 func (t *Terrain) IsMostlyEven() bool {
-	return t.texture.uneven < t.texture.open/2+threshold.SmallGrid/4
+	return t.Roughness() < t.texture.open/2+threshold.SmallGrid/4
 }
 
 // CostRange returns that of the open cells.

@@ -52,8 +52,8 @@ func (e *cellEngine) Prepare(_ task.Checkpoint, tree *search.Tree) (search.Expan
 func (e *cellEngine) Expand(tree *search.Tree, id int32) error {
 	s := e.space
 	t := s.t
-	nearEdge := t.NearEdge(id)
-	if s.sweeps || nearEdge && (s.dynamic || s.rulesSteps) {
+	irregular := t.IsIrregular(id)
+	if s.sweeps || irregular && (s.dynamic || s.rulesSteps) {
 		s.relaxSteps(tree, id, s.stepsAt(id))
 		return s.finishExpansion(tree)
 	}
@@ -70,7 +70,7 @@ func (e *cellEngine) Expand(tree *search.Tree, id int32) error {
 		cost = costs[id]
 	}
 	ordinary := t.Legal[around]
-	if nearEdge {
+	if irregular {
 		ordinary, s.arcs = t.SplitSteps(s.arcs[:0], id, s.request.Backward)
 		if len(s.arcs) > 0 {
 			s.relaxSteps(tree, id, s.arcs)

@@ -44,7 +44,7 @@ func (e *jumpEngine) Path(tree *search.Tree, trail []int32) ([]int32, float64, e
 		// Jumps may cross where an estimate is too high.
 		direct := graph.WithoutLoops(cells, &e.space.visited)
 		if len(direct) < len(cells) {
-			return direct, e.sum(startCost, direct), e.space.fault()
+			return direct, e.space.sum(startCost, direct), e.space.fault()
 		}
 	}
 	return cells, cost, e.space.fault()
@@ -126,7 +126,7 @@ func (e *jumpEngine) untouchedByRules(cells []int32) bool {
 		switch {
 		case e.space.dynamic && e.space.memo.CostFrom(to, p, entered) != entered:
 			return false
-		case t.NearEdge(from) || e.space.sweeps:
+		case t.IsIrregular(from) || e.space.sweeps:
 			dynamic := graph.CheapestTo(e.space.stepsAt(from), to).Cost
 			if dynamic != graph.CheapestTo(e.settledSteps(from), to).Cost {
 				return false
@@ -141,12 +141,4 @@ func (e *jumpEngine) untouchedByRules(cells []int32) bool {
 		}
 	}
 	return true
-}
-
-// sum adds the steps of a path to a cost.
-func (e *jumpEngine) sum(cost float64, cells []int32) float64 {
-	for i, id := range cells[1:] {
-		cost += graph.CheapestTo(e.space.stepsAt(cells[i]), id).Cost
-	}
-	return cost
 }

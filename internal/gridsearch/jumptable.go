@@ -319,7 +319,7 @@ func (j *jumpTable) hexWindowAt(id int32) *hexWindow {
 		neighbour := id + l.offsets[shift][h]
 		w.costs[i] = t.Costs[neighbour]
 		w.ordinary[i] = grid.AllDirections
-		if t.NearEdge(neighbour) {
+		if t.IsIrregular(neighbour) {
 			w.ordinary[i] = l.headings[l.shiftAfter(shift, h, 1)][t.OrdinaryExits(neighbour)]
 		}
 	}

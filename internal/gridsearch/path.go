@@ -25,17 +25,24 @@ func (s *Space) costOfStep(from, to int32, d grid.Direction) float64 {
 	return t.StepCost(d, entered)
 }
 
-// costOnHexagons returns the cost of any step, or +Inf. With no corners to pass, only
-// edges and the cell entered can bar one.
-func (s *Space) costOnHexagons(from, to int32) float64 {
+// costOfAnyStep returns +Inf for one that is not allowed.
+func (s *Space) costOfAnyStep(from, to int32) float64 {
 	t := s.t
-	d := grid.East
-	if t.NearEdge(from) || s.sweeps {
+	d := grid.East // which is as long as any step between hexagons
+	if t.IsIrregular(from) || s.sweeps || !t.Moves.Hex() {
 		d = grid.ByEdge
 	} else if !t.IsOpen(to) {
 		return num.Inf
 	}
 	return s.costOfStep(from, to, d)
+}
+
+// sum adds the steps of a path to a cost.
+func (s *Space) sum(cost float64, cells []int32) float64 {
+	for i, id := range cells[1:] {
+		cost += s.costOfAnyStep(cells[i], id)
+	}
+	return cost
 }
 
 // straightens is true on hexagons, where so many paths tie that most stray far from the line.
@@ -47,18 +54,14 @@ func (s *Space) straightens() bool {
 // straightened straightens a path in place, and adds its steps to a cost.
 func (s *Space) straightened(cells []int32, cost float64) ([]int32, float64, error) {
 	if s.anyStep == nil {
-		s.anyStep = s.costOnHexagons
+		s.anyStep = s.costOfAnyStep
 	}
-	uniform := s.straightener.StraightenFound(s.t, cells, s.anyStep, s.dynamic || s.rulesSteps)
+	if !s.straightener.StraightenFound(s.t, cells, s.anyStep, s.dynamic || s.rulesSteps) {
+		return cells, num.Inf, nil
+	}
 	if s.request.Weight > 1 { // so that a line may cross another part of the path
 		cells = graph.WithoutLoops(cells, &s.visited)
+		return cells, s.sum(cost, cells), nil
 	}
-	each := s.t.Costs[cells[0]]
-	for i, id := range cells[1:] {
-		if !uniform {
-			each = s.costOnHexagons(cells[i], id)
-		}
-		cost += each
-	}
-	return cells, cost, nil
+	return cells, s.straightener.AddSteps(s.t, cost), nil
 }

@@ -53,7 +53,7 @@ type Space struct {
 	visited       graph.IDSet // scratch
 	arcs          []graph.Arc
 	straightener  grid.Straightener
-	anyStep       func(from, to int32) float64 // costOnHexagons
+	anyStep       func(from, to int32) float64 // costOfAnyStep
 	jumps         jumpEngine
 	solverList    []search.Solver
 	engineList    []search.Engine
