@@ -700,6 +700,26 @@ func ExampleSearcher_weight() {
 	// cost 98.5 after 98 expansions
 }
 
+func ExampleSearcher_coarse() {
+	random := rand.New(rand.NewPCG(1, 2))
+	costs := make([][]uint64, 600)
+	for y := range costs {
+		for range 600 {
+			costs[y] = append(costs[y], 2+random.Uint64()%4)
+		}
+	}
+	land, _ := astar.GridFromMatrix(costs, astar.Eight, func(cost uint64) float64 { return float64(cost) })
+	exact, _ := astar.Search(land, astar.Pt(0, 100), astar.Pt(599, 400), nil)
+
+	s := astar.Searcher[astar.Point]{Graph: land, Coarse: true}
+	path, _ := s.Search(context.Background(), astar.Pt(0, 100), astar.Pt(599, 400))
+	fmt.Println("within 5%:", path.Cost < 1.05*exact.Cost)
+	fmt.Println("under a third of the work:", 3*path.Expanded < exact.Expanded)
+	// Output:
+	// within 5%: true
+	// under a third of the work: true
+}
+
 func ExampleSearcher_trace() {
 	grid, _ := astar.NewGrid(10, 8, astar.Four)
 	s := astar.Searcher[astar.Point]{Graph: grid, Heuristic: astar.Manhattan, MaxExpanded: 2}

@@ -26,8 +26,18 @@ type Searcher[N comparable] struct {
 	Plain bool
 
 	// Weight, if above 1, trades cost for speed: the path costs at most Weight
-	// times the best. 0 and 1 are exact.
+	// times the best. 0 and 1 are exact. On a large Grid, Coarse usually gains more for less.
 	Weight float64
+
+	// Coarse makes a long search of a [Grid] plan over blocks of cells first, as HPA* does,
+	// and then look only near that route. The path has every cell and its true Cost, which
+	// is usually 1% to 3% above the best. Unlike Weight, it promises no bound.
+	//
+	// It finds a path whenever there is one, and errors and limits keep their meaning. Blocks
+	// are worked out as searches first need them, and follow edits. It applies to Search,
+	// Find and Begin. A search stays exact where that is about as quick, as on even ground
+	// or over a short way, and under Plain, IsGoal, a Step rule or a Cost rule that is not Fixed.
+	Coarse bool
 
 	// A search that one of these limits cuts short gives [ErrLimit].
 	MaxCost     float64 // most that a path may cost; 0 is no limit
@@ -200,13 +210,14 @@ func (s *Searcher[N]) acquire(ctx context.Context) (*session[N], error) {
 		MaxNodes:    s.MaxNodes,
 		Plain:       s.Plain || s.Trace != nil,
 		Closest:     s.Closest,
+		Coarse:      s.Coarse,
 		Watched:     s.Trace != nil,
 	}
 	return c, nil
 }
 
-// acquireFor is acquire for a call to which Weight and Closest do not apply. It refuses a
-// TimedFunc in the name of that call, unless the name is empty.
+// acquireFor is acquire for a call to which Weight, Coarse and Closest do not apply. It refuses
+// a TimedFunc in the name of that call, unless the name is empty.
 func (s *Searcher[N]) acquireFor(ctx context.Context, call string) (*session[N], error) {
 	c, err := s.acquire(ctx)
 	if err != nil {

@@ -40,7 +40,7 @@ var sections = []section{
 	{"angle", compareAnyAngle}, {"disc", compareDiscs}, {"poses", comparePoses}, {"requests", compareRequests},
 	{"fleet", compareFleets}, {"rounds", compareFleetRounds},
 	{"hierarchy", compareHierarchy}, {"paths", comparePaths}, {"puzzle", compareDeepening}, {"features", compareFeatureGrowth},
-	{"hexagons", compareHexagons}, {"strategy", compareStrategyMaps},
+	{"hexagons", compareHexagons}, {"strategy", compareStrategyMaps}, {"coarse", compareCoarse},
 	{"sweep", sweepCounts}, {"fences", compareEditsNearFences}, {"rebuild", compareRebuilds},
 }
 

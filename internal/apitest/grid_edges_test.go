@@ -1,6 +1,7 @@
 package apitest
 
 import (
+	"errors"
 	"math"
 	"testing"
 
@@ -155,5 +156,83 @@ func TestPortalsIntoOneCellAreNotCopied(t *testing.T) {
 	})
 	if allocations > 1 { // the list at the entry
 		t.Errorf("%v allocations for each", allocations)
+	}
+}
+
+// The seam is set and cleared by turns, so that the estimate starts and ceases to wrap round.
+func TestEstimateAllowsForSeamsAndRoads(t *testing.T) {
+	t.Parallel()
+	for seed := range trials(66) {
+		random := seeded(seed)
+		m := oracle.RandomModel(random, 18+random.IntN(9), 18+random.IntN(9), oracle.EveryMoves[seed%len(oracle.EveryMoves)], 0.1, []float64{3, 3, 6})
+		m.Links = map[[2]point]float64{}
+		g := m.Grid()
+		size := g.Bounds().Size()
+		link := func(a, b point, cost float64) {
+			if b.In(g.Bounds()) && a != b {
+				m.Links[[2]point{a, b}] = cost
+				ok(g.SetEdge(a, b, cost))
+			}
+		}
+		for range 6 {
+			across, down := random.IntN(2) == 0, random.IntN(2) == 0
+			for _, p := range m.Cells() {
+				cost := pick(random, []float64{3, 3, 3, 6, 1, 500})
+				if aside := random.IntN(3) - 1; across && p.X%(size.X-1) == 0 {
+					link(p, pt(size.X-1-p.X, p.Y+aside), cost)
+				} else if down && p.Y%(size.Y-1) == 0 {
+					link(p, pt(p.X+aside, size.Y-1-p.Y), cost)
+				} else if random.IntN(100) == 0 {
+					link(p, p.Add(pt(random.IntN(5)-2, aside)), cost*random.Float64())
+				}
+			}
+			link(pick(random, m.Cells()), pick(random, m.Cells()), 2)
+			for _, p := range m.Cells() {
+				for _, e := range g.AppendEdges(nil, p) {
+					if _, set := m.Links[[2]point{p, e.To}]; set && random.IntN(3) == 0 {
+						delete(m.Links, [2]point{p, e.To})
+						ok(g.ClearEdge(p, e.To))
+					}
+				}
+			}
+			start := pick(random, m.OpenCells())
+			costs := oracle.EdgesFunc[point](m.Edges).Distances(start)
+			fresh := m.Grid()
+			for goal, cost := range costs {
+				if h := g.Estimate(start, goal); h > cost && !near(h, cost) || h != fresh.Estimate(start, goal) {
+					t.Fatalf("seed %d: the estimate from %v to %v is %v, and %v on a new grid; the cost is %v", seed, start, goal, h, fresh.Estimate(start, goal), cost)
+				}
+			}
+			for _, h := range []astar.Heuristic[point]{nil, pick(random, metrics)} {
+				goal := pick(random, m.OpenCells())
+				wantCheapest(t, m.Edges, &astar.Searcher[point]{Graph: g, Heuristic: h}, start, goal, oracle.CostIn(costs, goal))
+			}
+		}
+	}
+}
+
+func TestEstimateIsExactAcrossASeam(t *testing.T) {
+	t.Parallel()
+	g := must(astar.NewGrid(300, 200, astar.Four))
+	for y := range 200 {
+		ok(errors.Join(g.SetEdge(pt(0, y), pt(299, y), 1), g.SetEdge(pt(299, y), pt(0, y), 1)))
+	}
+	for y := range 200 {
+		if got := g.Estimate(pt(10, 100), pt(290, y)); got != 20+math.Abs(float64(y-100)) {
+			t.Fatalf("the estimate to row %d is %v", y, got)
+		}
+	}
+}
+
+func TestCheapStepsOnHexagonsFloodNothing(t *testing.T) {
+	t.Parallel()
+	random := seeded(1)
+	g := must(astar.NewGrid(512, 512, astar.HexOddRows))
+	for range 150 {
+		from := pt(random.IntN(511), random.IntN(511))
+		ok(g.SetEdge(from, from.Add(pick(random, []point{{X: 1}, {Y: 1}})), 0.95))
+	}
+	if path := must(astar.Search(g, pt(0, 0), pt(511, 511), nil)); path.Expanded > 20_000 {
+		t.Errorf("%d expansions", path.Expanded)
 	}
 }

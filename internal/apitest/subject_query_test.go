@@ -55,6 +55,12 @@ func (s subject[N]) checkRandomQuery(t *testing.T, random *rand.Rand, searcher *
 	searcher.Graph, searcher.Heuristic = s.graph, append([]astar.Heuristic[N]{erratic, nil}, s.heuristics...)[choice]
 	searcher.Plain = random.IntN(4) == 0
 	searcher.Weight = pick(random, []float64{0, 0, 0, 1, 1.2, 2, 10})
+	_, isGrid := any(s.graph).(*astar.Grid)
+	searcher.Coarse = random.IntN(4) == 0
+	allowance := max(searcher.Weight, 1) * (1 + 1e-14)
+	if searcher.Coarse && isGrid {
+		allowance = inf
+	}
 	searcher.MaxCost = pick(random, []float64{0, 0, 0, 0, best, best * 0.9, best * 1.1, 3})
 	searcher.MaxExpanded = pick(random, []int{0, 0, 0, 0, 0, 0, 1, 10})
 	searcher.MaxNodes = pick(random, []int{0, 0, 0, 0, 0, 0, 0, 12})
@@ -113,12 +119,12 @@ func (s subject[N]) checkRandomQuery(t *testing.T, random *rand.Rand, searcher *
 		fail("not a path at its stated cost, within MaxCost")
 	case repeats(path.Nodes):
 		fail("visits a node twice")
-	case err == nil && (!slices.Contains(goals, last(path.Nodes)) || path.Cost > best*max(searcher.Weight, 1)*(1+1e-14)):
+	case err == nil && (!slices.Contains(goals, last(path.Nodes)) || path.Cost > best*allowance):
 		fail("not a cheapest path to a goal")
 	case err != nil && !counted:
 		end := remoteness(last(path.Nodes))
 		for n, cost := range truth {
-			if d := remoteness(n); surelyAffordable(cost) && (d < end || d == end && path.Cost > cost*max(searcher.Weight, 1)*(1+1e-14)) {
+			if d := remoteness(n); surelyAffordable(cost) && (d < end || d == end && path.Cost > cost*allowance) {
 				fail(fmt.Sprint(n, " is closer, or as close and cheaper"))
 			}
 		}
@@ -127,7 +133,7 @@ func (s subject[N]) checkRandomQuery(t *testing.T, random *rand.Rand, searcher *
 	// A fresh Searcher that runs in slices must agree in every detail.
 	fresh := astar.Searcher[N]{
 		Graph: s.graph, Heuristic: searcher.Heuristic, Plain: searcher.Plain, Weight: searcher.Weight, Closest: searcher.Closest,
-		MaxCost: searcher.MaxCost, MaxExpanded: searcher.MaxExpanded, MaxNodes: searcher.MaxNodes,
+		MaxCost: searcher.MaxCost, MaxExpanded: searcher.MaxExpanded, MaxNodes: searcher.MaxNodes, Coarse: searcher.Coarse,
 	}
 	var again astar.Path[N]
 	errAgain := fresh.Begin(query)

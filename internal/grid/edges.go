@@ -119,6 +119,14 @@ func (e *edgeSet) at(id int32, backward bool) []graph.Arc {
 	return nil
 }
 
+// OpenEdgesInto returns the edges into a cell, unless all are closed.
+func (t *Terrain) OpenEdgesInto(id int32) []graph.Arc {
+	if t.edges == nil {
+		return nil
+	}
+	return t.edges.at(id, true)
+}
+
 // edgesFrom returns the edges from a cell, closed ones too.
 func (t *Terrain) edgesFrom(id int32) []graph.Arc {
 	if t.edges == nil || t.edges.cells[id].flags&hasOut == 0 {

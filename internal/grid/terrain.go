@@ -284,6 +284,9 @@ func (t *Terrain) HasFallen(key editlog.CostKey, before func(editlog.CostKey) fl
 	return key, now < t.StepCost(d, before(cellEntered))
 }
 
+// Bare returns the same map under no rules.
+func (t *Terrain) Bare() *Terrain { return t.bare }
+
 // OpenCells counts them.
 func (t *Terrain) OpenCells() int { return t.texture.open }
 

@@ -22,7 +22,8 @@ func (s *Space) weighGoals(c task.Checkpoint) (sure bool, err error) {
 		return true, nil
 	}
 	small := len(t.Costs) < threshold.SmallGrid
-	if small || r.Watched || r.Hopeless != nil {
+	// Without regions, a coarse search for a goal out of reach would work out every block.
+	if small || r.Watched || r.Hopeless != nil || s.coarse.Applies() {
 		if err := t.NeedRegions(c); err != nil {
 			return false, err
 		}

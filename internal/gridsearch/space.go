@@ -55,6 +55,7 @@ type Space struct {
 	straightener  grid.Straightener
 	anyStep       func(from, to int32) float64 // costOfAnyStep
 	jumps         jumpEngine
+	coarse        coarseEngine
 	solverList    []search.Solver
 	engineList    []search.Engine
 }
@@ -62,8 +63,9 @@ type Space struct {
 func NewSpace() *Space {
 	s := new(Space)
 	s.jumps.space = s
+	s.coarse.space = s
 	s.solverList = []search.Solver{plainSight{&s.jumps}}
-	s.engineList = []search.Engine{&s.jumps, &cellEngine{space: s}}
+	s.engineList = []search.Engine{&s.coarse, &s.jumps, &cellEngine{space: s}}
 	return s
 }
 
@@ -97,6 +99,7 @@ func (s *Space) Release() {
 	s.t = nil
 	s.view = nil
 	s.jumps.table = nil
+	s.coarse.release()
 	s.memo.Release()
 	s.landmarks.Release()
 }
@@ -175,6 +178,7 @@ func (s *Space) Screen() error {
 	r := s.request
 	s.standIns = false
 	s.standInSearch.begun = false
+	s.coarse.planning = false
 	s.cutOff.Reset()
 	wall, err := s.dropWalls(&r.Starts, r.StartRole())
 	if err != nil {

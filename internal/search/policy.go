@@ -21,6 +21,7 @@ type Policy struct {
 	Uncarried    bool // paths take so few additions that they cannot drift far
 	Meets        bool // another tree grows towards this one
 	Unguided     bool // every h is 0, so f has no noise
+	Inexact      bool // the engine leaves nodes out, so its failure says nothing of other fast paths
 }
 
 // Counted reports whether there is a limit on the work, which a fast path must not miss

@@ -19,15 +19,17 @@ type Settings struct {
 	MaxExpanded, MaxNodes int     // 0 is the default
 	Plain                 bool
 	Closest               bool
+	Coarse                bool
 	Watched               bool // each expansion is shown to the caller, so none may be in vain
 }
 
 // Counted reports whether the caller has set a limit on the work.
 func (s *Settings) Counted() bool { return s.MaxExpanded != 0 || s.MaxNodes != 0 }
 
-// SeekCheapest sets Weight and Closest aside, for a call to which they do not apply.
+// SeekCheapest sets Weight, Coarse and Closest aside, for a call to which they do not apply.
 func (s *Settings) SeekCheapest() {
 	s.Weight = 1
+	s.Coarse = false
 	s.Closest = false
 }
 

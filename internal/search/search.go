@@ -175,7 +175,7 @@ func (s *Search) TriesAgain(err error) bool {
 		s.scouted = true
 	case err == ErrFallBack:
 		s.passed = s.chosen + 1
-		s.FellBack = true
+		s.FellBack = s.FellBack || s.engine == nil || !s.Policy.Inexact
 	}
 	s.attempt = attempt{}
 	// What led nowhere counts against the slice, but not against the limits.

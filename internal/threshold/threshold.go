@@ -1,5 +1,5 @@
 // Package threshold lists the constants that switch the library's behaviour by a size or a
-// count. None of them may change a cost or an error, but only time and memory.
+// count. None of them may change an error or the cost of an exact search, but only time and memory.
 //
 // Under the build tag lowthresholds each has its second value, which is so low that the
 // small graphs of the stateful tests cross it in both directions.
@@ -18,6 +18,7 @@ const (
 	FirstLookBack   = usual*2048 + low*4     // expansions before a search looks back from the goals
 	LookBackShare   = usual*64 + low*2       // expansions of the main search for each of those
 	LongestDescent  = usual*(1<<16) + low*24 // edges that a descent keeps, in case the loop needs them
+	CoarseDistance  = usual*96 + low*4       // steps across rough ground from which a coarse search pays
 	LongestRoad     = usual*64 + low*2       // nodes that one expansion follows without queueing
 	LongestSweep    = usual*64 + low*3       // cells that one expansion sweeps
 	LongestJump     = usual*255 + low*4      // steps that a jump counts, so that an edit rewrites few
@@ -41,6 +42,7 @@ const (
 // The size of a graph.
 const (
 	SmallGrid    = usual*(1<<14) + low*64 // cells below which precomputing takes too little time to avoid
+	BlockSide    = usual*16 + low*4       // cells along a block of a coarse search
 	Chunk        = usual*(1<<13) + low*16 // cells of set-up between two chances to stop
 	Background   = usual*(1<<19) + low*64 // cells from which another goroutine waits for memory
 	HugeScratch  = usual*(1<<19) + low*32 // nodes above which unused room is given back
