@@ -8,7 +8,7 @@
 //
 // Every edge has a cost, so these pages call the shortest path the cheapest. A nil
 // error means a cheapest path, as long as the heuristic is admissible: it never
-// overestimates. The exceptions are [Searcher].Weight, [Searcher.Fleet], and
+// overestimates. The exceptions are [Searcher].Weight and Coarse, [Searcher.Fleet], and
 // [Grid.AnyAngle] on uneven ground, and each says what it gives instead. The nodes,
 // cost and error are the same on every run and every platform.
 //
