@@ -33,10 +33,10 @@ type Searcher[N comparable] struct {
 	// and then look only near that route. The path has every cell and its true Cost, which
 	// is usually 1% to 3% above the best. Unlike Weight, it promises no bound.
 	//
-	// It finds a path whenever there is one, and errors and limits keep their meaning. Blocks
-	// are worked out as searches first need them, and follow edits. It applies to Search,
-	// Find and Begin. A search stays exact where that is about as quick, as on even ground
-	// or over a short way, and under Plain, IsGoal, a Step rule or a Cost rule that is not Fixed.
+	// It finds a path whenever there is one, and errors and limits keep their meaning; a partial
+	// path from Closest may be dearer too. Blocks are worked out as searches first need them,
+	// and follow edits. It applies to Search, Find and Begin. A search stays exact on mostly even
+	// ground, over a short way, and under Plain, IsGoal, a Step rule or a Cost rule that is not Fixed.
 	Coarse bool
 
 	// A search that one of these limits cuts short gives [ErrLimit].

@@ -160,3 +160,27 @@ func TestGoroutinesShareBlocks(t *testing.T) {
 	}
 	group.Wait()
 }
+
+func TestCoarseFollowsRoadsOfEdges(t *testing.T) {
+	t.Parallel()
+	for _, moves := range []astar.Moves{astar.Eight, astar.HexOddRows} {
+		random := seeded(4)
+		g := oracle.RandomModel(random, 300, 300, moves, 0, []float64{1, 3, 5, 7, 9}).Grid()
+		for range 8 {
+			for p := pt(0, random.IntN(300)); p.X < 299; {
+				next := p.Add(pick(random, []point{{X: 1}, {X: 1}, {X: 1}, {Y: 1}, {Y: -1}}))
+				if next.In(g.Bounds()) {
+					ok(errors.Join(g.SetEdge(p, next, 0.25), g.SetEdge(next, p, 0.25)))
+					p = next
+				}
+			}
+		}
+		s := astar.Searcher[point]{Graph: g, Coarse: true}
+		for range 10 {
+			start, goal := farPair(random, g)
+			if got, want := must(s.Search(ctx, start, goal)), must(astar.Search(g, start, goal, nil)); got.Cost > 1.08*want.Cost {
+				t.Errorf("%v: cost %v, and exactly %v", moves, got.Cost, want.Cost)
+			}
+		}
+	}
+}

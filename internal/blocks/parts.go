@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/astar/astar/internal/geom"
+	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/threshold"
 )
@@ -108,7 +109,7 @@ func (b *builder) split(m *blockMap, block int32) *partition {
 	for len(left) > 0 {
 		origin := b.bestCentre(left)
 		f.allow(left)
-		f.run(origin, true, reach*t.Costs[f.idOf(origin)])
+		f.run(origin, true, reach*goingAt(t, f.idOf(origin)))
 		for _, cell := range f.closed {
 			p.toCentre[cell] = roughly(f.costs[cell])
 		}
@@ -127,6 +128,15 @@ func (b *builder) split(m *blockMap, block int32) *partition {
 	return p
 }
 
+// goingAt returns the least that it costs to enter a cell, which may be by a road of edges.
+func goingAt(t *grid.Terrain, id int32) float64 {
+	least := t.Costs[id]
+	for _, edge := range t.OpenEdgesInto(id) {
+		least = min(least, edge.Cost)
+	}
+	return least
+}
+
 // bestCentre picks a cheap cell near the middle.
 func (b *builder) bestCentre(among []uint8) (best uint8) {
 	const middle = (side - 1) / 2.0
@@ -135,7 +145,7 @@ func (b *builder) bestCentre(among []uint8) (best uint8) {
 	best = among[0]
 	for _, cell := range among {
 		offCentre := geom.Hypot(float64(cell%side)-middle, float64(cell/side)-middle)
-		cost := max(b.flood.blocks.terrain.Costs[b.flood.idOf(cell)], num.Tiny)
+		cost := max(goingAt(b.flood.blocks.terrain, b.flood.idOf(cell)), num.Tiny)
 		if score := cost * (doubling + offCentre); score < least {
 			least = score
 			best = cell
