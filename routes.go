@@ -16,19 +16,28 @@ type Vec struct{ X, Y float64 }
 
 // AnyAngle returns an any-angle route between two positions: straight lines that need
 // not follow the cells. Its Nodes are the ends and the points where it bends. Its Cost
-// is that of [Grid.LineCost]: the length within each cell times that cell's cost, plus
-// any tolls on the way. A leg may also be an edge from [Grid.SetEdge].
+// is the length within each cell times that cell's cost, plus any tolls on the way. A
+// line along a border pays for the cheaper side. A leg may also be an edge from
+// [Grid.SetEdge], and a unit that is partway along one pays for the rest of it. To shorten
+// a path that you already have, use [Grid.Smooth] or [Grid.Straighten].
 //
-// The route is the true shortest if the cells are square and all cost the same, the
-// unit is a point or has a Size, and there are no edges, no Step rule and no Cost rule
-// that is not Fixed. Such a route may touch a wall, which [Grid.LineOfSight] does not
-// allow. It passes between two walls that meet at a corner only under [EightSqueeze].
-// An end that lies on such a corner belongs to the cell below and to the right of it,
-// if that is open.
+// For a point or a unit with a Size, on square cells:
 //
-// On any other grid the route bends at the centres of cells. Between two centres it is
-// then never dearer than a search followed by [Grid.Smooth]. On hexagons, an end
-// stands for the centre of its cell.
+//   - On even ground the route is the true shortest.
+//   - On uneven ground it bends at the corners of cells: round walls, round dear ground,
+//     and where the cost changes. It is then within a few percent of the cheapest.
+//   - A unit that follows the first leg a little way and asks again always arrives.
+//
+// Such a route may touch a wall, which [Grid.LineOfSight] does not allow. It passes
+// between two walls that meet at a corner only under [EightSqueeze]. An end that lies on
+// such a corner, or on a fence, belongs to the cell below and to the right of it, if that is open.
+//
+// A unit with a Radius passes any gap that is 1% wider than itself. Its route is never
+// dearer than a search followed by Smooth.
+//
+// The route is that of a search and Smooth on hexagons, where an end stands for the
+// centre of its cell. So it is if a Step rule, or a Cost rule that is not Fixed, touches the
+// route that there would be without it. In these cases, ask again only from a waypoint.
 //
 // No unit ever overlaps a wall. So a unit with a Size cuts no corner, even if the move
 // rule lets a search do so and the route is dearer for it. The position of such a unit

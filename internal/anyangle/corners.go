@@ -18,7 +18,6 @@ type cornerEngine struct {
 	scan        sightScan
 	cache       *sightCache
 	start, goal routeEnd
-	cells       [8]image.Point // room for those that the ends touch
 }
 
 // The ends of a route have numbers that no vertex has.
@@ -39,8 +38,8 @@ func (e *cornerEngine) release() {
 	e.cache = nil
 }
 
-// open begins a search of a terrain, on a tree that has room for its cells.
-func (e *cornerEngine) open(c task.Checkpoint, t *grid.Terrain, tree *search.Tree, p search.Policy, start, goal routeEnd) error {
+func (e *cornerEngine) open(c task.Checkpoint, r *router, p search.Policy, start, goal routeEnd) error {
+	t := r.t
 	table := sightOf(t)
 	if err := table.Need(c, t.Log, table); err != nil {
 		return err
@@ -49,11 +48,15 @@ func (e *cornerEngine) open(c task.Checkpoint, t *grid.Terrain, tree *search.Tre
 	e.cache = table.currentCache()
 	e.start = start
 	e.goal = goal
-	tree.Reset(&p, len(t.Costs))
+	openEnds(&r.search.Tree, p, len(t.Costs))
+	return nil
+}
+
+func openEnds(tree *search.Tree, p search.Policy, nodes int) {
+	tree.Reset(&p, nodes)
 	tree.Goals.Reset()
 	tree.Goals.Add(goalVertex)
 	tree.Open(startVertex, 0, search.Estimate{})
-	return nil
 }
 
 func (e *cornerEngine) positionOf(vertex int32) geom.Position {

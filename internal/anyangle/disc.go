@@ -102,7 +102,7 @@ func (l *line) endsFence(p image.Point, corner, a, b geom.Position) bool {
 	for rest := t.Fenced(t.ID(p)); rest != 0; rest &= rest - 1 {
 		beyond := p.Add(grid.Steps[grid.FirstOf(rest)])
 		here, there := m.Centre(p), m.Centre(beyond)
-		if geom.Euclidean.Between(corner, there) >= cornerReach {
+		if geom.Euclidean.Between(corner, there) >= cornerReach || m.CrossesCorner(grid.FirstOf(rest)) {
 			continue
 		}
 		facing := float64((there.X-here.X)*(b.X-a.X))+float64((there.Y-here.Y)*(b.Y-a.Y)) > 0

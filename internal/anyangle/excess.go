@@ -55,7 +55,7 @@ func (l *line) cornerCost(p, stepX, stepY image.Point) float64 {
 	id := t.ID(p)
 	openX := l.cost(p.Add(stepX)) < num.Inf
 	openY := l.cost(p.Add(stepY)) < num.Inf
-	if !t.Moves.Passes(openX, openY) {
+	if !t.Moves.Passes(openX, openY) && !(l.touches && (openX || openY)) {
 		return num.Inf
 	}
 	if !t.NearEdge(id) && t.Moves == grid.Four { // which has no diagonal for a Step rule to charge

@@ -40,13 +40,14 @@ func (r *router) fitsAt(v Vec) bool {
 }
 
 // legCost returns the cost of a straight line between two positions where the unit
-// fits, or +Inf if it is not clear. Where it passes exactly through a corner, it is
-// taken to go by the cheaper side.
+// fits, or +Inf if it is not clear. Where it passes exactly through a corner or along a
+// border, it is taken to go by the cheaper side.
 func (r *router) legCost(from, to Vec) float64 {
 	if r.t.Moves.Hex() {
 		return num.Inf
 	}
 	l := r.grid.lineOf(from.cell(), to.cell())
+	l.touches = !l.disc
 	shift := 0.0
 	if l.square {
 		shift = r.latticeShift()
@@ -54,7 +55,9 @@ func (r *router) legCost(from, to Vec) float64 {
 	a, b := r.onLattice(from, shift), r.onLattice(to, shift)
 	course := geom.Position{X: b.X - a.X, Y: b.Y - a.Y}
 	var total float64
-	var previous image.Point
+	// An end on a fence is on the side of its own cell.
+	previous := Vec{a.X, a.Y}.cell()
+	bySides := !l.square && l.t.HasEdges()
 	done := 0.0
 	for first := true; first || done < 1; first = false {
 		// Take the line from one crossing of the lattice to the next.
@@ -67,12 +70,16 @@ func (r *router) legCost(from, to Vec) float64 {
 		}
 		total += float64(float64((leave-done)*length(course.X, course.Y)) * cost)
 		if l.square {
-			total += l.excessAcross(positionsAround(nil, middle), course)
-		} else if !first {
+			var room [4]image.Point
+			total += l.excessAcross(positionsAround(room[:0], middle), course)
+		} else if !first || bySides && l.cost(previous) < num.Inf {
 			total += l.excessBetween(previous, cell)
 		}
 		previous = cell
 		done = leave
+	}
+	if own := (Vec{b.X, b.Y}).cell(); bySides && l.cost(own) < num.Inf {
+		total += l.excessBetween(previous, own)
 	}
 	centreLine := [2]geom.Position{{X: from.X - 0.5, Y: from.Y - 0.5}, {X: to.X - 0.5, Y: to.Y - 0.5}}
 	if !(total < num.Inf) || l.disc && !l.clearsDisc(centreLine[0], centreLine[1]) || !r.respectsCorner(from, to) || !r.respectsCorner(to, from) {
@@ -83,10 +90,11 @@ func (r *router) legCost(from, to Vec) float64 {
 
 // respectsCorner reports whether a line that ends between two walls is on the side that the end belongs to.
 func (r *router) respectsCorner(end, other Vec) bool {
-	if r.t.ForBody {
+	if r.t.ForBody || end.X != math.Floor(end.X) {
 		return true
 	}
-	located, _, _ := r.locate(nil, end, "")
+	var room [4]image.Point
+	located, _, _ := r.locate(room[:0], end, "")
 	return located.faces(other.X-end.X, other.Y-end.Y)
 }
 
@@ -109,19 +117,25 @@ func (r *router) groundUnder(l *line, p, course geom.Position) (image.Point, flo
 	cell := Vec{p.X, p.Y}.cell()
 	if l.square {
 		dearest := 0.0
-		for _, position := range positionsAround(nil, p) {
+		var room [4]image.Point
+		for _, position := range positionsAround(room[:0], p) {
 			dearest = max(dearest, l.cost(position))
 		}
 		return cell, dearest
 	}
-	if !l.disc && !(l.cost(cell) < num.Inf) { // it may run along a wall
-		beside := image.Pt(num.OneIf(course.X == 0 && p.X == float64(cell.X)), num.OneIf(course.Y == 0 && p.Y == float64(cell.Y)))
-		for _, back := range [3]image.Point{{X: beside.X}, {Y: beside.Y}, beside} {
-			if l.cost(cell.Sub(back)) < num.Inf {
-				cell = cell.Sub(back)
-				break
-			}
+	cost := l.cost(cell)
+	beside := image.Pt(num.OneIf(course.X == 0 && p.X == float64(cell.X)), num.OneIf(course.Y == 0 && p.Y == float64(cell.Y)))
+	if l.disc || beside == (image.Point{}) {
+		return cell, cost
+	}
+	own := cell
+	for _, back := range [3]image.Point{{X: beside.X}, {Y: beside.Y}, beside} {
+		other := own.Sub(back)
+		isWall := !(l.cost(own) < num.Inf)
+		if l.cost(other) < cost && (isWall || l.excess(own, other)+l.excess(other, own) == 0) {
+			cell = other
+			cost = l.cost(other)
 		}
 	}
-	return cell, l.cost(cell)
+	return cell, cost
 }

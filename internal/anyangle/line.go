@@ -184,6 +184,8 @@ type line struct {
 	square bool
 	// The line is the track of a disc, which cannot cut a corner to avoid a toll.
 	disc bool
+	// The line may touch the corner of a wall, whatever the move rule.
+	touches bool
 }
 
 // walk returns the cost of the line, and whether it is clear.

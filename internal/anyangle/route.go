@@ -46,44 +46,22 @@ func Find(ctx context.Context, cells *grid.Grid, s *search.Search, space *gridse
 	if err != nil {
 		return Path{}, err
 	}
-	r := router{grid: g, view: g.View(), t: t, ctx: ctx, from: from, to: to}
+	r := routers.Get().(*router)
+	defer r.release()
+	r.query = query{grid: g, view: g.View(), t: t, ctx: ctx, from: from, to: to}
 	if r.view != nil {
 		r.shape = r.view.Shape
 	}
-	if r.shape.Size > 1 && t.Moves.PassesOneWall() && !r.isEven() {
-		r.grid = g.cuttingNoCorner()
-		r.view = r.grid.View()
-	}
-	if err := space.Bind(&s.Request, r.grid.Grid); err != nil {
+	if err := space.Bind(&s.Request, cells); err != nil {
 		return Path{}, err
 	}
 	r.search = s
-	r.engine = cornerEngines.Get().(*cornerEngine)
-	defer cornerEngines.Put(r.engine)
-	defer r.engine.release()
-
-	var path Path
-	if r.isEven() && r.shape.Radius == 0 {
-		path, err = r.shortest()
-	} else {
-		path, err = r.smoothed()
-	}
+	r.space = space
+	path, err := r.find()
 	if err == nil && path.Cost == num.Inf {
-		return Path{Expanded: path.Expanded}, fmt.Errorf("%w: the total overflows on the way to %v", fault.ErrInvalidCost, to)
+		return Path{Expanded: path.Expanded}, r.overflow()
 	}
 	return path, err
-}
-
-// cuttingNoCorner returns a view on which a diagonal needs both cells beside it.
-func (g Lines) cuttingNoCorner() Lines {
-	careful, _ := g.With(grid.Rules{Step: func(from, to image.Point, cost float64) float64 { // which cannot fail
-		isStep := grid.DirectionOf(to.Sub(from)) != grid.AnyDirection
-		if isStep && !(g.IsOpen(image.Pt(from.X, to.Y)) && g.IsOpen(image.Pt(to.X, from.Y))) {
-			return num.Inf
-		}
-		return cost
-	}})
-	return Lines{careful}
 }
 
 func (g Lines) checkPosition(v Vec, role string) error {
@@ -98,25 +76,102 @@ func blockedAt(v Vec, role string) error {
 	return fmt.Errorf("%w: the unit does not fit at %s %v, for a wall or the edge of the grid", fault.ErrBlocked, role, v)
 }
 
-// cornerEngines holds the idle ones, for their scratch memory.
-var cornerEngines = sync.Pool{New: func() any { return new(cornerEngine) }}
+// routers holds the idle ones, for their scratch memory.
+var routers = sync.Pool{New: func() any { return new(router) }}
 
-// A router is one call of AnyAngle.
+// A router answers one call of AnyAngle at a time.
 type router struct {
-	grid     Lines
-	view     *grid.View // or nil
-	shape    grid.Shape
-	t        *grid.Terrain // under all that the view remembers
-	search   *search.Search
-	engine   *cornerEngine
-	ctx      context.Context
-	from, to Vec
+	query
+	corners cornerEngine
+	patches patchEngine
+	cells   [8]image.Point // room for those that the ends touch
+}
+
+type query struct {
+	grid      Lines
+	view      *grid.View // or nil
+	shape     grid.Shape
+	t         *grid.Terrain // under all that the view remembers
+	search    *search.Search
+	space     *gridsearch.Space
+	ctx       context.Context
+	from, to  Vec
+	stepsCost float64 // of the path of steps that was smoothed, or +Inf
+}
+
+func (r *router) release() {
+	r.query = query{}
+	r.corners.release()
+	r.patches.release()
+	routers.Put(r)
+}
+
+// find picks the method.
+func (r *router) find() (Path, error) {
+	switch {
+	case r.t.Moves.Hex():
+		return r.smoothed()
+	case r.shape.Radius > 0:
+		return r.forDisc()
+	case r.view.Dynamic() || r.view.RulesSteps():
+		return r.underRules()
+	case r.isEven():
+		return r.shortest()
+	}
+	return r.overPatches()
 }
 
 // isEven reports whether the cheapest route is simply the shortest round the walls of t.
 func (r *router) isEven() bool {
 	t := r.t
 	return !t.Moves.Hex() && t.Even() && !t.HasEdges() && !r.view.Dynamic() && !r.view.RulesSteps()
+}
+
+// floor returns what a search adds to the cost of all ground. If some ground or an edge may be
+// free, that keeps a free route short.
+func (r *router) floor() float64 {
+	if r.t.CostRange().Least > 0 && !r.t.HasEdges() {
+		return 0
+	}
+	const share = 0x1p-20
+	if r.t.CostRange().Most == 0 { // so that only tolls cost anything
+		return share
+	}
+	return float64(r.t.CheapestStep() * share)
+}
+
+// underRules is for rules that are asked anew, of which no table can know. They only raise
+// costs, so the route without them is still the best if they leave it alone.
+func (r *router) underRules() (Path, error) {
+	if err := cmp.Or(r.checkEnd(r.from, "start"), r.checkEnd(r.to, "goal")); err != nil {
+		return Path{}, err
+	}
+	ruled := r.grid
+	if err := r.use(Lines{ruled.Remembered(r.shape.Radius)}); err != nil {
+		return Path{}, err
+	}
+	path, err := r.find()
+	unruled := r.priceRoute(path.Nodes)
+	if err := r.use(ruled); err != nil {
+		return Path{}, err
+	}
+	if err != nil || r.priceRoute(path.Nodes) == unruled {
+		return path, err
+	}
+	if r.shape.Size > 1 && r.t.Moves.PassesOneWall() {
+		if err := r.use(ruled.cuttingNoCorner()); err != nil {
+			return Path{}, err
+		}
+	}
+	return r.smoothed()
+}
+
+// use turns to another view of the grid.
+func (r *router) use(g Lines) (err error) {
+	r.grid = g
+	r.view = g.View()
+	r.t, err = g.Settled(task.Checkpoint{Ctx: r.ctx})
+	return cmp.Or(err, r.space.Bind(&r.search.Request, g.Grid))
 }
 
 // onLattice returns where a position lies among vertices that are shifted by so much.
@@ -181,21 +236,16 @@ func (r *router) locate(cells []image.Point, v Vec, role string) (routeEnd, []im
 	return end, cells, nil
 }
 
-// shortest is AnyAngle where it is exact.
+// shortest is AnyAngle on even ground.
 func (r *router) shortest() (Path, error) {
-	room := r.engine.cells[:]
-	start, starts, err := r.locate(room[:0:4], r.from, "start")
-	if err != nil {
-		return Path{}, err
-	}
-	goal, goals, err := r.locate(room[4:4], r.to, "goal")
-	if err != nil {
-		return Path{}, err
-	}
-	bends, err := r.bendsBetween(start, goal, starts, goals)
+	moved, err := r.searchBetweenEnds(&r.corners)
 	path := Path{Expanded: r.search.Tree.Expanded}
 	if err != nil {
 		return path, err
+	}
+	var bends []int32
+	if moved {
+		bends = r.corners.bends(&r.search.Tree)
 	}
 	path.Nodes = append(make([]Vec, 0, len(bends)+2), r.from)
 	for _, vertex := range bends {
@@ -212,71 +262,76 @@ func (r *router) shortest() (Path, error) {
 	return path, nil
 }
 
-// bendsBetween searches the corners. It sets up an ordinary search between the cells at
-// the ends, whose memory and whose check of regions it then uses.
-func (r *router) bendsBetween(start, goal routeEnd, starts, goals []image.Point) ([]int32, error) {
+// overPatches is AnyAngle on uneven ground.
+func (r *router) overPatches() (Path, error) {
+	moved, err := r.searchBetweenEnds(&r.patches)
+	path := Path{Nodes: []Vec{r.from, r.to}, Expanded: r.search.Tree.Expanded}
+	if err != nil {
+		return Path{Expanded: path.Expanded}, err
+	}
+	if moved {
+		path.Nodes = r.patches.route(&r.search.Tree)
+	}
+	path.Nodes, path.Cost = r.tighten(slices.Compact(path.Nodes))
+	return path, r.ctx.Err()
+}
+
+// A vertexEngine searches the vertices of the lattice.
+type vertexEngine interface {
+	search.Expander
+	// open begins a search, on a tree that has room for the cells.
+	open(c task.Checkpoint, r *router, p search.Policy, start, goal routeEnd) error
+}
+
+// searchBetweenEnds reports false, and searches nothing, if the ends are in one place.
+func (r *router) searchBetweenEnds(engine vertexEngine) (moved bool, err error) {
+	start, starts, err := r.locate(r.cells[:0:4], r.from, "start")
+	if err != nil {
+		return false, err
+	}
+	goal, goals, err := r.locate(r.cells[4:4], r.to, "goal")
+	if err != nil {
+		return false, err
+	}
+	if start.Position == goal.Position {
+		return false, r.begin(starts, nil, goals, nil)
+	}
+	return true, r.searchBetween(engine, start, goal, starts, goals)
+}
+
+// searchBetween sets up an ordinary search between the cells at the ends, whose memory and
+// whose check of regions the engine then uses.
+func (r *router) searchBetween(engine vertexEngine, start, goal routeEnd, starts, goals []image.Point) error {
 	s := r.search
-	if err := r.begin(starts, nil, goals, nil); err != nil || start.Position == goal.Position {
-		return nil, err
+	if err := r.begin(starts, nil, goals, nil); err != nil {
+		return err
 	}
 	if err := s.Plan(r.ctx); err != nil || s.Hopeless != nil {
-		return nil, cmp.Or(err, fault.ErrNoPath)
+		return cmp.Or(err, fault.ErrNoPath)
 	}
 	if err := s.MakeRoom(r.ctx, &s.Tree); err != nil {
-		return nil, err
+		return err
 	}
 	p := search.Dijkstra
 	p.Unguided = false
 	p.Uncarried = true
 	p.PollEvery = 16
 	p.CheckAt = s.Policy.CheckAt
-	engine := r.engine
-	if err := engine.open(s.Checkpoint(r.ctx), r.t, &s.Tree, p, start, goal); err != nil {
-		return nil, err
+	if err := engine.open(s.Checkpoint(r.ctx), r, p, start, goal); err != nil {
+		return err
 	}
-	switch stop := s.Run(r.ctx, engine, search.GoalFunc(func(int32) bool { return true })); stop {
-	case nil:
-		return engine.bends(&s.Tree), nil
-	case search.ErrExhausted, search.ErrOutOfReach:
-		return nil, fault.ErrNoPath
-	default:
-		return nil, stop
+	stop := s.Run(r.ctx, engine, search.GoalFunc(func(int32) bool { return true }))
+	switch {
+	case stop == search.ErrExhausted && s.Tree.Overflowed():
+		return r.overflow()
+	case stop == search.ErrExhausted || stop == search.ErrOutOfReach:
+		return fault.ErrNoPath
 	}
+	return stop
 }
 
-// smoothed is AnyAngle where it is not exact.
-func (r *router) smoothed() (Path, error) {
-	starts, startCosts, err := r.centresNear(r.from, "start")
-	if err != nil {
-		return Path{}, err
-	}
-	goals, goalCosts, err := r.centresNear(r.to, "goal")
-	if err != nil {
-		return Path{}, err
-	}
-	var path search.Result
-	err = fault.ErrNoPath
-	if len(starts) > 0 && len(goals) > 0 {
-		path, err = r.find(starts, startCosts, goals, goalCosts)
-	}
-	if err == fault.ErrNoPath { // there may still be room between the centres
-		if cost := r.legCost(r.from, r.to); cost < num.Inf {
-			return Path{slices.Compact([]Vec{r.from, r.to}), cost, path.Expanded}, nil
-		}
-	}
-	if err != nil {
-		return Path{Expanded: path.Expanded}, err
-	}
-	waypoints, err := r.grid.Smooth(task.Checkpoint{Ctx: r.ctx}, r.t.Points(path.IDs))
-	if err == nil && r.shape.Radius > 0 && r.isEven() {
-		waypoints, err = r.shortenForDisc(waypoints)
-	}
-	if err != nil {
-		return Path{Expanded: path.Expanded}, err
-	}
-	route := r.joinEnds(waypoints)
-	route.Expanded = path.Expanded
-	return route, nil
+func (r *router) overflow() error {
+	return fmt.Errorf("%w: the total overflows on the way to %v", fault.ErrInvalidCost, r.to)
 }
 
 // begin sets up a search between some open cells, whose costs may be nil.
@@ -290,107 +345,4 @@ func (r *router) appendEnds(ends []graph.End, cells []image.Point, costs []float
 		ends = append(ends, graph.End{ID: r.t.ID(p), Cost: graph.CostAt(costs, i)})
 	}
 	return ends
-}
-
-func (r *router) find(starts []image.Point, startCosts []float64, goals []image.Point, goalCosts []float64) (search.Result, error) {
-	if len(starts) == 1 && len(goals) == 1 { // so that the path is that of Search
-		startCosts = nil
-		goalCosts = nil
-	}
-	if err := r.begin(starts, startCosts, goals, goalCosts); err != nil {
-		return search.Result{}, err
-	}
-	return r.search.Finish(r.ctx)
-}
-
-// centresNear returns the cells whose centres the unit can go straight to from an end,
-// or come from, and what that costs.
-func (r *router) centresNear(end Vec, role string) (cells []image.Point, costs []float64, err error) {
-	own := r.t.Clamp(end.cell())
-	if _, badRule := r.grid.CheckedCost(own); badRule != nil {
-		return nil, nil, badRule
-	}
-	atCentre := end == centreOf(own) || r.t.Moves.Hex()
-	switch {
-	case atCentre && r.grid.IsOpen(own):
-		return []image.Point{own}, []float64{0}, nil
-	case atCentre || !r.fitsAt(end):
-		return nil, nil, blockedAt(end, role)
-	}
-	for _, cell := range positionsAround(nil, geom.Position{X: end.X - 0.5, Y: end.Y - 0.5}) {
-		from, to := end, centreOf(cell)
-		if role == "goal" {
-			from, to = to, from
-		}
-		if !r.grid.IsOpen(cell) {
-			continue
-		}
-		if cost := r.legCost(from, to); cost < num.Inf {
-			cells = append(cells, cell)
-			costs = append(costs, cost)
-		}
-	}
-	return cells, costs, nil
-}
-
-// joinEnds makes a route of the waypoints between two centres. It goes straight from
-// each end to as late a waypoint as it can for no more.
-func (r *router) joinEnds(waypoints []image.Point) Path {
-	var nodes []Vec
-	var legs []float64 // the cost from each node to the next
-	for i, p := range waypoints {
-		nodes = append(nodes, centreOf(p))
-		if i > 0 {
-			legs = append(legs, r.grid.LineCost(waypoints[i-1:i+1]))
-		}
-	}
-	if r.t.Moves.Hex() {
-		nodes = slices.Concat([]Vec{r.from}, nodes[1:max(len(nodes)-1, 1)], []Vec{r.to})
-		return Path{Nodes: slices.Compact(nodes), Cost: num.Sum(legs)}
-	}
-	if r.to != nodes[len(nodes)-1] {
-		legs = append(legs, r.legCost(nodes[len(nodes)-1], r.to))
-		nodes = append(nodes, r.to)
-		for i := 0; i < len(legs)-1; i++ {
-			if cost := r.legCost(nodes[i], r.to); cost < num.Inf && !num.Exceeds(cost, num.Sum(legs[i:])) {
-				nodes = append(nodes[:i+1], r.to)
-				legs = append(legs[:i], cost)
-			}
-		}
-	}
-	if r.from != nodes[0] {
-		legs = slices.Insert(legs, 0, r.legCost(r.from, nodes[0]))
-		nodes = slices.Insert(nodes, 0, r.from)
-		for i := len(legs); i > 1; i-- {
-			if cost := r.legCost(r.from, nodes[i]); cost < num.Inf && !num.Exceeds(cost, num.Sum(legs[:i])) {
-				nodes = slices.Delete(nodes, 1, i)
-				legs = slices.Replace(legs, 0, i, cost)
-				break
-			}
-		}
-	}
-	return Path{Nodes: slices.Compact(nodes), Cost: num.Sum(legs)}
-}
-
-// shortenForDisc returns waypoints no dearer than some. The shortest route over the
-// lattice of a disc's positions goes round each wall on the right side, which a path
-// of steps may not. It only keeps a little too far off.
-func (r *router) shortenForDisc(waypoints []image.Point) ([]image.Point, error) {
-	first, last := waypoints[:1], waypoints[len(waypoints)-1:]
-	if len(waypoints) <= 2 {
-		return waypoints, nil
-	}
-	start, goal := routeEnd{Position: geom.PositionOfPoint(first[0])}, routeEnd{Position: geom.PositionOfPoint(last[0])}
-	bends, err := r.bendsBetween(start, goal, first, last)
-	if err == fault.ErrNoPath { // the path squeezes through on a diagonal
-		return waypoints, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	taut, err := r.grid.Smooth(task.Checkpoint{Ctx: r.ctx}, slices.Concat(first, r.t.Points(bends), last))
-	if err != nil || r.grid.LineCost(taut) < r.grid.LineCost(waypoints) {
-		return taut, err
-	}
-	return waypoints, nil
 }

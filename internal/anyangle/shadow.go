@@ -14,10 +14,12 @@ import (
 // A sightScan finds what an eye sees in one quadrant, by shadow casting. It reports
 // only the first corner along any line, as a route can go straight on from there.
 type sightScan struct {
-	table  *sightTable
-	seen   []offset
-	extent image.Point // of all that it has looked at
-	cones  []cone
+	table     *sightTable
+	ground    float64 // on an uneven table, the cost of the patch looked into
+	anyCorner bool    // list also the corners that a line runs into
+	seen      []offset
+	extent    image.Point // of all that it has looked at
+	cones     []cone
 }
 
 // A cone is the rays that reach a row, with slopes (columns for each row) strictly
@@ -32,6 +34,9 @@ func (s *sightScan) lookAround(eye geom.Position, q quadrant) []offset {
 	s.seen = s.seen[:0]
 	s.extent = image.Point{}
 	s.cast(eye, q, cone{0, num.Inf, 0}, geom.Position{Y: num.Inf})
+	if s.table.uneven { // whose sides may be on other ground
+		return s.seen
+	}
 	origin := originOf(eye, q)
 	a, b := grid.Direction(4 + q).Sides()
 	for _, d := range [2]grid.Direction{a, b} {
@@ -49,7 +54,7 @@ func (s *sightScan) lookAround(eye geom.Position, q quadrant) []offset {
 func (s *sightScan) sees(eye, target geom.Position) bool {
 	dx, dy := target.X-eye.X, target.Y-eye.Y
 	if dx == 0 || dy == 0 {
-		d := grid.DirectionOf(image.Pt(num.OneIf(dx > 0)-num.OneIf(dx < 0), num.OneIf(dy > 0)-num.OneIf(dy < 0)))
+		d := grid.DirectionOf(image.Pt(num.Sign(dx), num.Sign(dy)))
 		stop, _ := s.table.shoot(eye, d, math.Abs(dx+dy))
 		ahead := geom.PositionOfPoint(grid.Steps[d&3])
 		return float64((float64(stop.X)-target.X)*ahead.X)+float64((float64(stop.Y)-target.Y)*ahead.Y) >= 0
@@ -79,7 +84,8 @@ func (s *sightScan) cast(eye geom.Position, q quadrant, first cone, target geom.
 		if uint(line) > uint(t.Height) {
 			continue
 		}
-		faces := table.faces[q.mirrored()][min(line, line-down)*table.rowWords:]
+		faces := faceRow{y: min(line, line-down), q: q}
+		faces.bits = table.faces[q.mirrored()][faces.y*table.rowWords:]
 		far := float64(c.row+1) - eyeY
 		near := max(far-1, 0)
 
@@ -91,8 +97,8 @@ func (s *sightScan) cast(eye geom.Position, q quadrant, first cone, target geom.
 		}
 		lastOut := int(min(eyeX+float64(c.high*far)+1, lastX))
 		s.extent = image.Pt(max(s.extent.X, lastIn-originX), max(s.extent.Y, c.row+1))
-		for left := nextBit(faces, firstIn, lastIn, 0); left <= lastIn; {
-			right := min(nextBit(faces, left, lastOut, math.MaxUint64), lastOut+1)
+		for left := s.nextClear(&faces, firstIn, lastIn); left <= lastIn; {
+			right := min(s.endOfClear(&faces, left, lastOut), lastOut+1)
 			s.extent.X = max(s.extent.X, right-originX)
 			low := c.low
 			if left > firstIn {
@@ -105,15 +111,16 @@ func (s *sightScan) cast(eye geom.Position, q quadrant, first cone, target geom.
 			} else if high := min(c.high, (float64(right)-eyeX)/far); low < high {
 				s.cones = append(s.cones, cone{low, high, c.row + 1})
 			}
-			if target.Y == num.Inf {
-				tangents := table.tangents[q][line*table.rowWords:]
+			for i := 0; target.Y == num.Inf && i <= num.OneIf(s.anyCorner); i++ {
+				// The quadrant above or below has the other corners.
+				tangents := table.tangents[q^quadrant(3*i)][line*table.rowWords:]
 				for x := nextBit(tangents, left, right, 0); x <= right; x = nextBit(tangents, x+1, right, 0) {
 					if slope := (float64(x) - eyeX) / far; low < slope && slope < c.high {
 						s.seen = append(s.seen, table.pack(image.Pt(x-originX, c.row+1)))
 					}
 				}
 			}
-			left = nextBit(faces, right, lastIn, 0)
+			left = s.nextClear(&faces, right, lastIn)
 		}
 	}
 	return false

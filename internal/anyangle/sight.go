@@ -38,14 +38,15 @@ func (q quadrant) mirrored() int { return num.OneIf(q.signs().X < 0) }
 type sightTable struct {
 	editlog.Lazy
 	terrain *grid.Terrain
-	built   int // rows of vertices
+	uneven  bool // a change of cost stops sight as a wall does; see borders.go
+	built   int  // rows of vertices
 	pending grid.EditedAreas
 
 	corners []uint8 // by cell number: a bit for each quadrant that holds a jutting face
 
 	// Rows of bits, left to right and mirrored, so that a scan always goes one way.
 	rowWords int
-	faces    [2][]uint64 // those that are open
+	faces    [2][]uint64 // those that are open or, if uneven, where a run of like ones begins
 	tangents [4][]uint64 // by quadrant: the corners that a line going that way can graze
 
 	// What was seen is still true if no tile within sight has a later stamp.
@@ -92,6 +93,9 @@ func (s *sightTable) Follow(edits []editlog.Edit) bool {
 			s.pending.Add(t.Point(e.Node))
 		}
 	}
+	if s.uneven {
+		s.pending.AddEdits(t, edits)
+	}
 	return s.clock < math.MaxUint32/2
 }
 
@@ -106,7 +110,7 @@ func (s *sightTable) Advance() (bool, error) {
 			area = image.Rect(0, s.built, t.Width+1, s.built+1)
 			s.built++
 		case len(s.pending) > 0:
-			area = s.pending.Pop().Inset(-1).Intersect(vertices)
+			area = s.pending.Pop().Inset(-1 - num.OneIf(s.uneven)).Intersect(vertices)
 			s.clock++
 			grid.EachCell(tilesOver(area), func(tile image.Point) { s.stamps[tile.Y*s.tilesAcross+tile.X] = s.clock })
 		default:
@@ -126,28 +130,42 @@ func tilesOver(area image.Rectangle) image.Rectangle {
 func (s *sightTable) derive(v image.Point) {
 	t := s.terrain
 	id := t.ID(v)
-	open := t.IsOpen(id)
-	if t.ForBody {
-		const rest = 1<<grid.East | 1<<grid.South | 1<<grid.FirstDiagonal
-		open = t.Around[id]&rest == rest
-	}
 	set := func(rows []uint64, x int, on bool) {
 		word := &rows[v.Y*s.rowWords+x/64]
 		*word = *word&^(1<<(x%64)) | uint64(num.OneIf(on))<<(x%64)
 	}
-	if v.X < t.Width {
-		set(s.faces[0], v.X, open)
-		set(s.faces[1], t.Width-1-v.X, open)
+	if v.X < t.Width && v.Y < t.Height {
+		rightward, leftward := s.faceBits(v)
+		set(s.faces[0], v.X, rightward)
+		set(s.faces[1], t.Width-1-v.X, leftward)
 	}
 	corners := cornersAt(t, id)
+	if s.uneven {
+		corners = s.kindOfVertex(v, corners)
+	}
 	if corners == s.corners[id] {
 		return
 	}
 	s.corners[id] = corners
 	for q := range quadrant(4) {
 		beside := uint8(0b1010) >> (q & 1)
-		set(s.tangents[q], s.mirror(q, v.X), corners&beside != 0)
+		set(s.tangents[q], s.mirror(q, v.X), corners&(beside|onBorder) != 0)
 	}
+}
+
+// faceBits returns the bit of a face for a scan each way.
+func (s *sightTable) faceBits(p image.Point) (rightward, leftward bool) {
+	t := s.terrain
+	if s.uneven {
+		ground := s.groundOf(p)
+		return ground != s.groundOf(p.Sub(image.Pt(1, 0))), ground != s.groundOf(p.Add(image.Pt(1, 0)))
+	}
+	open := t.IsOpen(t.ID(p))
+	if t.ForBody {
+		const rest = 1<<grid.East | 1<<grid.South | 1<<grid.FirstDiagonal
+		open = t.Around[t.ID(p)]&rest == rest
+	}
+	return open, open
 }
 
 // cornersAt returns a bit for each quadrant of a vertex that holds a jutting face.

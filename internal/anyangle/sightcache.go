@@ -2,6 +2,7 @@ package anyangle
 
 import (
 	"image"
+	"math"
 	"sync"
 	"sync/atomic"
 )
@@ -9,9 +10,10 @@ import (
 // A sightCache holds lists of what corners see. Searches read it without a lock, so
 // nothing in it is changed: once it is full, the next search starts a new one.
 type sightCache struct {
-	tiles []atomic.Pointer[tileSlots]
-	pages []atomic.Pointer[cachePage]
-	full  atomic.Bool
+	tiles        []atomic.Pointer[tileSlots] // a second half serves the mirrored quadrants, if uneven
+	mirroredFrom uint
+	pages        []atomic.Pointer[cachePage]
+	full         atomic.Bool
 
 	adding sync.Mutex
 	used   int // words
@@ -30,19 +32,22 @@ const (
 	entryHeader
 )
 
-// cacheWords is the room in a cache for each cell.
-const cacheWords = 5
+// The room in a cache for each cell. Borders have many more bends than walls have.
+const cacheWords, unevenCacheWords = 5, 16
 
 // currentCache returns a cache that has room.
 func (s *sightTable) currentCache() *sightCache {
 	cache := s.cache.Load()
 	if cache == nil || cache.full.Load() {
-		pages := 1 + cacheWords*len(s.corners)/len(cachePage{})
-		cache = &sightCache{
-			tiles: make([]atomic.Pointer[tileSlots], len(s.stamps)),
-			pages: make([]atomic.Pointer[cachePage], pages),
-			used:  1,
+		cache = &sightCache{used: 1}
+		words := cacheWords
+		if s.uneven {
+			words = unevenCacheWords
+			cache.mirroredFrom = uint(len(s.stamps))
 		}
+		const mostPages = math.MaxInt32 / len(cachePage{})
+		cache.tiles = make([]atomic.Pointer[tileSlots], len(s.stamps)+int(cache.mirroredFrom))
+		cache.pages = make([]atomic.Pointer[cachePage], min(1+words*(1+len(s.corners)/len(cachePage{})), mostPages))
 		s.cache.Store(cache)
 	}
 	return cache
@@ -50,7 +55,7 @@ func (s *sightTable) currentCache() *sightCache {
 
 func (c *sightCache) slot(corner image.Point, q quadrant, tilesAcross int) *atomic.Uint32 {
 	x, y := uint(corner.X), uint(corner.Y)
-	tile := &c.tiles[y/tileSide*uint(tilesAcross)+x/tileSide]
+	tile := &c.tiles[y/tileSide*uint(tilesAcross)+x/tileSide+uint(q.mirrored())*c.mirroredFrom]
 	if tile.Load() == nil {
 		tile.CompareAndSwap(nil, new(tileSlots))
 	}

@@ -180,33 +180,16 @@ func (g Lines) appendSmoothed(c task.Checkpoint, route, points []image.Point, le
 }
 
 // nextWaypoint returns the index of a far point that one leg can reach from
-// points[from], and that leg's cost. It gallops: it doubles its stride while a
-// straight line will do and then halves it, so that a long leg takes few tests.
+// points[from], and that leg's cost.
 func (g Lines) nextWaypoint(points []image.Point, legs []float64, from int) (to int, cost float64) {
-	last := len(points) - 1
-	to = from + 1
-	cost = legs[to]
-	stride := 1
-	for to < last {
-		end := min(to+stride, last)
+	cost = legs[from+1]
+	to = gallop(from+1, len(points)-1, func(end int) bool {
 		direct, ok := g.replacesLegs(points[from], points[end], legs[from+1:end+1]...)
-		if !ok {
-			break
-		}
-		to = end
-		cost = direct
-		stride *= 2
-	}
-	for stride /= 2; stride > 0; stride /= 2 {
-		end := to + stride
-		if end > last {
-			continue
-		}
-		if direct, ok := g.replacesLegs(points[from], points[end], legs[from+1:end+1]...); ok {
-			to = end
+		if ok {
 			cost = direct
 		}
-	}
+		return ok
+	})
 	return to, cost
 }
 

@@ -118,9 +118,13 @@ func TestAnyAngleOnAnyGrid(t *testing.T) {
 			fail := func(why ...any) {
 				t.Fatalf("seed %d, %v, %+v, %v to %v: %v, %v; %v\n%s", seed, m.Moves, rules, from, to, route, err, why, g.Draw(nil))
 			}
+			allowance := 1.08 // as the first leg may have to cross a border at a vertex
+			if m.Hex() || rules.Radius > 0 {
+				allowance = 1 + 1e-12
+			}
 			cutsCorners := rules.Size > 1 && m.CutsCorners()
 			if path, searchErr := astar.Search(view, a, b, nil); i%2 == 0 && searchErr == nil && !cutsCorners {
-				if smooth := view.LineCost(must(view.Smooth(path.Nodes))); err != nil || route.Cost > smooth*(1+1e-12) {
+				if smooth := view.LineCost(must(view.Smooth(path.Nodes))); err != nil || route.Cost > smooth*allowance {
 					fail("Smooth costs", smooth)
 				}
 			}

@@ -18,9 +18,9 @@ func GreatCircle(latA, lonA, latB, lonB float64) float64 {
 	if !onTheGlobe(latA, lonA) || !onTheGlobe(latB, lonB) {
 		return math.NaN()
 	}
-	sinLat, cosLat := sinCos(float64((latB - latA) / 2))
-	sinMean, cosMean := sinCos(float64((latB + latA) / 2))
-	sinLon, cosLon := sinCos(float64((lonB - lonA) / 2))
+	sinLat, cosLat := SinCos(float64((latB - latA) / 2))
+	sinMean, cosMean := SinCos(float64((latB + latA) / 2))
+	sinLon, cosLon := SinCos(float64((lonB - lonA) / 2))
 	sinHalf := Hypot(math.Abs(sinLat*cosLon), math.Abs(cosMean*sinLon))
 	cosHalf := Hypot(math.Abs(cosLat*cosLon), math.Abs(sinMean*sinLon))
 	return 2 * earthRadius * angleOf(sinHalf, cosHalf)
@@ -34,14 +34,14 @@ func PositionInSpace(lat, lon float64) Position {
 	}
 	// The sphere is shrunk a little, or rounding could make the line longer than a short arc.
 	const radius = earthRadius * (1 - num.SphereSlack)
-	sinLat, cosLat := sinCos(lat)
-	sinLon, cosLon := sinCos(lon)
+	sinLat, cosLat := SinCos(lat)
+	sinLon, cosLon := SinCos(lon)
 	return Position{float64(radius * cosLat * cosLon), float64(radius * cosLat * sinLon), float64(radius * sinLat)}
 }
 
-// sinCos takes degrees. It stands in for math.Sincos, whose last bit differs
+// SinCos takes degrees. It stands in for math.Sincos, whose last bit differs
 // between platforms.
-func sinCos(degrees float64) (sin, cos float64) {
+func SinCos(degrees float64) (sin, cos float64) {
 	if math.Abs(degrees) > 360 {
 		degrees = math.Mod(degrees, 360)
 	}

@@ -95,6 +95,11 @@ func (t *Terrain) NearEdge(id int32) bool {
 	return t.edges != nil && t.edges.cells[id].flags&nearEnd != 0
 }
 
+// IsEndOfEdge reports whether an edge, open or closed, leaves a cell or ends at it.
+func (t *Terrain) IsEndOfEdge(id int32) bool {
+	return t.edges != nil && t.edges.cells[id].flags&(hasOut|hasIn) != 0
+}
+
 // HasOpenEdge reports whether an edge may set the cost of some step from a cell.
 func (t *Terrain) HasOpenEdge(id int32) bool {
 	return t.edges != nil && (t.edges.cells[id].flags&hasOpenOut != 0 || t.edges.cells[id].tolled != 0)
@@ -269,7 +274,7 @@ func (e *edgeSet) updateList(list []graph.Arc, id int32, edge graph.Arc, hasAny,
 // markAround renews the marks that a cell's edges leave on it and its neighbours.
 func (t *Terrain) markAround(centre int32) {
 	cells := t.edges.cells
-	isEnd := func(id int32) bool { return cells[id].flags&(hasOut|hasIn) != 0 || cells[id].grazing != 0 }
+	isEnd := func(id int32) bool { return t.IsEndOfEdge(id) || cells[id].grazing != 0 }
 	isNearEnd := func(id int32) bool {
 		return slices.ContainsFunc(t.Window[:], func(offset int32) bool { return isEnd(id + offset) })
 	}

@@ -54,6 +54,28 @@ func (g *Grid) With(r Rules) (*Grid, error) {
 	return gridOf(g.level, v), nil
 }
 
+// Remembered returns a view without the rules that are asked anew. A disc gets another radius.
+func (g *Grid) Remembered(radius float64) *Grid {
+	old := g.View()
+	v := &View{base: old.base, rules: old.rules[:old.fixed], fixed: old.fixed, costed: old.costed, Shape: old.Shape, newLayer: old.newLayer}
+	v.Shape.Radius = radius
+	if v.fixed == 0 {
+		v.rules = nil
+	}
+	if v.rules == nil && v.Shape.plain() {
+		return g.Bare()
+	}
+	return gridOf(g.level, v)
+}
+
+// Ground returns the terrain under the Fixed rules, before any shape. The view must be settled.
+func (v *View) Ground() *Terrain {
+	if v.costed != nil {
+		return v.costed.terrain
+	}
+	return v.base
+}
+
 // A rule is the Cost function of some Rules.
 type rule = func(p image.Point, cost float64) float64
 

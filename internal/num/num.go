@@ -28,6 +28,9 @@ func OneIf(condition bool) int {
 
 func Abs[T int | int64](x T) T { return max(x, -x) }
 
+// Sign returns -1, 0 or 1.
+func Sign(x float64) int { return OneIf(x > 0) - OneIf(x < 0) }
+
 func Sum(costs []float64) (total float64) {
 	for _, cost := range costs {
 		total += cost

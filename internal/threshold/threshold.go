@@ -1,5 +1,5 @@
 // Package threshold lists the constants that switch the library's behaviour by a size or a
-// count. None of them may change an error or the cost of an exact search, but only time and memory.
+// count. None of them may change an error or the cost of an exact search.
 //
 // Under the build tag lowthresholds each has its second value, which is so low that the
 // small graphs of the stateful tests cross it in both directions.
@@ -19,6 +19,7 @@ const (
 	LookBackShare   = usual*64 + low*2       // expansions of the main search for each of those
 	LongestDescent  = usual*(1<<16) + low*24 // edges that a descent keeps, in case the loop needs them
 	CoarseDistance  = usual*96 + low*4       // steps across rough ground from which a coarse search pays
+	ShortDiscRoute  = usual*16 + low*4       // steps within which a disc always looks for a way between the centres of cells
 	LongestRoad     = usual*64 + low*2       // nodes that one expansion follows without queueing
 	LongestSweep    = usual*64 + low*3       // cells that one expansion sweeps
 	LongestJump     = usual*255 + low*4      // steps that a jump counts, so that an edit rewrites few
