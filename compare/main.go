@@ -37,7 +37,7 @@ var sections = []section{
 	{"own", compareOwnGraphs}, {"types", compareNodeTypes}, {"ends", compareBothEnds},
 	{"nearest", compareNearest}, {"steps", compareTenSteps}, {"local", compareLocality},
 	{"update", compareUpdates}, {"replan", compareReplanning}, {"margin", compareMargins}, {"tactics", compareTactics},
-	{"angle", compareAnyAngle}, {"disc", compareDiscs}, {"poses", comparePoses}, {"requests", compareRequests},
+	{"angle", compareAnyAngle}, {"patches", compareAnyAngleOnTerrain}, {"disc", compareDiscs}, {"poses", comparePoses}, {"requests", compareRequests},
 	{"fleet", compareFleets}, {"rounds", compareFleetRounds},
 	{"hierarchy", compareHierarchy}, {"paths", comparePaths}, {"puzzle", compareDeepening}, {"features", compareFeatureGrowth},
 	{"hexagons", compareHexagons}, {"strategy", compareStrategyMaps}, {"coarse", compareCoarse},

@@ -40,6 +40,28 @@ func (q anyAngleQuery) check(g *astar.Grid) error {
 	return nil
 }
 
+// compareAnyAngleOnTerrain also reports the first query, which finds nothing in the cache.
+func compareAnyAngleOnTerrain() {
+	t := table{title: "Any angle on terrain", slowdown: true}
+	var firsts []float64
+	for _, c := range loadTerrain() {
+		anyAngle := func(i int) float64 {
+			return costOf(c.grid.AnyAngle(ctx, centre(c.queries[i][0]), centre(c.queries[i][1])))
+		}
+		smooth := func(i int) float64 {
+			return c.grid.LineCost(must(c.grid.Smooth(must(astar.Search(c.grid, c.queries[i][0], c.queries[i][1], nil)).Nodes)))
+		}
+		firsts = append(firsts, microseconds(func() { anyAngle(len(c.queries) / 2) })/1000)
+		share := 0.0
+		for i := range c.queries {
+			share += anyAngle(i) / smooth(i) / float64(len(c.queries))
+		}
+		t.time(fmt.Sprintf("%.12s %.3f", c.name, share), len(c.queries), search("Search", c.grid, nil, c.queries), contender{"and Smooth", smooth}, contender{"AnyAngle", anyAngle})
+	}
+	t.finish()
+	fmt.Printf("After each name is the cost of AnyAngle, × that of Smooth. The first query takes %.0f to %.0f ms\n", slices.Min(firsts), slices.Max(firsts))
+}
+
 func compareAnyAngle() {
 	t := table{title: "Any angle", slowdown: true}
 	var firsts, worstBytes []float64
