@@ -9,7 +9,7 @@ import (
 
 // This file extends the sight table to uneven ground. A patch is some faces of one cost,
 // and an eye sees only across the patch that it looks into. A face is in no patch if it
-// is closed, or if an edge from SetEdge ends at it.
+// is closed, or if edges from SetEdge make a route go by its centre.
 
 // These stand beside the bits for corners, in the table's entry for a vertex.
 const (
@@ -40,10 +40,28 @@ func (s *sightTable) groundOf(face image.Point) float64 {
 }
 
 func (s *sightTable) groundAt(cell int32) float64 {
-	if s.terrain.IsEndOfEdge(cell) {
+	if s.terrain.NearEdge(cell) && s.needsCentre(cell) {
 		return num.Inf
 	}
 	return s.terrain.Costs[cell]
+}
+
+// needsCentre reports whether an edge ends at a cell, or edges divide both ends of one of
+// its sides. No route could pass that side by way of vertices.
+func (s *sightTable) needsCentre(cell int32) bool {
+	t := s.terrain
+	if t.IsEndOfEdge(cell) || t.ForBody || !t.NearEdge(cell) || !t.IsOpen(cell) {
+		return t.IsEndOfEdge(cell)
+	}
+	p := t.Point(cell)
+	// Side d lies between these two corners: d and the next.
+	corners := [4]image.Point{{X: 1}, {1, 1}, {Y: 1}, {}}
+	for d := range grid.FirstDiagonal {
+		if t.IsOpen(cell+t.Offsets[d]) && s.isDivided(p.Add(corners[d])) && s.isDivided(p.Add(corners[(d+1)&3])) {
+			return true
+		}
+	}
+	return false
 }
 
 // faceIn returns the face in a quadrant of a vertex.
@@ -65,10 +83,11 @@ func (s *sightTable) kindOfVertex(v image.Point, corners uint8) uint8 {
 	costs := num.NoCosts
 	kind := corners
 	grid.EachCell(area, func(p image.Point) {
-		if id := t.ID(p); t.IsOpen(id) {
+		id := t.ID(p)
+		if t.IsOpen(id) {
 			costs.Add(t.Costs[id])
-			kind |= (onBorder | byEdges) * uint8(num.OneIf(t.IsEndOfEdge(id)))
 		}
+		kind |= (onBorder | byEdges) * uint8(num.OneIf(s.needsCentre(id)))
 	})
 	return kind | onBorder*uint8(num.OneIf(costs.Least < costs.Most))
 }
@@ -82,12 +101,15 @@ func (s *sightTable) isDivided(v image.Point) bool {
 		cells[q] = t.ID(faceIn(v, q))
 		open |= num.OneIf(t.IsOpen(cells[q])) << q
 	}
-	if open == 0 || (open == 0b0101 || open == 0b1010) && !t.Moves.Passes(false, false) {
+	pinched := open == 0b0101 || open == 0b1010
+	if open == 0 || pinched && !t.Moves.Passes(false, false) {
 		return true
 	}
 	for _, from := range cells {
 		for i := 0; t.IsEndOfEdge(from) && i < len(cells); i++ {
-			if t.IsOpen(from) && t.IsOpen(cells[i]) && t.EdgeCost(from, cells[i]) != grid.Unset {
+			// An edge to a wall bears only on the diagonal, which is the one way through a pinch.
+			matters := pinched || t.IsOpen(from) && t.IsOpen(cells[i])
+			if matters && t.EdgeCost(from, cells[i]) != grid.Unset {
 				return true
 			}
 		}

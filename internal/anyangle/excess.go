@@ -58,7 +58,9 @@ func (l *line) cornerCost(p, stepX, stepY image.Point) float64 {
 	if !t.Moves.Passes(openX, openY) && !(l.touches && (openX || openY)) {
 		return num.Inf
 	}
-	if !t.NearEdge(id) && t.Moves == grid.Four { // which has no diagonal for a Step rule to charge
+	// Where there is no diagonal for a Step rule to charge, it charges the way round.
+	goesRound := t.Moves == grid.Four || l.view.RulesSteps() && !t.Moves.Passes(openX, openY)
+	if !t.NearEdge(id) && goesRound {
 		return l.excessRound(p, stepX, stepY)
 	}
 	if !t.NearEdge(id) {
@@ -76,7 +78,7 @@ func (l *line) cornerCost(p, stepX, stepY image.Point) float64 {
 	switch {
 	case !t.ClearsFences(id, d, around):
 		return num.Inf
-	case t.Moves == grid.Four: // which marks no tolls
+	case goesRound: // and Four marks no tolls
 		return l.excessRound(p, stepX, stepY)
 	case t.EdgeCost(id, id+t.Offsets[d]) != grid.Unset: // the diagonal's own edge overrides a toll
 		return 0
@@ -93,6 +95,18 @@ func (l *line) excessBetween(from, to image.Point) float64 {
 		return l.excess(from, to)
 	}
 	return l.excess(from, to) + l.cornerCost(from, image.Pt(step.X, 0), image.Pt(0, step.Y))
+}
+
+// excessAtRest is excessBetween for a unit that stands where the cells meet, and so
+// may go round a corner by either side.
+func (l *line) excessAtRest(from, to image.Point) float64 {
+	least := l.excessBetween(from, to)
+	for _, side := range [2]image.Point{{from.X, to.Y}, {to.X, from.Y}} {
+		if l.cost(side) < num.Inf {
+			least = min(least, l.excess(from, side)+l.excess(side, to))
+		}
+	}
+	return least
 }
 
 // excessAcross returns the most that a square unit's steps among some positions exceed

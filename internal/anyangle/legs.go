@@ -39,6 +39,10 @@ func (r *router) fitsAt(v Vec) bool {
 	return fits
 }
 
+// sliver is the longest cut across a corner that is put down to rounding. A unit that
+// follows a diagonal must not meet an edge that the diagonal itself does not.
+const sliver = 0x1p-32
+
 // legCost returns the cost of a straight line between two positions where the unit
 // fits, or +Inf if it is not clear. Where it passes exactly through a corner or along a
 // border, it is taken to go by the cheaper side.
@@ -64,6 +68,10 @@ func (r *router) legCost(from, to Vec) float64 {
 		leave := min(nextCrossing(a.X, b.X, done), nextCrossing(a.Y, b.Y, done), 1)
 		share := float64((done + leave) / 2)
 		middle := geom.Position{X: a.X + float64(share*course.X), Y: a.Y + float64(share*course.Y)}
+		if bySides && !first && leave < 1 && (leave-done)*length(course.X, course.Y) < sliver {
+			done = leave
+			continue
+		}
 		cell, cost := r.groundUnder(&l, middle, course)
 		if !(cost < num.Inf) {
 			return num.Inf
@@ -72,14 +80,16 @@ func (r *router) legCost(from, to Vec) float64 {
 		if l.square {
 			var room [4]image.Point
 			total += l.excessAcross(positionsAround(room[:0], middle), course)
-		} else if !first || bySides && l.cost(previous) < num.Inf {
+		} else if !first {
 			total += l.excessBetween(previous, cell)
+		} else if bySides && l.cost(previous) < num.Inf {
+			total += l.excessAtRest(previous, cell)
 		}
 		previous = cell
 		done = leave
 	}
 	if own := (Vec{b.X, b.Y}).cell(); bySides && l.cost(own) < num.Inf {
-		total += l.excessBetween(previous, own)
+		total += l.excessAtRest(previous, own)
 	}
 	centreLine := [2]geom.Position{{X: from.X - 0.5, Y: from.Y - 0.5}, {X: to.X - 0.5, Y: to.Y - 0.5}}
 	if !(total < num.Inf) || l.disc && !l.clearsDisc(centreLine[0], centreLine[1]) || !r.respectsCorner(from, to) || !r.respectsCorner(to, from) {
@@ -125,7 +135,7 @@ func (r *router) groundUnder(l *line, p, course geom.Position) (image.Point, flo
 	}
 	cost := l.cost(cell)
 	beside := image.Pt(num.OneIf(course.X == 0 && p.X == float64(cell.X)), num.OneIf(course.Y == 0 && p.Y == float64(cell.Y)))
-	if l.disc || beside == (image.Point{}) {
+	if beside == (image.Point{}) || l.disc && cost == num.Inf {
 		return cell, cost
 	}
 	own := cell

@@ -147,7 +147,8 @@ func (r *router) underRules() (Path, error) {
 		return Path{}, err
 	}
 	ruled := r.grid
-	if err := r.use(Lines{ruled.Remembered(r.shape.Radius)}); err != nil {
+	plain := Lines{ruled.Remembered(r.shape.Radius)}
+	if err := r.use(plain); err != nil {
 		return Path{}, err
 	}
 	path, err := r.find()
@@ -155,7 +156,7 @@ func (r *router) underRules() (Path, error) {
 	if err := r.use(ruled); err != nil {
 		return Path{}, err
 	}
-	if err != nil || r.priceRoute(path.Nodes) == unruled {
+	if err != nil || r.priceRoute(path.Nodes) == unruled && !r.rulesWaypoints(path.Nodes, plain) {
 		return path, err
 	}
 	if r.shape.Size > 1 && r.t.Moves.PassesOneWall() {
@@ -164,6 +165,25 @@ func (r *router) underRules() (Path, error) {
 		}
 	}
 	return r.smoothed()
+}
+
+// rulesWaypoints reports whether a Step rule changes a step among the cells that meet at
+// a waypoint. The route passes from cell to cell there, which neither of its legs pays for.
+func (r *router) rulesWaypoints(nodes []Vec, plain Lines) bool {
+	if !r.view.RulesSteps() || r.t.ForBody {
+		return false
+	}
+	for _, v := range nodes {
+		cells := r.cellsTouching(r.cells[:0], r.onLattice(v, 0))
+		for _, from := range cells {
+			for _, to := range cells {
+				if from != to && r.grid.StepCost(from, to) != plain.StepCost(from, to) {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 // use turns to another view of the grid.

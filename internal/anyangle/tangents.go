@@ -1,79 +1,26 @@
 package anyangle
 
 import (
-	"cmp"
-	"errors"
 	"image"
 	"math"
 	"slices"
 
-	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/heap"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
-	"github.com/astar/astar/internal/threshold"
 )
-
-// This file takes a disc through the gaps where it fits, but not at the centre of any cell.
-
-// forDisc goes by the centres of cells, which is quick, unless such a gap may be a better way.
-func (r *router) forDisc() (Path, error) {
-	path, err := r.smoothed()
-	if err != nil && err != fault.ErrNoPath {
-		return path, err
-	}
-	bound := num.Inf
-	if err == nil {
-		bound = path.Cost
-	}
-	if r.t.Moves.Distance(r.from.cell(), r.to.cell()) > threshold.ShortDiscRoute || err != nil {
-		const worthwhile = 0.95 // of the cost, which is more than a smaller disc gains on corners alone
-		least, slimErr := r.slimCost()
-		if slimErr != nil || least >= worthwhile*r.stepsCost {
-			return path, cmp.Or(slimErr, err)
-		}
-	}
-	search := tangentSearch{router: r, bound: bound}
-	nodes, cost, searchErr := search.run()
-	expanded := path.Expanded + search.expanded
-	switch {
-	case searchErr != nil:
-		return Path{Expanded: expanded}, searchErr
-	case nodes != nil:
-		return Path{nodes, cost, expanded}, nil
-	}
-	path.Expanded = expanded
-	return path, err
-}
-
-// slimCost returns that of the steps of a disc so much smaller that it fits at the centre
-// nearest to wherever this one does. So it finds every gap, and some that are too narrow.
-func (r *router) slimCost() (cost float64, err error) {
-	const halfDiagonal = 0.75
-	own := r.grid
-	// Discs of nearly the same size then share one layer.
-	radius := max(math.Floor(4*(r.shape.Radius-halfDiagonal))/4, 0)
-	if err := r.use(Lines{own.Remembered(radius)}); err != nil {
-		return 0, err
-	}
-	nearest := func(v Vec) []image.Point { return []image.Point{r.t.Clamp(v.cell())} }
-	path, err := r.findSteps(nearest(r.from), nil, nearest(r.to), nil)
-	if errors.Is(err, fault.ErrNoPath) {
-		path.Cost = num.Inf
-		err = nil
-	}
-	return path.Cost, cmp.Or(err, r.use(own))
-}
 
 // A tangentSearch is A* on the visibility graph of the walls grown by the disc's radius. Each
 // corner grows into a quarter of a polygon. Checking a line is slow, so it queues lines and
 // not nodes, and checks each only when its turn comes.
 type tangentSearch struct {
 	*router
-	bound    float64 // the cost to beat
-	scale    float64 // of the estimate
+	bound    float64               // the cost to beat
+	within   map[image.Point]bool  // the corners that it may go round; nil for all
+	seen     map[Vec][]image.Point // those of them in sight of a point
+	scale    float64               // of the estimate
 	scan     sightScan
 	nodes    []tangentNode // the start, the goal, and then the others as they are met
 	arcs     map[arcKey]int32
@@ -131,6 +78,7 @@ func (s *tangentSearch) run() (nodes []Vec, cost float64, err error) {
 		s.scale = 0
 	}
 	s.arcs = map[arcKey]int32{}
+	s.seen = map[Vec][]image.Point{}
 	s.nodes = []tangentNode{{at: s.from, centre: s.from, parent: -1}, {at: s.to, centre: s.to}}
 	s.listHidden()
 	s.open.Restart(false)
@@ -237,15 +185,30 @@ func (s *tangentSearch) expand(from int32) {
 		s.offer(from, from+1)
 	}
 	// A disc that goes from one corner to another covers the line between them.
-	table := s.scan.table
-	eye := geom.Position{X: node.centre.X, Y: node.centre.Y}
+	for _, corner := range s.cornersSeenFrom(node.centre) {
+		s.offerArcs(from, corner)
+	}
+}
+
+// cornersSeenFrom looks only once for all the nodes round a corner.
+func (s *tangentSearch) cornersSeenFrom(v Vec) []image.Point {
+	corners, known := s.seen[v]
+	if known {
+		return corners
+	}
+	eye := geom.Position{X: v.X, Y: v.Y}
 	for q := range quadrant(4) {
 		origin := originOf(eye, q)
 		for _, o := range s.scan.lookAround(eye, q) {
-			gap := unpackOffset(o, table.rowBits())
-			s.offerArcs(from, origin.Add(image.Pt(gap.X*q.signs().X, gap.Y*q.signs().Y)))
+			gap := unpackOffset(o, s.scan.table.rowBits())
+			corner := origin.Add(image.Pt(gap.X*q.signs().X, gap.Y*q.signs().Y))
+			if s.within == nil || s.within[corner] {
+				corners = append(corners, corner)
+			}
 		}
 	}
+	s.seen[v] = corners
+	return corners
 }
 
 func (s *tangentSearch) offerArcs(from int32, corner image.Point) {

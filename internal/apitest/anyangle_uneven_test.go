@@ -270,3 +270,98 @@ func TestADiscTakesANarrowDoorRatherThanGoRound(t *testing.T) {
 		}
 	}
 }
+
+// An edge may end at a wall, and a route may pass from cell to cell where they only touch.
+func TestAnyAngleFindsARouteWhereStepsDo(t *testing.T) {
+	t.Parallel()
+	for seed := range trials(1500) {
+		random := seeded(seed)
+		m := patchyModel(random, 6, pick(random, oracle.SquareMoves))
+		g := m.Grid()
+		barred := map[point]bool{}
+		for range random.IntN(8) {
+			cell := pick(random, m.Cells())
+			beside := cell.Add(pick(random, []point{pt(1, 0), pt(0, 1)}))
+			if seed%2 == 0 {
+				barred[cell] = true
+			} else if beside.In(g.Bounds()) {
+				ok(errors.Join(g.SetEdge(cell, beside, inf), g.SetEdge(beside, cell, inf)))
+			}
+		}
+		if len(barred) > 0 {
+			g = must(g.With(astar.Rules{Step: func(_, to point, cost float64) float64 {
+				if barred[to] {
+					return inf
+				}
+				return cost
+			}}))
+		}
+		from := pick(random, m.OpenCells())
+		for _, to := range m.OpenCells() {
+			route, err := g.AnyAngle(ctx, centre(from), centre(to))
+			if want := errorOf(astar.Search(g, from, to, nil)); !errors.Is(err, want) {
+				t.Fatalf("seed %d, %v, %v to %v: %v, %v; Search gives %v\n%v", seed, m.Moves, from, to, route, err, want, m.Costs)
+			}
+		}
+	}
+}
+
+// Each corner of the door is on a fence, so a route can bend at none of them.
+func TestAnyAngleEntersALaneBetweenFences(t *testing.T) {
+	t.Parallel()
+	g := pricedGrid("..#...../......../..#.....", astar.Four)
+	for y := range 2 {
+		ok(errors.Join(g.SetEdge(pt(1, y), pt(1, y+1), inf), g.SetEdge(pt(1, y+1), pt(1, y), inf)))
+	}
+	if route, err := g.AnyAngle(ctx, centre(pt(7, 0)), centre(pt(0, 0))); err != nil {
+		t.Errorf("%v, %v", route, err)
+	}
+}
+
+func TestRoundingDoesNotTurnAUnitOffADiagonal(t *testing.T) {
+	t.Parallel()
+	for _, moves := range oracle.SquareMoves {
+		g := pricedGrid(".r/22", moves)
+		ok(g.SetEdge(pt(0, 0), pt(0, 1), 7))
+		noPortal := func(_, _ vec) bool { return false }
+		if steps, err := walk(g, noPortal, vec{X: 1.75, Y: 0.45}, vec{X: 0.1, Y: 1.8}, 0.1); err != nil || steps > 25 {
+			t.Errorf("%v: %d moves, %v", moves, steps, err)
+		}
+	}
+}
+
+func TestADiscOnABorderPaysForTheCheaperSide(t *testing.T) {
+	t.Parallel()
+	g := must(pricedGrid("..../..../9999/9999", astar.Eight).With(astar.Rules{Radius: 0.6}))
+	if route := must(g.AnyAngle(ctx, vec{X: 1.25, Y: 2}, vec{X: 2.25, Y: 2})); route.Cost != 1 {
+		t.Errorf("%v; want a cost of 1", route)
+	}
+}
+
+// The search of tangents has 32 nodes for each pillar, so it must not flood the hall.
+func TestADiscLooksForGapsOnlyWhereTheyMayBe(t *testing.T) {
+	t.Parallel()
+	const side = 256
+	random := seeded(1)
+	hall := must(astar.NewGrid(side, side, astar.Eight))
+	for range side * side / 40 {
+		ok(hall.SetCost(pt(10+random.IntN(side-30), random.IntN(side)), inf))
+	}
+	shut := hall.Clone()
+	for y := range side {
+		if y != 9 {
+			ok(shut.SetCost(pt(side-15, y), inf))
+		}
+	}
+	from, to := vec{X: 4.5, Y: 4.5}, vec{X: side - 5.5, Y: side - 25.5}
+	route, err := must(shut.With(astar.Rules{Radius: 0.7})).AnyAngle(ctx, from, to)
+	if err != astar.ErrNoPath || route.Expanded > side*side/8 {
+		t.Errorf("through a door that is too narrow: %v after %d expansions", err, route.Expanded)
+	}
+	wary := must(hall.With(astar.Rules{Radius: 0.7, Margin: 3, MarginCost: 3}))
+	route, err = wary.AnyAngle(ctx, from, to)
+	steps := must(astar.Search(wary, pt(4, 4), pt(side-6, side-26), nil))
+	if err != nil || route.Expanded > steps.Expanded+side*side/8 {
+		t.Errorf("with a margin: %v after %d expansions", err, route.Expanded)
+	}
+}

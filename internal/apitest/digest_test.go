@@ -21,7 +21,7 @@ import (
 var pinnedDigests = map[string]string{
 	"all cheapest":          "f07452143bb492a5",
 	"alternatives":          "c4a8fcf91d4849cf",
-	"any angle":             "b3edfb0f80957759",
+	"any angle":             "a41833b825792a05",
 	"bodies":                "fe5755424b95903c",
 	"both ends":             "20f6f966a80f5c78",
 	"cells":                 "ea8ba811f2b7f49f",
