@@ -33,6 +33,9 @@ func bordersOf(t *grid.Terrain) *sightTable {
 func (s *sightTable) groundOf(face image.Point) float64 {
 	t := s.terrain
 	id := t.ID(face)
+	if !t.ForBody && !t.HasEdges() { // the usual case, with no call
+		return t.Costs[id]
+	}
 	if !t.ForBody || !face.In(t.Bounds()) {
 		return s.groundAt(id)
 	}
@@ -40,7 +43,7 @@ func (s *sightTable) groundOf(face image.Point) float64 {
 }
 
 func (s *sightTable) groundAt(cell int32) float64 {
-	if s.terrain.NearEdge(cell) && s.needsCentre(cell) {
+	if s.needsCentre(cell) {
 		return num.Inf
 	}
 	return s.terrain.Costs[cell]
@@ -127,7 +130,11 @@ func (s *sightTable) groundAlong(v image.Point, d grid.Direction) float64 {
 	if t.ForBody {
 		return max(s.groundAt(t.ID(v)), s.groundAt(t.ID(v)+t.Offsets[d&3]))
 	}
-	return min(s.groundAt(t.ID(faceIn(v, quadrant(d+3)&3))), s.groundAt(t.ID(faceIn(v, quadrant(d)&3))))
+	left, right := t.ID(faceIn(v, quadrant(d+3)&3)), t.ID(faceIn(v, quadrant(d)&3))
+	if !t.HasEdges() { // the usual case, with no call
+		return min(t.Costs[left], t.Costs[right])
+	}
+	return min(s.groundAt(left), s.groundAt(right))
 }
 
 // follow goes along the lattice from a vertex, which it can leave that way, to the next bend.

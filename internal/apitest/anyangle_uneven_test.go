@@ -117,7 +117,7 @@ func walk(g *astar.Grid, isPortal func(from, to vec) bool, at, goal vec, stride 
 	for ; at != goal; moves++ {
 		route, err := g.AnyAngle(ctx, at, goal)
 		if err != nil || moves > 2000 {
-			return moves, fmt.Errorf("at %v after %d moves: %v, %w", at, moves, route, err)
+			return moves, fmt.Errorf("at %v after %d moves: %v, %v", at, moves, route, err)
 		}
 		next := route.Nodes[1]
 		share := stride / gapBetween(at, next)
