@@ -53,8 +53,11 @@ func (s *sightTable) groundAt(cell int32) float64 {
 // its sides. No route could pass that side by way of vertices.
 func (s *sightTable) needsCentre(cell int32) bool {
 	t := s.terrain
-	if t.IsEndOfEdge(cell) || t.ForBody || !t.NearEdge(cell) || !t.IsOpen(cell) {
-		return t.IsEndOfEdge(cell)
+	if t.IsEndOfEdge(cell) {
+		return true
+	}
+	if t.ForBody || !t.NearEdge(cell) || !t.IsOpen(cell) {
+		return false
 	}
 	p := t.Point(cell)
 	// Side d lies between these two corners: d and the next.

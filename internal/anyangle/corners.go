@@ -72,6 +72,9 @@ func (e *cornerEngine) positionOf(vertex int32) geom.Position {
 // length is hypot for distances on a grid, whose squares cannot overflow.
 func length(dx, dy float64) float64 { return math.Sqrt(float64(dx*dx) + float64(dy*dy)) }
 
+// turnSlack widens the turns that a route may take, so that rounding cannot bar going straight on.
+const turnSlack = 1 + 1024*num.Negligible
+
 func (e *cornerEngine) Expand(tree *search.Tree, vertex int32) error {
 	if vertex == startVertex {
 		e.leaveStart(tree)
@@ -85,12 +88,11 @@ func (e *cornerEngine) Expand(tree *search.Tree, vertex int32) error {
 		wall := quadrant(grid.FirstOf(rest)).signs()
 		towardX, towardY := dx*float64(wall.X), dy*float64(wall.Y)
 		// A route that passes the wall on one axis may turn as far as its face on the other.
-		const slack = 1 + 1024*num.Negligible
 		if towardX <= 0 && towardY >= 0 {
-			e.turn(tree, vertex, corner, quadrantOf(float64(-wall.X), float64(wall.Y)), -towardY, -towardX*slack)
+			e.turn(tree, vertex, corner, quadrantOf(float64(-wall.X), float64(wall.Y)), -towardY, -towardX*turnSlack)
 		}
 		if towardX >= 0 && towardY <= 0 {
-			e.turn(tree, vertex, corner, quadrantOf(float64(wall.X), float64(-wall.Y)), -towardY*slack, -towardX)
+			e.turn(tree, vertex, corner, quadrantOf(float64(wall.X), float64(-wall.Y)), -towardY*turnSlack, -towardX)
 		}
 	}
 	return nil
@@ -150,8 +152,7 @@ func (e *cornerEngine) leaveStart(tree *search.Tree) {
 		}
 		origin := originOf(eye, q)
 		for _, o := range e.scan.lookAround(eye, q) {
-			gap := unpackOffset(o, e.scan.table.rowBits())
-			corner := origin.Add(image.Pt(gap.X*signs.X, gap.Y*signs.Y))
+			corner := e.scan.table.vertexAt(origin, q, o)
 			e.reach(tree, startVertex, corner, length(float64(corner.X)-eye.X, float64(corner.Y)-eye.Y))
 		}
 	}

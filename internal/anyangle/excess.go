@@ -1,7 +1,6 @@
 package anyangle
 
 import (
-	"cmp"
 	"image"
 	"slices"
 
@@ -112,7 +111,7 @@ func (l *line) excessAtRest(from, to image.Point) float64 {
 // excessAcross returns the most that a square unit's steps among some positions exceed
 // the ordinary, going the way of a line.
 func (l *line) excessAcross(positions []image.Point, course geom.Position) float64 {
-	stepX, stepY := image.Pt(cmp.Compare(course.X, 0), 0), image.Pt(0, cmp.Compare(course.Y, 0))
+	stepX, stepY := image.Pt(num.Sign(course.X), 0), image.Pt(0, num.Sign(course.Y))
 	most := 0.0
 	for _, p := range positions {
 		for _, step := range [2]image.Point{stepX, stepY} {

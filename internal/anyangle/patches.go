@@ -270,7 +270,6 @@ func (e *patchEngine) leaveStart(tree *search.Tree) {
 	})
 
 	for q := range quadrant(4) {
-		signs := q.signs()
 		origin := originOf(eye, q)
 		e.scan.ground = table.groundOf(faceIn(origin, q))
 		if e.scan.ground == num.Inf || eye == geom.PositionOfPoint(origin) && !e.looksFromVertex(origin, q) {
@@ -278,8 +277,7 @@ func (e *patchEngine) leaveStart(tree *search.Tree) {
 		}
 		rate := e.rate(e.scan.ground)
 		for _, o := range e.scan.lookAround(eye, q) {
-			gap := unpackOffset(o, table.rowBits())
-			bend := origin.Add(image.Pt(gap.X*signs.X, gap.Y*signs.Y))
+			bend := table.vertexAt(origin, q, o)
 			e.reach(tree, startVertex, t.ID(bend), rate*length(float64(bend.X)-eye.X, float64(bend.Y)-eye.Y), anyLine)
 		}
 	}
@@ -359,11 +357,10 @@ func (e *patchEngine) leaveVertex(tree *search.Tree, node int32) {
 		// Carrying on in the same patch, a route turns only round what is not of that patch.
 		var perColumn, perRow float64
 		if signs := q.signs(); grounds[q] == a.ground && a.dx*float64(signs.X) > 0 && a.dy*float64(signs.Y) > 0 {
-			const slack = 1 + 1024*num.Negligible
 			if grounds[q^1] == a.ground { // the quadrant to the left or right
-				perColumn, perRow = math.Abs(a.dy)*slack, -math.Abs(a.dx)
+				perColumn, perRow = math.Abs(a.dy)*turnSlack, -math.Abs(a.dx)
 			} else if grounds[q^3] == a.ground {
-				perColumn, perRow = -math.Abs(a.dy), math.Abs(a.dx)*slack
+				perColumn, perRow = -math.Abs(a.dy), math.Abs(a.dx)*turnSlack
 			}
 		}
 		e.crossPatch(tree, node, v, q, grounds[q], perColumn, perRow)

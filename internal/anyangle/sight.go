@@ -88,13 +88,14 @@ func (s *sightTable) Restart() {
 
 func (s *sightTable) Follow(edits []editlog.Edit) bool {
 	t := s.terrain
-	for _, e := range edits {
-		if e.Node == e.Detail && t.MayRelink(e) {
-			s.pending.Add(t.Point(e.Node))
-		}
-	}
 	if s.uneven {
 		s.pending.AddEdits(t, edits)
+	} else {
+		for _, e := range edits {
+			if e.Node == e.Detail && t.MayRelink(e) {
+				s.pending.Add(t.Point(e.Node))
+			}
+		}
 	}
 	return s.clock < math.MaxUint32/2
 }
@@ -229,6 +230,13 @@ func (s *sightTable) pack(gap image.Point) offset { return offset(gap.X<<s.rowBi
 
 func unpackOffset(o offset, rowBits uint) image.Point {
 	return image.Pt(int(o>>(rowBits&31)), int(o&(1<<(rowBits&31)-1)))
+}
+
+// vertexAt returns the one at an offset from an origin, in a quadrant.
+func (s *sightTable) vertexAt(origin image.Point, q quadrant, o offset) image.Point {
+	gap := unpackOffset(o, s.rowBits())
+	signs := q.signs()
+	return origin.Add(image.Pt(gap.X*signs.X, gap.Y*signs.Y))
 }
 
 func (s *sightTable) unchangedSince(stamp uint32, corner image.Point, q quadrant, extent image.Point) bool {

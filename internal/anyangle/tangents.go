@@ -200,8 +200,7 @@ func (s *tangentSearch) cornersSeenFrom(v Vec) []image.Point {
 	for q := range quadrant(4) {
 		origin := originOf(eye, q)
 		for _, o := range s.scan.lookAround(eye, q) {
-			gap := unpackOffset(o, s.scan.table.rowBits())
-			corner := origin.Add(image.Pt(gap.X*q.signs().X, gap.Y*q.signs().Y))
+			corner := s.scan.table.vertexAt(origin, q, o)
 			if s.within == nil || s.within[corner] {
 				corners = append(corners, corner)
 			}

@@ -14,11 +14,11 @@ import (
 // priceLeg is legCost, unless the leg goes by an edge from SetEdge.
 func (r *router) priceLeg(from, to Vec) (cost float64, byEdge bool) {
 	t := r.t
-	if !t.HasEdges() || to != centreOf(to.cell()) || !t.IsEndOfEdge(t.ID(to.cell())) {
-		return r.legCost(from, to), false
-	}
 	cost = r.legCost(from, to)
 	end := to.cell()
+	if !t.HasEdges() || to != centreOf(end) || !t.IsEndOfEdge(t.ID(end)) {
+		return cost, false
+	}
 	edgeFrom := func(start image.Point) (float64, bool) {
 		if !start.In(t.Bounds()) || t.EdgeCost(t.ID(start), t.ID(end)) == grid.Unset {
 			return 0, false
