@@ -36,7 +36,7 @@ func newBody(s Shape, t *Terrain) *body {
 	if tooBig || s.CheckOn(t.Moves) != nil {
 		return b
 	}
-	for _, at := range cellOfEachShift {
+	for _, at := range CellOfEachShift {
 		if shift := t.Moves.Shift(at); b.strips[shift] == nil {
 			b.strips[shift] = b.stripsAt(at)
 		}

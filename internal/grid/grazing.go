@@ -18,7 +18,7 @@ func (b *body) findSwept(t *Terrain) {
 	m := t.Moves
 	outline := m.Outline()
 	var swept [2][8][]image.Point
-	for _, from := range cellOfEachShift[:1+num.OneIf(m.Hex())] {
+	for _, from := range CellOfEachShift[:1+num.OneIf(m.Hex())] {
 		offsets := &swept[m.Shift(from)]
 		consider := func(cell image.Point) {
 			if b.covers(from, cell) || math.Sqrt(m.squaredGapBetween(from, cell)) > b.Radius+rim {

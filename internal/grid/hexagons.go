@@ -20,9 +20,9 @@ func (m Moves) Shift(p image.Point) int {
 	return (line ^ int(m)) & num.OneIf(m.Hex())
 }
 
-// cellOfEachShift holds a cell on a shifted line and one on an unshifted line,
+// CellOfEachShift holds a cell on a shifted line and one on an unshifted line,
 // in either order, whatever the layout of hexagons.
-var cellOfEachShift = [2]image.Point{{X: 0, Y: 0}, {X: 1, Y: 1}}
+var CellOfEachShift = [2]image.Point{{X: 0, Y: 0}, {X: 1, Y: 1}}
 
 // Doubled returns a hexagon's doubled coordinates: half cells along its line (X),
 // and lines across (Y). In these, the steps from every hexagon are the same.
@@ -44,11 +44,15 @@ func (m Moves) Undoubled(d image.Point) image.Point {
 // HexSteps holds the six steps in doubled coordinates.
 var HexSteps = [6]image.Point{{X: 2}, {X: 1, Y: 1}, {X: -1, Y: 1}, {X: -2}, {X: -1, Y: -1}, {X: 1, Y: -1}}
 
+// HexDirection returns the grid's direction for one of those steps from p.
+func (m Moves) HexDirection(p, step image.Point) Direction {
+	return DirectionOf(m.Undoubled(m.Doubled(p).Add(step)).Sub(p))
+}
+
 // hexNeighbours returns the six directions, of the eight, in which hexagons touch p.
 func (m Moves) hexNeighbours(p image.Point) (touching Directions) {
 	for _, step := range HexSteps {
-		neighbour := m.Undoubled(m.Doubled(p).Add(step))
-		touching |= DirectionOf(neighbour.Sub(p)).Bit()
+		touching |= m.HexDirection(p, step).Bit()
 	}
 	return touching
 }

@@ -22,11 +22,11 @@ type lineStep struct {
 func (s *Stepping) listStepKinds() {
 	m := s.Moves
 	for kind, step := range Steps {
-		for _, p := range cellOfEachShift {
+		for _, p := range CellOfEachShift {
 			d := Direction(kind)
 			if m.Hex() && step.X != 0 {
 				doubled := image.Pt(step.X<<num.OneIf(step.Y == 0), step.Y)
-				d = DirectionOf(m.Undoubled(m.Doubled(p).Add(doubled)).Sub(p))
+				d = m.HexDirection(p, doubled)
 			}
 			shift := m.Shift(p)
 			s.stepKinds[kind][shift] = lineStep{s.Offsets[d], s.Headings[shift][d], d.Bit(), uint8(shift ^ m.Shift(p.Add(Steps[d])))}
@@ -38,10 +38,7 @@ func (s *Stepping) listStepKinds() {
 // fewest, and how many are of the second kind.
 func (s *Stepping) stepsOfLine(from, to image.Point) (one, other *stepKind, second int) {
 	m := s.Moves
-	gap := to.Sub(from)
-	if m.Hex() {
-		gap = m.Doubled(to).Sub(m.Doubled(from))
-	}
+	gap := m.Coordinates(to).Sub(m.Coordinates(from))
 	x, y := 1-2*num.OneIf(gap.X < 0), 1-2*num.OneIf(gap.Y < 0)
 	dx, dy := num.Abs(gap.X), num.Abs(gap.Y)
 	var pair [2]image.Point

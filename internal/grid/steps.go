@@ -63,11 +63,11 @@ func NewStepping(moves Moves, stride int) Stepping {
 		s.Joining = AllDirections
 	}
 	if moves.Hex() {
-		for _, p := range cellOfEachShift {
+		for _, p := range CellOfEachShift {
 			s.neighbours[moves.Shift(p)] = moves.hexNeighbours(p)
 		}
 	}
-	for _, p := range cellOfEachShift {
+	for _, p := range CellOfEachShift {
 		for d := range Direction(8) {
 			if s.Adjacent(p, p.Add(Steps[d])) {
 				s.Headings[moves.Shift(p)][d] = int16(moves.Heading(p, d))

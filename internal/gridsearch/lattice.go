@@ -78,10 +78,10 @@ func (l *lattice) layHexagons() {
 	l.along = [4]int{1, 2, 0}
 	for i, step := range grid.HexSteps {
 		h := hexHeadings[i]
-		l.motion[h] = cubeOf(step)
 		l.flips[h] = step.Y & 1
-		for _, p := range []image.Point{{X: 0, Y: 0}, {X: 1, Y: 1}} { // one of each shift
-			d := grid.DirectionOf(m.Undoubled(m.Doubled(p).Add(step)).Sub(p))
+		for _, p := range grid.CellOfEachShift {
+			d := m.HexDirection(p, step)
+			l.motion[h] = l.gap(p, p.Add(grid.Steps[d])) // which is the same from either
 			shift := m.Shift(p)
 			l.directions[shift][h] = d
 			for set := range l.headings[shift] {
@@ -115,11 +115,6 @@ func branches(moves grid.Moves, sweep heading) (heading, heading) {
 		return sweep & 3, (sweep&3 + 2) % 3
 	}
 	return sweep.Sides()
-}
-
-func cubeOf(doubled image.Point) place {
-	u := (doubled.X - doubled.Y) >> 1
-	return place{u, doubled.Y, -u - doubled.Y}
 }
 
 // locate returns the place of a cell, and the shift of its line.
