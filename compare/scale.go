@@ -12,16 +12,9 @@ import (
 
 // retained returns the bytes that stay reachable from what build returns.
 func retained[T any](build func() T) float64 {
-	live := func() float64 {
-		var stats runtime.MemStats
-		runtime.GC()
-		runtime.GC() // empties pools
-		runtime.ReadMemStats(&stats)
-		return float64(stats.HeapAlloc)
-	}
-	before := live()
+	before := liveBytes()
 	kept := build()
-	after := live()
+	after := liveBytes()
 	runtime.KeepAlive(kept)
 	runtime.KeepAlive(build)
 	return after - before
@@ -299,4 +292,12 @@ func allocated(job func()) float64 {
 	job()
 	runtime.ReadMemStats(&after)
 	return float64(after.TotalAlloc - before.TotalAlloc)
+}
+
+func liveBytes() float64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.GC() // empties pools
+	runtime.ReadMemStats(&stats)
+	return float64(stats.HeapAlloc)
 }

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"runtime"
-	"time"
 
 	"github.com/astar/astar"
 )
@@ -68,20 +66,6 @@ func coarse(g *astar.Grid, queries [][2]astar.Point) contender {
 	return contender{"Coarse", func(i int) float64 { return costOf(s.Search(ctx, queries[i][0], queries[i][1])) }}
 }
 
-func millisecondsOf(job func()) float64 {
-	start := time.Now()
-	job()
-	return time.Since(start).Seconds() * 1000
-}
-
-func liveBytes() float64 {
-	var stats runtime.MemStats
-	runtime.GC()
-	runtime.GC() // which empties the pools
-	runtime.ReadMemStats(&stats)
-	return float64(stats.HeapAlloc)
-}
-
 func compareCoarse() {
 	fmt.Printf("\nCoarse on noisy land\n%-20s", "")
 	for _, heading := range []string{"exact, ms", "faster, ×", "dearer, %", "at worst", "first, ×exact", "bytes a cell", "edit, ×query"} {
@@ -118,8 +102,8 @@ func reportCoarse(c course) {
 	var exactFirst, roughFirst float64
 	for i := range 5 {
 		cold := coarse(c.grid.Clone(), c.queries)
-		roughFirst += millisecondsOf(func() { cold.answer(i) })
-		exactFirst += millisecondsOf(func() { exact.answer(i) })
+		roughFirst += microseconds(func() { cold.answer(i) })
+		exactFirst += microseconds(func() { exact.answer(i) })
 	}
 
 	// These two queries between them work out every block.
@@ -136,8 +120,8 @@ func reportCoarse(c course) {
 	random := rand.New(rand.NewPCG(15, 15))
 	for i := range count {
 		var best, found float64
-		exactTime += millisecondsOf(func() { best = exact.answer(i) })
-		roughTime += millisecondsOf(func() { found = rough.answer(i) })
+		exactTime += microseconds(func() { best = exact.answer(i) })
+		roughTime += microseconds(func() { found = rough.answer(i) })
 		mean += (found/best - 1) / float64(count)
 		worst = max(worst, found/best-1)
 	}
@@ -146,13 +130,13 @@ func reportCoarse(c course) {
 		s := astar.Searcher[astar.Point]{Graph: c.grid, Coarse: true}
 		cells := must(s.Search(ctx, c.queries[i][0], c.queries[i][1])).Nodes
 		cell := cells[1+random.IntN(len(cells)-2)]
-		editTime += millisecondsOf(func() {
+		editTime += microseconds(func() {
 			check(c.grid.SetCost(cell, wall))
 			rough.answer(i)
 		})
 	}
 	printRow(c.name, "%14.2f", []float64{
-		exactTime / float64(count), exactTime / roughTime, 100 * mean, 100 * worst, roughFirst / exactFirst, bytes, editTime / roughTime,
+		exactTime / 1000 / float64(count), exactTime / roughTime, 100 * mean, 100 * worst, roughFirst / exactFirst, bytes, editTime / roughTime,
 	})
 }
 
