@@ -2,7 +2,6 @@ package astar
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/astar/astar/internal/fleet"
@@ -72,7 +71,7 @@ func (s *Searcher[N]) Fleet(ctx context.Context, starts, goals []N, opts FleetOp
 	return paths, err
 }
 
-// Job refuses bad input, and numbers the ends.
+// fleetJob refuses bad input, and numbers the ends.
 func fleetJob[N comparable](ctx context.Context, c *session[N], starts, goals []N, opts FleetOptions) (*fleet.Job, error) {
 	switch {
 	case len(starts) != len(goals):
@@ -85,14 +84,11 @@ func fleetJob[N comparable](ctx context.Context, c *session[N], starts, goals []
 	if err := c.translate(); err != nil {
 		return nil, err
 	}
-	cells, err := gridUnder(c)
+	floor, err := floorOf(c, "Fleet")
 	if err != nil {
 		return nil, err
 	}
-	job := &fleet.Job{Rounds: opts.Rounds, Progress: opts.Progress, Endless: c.stored == nil}
-	if source, ok := c.nodes.(nodeSource[Point]); ok && cells != nil && cells.DiagonalsMayCross() {
-		job.OtherDiagonal = diagonalFinder(source)
-	}
+	job := &fleet.Job{Floor: floor, Rounds: opts.Rounds, Progress: opts.Progress}
 	job.Starts, err = locateUnits(c, starts, "start")
 	if err != nil {
 		return nil, err
@@ -112,29 +108,33 @@ func locateUnits[N comparable](c *session[N], nodes []N, role string) (ids []int
 	return ids, nil
 }
 
-// gridUnder returns the grid that the graph is or embeds, if any. It refuses a graph
-// that Fleet cannot serve.
-func gridUnder[N comparable](c *session[N]) (*grid.Grid, error) {
+// floorOf describes the graph of a session that is bound. In the name of a call, it refuses
+// one on which units cannot be kept apart.
+func floorOf[N comparable](c *session[N], call string) (fleet.Floor, error) {
+	floor := fleet.Floor{Endless: c.stored == nil}
 	if !c.isReversible() {
-		return nil, errors.New("astar: Fleet needs a Grid, a Network or a Reversible graph; see Undirected")
+		return floor, fmt.Errorf("astar: %s needs a Grid, a Network or a Reversible graph; see Undirected", call)
 	}
 	inner, _ := unwrap(c.graph)
 	if _, posed := inner.(interface{ isNumbered() }); posed {
-		return nil, errors.New("astar: Fleet cannot serve Poses, where units with different headings would share a cell")
+		return floor, fmt.Errorf("astar: %s cannot serve Poses, where units with different headings would share a cell", call)
 	}
 	host, onGrid := inner.(interface{ inner() *grid.Grid })
 	if !onGrid || logOf(inner) == nil {
-		return nil, nil
+		return floor, nil
 	}
-	return host.inner(), checkUnitsOfOneCell(host.inner())
+	if source, ok := c.nodes.(nodeSource[Point]); ok && host.inner().DiagonalsMayCross() {
+		floor.OtherDiagonal = diagonalFinder(source)
+	}
+	return floor, checkUnitsOfOneCell(host.inner(), call)
 }
 
-func checkUnitsOfOneCell(g *grid.Grid) error {
+func checkUnitsOfOneCell(g *grid.Grid, call string) error {
 	switch v := g.View(); {
 	case v != nil && v.Shape.Size > 1:
-		return fmt.Errorf("astar: Fleet needs units of one cell, but Rules.Size is %d", v.Shape.Size)
+		return fmt.Errorf("astar: %s needs units of one cell, but Rules.Size is %d", call, v.Shape.Size)
 	case v != nil && v.Shape.Radius > 0.5:
-		return fmt.Errorf("astar: Fleet needs units of one cell, but Rules.Radius is %v, which is over 0.5", v.Shape.Radius)
+		return fmt.Errorf("astar: %s needs units of one cell, but Rules.Radius is %v, which is over 0.5", call, v.Shape.Radius)
 	}
 	return nil
 }

@@ -31,6 +31,14 @@ func (t *PagedTable) At(node int32) uint32 {
 	return t.Pages[uint32(node)/PageSize][uint32(node)%PageSize]
 }
 
+// AtOrZero is At for a node that may not be covered.
+func (t *PagedTable) AtOrZero(node int32) uint32 {
+	if p := uint32(node) / PageSize; p < uint32(len(t.Pages)) {
+		return t.Pages[p][uint32(node)%PageSize]
+	}
+	return 0
+}
+
 func (t *PagedTable) Set(node int32, value uint32) {
 	p := &t.Pages[uint32(node)/PageSize]
 	if *p == &blankPage {

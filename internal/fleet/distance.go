@@ -61,12 +61,7 @@ func newUnit(m *roadmap, start, goal int32) *unit {
 }
 
 // soFar returns the least distance found from a node.
-func (u *unit) soFar(node int32) distance {
-	if p := uint32(node) / container.PageSize; p < uint32(len(u.table.Pages)) {
-		return ^distance(u.table.Pages[p][uint32(node)%container.PageSize])
-	}
-	return unreachable
-}
+func (u *unit) soFar(node int32) distance { return ^distance(u.table.AtOrZero(node)) }
 
 func (u *unit) knows(node int32) bool { return u.soFar(node) <= u.least }
 

@@ -7,8 +7,6 @@ import (
 	"math"
 
 	"github.com/astar/astar/internal/fault"
-	"github.com/astar/astar/internal/graph"
-	"github.com/astar/astar/internal/nodetable"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
@@ -21,9 +19,8 @@ type Job struct {
 	Rounds        int
 	Progress      func(done, total int) // may be nil
 
-	Endless       bool                              // the graph may be
-	OtherDiagonal func(from, to int32) (a, b int32) // nil if edges never cross
-	SearchAlone   func(unit int) error              // looks for a path as if there were no others
+	Floor
+	SearchAlone func(unit int) error // looks for a path as if there were no others
 
 	search   *search.Search
 	roadmap  *roadmap
@@ -65,48 +62,28 @@ func (j *Job) begin(ctx context.Context) error {
 	return j.roadmap.err
 }
 
-// defaultTableBytes is how much memory the units' distances may take by default.
-const defaultTableBytes = 1 << 31
-
 func (j *Job) newRoadmap(ctx context.Context) *roadmap {
-	m := &roadmap{ctx: ctx, maxNodes: nodetable.MaxNodes, maxCost: num.WithDrift(j.search.Bound), workers: []*measurer{{}}}
-	m.allowance = allowance{math.MaxInt64, defaultTableBytes}
+	m := newRoadmap(ctx, arcsOf(j.search), j.OtherDiagonal)
+	m.maxCost = num.WithDrift(j.search.Bound)
 	if j.search.MaxNodes != 0 {
 		m.allowance = allowance{int64(j.search.MaxNodes), math.MaxInt64 / 2}
 	} else if j.Endless {
 		m.maxNodes = search.DefaultMaxNodes
 	}
-	m.appendArcs = func(dst []graph.Arc, id int32, backward bool) ([]graph.Arc, error) {
-		if j.search.Edited() {
-			return dst, fault.ErrChanged
-		}
-		return j.search.Space.AppendArcs(dst, id, backward)
-	}
-	m.otherDiagonal = j.OtherDiagonal
 	return m
-}
-
-// A walledSpace has nodes on which no unit can stand.
-type walledSpace interface {
-	Cost(id int32) (float64, error)
 }
 
 // place returns the units' starts or goals as nodes of the roadmap.
 func (j *Job) place(ids []int32, role string) ([]int32, error) {
 	placed := make([]int32, len(ids))
 	owners := make(map[int32]int, len(ids))
-	walled, hasWalls := j.search.Space.(walledSpace)
 	for i, id := range ids {
-		var cost float64
-		var err error
-		if hasWalls {
-			cost, err = walled.Cost(id)
-		}
+		open, err := isOpen(j.search, id)
 		owner, taken := owners[id]
 		switch name := j.search.Caller.Name; {
 		case err != nil:
 			return nil, fmt.Errorf("%w, for unit %d", err, i)
-		case cost == num.Inf:
+		case !open:
 			return nil, fmt.Errorf("%w: %s %s of unit %d is not open", fault.ErrBlocked, role, name(id), i)
 		case taken:
 			return nil, fmt.Errorf("astar: units %d and %d have the same %s, %s", owner, i, role, name(id))
@@ -122,7 +99,7 @@ func (j *Job) run(ctx context.Context) ([]search.Result, error) {
 		return nil, err
 	}
 	count := len(j.units)
-	solver := newJointSearch(j.roadmap, j.units)
+	solver := newJointSearch(j.roadmap, j.units, count)
 	solver.onArrivals = func(arrived int) { j.report(count + arrived) }
 	routes, err := solver.solve(j.search.MaxExpanded)
 	if err != nil {

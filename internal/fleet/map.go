@@ -4,32 +4,38 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
 
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
+	"github.com/astar/astar/internal/nodetable"
 )
 
-// This file has the graph as a fleet sees it. It is read only as far as the units
+// This file has the graph as a fleet or a crowd sees it. It is read only as far as the units
 // need it, so a short job on a large or endless graph is cheap.
 
-// A roadmap is the part of a graph that a fleet has looked at. It asks the graph about
-// each node once, and numbers the nodes afresh in the order met. After a failure, err
-// is set and the nodes not yet read have no edges.
+// A roadmap is the part of a graph that some units have looked at. It asks the graph about
+// each node once in an epoch, and numbers the nodes afresh in the order met. After a failure,
+// err is set and the nodes not yet read have no edges.
 type roadmap struct {
 	ctx           context.Context
-	appendArcs    func(dst []graph.Arc, id int32, backward bool) ([]graph.Arc, error)
+	appendArcs    arcReader
 	otherDiagonal func(from, to int32) (a, b int32) // by the graph's numbers; nil if edges never cross
 	err           error
 
 	ids     []int32              // by node: its number in the graph
 	numbers container.PagedTable // the reverse, plus one
 
-	exits                    []exit
-	entrances                []entrance
-	exitSpans, entranceSpans []graph.Span // by node, or unread
-	latestExit               []int32      // by node: the last of exits that leads to it, or none
-	sources                  [][4]int32   // by node: where its entrances are from, padded with itself; or notListed
+	exits         []exit
+	entrances     []entrance
+	exitSpans     []exitSpan   // by node
+	entranceSpans []graph.Span // by node, or unread
+	latestExit    []int32      // by node: where in exits the last edge to it was put, or none
+	sources       [][4]int32   // by node: where its entrances are from, padded with itself; or notListed
+
+	epoch      uint32                              // exits that were read in another may have changed; never 0
+	onNewExits func(node int32, before graph.Span) // may be nil
 
 	unitCost    float64 // the cost that has a weight of 1
 	uneven      bool    // some entrance has another weight
@@ -41,6 +47,27 @@ type roadmap struct {
 
 	arcs    []graph.Arc // scratch
 	workers []*measurer // the first serves the caller's goroutine
+}
+
+// defaultTableBytes is how much memory the units' distances may take by default.
+const defaultTableBytes = 1 << 31
+
+func newRoadmap(ctx context.Context, arcs arcReader, otherDiagonal func(from, to int32) (a, b int32)) *roadmap {
+	return &roadmap{
+		ctx:           ctx,
+		appendArcs:    arcs,
+		otherDiagonal: otherDiagonal,
+		epoch:         1,
+		maxNodes:      nodetable.MaxNodes,
+		allowance:     allowance{math.MaxInt64, defaultTableBytes},
+		workers:       []*measurer{{}},
+	}
+}
+
+// An exitSpan says where a node's exits are, and when they were read.
+type exitSpan struct {
+	graph.Span
+	epoch uint32 // 0 if never
 }
 
 // notListed stands for entrances that are unread, or more than four.
@@ -79,17 +106,20 @@ func (m *roadmap) poll() bool {
 	return m.err == nil
 }
 
+// find is number for a node that has one, and gives none for the rest.
+func (m *roadmap) find(id int32) int32 { return int32(m.numbers.AtOrZero(id)) - 1 }
+
 // number returns the node that stands for one of the graph's.
 func (m *roadmap) number(id int32) int32 {
 	if id == graph.None {
 		return graph.None
 	}
 	m.numbers.Cover(int(id) + 1)
-	if known := m.numbers.At(id); known != 0 {
-		return int32(known - 1)
+	if known := m.find(id); known != graph.None {
+		return known
 	}
 	m.ids = container.Push(m.ids, id)
-	m.exitSpans = container.Push(m.exitSpans, unread)
+	m.exitSpans = container.Push(m.exitSpans, exitSpan{})
 	m.entranceSpans = container.Push(m.entranceSpans, unread)
 	m.sources = container.Push(m.sources, notListed)
 	m.latestExit = container.Push(m.latestExit, graph.None)
@@ -127,14 +157,17 @@ func (m *roadmap) weigh(cost float64) float32 {
 }
 
 // typicalWeight returns about the geometric mean of the weights so far, as the bits
-// of a float rise with its logarithm.
+// of a float rise with its logarithm. It goes by the entrances, and is 1 if none has been read.
 func (m *roadmap) typicalWeight() float32 {
-	return math.Float32frombits(uint32(m.weightTotal / uint64(max(len(m.entrances), 1))))
+	if len(m.entrances) == 0 {
+		return 1
+	}
+	return math.Float32frombits(uint32(m.weightTotal / uint64(len(m.entrances))))
 }
 
 // exitsOf returns the cheapest edge from a node to each of its neighbours.
 func (m *roadmap) exitsOf(node int32) []exit {
-	if m.exitSpans[node] == unread {
+	if m.exitSpans[node].epoch != m.epoch {
 		m.readExits(node)
 	}
 	s := m.exitSpans[node]
@@ -143,8 +176,12 @@ func (m *roadmap) exitsOf(node int32) []exit {
 
 func (m *roadmap) readExits(node int32) {
 	id := m.ids[node]
+	arcs := m.read(node, false)
+	if m.err != nil {
+		return
+	}
 	first := len(m.exits)
-	for _, a := range m.read(node, false) {
+	for _, a := range arcs {
 		e := exit{cost: a.Cost, weight: m.weigh(a.Cost), to: m.number(a.To), crosses: noCrossing}
 		if m.otherDiagonal != nil {
 			left, right := m.otherDiagonal(id, a.To)
@@ -152,14 +189,29 @@ func (m *roadmap) readExits(node int32) {
 		}
 		switch parallel := int(m.latestExit[e.to]); {
 		case e.to == node:
-		case parallel < first:
+		case parallel < first || parallel >= len(m.exits) || m.exits[parallel].to != e.to:
 			m.latestExit[e.to] = int32(len(m.exits))
 			m.exits = container.Push(m.exits, e)
 		case e.cost < m.exits[parallel].cost:
 			m.exits[parallel] = e
 		}
 	}
-	m.exitSpans[node] = graph.Span{First: uint32(first), Count: uint32(len(m.exits) - first)}
+	m.keepExits(node, first)
+}
+
+// keepExits gives a node the exits from first on, unless it has just the same already.
+func (m *roadmap) keepExits(node int32, first int) {
+	s := &m.exitSpans[node]
+	s.epoch = m.epoch
+	before := s.Span
+	if slices.Equal(m.exits[first:], m.exits[s.First:s.First+s.Count]) {
+		m.exits = m.exits[:first]
+		return
+	}
+	s.Span = graph.Span{First: uint32(first), Count: uint32(len(m.exits) - first)}
+	if m.onNewExits != nil {
+		m.onNewExits(node, before)
+	}
 }
 
 func (m *roadmap) readEntrances(node int32) {

@@ -9,19 +9,27 @@ import (
 	"github.com/astar/astar/internal/num"
 )
 
-// This file moves all the units of a fleet by one tick (PIBT; Okumura and others, 2022).
+// This file moves all the units of a fleet or a crowd by one tick (PIBT; Okumura and others, 2022).
 
 // A mover works out one tick by priority inheritance. In turn, each unit claims the
 // best node that is still free. A unit that stands there must move next, and if
 // it cannot, the first takes its next best.
 type mover struct {
 	roadmap  *roadmap
-	units    []*unit
-	goals    []int32 // by unit, to be near at hand
+	guides   []guide // by unit
+	goals    []int32 // likewise
+	steps    []exit  // likewise, or nil: the edge that each would take if it were alone
 	from, to []int32 // by unit; to is none until the unit has its move
 	cells    []occupancy
 	random   rand.PCG
 	options  []option // a stack, with those of each unit that is choosing
+}
+
+// A guide tells how far one unit has to go from any node.
+type guide interface {
+	distance(node int32) distance
+	// soFar may give more than that, where it would take work to tell.
+	soFar(node int32) distance
 }
 
 // An occupancy has the units that are on a node now and next, or none.
@@ -91,7 +99,7 @@ func (m *mover) dictate(i int32, number int) bool {
 	if k := number % (len(exits) + 1); k < len(exits) {
 		o = option{to: exits[k].to, crosses: exits[k].crosses}
 	}
-	if !m.isFree(i, o) || m.units[i].distance(o.to) == unreachable {
+	if !m.isFree(i, o) || m.guides[i].distance(o.to) == unreachable {
 		return false
 	}
 	m.claim(i, o.to)
@@ -113,6 +121,9 @@ func (m *mover) move(i, pusher int32) bool {
 	here := m.from[i]
 	if here == m.goals[i] && m.cells[here].next == graph.None {
 		m.claim(i, here)
+		return true
+	}
+	if m.steps != nil && m.takeOwnStep(i) {
 		return true
 	}
 	first := len(m.options)
@@ -140,6 +151,17 @@ func (m *mover) move(i, pusher int32) bool {
 	return len(rest) > 0
 }
 
+// takeOwnStep is a fast path for a unit whose way is clear, which need not weigh its options.
+func (m *mover) takeOwnStep(i int32) bool {
+	e := &m.steps[i]
+	if e.to == graph.None {
+		return false
+	}
+	other := m.cells[e.to].now
+	isClear := other == graph.None || m.to[other] != graph.None
+	return isClear && m.swapPartner(i, e.to) == graph.None && m.take(i, option{to: e.to, crosses: e.crosses})
+}
+
 // take claims an option if it is free, and reports whether any unit there could make way.
 func (m *mover) take(i int32, o option) bool {
 	if !m.isFree(i, o) {
@@ -157,14 +179,14 @@ const inTheWay = 32
 // listOptions pushes a unit's options onto the stack, and reports whether another unit
 // is next to it.
 func (m *mover) listOptions(i, pusher int32) (options []option, crowded bool) {
-	u := m.units[i]
+	u := m.guides[i]
 	here := m.from[i]
 	exits := m.exitsOf(here)
 	first := len(m.options)
 	lot := m.random.Uint64()
 	left := u.soFar(here)
 	wait := distance(0)
-	if here != u.goal {
+	if here != m.goals[i] {
 		wait = left.plus(waitWeight(exits))
 	}
 	m.options = append(m.options, option{rank(wait, false, lot), here, noCrossing})
@@ -172,15 +194,12 @@ func (m *mover) listOptions(i, pusher int32) (options []option, crowded bool) {
 		e := &exits[k]
 		occupied := m.cells[e.to].now != graph.None
 		crowded = crowded || occupied
-		d := u.soFar(e.to)
-		if d > u.least {
-			d = u.distance(e.to)
-		}
+		d := u.distance(e.to)
 		if d == unreachable {
 			continue
 		}
 		weight := e.weight
-		if pusher != graph.None && d >= left && m.units[pusher].soFar(e.to) < m.units[pusher].soFar(here) {
+		if pusher != graph.None && d >= left && m.guides[pusher].soFar(e.to) < m.guides[pusher].soFar(here) {
 			weight += float32(inTheWay * m.roadmap.typicalWeight())
 		}
 		lot *= num.GoldenRatio
@@ -238,7 +257,7 @@ func (m *mover) swapPartner(i, best int32) int32 {
 // rankToBackOut puts first the options that lead away from the goal, cheapest first, and then waiting.
 // Of equals, the one where the partner stands comes last.
 func (m *mover) rankToBackOut(i, partner int32, options []option) {
-	u := m.units[i]
+	u := m.guides[i]
 	here := m.from[i]
 	for k, o := range options {
 		order := unreachable
@@ -271,7 +290,7 @@ func (m *mover) waysOn(from, node int32) (count int, next int32) {
 // mustSwap reports whether, if one unit pushed another along, that would find no
 // turning and then want to come back.
 func (m *mover) mustSwap(pusher, pushed, back, front int32) bool {
-	p, q := m.units[pusher], m.units[pushed]
+	p, q := m.guides[pusher], m.guides[pushed]
 	advances := func() bool { return p.distance(front) < p.distance(back) }
 	for advances() {
 		ways, next := m.waysOn(back, front)
@@ -283,7 +302,7 @@ func (m *mover) mustSwap(pusher, pushed, back, front int32) bool {
 		}
 		back, front = front, next
 	}
-	return q.distance(back) < q.distance(front) && (back == p.goal || advances())
+	return q.distance(back) < q.distance(front) && (back == m.goals[pusher] || advances())
 }
 
 // canBackOut reports whether going on from one node through the next leads to a junction.
@@ -303,7 +322,7 @@ func (m *mover) canBackOut(from, node int32) bool {
 func (m *mover) pull(i, node int32) {
 	e := m.roadmap.exitTo(m.from[i], node)
 	m.makeRoom()
-	if e != nil && m.to[i] == graph.None && m.isFree(i, option{to: node, crosses: e.crosses}) && m.units[i].distance(node) != unreachable {
+	if e != nil && m.to[i] == graph.None && m.isFree(i, option{to: node, crosses: e.crosses}) && m.guides[i].distance(node) != unreachable {
 		m.claim(i, node)
 	}
 }

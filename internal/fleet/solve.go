@@ -36,6 +36,8 @@ type configuration struct {
 // A jointSearch looks for a way to get some units to their goals.
 type jointSearch struct {
 	mover
+	units  []*unit
+	needed int     // so many of the first units must arrive; the rest may end anywhere
 	byRank []int32 // the order of the units at the start
 	stack  []*configuration
 	seen   map[uint64]*configuration
@@ -46,9 +48,11 @@ type jointSearch struct {
 	onArrivals       func(arrived int)
 }
 
-func newJointSearch(m *roadmap, units []*unit) *jointSearch {
+func newJointSearch(m *roadmap, units []*unit, needed int) *jointSearch {
 	s := &jointSearch{
-		mover:      mover{roadmap: m, units: units, to: make([]int32, len(units))},
+		mover:      mover{roadmap: m, to: make([]int32, len(units))},
+		units:      units,
+		needed:     needed,
 		seen:       map[uint64]*configuration{},
 		ticksAway:  make([]int, len(units)),
 		onArrivals: func(int) {},
@@ -57,6 +61,7 @@ func newJointSearch(m *roadmap, units []*unit) *jointSearch {
 		s.byRank = append(s.byRank, int32(i))
 		s.to[i] = u.start
 		s.goals = append(s.goals, u.goal)
+		s.guides = append(s.guides, u)
 	}
 	journey := func(i int32) distance { return units[i].distance(units[i].start) }
 	slices.SortStableFunc(s.byRank, func(a, b int32) int { return cmp.Compare(journey(b), journey(a)) })
@@ -127,7 +132,7 @@ func (s *jointSearch) run(maxExpanded, maxStored int) (*configuration, error) {
 		}
 		c := s.stack[len(s.stack)-1]
 		switch {
-		case c.arrived == len(s.units):
+		case c.arrived == s.needed:
 			return c, nil
 		case c.exhausted:
 			s.stack = s.stack[:len(s.stack)-1]
@@ -207,10 +212,10 @@ func (s *jointSearch) newConfiguration(parent *configuration) *configuration {
 			s.ticksAway[i]++
 		}
 	}
-	c.arrived = count - len(c.order)
 	for _, i := range s.byRank {
 		if c.at[i] == s.goals[i] {
 			c.order = append(c.order, i)
+			c.arrived += num.OneIf(int(i) < s.needed)
 		}
 	}
 	s.stored++
@@ -228,9 +233,9 @@ func (s *jointSearch) routesTo(last *configuration) [][]int32 {
 	}
 	slices.Reverse(ticks)
 	routes := make([][]int32, len(s.units))
-	for i, u := range s.units {
+	for i, end := range last.at {
 		arrival := len(ticks) - 1
-		for arrival > 0 && ticks[arrival-1][i] == u.goal {
+		for arrival > 0 && ticks[arrival-1][i] == end {
 			arrival--
 		}
 		routes[i] = make([]int32, arrival+1)
@@ -266,7 +271,7 @@ func (s *jointSearch) findDeadlock(work int) []int32 {
 		for _, i := range group {
 			units = append(units, s.units[i])
 		}
-		part := newJointSearch(s.roadmap, units)
+		part := newJointSearch(s.roadmap, units, len(units))
 		part.cells = s.cells
 		size := len(units) + overhead
 		if _, err := part.run(work/size, math.MaxInt); err == search.ErrExhausted {
