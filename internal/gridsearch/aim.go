@@ -8,6 +8,7 @@ import (
 	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/search"
+	"github.com/astar/astar/internal/task"
 )
 
 // gridAim is how a search estimates cells: by the goal boxes, raised by any
@@ -28,6 +29,12 @@ type gridAim struct {
 
 	longLength, shortLength int     // the same for the length still to walk
 	lengthPerCost           float64 // stands in where there is no goal to measure to
+}
+
+// Aim readies the estimates for a driver that uses no engine.
+func (s *Space) Aim(task.Checkpoint) error {
+	s.aim()
+	return nil
 }
 
 func (s *Space) aim() {

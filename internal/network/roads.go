@@ -49,7 +49,7 @@ func (s *roadEngine) Prepare(c task.Checkpoint, tree *search.Tree) (search.Expan
 	if len(r.Goals) > 0 && !r.Closest && !tree.Meets {
 		s.lookBackAt = threshold.NetworkLookBack
 	}
-	return s, s.aim(c)
+	return s, s.Aim(c)
 }
 
 func (s *roadEngine) Expand(tree *search.Tree, id int32) error {

@@ -111,8 +111,8 @@ func (s *Space) hierarchyHas(nodes []graph.End) bool {
 	return h != nil && (h.Has(int32(s.Size()-1)) || !slices.ContainsFunc(nodes, isNew))
 }
 
-// aim readies the estimates. It may be stopped and called again.
-func (s *Space) aim(c task.Checkpoint) error {
+// Aim readies the estimates. It may be stopped and called again.
+func (s *Space) Aim(c task.Checkpoint) error {
 	r := s.request
 	switch g := &r.Guide; {
 	case s.byPotentials:

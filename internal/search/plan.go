@@ -31,6 +31,22 @@ func (s *Search) survey(ctx context.Context) (err error) {
 	return err
 }
 
+// An aimedSpace has set-up to do before it can estimate.
+type aimedSpace interface {
+	Aim(c task.Checkpoint) error
+}
+
+// Aim readies the space's estimates for a query that has begun. It is for a driver with a loop of its own.
+func (s *Search) Aim(ctx context.Context) error {
+	if err := s.survey(ctx); err != nil {
+		return err
+	}
+	if space, ok := s.Space.(aimedSpace); ok && s.Hopeless == nil {
+		return space.Aim(s.Checkpoint(ctx))
+	}
+	return nil
+}
+
 // choose takes the first solver or engine that applies. Ahead of a solver with much
 // to set up, it tries the next for about as long.
 func (s *Search) choose() {
