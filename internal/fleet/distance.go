@@ -27,11 +27,13 @@ const unreachable distance = math.MaxUint32
 // weightNoise is the share by which distances may be off, from rounding to float32.
 const weightNoise = 1e-5
 
+func distanceOf(sum float32) distance { return distance(math.Float32bits(sum)) }
+
 func (d distance) value() float32 { return math.Float32frombits(uint32(d)) }
 
 // plus always gives more than d, even where rounding would swallow the weight.
 func (d distance) plus(weight float32) distance {
-	return max(distance(math.Float32bits(d.value()+weight)), d+1)
+	return max(distanceOf(d.value()+weight), d+1)
 }
 
 // A unit has its ends, and a Dijkstra search back from its goal that is taken up

@@ -35,6 +35,7 @@ type roadmap struct {
 	sources       [][4]int32   // by node: where its entrances are from, padded with itself; or notListed
 
 	epoch      uint32                              // exits that were read in another may have changed; never 0
+	replaced   int                                 // exits that are no longer any node's
 	onNewExits func(node int32, before graph.Span) // may be nil
 
 	unitCost    float64 // the cost that has a weight of 1
@@ -142,18 +143,19 @@ func (m *roadmap) read(node int32, backward bool) []graph.Arc {
 	return m.arcs
 }
 
+const leastWeight, mostWeight = 0x1p-60, 0x1p90
+
 // weigh turns a cost into the weight that steers units. Weights take half the memory.
 // They are positive, so that even free edges lead somewhere, and their sums never overflow.
 func (m *roadmap) weigh(cost float64) float32 {
-	const least, most = 0x1p-60, 0x1p90
 	m.unitCost = cmp.Or(m.unitCost, cost)
 	switch cost {
 	case 0:
-		return least
+		return leastWeight
 	case m.unitCost:
 		return 1
 	}
-	return float32(min(max(cost/m.unitCost, least), most))
+	return float32(min(max(cost/m.unitCost, leastWeight), mostWeight))
 }
 
 // typicalWeight returns about the geometric mean of the weights so far, as the bits
@@ -208,6 +210,7 @@ func (m *roadmap) keepExits(node int32, first int) {
 		m.exits = m.exits[:first]
 		return
 	}
+	m.replaced += int(before.Count)
 	s.Span = graph.Span{First: uint32(first), Count: uint32(len(m.exits) - first)}
 	if m.onNewExits != nil {
 		m.onNewExits(node, before)

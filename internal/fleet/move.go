@@ -16,10 +16,10 @@ import (
 // it cannot, the first takes its next best.
 type mover struct {
 	roadmap  *roadmap
-	guides   []guide // by unit
-	goals    []int32 // likewise
-	steps    []exit  // likewise, or nil: the edge that each would take if it were alone
-	from, to []int32 // by unit; to is none until the unit has its move
+	guides   []guide   // by unit
+	goals    []int32   // likewise
+	steps    []ownStep // likewise, or nil
+	from, to []int32   // by unit; to is none until the unit has its move
 	cells    []occupancy
 	random   rand.PCG
 	options  []option // a stack, with those of each unit that is choosing
@@ -34,6 +34,13 @@ type guide interface {
 
 // An occupancy has the units that are on a node now and next, or none.
 type occupancy struct{ now, next int32 }
+
+// An ownStep is the edge that a unit would take next if it were alone.
+type ownStep struct {
+	to      int32 // none if it would stay
+	crosses diagonal
+	isWide  bool // so it need not look out for a corridor
+}
 
 // An option is a node that a unit may be on next.
 type option struct {
@@ -159,7 +166,7 @@ func (m *mover) takeOwnStep(i int32) bool {
 	}
 	other := m.cells[e.to].now
 	isClear := other == graph.None || m.to[other] != graph.None
-	return isClear && m.swapPartner(i, e.to) == graph.None && m.take(i, option{to: e.to, crosses: e.crosses})
+	return isClear && (e.isWide || m.swapPartner(i, e.to) == graph.None) && m.take(i, option{to: e.to, crosses: e.crosses})
 }
 
 // take claims an option if it is free, and reports whether any unit there could make way.

@@ -30,6 +30,13 @@ const (
 	NetworkLookBack = usual*64 + low*2       // expansions of a network between looks back from the goals
 )
 
+// Crowds.
+const (
+	CrowdRetry  = usual*4096 + low*4    // expansions of a search in vain for each tick before it is tried again
+	CrowdCredit = usual*256 + low*4     // expansions a tick for short cuts, beyond one for each unit
+	CrowdRoom   = usual*(1<<14) + low*8 // nodes that are remembered however few are on routes
+)
+
 // The queue and the table.
 const (
 	FrontDepth    = usual*8 + low*1        // entries that one insertion into the front of the queue may move

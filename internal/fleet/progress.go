@@ -1,0 +1,57 @@
+package fleet
+
+// progress tells when a unit of a crowd has stalled: it gets no nearer its goal, or is
+// pushed off it again and again.
+type progress struct {
+	least    distance // that it has had to go
+	gainedAt int64    // the last tick at which that fell
+	rested   int      // ticks since it came to rest, up to patience
+	evicted  int      // times that it has been pushed off its goal since its last long rest
+	failures int      // rescues that have not brought all the units round it to their goals
+}
+
+const (
+	patience      = 24 // ticks before a unit's first rescue
+	mostEvictions = 4
+)
+
+func (p *progress) restart(tick int64) {
+	p.least = unreachable
+	p.gainedAt = tick
+}
+
+func (p *progress) noteDistance(tick int64, left distance) {
+	if left < p.least {
+		p.least = left
+		p.gainedAt = tick
+	}
+}
+
+// noteRest is for a tick that the unit began at rest.
+func (p *progress) noteRest(tick int64, isEvicted bool) {
+	p.restart(tick)
+	if isEvicted {
+		p.evicted++
+		p.rested = 0
+		return
+	}
+	p.rested = min(p.rested+1, patience)
+	if p.rested == patience {
+		p.evicted = 0
+		p.failures = 0
+	}
+}
+
+// Each failure doubles the wait for the next rescue, and at first allows it four times the work.
+// So a jam that cannot be solved takes little time in each tick.
+const (
+	firstWork      = 1 << 12 // positions of units
+	mostEscalation = 4
+	mostFailures   = 7
+)
+
+func (p *progress) hasStalled(tick int64) bool {
+	return tick-p.gainedAt >= patience<<p.failures || p.evicted >= mostEvictions<<p.failures
+}
+
+func (p *progress) allowance() int { return firstWork << (2 * min(p.failures, mostEscalation)) }
