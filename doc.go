@@ -8,8 +8,8 @@
 //
 // Every edge has a cost, so these pages call the shortest path the cheapest. A nil
 // error means a cheapest path, as long as the heuristic is admissible: it never
-// overestimates. The exceptions are [Searcher].Weight and Coarse, [Searcher.Fleet], and
-// [Grid.AnyAngle] on uneven ground, and each says what it gives instead. The nodes,
+// overestimates. The exceptions are [Searcher].Weight and Coarse, [Searcher.Fleet], [Crowd],
+// and [Grid.AnyAngle] on uneven ground, and each says what it gives instead. The nodes,
 // cost and error are the same on every run and every platform.
 //
 // # Graphs
@@ -55,7 +55,7 @@
 //   - [Searcher.AllCheapest] gives every cheapest path, [Searcher.Paths] the k shortest
 //     paths, and [Searcher.Alternatives] routes that really differ.
 //   - [Searcher.Fleet] is multi-agent pathfinding: it moves many units at once
-//     without collisions.
+//     without collisions. A [Crowd] does so a tick at a time, as they get new goals.
 //   - [Searcher.Deepen] is IDA*, for puzzles too big for memory.
 //
 // [Grid.AnyAngle] finds any-angle routes, which are not bound to cells. [Grid.Smooth] and

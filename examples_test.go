@@ -1416,6 +1416,40 @@ func ExampleSearcher_Fleet() {
 	// tick 6 (4,0) (0,0)
 }
 
+// Two robots fetch from one shelf, while a third that has no job is in their way.
+func ExampleCrowd() {
+	floor, _, shelf, _ := astar.ParseGrid("S....G\n.#.#..", astar.Four)
+	s := astar.Searcher[astar.Point]{Graph: floor}
+	crowd, err := s.Crowd()
+	if err != nil {
+		log.Fatal(err)
+	}
+	var busy []int
+	for _, start := range []astar.Point{astar.Pt(0, 0), astar.Pt(0, 1)} {
+		robot, _ := crowd.Add(start)
+		crowd.SetGoal(robot, shelf)
+		busy = append(busy, robot)
+	}
+	idle, _ := crowd.Add(astar.Pt(2, 0))
+
+	for tick := 1; tick <= 10; tick++ {
+		if err := crowd.Tick(context.Background()); err != nil {
+			log.Fatal(err)
+		}
+		for _, robot := range busy {
+			if at, found := crowd.At(robot); found && at == shelf {
+				fmt.Println("tick", tick, "robot", robot, "is at the shelf")
+				crowd.Remove(robot) // or give it its next goal
+			}
+		}
+	}
+	fmt.Println(crowd.At(idle))
+	// Output:
+	// tick 5 robot 0 is at the shelf
+	// tick 6 robot 1 is at the shelf
+	// (2,0) true
+}
+
 func ExampleSearcher_Matrix() {
 	var roads astar.Network[string]
 	roads.AddTwoWay("Depot", "Mill", 3)

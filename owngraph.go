@@ -161,6 +161,12 @@ func (g *ownGraph[N]) Numbered(i int) int32 {
 	return graph.None
 }
 
+// forgetNodes gives up the table, and its memory.
+func (g *ownGraph[N]) forgetNodes() {
+	g.table = nodetable.Table[N]{}
+	g.room = 0
+}
+
 func (g *ownGraph[N]) KeepFirst(count int) {
 	if g.dense == nil {
 		g.table.KeepFirst(count)

@@ -25,6 +25,7 @@ var pinnedDigests = map[string]string{
 	"bodies":                "fe5755424b95903c",
 	"both ends":             "20f6f966a80f5c78",
 	"cells":                 "ea8ba811f2b7f49f",
+	"crowd":                 "435ccc4ac3302f16",
 	"deepen":                "832136a2da09f5cf",
 	"dense":                 "97d1ebe2ed6ed26c",
 	"edges":                 "c6d651e656dde080",
@@ -172,6 +173,16 @@ func (d digests) addOtherEngines(random *rand.Rand, m oracle.Model, network *ast
 		d.of("fleet")(astar.Path[point]{}, err)
 		for _, path := range paths {
 			d.of("fleet")(path, nil)
+		}
+		crowd := must((&astar.Searcher[point]{Graph: linked}).Crowd())
+		for unit, start := range open[:40] {
+			must(crowd.Add(start))
+			ok(crowd.SetGoal(unit, open[(a.X+7*unit)%90]))
+		}
+		for tick := range 80 {
+			err := crowd.Tick(ctx)
+			at, _ := crowd.At(tick % 40)
+			d.of("crowd")(astar.Path[point]{Nodes: []point{at}}, err)
 		}
 		d.of("deepen")((&astar.Searcher[point]{Graph: astar.GraphFunc[point](linked.AppendEdges), Heuristic: linked, MaxExpanded: 300}).Deepen(ctx, open[0], open[1+random.IntN(3)]))
 	}

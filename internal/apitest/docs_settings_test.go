@@ -49,6 +49,15 @@ var methodResults = map[string]func(s *astar.Searcher[point], a, b point) string
 	"Fleet": func(s *astar.Searcher[point], a, b point) string {
 		return fmt.Sprint(s.Fleet(ctx, []point{a, b}, []point{b, a}, astar.FleetOptions{}))
 	},
+	"Crowd": func(s *astar.Searcher[point], a, b point) (text string) {
+		crowd := must(s.Crowd())
+		ok(crowd.SetGoal(must(crowd.Add(a)), b))
+		for range 9 {
+			text += fmt.Sprint(crowd.Tick(ctx))
+			text += fmt.Sprint(crowd.At(0))
+		}
+		return text
+	},
 	"Deepen":         func(s *astar.Searcher[point], a, b point) string { return fmt.Sprint(s.Deepen(ctx, a, b)) },
 	"CheckHeuristic": func(s *astar.Searcher[point], a, b point) string { return fmt.Sprint(s.CheckHeuristic(ctx, a, b)) },
 }

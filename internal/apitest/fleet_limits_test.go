@@ -14,7 +14,7 @@ import (
 
 func TestFleetLimits(t *testing.T) {
 	t.Parallel()
-	c := crowd(1, astar.Four, 1)
+	c := busyFloor(1, astar.Four, 1)
 	paths := must(c.solve(0))
 	solve := func(s astar.Searcher[point]) ([]astar.Path[point], error) {
 		s.Graph = c.graph
@@ -43,7 +43,7 @@ func TestFleetLimits(t *testing.T) {
 
 func TestFleetProgressAndContext(t *testing.T) {
 	t.Parallel()
-	c := crowd(1, astar.Four, 1)
+	c := busyFloor(1, astar.Four, 1)
 	s := astar.Searcher[point]{Graph: c.graph}
 	var reports [][2]int
 	opts := astar.FleetOptions{Rounds: 30, Progress: func(done, total int) { reports = append(reports, [2]int{done, total}) }}

@@ -27,7 +27,7 @@ func TestRoundsLeaveNoIdleTick(t *testing.T) {
 
 func TestRoundsApproachTheLowerBound(t *testing.T) {
 	t.Parallel()
-	c := crowd(1, astar.Four, 1)
+	c := busyFloor(1, astar.Four, 1)
 	bound := 0.0
 	for i, start := range c.starts {
 		bound += c.oracle.Distances(start)[c.goals[i]]
@@ -41,7 +41,7 @@ func TestRoundsApproachTheLowerBound(t *testing.T) {
 
 func TestFleetsAreTheSameOnAnyNumberOfCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	for _, c := range []fleetCase[point]{crowd(1, astar.Four, 1), crowd(2, astar.Eight, 1, 3), crowd(3, astar.HexOddRows, 1)} {
+	for _, c := range []fleetCase[point]{busyFloor(1, astar.Four, 1), busyFloor(2, astar.Eight, 1, 3), busyFloor(3, astar.HexOddRows, 1)} {
 		runtime.GOMAXPROCS(1)
 		want := must(c.solve(20))
 		runtime.GOMAXPROCS(5)

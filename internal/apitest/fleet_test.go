@@ -187,7 +187,7 @@ func TestCostsSteerAFleet(t *testing.T) {
 	}
 }
 
-func crowd(seed int, moves astar.Moves, palette ...float64) fleetCase[point] {
+func busyFloor(seed int, moves astar.Moves, palette ...float64) fleetCase[point] {
 	random := seeded(seed)
 	m := oracle.RandomModel(random, 40, 30, moves, 0.1, palette)
 	return gridFleet(m, m.Grid()).withUnits(random, m.MainRegion(random), 70)

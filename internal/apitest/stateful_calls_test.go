@@ -174,8 +174,8 @@ func (s subject[N]) checkWrappers(t *testing.T, random *rand.Rand) {
 	judge("Matrix", append(matrix, []float64{0})[0][0], err)
 }
 
-// checkCrowd asks for a path among so many ends as lie on either side of some threshold.
-func (s subject[N]) checkCrowd(t *testing.T, random *rand.Rand) {
+// checkManyEnds asks for a path among so many ends as lie on either side of some threshold.
+func (s subject[N]) checkManyEnds(t *testing.T, random *rand.Rand) {
 	t.Helper()
 	some := func(from []N, counts ...int) (nodes []N) {
 		for range pick(random, counts) {

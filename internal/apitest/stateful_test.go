@@ -90,7 +90,7 @@ func live[N comparable](t *testing.T, random *rand.Rand, w world[N], steps int) 
 		}
 		if len(s.nodes) >= 1000 || random.IntN(4) == 0 {
 			s.checkPruningGraph(t, random)
-			pick(random, []func(*testing.T, *rand.Rand){s.checkWrappers, s.checkCrowd})(t, random)
+			pick(random, []func(*testing.T, *rand.Rand){s.checkWrappers, s.checkManyEnds})(t, random)
 		}
 		if len(s.nodes) < 1000 {
 			s.checkEdges(t, pick(random, s.starts))

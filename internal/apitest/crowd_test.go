@@ -1,0 +1,251 @@
+package apitest
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/astar/astar"
+	"github.com/astar/astar/internal/oracle"
+)
+
+func TestCrowdCases(t *testing.T) {
+	t.Parallel()
+	corridor := strings.Repeat(".", 40)
+	walls := "." + strings.Repeat("#", 42)
+	for name, test := range map[string]struct {
+		job   fleetCase[point]
+		ticks int // at most
+	}{
+		"no units":               {drawnFleet(astar.Four, ".."), 0},
+		"nose to tail":           {drawnFleet(astar.Four, "ABC..", "..abc"), 2},
+		"round a full square":    {drawnFleet(astar.Four, "AB/DC", "da/cb"), 1},
+		"by a siding":            {drawnFleet(astar.Four, "A...B/##.##", "b...a/##.##"), 8},
+		"off the goal and back":  {drawnFleet(astar.Four, "A.B../##.##", "..b.a/##.##"), 8},
+		"one diagonal at a time": {drawnFleet(astar.Eight, "AB/ba"), 3},
+		"out of a dead end":      {drawnFleet(astar.Four, walls+"/."+corridor+"AB/"+walls, walls+"/."+corridor+"ba/"+walls), 90},
+		"three in a dead end":    {drawnFleet(astar.Four, "..####/...ABC/..####", "..####/...cba/..####"), 120},
+		"at a junction":          {drawnFleet(astar.Four, ".../#A#/.B.", "..b/#.#/a.."), 60},
+		"in a full corner":       {drawnFleet(astar.Four, "A#/.C/.B", "c#/ab/.."), 60},
+	} {
+		t.Run(name, func(t *testing.T) { test.job.run(t).settle(test.ticks) })
+	}
+}
+
+// isTwoWay reports whether every step can be taken back, so that no move can spoil a job.
+func (c fleetCase[N]) isTwoWay(nodes []N) bool {
+	for _, from := range nodes {
+		for _, e := range c.oracle(from) {
+			if e.Cost < inf && c.oracle.Sum([]N{e.To, from}) == inf {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (c fleetCase[N]) checkCrowdAgainstBruteForce(t *testing.T, nodes []N) {
+	t.Helper()
+	r := c.run(t)
+	if c.isTwoWay(nodes) && c.solvable() {
+		r.settle(2000)
+	}
+	before := maps.Clone(r.at)
+	wasSettled := maps.Equal(r.at, r.goal)
+	for range 30 {
+		r.tick()
+	}
+	if wasSettled && !maps.Equal(before, r.at) {
+		t.Fatalf("units that had all arrived went from %v to %v", before, r.at)
+	}
+}
+
+func TestCrowdsOnTinyGridsAgreeWithBruteForce(t *testing.T) {
+	t.Parallel()
+	for seed := range trials(1500) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			random := seeded(seed)
+			palette := pick(random, [][]float64{{1}, {1}, {0, 1, 7}, {0}, {1e-9, 1, 1e12}})
+			m := oracle.RandomModel(random, 2+random.IntN(4), 1+random.IntN(3), pick(random, oracle.EveryMoves), 0.2, palette)
+			g := m.Grid()
+			for range random.IntN(2) * random.IntN(5) {
+				m.LinkAtRandom(random, g)
+			}
+			if random.IntN(3) == 0 {
+				rules := m.OneCellRules(random)
+				g = must(g.With(rules))
+				m = m.Under(rules)
+			}
+			gridFleet(m, g).withUnits(random, m.OpenCells(), 1+random.IntN(4)).checkCrowdAgainstBruteForce(t, m.OpenCells())
+		})
+	}
+}
+
+func TestCrowdsOnTinyGraphsAgreeWithBruteForce(t *testing.T) {
+	t.Parallel()
+	for seed := range trials(1000) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			random := seeded(seed)
+			nodes := random.Perm(2 + random.IntN(7))
+			g := make(oracle.Lists, len(nodes))
+			for range len(nodes) + random.IntN(len(nodes)) {
+				from, to := pick(random, nodes), pick(random, nodes)
+				cost := pick(random, []float64{1, 1, 1, 0, 2.5, 1e300, inf})
+				g[from] = append(g[from], astar.Edge[int]{To: to, Cost: cost})
+				if random.IntN(12) > 0 {
+					g[to] = append(g[to], astar.Edge[int]{To: from, Cost: cost})
+				}
+			}
+			own := reversible[int]{g.Oracle(), g.Oracle().Reversed(nodes)}
+			graphs := []astar.Graph[int]{g.Network(), prepared(g.Network()), own, astar.Dense(own, len(g), identity)}
+			c := fleetCase[int]{graph: pick(random, graphs), oracle: g.Oracle()}
+			if network, ok := c.graph.(*astar.Network[int]); ok && random.IntN(2) == 0 {
+				rule, ruled := ruledLists(random, network)
+				c.graph = network.With(rule)
+				c.oracle = ruled.Oracle()
+			}
+			c.withUnits(random, nodes, 1+random.IntN(5)).checkCrowdAgainstBruteForce(t, nodes)
+		})
+	}
+}
+
+func TestRandomCrowdsAllArrive(t *testing.T) {
+	t.Parallel()
+	for seed := range trials(44) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			random := seeded(seed)
+			palette := pick(random, [][]float64{{1}, {0.3}, {1, 1, 1, 4}, {0, 0.1, 3, 1e6}})
+			m := oracle.RandomModel(random, 22, 17, oracle.EveryMoves[seed%len(oracle.EveryMoves)], 0.2, palette)
+			region := m.MainRegion(random)
+			c := gridFleet(m, m.Grid()).withUnits(random, region, 40)
+			r := c.run(t)
+			r.settle(5000)
+			if _, longest := r.work(random, region, 500); longest > 400 {
+				t.Errorf("a job took %d ticks", longest)
+			}
+
+			// A unit by itself takes a cheapest path, to within what breaks ties.
+			r = c.withUnits(random, region, 1).run(t)
+			for range 5 * len(r.at) {
+				r.send(0, pick(random, region))
+				path := []point{r.at[0]}
+				for r.at[0] != r.goal[0] {
+					r.tick()
+					path = append(path, r.at[0])
+				}
+				if cost, want := c.oracle.Sum(path), c.oracle.Distances(path[0])[last(path)]; cost > want*1.002 {
+					t.Fatalf("a lone unit takes %v for %v, but could pay %v", path, cost, want)
+				}
+			}
+		})
+	}
+}
+
+// In a maze every corridor is one cell wide, and most end blind.
+func TestACrowdKeepsWorkingInAMaze(t *testing.T) {
+	t.Parallel()
+	c := drawnFleet(astar.Four, ".#.....#.#.../.#.###.#.#.#./...#...#...#./.###.###.###./.....#...#.../###.##.###.##/.............")
+	cells := slices.SortedFunc(maps.Keys(c.oracle.Distances(pt(0, 0))), byRows)
+	for seed := range trials(12) {
+		random := seeded(seed)
+		if _, longest := c.withUnits(random, cells, 12).run(t).work(random, cells, 3000); longest > 1000 {
+			t.Errorf("seed %d: a job took %d ticks", seed, longest)
+		}
+	}
+}
+
+func byRows(a, b point) int { return slices.Compare([]int{a.Y, a.X}, []int{b.Y, b.X}) }
+
+func TestAnIdleUnitMakesWayAndComesBack(t *testing.T) {
+	t.Parallel()
+	for _, drawing := range []string{"A.....a/###.###", ".######/.A....a/.######", "A.....a/#####.#"} {
+		r := drawnFleet(astar.Four, drawing).run(t)
+		r.add(r.at[0].Add(pt(3, 0)))
+		r.settle(150)
+	}
+}
+
+func TestUnitsTakeTurnsAtAGoal(t *testing.T) {
+	t.Parallel()
+	for _, drawing := range []string{"ABCDE/...../...../.....", "ABCDE/...../##.##/##.##/##.##"} {
+		r := drawnFleet(astar.Four, drawing).run(t)
+		station := pt(2, strings.Count(drawing, "/"))
+		for _, unit := range r.units() {
+			r.send(unit, station)
+		}
+		visits := map[int]int{}
+		for range 2000 { // they keep the goal, so each must get there again and again
+			before := maps.Clone(r.at)
+			r.tick()
+			for unit, at := range r.at {
+				if at == station && before[unit] != station {
+					visits[unit]++
+				}
+			}
+		}
+		if len(visits) < 5 || slices.Min(slices.Collect(maps.Values(visits))) < 3 {
+			t.Errorf("%s: the visits by unit are %v", drawing, visits)
+		}
+	}
+}
+
+// With no tolls, both would take the shorter aisle and meet head on.
+func TestACrowdAvoidsGoingAgainstTheFlow(t *testing.T) {
+	t.Parallel()
+	r := drawnFleet(astar.Four, "A..........B/.##########./............", "b..........a/.##########./............").run(t)
+	r.settle(15)
+}
+
+// rooms is a floor of square rooms with one door in each wall.
+func rooms(count, side int) oracle.Model {
+	random := seeded(1)
+	m := oracle.RandomModel(random, count*side-1, count*side-1, astar.Four, 0, []float64{1})
+	for _, p := range m.Cells() {
+		if p.X%side == side-1 || p.Y%side == side-1 {
+			m.Costs[p.Y][p.X] = inf
+		}
+	}
+	for wall := side - 1; wall < count*side-1; wall += side {
+		for room := range count {
+			m.Costs[room*side+random.IntN(side-1)][wall] = 1
+			m.Costs[wall][room*side+random.IntN(side-1)] = 1
+		}
+	}
+	return m
+}
+
+// aisles is a floor of shelves with one cell between them.
+func aisles(columns, rows int) oracle.Model {
+	m := oracle.RandomModel(seeded(1), 11*columns+9, 3*rows+1, astar.Four, 0, []float64{1})
+	for _, p := range m.Cells() {
+		if x := p.X - 4; x > 0 && x < 11*columns && x%11 != 0 && p.Y%3 != 0 {
+			m.Costs[p.Y][p.X] = inf
+		}
+	}
+	return m
+}
+
+// The counts fall short without the tolls, the right of way in doorways, or a new route for a unit that is pushed back.
+func TestJobsOfACrowd(t *testing.T) {
+	t.Parallel()
+	if brief() {
+		t.Skip("slow")
+	}
+	for name, test := range map[string]struct {
+		floor       oracle.Model
+		units, jobs int
+	}{
+		"rooms":  {rooms(4, 8), 200, 2700},
+		"aisles": {aisles(4, 8), 200, 1250},
+	} {
+		random := seeded(1)
+		cells := test.floor.OpenCells()
+		c := fleetCase[point]{graph: test.floor.Grid(), oracle: test.floor.Oracle()}
+		jobs, _ := c.withUnits(random, cells, test.units).run(t).work(random, cells, 600)
+		if jobs < test.jobs {
+			t.Errorf("%s: %d jobs, want %d", name, jobs, test.jobs)
+		}
+	}
+}
