@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"log"
 	"math"
-	"math/rand/v2"
 	"os"
 	"runtime"
 	"slices"
@@ -49,18 +48,14 @@ func (j fleetJob) sumOfCosts(paths []astar.Path[astar.Point]) int {
 		sum += len(path.Nodes) - 1
 		last = max(last, len(path.Nodes)-1)
 	}
-	at := func(i, tick int) astar.Point { return paths[i].Nodes[min(tick, len(paths[i].Nodes)-1)] }
-	for tick := 1; tick <= last; tick++ {
-		cameFrom := map[astar.Point]astar.Point{}
-		for i := range paths {
-			from, to := at(i, tick-1), at(i, tick)
-			_, shared := cameFrom[to]
-			other, left := cameFrom[from]
-			if shared || left && other == to || astar.Four.Distance(from, to) > 1 || j.grid.Cost(to) == wall {
-				log.Fatalf("%s: unit %d cannot go from %v to %v at tick %d", j.name, i, from, to, tick)
-			}
-			cameFrom[to] = from
+	at := func(tick int) (cells []astar.Point) {
+		for _, path := range paths {
+			cells = append(cells, path.Nodes[min(tick, len(path.Nodes)-1)])
 		}
+		return cells
+	}
+	for tick := range last {
+		checkMoves(j.name, j.grid, at(tick), at(tick+1))
 	}
 	return sum
 }
@@ -142,14 +137,8 @@ func compareFleets() {
 // compareFleetGrowth puts ten times the units on ten times the area.
 func compareFleetGrowth() {
 	job := func(side, units int) func() {
-		grid := scattered(side, 0.1, astar.Four, 0, 0).grid
-		centre, _ := grid.Nearest(astar.Pt(side/2, side/2))
-		var cells []astar.Point
-		for p := range must((&astar.Searcher[astar.Point]{Graph: grid}).FieldFrom(ctx, wall, centre)).All() {
-			cells = append(cells, p)
-		}
-		rand.New(rand.NewPCG(1, 2)).Shuffle(len(cells), func(a, b int) { cells[a], cells[b] = cells[b], cells[a] })
-		j := fleetJob{grid: grid, starts: cells[:units], goals: cells[units : 2*units]}
+		s := newShift("", scattered(side, 0.1, astar.Four, 0, 0).grid, units)
+		j := fleetJob{grid: s.grid, starts: s.starts, goals: s.cells[units : 2*units]}
 		return func() { j.solve(0) }
 	}
 	small, large := job(100, 100), job(316, 1000)

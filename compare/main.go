@@ -38,7 +38,7 @@ var sections = []section{
 	{"nearest", compareNearest}, {"steps", compareTenSteps}, {"local", compareLocality},
 	{"update", compareUpdates}, {"replan", compareReplanning}, {"margin", compareMargins}, {"tactics", compareTactics},
 	{"angle", compareAnyAngle}, {"patches", compareAnyAngleOnTerrain}, {"disc", compareDiscs}, {"poses", comparePoses}, {"requests", compareRequests},
-	{"fleet", compareFleets}, {"rounds", compareFleetRounds},
+	{"fleet", compareFleets}, {"rounds", compareFleetRounds}, {"crowd", compareCrowds},
 	{"hierarchy", compareHierarchy}, {"paths", comparePaths}, {"puzzle", compareDeepening}, {"features", compareFeatureGrowth},
 	{"hexagons", compareHexagons}, {"strategy", compareStrategyMaps}, {"coarse", compareCoarse},
 	{"sweep", sweepCounts}, {"fences", compareEditsNearFences}, {"rebuild", compareRebuilds},
