@@ -40,6 +40,7 @@ type ownStep struct {
 	to      int32 // none if it would stay
 	crosses diagonal
 	isWide  bool // so it need not look out for a corridor
+	isDue   bool // it has yet to have its turn at its goal
 }
 
 // An option is a node that a unit may be on next.
@@ -297,6 +298,9 @@ func (m *mover) waysOn(from, node int32) (count int, next int32) {
 // mustSwap reports whether, if one unit pushed another along, that would find no
 // turning and then want to come back.
 func (m *mover) mustSwap(pusher, pushed, back, front int32) bool {
+	if m.goals[pusher] == m.goals[pushed] && m.steps != nil && m.steps[pushed].isDue {
+		return false // they queue
+	}
 	p, q := m.guides[pusher], m.guides[pushed]
 	advances := func() bool { return p.distance(front) < p.distance(back) }
 	for advances() {

@@ -47,6 +47,7 @@ func (c *Crowd) aim(u *Member) bool {
 		u.standing = newcomer
 	}
 	u.noteDistance(c.tick, post.distance)
+	u.hasArrived = u.hasArrived || u.at == u.goal
 	return true
 }
 

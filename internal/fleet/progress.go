@@ -8,6 +8,8 @@ type progress struct {
 	rested   int      // ticks since it came to rest, up to patience
 	evicted  int      // times that it has been pushed off its goal since its last long rest
 	failures int      // rescues that have not brought all the units round it to their goals
+
+	hasArrived bool // at least once
 }
 
 const (

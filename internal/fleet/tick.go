@@ -117,7 +117,12 @@ func (c *Crowd) briefMover() {
 		v.steps[i] = ownStep{to: graph.None}
 		if u.lane != noLane {
 			e := &c.roadmap.exits[u.lane]
-			v.steps[i] = ownStep{to: e.to, crosses: e.crosses, isWide: c.traffic.flows[u.lane].width == wide}
+			v.steps[i] = ownStep{
+				to:      e.to,
+				crosses: e.crosses,
+				isWide:  c.traffic.flows[u.lane].width == wide,
+				isDue:   !u.hasArrived && !u.isStranded(),
+			}
 		}
 		v.from[i] = u.at
 	}
