@@ -191,6 +191,34 @@ func TestUnitsTakeTurnsAtAGoal(t *testing.T) {
 	}
 }
 
+// Units on their way to one goal have no need to swap places, so each that is added does its share.
+func TestUnitsQueueForAStation(t *testing.T) {
+	t.Parallel()
+	const ticks = 300
+	for _, drawing := range []string{"ABCDE/.#.#./.....", "ABCDE..../.###.###./........./.###.###./........."} {
+		r := drawnFleet(astar.Four, drawing).run(t)
+		dock := pt(0, strings.Count(drawing, "/"))
+		shelf := pt(strings.Index(drawing, "/")-1, 0)
+		other := map[point]point{dock: shelf, shelf: dock}
+		for _, unit := range r.units() {
+			r.send(unit, shelf)
+		}
+		jobs := 0
+		for range ticks {
+			r.tick()
+			for _, unit := range r.units() {
+				if at := r.at[unit]; at == r.goals[unit] {
+					jobs++
+					r.send(unit, other[at])
+				}
+			}
+		}
+		if ideal := 5 * ticks / (shelf.X + dock.Y); jobs < ideal*8/10 {
+			t.Errorf("%s: %d jobs, of %d if none were in another's way", drawing, jobs, ideal)
+		}
+	}
+}
+
 // With no tolls, both would take the shorter aisle and meet head on.
 func TestACrowdAvoidsGoingAgainstTheFlow(t *testing.T) {
 	t.Parallel()
