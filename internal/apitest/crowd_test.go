@@ -207,7 +207,7 @@ func TestUnitsQueueForAStation(t *testing.T) {
 		for range ticks {
 			r.tick()
 			for _, unit := range r.units() {
-				if at := r.at[unit]; at == r.goals[unit] {
+				if at := r.at[unit]; at == r.goal[unit] {
 					jobs++
 					r.send(unit, other[at])
 				}
