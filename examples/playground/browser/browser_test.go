@@ -343,3 +343,24 @@ func TestRoutesFieldsAndFleets(t *testing.T) {
 		})
 	}
 }
+
+func TestACrowdPlaysOnWhileTheMapIsPainted(t *testing.T) {
+	p := onDesktop(t, siteAddress)
+	p.upload("a.txt", "S....\n.....\n.....\n....G")
+	p.set("Show", "crowd")
+	p.click("#forward")
+	p.want(".readout", "in 1 tick.")
+	p.click("#play")
+	ticks := element(".readout") + `.textContent.match(/(\d+) tick/)[1]`
+	p.await(ticks + " > 3")
+	cell := p.cells(5)
+	p.drag(cell(1, 1), cell(3, 1))
+	p.check(ticks+" > 3", "painting starts the crowd afresh")
+	p.run("window.painted = Number(" + ticks + ")")
+	p.await(ticks + " > painted + 3")
+	p.screenshot("crowd")
+	p.click("#play")
+	p.want("#play", "Play")
+	p.wantRows("..... .###. ..... .....")
+	p.want("#copied", ".Crowd()")
+}

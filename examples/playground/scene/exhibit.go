@@ -9,7 +9,7 @@ import (
 )
 
 // An exhibit is a result that the player can step through: a search, an any-angle
-// route, a flow field or a fleet. Its methods are given the scene that it was made for.
+// route, a flow field, a fleet or a crowd. Its methods are given the scene that it was made for.
 type exhibit interface {
 	steps() int
 	panel(s *Scene) Panel
@@ -25,11 +25,14 @@ var exhibitors = map[string]func(*Scene) []exhibit{
 	"angle":  (*Scene).showAnyAngle,
 	"field":  (*Scene).showField,
 	"fleet":  (*Scene).showFleet,
+	"crowd":  (*Scene).showCrowd,
 }
 
 func (s *Scene) currentExhibits() []exhibit {
 	switch {
 	case s.exhibits != nil:
+	case s.crowd != nil:
+		s.exhibits = []exhibit{s.crowd}
 	case !isOpen(s.grid, s.start) && s.settings.Size == 1:
 		s.exhibits = apologize("The map is all walls.")
 	case !isOpen(s.grid, s.start):

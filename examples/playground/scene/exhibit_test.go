@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"bytes"
 	"encoding/binary"
 	"fmt"
 	"go/format"
@@ -79,7 +78,7 @@ func TestAFailingSearchExpandsAllInReach(t *testing.T) {
 var costPattern = regexp.MustCompile(`(All arrive by tick \d+, at )?cost [\d.]+(, \d+ expanded)?`)
 
 func TestEveryExhibitUnderEveryMoveRule(t *testing.T) {
-	for show := range exhibitors {
+	for _, show := range []string{"search", "angle", "field", "fleet"} {
 		for _, moves := range moveRules {
 			s := New()
 			end := send(s, set("Show", show), set("Moves", moves.String()))
@@ -146,9 +145,6 @@ func TestAFleetThatCannotArriveSaysWhy(t *testing.T) {
 }
 
 func TestAProgramPrintsWhatThePageShows(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it runs the compiler")
-	}
 	for show, setting := range map[string][]Command{
 		"search": {set("Moves", "EightSqueeze|UnitDiagonals"), set("Heuristic", "Euclidean"), set("Weight", "1.5")},
 		"angle":  {set("Size", "2")},
@@ -160,22 +156,33 @@ func TestAProgramPrintsWhatThePageShows(t *testing.T) {
 			s := New()
 			send(s, generate("terrain"), set("Show", show))
 			r := send(s, append(setting, Command{Do: "program"})...)
-			source := []byte(r.Copy)
-			formatted, err := format.Source(source)
-			if err != nil || !bytes.Equal(formatted, source) {
-				t.Errorf("the program is not as gofmt writes it: %v", err)
-			}
-			file := filepath.Join(t.TempDir(), "main.go")
-			if err := os.WriteFile(file, source, 0o666); err != nil {
-				t.Fatal(err)
-			}
-			output, err := exec.Command("go", "run", file).CombinedOutput()
+			output := runProgram(t, r.Copy)
 			want := costPattern.FindString(r.Panels[0].Caption[0])
-			if err != nil || want == "" || costPattern.FindString(string(output)) != want {
-				t.Errorf("the program printed %s, %v; want %q", output, err, want)
+			if want == "" || costPattern.FindString(output) != want {
+				t.Errorf("the program printed %s; want %q", output, want)
 			}
 		})
 	}
+}
+
+func runProgram(t *testing.T, source string) string {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it runs the compiler")
+	}
+	formatted, err := format.Source([]byte(source))
+	if err != nil || string(formatted) != source {
+		t.Errorf("the program is not as gofmt writes it: %v", err)
+	}
+	file := filepath.Join(t.TempDir(), "main.go")
+	if err := os.WriteFile(file, []byte(source), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	output, err := exec.Command("go", "run", file).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	return string(output)
 }
 
 func TestThePathIsAlsoPricedLikeTheRoute(t *testing.T) {

@@ -24,7 +24,11 @@ func (s *Scene) copyProgram() error {
 		}
 	}
 	moves := "astar." + strings.ReplaceAll(s.settings.Moves, "|", "|astar.")
-	s.copied = fmt.Sprintf(programText, &rows, &costs, moves, s.settings.Size, ending)
+	imports := ""
+	if strings.Contains(ending, "rand.") {
+		imports = "\t\"math/rand/v2\"\n"
+	}
+	s.copied = fmt.Sprintf(programText, imports, &rows, &costs, moves, s.settings.Size, ending)
 	return nil
 }
 
@@ -45,7 +49,7 @@ import (
 	"fmt"
 	"log"
 	"math"
-
+%s
 	"github.com/astar/astar"
 )
 

@@ -20,6 +20,7 @@ type Report struct {
 	Ends        []Mark
 	Cursor      astar.Vec
 	Step, Steps int
+	Endless     bool // the player has no steps, but can tick for ever
 	Panels      []Panel
 
 	// Pictures holds the RGBA pixels of each panel, or nothing if they are as last reported.
@@ -83,6 +84,7 @@ func (s *Scene) Report() Report {
 			{At: s.middle(s.goal), Colour: "#961ec8", Letter: "G"},
 		},
 	}
+	r.Endless = s.crowd != nil // now that the exhibits are current
 	if s.fault != nil {
 		r.Error = s.fault.Error()
 	}

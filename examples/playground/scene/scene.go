@@ -55,6 +55,7 @@ type Scene struct {
 	layout   *layout
 	terrain  bool      // the map came with woods, swamp or water
 	exhibits []exhibit // nil if out of date
+	crowd    *crowd    // nil unless one is running on the grid
 	link     string    // "" if out of date
 	shown    bool      // the page has had a report
 	painted  bool      // the page has the current pictures
@@ -130,6 +131,8 @@ func (s *Scene) do(c Command) error {
 		}
 	case "forward": // unlike advance, it starts over at the end
 		s.seek((min(s.step, s.steps()) + 1) % (s.steps() + 1))
+	case "tick":
+		return s.tick()
 	case "link":
 		return s.copyLink()
 	case "program":
@@ -162,6 +165,7 @@ func (s *Scene) adopt(next state) error {
 	}
 	s.state = next
 	s.grid = grid
+	s.crowd = nil
 	s.terrain = hasAny(next.rows, woods, swamp, water)
 	s.fitEnds()
 	s.changed()

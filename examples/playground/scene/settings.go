@@ -10,13 +10,13 @@ import (
 
 // Settings are the page's controls. Links store them by these names.
 type Settings struct {
-	Show      string // search, angle, field or fleet
+	Show      string // search, angle, field, fleet or crowd
 	Moves     string
 	Heuristic string
 	Versus    string // a second heuristic, or ""
 	Weight    float64
 	Size      int
-	Units     int // in a fleet
+	Units     int // in a fleet or a crowd
 }
 
 var defaultSettings = Settings{Show: "search", Moves: "Four", Heuristic: "default", Weight: 1, Size: 1, Units: 8}
@@ -78,8 +78,8 @@ func (s Settings) check() error {
 		return message(fmt.Sprintf("Units must be a whole number from 1 to %d.", mostUnits))
 	case s.Size > 1 && isHex(s.moves()):
 		return message("On hexagons a unit is one cell, so Unit size must be 1.")
-	case s.Size > 1 && s.Show == "fleet":
-		return message("In a fleet each unit is one cell, so Unit size must be 1.")
+	case s.Size > 1 && (s.Show == "fleet" || s.Show == "crowd"):
+		return message(fmt.Sprintf("In a %s each unit is one cell, so Unit size must be 1.", s.Show))
 	}
 	return nil
 }

@@ -17,7 +17,7 @@ function act(command) {
   $("error").textContent = "";
   $("notice").textContent = "";
   $("copied").hidden = true;
-  setPlaying(false);
+  if (!shown?.Endless) setPlaying(false);
   sendEdited();
   if (command) send(command);
 }
@@ -43,8 +43,8 @@ listen((reply) => {
   if (latest) {
     showControls();
     showAddress();
-    if (playing) playOn();
   }
+  if (playing && (latest || shown.Endless)) playOn();
   showPanels();
 });
 
@@ -64,6 +64,7 @@ function showControls() {
   $("reread").textContent = shown.Reread;
   $("undo").disabled = !shown.CanUndo;
   $("redo").disabled = !shown.CanRedo;
+  for (const id of ["back", "step", "count"]) $(id).hidden = shown.Endless;
   $("step").max = shown.Steps;
   $("step").value = shown.Step;
   $("count").textContent = `${shown.Step} of ${shown.Steps}`;
@@ -110,14 +111,19 @@ function setPlaying(on) {
 
 // Asks for the next frame. A whole run takes at most about eight seconds, plus the drawing.
 function playOn() {
-  if (shown.Step >= shown.Steps) {
+  if (shown.Endless) {
+    sendLater({ Do: "tick" }, 150);
+  } else if (shown.Step < shown.Steps) {
+    sendLater({ Do: "advance", Steps: Math.ceil(shown.Steps / 200) }, Math.min(Math.max(8000 / shown.Steps, 40), 300));
+  } else {
     setPlaying(false);
-    return;
   }
-  const delay = Math.min(Math.max(8000 / shown.Steps, 40), 300);
+}
+
+function sendLater(command, delay) {
   nextFrame ??= setTimeout(() => {
     nextFrame = null;
-    send({ Do: "advance", Steps: Math.ceil(shown.Steps / 200) });
+    send(command);
   }, delay);
 }
 
@@ -165,7 +171,10 @@ $("play").onclick = () => {
   setPlaying(true);
 };
 $("back").onclick = () => act({ Do: "advance", Steps: -1 });
-$("forward").onclick = () => act({ Do: "forward" });
+$("forward").onclick = () => {
+  setPlaying(false);
+  act({ Do: shown?.Endless ? "tick" : "forward" });
+};
 $("step").oninput = () => act({ Do: "seek", Steps: $("step").valueAsNumber });
 $("undo").onclick = () => act({ Do: "undo" });
 $("redo").onclick = () => act({ Do: "redo" });
