@@ -4,6 +4,6 @@
 // The nodes are ranked (order.go). Then, from the lowest up, the higher neighbours of each
 // are joined to one another by shortcut arcs (shape.go). Between any two nodes there is now
 // a cheapest path that only goes up in rank and then only down, which a query finds
-// (query.go). Which arcs there are does not depend on the costs. Customization works those
+// (query.go; pairs.go and sums.go for a matrix). Which arcs there are does not depend on the costs. Customization works those
 // out afterwards (hierarchy.go), and a repair follows a few edits (repair.go).
 package cch

@@ -2,12 +2,10 @@ package cch
 
 import (
 	"slices"
-	"sort"
 
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
-	"github.com/astar/astar/internal/task"
 )
 
 // This file answers queries on a hierarchy. It searches upward from both ends,
@@ -31,8 +29,12 @@ type UpwardSearcher struct {
 type upwardSearch struct {
 	costs     []float64
 	via       []arrivalArc
-	ancestors []int32 // filled in only by searchToRoot
+	ancestors []int32   // filled in only by searchToRoot
+	subpaths  []subpath // and these by a Summer
 }
+
+// ownDepth returns that of the node where the search began.
+func (s *upwardSearch) ownDepth() int32 { return int32(len(s.costs) - 1) }
 
 // An arrivalArc is the shortcut arc by which a search reached a node, in the low
 // half, and the depth of that arc's tail in the high. One store sets both.
@@ -229,84 +231,4 @@ func (s *UpwardSearcher) removeLoops(start int32) {
 	}
 	s.nodes = s.nodes[:kept]
 	s.costs = s.costs[:kept]
-}
-
-// BestPair returns the start and the goal of the cheapest path, or the first of
-// each if there is no path.
-func (h *Hierarchy) BestPair(c task.Checkpoint, s *UpwardSearcher, starts, goals []graph.End) (start, goal graph.End, err error) {
-	start, goal = starts[0], goals[0]
-	if len(starts) == 1 && len(goals) == 1 {
-		return start, goal, nil
-	}
-	best := num.Inf
-	err = h.EachPair(c, s, starts, goals, func(i, j int, cost float64) {
-		if cost < best {
-			best = cost
-			start, goal = starts[i], goals[j]
-		}
-	})
-	return start, goal, err
-}
-
-// EachPair gives visit the cost between every start and every goal, with one
-// upward search for each. To save memory, it keeps only the shorter list's.
-func (h *Hierarchy) EachPair(c task.Checkpoint, s *UpwardSearcher, starts, goals []graph.End, visit func(start, goal int, cost float64)) error {
-	ends := [2][]graph.End{Up: starts, Down: goals}
-	shorter, longer := Up, Down
-	if len(goals) < len(starts) {
-		shorter, longer = Down, Up
-	}
-
-	s.kept = container.Extend(s.kept, len(ends[shorter]))
-	kept := s.kept[:len(ends[shorter])]
-	for i, e := range ends[shorter] {
-		if kept[i] == nil {
-			kept[i] = new(upwardSearch)
-		}
-		h.searchToRoot(kept[i], shorter, e)
-		if err := c.Err(); err != nil {
-			return err
-		}
-	}
-
-	current := &s.sides[0]
-	for j, e := range ends[longer] {
-		h.searchToRoot(current, longer, e)
-		for i, other := range kept {
-			cost := meetingCost(other, current)
-			if shorter == Up {
-				visit(i, j, cost)
-			} else {
-				visit(j, i, cost)
-			}
-		}
-		if err := c.Err(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// searchToRoot does a whole upward search, and notes the ancestors that it passes.
-func (h *Hierarchy) searchToRoot(search *upwardSearch, direction int, from graph.End) {
-	v := h.RankOf[from.ID]
-	h.beginSearch(search, v, from.Cost)
-	search.ancestors = container.Extend(search.ancestors, len(search.costs))[:len(search.costs)]
-	for v != graph.None {
-		search.ancestors[h.depths[v]] = v
-		v = h.relaxArcs(search, direction, v, num.Inf)
-	}
-}
-
-// meetingCost returns the cost of the cheapest path through a common ancestor of
-// two searches that have reached the root.
-func meetingCost(a, b *upwardSearch) float64 {
-	depths := min(len(a.ancestors), len(b.ancestors))
-	common := sort.Search(depths, func(depth int) bool { return a.ancestors[depth] != b.ancestors[depth] })
-	best := num.OrderedBits(num.Inf)
-	costsB := b.costs[:common]
-	for depth, costA := range a.costs[:common] {
-		best = min(best, num.OrderedBits(costA+costsB[depth]))
-	}
-	return num.FromOrderedBits(best)
 }

@@ -1,3 +1,3 @@
-// Package matrix gives the costs from each of some nodes to each of others. It hides the
-// choice between one flood and several searches, and the sharing of rows among the cores.
+// Package matrix gives the costs from each of some nodes to each of others, and sums along those
+// paths. It hides the choice between a hierarchy, one flood and several searches.
 package matrix

@@ -14,37 +14,46 @@ import (
 	"github.com/astar/astar/internal/task"
 )
 
-// Costs returns the cost from each start of a search to each of its goals. A wall is
-// no error here. If the graph is reversible, it may search from the goals.
-func Costs(ctx context.Context, s *search.Search, reversible bool) ([][]float64, error) {
+// Fill returns the cost from each start of a search to each of its goals. A wall is no error
+// here. If the graph is reversible, it may search from the goals. Value is nil unless
+// the space has numbered edges, and the sums of something else along the paths are wanted.
+func Fill(ctx context.Context, s *search.Search, reversible bool, value func(edge int) float64) (graph.Table, error) {
 	starts, goals := slices.Clone(s.Starts), slices.Clone(s.Goals)
 	if len(goals) > 0 && len(starts) > graph.MaxCells/len(goals) {
-		return nil, fmt.Errorf("%w: a %d×%d matrix is too large; the most is %d costs", fault.ErrLimit, len(starts), len(goals), graph.MaxCells)
+		return graph.Table{}, fmt.Errorf("%w: a %d×%d matrix is too large; the most is %d costs", fault.ErrLimit, len(starts), len(goals), graph.MaxCells)
 	}
-	cells := make([]float64, len(starts)*len(goals))
-	costs := make([][]float64, len(starts))
-	for i := range costs {
-		costs[i] = cells[i*len(goals):][:len(goals):len(goals)]
+	table := graph.Table{Costs: newRows(len(starts), len(goals)), Value: value}
+	if value != nil {
+		table.Sums = newRows(len(starts), len(goals))
 	}
-	if len(cells) == 0 {
-		return costs, nil
+	if len(starts) == 0 || len(goals) == 0 {
+		return table, nil
 	}
 	err := search.ErrDeclined
 	if solver, ok := s.Space.(matrixSolver); ok {
-		err = solver.SolveAll(task.Checkpoint{Ctx: ctx}, starts, goals, costs)
+		err = solver.SolveAll(task.Checkpoint{Ctx: ctx}, starts, goals, table)
 	}
 	if err == search.ErrDeclined {
-		err = fillByLines(ctx, s, costs, starts, goals, reversible && len(goals) < len(starts) && !s.Watched)
+		err = fillByLines(ctx, s, table, starts, goals, reversible && len(goals) < len(starts) && !s.Watched)
 	}
 	if err != nil {
-		return nil, err
+		return graph.Table{}, err
 	}
-	return costs, nil
+	return table, nil
+}
+
+func newRows(count, length int) [][]float64 {
+	cells := make([]float64, count*length)
+	rows := make([][]float64, count)
+	for i := range rows {
+		rows[i] = cells[i*length:][:length:length]
+	}
+	return rows
 }
 
 // A matrixSolver is a space that may be able to give every cost without a search.
 type matrixSolver interface {
-	SolveAll(c task.Checkpoint, starts, goals []graph.End, costs [][]float64) error
+	SolveAll(c task.Checkpoint, starts, goals []graph.End, table graph.Table) error
 }
 
 // A planarSpace can guess how many nodes Dijkstra's algorithm closes on its way from
@@ -55,29 +64,30 @@ type planarSpace interface{ FloodSize(wanted []graph.End) int }
 type growingSpace interface{ Forget() }
 
 // fillByLines works out one row at a time or, if backward, one column.
-func fillByLines(ctx context.Context, s *search.Search, costs [][]float64, starts, goals []graph.End, backward bool) error {
+func fillByLines(ctx context.Context, s *search.Search, table graph.Table, starts, goals []graph.End, backward bool) error {
 	l := lineSearch{Search: s, ctx: ctx, others: goals, byColumn: backward}
 	origins := starts
 	if backward {
 		origins = goals
 		l.others = starts
 	}
-	known := map[graph.End][]float64{}
+	type line struct{ costs, sums []float64 }
+	known := map[graph.End]line{}
 	for i, origin := range origins {
-		if known[origin] == nil {
-			line, err := l.costsAt(origin)
+		found, isKnown := known[origin]
+		if !isKnown {
+			var err error
+			found.costs, err = l.costsAt(origin)
+			if err == nil && table.Value != nil {
+				found.sums, err = l.sumsAlong(found.costs, table.Value)
+			}
 			if err != nil {
 				return err
 			}
-			known[origin] = line
+			known[origin] = found
 		}
-		for j, cost := range known[origin] {
-			if backward {
-				costs[j][i] = cost
-			} else {
-				costs[i][j] = cost
-			}
-		}
+		l.copyLine(table.Costs, i, found.costs)
+		l.copyLine(table.Sums, i, found.sums)
 	}
 	return nil
 }
@@ -88,6 +98,16 @@ type lineSearch struct {
 	ctx      context.Context
 	others   []graph.End
 	byColumn bool
+}
+
+func (l *lineSearch) copyLine(rows [][]float64, i int, line []float64) {
+	for j, x := range line {
+		if l.byColumn {
+			rows[j][i] = x
+		} else {
+			rows[i][j] = x
+		}
+	}
 }
 
 func (l *lineSearch) beginFlood(origin graph.End) error {

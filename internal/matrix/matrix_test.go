@@ -30,7 +30,7 @@ func TestCostsMatchBellmanFord(t *testing.T) {
 		s.Guide.Kind = estimate.ByDefault
 		s.Bound = []float64{num.Inf, num.Inf, 12}[round%3]
 		bound := s.Bound
-		costs, err := Costs(t.Context(), s, round%2 == 0)
+		table, err := Fill(t.Context(), s, round%2 == 0, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -41,8 +41,8 @@ func TestCostsMatchBellmanFord(t *testing.T) {
 				if want > bound {
 					want = num.Inf
 				}
-				if costs[i][j] != want {
-					t.Fatalf("round %d: from %d to %d costs %v, want %v", round, start.ID, goal.ID, costs[i][j], want)
+				if got := table.Costs[i][j]; got != want {
+					t.Fatalf("round %d: from %d to %d costs %v, want %v", round, start.ID, goal.ID, got, want)
 				}
 			}
 		}

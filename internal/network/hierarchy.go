@@ -8,7 +8,6 @@ import (
 	"github.com/astar/astar/internal/cch"
 	"github.com/astar/astar/internal/estimate"
 	"github.com/astar/astar/internal/fault"
-	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/task"
@@ -82,31 +81,12 @@ func (s *hierarchySolver) query(c task.Checkpoint) (search.Result, error) {
 // only raises costs, the best route is then still the best.
 func (s *Space) untouchedByRule(from int32, ids []int32, steps []float64) bool {
 	for i, to := range ids {
-		if s.stepCost(from, to) != steps[i] {
+		if s.cheapestStep(from, to).Cost != steps[i] {
 			return false
 		}
 		from = to
 	}
 	return s.request.Invalid == nil
-}
-
-// SolveAll gives the cost from each start to each goal. Its error is ErrDeclined if the hierarchy cannot.
-func (s *Space) SolveAll(c task.Checkpoint, starts, goals []graph.End, costs [][]float64) error {
-	n := s.network
-	bound := s.request.Bound
-	if s.request.Plain || s.rule != nil || n.SumsMayOverflow() || !s.hierarchyHas(starts) || !s.hierarchyHas(goals) {
-		return search.ErrDeclined
-	}
-	if err := n.Prepared.Update(c); err != nil {
-		return err
-	}
-	return n.Prepared.EachPair(c, new(cch.UpwardSearcher), starts, goals, func(start, goal int, cost float64) {
-		// A sum over shortcut arcs does not say how many steps it has, so allow the most.
-		if cost > bound && !(num.Label{G: cost}).Fits(bound, n.Size()) {
-			cost = num.Inf
-		}
-		costs[start][goal] = cost
-	})
 }
 
 // IsPrepared reports whether the network is.

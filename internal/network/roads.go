@@ -140,7 +140,7 @@ func (s *Space) goalsAreCutOff(tree *search.Tree) bool {
 func (s *roadEngine) Path(tree *search.Tree, trail []int32) ([]int32, float64, error) {
 	cost := tree.Records[trail[0]].G
 	for i, id := range trail[1:] {
-		cost += s.stepCost(trail[i], id)
+		cost += s.cheapestStep(trail[i], id).Cost
 	}
 	return trail, cost, nil
 }

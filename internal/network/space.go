@@ -188,13 +188,13 @@ func (s *Space) refuse(bad *loweredEdge) {
 	s.request.Refuse(bad.ErrorOn(s.network, s.request.Caller.Name))
 }
 
-// stepCost returns the least cost among the edges from one node to another.
-func (s *Space) stepCost(from, to int32) float64 {
+// cheapestStep returns the first of the cheapest edges from one node to another.
+func (s *Space) cheapestStep(from, to int32) graph.Arc {
 	best, bad := s.rule.CheapestTo(s.network.Out.Of(from), to)
 	if bad != nil {
 		s.refuse(bad)
 	}
-	return best.Cost
+	return best
 }
 
 func (s *Space) AppendArcs(dst []graph.Arc, id int32, backward bool) ([]graph.Arc, error) {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/astar/astar/internal/estimate"
+	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/search"
 	"github.com/astar/astar/internal/search/searchtest"
 	"github.com/astar/astar/internal/task"
@@ -91,7 +92,7 @@ func TestChooseEngine(t *testing.T) {
 	} {
 		s, space := searchOf(prepared)
 		c.option(&s.Request)
-		if err := space.SolveAll(task.Checkpoint{}, searchtest.Ends(0), searchtest.Ends(1), [][]float64{{0}}); err != c.want {
+		if err := space.SolveAll(task.Checkpoint{}, searchtest.Ends(0), searchtest.Ends(1), graph.Table{Costs: [][]float64{{0}}}); err != c.want {
 			t.Errorf("%s: the hierarchy gave %v", name, err)
 		}
 	}
