@@ -6,12 +6,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/astar/astar/internal/cch"
 	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/search"
-	"github.com/astar/astar/internal/task"
 	"github.com/astar/astar/internal/threshold"
 )
 
@@ -61,9 +59,6 @@ type finder struct {
 	leastStart, leastGoal float64 // which every route pays
 }
 
-// A hierarchySpace may have answered from a hierarchy.
-type hierarchySpace interface{ AnsweringHierarchy() *cch.Hierarchy }
-
 // otherRoutes returns the alternatives to the best route, in order of cost.
 func (s *finder) otherRoutes(ctx context.Context, best []int32) ([]route, error) {
 	first, err := s.routeOf(best)
@@ -71,11 +66,11 @@ func (s *finder) otherRoutes(ctx context.Context, best []int32) ([]route, error)
 		return nil, err
 	}
 	space, ok := s.Space.(hierarchySpace)
-	if !ok || space.AnsweringHierarchy() == nil {
+	if !ok || space.HierarchyUsed() == nil {
 		return s.routesInArea(ctx, first, math.MaxInt)
 	}
 	c := s.newRouteChooser(first)
-	err = offerViaRoutes(task.Checkpoint{Ctx: ctx}, space.AnsweringHierarchy(), s.Starts, s.Goals, c)
+	err = s.offerViaRoutes(ctx, space, c)
 	if err != nil || c.done() {
 		return c.others(), err
 	}

@@ -1,6 +1,7 @@
 package alternatives
 
 import (
+	"context"
 	"slices"
 	"sync"
 
@@ -14,6 +15,7 @@ import (
 
 // This file offers alternative routes on a prepared network. The nodes high in its
 // hierarchy separate it, so routes go by way of those, or of the edges that meet there.
+// On a view, the vias are picked by the network's own costs, which are never more than the rule's.
 
 // triesForEachRoute is how many routes are unpacked from one list of vias, for each one wanted.
 const triesForEachRoute = 10
@@ -26,17 +28,15 @@ type via struct {
 
 // A viaSearch offers a chooser the cheapest routes by way of some nodes and edges.
 type viaSearch struct {
-	h             *cch.Hierarchy
+	legFinder
 	network       *digraph.Store
 	starts, goals []graph.End
-	checkpoint    task.Checkpoint
 	chooser       *routeChooser
 
 	ancestors []ancestor
 	route     route       // the last one tried
 	passed    graph.IDSet // the nodes of all those tried
 
-	upward                                    cch.UpwardSearcher
 	fromStarts, toGoals, toMiddle, fromMiddle cch.Potentials
 }
 
@@ -45,9 +45,8 @@ var viaSearches = sync.Pool{New: func() any { return new(viaSearch) }}
 
 // release returns s to the pool, with no hold on the network.
 func (s *viaSearch) release() {
-	s.h = nil
+	s.legFinder = legFinder{upward: s.upward}
 	s.network = nil
-	s.checkpoint = task.Checkpoint{}
 	s.chooser = nil
 	for _, p := range []*cch.Potentials{&s.fromStarts, &s.toGoals, &s.toMiddle, &s.fromMiddle} {
 		p.Release()
@@ -61,32 +60,43 @@ type ancestor struct {
 	ofBothEnds bool // every route must cross one of these
 }
 
-func offerViaRoutes(c task.Checkpoint, h *cch.Hierarchy, starts, goals []graph.End, chooser *routeChooser) error {
+// offerViaRoutes leaves the search with the query that it had.
+func (s *finder) offerViaRoutes(ctx context.Context, space hierarchySpace, chooser *routeChooser) error {
+	h := space.HierarchyUsed()
 	v := viaSearches.Get().(*viaSearch)
 	defer v.release()
-	v.h = h
+	v.legFinder = legFinder{finder: s, space: space, h: h, checkpoint: task.Checkpoint{Ctx: ctx}, upward: v.upward}
 	v.network = h.Network
-	v.starts = starts
-	v.goals = goals
-	v.checkpoint = c
+	v.starts = append(v.starts[:0], s.Starts...)
+	v.goals = append(v.goals[:0], s.Goals...)
 	v.chooser = chooser
-	v.ancestors = v.ancestors[:0]
-	v.toGoals.Aim(h, cch.Up, goals)
-	v.fromStarts.Aim(h, cch.Down, starts)
-	v.listAncestors()
-	if err := v.offerNodes(); err != nil {
+	kind := s.Guide.Kind
+	bound := s.Bound
+	if err := v.offerAll(); err != nil || !v.hasSearched {
+		return err
+	}
+	s.Bound = bound
+	return s.BeginBetween(v.starts, v.goals, kind)
+}
+
+func (s *viaSearch) offerAll() error {
+	s.ancestors = s.ancestors[:0]
+	s.toGoals.Aim(s.h, cch.Up, s.goals)
+	s.fromStarts.Aim(s.h, cch.Down, s.starts)
+	s.listAncestors()
+	if err := s.offerNodes(); err != nil {
 		return err
 	}
 	// The route by a node need not cross the bridge that begins there, if another way on is
 	// as cheap. The route by an edge must. Edges come second, as there are many more to price.
-	for found := true; found && !chooser.done(); {
-		before := len(chooser.chosen)
-		if err := v.offerEdges(); err != nil {
+	for found := true; found && !s.chooser.done(); {
+		before := len(s.chooser.chosen)
+		if err := s.offerEdges(); err != nil {
 			return err
 		}
-		found = len(chooser.chosen) > before
+		found = len(s.chooser.chosen) > before
 	}
-	return c.Err()
+	return s.checkpoint.Err()
 }
 
 // listAncestors finds those of some nodes along the best route, if they are within reach.
@@ -259,14 +269,11 @@ func (s *viaSearch) offer(lists *viaLists, worthTrying func(via) bool) error {
 			if !worthTrying(v) {
 				continue
 			}
-			upTo, from, err := s.routeVia(v)
-			if err != nil {
-				return err
-			}
+			upTo, from, found := s.routeVia(v)
 			for _, id := range r.ids {
 				s.passed.Add(id)
 			}
-			if !chooser.differs(r) {
+			if !found || !chooser.differs(r) {
 				// The next cheapest are likely to be as alike, so spread the tries that are left.
 				for skip := queue.Len() / tries; skip > 0; skip-- {
 					queue.Pop()
@@ -274,15 +281,13 @@ func (s *viaSearch) offer(lists *viaLists, worthTrying func(via) bool) error {
 			} else if chooser.isDirect(r, upTo, from, s.beats) {
 				chooser.choose(*r)
 			}
+			if s.err != nil {
+				return s.err
+			}
 			tries--
 		}
 	}
 	return nil
-}
-
-// beats reports whether some path between two nodes costs less than so much.
-func (s *viaSearch) beats(from, to int32, cost float64) bool {
-	return num.Exceeds(cost, s.h.Distance(&s.upward, from, to))
 }
 
 // isThrough reports whether the best ways to and from a node do not share an edge, so
@@ -300,34 +305,34 @@ func (s *viaSearch) isThrough(id int32) bool {
 	return nearest(s.network.In.Of(id), &s.fromStarts) != nearest(s.network.Out.Of(id), &s.toGoals)
 }
 
-// routeVia sets s.route to the cheapest route by way of v, and returns the indexes of v's ends in it.
-func (s *viaSearch) routeVia(v via) (upTo, from int, err error) {
-	h := s.h
+// routeVia sets s.route to the cheapest route by way of v, and returns the indexes of v's ends
+// in it. It reports false if a rule leaves no such route that is cheap enough.
+func (s *viaSearch) routeVia(v via) (upTo, from int, found bool) {
 	r := &s.route
-	tail, head := []graph.End{{ID: v.from}}, []graph.End{{ID: v.to}}
-	start, _, err := h.BestPair(s.checkpoint, &s.upward, s.starts, tail)
-	if err != nil {
-		return 0, 0, err
+	*r = route{ids: r.ids[:0], steps: r.steps[:0]}
+	step := 0.0
+	if v.to != v.from {
+		step = s.stepCost(v.from, v.to)
 	}
-	ids, steps, _ := h.Route(&s.upward, start, tail[0])
-	r.startCost = start.Cost
-	r.ids = append(append(r.ids[:0], start.ID), ids...)
-	r.steps = append(r.steps[:0], steps...)
+	most := num.WithDrift(s.chooser.mostCost)
+	first, found := s.cheapest(s.starts, []graph.End{{ID: v.from}}, most-step-s.toGoals.Of(v.to))
+	if !found {
+		return 0, 0, false
+	}
+	r.startCost = first.start.Cost
+	r.ids = append(append(r.ids, first.start.ID), first.ids...)
+	r.steps = append(r.steps, first.steps...)
 
 	upTo = len(r.steps)
 	if v.to != v.from {
 		r.ids = append(r.ids, v.to)
-		r.steps = append(r.steps, graph.CheapestTo(s.network.Out.Of(v.from), v.to).Cost)
+		r.steps = append(r.steps, step)
 	}
 	from = len(r.steps)
 
-	_, goal, err := h.BestPair(s.checkpoint, &s.upward, head, s.goals)
-	if err != nil {
-		return 0, 0, err
-	}
-	ids, steps, _ = h.Route(&s.upward, head[0], goal)
-	r.ids = append(r.ids, ids...)
-	r.steps = append(r.steps, steps...)
-	r.goalCost = goal.Cost
-	return upTo, from, s.checkpoint.Err()
+	second, found := s.cheapest([]graph.End{{ID: v.to}}, s.goals, most-r.cost())
+	r.ids = append(r.ids, second.ids...)
+	r.steps = append(r.steps, second.steps...)
+	r.goalCost = second.goalCost
+	return upTo, from, found
 }

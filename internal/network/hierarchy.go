@@ -70,16 +70,19 @@ func (s *hierarchySolver) query(c task.Checkpoint) (search.Result, error) {
 		return path, fault.ErrNoPath
 	case cost > s.request.Bound && !num.ExactSum(start.Cost, steps).Plus(goal.Cost).Fits(s.request.Bound, len(steps)):
 		return path, fault.LimitReached("MaxCost", s.request.Bound)
-	case s.rule != nil && !s.untouchedByRule(start.ID, ids, steps):
+	case !s.UntouchedByRule(start.ID, ids, steps):
 		return path, cmp.Or(s.request.Invalid, search.ErrFallBack)
 	}
 	s.ids = append(append(s.ids[:0], start.ID), ids...)
 	return search.Result{IDs: s.ids, Cost: cost, Expanded: path.Expanded}, nil
 }
 
-// untouchedByRule reports whether each step from a start still has its cost. As a rule
+// UntouchedByRule reports whether each step from a start still has its cost. As a rule
 // only raises costs, the best route is then still the best.
-func (s *Space) untouchedByRule(from int32, ids []int32, steps []float64) bool {
+func (s *Space) UntouchedByRule(from int32, ids []int32, steps []float64) bool {
+	if s.rule == nil {
+		return true
+	}
 	for i, to := range ids {
 		if s.cheapestStep(from, to).Cost != steps[i] {
 			return false
@@ -95,10 +98,13 @@ func (s *Space) IsPrepared() bool { return s.network.Prepared != nil }
 // EstimatesExactly reports whether the hierarchy guides the engine in use.
 func (s *Space) EstimatesExactly() bool { return s.byPotentials }
 
-// AnsweringHierarchy returns the hierarchy if it has answered the query and no rule applies, or else nil.
-func (s *Space) AnsweringHierarchy() *cch.Hierarchy {
-	if !s.answered || s.rule != nil {
-		return nil
+// HierarchyUsed returns the hierarchy if it has answered the query, or has guided it round a rule; else nil.
+func (s *Space) HierarchyUsed() *cch.Hierarchy {
+	if s.answered || s.rule != nil && s.byPotentials {
+		return s.network.Prepared
 	}
-	return s.network.Prepared
+	return nil
 }
+
+// HasRule reports whether the network is a view.
+func (s *Space) HasRule() bool { return s.rule != nil }

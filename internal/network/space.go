@@ -78,6 +78,7 @@ func (s *Space) Pause(*search.Tree) bool        { return s.rule != nil }
 func (s *Space) Screen() error {
 	r := s.request
 	s.answered = false
+	s.byPotentials = false
 	s.components = s.components[:0]
 	for _, start := range r.Starts {
 		s.components = append(s.components, s.network.ComponentOf(start.ID))
