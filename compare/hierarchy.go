@@ -18,11 +18,16 @@ func prepared(n *astar.Network[int]) *astar.Network[int] {
 }
 
 func compareHierarchy() {
-	fmt.Printf("\nPrepared networks; a flood is one search of the whole network\n%-36s%14s%14s%14s\n", "", "Luxembourg", "Bremen", "Moscow")
+	compareOnRoads("Prepared networks; a flood is one search of the whole network", measureHierarchy)
+}
+
+// compareOnRoads prints a row for each figure, with a column for each network.
+func compareOnRoads(title string, measure func(r roads, report func(label string, figure float64))) {
+	fmt.Printf("\n%s\n%-36s%14s%14s%14s\n", title, "", "Luxembourg", "Bremen", "Moscow")
 	var labels []string
 	figures := map[string][]float64{}
 	for _, load := range []func() roads{luxembourg, bremen, loadMoscow} {
-		measureHierarchy(load(), func(label string, figure float64) {
+		measure(load(), func(label string, figure float64) {
 			if figures[label] = append(figures[label], figure); len(figures[label]) == 1 {
 				labels = append(labels, label)
 			}

@@ -39,7 +39,7 @@ var sections = []section{
 	{"update", compareUpdates}, {"replan", compareReplanning}, {"margin", compareMargins}, {"tactics", compareTactics},
 	{"angle", compareAnyAngle}, {"patches", compareAnyAngleOnTerrain}, {"disc", compareDiscs}, {"poses", comparePoses}, {"requests", compareRequests},
 	{"fleet", compareFleets}, {"rounds", compareFleetRounds}, {"crowd", compareCrowds},
-	{"hierarchy", compareHierarchy}, {"paths", comparePaths}, {"puzzle", compareDeepening}, {"features", compareFeatureGrowth},
+	{"hierarchy", compareHierarchy}, {"dispatch", compareDispatch}, {"paths", comparePaths}, {"puzzle", compareDeepening}, {"features", compareFeatureGrowth},
 	{"hexagons", compareHexagons}, {"strategy", compareStrategyMaps}, {"coarse", compareCoarse},
 	{"sweep", sweepCounts}, {"fences", compareEditsNearFences}, {"rebuild", compareRebuilds},
 }

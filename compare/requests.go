@@ -13,6 +13,19 @@ import (
 
 type edgeRule = func(edge int, cost float64) float64
 
+func closing(closed int) edgeRule {
+	return func(edge int, cost float64) float64 {
+		if edge == closed {
+			return wall
+		}
+		return cost
+	}
+}
+
+func multiplying(factors []float64) edgeRule {
+	return func(edge int, cost float64) float64 { return cost * factors[edge] }
+}
+
 // wrapped is a network under a rule as a graph of your own, written for speed.
 func (r roads) wrapped(firstEdge []int, rule edgeRule) astar.Graph[int] {
 	return astar.Dense(astar.GraphFunc[int](func(dst []astar.Edge[int], from int) []astar.Edge[int] {
@@ -56,17 +69,6 @@ func timeRules(name string, r roads, network *astar.Network[int], pairs [][2]int
 			middles[i] = edges[len(edges)/2]
 		}
 	}
-	closing := func(closed int) edgeRule {
-		return func(edge int, cost float64) float64 {
-			if edge == closed {
-				return wall
-			}
-			return cost
-		}
-	}
-	times := func(factors []float64) func(int) edgeRule {
-		return func(int) edgeRule { return func(edge int, cost float64) float64 { return cost * factors[edge] } }
-	}
 	landmarks := must(network.Landmarks(ctx, astar.LandmarkOptions{}))
 	fmt.Printf("\n%s under a rule (µs per query)\n%-20s%14s%14s%14s%14s%14s\n", name, "", "no rule", "wrapper", "With", "× no rule", "faster, ×")
 	idle := closing(-1)
@@ -76,8 +78,8 @@ func timeRules(name string, r roads, network *astar.Network[int], pairs [][2]int
 	}{
 		{"route untouched", func(int) edgeRule { return idle }},
 		{"one edge closed", func(i int) edgeRule { return closing(middles[i]) }},
-		{"2% cost 5×", times(jams)},
-		{"all up to 1.3×", times(traffic)},
+		{"2% cost 5×", func(int) edgeRule { return multiplying(jams) }},
+		{"all up to 1.3×", func(int) edgeRule { return multiplying(traffic) }},
 	} {
 		wrapper := contender{"wrapper", func(i int) float64 {
 			return costOf(astar.Search(r.wrapped(firstEdge, c.ruleFor(i)), pairs[i][0], pairs[i][1], landmarks))

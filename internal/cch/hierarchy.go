@@ -40,7 +40,8 @@ type Hierarchy struct {
 // the network, or a lower triangle, which goes down one arc and up another.
 // The two kinds share their fields, so that unpack need not branch.
 type unpacking struct {
-	edges int32 // how many it unpacks to: 0 if closed, 1 for an edge, more for a triangle
+	// For a triangle, how many edges it unpacks to. For an edge, the complement of its number. 0 if closed.
+	kind int32
 
 	// For a triangle, the indexes of its two arcs' unpackings.
 	// For an edge, the high and low bits of its cost.
@@ -54,6 +55,12 @@ type unpacking struct {
 func unpackingIndex(shortcut int32, direction int) uint32 {
 	return uint32(2*shortcut) + uint32(direction)
 }
+
+func (u unpacking) isTriangle() bool { return u.kind > 0 }
+func (u unpacking) edge() int32      { return ^u.kind }
+
+// edges returns how many an open arc unpacks to.
+func (u unpacking) edges() int32 { return max(u.kind, 1) }
 
 func (u unpacking) edgeCost() float64 {
 	return math.Float64frombits(uint64(u.first)<<32 | uint64(u.second))
@@ -189,7 +196,7 @@ func (h *Hierarchy) offerEdge(shortcut int32, direction int, edge graph.Arc) {
 	if edge.Cost < h.costs[direction][shortcut] {
 		bits := math.Float64bits(edge.Cost)
 		h.costs[direction][shortcut] = edge.Cost
-		h.unpackings[unpackingIndex(shortcut, direction)] = unpacking{1, uint32(bits >> 32), uint32(bits), edge.To}
+		h.unpackings[unpackingIndex(shortcut, direction)] = unpacking{^edge.Tag, uint32(bits >> 32), uint32(bits), edge.To}
 	}
 }
 
@@ -224,12 +231,12 @@ func (h *Hierarchy) offerTriangle(shortcut int32, direction int, descent, ascent
 		return false
 	}
 	first, second := unpackingIndex(descent, Down), unpackingIndex(ascent, Up)
-	firstEdges := h.unpackings[first].edges
-	edges := firstEdges + h.unpackings[second].edges
+	firstEdges := h.unpackings[first].edges()
+	edges := firstEdges + h.unpackings[second].edges()
 	held := &h.unpackings[unpackingIndex(shortcut, direction)]
 	if cost == h.costs[direction][shortcut] {
 		// A lower index means a lower middle node.
-		winsTie := edges < held.edges || edges == held.edges && first < held.first
+		winsTie := edges < held.edges() || edges == held.edges() && first < held.first
 		if !winsTie {
 			return false
 		}

@@ -1,6 +1,7 @@
 package cch
 
 import (
+	"slices"
 	"sort"
 
 	"github.com/astar/astar/internal/container"
@@ -19,19 +20,18 @@ func (h *Hierarchy) BestPair(c task.Checkpoint, s *UpwardSearcher, starts, goals
 		return start, goal, nil
 	}
 	best := num.Inf
-	err = h.EachPair(c, s, starts, goals, func(i, j int, m Meeting) error {
+	err = h.EachPair(c, s, starts, goals, func(i, j int, m Meeting) {
 		if m.Cost < best {
 			best = m.Cost
 			start, goal = starts[i], goals[j]
 		}
-		return nil
 	})
 	return start, goal, err
 }
 
 // EachPair gives visit the cheapest path between every start and every goal, with one
 // upward search for each. To save memory, it keeps only the shorter list's.
-func (h *Hierarchy) EachPair(c task.Checkpoint, s *UpwardSearcher, starts, goals []graph.End, visit func(start, goal int, m Meeting) error) error {
+func (h *Hierarchy) EachPair(c task.Checkpoint, s *UpwardSearcher, starts, goals []graph.End, visit func(start, goal int, m Meeting)) error {
 	ends := [2][]graph.End{Up: starts, Down: goals}
 	shorter, longer := Up, Down
 	if len(goals) < len(starts) {
@@ -54,14 +54,10 @@ func (h *Hierarchy) EachPair(c task.Checkpoint, s *UpwardSearcher, starts, goals
 	for j, e := range ends[longer] {
 		h.searchToRoot(current, longer, e)
 		for i, other := range kept {
-			var err error
 			if shorter == Up {
-				err = visit(i, j, meet(other, current))
+				visit(i, j, meet(other, current))
 			} else {
-				err = visit(j, i, meet(current, other))
-			}
-			if err != nil {
-				return err
+				visit(j, i, meet(current, other))
 			}
 		}
 		if err := c.Err(); err != nil {
@@ -76,7 +72,7 @@ func (h *Hierarchy) searchToRoot(search *upwardSearch, direction int, from graph
 	v := h.RankOf[from.ID]
 	h.beginSearch(search, v, from.Cost)
 	search.ancestors = container.Extend(search.ancestors, len(search.costs))[:len(search.costs)]
-	search.subpaths = search.subpaths[:0]
+	search.climbs = search.climbs[:0]
 	for v != graph.None {
 		search.ancestors[h.depths[v]] = v
 		v = h.relaxArcs(search, direction, v, num.Inf)
@@ -100,4 +96,15 @@ func meet(up, down *upwardSearch) Meeting {
 		best = min(best, num.OrderedBits(upCost+downCosts[depth]))
 	}
 	return Meeting{num.FromOrderedBits(best), up, down, common}
+}
+
+// depth returns that of the lowest ancestor through which the path is cheapest.
+func (m Meeting) depth() int32 {
+	downCosts := m.down.costs[:m.common]
+	for depth, upCost := range slices.Backward(m.up.costs[:m.common]) {
+		if upCost+downCosts[depth] == m.Cost {
+			return int32(depth)
+		}
+	}
+	return graph.None
 }

@@ -29,12 +29,9 @@ type UpwardSearcher struct {
 type upwardSearch struct {
 	costs     []float64
 	via       []arrivalArc
-	ancestors []int32   // filled in only by searchToRoot
-	subpaths  []subpath // and these by a Summer
+	ancestors []int32 // filled in only by searchToRoot
+	climbs    []int32 // and these by a Summer
 }
-
-// ownDepth returns that of the node where the search began.
-func (s *upwardSearch) ownDepth() int32 { return int32(len(s.costs) - 1) }
 
 // An arrivalArc is the shortcut arc by which a search reached a node, in the low
 // half, and the depth of that arc's tail in the high. One store sets both.
@@ -180,7 +177,7 @@ func (h *Hierarchy) unpack(s *UpwardSearcher) {
 	var edges int32
 	for i, p := range s.pieces {
 		s.pieces[i].at = edges
-		edges += h.unpackings[p.unpacking].edges
+		edges += h.unpackings[p.unpacking].edges()
 	}
 	count := len(s.pieces)
 	pieces := container.Extend(s.pieces, 2*int(edges)+2)
@@ -195,7 +192,7 @@ func (h *Hierarchy) unpack(s *UpwardSearcher) {
 		// Treat it as a triangle. If it is an edge, these two are not counted.
 		pieces[count] = piece{u.first, p.at}
 		pieces[count+1] = piece{u.second, p.at + u.detail}
-		count += 2 * num.OneIf(u.edges > 1)
+		count += 2 * num.OneIf(u.isTriangle())
 	}
 	s.pieces = pieces
 	s.nodes = nodes

@@ -91,8 +91,8 @@ func (h *Hierarchy) weightsOf(shortcut int32) arcWeights {
 	return arcWeights{
 		upCost:    h.costs[Up][shortcut],
 		downCost:  h.costs[Down][shortcut],
-		upEdges:   h.unpackings[unpackingIndex(shortcut, Up)].edges,
-		downEdges: h.unpackings[unpackingIndex(shortcut, Down)].edges,
+		upEdges:   h.unpackings[unpackingIndex(shortcut, Up)].edges(),
+		downEdges: h.unpackings[unpackingIndex(shortcut, Down)].edges(),
 	}
 }
 
@@ -114,13 +114,13 @@ func (h *Hierarchy) propagate(tail, changed int32) {
 				continue
 			}
 			held := &h.unpackings[unpackingIndex(across, direction)]
-			usesTriangle := held.edges > 1 && held.first == unpackingIndex(descent, Down)
+			usesTriangle := held.isTriangle() && held.first == unpackingIndex(descent, Down)
 			if !usesTriangle {
 				continue
 			}
 			sameCost := h.costs[direction][across] == h.costs[Down][descent]+h.costs[Up][ascent]
-			firstEdges, secondEdges := h.unpackings[held.first].edges, h.unpackings[held.second].edges
-			sameEdges := held.detail == firstEdges && held.edges == firstEdges+secondEdges
+			firstEdges, secondEdges := h.unpackings[held.first].edges(), h.unpackings[held.second].edges()
+			sameEdges := held.detail == firstEdges && held.edges() == firstEdges+secondEdges
 			if !sameCost || !sameEdges {
 				h.enqueue(&h.inDoubt, h.heads[low], across)
 			}

@@ -1,15 +1,19 @@
 package cch
 
 import (
+	"cmp"
+	"math"
 	"slices"
+	"sync"
 
 	"github.com/astar/astar/internal/container"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/task"
 )
 
-// This file adds up a second value along the paths that EachPair finds. Those paths have
-// most of their shortcut arcs in common, so each is unpacked once, when it is first needed.
+// This file adds up a second value along the paths that EachPair finds. Those paths have most of
+// their shortcut arcs in common. So they are all noted first, and then each arc is summed once.
 
 // A Summer serves one call of EachPair.
 type Summer struct {
@@ -17,128 +21,203 @@ type Summer struct {
 	value func(edge int32) (float64, error)
 	err   error
 
-	known    container.PagedTable // by unpacking: where its subpath is in shortcuts, plus one
-	subpaths []subpath
-	upward   UpwardSearcher
+	climbs []climb
+	needed rankedSet // of unpackings
+	queue  []uint32  // those that have been added to it
+	arcs   []subpath // by rank in that set
+	upward UpwardSearcher
+}
+
+// A climb is the path between the origin of an upward search and one of its ancestors.
+type climb struct {
+	subpath
+	origin int32  // by rank
+	below  int32  // the climb that is one arc shorter; none if this has no arcs
+	arc    uint32 // the unpacking of that arc
 }
 
 // A subpath is a part of a cheapest path, and has no loop.
 type subpath struct {
-	sum                 float64
-	firstStep, lastStep float64 // their costs; 0 if there are none
-	end                 int32   // by the network's id
-	isKnown             bool
+	sum, cost           float64
+	firstStep, lastStep roughCost // 0 if there are none
 }
 
-// NewSummer is for a hierarchy that is up to date.
+// A roughCost is the high bits of a cost, so it is rounded down and keeps its order.
+type roughCost uint32
+
+func roughly(cost float64) roughCost { return roughCost(math.Float64bits(cost) >> 32) }
+
+// A Path is one that a Summer has noted, as two climbs.
+type Path struct{ up, down int32 }
+
+// summers holds the idle ones, for their scratch memory.
+var summers = sync.Pool{New: func() any { return new(Summer) }}
+
+// NewSummer is for a hierarchy that is up to date. The caller must release it.
 func (h *Hierarchy) NewSummer(value func(edge int32) (float64, error)) *Summer {
-	s := &Summer{h: h, value: value}
-	s.known.Cover(len(h.unpackings))
+	s := summers.Get().(*Summer)
+	s.h = h
+	s.value = value
+	s.climbs = s.climbs[:0]
+	s.queue = s.queue[:0]
+	s.needed.reset(len(h.unpackings))
 	return s
 }
 
-// Along returns the sum along a path whose cost is finite. After an error it is of no more use.
-func (s *Summer) Along(m Meeting) (float64, error) {
+func (s *Summer) Release() {
+	s.h = nil
+	s.value = nil
+	s.err = nil
+	summers.Put(s)
+}
+
+// Note takes a path whose cost is finite.
+func (s *Summer) Note(m Meeting) Path {
 	depth := m.depth()
-	up, down := s.reach(m.up, Up, depth), s.reach(m.down, Down, depth)
-	switch {
-	case depth == m.up.ownDepth():
-		return down.sum, s.err
-	case depth == m.down.ownDepth():
-		return up.sum, s.err
-	}
-	start := s.h.NodeAt[m.up.ancestors[m.up.ownDepth()]]
-	sum := s.join(start, up, down, m.Cost).sum
-	return sum, s.err
+	return Path{s.climbTo(m.up, Up, depth), s.climbTo(m.down, Down, depth)}
 }
 
-// reach returns the subpath between the origin of a search and its ancestor at some depth.
-func (s *Summer) reach(search *upwardSearch, direction int, depth int32) subpath {
-	if len(search.subpaths) == 0 {
-		search.subpaths = append(search.subpaths, make([]subpath, len(search.costs))...)
+func (s *Summer) climbTo(search *upwardSearch, direction int, depth int32) int32 {
+	if int(depth) < len(search.climbs) && search.climbs[depth] != graph.None {
+		return search.climbs[depth]
 	}
-	known := &search.subpaths[depth]
-	if known.isKnown || depth == search.ownDepth() {
-		return *known
+	for len(search.climbs) <= int(depth) {
+		search.climbs = append(search.climbs, graph.None)
 	}
-	nodeAt := func(depth int32) int32 { return s.h.NodeAt[search.ancestors[depth]] }
-	arrival := search.via[depth]
-	below := arrival.tailDepth()
-	from := nodeAt(below)
-	if direction == Down {
-		from = nodeAt(depth)
-	}
-	arc := s.unpack(unpackingIndex(arrival.shortcut(), direction), from)
-	switch {
-	case below == search.ownDepth():
-		*known = arc
-	case direction == Up:
-		*known = s.join(nodeAt(search.ownDepth()), s.reach(search, Up, below), arc, search.costs[depth])
-	default:
-		*known = s.join(from, arc, s.reach(search, Down, below), search.costs[depth])
-	}
-	return *known
-}
-
-// unpack returns the subpath that one direction of a shortcut arc stands for, given the node that it leaves.
-func (s *Summer) unpack(index uint32, from int32) subpath {
-	u := s.h.unpackings[index]
-	if u.edges <= 1 || s.err != nil {
-		return s.step(from, u.detail)
-	}
-	if at := s.known.At(int32(index)); at > 0 {
-		return s.subpaths[at-1]
-	}
-	first := s.unpack(u.first, from)
-	second := s.unpack(u.second, first.end)
-	whole := s.join(from, first, second, s.h.costs[index%2][index/2])
-	s.subpaths = container.Push(s.subpaths, whole)
-	s.known.Set(int32(index), uint32(len(s.subpaths)))
-	return whole
-}
-
-// step returns the subpath that is the first of the cheapest edges between two nodes.
-func (s *Summer) step(from, to int32) subpath {
-	if s.err != nil {
-		return subpath{}
-	}
-	edge := s.h.Network.Out.Cheapest(from, to)
-	var value float64
-	value, s.err = s.value(edge.Tag)
-	return subpath{sum: value, firstStep: edge.Cost, lastStep: edge.Cost, end: to, isKnown: true}
-}
-
-// join puts two subpaths end to end, given where they begin and what they cost together.
-func (s *Summer) join(from int32, a, b subpath, cost float64) subpath {
-	// They can make a loop only if it costs next to nothing, and it would take both of these steps.
-	if max(a.lastStep, b.firstStep) <= cost*num.Negligible && s.err == nil {
-		return s.withoutLoops(from, b.end)
-	}
-	return subpath{sum: a.sum + b.sum, firstStep: a.firstStep, lastStep: b.lastStep, end: b.end, isKnown: true}
-}
-
-// withoutLoops goes step by step along the route that a query gives.
-func (s *Summer) withoutLoops(from, to int32) subpath {
-	whole := subpath{end: to, isKnown: true}
-	nodes, steps, _ := s.h.Route(&s.upward, graph.End{ID: from}, graph.End{ID: to})
-	for _, next := range nodes {
-		whole.sum += s.step(from, next).sum
-		from = next
-	}
-	if len(steps) > 0 {
-		whole.firstStep = steps[0]
-		whole.lastStep = steps[len(steps)-1]
-	}
-	return whole
-}
-
-// depth returns that of the lowest ancestor through which the path is cheapest.
-func (m Meeting) depth() int32 {
-	down := m.down.costs[:m.common]
-	for depth, up := range slices.Backward(m.up.costs[:m.common]) {
-		if up+down[depth] == m.Cost {
-			return int32(depth)
+	c := climb{origin: search.ancestors[len(search.ancestors)-1], below: graph.None}
+	if arrival := search.via[depth]; arrival.shortcut() != graph.None {
+		c.below = s.climbTo(search, direction, arrival.tailDepth())
+		c.arc = unpackingIndex(arrival.shortcut(), direction)
+		if s.needed.add(c.arc) == 1 {
+			s.queue = append(s.queue, c.arc)
 		}
 	}
-	return graph.None
+	search.climbs[depth] = int32(len(s.climbs))
+	s.climbs = container.Push(s.climbs, c)
+	return search.climbs[depth]
+}
+
+// AddUp comes after all the paths have been noted.
+func (s *Summer) AddUp(c task.Checkpoint) error {
+	s.addLowerArcs()
+	s.arcs = container.Extend(s.arcs, len(s.queue))
+	// An arc is made of arcs with lower numbers.
+	for rank, index := range s.needed.ranked() {
+		s.arcs[rank] = s.sumArc(index)
+		if rank%1024 == 0 {
+			s.err = cmp.Or(s.err, c.Err())
+		}
+		if s.err != nil {
+			return s.err
+		}
+	}
+	for i := range s.climbs {
+		s.sumClimb(&s.climbs[i])
+	}
+	return s.err
+}
+
+// addLowerArcs adds all that the needed arcs unpack to. Like unpack, it goes level
+// by level and without branching, so that the cache misses overlap.
+func (s *Summer) addLowerArcs() {
+	count := len(s.queue)
+	for done := 0; done < count; {
+		level := count
+		s.queue = container.Extend(s.queue, count+2*(level-done)+1)
+		queue := s.queue
+		for _, index := range queue[done:level] {
+			u := s.h.unpackings[index]
+			first, second := index, index // which is there already
+			if u.isTriangle() {
+				first, second = u.first, u.second
+			}
+			queue[count] = first
+			count += s.needed.add(first)
+			queue[count] = second
+			count += s.needed.add(second)
+		}
+		done = level
+	}
+	s.queue = s.queue[:count]
+}
+
+func (s *Summer) sumArc(index uint32) subpath {
+	u := s.h.unpackings[index]
+	if !u.isTriangle() {
+		return s.step(u.edge(), u.edgeCost())
+	}
+	first, second := &s.arcs[s.needed.rankOf(u.first)], &s.arcs[s.needed.rankOf(u.second)]
+	if !mayLoop(first, second) {
+		return join(first, second)
+	}
+	return s.withoutLoops(s.h.endsOfUnpacking(index))
+}
+
+func (s *Summer) sumClimb(c *climb) {
+	if c.below == graph.None {
+		return
+	}
+	first, second := &s.climbs[c.below].subpath, &s.arcs[s.needed.rankOf(c.arc)]
+	from, to := c.origin, s.h.heads[c.arc/2]
+	if c.arc%2 == Down {
+		first, second = second, first
+		from, to = to, from
+	}
+	c.subpath = join(first, second)
+	if mayLoop(first, second) {
+		c.subpath = s.withoutLoops(from, to)
+	}
+}
+
+// Sum comes after AddUp.
+func (s *Summer) Sum(p Path) (float64, error) {
+	up, down := &s.climbs[p.up], &s.climbs[p.down]
+	if !mayLoop(&up.subpath, &down.subpath) {
+		return up.sum + down.sum, nil
+	}
+	whole := s.withoutLoops(up.origin, down.origin)
+	return whole.sum, s.err
+}
+
+func (s *Summer) step(edge int32, cost float64) subpath {
+	var value float64
+	value, s.err = s.value(edge)
+	return subpath{value, cost, roughly(cost), roughly(cost)}
+}
+
+func join(a, b *subpath) subpath {
+	return subpath{a.sum + b.sum, a.cost + b.cost, a.firstStep, b.lastStep}
+}
+
+// mayLoop is for two subpaths end to end. They can make a loop only if that costs next to
+// nothing, and it would take the step on each side of where they meet.
+func mayLoop(a, b *subpath) bool {
+	return max(a.lastStep, b.firstStep) <= roughly((a.cost+b.cost)*num.Negligible)
+}
+
+// withoutLoops goes step by step along the route that a query gives between two ranks.
+func (s *Summer) withoutLoops(from, to int32) (whole subpath) {
+	if s.err != nil {
+		return whole
+	}
+	at := s.h.NodeAt[from]
+	nodes, steps, _ := s.h.Route(&s.upward, graph.End{ID: at}, graph.End{ID: s.h.NodeAt[to]})
+	for i := 0; i < len(nodes) && s.err == nil; i++ {
+		step := s.step(s.h.Network.Out.Cheapest(at, nodes[i]).Tag, steps[i])
+		whole = join(&whole, &step)
+		whole.firstStep = roughly(steps[0])
+		at = nodes[i]
+	}
+	return whole
+}
+
+// endsOfUnpacking returns the ranks that one direction of an arc goes from and to.
+func (h *Hierarchy) endsOfUnpacking(index uint32) (from, to int32) {
+	shortcut := int32(index / 2)
+	next, _ := slices.BinarySearch(h.firstArc, shortcut+1)
+	tail, head := int32(next-1), h.heads[shortcut]
+	if index%2 == Down {
+		return head, tail
+	}
+	return tail, head
 }

@@ -18,7 +18,6 @@ import (
 // SolveAll fills a table from each start to each goal. Its error is ErrDeclined if the hierarchy cannot.
 func (s *Space) SolveAll(c task.Checkpoint, starts, goals []graph.End, table graph.Table) error {
 	n := s.network
-	bound := s.request.Bound
 	if s.request.Plain || s.rule != nil || n.SumsMayOverflow() || !s.hierarchyHas(starts) || !s.hierarchyHas(goals) {
 		return search.ErrDeclined
 	}
@@ -26,25 +25,47 @@ func (s *Space) SolveAll(c task.Checkpoint, starts, goals []graph.End, table gra
 	if err := h.Update(c); err != nil {
 		return err
 	}
-	var summer *cch.Summer
 	if table.Value != nil {
-		summer = h.NewSummer(func(edge int32) (float64, error) { return s.valueOf(edge, table.Value) })
+		return s.solveWithSums(c, starts, goals, table)
 	}
-	return h.EachPair(c, new(cch.UpwardSearcher), starts, goals, func(start, goal int, m cch.Meeting) (err error) {
-		// A sum over shortcut arcs does not say how many steps it has, so allow the most.
-		if m.Cost > bound && !(num.Label{G: m.Cost}).Fits(bound, n.Size()) {
-			m.Cost = num.Inf
-		}
-		table.Costs[start][goal] = m.Cost
-		switch {
-		case summer == nil:
-		case m.Cost == num.Inf:
-			table.Sums[start][goal] = num.Inf
-		default:
-			table.Sums[start][goal], err = summer.Along(m)
-		}
-		return err
+	return h.EachPair(c, new(cch.UpwardSearcher), starts, goals, func(start, goal int, m cch.Meeting) {
+		table.Costs[start][goal] = s.withinBound(m.Cost)
 	})
+}
+
+// withinBound returns the cost of a path over shortcut arcs, or +Inf if that is over MaxCost.
+func (s *Space) withinBound(cost float64) float64 {
+	// The sum does not say how many steps it has, so allow the most.
+	if bound := s.request.Bound; cost > bound && !(num.Label{G: cost}).Fits(bound, s.network.Size()) {
+		return num.Inf
+	}
+	return cost
+}
+
+func (s *Space) solveWithSums(c task.Checkpoint, starts, goals []graph.End, table graph.Table) error {
+	h := s.network.Prepared
+	summer := h.NewSummer(func(edge int32) (float64, error) { return s.valueOf(edge, table.Value) })
+	defer summer.Release()
+	paths := make([]cch.Path, len(starts)*len(goals))
+	err := h.EachPair(c, new(cch.UpwardSearcher), starts, goals, func(start, goal int, m cch.Meeting) {
+		table.Costs[start][goal] = s.withinBound(m.Cost)
+		if table.Costs[start][goal] < num.Inf {
+			paths[start*len(goals)+goal] = summer.Note(m)
+		}
+	})
+	if err == nil {
+		err = summer.AddUp(c)
+	}
+	for start := 0; start < len(starts) && err == nil; start++ {
+		for goal := 0; goal < len(goals) && err == nil; goal++ {
+			table.Sums[start][goal] = num.Inf
+			if table.Costs[start][goal] < num.Inf {
+				table.Sums[start][goal], err = summer.Sum(paths[start*len(goals)+goal])
+			}
+		}
+		err = cmp.Or(err, c.Err())
+	}
+	return err
 }
 
 // StepValue returns the value of the first of the cheapest edges from one node to another.
