@@ -364,8 +364,9 @@ func (c *Crowd[N]) At(unit int) (N, bool) {
 // for the units that need them, so a tick after many new goals takes longer.
 //
 // If there is an error, no unit has moved. If ctx ends, call Tick again and it carries on. The
-// error is [ErrLimit] if the search for one unit's route has met MaxNodes, and [ErrChanged] if
-// a callback has edited the graph.
+// error is [ErrLimit] if the search for a route has met MaxNodes; it names the unit, which needs
+// another goal. It is [ErrChanged] if a callback has edited the graph, [ErrInvalidCost] for a
+// bad rule, and [ErrOutOfBounds] if a map that was loaded into the grid leaves a unit off it.
 func (c *Crowd[N]) Tick(ctx context.Context) error {
 	if err := c.check(); err != nil {
 		return err

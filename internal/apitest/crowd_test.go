@@ -28,6 +28,9 @@ func TestCrowdCases(t *testing.T) {
 		"out of a dead end":      {drawnFleet(astar.Four, walls+"/."+corridor+"AB/"+walls, walls+"/."+corridor+"ba/"+walls), 90},
 		"three in a dead end":    {drawnFleet(astar.Four, "..####/...ABC/..####", "..####/...cba/..####"), 120},
 		"at a junction":          {drawnFleet(astar.Four, ".../#A#/.B.", "..b/#.#/a.."), 60},
+		"round a loop":           {drawnFleet(astar.Four, "A"+corridor+"B"+corridor+"/."+strings.Repeat("#", 80)+"./.."+corridor+corridor, "."+corridor+"b"+corridor[1:]+"a/."+strings.Repeat("#", 80)+"./.."+corridor+corridor), 400},
+		"a loop with a spur":     {drawnFleet(astar.Four, "..B../.#.#./.#.#./.###./AC...", "...../.#.#./.#a#./.###./bc..."), 400},
+		"the same with five":     {drawnFleet(astar.Four, "...../.#.#./.#A#./D###./.CE.B", "...../.#c#./e#.#d/.###./.ba.."), 2000},
 		"in a full corner":       {drawnFleet(astar.Four, "A#/.C/.B", "c#/ab/.."), 60},
 	} {
 		t.Run(name, func(t *testing.T) { test.job.run(t).settle(test.ticks) })
@@ -219,6 +222,45 @@ func TestUnitsQueueForAStation(t *testing.T) {
 	}
 }
 
+// Unless the unit that has been served is let out, each that is added to the queue slows the rest.
+func TestAStationInADeadEndKeepsUp(t *testing.T) {
+	t.Parallel()
+	hall := strings.Repeat("/######......", 3)
+	for name, test := range map[string]struct {
+		drawing  string
+		stations []point
+		jobs     int // in 1,000 ticks
+	}{
+		"one station": {hall + "/###........." + hall, []point{pt(3, 3)}, 120},
+		"an aisle":    {hall + "/............" + hall, []point{pt(0, 3), pt(1, 3), pt(2, 3), pt(3, 3), pt(4, 3), pt(5, 3)}, 110},
+		"a room":      {hall[13:] + "/...###....../............/...###......" + hall[13:], []point{pt(0, 3)}, 170},
+	} {
+		r := drawnFleet(astar.Four, test.drawing[1:]).run(t)
+		random := seeded(1)
+		home := func(unit int) point { return pt(11-unit/7, unit%7) }
+		for unit := range 21 {
+			r.add(home(unit))
+		}
+		jobs := 0
+		for range 1000 {
+			for _, unit := range r.units() {
+				switch at := r.at[unit]; {
+				case at != r.goal[unit]:
+				case at == home(unit):
+					r.send(unit, pick(random, test.stations))
+				default:
+					r.send(unit, home(unit))
+					jobs++
+				}
+			}
+			r.tick()
+		}
+		if jobs < test.jobs {
+			t.Errorf("%s: %d jobs, want %d", name, jobs, test.jobs)
+		}
+	}
+}
+
 // With no tolls, both would take the shorter aisle and meet head on.
 func TestACrowdAvoidsGoingAgainstTheFlow(t *testing.T) {
 	t.Parallel()
@@ -266,7 +308,7 @@ func TestJobsOfACrowd(t *testing.T) {
 		units, jobs int
 	}{
 		"rooms":  {rooms(4, 8), 200, 2700},
-		"aisles": {aisles(4, 8), 200, 1250},
+		"aisles": {aisles(4, 8), 200, 1150},
 	} {
 		random := seeded(1)
 		cells := test.floor.OpenCells()

@@ -49,6 +49,7 @@ type Member struct {
 	guidePath
 	number int // for errors
 	at     int32
+	origin int32 // where it was given its goal
 	goal   int32
 	idle   bool // it has no goal but the place where it was put
 
@@ -56,8 +57,9 @@ type Member struct {
 	setback   int   // steps that it has been pushed back, and has not made good
 	plannedAt int32 // the crowd's count of changes
 
-	wasCutOff bool  // from its goal, as the graph can tell at once
-	retryAt   int64 // the first tick at which to search again for a goal that was out of reach
+	isGoingRound bool  // another unit, so its route is meant to be long
+	wasCutOff    bool  // from its goal, as the graph can tell at once
+	retryAt      int64 // the first tick at which to search again for a goal that was out of reach
 
 	standing standing
 	gaveWay  bool // to a unit that chose before it, in this tick
@@ -140,7 +142,7 @@ func (c *Crowd) occupant(node int32) *Member {
 // Add puts a unit on a node where there is none.
 func (c *Crowd) Add(id int32, number int) *Member {
 	node := c.roadmap.number(id)
-	u := &Member{guidePath: guidePath{crowd: c}, number: number, at: node, goal: node, idle: true, mustPlan: true, standing: newcomer}
+	u := &Member{guidePath: guidePath{crowd: c}, number: number, at: node, origin: node, goal: node, idle: true, mustPlan: true, standing: newcomer}
 	c.mover.makeRoom()
 	c.mover.cells[node].now = int32(len(c.members))
 	c.members = append(c.members, u)
@@ -181,6 +183,7 @@ func (c *Crowd) SetGoal(u *Member, id int32) {
 		return
 	}
 	u.lift()
+	u.origin = u.at
 	u.goal = goal
 	u.mustPlan = true
 	u.wasCutOff = false

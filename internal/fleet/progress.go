@@ -3,11 +3,15 @@ package fleet
 // progress tells when a unit of a crowd has stalled: it gets no nearer its goal, or is
 // pushed off it again and again.
 type progress struct {
-	least    distance // that it has had to go
-	gainedAt int64    // the last tick at which that fell
-	rested   int      // ticks since it came to rest, up to patience
-	evicted  int      // times that it has been pushed off its goal since its last long rest
-	failures int      // rescues that have not brought all the units round it to their goals
+	least      distance // that it has had to go
+	gainedAt   int64    // the last tick at which that fell
+	rested     int      // ticks since it came to rest, up to longRest
+	evicted    int      // times that it has been pushed off its goal since it last had patience ticks of rest
+	triedRound int      // that count, when it last looked for a way round another unit
+	failures   int      // rescues that have not brought all the units round it to their goals
+
+	nearestRescue distance // the least that it has had to go when rescued
+	relapses      int      // rescues since that one
 
 	hasArrived bool // at least once
 }
@@ -15,6 +19,7 @@ type progress struct {
 const (
 	patience      = 24 // ticks before a unit's first rescue
 	mostEvictions = 4
+	longRest      = patience << mostFailures // longer than any wait between rescues, so that the jam is surely over
 )
 
 func (p *progress) restart(tick int64) {
@@ -37,10 +42,27 @@ func (p *progress) noteRest(tick int64, isEvicted bool) {
 		p.rested = 0
 		return
 	}
-	p.rested = min(p.rested+1, patience)
+	p.rested = min(p.rested+1, longRest)
 	if p.rested == patience {
-		p.evicted = 0
+		p.forgetEvictions()
+	}
+	if p.rested == longRest {
 		p.failures = 0
+		p.nearestRescue = 0
+	}
+}
+
+func (p *progress) forgetEvictions() {
+	p.evicted = 0
+	p.triedRound = 0
+}
+
+// noteRescue counts those that have only led round in a circle.
+func (p *progress) noteRescue(left distance) {
+	p.relapses = min(p.relapses+1, mostFailures)
+	if p.nearestRescue == 0 || left < p.nearestRescue {
+		p.nearestRescue = left
+		p.relapses = 0
 	}
 }
 

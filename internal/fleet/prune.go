@@ -73,6 +73,7 @@ func (c *Crowd) pruneIfDue() {
 func (c *Crowd) eachNode(visit func(node *int32)) {
 	for _, u := range c.members {
 		visit(&u.at)
+		visit(&u.origin)
 		visit(&u.goal)
 		for k := range u.route {
 			visit(&u.route[k].node)

@@ -32,7 +32,7 @@ func (c *Crowd) rescueStalled() {
 	}
 }
 
-// smallestArea is the number of nodes that a rescue looks at first.
+// smallestArea is the number of nodes that a rescue looks at first. It doubles with each relapse.
 const smallestArea = 16
 
 // rescue tries to bring a unit on, and the units round it to their goals, or failing that the unit alone.
@@ -44,15 +44,16 @@ func (c *Crowd) rescue(leader *Member, rank int) {
 			return
 		}
 	}
-	s, hadRivals := c.solveAround(leader, true)
+	s, hadRivals := c.solveAround(leader, smallestArea<<leader.relapses, true)
 	isFailure := s == nil
-	if s == nil && hadRivals {
-		s, _ = c.solveAround(leader, false)
+	if s == nil && (hadRivals || leader.relapses > 0) {
+		s, _ = c.solveAround(leader, smallestArea, false)
 	}
 	if !c.roadmap.poll() { // which an area's roadmap may have been the first to see
 		return
 	}
-	leader.evicted = 0
+	leader.forgetEvictions()
+	leader.noteRescue(leader.distance(leader.at))
 	if isFailure {
 		leader.failures = min(leader.failures+1, mostFailures)
 	}
@@ -79,18 +80,18 @@ func (c *Crowd) growArea(u *Member, size int) {
 
 // solveAround searches ever larger areas until the leader's allowance is spent. It also reports
 // whether any other unit had to reach its goal.
-func (c *Crowd) solveAround(leader *Member, forAll bool) (s *script, hadRivals bool) {
+func (c *Crowd) solveAround(leader *Member, size int, forAll bool) (s *script, hadRivals bool) {
 	work := leader.allowance()
-	for size := smallestArea; work > 0 && c.roadmap.poll(); size *= 2 {
+	for ; work > 0 && c.roadmap.poll(); size *= 2 {
 		c.growArea(leader, size)
 		work -= len(c.area.Members)
 		if goal := c.wayOut(leader); goal != graph.None && c.roadmap.err == nil {
 			members, joint := c.jointSearchOfArea(leader, goal, forAll)
 			hadRivals = hadRivals || joint.needed > 1
+			joint.random.Seed(uint64(c.tick), 0) // so that no failure is repeated
 			perMove := len(members) + overhead
-			last, err := joint.run(max(work/2/perMove, size), math.MaxInt)
-			if err == nil {
-				return newScript(members, joint.routesTo(last), joint.roadmap), hadRivals
+			if routes, err := joint.solveWithin(max(work/2/perMove, size)); err == nil {
+				return newScript(members, routes, joint.roadmap), hadRivals
 			}
 			work -= joint.expanded * perMove
 		}
@@ -99,6 +100,18 @@ func (c *Crowd) solveAround(leader *Member, forAll bool) (s *script, hadRivals b
 		}
 	}
 	return nil, hadRivals
+}
+
+// solveWithin is solve for a search in which some units may have no goal to reach.
+func (s *jointSearch) solveWithin(maxExpanded int) ([][]int32, error) {
+	if s.needed == len(s.units) {
+		return s.solve(maxExpanded)
+	}
+	last, err := s.run(maxExpanded, math.MaxInt)
+	if err != nil {
+		return nil, err
+	}
+	return s.routesTo(last), nil
 }
 
 // wayOut follows a unit's signposts to the edge of the area. It returns none unless to get there would be progress.

@@ -21,6 +21,9 @@ type routeQuery struct {
 	from, goal int32 // by the graph's numbers
 	// If rejoins is set, the way may end at any of its signposts, and the nearest is best.
 	rejoins *guidePath
+	// If most is set, the way must avoid a node, and be found within so many expansions.
+	avoided int32
+	most    int
 }
 
 // A router holds one search. If that is cut short, it carries on when it is asked the same again.
@@ -97,6 +100,11 @@ func (r *router) begin(q routeQuery) {
 	r.changes = r.crowd.changes
 	r.records.clear()
 	r.records.claim(q.from).improve(0, graph.None)
+	if q.most > 0 {
+		avoided := r.records.claim(q.avoided)
+		avoided.improve(0, graph.None)
+		avoided.close()
+	}
 	r.open = r.open[:0]
 	r.open.push(keyOf(0, q.from))
 	r.expanded = 0
@@ -165,6 +173,8 @@ func (r *router) run() (verdict, error) {
 			continue
 		case r.isEnd(id):
 			return routed, nil
+		case r.query.most > 0 && (r.expanded > r.query.most || r.reached > maxNodes):
+			return noRoute, nil
 		case r.reached > maxNodes:
 			return undecided, fault.LimitReached("MaxNodes", maxNodes)
 		case r.expanded == checkAt && r.isCutOff():

@@ -128,12 +128,17 @@ func (c *Crowd) briefMover() {
 	}
 }
 
-// chooseMoves lets the oldest job go first, so that every unit has its turn. Those in
-// doorways are next, since to push one back blocks the door for both sides.
+// chooseMoves lets the oldest job go first, so that every unit has its turn, but for those that must be
+// let out. Those in doorways are next, since to push one back blocks the door for both sides.
 func (c *Crowd) chooseMoves() {
 	v := &c.mover
 	for i, u := range c.members {
 		u.gaveWay = v.to[i] != graph.None
+	}
+	for i, u := range c.members {
+		if v.to[i] == graph.None && c.mustBeLetOut(u, v.steps[i]) {
+			v.move(int32(i), graph.None)
+		}
 	}
 	for i, u := range c.members {
 		if v.to[i] == graph.None && (i == 0 || c.isInDoorway(u)) {
@@ -148,6 +153,21 @@ func (c *Crowd) chooseMoves() {
 			v.move(int32(i), graph.None)
 		}
 	}
+}
+
+// mustBeLetOut reports whether a unit meets another head on in a narrow passage, on its way out of a
+// dead end or from the other's goal. With the newest job, it would be shut in by those that queue.
+func (c *Crowd) mustBeLetOut(u *Member, step ownStep) bool {
+	v := &c.mover
+	if step.to == graph.None || step.isWide {
+		return false
+	}
+	other := v.cells[step.to].now
+	if other == graph.None || v.steps[other].to != u.at {
+		return false
+	}
+	isCornered := func() bool { return !v.canBackOut(step.to, u.at) && v.canBackOut(u.at, step.to) }
+	return v.goals[other] == u.origin || isCornered()
 }
 
 // isInDoorway reports whether a unit is in a narrow passage that is one node long.
