@@ -83,6 +83,9 @@ func (o options) crossOffice(out io.Writer) error {
 func (o options) report(m *rosMap, out io.Writer) error {
 	fmt.Fprintf(out, "map: %s, at %s m a cell\n", m.extent(), metres(m.resolution))
 	fmt.Fprintf(out, "cells: %s\n", m.census())
+	if m.unknownButOpen > 0 {
+		fmt.Fprintf(out, "note: cells drawn as unknown that the thresholds open: %d; in trinary mode, a free_thresh of 0.196 closes them\n", m.unknownButOpen)
+	}
 	if o.from == nil {
 		return o.draw(m, nil)
 	}

@@ -13,8 +13,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/astar/astar"
 	"golang.org/x/image/bmp"
+
+	"github.com/astar/astar"
 )
 
 const plainYAML = `image: floor.img
@@ -281,5 +282,23 @@ func TestNav2Maps(t *testing.T) {
 		"100by100_10": "cells: 3586940 free,",
 	} {
 		wantOutput(t, want, filepath.Join(data, "robot", name+".yaml"))
+	}
+}
+
+func TestWhatMapSaverWrites(t *testing.T) {
+	const img = "P2 4 1 255 254 205 205 0"
+	for _, yaw := range []string{"-nan", "nan", ".NaN"} {
+		wantOutput(t, "from 1,2 to 1.2,2.05,", writeMap(t, edited("2, 0]", "2, "+yaw+"]"), img))
+	}
+	wantFault(t, "origin", writeMap(t, edited("[1,", "[-nan,"), img))
+	wantCosts(t, edited("negate: 0", "negate: off"), img, free, wall, wall, wall)
+	wantCosts(t, edited("negate: 0", "negate: On"), img, wall, wall, wall, free)
+
+	lenient := edited("0.196", "0.25")
+	wantCosts(t, lenient, img, free, free, free, wall)
+	wantOutput(t, "unknown that the thresholds open: 2;", writeMap(t, lenient, img))
+	wantOutput(t, "open: 1;", writeMap(t, strings.Replace(lenient, "negate: 0", "negate: 1", 1), "P2 2 1 255 50 205"))
+	if m, err := openMap(writeMap(t, plainYAML, img)); err != nil || m.unknownButOpen != 0 {
+		t.Errorf("with the usual threshold: %+v, %v", m, err)
 	}
 }

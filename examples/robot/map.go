@@ -12,8 +12,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/astar/astar"
 	_ "golang.org/x/image/bmp"
+
+	"github.com/astar/astar"
 )
 
 func init() {
@@ -26,7 +27,8 @@ func init() {
 // A rosMap is a grid with a place in the world.
 type rosMap struct {
 	frame
-	grid *astar.Grid
+	grid           *astar.Grid
+	unknownButOpen int // cells
 }
 
 // openMap reads a map's YAML file, and the image that it names.
@@ -65,7 +67,27 @@ func newMap(s settings, encoded []byte) (*rosMap, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &rosMap{frame: s.frame, grid: grid}, nil
+	return &rosMap{frame: s.frame, grid: grid, unknownButOpen: s.countUnknownButOpen(img, cost)}, nil
+}
+
+// countUnknownButOpen finds the pixels that a robot has not seen, and that a high free_thresh has opened.
+func (s settings) countUnknownButOpen(img image.Image, cost func(color.Color) float64) (count int) {
+	unknown := color.Gray{Y: 205} // as map_saver draws it
+	if s.negate {
+		unknown.Y = 255 - unknown.Y
+	}
+	if s.mode == "raw" || cost(unknown) == wall {
+		return 0
+	}
+	box := img.Bounds()
+	for y := box.Min.Y; y < box.Max.Y; y++ {
+		for x := box.Min.X; x < box.Max.X; x++ {
+			if pixel := img.At(x, y); opaque(pixel) && color.GrayModel.Convert(pixel) == unknown {
+				count++
+			}
+		}
+	}
+	return count
 }
 
 // A cell costs from free to dearest as it goes from free to occupied.

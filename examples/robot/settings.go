@@ -21,6 +21,12 @@ type settings struct {
 	occupiedThresh float64
 }
 
+// These are the booleans of YAML 1.1, which ROS reads, and its own 0 and 1.
+var (
+	wordsForFalse = []string{"0", "false", "no", "n", "off"}
+	wordsForTrue  = []string{"1", "true", "yes", "y", "on"}
+)
+
 func parseSettings(data []byte) (settings, error) {
 	k, err := parseKeys(data)
 	if err != nil {
@@ -31,7 +37,7 @@ func parseSettings(data []byte) (settings, error) {
 	s.resolution = k.resolution()
 	s.origin, s.yaw = k.origin()
 	s.mode = k.choice("mode", "trinary", "scale", "raw")
-	s.negate = slices.Contains([]string{"1", "true", "yes"}, k.choice("negate", "0", "1", "false", "true", "no", "yes"))
+	s.negate = slices.Contains(wordsForTrue, k.choice("negate", slices.Concat(wordsForFalse, wordsForTrue)...))
 	// A threshold that the mode does not use may be left out.
 	if s.mode != "raw" {
 		s.freeThresh = k.threshold("free_thresh")
@@ -136,9 +142,13 @@ func (k *keys) origin() (corner position, yaw float64) {
 		return position{}, 0
 	}
 	var numbers []float64
-	for _, item := range items {
+	for i, item := range items {
 		var text string
 		err := item.Decode(&text)
+		// map_saver writes a yaw of nan or -nan for a map that has no orientation.
+		if i == 2 && strings.EqualFold(strings.TrimLeft(text, "+-."), "nan") {
+			text = "0"
+		}
 		number, ok := parseNumber(text)
 		if err != nil || !ok {
 			k.refuse("origin", want)
