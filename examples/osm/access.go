@@ -54,9 +54,12 @@ func listed(value string) []string {
 	return strings.Fields(strings.ReplaceAll(value, ";", " "))
 }
 
-// taggedAccess returns what the narrowest access tag says, or usual if there is none.
-func taggedAccess(tags osm.Tags, d direction, usual access) access {
-	for _, key := range append(slices.Clip(carClasses), "access") {
+// accessKeys add to those the key for all traffic.
+var accessKeys = append(slices.Clip(carClasses), "access")
+
+// taggedAccess returns what the first of some keys says, or usual if none is there.
+func taggedAccess(tags osm.Tags, keys []string, d direction, usual access) access {
+	for _, key := range keys {
 		value := directedTag(tags, key, d)
 		if value != "" && value != "unknown" {
 			return parseAccess(value)
@@ -73,12 +76,33 @@ func parseAccess(value string) access {
 		switch word {
 		case "yes", "permissive", "designated", "official", "public", "discouraged":
 			return open
-		case "destination", "customers":
+		case "destination", "customers", "delivery", "private", "permit", "residents":
 			best = destination
 		}
 	}
 	return best
 }
+
+// closingTags shut a way to every car, whatever its access tags say.
+var closingTags = []osm.Tag{
+	{Key: "smoothness", Value: "impassable"},
+	{Key: "impassable", Value: "yes"},
+	{Key: "status", Value: "impassable"},
+	{Key: "area", Value: "yes"}, // the way is the outline of a square
+	{Key: "disused", Value: "yes"},
+	{Key: "abandoned", Value: "yes"},
+}
+
+// passableWorks are the values of construction that leave a road open.
+var passableWorks = []string{"", "no", "minor", "widening"}
+
+func isImpassable(tags osm.Tags) bool {
+	closes := func(tag osm.Tag) bool { return slices.Contains(closingTags, tag) }
+	return slices.ContainsFunc(tags, closes) || !slices.Contains(passableWorks, tags.Find("construction"))
+}
+
+// waysForOthers take a tag for cars to open them, as access=yes there is often meant for walkers.
+var waysForOthers = []string{"track", "pedestrian", "path", "footway", "cycleway", "bridleway", "busway"}
 
 func isFerry(tags osm.Tags) bool {
 	route := tags.Find("route")
@@ -93,27 +117,25 @@ func isRoad(tags osm.Tags) bool {
 func accessOn(tags osm.Tags, d direction) access {
 	highway := tags.Find("highway")
 	usual := open
+	keys := accessKeys
 	switch {
+	case isImpassable(tags) || !flows(tags, d):
+		return closed
 	case isFerry(tags):
 		// A ferry that lists its passengers and leaves out cars does not take them.
-		listsOthers := tags.Find("foot") != "" || tags.Find("bicycle") != ""
+		listsOthers := parseAccess(tags.Find("foot")) != closed || parseAccess(tags.Find("bicycle")) != closed
 		if listsOthers || tags.Find("ferry") == "footway" {
 			usual = closed
 		}
 	case usualSpeed(highway) == 0:
 		return closed
-	case highway == "track", highway == "pedestrian":
-		// Here access=yes is often meant for walkers, so it takes a tag for cars.
-		if classTag(tags, "") == "" {
-			return closed
-		}
+	case slices.Contains(waysForOthers, highway):
+		usual = closed
+		keys = carClasses
 	case tags.Find("service") == "emergency_access":
 		usual = closed
 	}
-	if !flows(tags, d) {
-		return closed
-	}
-	return taggedAccess(tags, d, usual)
+	return taggedAccess(tags, keys, d, usual)
 }
 
 // flows reports whether the one-way rules let a car go in a direction.
@@ -147,6 +169,7 @@ type barrier struct {
 
 // passableBarriers let a car by unless their tags say otherwise. All others stop it.
 var passableBarriers = []string{
+	"", // none, but the node may have access tags
 	"arch", "border_control", "bump_gate", "cattle_grid", "entrance", "gate",
 	"hampshire_gate", "height_restrictor", "kerb", "lift_gate", "no", "sally_port",
 	"sliding_beam", "sliding_gate", "swing_gate", "toll_booth",
@@ -155,14 +178,16 @@ var passableBarriers = []string{
 func barrierOf(tags osm.Tags) barrier {
 	kind := tags.Find("barrier")
 	usual := closed
-	if slices.Contains(passableBarriers, kind) && tags.Find("kerb") != "raised" {
+	isRaisedKerb := kind == "kerb" && tags.Find("kerb") == "raised"
+	isRisingBollard := kind == "bollard" && tags.Find("bollard") == "rising"
+	if slices.Contains(passableBarriers, kind) && !isRaisedKerb || isRisingBollard {
 		usual = open
 	}
-	if tags.Find("locked") == "yes" {
+	if kind != "" && tags.Find("locked") == "yes" {
 		return barrier{access: closed}
 	}
 	return barrier{
-		access: taggedAccess(tags, "", usual), // a node has no direction
+		access: taggedAccess(tags, accessKeys, "", usual), // a node has no direction
 		toll:   kind == "toll_booth",
 	}
 }

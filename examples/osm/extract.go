@@ -1,18 +1,14 @@
 package main
 
 import (
-	"compress/gzip"
-	"context"
-	"encoding/xml"
+	"compress/bzip2"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"github.com/paulmach/osm"
-	"github.com/paulmach/osm/osmpbf"
 )
 
 // An extract is the part of a map that matters to a car.
@@ -48,6 +44,8 @@ func readExtract(r io.Reader, name string) (*extract, error) {
 		err = data.readPBF(r)
 	case ".gz":
 		err = data.readZippedXML(r)
+	case ".bz2":
+		err = data.readXML(bzip2.NewReader(r))
 	default:
 		err = data.readXML(r)
 	}
@@ -55,73 +53,6 @@ func readExtract(r io.Reader, name string) (*extract, error) {
 		return nil, err
 	}
 	return data, nil
-}
-
-func (e *extract) readPBF(r io.Reader) error {
-	scanner := osmpbf.New(context.Background(), r, runtime.GOMAXPROCS(0))
-	defer scanner.Close()
-	for scanner.Scan() {
-		err := e.add(scanner.Object())
-		if err != nil {
-			return err
-		}
-	}
-	return scanner.Err()
-}
-
-func (e *extract) readZippedXML(r io.Reader) error {
-	unzipped, err := gzip.NewReader(r)
-	if err != nil {
-		return err
-	}
-	return e.readXML(unzipped)
-}
-
-// readXML does without the osmxml package, which drops the mark that an editor
-// leaves on what has been deleted.
-func (e *extract) readXML(r io.Reader) error {
-	decoder := xml.NewDecoder(r)
-	for {
-		token, err := decoder.Token()
-		if err == io.EOF {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-		element, ok := token.(xml.StartElement)
-		if !ok || markedDeleted(element) {
-			continue
-		}
-		var object osm.Object
-		switch element.Name.Local {
-		case "node":
-			object = &osm.Node{Visible: true}
-		case "way":
-			object = &osm.Way{Visible: true}
-		case "relation":
-			object = &osm.Relation{Visible: true}
-		default:
-			continue
-		}
-		err = decoder.DecodeElement(object, &element)
-		if err != nil {
-			return err
-		}
-		err = e.add(object)
-		if err != nil {
-			return err
-		}
-	}
-}
-
-func markedDeleted(element xml.StartElement) bool {
-	for _, attribute := range element.Attr {
-		if attribute.Name.Local == "action" {
-			return attribute.Value == "delete"
-		}
-	}
-	return false
 }
 
 // add keeps an object if it matters. One that is not visible has been deleted.
@@ -149,8 +80,8 @@ func (e *extract) addNode(node *osm.Node) error {
 		return fmt.Errorf("node %d is at %v, which is not on Earth", node.ID, p)
 	}
 	e.positions[node.ID] = p
-	if node.Tags.Find("barrier") != "" {
-		e.barriers[node.ID] = barrierOf(node.Tags)
+	if b := barrierOf(node.Tags); b != (barrier{}) {
+		e.barriers[node.ID] = b
 	}
 	return nil
 }

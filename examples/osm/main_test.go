@@ -24,7 +24,7 @@ func TestVillage(t *testing.T) {
 		{"", "High Street East Road Chapel Row In all"}, // no left turn into Market Street
 		{"-from 50.004,10.001 -to 50.002,10.003", "Chapel Row West Road High Street In all"},
 		{"-from 50.001,10.002 -to 50.002,10.003", "Market Street High Street In all"},
-		{"-from 50.001,10.002 -to 50.0025,10.004", "Market Street Mill Lane East Road In all"}, // not by way of High Street
+		{"-from 50.001,10.002 -to 50.0015,10.004", "Market Street Mill Lane East Road In all"}, // not by way of High Street
 		{"-from 50,10.0005 -to 50.0001,10.0015 village.osm", "Mill Lane In all"},
 		{"-from 50,10 -to 50,10", "In all"},
 		{"-from 50.002,10.0005 -to 50.004,10.001 testdata/village.osm.pbf", "High Street East Road Chapel Row In all"},
@@ -47,7 +47,7 @@ func TestFaults(t *testing.T) {
 		{"-alternatives -1", "-alternatives"},
 		{"-max-snap NaN", "-max-snap"},
 		{"-from 1,1 -to 2,2 main.go", "main.go"},
-		{"-from 1,1 -to 2,2 go.mod", "no roads"},
+		{"-from 1,1 -to 2,2 go.mod", "not OpenStreetMap XML"},
 		{"-from 49.98,10.001", "about 2224 m away"},
 		{"-to 10,50", "about 5763 km away"},
 		{"-to 90,0", "km away"},

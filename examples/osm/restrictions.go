@@ -67,38 +67,47 @@ func (m *roadMap) addRelation(relation *osm.Relation) {
 	rule := restrictionOf(relation.Tags)
 	for _, from := range ways["from"] {
 		for _, onto := range ways["to"] {
+			var readings []restriction
 			for _, first := range m.onWay[from] {
-				m.follow(between, restriction{
+				readings = m.follow(readings, between, restriction{
 					run:   []int{first},
 					onto:  onto,
 					only:  strings.HasPrefix(rule, "only_"),
 					uTurn: strings.HasSuffix(rule, "_u_turn"),
 				})
 			}
+			// A way that is not split at the via leaves it unclear which turn is meant.
+			if len(readings) == 1 {
+				m.addRestriction(readings[0])
+			}
 		}
 	}
 }
 
-// follow extends a run along the via ways, and adds the restriction where it can
-// make its turn. One that never can is dropped: an only_ rule onto a way that is
-// missing or closed would trap the car.
-func (m *roadMap) follow(between via, r restriction) {
+// follow extends a run along the via ways, and appends the restriction once for each turn that it
+// could mean. There may be none: an only_ rule onto a way that is missing or closed would trap the car.
+func (m *roadMap) follow(readings []restriction, between via, r restriction) []restriction {
 	last := m.segments[r.run[len(r.run)-1]]
 	onward := m.leaving[last.to]
 	atTurn := len(r.run) > 1 || len(between.ways) == 0 && last.to == between.node
-	canTurn := slices.ContainsFunc(onward, func(i int) bool { return m.segments[i].way.ID == r.onto })
-	if atTurn && canTurn {
-		m.addRestriction(r)
-		return
+	before := len(readings)
+	for _, i := range onward {
+		if atTurn && r.names(last, m.segments[i]) {
+			readings = append(readings, r)
+		}
+	}
+	if len(readings) > before {
+		return readings
 	}
 	for _, i := range onward {
 		next := m.segments[i]
 		if slices.Contains(between.ways, next.way.ID) && next.to != last.from && !slices.Contains(r.run, i) {
 			longer := r
 			longer.run = append(slices.Clip(r.run), i)
-			m.follow(between, longer)
+			readings = m.follow(readings, between, longer)
 		}
 	}
+	return readings
 }
 
 func (m *roadMap) addRestriction(r restriction) {

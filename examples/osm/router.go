@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"math"
 
 	"github.com/astar/astar"
 )
@@ -13,12 +12,12 @@ import (
 // Any number of goroutines may ask it for routes.
 type router struct {
 	*roadMap
-	network  *astar.Network[state]
-	tollFree *astar.Network[state] // a view of network
-	turns    []turn                // by edge number
-	into     [][]turn              // by the segment that they enter
-	main     mainNetwork
-	index    *roadIndex
+	network *astar.Network[state]
+	waived  *astar.Network[state] // a clone with no penalties
+	turns   []turn                // by edge number
+	into    [][]turn              // by the segment that they enter
+	main    mainNetwork
+	index   *roadIndex
 }
 
 func newRouter(ctx context.Context, data *extract) (*router, error) {
@@ -37,13 +36,13 @@ func newRouter(ctx context.Context, data *extract) (*router, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A view shares the preparation, so each driver can have rules of their own.
-	r.tollFree = r.network.With(func(edge int, cost float64) float64 {
-		if r.turns[edge].toll {
-			return math.Inf(1)
+	r.waived = r.network.Clone()
+	for edge, t := range r.turns {
+		err = r.waived.SetEdgeCost(edge, r.segments[t.to.segment].seconds)
+		if err != nil {
+			return nil, err
 		}
-		return cost
-	})
+	}
 	r.main, err = r.findMainNetwork(ctx)
 	if err != nil {
 		return nil, err

@@ -118,11 +118,16 @@ func TestBarriers(t *testing.T) {
 		town{node: "barrier=gate access=destination"},
 		town{node: "barrier=lift_gate motor_vehicle=private"},
 		town{node: "barrier=kerb kerb=raised"},
+		town{node: "access=no"},
+		town{node: "motor_vehicle=no"},
+		town{node: "barrier=bollard bollard=rising access=no"},
 	)
 	expect(t, byShort,
 		town{},
 		town{node: "barrier=gate"},
 		town{node: "barrier=cattle_grid"},
+		town{node: "barrier=bollard bollard=rising"},
+		town{node: "highway=crossing kerb=raised foot=no"},
 		town{node: "barrier=bollard motorcar=yes"},
 		town{node: "barrier=gate access=no motor_vehicle=yes"},
 	)
@@ -141,23 +146,32 @@ func TestAccess(t *testing.T) {
 		town{short: "highway=service service=emergency_access maxspeed=50"},
 		town{short: "highway=track access=yes maxspeed=50"},
 		town{short: "highway=footway"},
+		town{short: street + "smoothness=impassable motorcar=yes"},
+		town{short: street + "impassable=yes"},
+		town{short: street + "status=impassable"},
+		town{short: street + "area=yes"},
+		town{short: street + "construction=yes"},
 	)
 	expect(t, byShort,
 		town{short: street + "access=no motor_vehicle=yes"},
 		town{short: street + "access=psv;permissive"},
 		town{short: street + "access=unknown"},
 		town{short: street + "hgv=no"},
+		town{short: street + "smoothness=bad area=no construction=minor"},
+		town{short: "highway=cycleway motor_vehicle=yes maxspeed=50"},
 		town{short: "highway=track motorcar=yes maxspeed=50"},
 	)
 }
 
 func TestDestination(t *testing.T) {
-	const short = street + "access=destination"
-	expect(t, byLong, town{short: short}, town{short: street + "motor_vehicle=customers"})
-	expect(t, "West Short In all", town{short: short, to: "50,10.011"})
-	expect(t, "Short East In all", town{short: short, from: "50,10.003"})
-	expect(t, "Short In all", town{short: short, from: "50,10.003", to: "50,10.011"})
-	expect(t, byShort, town{short: short, noLong: true}) // East has no other way in
+	for _, tag := range []string{"access=destination", "motor_vehicle=customers", "access=private", "access=delivery"} {
+		short := street + tag
+		expect(t, byLong, town{short: short})
+		expect(t, "West Short In all", town{short: short, to: "50,10.011"})
+		expect(t, "Short East In all", town{short: short, from: "50,10.003"})
+		expect(t, "Short In all", town{short: short, from: "50,10.003", to: "50,10.011"})
+		expect(t, byShort, town{short: short, noLong: true}) // East has no other way in
+	}
 }
 
 func TestDirections(t *testing.T) {
@@ -176,6 +190,11 @@ func TestDirections(t *testing.T) {
 		town{short: street + "oneway=yes", noLong: true},
 	)
 	expect(t, "East Long West In all", town{short: "highway=motorway", from: "50,10.013", to: "50,10.001"})
+	for _, kind := range []string{"track", "pedestrian"} {
+		short := "highway=" + kind + " motor_vehicle:forward=yes maxspeed=50"
+		expect(t, byShort, town{short: short})
+		expect(t, "East Long West In all", town{short: short, from: "50,10.013", to: "50,10.001"})
+	}
 }
 
 func TestSpeeds(t *testing.T) {
@@ -194,6 +213,18 @@ func TestSpeeds(t *testing.T) {
 	)
 }
 
+func TestLimitsAndTheirUnits(t *testing.T) {
+	for value, want := range map[string]float64{
+		"30": 30, "30 kph": 30, "30km/h": 30, "30 KMH": 30, "10 knots": 18.52, "10 mph": 16.09344,
+		"none": 140, "500": 150, "5000": 150, "100 mph": 150,
+		"signals": 0, "0": 0, "-30": 0, "30 furlongs": 0, "": 0,
+	} {
+		if got := parseLimit(value); math.Abs(got-want) > 1e-9 {
+			t.Errorf("parseLimit(%q) = %v, want %v", value, got, want)
+		}
+	}
+}
+
 func TestDeleted(t *testing.T) {
 	expect(t, byLong, town{mark: `action="delete"`}, town{mark: `visible="false"`})
 	expect(t, byShort,
@@ -207,15 +238,17 @@ func TestFerries(t *testing.T) {
 		town{short: ferry, noLong: true},
 		town{short: ferry + "motorcar=yes foot=yes", noLong: true},
 		town{short: ferry + "motor_vehicle=yes duration=00:01"},
+		town{short: ferry + "bicycle=no duration=00:01"},
+		town{short: ferry + "maxspeed=30knots"},
 	)
 	expect(t, byLong,
 		town{short: ferry + "motorcar=yes duration=00:30"},
 		town{short: ferry + "motorcar=no duration=00:01"},
 		town{short: ferry + "foot=yes duration=00:01"},
 	)
-	for _, text := range []string{"90", "1:30", "01:30:00", "PT1H30M"} {
+	for text, minutes := range map[string]float64{"90": 90, "1:30": 90, "01:30:00": 90, "PT1H30M": 90, "P1DT2H": 26 * 60, "P2D": 48 * 60, "soon": 0} {
 		got := parseDuration(text)
-		if got.Minutes() != 90 {
+		if got.Minutes() != minutes {
 			t.Errorf("parseDuration(%q) = %v", text, got)
 		}
 	}
@@ -240,6 +273,22 @@ func TestRestrictions(t *testing.T) {
 		town{rule: only, onto: 99}, // not in the extract
 		town{rule: only, onto: 3},  // not at the junction
 	)
+}
+
+// Side meets Short in its middle, where Short is not split.
+func TestARestrictionThatCouldMeanTwoTurnsIsIgnored(t *testing.T) {
+	side := `<node id="8" lat="49.999" lon="10.007"/>` + wayXML(5, "", street+"name=Side", 8, 3)
+	relation := func(rule string, from, onto int) string {
+		return side + fmt.Sprintf(`<relation id="2">
+			<member type="way" ref="%d" role="from"/><member type="node" ref="3" role="via"/><member type="way" ref="%d" role="to"/>
+			%s</relation>`, from, onto, tagsXML("type=restriction restriction="+rule))
+	}
+	const onSide = "49.9995,10.007"
+	expect(t, "Side Short East In all", town{more: relation("no_left_turn", 5, 2), from: onSide})
+	expect(t, "West Short Side In all", town{more: relation("no_left_turn", 2, 5), to: onSide})
+	expect(t, byShort, town{more: relation("only_left_turn", 2, 5)})
+	// On a one-way street it can mean only one.
+	expect(t, byLong, town{short: street + "oneway=yes", more: relation("only_right_turn", 2, 5)})
 }
 
 func TestOnlyUTurn(t *testing.T) {
@@ -314,4 +363,20 @@ func TestAlternatives(t *testing.T) {
 	expect(t, byShort+" Alternative "+byLong, town{flags: "-alternatives 1"}, town{flags: "-alternatives 5"})
 	expect(t, byShort, town{flags: "-alternatives 1", noLong: true})
 	expect(t, byLong, town{flags: "-alternatives 1", short: street + "access=destination"})
+}
+
+// Yard is beyond East, and every drive to it or from it must pay a penalty.
+func TestAlternativesThroughAGate(t *testing.T) {
+	const nodes = `<node id="8" lat="50" lon="10.015"/><node id="9" lat="50" lon="10.016"/><node id="10" lat="50" lon="10.017"/>`
+	gate := `<node id="8" lat="50" lon="10.015">` + tagsXML("barrier=gate access=destination") + `</node>`
+	for _, more := range []string{
+		nodes + gate + wayXML(5, "", street+"name=Yard", 5, 8, 9, 10),
+		nodes + wayXML(5, "", street+"name=Yard access=private", 5, 8) + wayXML(6, "", street+"name=Yard", 8, 9, 10),
+	} {
+		for _, inYard := range []string{"50,10.0155", "50,10.0165"} {
+			expect(t, "West Short East Yard In all Alternative West Long East Yard In all", town{more: more, to: inYard, flags: "-alternatives 3"})
+			expect(t, "Yard East Short West In all Alternative Yard East Long West In all", town{more: more, from: inYard, to: "50,10.001", flags: "-alternatives 3"})
+			expect(t, "West Long East Yard In all", town{more: more, short: street + "access=destination", to: inYard, flags: "-alternatives 3"})
+		}
+	}
 }

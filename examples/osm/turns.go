@@ -1,6 +1,10 @@
 package main
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/paulmach/osm"
+)
 
 // A state is a node of the network: a car is at the end of a segment.
 type state struct {
@@ -18,6 +22,7 @@ type state struct {
 // A turn is an edge of the network. Going straight on is a turn too.
 type turn struct {
 	from, to state
+	at       osm.NodeID
 	penalty  float64 // seconds that count in choosing a route, but not in its time
 	toll     bool
 }
@@ -42,6 +47,7 @@ func (m *roadMap) turnsFrom(s state) []turn {
 		}
 		t := turn{
 			from: s,
+			at:   here.to,
 			to: state{
 				segment:  i,
 				run:      m.runAfter(driven, i),
