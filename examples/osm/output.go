@@ -1,10 +1,12 @@
 package main
 
 import (
+	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"io"
 	"math"
+	"strings"
 	"text/tabwriter"
 	"time"
 
@@ -67,4 +69,28 @@ func writeGeoJSON(out io.Writer, routes []route) error {
 		}
 	}
 	return json.NewEncoder(out).Encode(collection)
+}
+
+// writeTable writes CSV with a row for each drive. Its figures are blank if there is no route.
+func writeTable(out io.Writer, stops []stop, drives [][]drive) error {
+	rows := [][]string{{"from", "to", "minutes", "kilometres"}}
+	for i, from := range stops {
+		for j, to := range stops {
+			var minutes, kilometres string
+			if d := drives[i][j]; !math.IsInf(d.cost, 1) {
+				minutes = fmt.Sprintf("%.2f", d.seconds/60)
+				kilometres = fmt.Sprintf("%.3f", d.metres/1000)
+			}
+			rows = append(rows, []string{asText(from.name), asText(to.name), minutes, kilometres})
+		}
+	}
+	return csv.NewWriter(out).WriteAll(rows)
+}
+
+// asText keeps a spreadsheet from taking a name for a formula.
+func asText(name string) string {
+	if strings.IndexAny(name, "=+-@") == 0 {
+		return "'" + name
+	}
+	return name
 }
