@@ -51,7 +51,8 @@
 //   - [Searcher.FieldFrom] gives the cost to everywhere: a movement range or an
 //     isochrone. [Searcher.FieldTo] gives the cost from everywhere: a flow field, or
 //     Dijkstra map. [Field.Update] keeps either true through edits.
-//   - [Searcher.Matrix] gives a distance matrix between many starts and goals.
+//   - [Searcher.Matrix] gives a distance matrix between many starts and goals, and
+//     [Searcher.MatrixAlong] also the metres of each quickest route.
 //   - [Searcher.AllCheapest] gives every cheapest path, [Searcher.Paths] the k shortest
 //     paths, and [Searcher.Alternatives] routes that really differ.
 //   - [Searcher.Fleet] is multi-agent pathfinding: it moves many units at once

@@ -1461,6 +1461,25 @@ func ExampleSearcher_Matrix() {
 	// [[0 3 7] [3 0 4] [+Inf +Inf 0]]
 }
 
+func ExampleSearcher_MatrixAlong() {
+	var roads astar.Network[string]
+	var kilometres []float64 // by edge
+	add := func(a, b string, minutes, km float64) {
+		roads.AddTwoWay(a, b, minutes)
+		kilometres = append(kilometres, km, km)
+	}
+	add("Depot", "Farm", 20, 9) // a slow lane
+	add("Depot", "Bypass", 6, 8)
+	add("Bypass", "Farm", 5, 7)
+
+	stops := []string{"Depot", "Farm"}
+	s := astar.Searcher[string]{Graph: &roads}
+	minutes, km, err := s.MatrixAlong(context.Background(), stops, stops, func(edge int) float64 { return kilometres[edge] })
+	fmt.Println(minutes, km, err)
+	// Output:
+	// [[0 11] [11 0]] [[0 15] [15 0]] <nil>
+}
+
 func ExampleSearcher_FindAllCheapest_tilesOnAnyBestRoute() {
 	maze, start, goal, _ := astar.ParseGrid(`
 		S . . . .

@@ -98,8 +98,8 @@ func (o AlternativeOptions) check() error {
 // least of the GoalCosts are taken off, since every route pays those. MaxCost applies
 // to the whole cost.
 //
-// A prepared [Network] answers from its hierarchy, and so may choose other routes than
-// it did before. Any other graph is searched as far as MaxStretch reaches. The heuristic
+// A prepared [Network], or a view of one, answers from its hierarchy, and so may choose
+// other routes than it did before. Any other graph is searched as far as MaxStretch reaches. The heuristic
 // and MaxCost apply. MaxExpanded, MaxNodes and Trace apply to each of the searches that
 // it makes. Weight and Closest do not apply.
 func (s *Searcher[N]) Alternatives(ctx context.Context, q Query[N], opts AlternativeOptions) ([]Path[N], error) {

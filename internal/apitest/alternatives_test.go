@@ -228,6 +228,49 @@ func TestAlternativesToANodeAddedAfterPrepare(t *testing.T) {
 	}
 }
 
+// A search of the area would ask the rule about most of the edges, several times.
+func TestAlternativesOnAViewUseTheHierarchy(t *testing.T) {
+	t.Parallel()
+	network := prepared(oracle.RandomLattice(seeded(1), 100).Network())
+	q := astar.Query[int]{Starts: []int{101}, Goals: []int{9898}}
+	best := must(network.EdgesAlong(must(astar.Search(network, q.Starts[0], q.Goals[0], nil)).Nodes))
+	for _, closed := range []int{-1, best[0], best[len(best)/2], last(best)} {
+		asked := 0
+		view := network.With(func(edge int, cost float64) float64 {
+			asked++
+			if edge == closed {
+				return inf
+			}
+			return cost
+		})
+		routes := must((&astar.Searcher[int]{Graph: view}).Alternatives(ctx, q, astar.AlternativeOptions{}))
+		if len(routes) != 3 || asked > network.EdgeCount()/2 {
+			t.Errorf("with edge %d closed: %d routes, after %d questions about %d edges", closed, len(routes), asked, network.EdgeCount())
+		}
+		checkAlternatives(t, view, oracle.EdgesOf(view), q, astar.AlternativeOptions{})
+	}
+}
+
+func TestARuleThatFailsBesideTheBestRoute(t *testing.T) {
+	t.Parallel()
+	q := astar.Query[int]{Starts: []int{0}, Goals: []int{17}}
+	for _, want := range []error{astar.ErrInvalidCost, astar.ErrChanged} {
+		n := prepared(twoTowns(seeded(1), 3, 2, 1, true))
+		best := must(n.EdgesAlong(must(astar.Search(n, 0, 17, nil)).Nodes))
+		view := n.With(func(edge int, cost float64) float64 {
+			switch {
+			case cost == 1 || slices.Contains(best, edge) || slices.Contains(best, edge^1):
+				return cost
+			case want == astar.ErrChanged:
+				ok(n.AddEdge(0, n.NodeCount(), 1))
+				return cost
+			}
+			return -1
+		})
+		wantError(t, errorOf((&astar.Searcher[int]{Graph: view}).Alternatives(ctx, q, astar.AlternativeOptions{})), want)
+	}
+}
+
 func TestAlternativesByTheHierarchy(t *testing.T) {
 	t.Parallel()
 	g := oracle.RandomLattice(seeded(1), 80)

@@ -95,6 +95,12 @@ func live[N comparable](t *testing.T, random *rand.Rand, w world[N], steps int) 
 		if len(s.nodes) < 1000 {
 			s.checkEdges(t, pick(random, s.starts))
 			s.checkRandomQuery(t, random, &searcher)
+			if s, isInts := any(s).(subject[int]); isInts && random.IntN(4) == 0 {
+				if network, isNetwork := s.graph.(*astar.Network[int]); isNetwork {
+					checkMatrixAlong(t, random, network, s.oracle)
+					checkAlternatives(t, network, s.oracle, astar.Query[int]{Starts: s.starts[:1], Goals: []int{pick(random, s.nodes)}}, astar.AlternativeOptions{})
+				}
+			}
 			pick(random, []func(){
 				func() { s.checkRandomQuery(t, random, &searcher) },
 				func() { s.checkRandomField(t, random, &searcher) },
