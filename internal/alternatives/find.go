@@ -71,6 +71,9 @@ func (s *finder) otherRoutes(ctx context.Context, best []int32) ([]route, error)
 	}
 	c := s.newRouteChooser(first)
 	err = s.offerViaRoutes(ctx, space, c)
+	if err == errRuleChangesMuch {
+		return s.routesInArea(ctx, first, math.MaxInt)
+	}
 	if err != nil || c.done() {
 		return c.others(), err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
 	"github.com/astar/astar/internal/task"
+	"github.com/astar/astar/internal/threshold"
 )
 
 // This file finds the cheapest paths that a route by a via is made of. They come
@@ -30,8 +31,14 @@ type legFinder struct {
 	checkpoint  task.Checkpoint
 	upward      cch.UpwardSearcher
 	hasSearched bool
+	expanded    int // by those searches
 	err         error
 }
+
+// Once the searches for legs have expanded one node in so many, a search of the whole area is likely to be less work.
+const legShare = 4
+
+var errRuleChangesMuch = errors.New("too many legs need a search")
 
 // A leg is a cheapest path. Its slices last until the next is found.
 type leg struct {
@@ -68,6 +75,10 @@ func (l *legFinder) search(starts, goals []graph.End, most float64) (_ leg, foun
 		return leg{}, false
 	}
 	path, err := s.Finish(l.checkpoint.Ctx)
+	l.expanded += path.Expanded
+	if l.expanded > (s.Space.Size()+threshold.SmallArea)/legShare {
+		l.failed(errRuleChangesMuch)
+	}
 	if errors.Is(err, fault.ErrNoPath) || errors.Is(err, fault.ErrLimit) || l.failed(err) {
 		return leg{}, false
 	}

@@ -1,6 +1,7 @@
 package alternatives
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -72,11 +73,12 @@ func (s *finder) offerViaRoutes(ctx context.Context, space hierarchySpace, choos
 	v.chooser = chooser
 	kind := s.Guide.Kind
 	bound := s.Bound
-	if err := v.offerAll(); err != nil || !v.hasSearched {
+	err := v.offerAll()
+	if !v.hasSearched {
 		return err
 	}
 	s.Bound = bound
-	return s.BeginBetween(v.starts, v.goals, kind)
+	return cmp.Or(s.BeginBetween(v.starts, v.goals, kind), err)
 }
 
 func (s *viaSearch) offerAll() error {

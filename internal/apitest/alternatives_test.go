@@ -251,6 +251,26 @@ func TestAlternativesOnAViewUseTheHierarchy(t *testing.T) {
 	}
 }
 
+// Every leg needs a search here, and most fail to give a route, so the area is searched instead.
+func TestAlternativesUnderARuleThatChangesMuch(t *testing.T) {
+	t.Parallel()
+	network := prepared(oracle.RandomLattice(seeded(1), 80).Network())
+	asked := 0
+	view := network.With(func(edge int, cost float64) float64 {
+		asked++
+		return cost * float64(2+edge%5)
+	})
+	q := astar.Query[int]{Starts: []int{81}, Goals: []int{6300}}
+	opts := astar.AlternativeOptions{Count: 8}
+	byArea := must((&astar.Searcher[int]{Graph: view, Plain: true}).Alternatives(ctx, q, opts))
+	askedByArea := asked
+	routes := must((&astar.Searcher[int]{Graph: view}).Alternatives(ctx, q, opts))
+	if len(routes) != len(byArea) || asked > 3*askedByArea {
+		t.Errorf("%d routes and %d questions; Plain has %d and %d", len(routes), asked-askedByArea, len(byArea), askedByArea)
+	}
+	checkAlternatives(t, view, oracle.EdgesOf(view), q, opts)
+}
+
 func TestARuleThatFailsBesideTheBestRoute(t *testing.T) {
 	t.Parallel()
 	q := astar.Query[int]{Starts: []int{0}, Goals: []int{17}}

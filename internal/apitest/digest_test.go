@@ -20,7 +20,7 @@ import (
 // every platform. A change that means to alter them updates them.
 var pinnedDigests = map[string]string{
 	"all cheapest":          "f07452143bb492a5",
-	"alternatives":          "3f71f6571961e628",
+	"alternatives":          "e1ac09a2e2a9e3ac",
 	"any angle":             "a41833b825792a05",
 	"bodies":                "fe5755424b95903c",
 	"both ends":             "20f6f966a80f5c78",
