@@ -18,35 +18,6 @@ func (c *Crowd) ready(u *Member) {
 	for c.roadmap.err == nil && !c.aim(u) && c.roadmap.err == nil {
 		c.plan(u)
 	}
-	if c.roadmap.err == nil && u.evicted > max(u.triedRound, 1) {
-		c.goRound(u)
-	}
-}
-
-// goRound is for a unit that has been pushed off its goal more than once, and is about to do the same to another.
-// On a loop with no place to pass, they would take turns at that for ever.
-func (c *Crowd) goRound(u *Member) {
-	m := c.roadmap
-	if u.lane == noLane {
-		return
-	}
-	next := m.exits[u.lane].to
-	other := c.occupant(next)
-	if other == nil || other.goal != next || next == u.goal || !c.traffic.isNarrow(u.at, next) {
-		return
-	}
-	route, found := c.router.find(routeQuery{from: m.ids[u.at], goal: m.ids[u.goal], avoided: m.ids[next], most: u.allowance()}, false)
-	c.traffic.measureWidths(route)
-	if m.err != nil {
-		return
-	}
-	u.triedRound = u.evicted
-	if found == routed {
-		u.lay(route)
-		u.restart(c.tick)
-		u.isGoingRound = true
-		c.aim(u)
-	}
 }
 
 // isStranded reports whether the unit's goal was out of reach. Its route then ends where it is to wait.

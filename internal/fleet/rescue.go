@@ -21,6 +21,12 @@ type rescues struct {
 func (c *Crowd) rescueStalled() {
 	for ; c.checked < len(c.members) && c.roadmap.err == nil; c.checked++ {
 		u := c.members[c.checked]
+		if u.evicted > max(u.triedRound, 1) {
+			c.goRound(u)
+		}
+		if c.roadmap.err != nil {
+			return
+		}
 		if u.standing != working || !u.hasStalled(c.tick) || c.reserved.Has(u.at) {
 			continue
 		}
@@ -29,6 +35,32 @@ func (c *Crowd) rescueStalled() {
 			return
 		}
 		u.gainedAt = c.tick
+	}
+}
+
+// goRound is for a unit that has been pushed off its goal more than once, and is about to do the same to another.
+// On a loop with no place to pass, they would take turns at that for ever.
+func (c *Crowd) goRound(u *Member) {
+	m := c.roadmap
+	if u.lane == noLane {
+		return
+	}
+	next := m.exits[u.lane].to
+	other := c.occupant(next)
+	if other == nil || other.goal != next || next == u.goal || !c.traffic.isNarrow(u.at, next) {
+		return
+	}
+	route, found := c.router.find(routeQuery{from: m.ids[u.at], goal: m.ids[u.goal], avoided: m.ids[next], most: u.allowance()}, false)
+	c.traffic.measureWidths(route)
+	if m.err != nil {
+		return
+	}
+	u.triedRound = u.evicted
+	if found == routed {
+		u.lay(route)
+		u.restart(c.tick)
+		u.isGoingRound = true
+		c.aim(u)
 	}
 }
 
