@@ -129,6 +129,7 @@ func (r *router) search(wasCutOff bool) (verdict, error) {
 	switch {
 	case err != nil:
 		return undecided, err
+	case r.query.rejoins != nil: // a signpost may be in reach though the goal is not
 	case s.Hopeless != nil || wasCutOff && r.isCutOff():
 		return cutOff, nil
 	}
