@@ -180,6 +180,7 @@ func (c *Crowd) jointSearchOfArea(leader *Member, goal int32, forAll bool) ([]*M
 		}
 		bystanders = append(bystanders, u)
 	}
+	c.roadmap.fail(m.err) // or the wrong bystanders would put up signposts
 	needed := len(units)
 	for k, place := range c.placesAside(bystanders, members, goal) {
 		at := m.number(bystanders[k].at)
