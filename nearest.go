@@ -30,9 +30,11 @@ func (s *Searcher[N]) Nearest(ctx context.Context, q Query[N]) iter.Seq2[Path[N]
 // costs more than MaxCost, or if an end is on a wall.
 //
 // A prepared [Network] answers from its hierarchy, unless Plain or Trace is set.
-// Otherwise Dijkstra's algorithm runs from each start, or from each goal if those are
-// fewer, until it has the costs that it needs. MaxExpanded and MaxNodes apply to each
-// run. A [Grid] searches pair by pair instead where that is less work, unless Plain,
+// Otherwise, and on a view, Dijkstra's algorithm runs from each start, or from each goal
+// if those are fewer, until it has the costs that it needs.
+// MaxExpanded and MaxNodes apply to each run.
+//
+// A [Grid] searches pair by pair instead where that is less work, unless Plain,
 // Trace or one of those two limits is set. For distances as well as times, use [Searcher.MatrixAlong].
 func (s *Searcher[N]) Matrix(ctx context.Context, starts, goals []N) ([][]float64, error) {
 	table, err := s.fillMatrix(ctx, starts, goals, nil)
@@ -45,7 +47,7 @@ func (s *Searcher[N]) Matrix(ctx context.Context, starts, goals []N) ([][]float6
 //
 // The value function is given the numbers of the edges on those paths, in no set order and
 // perhaps more than once. Of parallel edges, a path takes the one that [Network.EdgesAlong]
-// does. A value may be negative; NaN gives [ErrInvalidCost].
+// does. A value may be negative; a value or a sum that is NaN gives [ErrInvalidCost].
 func (s *Searcher[N]) MatrixAlong(ctx context.Context, starts, goals []N, value func(edge int) float64) (costs, sums [][]float64, err error) {
 	if value == nil {
 		return nil, nil, errors.New("astar: MatrixAlong needs a value function, not nil")

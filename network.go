@@ -42,7 +42,8 @@ type Network[N comparable] struct {
 //
 // The view follows edits to n, and refuses to be edited or prepared itself. If n is
 // prepared, a rule that leaves the best route alone costs little, and under any other
-// the hierarchy guides the search.
+// the hierarchy guides the search. A matrix of a view does not use the hierarchy, so for
+// a large one, set the costs on a [Network.Clone].
 func (n *Network[N]) With(cost func(edge int, cost float64) float64) *Network[N] {
 	if n == nil || cost == nil {
 		return n

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"strings"
+	"regexp"
 	"text/tabwriter"
 	"time"
 
@@ -87,10 +87,8 @@ func writeTable(out io.Writer, stops []stop, drives [][]drive) error {
 	return csv.NewWriter(out).WriteAll(rows)
 }
 
+// formula matches where one would begin, even in a spreadsheet that parts fields by semicolons or tabs.
+var formula = regexp.MustCompile(`(^|[;\t\n])( *[-=+@])`)
+
 // asText keeps a spreadsheet from taking a name for a formula.
-func asText(name string) string {
-	if strings.IndexAny(name, "=+-@") == 0 {
-		return "'" + name
-	}
-	return name
-}
+func asText(name string) string { return formula.ReplaceAllString(name, "$1'$2") }

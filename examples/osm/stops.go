@@ -41,6 +41,7 @@ func openStops(name string) ([]stop, error) {
 	if err != nil {
 		return nil, err
 	}
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	// A spreadsheet parts its fields with whichever suits its language.
 	for _, separator := range ",;\t" {
 		rows := csv.NewReader(strings.NewReader(text))

@@ -58,6 +58,7 @@ func (r *router) table(ctx context.Context, places []place, rules terms) ([][]dr
 			drives[i] = append(drives[i], best)
 			column += len(to.goals)
 		}
+		drives[i][i] = drive{} // even on a toll road
 		row += len(from.starts)
 	}
 	return drives, nil

@@ -24,6 +24,7 @@ func TestStopsAsASpreadsheetSavesThem(t *testing.T) {
 	for _, stops := range []string{
 		"\ufeff" + strings.ReplaceAll(cleanStops, "\n", "\r\n"),
 		"\xff\xfe" + strings.Join(strings.Split(strings.ReplaceAll(cleanStops, ",", "\t"), ""), "\x00") + "\x00",
+		strings.ReplaceAll(cleanStops, "\n", "\r"),
 		"sep=;\nNAME;Latitude;Longitude\nDepot;50,002;10,0005\n;;\n\nChapel;50.004;10.001",
 		"Monday's round\n\nID, Lng, Lat , Name,\n1, 10.0005, 50.002, \"Depot\",\n \n2,\"10,001\",50.004,Chapel\n",
 	} {
@@ -34,7 +35,7 @@ func TestStopsAsASpreadsheetSavesThem(t *testing.T) {
 }
 
 func TestANameStaysText(t *testing.T) {
-	for name, want := range map[string]string{"=1+1": "'=1+1", " @A1": "'@A1", "-2": "'-2", "+2": "'+2", `"a, ""b"""`: `"a, ""b"""`} {
+	for name, want := range map[string]string{"=1+1": "'=1+1", " @A1": "'@A1", "-2": "'-2", "+2": "'+2", "a;=1": "a;'=1", `"a, ""b"""`: `"a, ""b"""`} {
 		got, err := tableOf(t, "name,lat,lon\n"+name+",50,10\n")
 		if err != nil || !strings.Contains(got, "\n"+want+","+want+",0.00") {
 			t.Errorf("%s: got %q, %v", name, got, err)
@@ -82,6 +83,9 @@ func checkTable(t *testing.T, r *router, count int) {
 		for i, from := range places {
 			for j, to := range places {
 				got := drives[i][j]
+				if i == j && got == (drive{}) {
+					continue
+				}
 				routes, err := r.routes(t.Context(), request{avoidTolls: avoidTolls}, from.spots, to.spots)
 				if (err != nil) != math.IsInf(got.cost, 1) {
 					t.Fatalf("%v to %v: got %+v, but a search gives %v", stops[i].at, stops[j].at, got, err)

@@ -9,7 +9,7 @@ import (
 	"github.com/paulmach/osm"
 )
 
-var errNotXML = errors.New("it is not OpenStreetMap XML, .gz, .bz2 or .pbf; if it is Overpass JSON, ask for [out:xml] instead")
+var errNotXML = errors.New("it is not OpenStreetMap XML; the name of another format must end in .gz, .bz2 or .pbf, and in place of Overpass JSON ask for [out:xml]")
 
 func (e *extract) readZippedXML(r io.Reader) error {
 	unzipped, err := gzip.NewReader(r)

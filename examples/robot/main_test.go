@@ -287,7 +287,7 @@ func TestNav2Maps(t *testing.T) {
 
 func TestWhatMapSaverWrites(t *testing.T) {
 	const img = "P2 4 1 255 254 205 205 0"
-	for _, yaw := range []string{"-nan", "nan", ".NaN"} {
+	for _, yaw := range []string{"-nan", "nan", ".NaN", "-nan(ind)"} {
 		wantOutput(t, "from 1,2 to 1.2,2.05,", writeMap(t, edited("2, 0]", "2, "+yaw+"]"), img))
 	}
 	wantFault(t, "origin", writeMap(t, edited("[1,", "[-nan,"), img))

@@ -146,7 +146,7 @@ func (k *keys) origin() (corner position, yaw float64) {
 		var text string
 		err := item.Decode(&text)
 		// map_saver writes a yaw of nan or -nan for a map that has no orientation.
-		if i == 2 && strings.EqualFold(strings.TrimLeft(text, "+-."), "nan") {
+		if i == 2 && strings.HasPrefix(strings.ToLower(strings.TrimLeft(text, "+-.")), "nan") {
 			text = "0"
 		}
 		number, ok := parseNumber(text)

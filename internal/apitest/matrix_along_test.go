@@ -139,6 +139,7 @@ func TestBadInputToMatrixAlong(t *testing.T) {
 	for _, g := range []*astar.Network[string]{n, prepared(n), view} {
 		wantError(t, call(ctx, g, nil), nil, "value function")
 		wantError(t, call(ctx, g, func(edge int) float64 { return []float64{1, math.NaN()}[edge] }), astar.ErrInvalidCost, "edge 1 (mill to town) is NaN")
+		wantError(t, call(ctx, g, func(edge int) float64 { return math.Inf(edge - 1) }), astar.ErrInvalidCost, "from farm to town")
 		wantError(t, call(endsAfter(1), g, one), context.DeadlineExceeded)
 		wantError(t, call(ctx, astar.GraphFunc[string](g.AppendEdges), one), nil, "needs a Network", "GraphFunc")
 	}

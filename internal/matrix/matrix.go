@@ -36,6 +36,9 @@ func Fill(ctx context.Context, s *search.Search, reversible bool, value func(edg
 	if err == search.ErrDeclined {
 		err = fillByLines(ctx, s, table, starts, goals, reversible && len(goals) < len(starts) && !s.Watched)
 	}
+	if err == nil {
+		err = checkSums(s, starts, goals, table.Sums)
+	}
 	if err != nil {
 		return graph.Table{}, err
 	}

@@ -1,10 +1,14 @@
 package matrix
 
 import (
+	"fmt"
+	"math"
 	"slices"
 
+	"github.com/astar/astar/internal/fault"
 	"github.com/astar/astar/internal/graph"
 	"github.com/astar/astar/internal/num"
+	"github.com/astar/astar/internal/search"
 )
 
 // A numberedSpace gives its edges numbers, which a caller can give values.
@@ -44,4 +48,14 @@ func (l *lineSearch) sumsAlong(costs []float64, value func(edge int) float64) ([
 		sums[j] = sumTo[other.ID]
 	}
 	return sums, nil
+}
+
+func checkSums(s *search.Search, starts, goals []graph.End, sums [][]float64) error {
+	for i, row := range sums {
+		if j := slices.IndexFunc(row, math.IsNaN); j >= 0 {
+			from, to := s.Caller.Name(starts[i].ID), s.Caller.Name(goals[j].ID)
+			return fmt.Errorf("%w: the values from %s to %s add +Inf to -Inf", fault.ErrInvalidCost, from, to)
+		}
+	}
+	return nil
 }
