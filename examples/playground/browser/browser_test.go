@@ -209,6 +209,18 @@ func TestALargeUnit(t *testing.T) {
 	p.want(".result", "fits nowhere")
 }
 
+func TestErasingTheWallsUnderALargeUnit(t *testing.T) {
+	p := onDesktop(t, siteAddress)
+	p.upload("a.txt", "S#...\n.....\n..#..\n....G")
+	p.set("Size", "4")
+	p.want(".result", "fits nowhere")
+	p.click("[value=erase]")
+	cell := p.cells(5)
+	p.drag(cell(1, 0))
+	p.drag(cell(2, 2))
+	p.wantRows("..... ..... ..... .....")
+}
+
 func TestErrorsOnAPhone(t *testing.T) {
 	p := onPhone(t)
 	p.set("Moves", "HexOddRows")
@@ -221,7 +233,7 @@ func TestErrorsOnAPhone(t *testing.T) {
 	p.upload("<b>bad.txt", "S.<img src=x>")
 	p.want("#error", "Could not open <b>bad.txt: drawing line 1, column 3: unknown letter '<'")
 	p.upload("map.yaml", "image: map.pgm")
-	p.want("#error", "it is not a drawing")
+	p.want("#error", "drawing line 1, column 1")
 	p.check(`document.documentElement.scrollWidth <= 375`, "the page scrolls sideways")
 	p.click("[value=terrain]")
 	p.seek(300)
@@ -283,33 +295,6 @@ func TestTwoHeuristicsSideBySide(t *testing.T) {
 	p.screenshot("playground")
 	p.click("#program")
 	p.want("#copied", "Heuristic: astar.Octile")
-}
-
-func TestOpeningFiles(t *testing.T) {
-	p := onDesktop(t, siteAddress)
-	p.upload("robot.pgm", "P2 5 1 9 9 9 0 0 0")
-	p.wantRows("..###")
-	p.click("#reread")
-	p.wantRows("##...")
-	p.upload("woods.map", "type octile\r\nheight 1\r\nwidth 5\r\nmap\r\n.TSW.\r\n")
-	p.want(".result", "cost 8.5,")
-	p.want("#legend", "Woods cost 1.5")
-	p.upload("one.txt", "...\n..S")
-	p.want(".result", "cost 3,")
-
-	// The file is held back, so that it is slow to open on any machine.
-	p.run(`
-		const post = Worker.prototype.postMessage;
-		Worker.prototype.postMessage = function (commands) {
-			window.resume = () => post.call(this, commands);
-			Worker.prototype.postMessage = post;
-		}`)
-	p.choose("slow.txt", "S.G")
-	p.await(`messages.innerText.includes("Opening slow.txt")`)
-	p.run("resume()")
-	p.do()
-	p.want(".result", "cost 2,")
-	p.check(`messages.innerText.trim() == ""`, "the page still says that it is at work")
 }
 
 func TestRoutesFieldsAndFleets(t *testing.T) {

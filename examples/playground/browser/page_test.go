@@ -1,5 +1,6 @@
-// Package browser tests the playground in headless Chromium, which must be on
-// the PATH. It is a module of its own, so that the driver stays out of the library's.
+// Package browser tests the playground in headless Chromium, and its clipboard in Firefox
+// too. The commands chromium and firefox must be on the PATH.
+// It is a module of its own, so that the driver stays out of the library's.
 //
 // With -screenshots FOLDER, it also saves the page at desktop and phone widths.
 // The one called playground.png is the picture in the README.
@@ -93,6 +94,7 @@ func open(t *testing.T, address string, screen action) page {
 	t.Cleanup(stopWaiting)
 	p := page{t, ctx}
 	p.do(screen, chromedp.Navigate(address))
+	p.run("Math.random = () => 0") // so that each run gets the same maps, until a reload
 	return p
 }
 
@@ -239,6 +241,16 @@ func (p page) tap(at spot) {
 	p.Helper()
 	p.touch(input.DispatchTouchEventTypeTouchStart, at)
 	p.touch(input.DispatchTouchEventTypeTouchEnd)
+}
+
+// holdCommands keeps the next ones from the worker until the script resume() runs, so that they are slow on any machine.
+func (p page) holdCommands() {
+	p.run(`
+		const post = Worker.prototype.postMessage;
+		Worker.prototype.postMessage = function (commands) {
+			window.resume = () => post.call(this, commands);
+			Worker.prototype.postMessage = post;
+		}`)
 }
 
 // choose picks a file, and does not wait for it to open.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/astar/astar"
 )
@@ -47,6 +48,9 @@ func (a *anyAngle) panel(s *Scene) Panel {
 		return p
 	}
 	p.Caption[0] = fmt.Sprintf("In straight lines: cost %.6g, %s", a.route.Cost, counted(a.steps(), "leg"))
+	if s.isEven() && !isHex(s.settings.moves()) {
+		p.Caption[0] += ". This is the true shortest route"
+	}
 	legs := min(s.step, a.steps())
 	walked := Line{Colour: routeColour}
 	for _, position := range a.route.Nodes[:legs+1] {
@@ -59,6 +63,13 @@ func (a *anyAngle) panel(s *Scene) Panel {
 		p.Readout = fmt.Sprintf("Leg %d ends at (%s, %s).", legs, rounded(bend.X, 2), rounded(bend.Y, 2))
 	}
 	return p
+}
+
+// isEven reports whether all the open cells cost the same.
+func (s *Scene) isEven() bool {
+	cost := grounds[s.rows[s.start.Y][s.start.X]].cost
+	differs := func(letter byte) bool { return letter != wall && grounds[letter].cost != cost }
+	return !slices.ContainsFunc(s.rows, func(row []byte) bool { return slices.ContainsFunc(row, differs) })
 }
 
 func (a *anyAngle) program(s *Scene) (string, error) {

@@ -38,7 +38,7 @@ func TestPicturesShowTheStep(t *testing.T) {
 		r := s.Report()
 		for cell, want := range map[astar.Point]colour{
 			astar.Pt(0, 0): currentColour,
-			astar.Pt(1, 0): openColour,
+			astar.Pt(1, 0): grounds[plain].colour.tinted(openColour),
 			astar.Pt(3, 0): grounds[wall].colour,
 		} {
 			at := s.layout.centre(cell)
@@ -112,7 +112,7 @@ func TestEveryKindOfMap(t *testing.T) {
 }
 
 func TestAnyAngleCutsAcrossCells(t *testing.T) {
-	wantCaption(t, send(New(), open("a.txt", "S....\n.....\n.....\n....G"), set("Show", "angle")), "cost 5, 1 leg\nFrom cell to cell: cost 7")
+	wantCaption(t, send(New(), open("a.txt", "S....\n.....\n.....\n....G"), set("Show", "angle")), "cost 5, 1 leg. This is the true shortest route\nFrom cell to cell: cost 7")
 }
 
 func TestAFleetIsDrawnWithoutCollisions(t *testing.T) {
@@ -187,5 +187,5 @@ func runProgram(t *testing.T, source string) string {
 
 func TestThePathIsAlsoPricedLikeTheRoute(t *testing.T) {
 	r := send(New(), open("a.txt", "S..\n...\n..G"), set("Moves", "Eight|UnitDiagonals"), set("Show", "angle"))
-	wantCaption(t, r, "cost 2.82843, 1 leg\nFrom cell to cell: cost 2, or 2.82843 if priced like")
+	wantCaption(t, r, "cost 2.82843, 1 leg. This is the true shortest route\nFrom cell to cell: cost 2, or 2.82843 if priced like")
 }

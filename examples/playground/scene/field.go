@@ -47,7 +47,7 @@ func (f *flowField) tints(s *Scene) tinter {
 			return ground
 		}
 		share := f.field.Cost(cell) / max(f.dearest, 1)
-		return ground.times(nearColour.toward(farColour, share))
+		return ground.tinted(nearColour.toward(farColour, share))
 	}
 }
 

@@ -19,10 +19,10 @@ const tutorial = `
 	...#......
 	.........G`
 
-// generate makes a map of some kind, and another one each time.
-func (s *Scene) generate(kind string) error {
+// generate makes a map of some kind, and another one each time. The seed makes it another after a reload too.
+func (s *Scene) generate(kind string, seed uint64) error {
 	s.shuffles++
-	random := rand.New(rand.NewPCG(s.shuffles, 1))
+	random := rand.New(rand.NewPCG(s.shuffles, 1+seed))
 	next := state{start: nowhere, goal: nowhere}
 	switch kind {
 	case "tutorial":

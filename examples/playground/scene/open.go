@@ -2,15 +2,19 @@ package scene
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
+	"image/draw"
 	_ "image/gif"
 	_ "image/jpeg"
 	_ "image/png"
 	"math"
-	"path"
+	"regexp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/astar/astar"
 )
@@ -42,30 +46,48 @@ func (s *Scene) open(file source) error {
 	return nil
 }
 
-// reread opens the map's file again, the other way.
+// reread opens the map's file again, the other way. It keeps what has been painted, and the ends if they still fit.
 func (s *Scene) reread() error {
 	if s.source == nil {
 		return nil
 	}
 	file := *s.source
+	before, errBefore := file.read(s.settings.moves())
 	file.flipped = !file.flipped
-	return s.open(file)
+	next, err := file.read(s.settings.moves())
+	if err := cmp.Or(errBefore, err); err != nil {
+		return err
+	}
+	next.source = &file
+	for cell := range cellsOf(s.layout.cells) {
+		if painted := s.rows[cell.Y][cell.X]; painted != before.rows[cell.Y][cell.X] {
+			next.rows[cell.Y][cell.X] = painted
+		}
+	}
+	if next.rows[s.start.Y][s.start.X] != wall && next.rows[s.goal.Y][s.goal.X] != wall {
+		next.start = s.start
+		next.goal = s.goal
+	}
+	return s.adoptMap(next)
 }
 
+// These match the start of a file, whose name may have gained a ".txt" on its way.
+var (
+	pgmHeader = regexp.MustCompile(`^\x{feff}?P[25]\s`)
+	mapHeader = regexp.MustCompile(`(?i)^\x{feff}?\s*(type|height|width)\s`)
+)
+
 func (f *source) read(moves astar.Moves) (state, error) {
-	extension := strings.ToLower(path.Ext(f.name))
-	switch extension {
-	case ".map":
-		return f.readMap()
-	case ".pgm":
+	isControl := func(r rune) bool { return r == utf8.RuneError || unicode.IsControl(r) && !unicode.IsSpace(r) }
+	switch {
+	case pgmHeader.Match(f.data):
 		return f.readImage(astar.ReadPGM(bytes.NewReader(f.data)))
-	case ".png", ".jpg", ".jpeg", ".gif":
+	case bytes.ContainsFunc(f.data, isControl):
 		return f.readImage(decodeImage(f.data))
+	case mapHeader.Match(f.data):
+		return f.readMap()
 	}
 	grid, start, goal, err := astar.ParseGrid(string(f.data), moves)
-	if err != nil && extension != ".txt" && extension != "" {
-		return state{}, errors.New("it is not a drawing in text, a .map, or a PNG, JPEG, GIF or PGM image")
-	}
 	if err != nil {
 		return state{}, err
 	}
@@ -113,12 +135,23 @@ func (f *source) readImage(img image.Image, err error) (state, error) {
 	if err != nil {
 		return state{}, err
 	}
+	if tooLarge(img.Bounds().Dx(), img.Bounds().Dy()) {
+		return state{}, errTooLarge
+	}
 	const freeThresh = 0.196 // the usual one in ROS
 	cost, err := astar.Occupancy(freeThresh, f.flipped)
 	if err != nil {
 		return state{}, err
 	}
-	grid, err := astar.GridFromImage(img, astar.Four, cost)
+	// What is transparent is ground, whichever shade that has.
+	ground := image.White
+	if f.flipped {
+		ground = image.Black
+	}
+	opaque := image.NewRGBA(img.Bounds())
+	draw.Draw(opaque, opaque.Rect, ground, image.Point{}, draw.Src)
+	draw.Draw(opaque, opaque.Rect, img, opaque.Rect.Min, draw.Over)
+	grid, err := astar.GridFromImage(opaque, astar.Four, cost)
 	if err != nil {
 		return state{}, err
 	}
@@ -129,7 +162,7 @@ func (f *source) readImage(img image.Image, err error) (state, error) {
 func decodeImage(data []byte) (image.Image, error) {
 	header, _, err := image.DecodeConfig(bytes.NewReader(data))
 	if err != nil {
-		return nil, errors.New("it is not a PNG, JPEG or GIF image")
+		return nil, errors.New("it is not a drawing or a .map in plain text, nor a PNG, JPEG, GIF or PGM image")
 	}
 	if tooLarge(header.Width, header.Height) {
 		return nil, errTooLarge

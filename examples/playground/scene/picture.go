@@ -9,33 +9,27 @@ import (
 // A colour is 0xRRGGBB.
 type colour uint32
 
-// style.css repeats these in the legend.
+// style.css repeats these in the legend. All but the last two are tints, shown there on white.
 const (
-	openColour    colour = 0xbeefc4
-	closedColour  colour = 0xbfdbfe
+	openColour    colour = 0x8fe696
+	closedColour  colour = 0x8fb8ff
+	nearColour    colour = 0xd2f0be
+	farColour     colour = 0x4b89ee
 	currentColour colour = 0xffd040
-	nearColour    colour = 0xe4f6d8
-	farColour     colour = 0x93b8f5
 	lineColour    colour = 0xb5b8bf
 )
 
-// mix combines two colours channel by channel.
-func mix(a, b colour, channel func(a, b int) int) colour {
-	var mixed colour
-	for shift := 0; shift < 24; shift += 8 {
-		mixed |= colour(channel(int(a>>shift&0xff), int(b>>shift&0xff))) << shift
-	}
-	return mixed
-}
-
-// times tints a colour, so that mud stays brown.
-func (c colour) times(tint colour) colour {
-	return mix(c, tint, func(a, b int) int { return a * b / 0xff })
-}
+// tinted lets the ground show through, but not so much that dark ground hides the tint or the numbers.
+func (c colour) tinted(tint colour) colour { return c.toward(tint, 0.6) }
 
 // toward goes a share of the way, from 0 to 1, to another colour.
 func (c colour) toward(other colour, share float64) colour {
-	return mix(c, other, func(a, b int) int { return a + int(float64(b-a)*share) })
+	var mixed colour
+	for shift := 0; shift < 24; shift += 8 {
+		from, to := int(c>>shift&0xff), int(other>>shift&0xff)
+		mixed |= colour(from+int(float64(to-from)*share)) << shift
+	}
+	return mixed
 }
 
 // A tinter returns the colour of a cell, given that of its ground.

@@ -21,6 +21,7 @@ type Command struct {
 	X, Y  int    // a pixel of the picture, or a move of the cursor
 	Reach int    // how many pixels from S or G a press picks it up
 	Steps int    // a position of the player, or a move of it
+	Seed  uint64 // for a new map
 	File  []byte `json:"-"`
 }
 
@@ -75,7 +76,7 @@ type Scene struct {
 func New() *Scene {
 	s := &Scene{}
 	s.settings = defaultSettings
-	if err := s.generate("tutorial"); err != nil {
+	if err := s.generate("tutorial", 0); err != nil {
 		panic(err)
 	}
 	return s
@@ -93,7 +94,7 @@ func (s *Scene) do(c Command) error {
 	case "set":
 		return s.edit(func() error { return s.set(c.Name, c.Text) })
 	case "generate":
-		return s.edit(func() error { return s.generate(c.Name) })
+		return s.edit(func() error { return s.generate(c.Name, c.Seed) })
 	case "open":
 		return s.edit(func() error { return s.open(source{name: c.Name, data: c.File}) })
 	case "reread":

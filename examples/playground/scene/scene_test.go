@@ -114,7 +114,7 @@ func TestBadInputChangesNothing(t *testing.T) {
 		{release, open("a.MAP", "height 2"), "truncated"},
 		{release, open("a.map", "type octile\nheight 99999999999\nwidth 1\nmap\n"), "too large for this page"},
 		{release, open("a.pgm", "P5 9 9 255 x"), "truncated"},
-		{release, open("a.png", "GIF"), "not a PNG"},
+		{release, open("a.png", "\x89PN"), "nor a PNG"},
 		{release, open("a.txt", strings.Repeat(".", 9000)), "too large for this page"},
 		{release, follow("nonsense"), "damaged"},
 		{release, set("Weight", "0.5"), "1 or more"},

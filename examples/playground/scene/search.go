@@ -156,9 +156,9 @@ func (r *search) tints(s *Scene) tinter {
 		case cell == current:
 			return currentColour
 		case e.closed:
-			return ground.times(closedColour)
+			return ground.tinted(closedColour)
 		}
-		return ground.times(openColour)
+		return ground.tinted(openColour)
 	}
 }
 

@@ -35,11 +35,15 @@ func (s *Scene) press(tool string, pixel astar.Point, reach int) {
 		mark := s.middle(end)
 		return squaredGap(pixel, astar.Pt(int(mark.X), int(mark.Y))) <= reach*reach
 	}
+	// An end that fits nowhere stands on walls, which must be cleared first.
+	isWallUnder := func(end astar.Point) bool { return s.rows[cell.Y][cell.X] == wall && !isOpen(s.grid, end) }
+	isOn := func(end astar.Point) bool { return cell.In(s.body(end)) && !isWallUnder(end) }
+	isBy := func(end astar.Point) bool { return nearMark(end) && !isWallUnder(end) }
 	switch {
-	case cell.In(s.body(s.start)) || nearMark(s.start) && !cell.In(s.body(s.goal)):
+	case isOn(s.start) || isBy(s.start) && !isOn(s.goal):
 		s.stroke.tool = "start"
 		s.stroke.grip = s.start.Sub(cell)
-	case cell.In(s.body(s.goal)) || nearMark(s.goal):
+	case isOn(s.goal) || isBy(s.goal):
 		s.stroke.tool = "goal"
 		s.stroke.grip = s.goal.Sub(cell)
 	default:

@@ -7,6 +7,8 @@ const cursorMoves = { ArrowLeft: { X: -1 }, ArrowRight: { X: 1 }, ArrowUp: { Y: 
 const reach = 9;
 
 const tool = () => document.querySelector("[name=tool]:checked").value;
+const isReading = () => tool() === "read";
+const isMouse = (event) => event.pointerType === "mouse";
 
 // The pointer whose stroke is under way, if any.
 let painter = null;
@@ -33,6 +35,10 @@ export function watch(canvas, act, pictureWidth) {
 
   canvas.onpointerdown = (event) => {
     if (!pictureWidth() || !event.isPrimary || event.button !== 0) return;
+    if (isReading()) {
+      send({ Do: "point", ...pixel(event) });
+      return;
+    }
     painter = event.pointerId;
     canvas.setPointerCapture(painter);
     act({ Do: "press", Name: tool(), Reach: Math.round(reach * zoom()), ...pixel(event) });
@@ -40,18 +46,21 @@ export function watch(canvas, act, pictureWidth) {
   canvas.onpointermove = (event) => {
     if (event.pointerId === painter) {
       send({ Do: "drag", ...pixel(event) });
-    } else if (event.pointerType === "mouse" && pictureWidth()) {
+    } else if ((isMouse(event) || isReading()) && pictureWidth()) {
       send({ Do: "point", ...pixel(event) });
     }
   };
   canvas.onpointerup = () => endStroke("release");
   canvas.onpointercancel = () => endStroke("cancel");
-  canvas.onpointerleave = () => send({ Do: "point", X: -1, Y: -1 });
+  canvas.onpointerleave = (event) => {
+    if (isMouse(event)) send({ Do: "point", X: -1, Y: -1 }); // a finger leaves as soon as it is lifted
+  };
 
   canvas.onkeydown = (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const move = cursorMoves[event.key];
-    const keyTools = { " ": tool(), enter: tool(), s: "start", g: "goal" };
+    const brush = isReading() ? null : tool();
+    const keyTools = { " ": brush, enter: brush, s: "start", g: "goal" };
     const keyTool = keyTools[event.key.toLowerCase()];
     if (!move && !keyTool) return;
     event.preventDefault();

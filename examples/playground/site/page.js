@@ -9,6 +9,7 @@ const figures = document.querySelectorAll("figure");
 let shown = null; // the last report
 let pictures = [];
 let edited = null; // the setting that has changed since it was last sent
+let unsaved = false; // the address may lack something that the user has done
 let playing = false;
 let nextFrame;
 
@@ -20,12 +21,20 @@ function act(command) {
   if (!shown?.Endless) setPlaying(false);
   sendEdited();
   if (command) send(command);
+  unsaved ||= Boolean(command);
 }
 
 function sendEdited() {
   if (!edited) return;
   send({ Do: "set", Name: edited.name, Text: edited.value });
   edited = null;
+  unsaved = true;
+}
+
+// On a phone, the controls that change the map are far below it.
+function changeMap(command) {
+  act(command);
+  $("player").scrollIntoView({ block: "nearest" });
 }
 
 listen((reply) => {
@@ -74,7 +83,8 @@ function showControls() {
 // Keeps the map in the address, so that a reload brings it back.
 function showAddress() {
   if (shown.Unfinished) return;
-  $("unlinked").hidden = shown.Link !== "";
+  unsaved = shown.Link === "";
+  $("unlinked").hidden = !unsaved;
   if (location.hash.slice(1) !== shown.Link) history.replaceState(null, "", `#${shown.Link}`);
 }
 
@@ -109,22 +119,23 @@ function setPlaying(on) {
   $("play").textContent = on ? "Pause" : "Play";
 }
 
-// Asks for the next frame. A whole run takes at most about eight seconds, plus the drawing.
-function playOn() {
-  if (shown.Endless) {
-    sendLater({ Do: "tick" }, 150);
-  } else if (shown.Step < shown.Steps) {
-    sendLater({ Do: "advance", Steps: Math.ceil(shown.Steps / 200) }, Math.min(Math.max(8000 / shown.Steps, 40), 300));
-  } else {
-    setPlaying(false);
-  }
+// Units move at a pace that the eye can follow. Anything else plays in about eight seconds, plus the drawing.
+function stepsASecond() {
+  const hasUnits = ["fleet", "crowd"].includes(shown.Settings.Show);
+  return $("speed").value * (hasUnits ? 5 : Math.max(shown.Steps / 8, 3));
 }
 
-function sendLater(command, delay) {
+// Asks for the next frame.
+function playOn() {
+  if (!shown.Endless && shown.Step >= shown.Steps) {
+    setPlaying(false);
+    return;
+  }
+  const steps = Math.ceil(stepsASecond() / 25);
   nextFrame ??= setTimeout(() => {
     nextFrame = null;
-    send(command);
-  }, delay);
+    send(...(shown.Endless ? Array(steps).fill({ Do: "tick" }) : [{ Do: "advance", Steps: steps }]));
+  }, (1000 * steps) / stepsASecond());
 }
 
 async function copy(content) {
@@ -178,12 +189,12 @@ $("forward").onclick = () => {
 $("step").oninput = () => act({ Do: "seek", Steps: $("step").valueAsNumber });
 $("undo").onclick = () => act({ Do: "undo" });
 $("redo").onclick = () => act({ Do: "redo" });
-$("reread").onclick = () => act({ Do: "reread" });
+$("reread").onclick = () => changeMap({ Do: "reread" });
 $("link").onclick = () => askToCopy("link");
 $("program").onclick = () => askToCopy("program");
 $("error").onclick = () => act();
 for (const button of document.querySelectorAll("#maps [value]")) {
-  button.onclick = () => act({ Do: "generate", Name: button.value });
+  button.onclick = () => changeMap({ Do: "generate", Name: button.value, Seed: Math.floor(Math.random() * 2 ** 32) });
 }
 
 function commitSetting() {
@@ -200,7 +211,7 @@ $("file").onchange = () => {
   const [file] = $("file").files;
   if (!file) return;
   $("work").textContent = `Opening ${file.name}…`;
-  act({ Do: "open", Name: file.name, file });
+  changeMap({ Do: "open", Name: file.name, file });
   $("file").value = ""; // so that the same file can be chosen again
 };
 
@@ -211,5 +222,8 @@ onkeydown = (event) => {
   act({ Do: event.shiftKey ? "redo" : "undo" });
 };
 
+onbeforeunload = (event) => {
+  if (unsaved) event.preventDefault(); // so the browser asks first
+};
 onhashchange = (event) => followAddress(event.newURL);
 followAddress(location.href);
