@@ -153,7 +153,8 @@ func (g *Grid) AppendEdges(dst []Edge[Point], from Point) []Edge[Point] {
 }
 
 // Nearest returns the open cell nearest to p, or false if there is none. If p is open,
-// that is p itself. Ties go to the first cell, row by row.
+// that is p itself. Ties go to the first cell, row by row. For the nearest of some
+// goals by the cost of the path, use [Searcher.Nearest].
 //
 // From a wall or from off the grid, it measures in a straight line. From a cell that
 // is closed only in this view, as where a robot is too near a wall to fit, it measures

@@ -14,7 +14,7 @@ import (
 
 // Nearest yields a cheapest path to each goal of q in turn, nearest first. One search
 // serves them all, and it goes only as far as it must, so break when you have enough.
-// A goal that is out of reach is left out.
+// A goal that is out of reach is left out. For the open cell nearest to a wall, use [Grid.Nearest].
 //
 // The last thing yielded is an error if no goal can be reached, or if a limit, ctx or
 // an edit ends the list early. The limits and Expanded count the whole search. Weight

@@ -26,7 +26,8 @@ import (
 // calls inside the loop.
 //
 // The next best paths mostly differ by a few steps. For routes that a person would
-// call different, use [Searcher.Alternatives].
+// call different, use [Searcher.Alternatives]; for just those
+// that tie for the best, [Searcher.AllCheapest].
 func (s *Searcher[N]) Paths(ctx context.Context, start, goal N) iter.Seq2[Path[N], error] {
 	q := Query[N]{Starts: []N{start}, Goals: []N{goal}}
 	return listPaths(ctx, s, "Paths", q, func(c *session[N], yield func(search.Result, error) bool) {
@@ -89,7 +90,8 @@ func (o AlternativeOptions) check() error {
 
 // Alternatives returns a cheapest path for q, and then other routes that a person
 // might choose, in order of cost. It may find fewer than there are, and often there is
-// only one.
+// only one. For every path strictly in order of cost, use [Searcher.Paths]; for those that
+// tie for the best, [Searcher.AllCheapest].
 //
 // No route has a loop or a pointless detour. To be exact, every part of a route that
 // costs less than a tenth of the best route is the cheapest way between its own ends.
@@ -126,7 +128,8 @@ func (s *Searcher[N]) Alternatives(ctx context.Context, q Query[N], opts Alterna
 }
 
 // AllCheapest returns all the cheapest paths from start to goal. Two paths are equally
-// cheap if only rounding tells them apart, as with 0.1 + 0.2 and 0.3.
+// cheap if only rounding tells them apart, as with 0.1 + 0.2 and 0.3. For dearer
+// paths too, use [Searcher.Paths] or [Searcher.Alternatives].
 //
 // It goes node by node, and expands every node that could lie on such a path. The
 // heuristic, the limits and Trace apply; Weight and Closest do not.

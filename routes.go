@@ -96,7 +96,8 @@ func (g *Grid) LineCost(points []Point) float64 {
 // any angle. Every leg has [Grid.LineOfSight], or is an edge from [Grid.SetEdge] that
 // the path took. The result's [Grid.LineCost] is no more than the path's. A waypoint
 // is dropped whenever a clear line between two others skips it at no more cost. For
-// the shortest route there is, use [Grid.AnyAngle].
+// the shortest route there is, use [Grid.AnyAngle]; for a unit that must keep
+// to the steps of the grid, [Grid.Straighten].
 //
 // If the path leaves the grid or crosses a wall, the error says where.
 func (g *Grid) Smooth(path []Point) ([]Point, error) {
@@ -105,7 +106,8 @@ func (g *Grid) Smooth(path []Point) ([]Point, error) {
 
 // Straighten rearranges the steps of a path so that its cells keep as near as they can
 // to straight lines. The result has the same number of steps and the same cost. It
-// visits no cell twice, unless the path given did.
+// visits no cell twice, unless the path given did. For a unit that can move at any
+// angle, use [Grid.Smooth] or [Grid.AnyAngle].
 //
 // A search of square cells crosses open ground with all its diagonal steps together
 // and all its straight steps together, and Straighten interleaves them. On hexagons a

@@ -3,7 +3,7 @@
 //
 //	go run -C compare . -data /path/to/data [section ...]
 //
-// docs/performance.md describes the data folder and the method.
+// README.md describes the data folder, and docs/performance.md the method.
 package main
 
 import (

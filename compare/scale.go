@@ -266,6 +266,61 @@ func compareFeatureGrowth() {
 				}
 			}
 		}},
+		{"Alternatives on a view, by node", func(side int) func() {
+			streets := lattice(side / 2)
+			network := prepared(streets.network())
+			s := astar.Searcher[int]{Graph: network.With(closing(network.EdgeCount() / 2))}
+			pairs := streets.randomPairs(20)
+			return func() {
+				for _, pair := range pairs {
+					must(s.Alternatives(ctx, astar.Query[int]{Starts: pair[:1], Goals: pair[1:]}, astar.AlternativeOptions{}))
+				}
+			}
+		}},
+		{"MatrixAlong, by cost", func(side int) func() {
+			s := astar.Searcher[int]{Graph: prepared(lattice(200).network())}
+			stops := rand.New(rand.NewPCG(1, 1)).Perm(200 * 200)[:side]
+			return func() {
+				_, _, err := s.MatrixAlong(ctx, stops, stops, func(edge int) float64 { return float64(edge % 7) })
+				check(err)
+			}
+		}},
+		{"A first Coarse search, by cell", func(side int) func() {
+			g := scattered(side, 0.01, astar.Eight, 0, 0).repriced(func(p astar.Point) float64 { return 1 + float64(p.X*p.Y%7)/4 }).grid
+			from, to := farCorners(g)
+			return func() { must((&astar.Searcher[astar.Point]{Graph: g.Clone(), Coarse: true}).Search(ctx, from, to)) }
+		}},
+		{"A search of hexagons, by cell", func(side int) func() {
+			g := scattered(side, 0.2, astar.HexOddRows, 0, 0).grid
+			cells := newShift("", g, 0).cells
+			return func() {
+				for i := range 20 {
+					must(astar.Search(g, cells[2*i], cells[2*i+1], nil))
+				}
+			}
+		}},
+		{"AnyAngle in mud, by cell", func(side int) func() {
+			g := muddy(side)
+			from, to := farCorners(g)
+			return func() {
+				must(g.Clone().AnyAngle(ctx, astar.Vec{X: float64(from.X), Y: float64(from.Y)}, astar.Vec{X: float64(to.X), Y: float64(to.Y)}))
+			}
+		}},
+		{"MetricOver3, by voxel", func(side int) func() {
+			type voxel struct{ x, y, z int }
+			floors := astar.GraphFunc[voxel](func(dst []astar.Edge[voxel], v voxel) []astar.Edge[voxel] {
+				for _, to := range [...]voxel{{min(v.x+1, side), v.y, v.z}, {v.x, min(v.y+1, side), v.z}, {v.x, v.y, 1 - v.z}} {
+					dst = append(dst, astar.Edge[voxel]{To: to, Cost: float64(2 + to.x*to.y%3)})
+				}
+				return dst
+			})
+			metric := astar.MetricOver3(astar.Manhattan, func(v voxel) (x, y, z int) { return v.x, v.y, v.z })
+			return func() { must(astar.Search(floors, voxel{}, voxel{side, side, 1}, metric)) }
+		}},
+		{"100 ticks of a Crowd, by unit", func(side int) func() {
+			s := newShift("", scattered(side/2, 0.1, astar.Four, 0, 0).grid, side*side/200)
+			return func() { s.work(newCrowdDispatcher(s.grid, s.starts), 100, 1) }
+		}},
 	} {
 		small, large := job.prepare(250), job.prepare(790)
 		times := timeInTurns(small, large)

@@ -136,7 +136,7 @@ func (s *tangentSearch) listHidden() {
 	if !s.view.Dynamic() {
 		return
 	}
-	grid.EachCell(s.t.Bounds().Inset(1).Union(grid.CellRect(s.t.Bounds().Max.Sub(image.Pt(1, 1)))), func(v image.Point) {
+	grid.EachCell(image.Rectangle{Min: image.Pt(1, 1), Max: s.t.Bounds().Max}, func(v image.Point) {
 		closed := 0
 		for q := range quadrant(4) {
 			closed += num.OneIf(!(s.view.GroundCost(faceIn(v, q)) < num.Inf))

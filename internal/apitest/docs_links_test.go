@@ -14,6 +14,18 @@ var (
 	heading   = regexp.MustCompile(`(?m)^#+ (.*?)\r?$`)
 )
 
+const repository = "https://github.com/astar/astar/blob/main/"
+
+// pkg.go.dev drops the fragment of a relative link to another file.
+func TestLinksWithAFragmentInTheREADMEAreAbsolute(t *testing.T) {
+	t.Parallel()
+	for _, link := range localLink.FindAllStringSubmatch(string(must(os.ReadFile(root+"README.md"))), -1) {
+		if link[1] != "" && link[2] != "" {
+			t.Errorf("%s should begin with %s", link[0], repository)
+		}
+	}
+}
+
 // docPages returns the paths of the README and of every page in docs/.
 func docPages() []string {
 	return append(must(filepath.Glob(root+"docs/*.md")), root+"README.md")
@@ -24,6 +36,7 @@ func TestLinksInTheDocs(t *testing.T) {
 	anchor := strings.NewReplacer(" ", "-", ":", "", ",", "")
 	for _, page := range docPages() {
 		prose := goBlock.ReplaceAllString(string(must(os.ReadFile(page))), "")
+		prose = strings.ReplaceAll(prose, repository, "")
 		for _, link := range localLink.FindAllStringSubmatch(prose, -1) {
 			target := page
 			if link[1] != "" {
