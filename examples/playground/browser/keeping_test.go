@@ -45,6 +45,13 @@ func TestPaintOutlastsReadingAFileTheOtherWay(t *testing.T) {
 	p.wantRows("..... .tmm. .....")
 	p.click("#reread")
 	p.wantRows("..... .#mm. .....")
+
+	p.upload("line.pgm", "P2 5 1 9 9 9 9 0 9")
+	p.click("[value=wall]")
+	p.drag(p.cells(5)(1, 0))
+	p.click("#reread")
+	p.click("#reread")
+	p.wantRows(".#.#.")
 }
 
 func TestAReloadGivesAnotherMaze(t *testing.T) {

@@ -40,7 +40,7 @@ func TestReadingACellByTouch(t *testing.T) {
 
 func TestANewMapComesIntoViewOnAPhone(t *testing.T) {
 	p := onPhone(t)
-	for _, change := range []func(){func() { p.click("[value=terrain]") }, func() { p.upload("a.txt", "S..\n..G") }} {
+	for _, change := range []func(){func() { p.click("[value=terrain]") }, func() { p.upload("a.txt", "S..\n..G") }, func() { p.set("Show", "crowd") }} {
 		p.run("scrollTo(0, document.body.scrollHeight)")
 		change()
 		p.check(`{const box = document.querySelector(".map").getBoundingClientRect(); box.top >= 0 && box.bottom <= innerHeight}`, "the map is out of view")

@@ -48,6 +48,18 @@ func newCrowd(grid *astar.Grid, starts, goals []astar.Point) (*crowd, error) {
 	return c, nil
 }
 
+// crowdOutlasts reports whether a state differs only in its paint, as after Undo, and buries no unit.
+func (s *Scene) crowdOutlasts(next state) bool {
+	sameSize := len(next.rows) == len(s.rows) && len(next.rows[0]) == len(s.rows[0])
+	if s.crowd == nil || !sameSize || next.settings != s.settings || next.start != s.start || next.goal != s.goal {
+		return false
+	}
+	return !slices.ContainsFunc(s.crowd.trails, func(trail []astar.Point) bool {
+		at := trail[len(trail)-1]
+		return next.rows[at.Y][at.X] == wall && s.rows[at.Y][at.X] != wall
+	})
+}
+
 // tick moves the crowd on, if one is showing.
 func (s *Scene) tick() error {
 	s.currentExhibits()

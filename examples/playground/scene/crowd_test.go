@@ -33,8 +33,10 @@ func TestACrowdKeepsWorkingWhileTheMapIsPainted(t *testing.T) {
 	want("0 jobs done in 1 tick.", ticks(1)...)
 	want("0 jobs done in 1 tick.", s.at("press", "wall", 2, 0))
 	want("0 jobs done in 11 ticks.", ticks(10)...)
-	want("0 jobs done in 11 ticks.", release, s.at("press", "erase", 2, 0), release)
+	want("0 jobs done in 11 ticks.", release, undo)
 	want("1 job done in 14 ticks.", ticks(3)...)
+	want("0 jobs done in 0 ticks.", s.at("press", "wall", 4, 0), s.at("drag", "", 2, 0), release)
+	want("1 job done in 2 ticks.", ticks(2)...)
 	want("0 jobs done in 0 ticks.", set("Units", "2"))
 	if send(s, set("Show", "fleet"), Command{Do: "tick"}).Endless {
 		t.Error("the crowd outlasts its setting")

@@ -26,6 +26,8 @@ type source struct {
 	data    []byte
 	flipped bool   // read it the less likely way
 	offer   string // the other way, as the words for a button; "" if there is none
+
+	painted map[astar.Point]bool // before it was last read; that reading may happen to match the paint
 }
 
 // open reads a drawing, a .map or an image.
@@ -59,9 +61,11 @@ func (s *Scene) reread() error {
 		return err
 	}
 	next.source = &file
+	file.painted = map[astar.Point]bool{}
 	for cell := range cellsOf(s.layout.cells) {
-		if painted := s.rows[cell.Y][cell.X]; painted != before.rows[cell.Y][cell.X] {
-			next.rows[cell.Y][cell.X] = painted
+		if letter := s.rows[cell.Y][cell.X]; letter != before.rows[cell.Y][cell.X] || s.source.painted[cell] {
+			next.rows[cell.Y][cell.X] = letter
+			file.painted[cell] = true
 		}
 	}
 	if next.rows[s.start.Y][s.start.X] != wall && next.rows[s.goal.Y][s.goal.X] != wall {

@@ -164,9 +164,15 @@ func (s *Scene) adopt(next state) error {
 		s.layout = newLayout(grid.Bounds(), moves)
 		s.cursor = next.start
 	}
+	if s.crowdOutlasts(next) {
+		for cell := range cellsOf(grid.Bounds()) {
+			_ = s.grid.SetCost(cell, grid.Cost(cell)) // the cell and the cost are both good
+		}
+	} else {
+		s.grid = grid
+		s.crowd = nil
+	}
 	s.state = next
-	s.grid = grid
-	s.crowd = nil
 	s.terrain = hasAny(next.rows, woods, swamp, water)
 	s.fitEnds()
 	s.changed()

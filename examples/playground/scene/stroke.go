@@ -147,6 +147,7 @@ func (s *Scene) moveEnd(end *astar.Point, to astar.Point) error {
 		return message("The unit does not fit there: a wall or the edge is in the way.")
 	}
 	*end = to
+	s.crowd = nil
 	s.changed()
 	return nil
 }

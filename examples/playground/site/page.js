@@ -198,6 +198,7 @@ for (const button of document.querySelectorAll("#maps [value]")) {
 }
 
 function commitSetting() {
+  if (edited?.name === "Show") changeMap();
   if (edited) act();
 }
 $("settings").oninput = ({ target }) => {
