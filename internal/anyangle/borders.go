@@ -15,7 +15,7 @@ import (
 const (
 	cornerBits = 15
 
-	onBorder = 1 << 4 // patches meet there, or a patch and a face with an edge
+	onBorder = 1 << 4 // patches meet there, or a face has a node at its centre, for an edge nearby
 	byEdges  = 1 << 5 // the latter
 	divided  = 1 << 6 // a route may not bend there, as it would have to say on which side
 )
@@ -93,7 +93,8 @@ func (s *sightTable) kindOfVertex(v image.Point, corners uint8) uint8 {
 		if t.IsOpen(id) {
 			costs.Add(t.Costs[id])
 		}
-		kind |= (onBorder | byEdges) * uint8(num.OneIf(s.needsCentre(id)))
+		hasCentre := t.IsEndOfEdge(id) || !t.ForBody && t.NearEdge(id) && t.IsOpen(id)
+		kind |= (onBorder | byEdges) * uint8(num.OneIf(hasCentre))
 	})
 	return kind | onBorder*uint8(num.OneIf(costs.Least < costs.Most))
 }

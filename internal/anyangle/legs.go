@@ -40,7 +40,7 @@ func (r *router) fitsAt(v Vec) bool {
 }
 
 // sliver is the longest cut across a corner that is put down to rounding. A unit that
-// follows a diagonal must not meet an edge that the diagonal itself does not.
+// follows a diagonal must not meet an edge or a wall that the diagonal itself does not.
 const sliver = 0x1p-32
 
 // legCost returns the cost of a straight line between two positions where the unit
@@ -68,7 +68,7 @@ func (r *router) legCost(from, to Vec) float64 {
 		leave := min(nextCrossing(a.X, b.X, done), nextCrossing(a.Y, b.Y, done), 1)
 		share := float64((done + leave) / 2)
 		middle := geom.Position{X: a.X + float64(share*course.X), Y: a.Y + float64(share*course.Y)}
-		if bySides && !first && leave < 1 && (leave-done)*length(course.X, course.Y) < sliver {
+		if !first && leave < 1 && (leave-done)*length(course.X, course.Y) < sliver {
 			done = leave
 			continue
 		}

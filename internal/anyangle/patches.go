@@ -47,7 +47,7 @@ const (
 )
 
 // endReach is how far a line from an end may go across borders. It need not cross them at a vertex.
-const endReach = 2
+const endReach = 3
 
 func (e *patchEngine) release() {
 	e.router = nil

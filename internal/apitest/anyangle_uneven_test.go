@@ -186,6 +186,7 @@ func TestAnyAngleCasesOnUnevenGround(t *testing.T) {
 		{tutorial, astar.Four, pt(0, 0), pt(9, 7), 11.23},
 		{".#/9.", astar.Eight, pt(1, 1), pt(0, 0), math.Sqrt2},
 		{strings.Repeat("/......222222", 14)[1:], astar.Eight, pt(0, 0), pt(11, 13), 24.5},
+		{".......rr/...2..9r9/.....#999", astar.Eight, pt(7, 1), pt(3, 1), 4.42},
 	} {
 		if route := must(pricedGrid(c.rows, c.moves).AnyAngle(ctx, centre(c.from), centre(c.to))); route.Cost > c.most+1e-9 {
 			t.Errorf("%s: %v; want at most %v", c.rows, route, c.most)
@@ -194,6 +195,26 @@ func TestAnyAngleCasesOnUnevenGround(t *testing.T) {
 	noPortal := func(_, _ vec) bool { return false }
 	if moves, err := walk(pricedGrid(".#/.2/#./..", astar.EightCutCorners), noPortal, centre(pt(0, 0)), centre(pt(1, 2)), 0.1); err != nil || moves > 30 {
 		t.Errorf("%d moves, %v", moves, err)
+	}
+}
+
+// The line to the first bend passes a wall's corner, as nearly as float64 can tell.
+func TestAnyAngleGrazesACorner(t *testing.T) {
+	t.Parallel()
+	g := pricedGrid("9.#......###/.##..9.##.../........###./#....#....../##......##../......#.#.../.#...###..../...#....#...", astar.Eight)
+	if route, err := g.AnyAngle(ctx, vec{X: 2.5366563145999494, Y: 6.731671842700024}, vec{X: 9.5, Y: 5.5}); err != nil || route.Cost > 9.82 {
+		t.Errorf("%v, %v", route, err)
+	}
+}
+
+// The only cheap way to the edge is by the centre of a cell beside it.
+func TestAnyAngleReachesAnEdgeFromAnyCorner(t *testing.T) {
+	t.Parallel()
+	g := pricedGrid("#.9/.#./9.#/.9#/...", astar.EightSqueeze)
+	ok(g.SetEdge(pt(0, 3), pt(1, 3), 0))
+	ok(g.SetEdge(pt(1, 3), pt(0, 3), 0))
+	if route := must(g.AnyAngle(ctx, centre(pt(1, 0)), centre(pt(1, 3)))); route.Cost > 3*math.Sqrt2+1e-9 {
+		t.Errorf("%v", route)
 	}
 }
 

@@ -21,7 +21,7 @@ import (
 var pinnedDigests = map[string]string{
 	"all cheapest":          "f07452143bb492a5",
 	"alternatives":          "e1ac09a2e2a9e3ac",
-	"any angle":             "a41833b825792a05",
+	"any angle":             "56ec067ef7d4739b",
 	"bodies":                "fe5755424b95903c",
 	"both ends":             "20f6f966a80f5c78",
 	"cells":                 "ea8ba811f2b7f49f",
