@@ -26,7 +26,7 @@ func (s subject[N]) checkRandomMatrix(t *testing.T, random *rand.Rand) {
 		truth := s.oracle.Distances(start)
 		for j, goal := range goals {
 			want := oracle.CostIn(truth, goal)
-			if searcher.MaxCost != 0 && want > searcher.MaxCost {
+			if searcher.MaxCost != 0 && want > searcher.MaxCost*(1+1e-15) { // as the oracle's own sum is rounded
 				want = inf
 			}
 			if len(costs[i]) != len(goals) || !near(costs[i][j], want) {
