@@ -91,7 +91,7 @@ func (r *router) find(q routeQuery, wasCutOff bool) ([]reached, verdict) {
 func (r *router) learnTolls(route []reached) {
 	const memory = 16 // routes
 	price := r.records.at(r.query.goal).g().value()
-	r.tollShare += (price/route[0].distance.value() - 1 - r.tollShare) / memory
+	r.tollShare += float32((price/route[0].distance.value() - 1 - r.tollShare) / memory)
 }
 
 func (r *router) begin(q routeQuery) {
