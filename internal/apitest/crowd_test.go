@@ -69,19 +69,8 @@ func TestCrowdsOnTinyGridsAgreeWithBruteForce(t *testing.T) {
 	t.Parallel()
 	for seed := range trials(1500) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			random := seeded(seed)
-			palette := pick(random, [][]float64{{1}, {1}, {0, 1, 7}, {0}, {1e-9, 1, 1e12}})
-			m := oracle.RandomModel(random, 2+random.IntN(4), 1+random.IntN(3), pick(random, oracle.EveryMoves), 0.2, palette)
-			g := m.Grid()
-			for range random.IntN(2) * random.IntN(5) {
-				m.LinkAtRandom(random, g)
-			}
-			if random.IntN(3) == 0 {
-				rules := m.OneCellRules(random)
-				g = must(g.With(rules))
-				m = m.Under(rules)
-			}
-			gridFleet(m, g).withUnits(random, m.OpenCells(), 1+random.IntN(4)).checkCrowdAgainstBruteForce(t, m.OpenCells())
+			job, cells := tinyGridFleet(seeded(seed), 5)
+			job.checkCrowdAgainstBruteForce(t, cells)
 		})
 	}
 }
@@ -90,26 +79,8 @@ func TestCrowdsOnTinyGraphsAgreeWithBruteForce(t *testing.T) {
 	t.Parallel()
 	for seed := range trials(1000) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			random := seeded(seed)
-			nodes := random.Perm(2 + random.IntN(7))
-			g := make(oracle.Lists, len(nodes))
-			for range len(nodes) + random.IntN(len(nodes)) {
-				from, to := pick(random, nodes), pick(random, nodes)
-				cost := pick(random, []float64{1, 1, 1, 0, 2.5, 1e300, inf})
-				g[from] = append(g[from], astar.Edge[int]{To: to, Cost: cost})
-				if random.IntN(12) > 0 {
-					g[to] = append(g[to], astar.Edge[int]{To: from, Cost: cost})
-				}
-			}
-			own := reversible[int]{g.Oracle(), g.Oracle().Reversed(nodes)}
-			graphs := []astar.Graph[int]{g.Network(), prepared(g.Network()), own, astar.Dense(own, len(g), identity)}
-			c := fleetCase[int]{graph: pick(random, graphs), oracle: g.Oracle()}
-			if network, ok := c.graph.(*astar.Network[int]); ok && random.IntN(2) == 0 {
-				rule, ruled := ruledLists(random, network)
-				c.graph = network.With(rule)
-				c.oracle = ruled.Oracle()
-			}
-			c.withUnits(random, nodes, 1+random.IntN(5)).checkCrowdAgainstBruteForce(t, nodes)
+			job, nodes := tinyGraphFleet(seeded(seed), 8, 12)
+			job.checkCrowdAgainstBruteForce(t, nodes)
 		})
 	}
 }

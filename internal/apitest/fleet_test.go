@@ -1,6 +1,7 @@
 package apitest
 
 import (
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -9,23 +10,52 @@ import (
 	"github.com/astar/astar/internal/oracle"
 )
 
+// tinyGridFleet returns a job that brute force can solve, and the open cells.
+func tinyGridFleet(random *rand.Rand, mostWidth int) (fleetCase[point], []point) {
+	palette := pick(random, [][]float64{{1}, {1}, {0, 1, 7}, {0}, {1e-9, 1, 1e12}})
+	m := oracle.RandomModel(random, 2+random.IntN(mostWidth-1), 1+random.IntN(3), pick(random, oracle.EveryMoves), 0.2, palette)
+	g := m.Grid()
+	for range random.IntN(2) * random.IntN(5) {
+		m.LinkAtRandom(random, g)
+	}
+	if random.IntN(3) == 0 {
+		rules := m.OneCellRules(random)
+		g = must(g.With(rules))
+		m = m.Under(rules)
+	}
+	return gridFleet(m, g).withUnits(random, m.OpenCells(), 1+random.IntN(4)), m.OpenCells()
+}
+
+// tinyGraphFleet is the same on any kind of graph. One edge in so many is one-way.
+func tinyGraphFleet(random *rand.Rand, mostNodes, oneWayIn int) (fleetCase[int], []int) {
+	nodes := random.Perm(2 + random.IntN(mostNodes-1))
+	g := make(oracle.Lists, len(nodes))
+	for range len(nodes) + random.IntN(len(nodes)) {
+		from, to := pick(random, nodes), pick(random, nodes)
+		cost := pick(random, []float64{1, 1, 1, 0, 2.5, 1e300, inf})
+		g[from] = append(g[from], astar.Edge[int]{To: to, Cost: cost})
+		if random.IntN(oneWayIn) > 0 {
+			g[to] = append(g[to], astar.Edge[int]{To: from, Cost: cost})
+		}
+	}
+	reference := g.Oracle()
+	own := reversible[int]{reference, reference.Reversed(nodes)}
+	graphs := []astar.Graph[int]{g.Network(), prepared(g.Network()), own, astar.Dense(own, len(g), identity)}
+	c := fleetCase[int]{graph: pick(random, graphs), oracle: reference}
+	if network, ok := c.graph.(*astar.Network[int]); ok && random.IntN(2) == 0 {
+		rule, ruled := ruledLists(random, network)
+		c.graph = network.With(rule)
+		c.oracle = ruled.Oracle()
+	}
+	return c.withUnits(random, nodes, 1+random.IntN(5)), nodes
+}
+
 func TestFleetsOnTinyGridsAgreeWithBruteForce(t *testing.T) {
 	t.Parallel()
 	outcomes := map[bool]int{}
 	for seed := range trials(900) {
-		random := seeded(seed)
-		palette := pick(random, [][]float64{{1}, {1}, {0, 1, 7}, {0}, {1e-9, 1, 1e12}})
-		m := oracle.RandomModel(random, 2+random.IntN(3), 1+random.IntN(3), pick(random, oracle.EveryMoves), 0.2, palette)
-		g := m.Grid()
-		for range random.IntN(2) * random.IntN(5) {
-			m.LinkAtRandom(random, g)
-		}
-		if random.IntN(3) == 0 {
-			rules := m.OneCellRules(random)
-			g = must(g.With(rules))
-			m = m.Under(rules)
-		}
-		outcomes[gridFleet(m, g).withUnits(random, m.OpenCells(), 1+random.IntN(4)).checkAgainstBruteForce(t)]++
+		job, _ := tinyGridFleet(seeded(seed), 4)
+		outcomes[job.checkAgainstBruteForce(t)]++
 	}
 	if outcomes[true] < outcomes[false]/10 || outcomes[false] < outcomes[true]/10 {
 		t.Errorf("the jobs are lopsided: %v", outcomes)
@@ -35,27 +65,8 @@ func TestFleetsOnTinyGridsAgreeWithBruteForce(t *testing.T) {
 func TestFleetsOnTinyGraphsAgreeWithBruteForce(t *testing.T) {
 	t.Parallel()
 	for seed := range trials(600) {
-		random := seeded(seed)
-		nodes := random.Perm(2 + random.IntN(6))
-		g := make(oracle.Lists, len(nodes))
-		for range len(nodes) + random.IntN(len(nodes)) {
-			from, to := pick(random, nodes), pick(random, nodes)
-			cost := pick(random, []float64{1, 1, 1, 0, 2.5, 1e300, inf})
-			g[from] = append(g[from], astar.Edge[int]{To: to, Cost: cost})
-			if random.IntN(4) > 0 {
-				g[to] = append(g[to], astar.Edge[int]{To: from, Cost: cost})
-			}
-		}
-		reference := g.Oracle()
-		own := reversible[int]{reference, reference.Reversed(nodes)}
-		graphs := []astar.Graph[int]{g.Network(), prepared(g.Network()), own, astar.Dense(own, len(g), identity)}
-		c := fleetCase[int]{graph: pick(random, graphs), oracle: reference}
-		if network, ok := c.graph.(*astar.Network[int]); ok && random.IntN(2) == 0 {
-			rule, ruled := ruledLists(random, network)
-			c.graph = network.With(rule)
-			c.oracle = ruled.Oracle()
-		}
-		c.withUnits(random, nodes, 1+random.IntN(5)).checkAgainstBruteForce(t)
+		job, _ := tinyGraphFleet(seeded(seed), 7, 4)
+		job.checkAgainstBruteForce(t)
 	}
 }
 
