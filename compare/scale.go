@@ -211,13 +211,7 @@ func compareFeatureGrowth() {
 			view := must(muddy(side).With(astar.Rules{Step: func(_, to astar.Point, cost float64) float64 { return cost + float64(to.X&1) }}))
 			return func() { floodFromCentre(view) }
 		}},
-		{"A first AnyAngle, by cell", func(side int) func() {
-			g := scattered(side, 0.01, astar.Eight, 0, 0).grid
-			from, to := farCorners(g)
-			return func() {
-				must(g.Clone().AnyAngle(ctx, astar.Vec{X: float64(from.X), Y: float64(from.Y)}, astar.Vec{X: float64(to.X), Y: float64(to.Y)}))
-			}
-		}},
+		{"A first AnyAngle, by cell", func(side int) func() { return firstAnyAngle(scattered(side, 0.01, astar.Eight, 0, 0).grid) }},
 		{"Search and Straighten, by cell", func(side int) func() {
 			g := muddy(side)
 			from, to := farCorners(g)
@@ -258,24 +252,12 @@ func compareFeatureGrowth() {
 		}},
 		{"Alternatives, by node", func(side int) func() {
 			streets := lattice(side / 2)
-			s := astar.Searcher[int]{Graph: prepared(streets.network())}
-			pairs := streets.randomPairs(20)
-			return func() {
-				for _, pair := range pairs {
-					must(s.Alternatives(ctx, astar.Query[int]{Starts: pair[:1], Goals: pair[1:]}, astar.AlternativeOptions{}))
-				}
-			}
+			return alternativesBetween(prepared(streets.network()), streets.randomPairs(20))
 		}},
 		{"Alternatives on a view, by node", func(side int) func() {
 			streets := lattice(side / 2)
 			network := prepared(streets.network())
-			s := astar.Searcher[int]{Graph: network.With(closing(network.EdgeCount() / 2))}
-			pairs := streets.randomPairs(20)
-			return func() {
-				for _, pair := range pairs {
-					must(s.Alternatives(ctx, astar.Query[int]{Starts: pair[:1], Goals: pair[1:]}, astar.AlternativeOptions{}))
-				}
-			}
+			return alternativesBetween(network.With(closing(network.EdgeCount()/2)), streets.randomPairs(20))
 		}},
 		{"MatrixAlong, by cost", func(side int) func() {
 			s := astar.Searcher[int]{Graph: prepared(lattice(200).network())}
@@ -299,13 +281,7 @@ func compareFeatureGrowth() {
 				}
 			}
 		}},
-		{"AnyAngle in mud, by cell", func(side int) func() {
-			g := muddy(side)
-			from, to := farCorners(g)
-			return func() {
-				must(g.Clone().AnyAngle(ctx, astar.Vec{X: float64(from.X), Y: float64(from.Y)}, astar.Vec{X: float64(to.X), Y: float64(to.Y)}))
-			}
-		}},
+		{"AnyAngle in mud, by cell", func(side int) func() { return firstAnyAngle(muddy(side)) }},
 		{"MetricOver3, by voxel", func(side int) func() {
 			type voxel struct{ x, y, z int }
 			floors := astar.GraphFunc[voxel](func(dst []astar.Edge[voxel], v voxel) []astar.Edge[voxel] {
@@ -325,6 +301,22 @@ func compareFeatureGrowth() {
 		small, large := job.prepare(250), job.prepare(790)
 		times := timeInTurns(small, large)
 		fmt.Printf("%-34s%14.2f%14.2f\n", job.name, times[1]/times[0]/10, allocated(large)/allocated(small)/10)
+	}
+}
+
+func firstAnyAngle(g *astar.Grid) func() {
+	from, to := farCorners(g)
+	return func() {
+		must(g.Clone().AnyAngle(ctx, astar.Vec{X: float64(from.X), Y: float64(from.Y)}, astar.Vec{X: float64(to.X), Y: float64(to.Y)}))
+	}
+}
+
+func alternativesBetween(network *astar.Network[int], pairs [][2]int) func() {
+	s := astar.Searcher[int]{Graph: network}
+	return func() {
+		for _, pair := range pairs {
+			must(s.Alternatives(ctx, astar.Query[int]{Starts: pair[:1], Goals: pair[1:]}, astar.AlternativeOptions{}))
+		}
 	}
 }
 
