@@ -56,7 +56,8 @@ func leastCost(ends []graph.End) float64 {
 type finder struct {
 	*search.Search
 	opts                  Options
-	leastStart, leastGoal float64 // which every route pays
+	leastStart, leastGoal float64     // which every route pays
+	arcs                  []graph.Arc // scratch
 }
 
 // otherRoutes returns the alternatives to the best route, in order of cost.
@@ -98,16 +99,21 @@ func (s *finder) routesInArea(ctx context.Context, best route, most int) ([]rout
 	return c.others(), err
 }
 
+// stepCost returns the least cost among the edges from one node to another.
+func (s *finder) stepCost(from, to int32) (cost float64, err error) {
+	s.arcs, err = s.Space.AppendArcs(s.arcs[:0], from, false)
+	return graph.CheapestTo(s.arcs, to).Cost, err
+}
+
 // routeOf prices a path from a start to a goal.
 func (s *finder) routeOf(ids []int32) (r route, err error) {
 	r.ids = slices.Clone(ids)
-	var arcs []graph.Arc
 	for i, id := range r.ids[1:] {
-		arcs, err = s.Space.AppendArcs(arcs[:0], r.ids[i], false)
+		step, err := s.stepCost(r.ids[i], id)
 		if err != nil {
 			return r, err
 		}
-		r.steps = append(r.steps, graph.CheapestTo(arcs, id).Cost)
+		r.steps = append(r.steps, step)
 	}
 	r.startCost = graph.LeastCosts(s.Starts)[r.ids[0]]
 	r.goalCost = graph.LeastCosts(s.Goals)[r.ids[len(r.ids)-1]]

@@ -98,13 +98,6 @@ func (l *legFinder) failed(err error) bool {
 	return l.err != nil
 }
 
-// stepCost returns the least cost among the edges from one node to another.
-func (l *legFinder) stepCost(from, to int32) float64 {
-	arcs, err := l.finder.Space.AppendArcs(nil, from, false)
-	l.failed(err)
-	return graph.CheapestTo(arcs, to).Cost
-}
-
 // beats reports whether some path between two nodes may cost less than one that costs so much.
 func (l *legFinder) beats(from, to int32, cost float64) bool {
 	byNetwork := num.Exceeds(cost, l.h.Distance(&l.upward, from, to))

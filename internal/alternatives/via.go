@@ -314,7 +314,11 @@ func (s *viaSearch) routeVia(v via) (upTo, from int, found bool) {
 	*r = route{ids: r.ids[:0], steps: r.steps[:0]}
 	step := 0.0
 	if v.to != v.from {
-		step = s.stepCost(v.from, v.to)
+		var err error
+		step, err = s.finder.stepCost(v.from, v.to)
+		if s.failed(err) {
+			return 0, 0, false
+		}
 	}
 	most := num.WithDrift(s.chooser.mostCost)
 	first, found := s.cheapest(s.starts, []graph.End{{ID: v.from}}, most-step-s.toGoals.Of(v.to))

@@ -49,6 +49,11 @@ func (s *sightTable) groundAt(cell int32) float64 {
 	return s.terrain.Costs[cell]
 }
 
+// hasCentreNode reports whether a point has a node at the centre of a cell, as an edge is near.
+func hasCentreNode(t *grid.Terrain, cell int32) bool {
+	return !t.ForBody && t.NearEdge(cell) && t.IsOpen(cell)
+}
+
 // needsCentre reports whether an edge ends at a cell, or edges divide both ends of one of
 // its sides. No route could pass that side by way of vertices.
 func (s *sightTable) needsCentre(cell int32) bool {
@@ -56,7 +61,7 @@ func (s *sightTable) needsCentre(cell int32) bool {
 	if t.IsEndOfEdge(cell) {
 		return true
 	}
-	if t.ForBody || !t.NearEdge(cell) || !t.IsOpen(cell) {
+	if !hasCentreNode(t, cell) {
 		return false
 	}
 	p := t.Point(cell)
@@ -93,8 +98,7 @@ func (s *sightTable) kindOfVertex(v image.Point, corners uint8) uint8 {
 		if t.IsOpen(id) {
 			costs.Add(t.Costs[id])
 		}
-		hasCentre := t.IsEndOfEdge(id) || !t.ForBody && t.NearEdge(id) && t.IsOpen(id)
-		kind |= (onBorder | byEdges) * uint8(num.OneIf(hasCentre))
+		kind |= (onBorder | byEdges) * uint8(num.OneIf(t.IsEndOfEdge(id) || hasCentreNode(t, id)))
 	})
 	return kind | onBorder*uint8(num.OneIf(costs.Least < costs.Most))
 }

@@ -230,7 +230,7 @@ func (e *patchEngine) reachNearby(tree *search.Tree, from int32, cells float64, 
 		if table.corners[id]&divided == 0 && (table.isBend(id) || !onlyBends) && isNear(id) {
 			e.reachByLine(tree, from, id)
 		}
-		if !t.ForBody && t.NearEdge(id) && t.IsOpen(id) && isNear(e.centreNode(id)) {
+		if hasCentreNode(t, id) && isNear(e.centreNode(id)) {
 			e.reachByLine(tree, from, e.centreNode(id))
 		}
 	})

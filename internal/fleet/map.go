@@ -143,19 +143,18 @@ func (m *roadmap) read(node int32, backward bool) []graph.Arc {
 	return m.arcs
 }
 
-const leastWeight, mostWeight = 0x1p-60, 0x1p90
-
 // weigh turns a cost into the weight that steers units. Weights take half the memory.
 // They are positive, so that even free edges lead somewhere, and their sums never overflow.
 func (m *roadmap) weigh(cost float64) float32 {
+	const least, most = 0x1p-60, 0x1p90
 	m.unitCost = cmp.Or(m.unitCost, cost)
 	switch cost {
 	case 0:
-		return leastWeight
+		return least
 	case m.unitCost:
 		return 1
 	}
-	return float32(min(max(cost/m.unitCost, leastWeight), mostWeight))
+	return float32(min(max(cost/m.unitCost, least), most))
 }
 
 // typicalWeight returns about the geometric mean of the weights so far, as the bits
