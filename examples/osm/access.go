@@ -119,8 +119,6 @@ func accessOn(tags osm.Tags, d direction) access {
 	usual := open
 	keys := accessKeys
 	switch {
-	case isImpassable(tags) || !flows(tags, d):
-		return closed
 	case isFerry(tags):
 		// A ferry that lists its passengers and leaves out cars does not take them.
 		listsOthers := parseAccess(tags.Find("foot")) != closed || parseAccess(tags.Find("bicycle")) != closed
@@ -134,6 +132,9 @@ func accessOn(tags osm.Tags, d direction) access {
 		keys = carClasses
 	case tags.Find("service") == "emergency_access":
 		usual = closed
+	}
+	if isImpassable(tags) || !flows(tags, d) {
+		return closed
 	}
 	return taggedAccess(tags, keys, d, usual)
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"sync"
 
 	"github.com/astar/astar"
 )
@@ -13,9 +14,9 @@ import (
 type router struct {
 	*roadMap
 	network *astar.Network[state]
-	waived  *astar.Network[state] // a clone with no penalties
-	turns   []turn                // by edge number
-	into    [][]turn              // by the segment that they enter
+	waived  func() *astar.Network[state] // a clone with no penalties, which few requests need
+	turns   []turn                       // by edge number
+	into    [][]turn                     // by the segment that they enter
 	main    mainNetwork
 	index   *roadIndex
 }
@@ -36,13 +37,7 @@ func newRouter(ctx context.Context, data *extract) (*router, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.waived = r.network.Clone()
-	for edge, t := range r.turns {
-		err = r.waived.SetEdgeCost(edge, r.segments[t.to.segment].seconds)
-		if err != nil {
-			return nil, err
-		}
-	}
+	r.waived = sync.OnceValue(r.withoutPenalties)
 	r.main, err = r.findMainNetwork(ctx)
 	if err != nil {
 		return nil, err
@@ -52,6 +47,14 @@ func newRouter(ctx context.Context, data *extract) (*router, error) {
 		return nil, err
 	}
 	return r, nil
+}
+
+func (r *router) withoutPenalties() *astar.Network[state] {
+	clone := r.network.Clone()
+	for edge, t := range r.turns {
+		_ = clone.SetEdgeCost(edge, r.segments[t.to.segment].seconds) // the edge and the cost are both good
+	}
+	return clone
 }
 
 // addTurns adds a state for setting out on each segment, and all that follow from them.

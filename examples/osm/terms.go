@@ -39,7 +39,7 @@ func (r *router) networkUnder(rules terms) *astar.Network[state] {
 	}
 	switch {
 	case rules.waivedAt != nil:
-		return r.waived.With(rule)
+		return r.waived().With(rule)
 	case rules.avoidTolls:
 		return r.network.With(rule)
 	}
