@@ -14,6 +14,8 @@ import (
 type anyAngle struct {
 	route astar.Path[astar.Vec] // empty if there is none
 	path  astar.Path[astar.Point]
+
+	isShortest bool
 }
 
 // cellsColour is that of the path from cell to cell.
@@ -27,7 +29,8 @@ func (s *Scene) showAnyAngle() []exhibit {
 	// Both ends are open, so all that can go wrong is that there is no path.
 	route, _ := s.grid.AnyAngle(context.Background(), positionOf(s.start), positionOf(s.goal))
 	path, _ := astar.Search(s.grid, s.start, s.goal, nil)
-	return []exhibit{&anyAngle{route: route, path: path}}
+	isShortest := s.isEven() && !isHex(s.settings.moves())
+	return []exhibit{&anyAngle{route: route, path: path, isShortest: isShortest}}
 }
 
 func (a *anyAngle) steps() int { return max(len(a.route.Nodes)-1, 0) }
@@ -48,7 +51,7 @@ func (a *anyAngle) panel(s *Scene) Panel {
 		return p
 	}
 	p.Caption[0] = fmt.Sprintf("In straight lines: cost %.6g, %s", a.route.Cost, counted(a.steps(), "leg"))
-	if s.isEven() && !isHex(s.settings.moves()) {
+	if a.isShortest {
 		p.Caption[0] += ". This is the true shortest route"
 	}
 	legs := min(s.step, a.steps())

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/astar/astar"
 )
@@ -48,7 +47,7 @@ func (s *Scene) showFleet() []exhibit {
 	switch {
 	case len(paths) > 0: // a limit met while improving a solution leaves a good one
 		f.outcome = fmt.Sprintf("All arrive by tick %d, at cost %.6g in all", f.ticks, cost)
-	case !slices.Contains(newFlood(s.grid).fill(s.start), s.goal):
+	case !s.grid.Connected(s.start, s.goal):
 		f.outcome = "There is no path from S to G."
 	case errors.Is(err, astar.ErrNoPath):
 		f.outcome = "There is no way for these units to get past each other. Lower Units, or clear some walls."
