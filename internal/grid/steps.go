@@ -3,7 +3,6 @@ package grid
 import (
 	"image"
 	"math"
-	"math/bits"
 
 	"github.com/astar/astar/internal/geom"
 	"github.com/astar/astar/internal/graph"
@@ -32,9 +31,7 @@ type Stepping struct {
 	stepKinds      [8]stepKind
 	MetricPosition func(image.Point) geom.Position
 
-	// A number below 2^31, times perStride and shifted, is that number over the stride.
-	perStride   uint32
-	strideShift uint8
+	numbering numbering
 }
 
 func NewStepping(moves Moves, stride int) Stepping {
@@ -44,8 +41,7 @@ func NewStepping(moves Moves, stride int) Stepping {
 		Joining:        Straights,
 		MetricPosition: moves.MetricPosition,
 	}
-	s.strideShift = uint8(31 + bits.Len(uint(stride-1)))
-	s.perStride = uint32(uint64(1)<<s.strideShift/uint64(stride) + 1)
+	s.numbering = newNumbering(stride)
 	for d, step := range Steps {
 		s.Offsets[d] = int32(step.Y*stride + step.X)
 		s.Lengths[d] = 1

@@ -163,24 +163,6 @@ func fillWithWalls(costs []float64) {
 
 func (t *Terrain) Bounds() image.Rectangle { return image.Rect(0, 0, t.Width, t.Height) }
 
-// ID returns the number of a cell.
-func (t *Terrain) ID(p image.Point) int32 { return int32(p.Y+1)*t.Stride + int32(p.X+1) }
-
-// Point is the inverse of id. It multiplies by the inverse of the stride, which is quicker than dividing.
-func (t *Terrain) Point(id int32) image.Point {
-	row := int32(uint64(uint32(id)) * uint64(t.perStride) >> (t.strideShift & 63))
-	return image.Pt(int(id-row*t.Stride)-1, int(row)-1)
-}
-
-// Points lists some cells in a new slice.
-func (t *Terrain) Points(ids []int32) []image.Point {
-	cells := make([]image.Point, len(ids))
-	for i, id := range ids {
-		cells[i] = t.Point(id)
-	}
-	return cells
-}
-
 func (t *Terrain) IsOpen(id int32) bool { return t.Costs[id] <= math.MaxFloat64 }
 
 // Even reports whether all open cells cost the same.
