@@ -13,46 +13,46 @@ import (
 
 // goalLines says, for each axis, which coordinates some goal has.
 type goalLines struct {
-	low, high place
-	taken     [3]graph.IDSet // from low
+	ends  [axes + 1][2]int      // the least and the greatest
+	taken [axes + 1]graph.IDSet // from the least
 }
 
 func (g *goalLines) reset(t *grid.Terrain, l *lattice, goals []graph.End) {
-	g.low = place{math.MaxInt32, math.MaxInt32, math.MaxInt32}
-	g.high = place{math.MinInt32, math.MinInt32, math.MinInt32}
+	for axis := range axes {
+		g.ends[axis] = [2]int{math.MaxInt32, math.MinInt32}
+		g.taken[axis].Reset()
+	}
 	var at place
 	for _, goal := range goals {
 		l.locate(t.Point(goal.ID), &at)
-		for axis, x := range &at {
-			g.low[axis] = min(g.low[axis], x)
-			g.high[axis] = max(g.high[axis], x)
+		for axis, x := range at[:axes] {
+			g.ends[axis][0] = min(g.ends[axis][0], x)
+			g.ends[axis][1] = max(g.ends[axis][1], x)
 		}
-	}
-	for axis := range g.taken {
-		g.taken[axis].Reset()
 	}
 	for _, goal := range goals {
 		l.locate(t.Point(goal.ID), &at)
-		for axis, x := range &at {
-			g.taken[axis].Add(int32(x - g.low[axis]))
+		for axis, x := range at[:axes] {
+			g.taken[axis].Add(int32(x - g.ends[axis][0]))
 		}
 	}
 }
 
-func (g *goalLines) has(axis, x int) bool { return g.taken[axis].Has(int32(x - g.low[axis])) }
+func (g *goalLines) has(axis, x int) bool {
+	ends := &g.ends[axis&3]
+	return uint(x-ends[0]) <= uint(ends[1]-ends[0]) && g.taken[axis&3].Has(int32(x-ends[0]))
+}
 
-// stepsInto returns the range of steps, of 1 or -1 each, that bring a coordinate among the goals'.
-func (g *goalLines) stepsInto(axis, x, step int) (first, last int) {
-	if step > 0 {
-		return g.low[axis] - x, g.high[axis] - x
-	}
-	return x - g.high[axis], x - g.low[axis]
+// stepsInto returns the range of steps that bring a coordinate among the goals'.
+func (g *goalLines) stepsInto(b bearing, x int) (first, last int) {
+	ends := &g.ends[b.axis&3]
+	return (ends[b.down&1] - x) * int(b.sign), (ends[^b.down&1] - x) * int(b.sign)
 }
 
 // branchToGoals reaches a goal at step k of a sweep, or on one of its branches.
 func (e *jumpEngine) branchToGoals(tree *search.Tree, sweep heading, k int, branch heading, cost float64) {
 	t := e.space.t
-	l := e.table.lattice
+	l := e.lattice
 	keeps := l.keeps[branch&3]
 	if !e.goals.has(keeps, e.at[keeps]+k*l.motion[sweep][keeps]) {
 		return
@@ -62,7 +62,7 @@ func (e *jumpEngine) branchToGoals(tree *search.Tree, sweep heading, k int, bran
 	if tree.Goals.Has(id) {
 		e.reach(tree, id, sweep, swept, walked)
 	}
-	along := l.along[branch&3]
+	along := l.along[branch&3].axis
 	start := runStart{id, l.shiftAfter(e.shift, sweep, k), e.at[along] + k*l.motion[sweep][along]}
 	e.runToGoals(tree, start, branch, swept, walked, cost)
 }
@@ -76,10 +76,9 @@ type runStart struct {
 
 // runToGoals reaches the first goal, if any, on a run.
 func (e *jumpEngine) runToGoals(tree *search.Tree, start runStart, run heading, swept float64, walked int, cost float64) {
-	l := e.table.lattice
-	along := l.along[run&3]
-	first, last := e.goals.stepsInto(along, start.along, l.motion[run][along])
-	length := e.table.cells[start.id][run&3].steps()
+	l := e.lattice
+	first, last := e.goals.stepsInto(l.along[run&3], start.along)
+	length := e.jumps[start.id][run&3].steps()
 	if length == threshold.LongestJump {
 		length = e.table.runLength(start.id, start.shift, run, last)
 	}

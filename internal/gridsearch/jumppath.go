@@ -17,19 +17,15 @@ import (
 // A leg is some steps with one heading, or one step by an edge.
 type leg struct {
 	heading heading
-	count   int
-	from    int32
-	shift   int
-	to      int32
+	shift   uint8 // of the cell that it leaves
+	count   int32
+	to      int32 // of an edge
 }
 
 // Path fills in the cells between jump points. Its error is ErrFallBack if a rule
 // or the user's heuristic objects to one of them.
 func (e *jumpEngine) Path(tree *search.Tree, trail []int32) ([]int32, float64, error) {
-	e.legs = e.legs[:0]
-	for i, id := range trail[1:] {
-		e.addLegs(trail[i], id, arrivalAt(&tree.Records[id]))
-	}
+	e.listLegs(tree, trail)
 	startCost := tree.Records[trail[0]].G
 	cells, cost := e.walkLegs(trail[0], startCost)
 
@@ -50,29 +46,30 @@ func (e *jumpEngine) Path(tree *search.Tree, trail []int32) ([]int32, float64, e
 	return cells, cost, e.space.fault()
 }
 
-// addLegs splits the way from one jump point to the next into its sweep and its run.
-func (e *jumpEngine) addLegs(from, to int32, arrival heading) {
-	if arrival == grid.ByEdge {
-		e.legs = append(e.legs, leg{heading: grid.ByEdge, count: 1, from: from, to: to})
-		return
-	}
+// listLegs finds those from each jump point of a trail to the next.
+func (e *jumpEngine) listLegs(tree *search.Tree, trail []int32) {
 	t := e.space.t
-	l := e.table.lattice
-	a, b := t.Point(from), t.Point(to)
-	shift := t.Moves.Shift(a)
-	steps := t.Moves.Distance(a, b)
-	if arrival.In(l.runs) {
-		if sweep, swept := l.sweepBefore(arrival, l.gap(a, b)); swept > 0 {
-			turn := l.advance(from, shift, sweep, swept)
-			e.legs = append(e.legs, leg{sweep, swept, from, shift, turn})
-			from = turn
-			shift = l.shiftAfter(shift, sweep, swept)
-			steps -= swept
+	e.legs = e.legs[:0]
+	from := t.Point(trail[0])
+	for _, id := range trail[1:] {
+		to := t.Point(id)
+		if arrival := arrivalAt(&tree.Records[id]); arrival == grid.ByEdge {
+			e.legs = append(e.legs, leg{heading: grid.ByEdge, count: 1, to: id})
+		} else {
+			var gap place
+			shift := e.lattice.measure(from, to, &gap)
+			e.addLegs(&gap, shift, e.lattice.lastRun[arrival&7])
 		}
+		from = to
 	}
-	if steps > 0 {
-		e.legs = append(e.legs, leg{arrival, steps, from, shift, to})
-	}
+}
+
+// addLegs splits the way across a gap into its sweep and its run, of which either may be empty.
+func (e *jumpEngine) addLegs(gap *place, shift int, run heading) {
+	l := e.lattice
+	sweep, swept, ran := l.split(gap, run)
+	e.legs = append(e.legs, leg{heading: sweep, count: int32(swept), shift: uint8(shift)})
+	e.legs = append(e.legs, leg{heading: run, count: int32(ran), shift: uint8(l.shiftAfter(shift, sweep, swept))})
 }
 
 // walkLegs lists the cells of the legs from a first one, and adds their steps to a cost.
@@ -80,14 +77,15 @@ func (e *jumpEngine) walkLegs(id int32, cost float64) ([]int32, float64) {
 	t := e.space.t
 	count := 1
 	for _, l := range e.legs {
-		count += l.count
+		count += int(l.count)
 	}
 	e.ids = container.Extend(e.ids, count)
 	e.ids[0] = id
 	rest := e.ids[1:]
-	offsets := &e.table.lattice.offsets
+	offsets := &e.lattice.offsets
 	for _, l := range e.legs {
-		offset, next := offsets[l.shift&1][l.heading&7], offsets[^l.shift&1][l.heading&7]
+		offset := offsets[l.shift&1][l.heading&7]
+		change := offsets[0][l.heading&7] ^ offsets[1][l.heading&7]
 		var each float64
 		if l.heading == grid.ByEdge {
 			offset = l.to - id
@@ -95,15 +93,23 @@ func (e *jumpEngine) walkLegs(id int32, cost float64) ([]int32, float64) {
 		} else {
 			each = t.StepCost(l.heading, e.costAt(id+offset))
 		}
-		for i := range rest[:l.count] {
-			id += offset
-			offset, next = next, offset
-			rest[i] = id
-			cost += each
-		}
+		id, cost = fillLeg(rest[:l.count], id, offset, change, cost, each)
 		rest = rest[l.count:]
 	}
 	return e.ids[:count], cost
+}
+
+// fillLeg is not inlined, so that its loop has the registers to itself.
+//
+//go:noinline
+func fillLeg(cells []int32, id, offset, change int32, cost, each float64) (int32, float64) {
+	for i := range cells {
+		id += offset
+		offset ^= change
+		cells[i] = id
+		cost += each
+	}
+	return id, cost
 }
 
 // untouchedByRules reports whether every step is still allowed, at the same cost.

@@ -21,8 +21,12 @@ import (
 // It takes no notice of rules that are not Fixed. They only raise costs, so if
 // they leave its path untouched, that path is still the best.
 type jumpEngine struct {
-	space    *Space
-	table    *jumpTable
+	space *Space
+	table *jumpTable
+	// Two parts of the table, which every step of an expansion waits for.
+	lattice *lattice
+	jumps   [][4]jump
+
 	flat     bool    // all open cells cost the same
 	flatCost float64 // and this is it
 	doubt    float64 // scales a plain sum by its noise, up or down
@@ -102,9 +106,27 @@ func (e *jumpEngine) Prepare(c task.Checkpoint, tree *search.Tree) (search.Expan
 		e.doubt = num.TiedBound
 	}
 	tree.SetBucketsPerCost(jumpBuckets / t.CheapestStep())
-	e.table = jumpsOf(t)
-	e.goals.reset(t, e.table.lattice, s.request.Goals)
-	return e, e.table.update(c)
+	if err := e.useTable(c); err != nil {
+		return e, err
+	}
+	e.goals.reset(t, e.lattice, s.request.Goals)
+	return e, nil
+}
+
+// useTable finds the terrain's jump table, and brings it up to date.
+func (e *jumpEngine) useTable(c task.Checkpoint) error {
+	e.table = jumpsOf(e.space.t)
+	if err := e.table.update(c); err != nil {
+		return err
+	}
+	e.lattice = e.table.lattice
+	e.jumps = e.table.cells
+	return nil
+}
+
+func (e *jumpEngine) release() {
+	e.table = nil
+	e.jumps = nil
 }
 
 func (e *jumpEngine) Expand(tree *search.Tree, id int32) error {
@@ -115,7 +137,7 @@ func (e *jumpEngine) Expand(tree *search.Tree, id int32) error {
 		e.takeEveryStep(tree)
 		return e.space.finishExpansion(tree)
 	}
-	l := e.table.lattice
+	l := e.lattice
 	shift := l.locate(t.Point(id), &e.at)
 	e.shift = shift
 	if t.HasOpenEdge(id) {
@@ -131,12 +153,12 @@ func (e *jumpEngine) Expand(tree *search.Tree, id int32) error {
 	for rest := onward & l.runs; rest != 0; rest &= rest - 1 {
 		run := grid.FirstOf(rest) & 3
 		cost := e.costAt(id + l.offsets[shift&1][run])
-		if j := e.table.cells[id][run]; j&atJumpPoint != 0 {
+		if j := e.jumps[id][run]; j&atJumpPoint != 0 {
 			n := j.steps()
 			e.reach(tree, l.advance(id, shift, run, n), run, float64(float64(n)*cost), n*grid.StraightLength)
 		}
-		if keeps := l.keeps[run]; e.goals.has(keeps, e.at[keeps]) {
-			e.runToGoals(tree, runStart{id, shift, e.at[l.along[run]]}, run, 0, 0, cost)
+		if keeps := l.keeps[run]; e.goals.has(keeps, e.at[keeps&3]) {
+			e.runToGoals(tree, runStart{id, shift, e.at[l.along[run].axis]}, run, 0, 0, cost)
 		}
 	}
 	for rest := onward & l.sweeps; rest != 0; rest &= rest - 1 {
@@ -150,7 +172,7 @@ func (e *jumpEngine) takeEdges(tree *search.Tree) {
 	steps := e.settledSteps(e.from)
 	for i, a := range steps {
 		if d := grid.Direction(a.Tag); d < grid.AnyDirection {
-			steps[i].Tag = int32(e.table.lattice.headingOf(e.shift, d))
+			steps[i].Tag = int32(e.lattice.headingOf(e.shift, d))
 		}
 	}
 	e.space.relaxSteps(tree, e.from, steps)
@@ -210,24 +232,23 @@ func (e *jumpEngine) reach(tree *search.Tree, id int32, arrival heading, cost fl
 			return
 		}
 	}
-	tree.Relax(id, e.from, there, e.space.Estimate(id))
+	tree.Relax(id, e.from, there, e.space.estimateAt(id, e.space.t.Point(id)))
 }
 
 // sweep walks from the node being expanded, and takes the branches of each cell.
 func (e *jumpEngine) sweep(tree *search.Tree, h heading) {
 	t := e.space.t
-	l := e.table.lattice
+	l := e.lattice
 	first := e.from + l.offsets[e.shift&1][h&7]
 	cost := e.costAt(first)
-	if e.table.cells[first][h&3]&sweepStops != 0 {
+	if e.jumps[first][h&3]&sweepStops != 0 {
 		e.reach(tree, first, h, t.StepCost(h, cost), int(t.WholeLengths[h&7]))
 		return
 	}
 	// These are the steps at which each branch may be in line with a goal.
-	a, b := l.branches[h&7][0], l.branches[h&7][1]
-	axisA, axisB := l.keeps[a&3], l.keeps[b&3]
-	firstA, lastA := e.goals.stepsInto(axisA, e.at[axisA], l.motion[h&7][axisA])
-	firstB, lastB := e.goals.stepsInto(axisB, e.at[axisB], l.motion[h&7][axisB])
+	shape := &l.shapes[h&7]
+	firstA, lastA := e.goals.stepsInto(shape.crosses[0], e.at[shape.crosses[0].axis&3])
+	firstB, lastB := e.goals.stepsInto(shape.crosses[1], e.at[shape.crosses[1].axis&3])
 
 	limit := min(firstA, firstB, threshold.LongestSweep) // as far as level with the goals
 	if limit <= 0 {
@@ -236,10 +257,10 @@ func (e *jumpEngine) sweep(tree *search.Tree, h heading) {
 	}
 	swept := e.takeBranches(tree, h, cost, limit)
 	for k := max(firstA, 1); k <= min(lastA, swept); k++ {
-		e.branchToGoals(tree, h, k, a, cost)
+		e.branchToGoals(tree, h, k, shape.branches[0], cost)
 	}
 	for k := max(firstB, 1); k <= min(lastB, swept); k++ {
-		e.branchToGoals(tree, h, k, b, cost)
+		e.branchToGoals(tree, h, k, shape.branches[1], cost)
 	}
 }
 
@@ -247,19 +268,17 @@ func (e *jumpEngine) sweep(tree *search.Tree, h heading) {
 // and reaches the jump points on either side. It returns how many cells it did that for.
 func (e *jumpEngine) takeBranches(tree *search.Tree, h heading, cost float64, limit int) (taken int) {
 	t := e.space.t
-	l := e.table.lattice
-	table := e.table.cells
+	l := e.lattice
+	table := e.jumps
 	stepCost, stepLength := t.StepCost(h, cost), int(t.WholeLengths[h&7])
-	a, b := l.branches[h&7][0]&3, l.branches[h&7][1]&3
-	// A dull cell has no jump point on either branch, and the sweep goes on.
-	telling := packed(h, sweepBits) | packed(a, atJumpPoint) | packed(b, atJumpPoint)
-	dull := packed(h, sweepGoesOn)
+	shape := &l.shapes[h&7]
+	a, b := shape.branches[0]&3, shape.branches[1]&3
 	// On hexagons the offset may change at every step, and change back at the next.
 	offset := l.offsets[e.shift&1][h&7]
 	change := l.offsets[0][h&7] ^ l.offsets[1][h&7]
 	for id := e.from + offset; ; id += offset {
 		offset ^= change
-		for taken+1 < limit && pack(&table[id])&telling == dull {
+		for taken+1 < limit && pack(&table[id])&shape.telling == shape.dull {
 			taken++
 			id += offset
 			offset ^= change

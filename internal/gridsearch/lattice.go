@@ -2,6 +2,7 @@ package gridsearch
 
 import (
 	"image"
+	"slices"
 
 	"github.com/astar/astar/internal/grid"
 	"github.com/astar/astar/internal/num"
@@ -17,7 +18,27 @@ var hexHeadings = [6]heading{4, 0, 5, 1, 6, 2}
 
 // A place is a cell's coordinates: x and y on squares, and cube coordinates on
 // hexagons. A step of a given heading changes them in the same way everywhere.
-type place [3]int
+// The last is spare, so that a masked index needs no bounds check.
+type place [axes + 1]int
+
+const axes = 3
+
+// A bearing is the way that a heading goes along one axis.
+type bearing struct {
+	axis uint8
+	down uint8 // 1 if the coordinate falls
+	sign int8
+}
+
+// A sweepShape is what every sweep of one heading has in common.
+type sweepShape struct {
+	branches [2]heading // the runs that leave each of its cells
+	crosses  [2]bearing // its own, on the axis that each of those keeps
+
+	// A dull cell has no jump point on either branch, and the sweep goes on.
+	// These are the bits of its packed jumps that tell, and their values.
+	telling, dull uint64
+}
 
 // A lattice is the geometry of sweeps and runs, for one move rule and one width of grid.
 type lattice struct {
@@ -25,11 +46,13 @@ type lattice struct {
 	sweeps, runs grid.Directions
 
 	// By heading.
-	branches [8][2]heading // of a sweep: the runs that leave each of its cells
-	motion   [8]place
-	keeps    [4]int // of a run: the axis on which it does not move
-	along    [4]int // and one on which it does
-	flips    [8]int // 1 if a step changes the shift
+	motion  [8]place
+	flips   [8]int        // 1 if a step changes the shift
+	lastRun [8]heading    // a run itself, or a branch of a sweep
+	shapes  [8]sweepShape // of a sweep
+	keeps   [4]int        // of a run: the axis on which it does not move
+	along   [4]bearing    // and one on which it does
+	trunks  [4][2]heading // and the sweeps that it leaves: up the first axis, and down
 
 	// By shift.
 	directions [2][8]grid.Direction    // by heading
@@ -50,11 +73,34 @@ func newLattice(s *grid.Stepping) *lattice {
 			l.offsets[shift][h] = s.Offsets[l.directions[shift][h]]
 		}
 	}
+	for rest := l.runs; rest != 0; rest &= rest - 1 {
+		run := grid.FirstOf(rest)
+		l.lastRun[run] = run
+		l.keeps[run] = slices.Index(l.motion[run][:], 0)
+		l.along[run] = l.bearingOf(run, slices.IndexFunc(l.motion[run][:], func(step int) bool { return step != 0 }))
+	}
 	for rest := l.sweeps; rest != 0; rest &= rest - 1 {
-		h := grid.FirstOf(rest)
-		l.branches[h][0], l.branches[h][1] = branches(s.Moves, h)
+		l.shapeSweep(grid.FirstOf(rest))
 	}
 	return l
+}
+
+func (l *lattice) shapeSweep(h heading) {
+	a, b := branches(l.moves, h)
+	l.lastRun[h] = a
+	shape := &l.shapes[h]
+	shape.branches = [2]heading{a, b}
+	shape.telling = packed(h, sweepBits) | packed(a, atJumpPoint) | packed(b, atJumpPoint)
+	shape.dull = packed(h, sweepGoesOn)
+	for i, run := range shape.branches {
+		shape.crosses[i] = l.bearingOf(h, l.keeps[run])
+		l.trunks[run][shape.crosses[i].down] = h
+	}
+}
+
+func (l *lattice) bearingOf(h heading, axis int) bearing {
+	sign := l.motion[h][axis]
+	return bearing{uint8(axis), uint8(num.OneIf(sign < 0)), int8(sign)}
 }
 
 func (l *lattice) laySquares() {
@@ -63,8 +109,6 @@ func (l *lattice) laySquares() {
 		l.directions[0][h] = grid.Direction(h)
 		l.motion[h] = place{step.X, step.Y}
 	}
-	l.keeps = [4]int{1, 0, 1, 0}
-	l.along = [4]int{0, 1, 0, 1}
 	for set := range l.headings[0] {
 		l.headings[0][set] = grid.Directions(set)
 	}
@@ -74,15 +118,12 @@ func (l *lattice) laySquares() {
 func (l *lattice) layHexagons() {
 	m := l.moves
 	l.runs = hexRuns
-	l.keeps = [4]int{0, 1, 2}
-	l.along = [4]int{1, 2, 0}
 	for i, step := range grid.HexSteps {
 		h := hexHeadings[i]
 		l.flips[h] = step.Y & 1
 		for _, p := range grid.CellOfEachShift {
 			d := m.HexDirection(p, step)
-			l.motion[h] = l.gap(p, p.Add(grid.Steps[d])) // which is the same from either
-			shift := m.Shift(p)
+			shift := l.measure(p, p.Add(grid.Steps[d]), &l.motion[h]) // which is the same from either
 			l.directions[shift][h] = d
 			for set := range l.headings[shift] {
 				if d.In(grid.Directions(set)) {
@@ -143,20 +184,28 @@ func (l *lattice) headingOf(shift int, d grid.Direction) heading {
 	return grid.FirstOf(l.headings[shift&1][d.Bit()])
 }
 
-// gap returns the change of place from one cell to another.
-func (l *lattice) gap(from, to image.Point) (gap place) {
+// measure finds the change of place from one cell to another, and the shift of the first.
+// Places go by pointer, as copying one that has just been written stalls the processor.
+func (l *lattice) measure(from, to image.Point, gap *place) (shift int) {
+	if !l.moves.Hex() {
+		gap[0], gap[1] = to.X-from.X, to.Y-from.Y
+		return 0
+	}
 	var start place
-	l.locate(from, &start)
-	l.locate(to, &gap)
-	return place{gap[0] - start[0], gap[1] - start[1], gap[2] - start[2]}
+	shift = l.locate(from, &start)
+	l.locate(to, gap)
+	for axis := range gap {
+		gap[axis] -= start[axis]
+	}
+	return shift
 }
 
 // runAcross returns the run that, after a sweep, crosses a gap in the fewest steps.
-func (l *lattice) runAcross(gap place) (best heading) {
+func (l *lattice) runAcross(gap *place) (best heading) {
 	most := -1
 	for rest := l.runs; rest != 0; rest &= rest - 1 {
 		run := grid.FirstOf(rest)
-		motion := &l.motion[run]
+		motion := &l.motion[run&7]
 		if progress := motion[0]*gap[0] + motion[1]*gap[1] + motion[2]*gap[2]; progress > most {
 			most = progress
 			best = run
@@ -165,14 +214,12 @@ func (l *lattice) runAcross(gap place) (best heading) {
 	return best
 }
 
-// sweepBefore returns the sweep that comes before a run across a gap, and its steps.
-func (l *lattice) sweepBefore(run heading, gap place) (sweep heading, steps int) {
-	axis := l.keeps[run&3]
-	for rest := l.sweeps; rest != 0; rest &= rest - 1 {
-		sweep = grid.FirstOf(rest)
-		if (l.branches[sweep][0] == run || l.branches[sweep][1] == run) && l.motion[sweep][axis]*gap[axis] >= 0 {
-			break
-		}
-	}
-	return sweep, num.Abs(gap[axis])
+// split divides a gap into some steps of a sweep, and then some of a given run.
+func (l *lattice) split(gap *place, run heading) (sweep heading, swept, ran int) {
+	across := gap[l.keeps[run&3]]
+	sweep = l.trunks[run&3][num.OneIf(across < 0)]
+	swept = num.Abs(across)
+	along := l.along[run&3].axis & 3
+	ran = num.Abs(gap[along] - swept*l.motion[sweep&7][along])
+	return sweep, swept, ran
 }

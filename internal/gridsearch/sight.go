@@ -28,8 +28,7 @@ func (p plainSight) Solve(ctx context.Context, s *search.Search) (search.Result,
 	j := p.jumps
 	t := j.space.t
 	r := j.space.request
-	j.table = jumpsOf(t)
-	switch err := j.table.update(s.Checkpoint(ctx)); {
+	switch err := j.useTable(s.Checkpoint(ctx)); {
 	case err == task.ErrPaused:
 		return search.Result{}, err
 	case err != nil: // the jumps will meet it too, and say what Closest makes of it
@@ -38,10 +37,12 @@ func (p plainSight) Solve(ctx context.Context, s *search.Search) (search.Result,
 	j.flat = true
 	j.flatCost = t.CostRange().Least
 	start, goal := r.Starts[0].ID, r.Goals[0].ID
-	l := j.table.lattice
+	l := j.lattice
 	j.legs = j.legs[:0]
-	j.addLegs(start, goal, l.runAcross(l.gap(t.Point(start), t.Point(goal))))
-	if !j.legsAreClear() {
+	var gap place
+	shift := l.measure(t.Point(start), t.Point(goal), &gap)
+	j.addLegs(&gap, shift, l.runAcross(&gap))
+	if !j.legsAreClear(start) {
 		return search.Result{}, search.ErrDeclined
 	}
 	cells, cost := j.walkLegs(start, r.Starts[0].Cost)
@@ -52,32 +53,32 @@ func (p plainSight) Solve(ctx context.Context, s *search.Search) (search.Result,
 	if !j.untouchedByRules(cells) {
 		return search.Result{}, search.ErrFallBack
 	}
-	if j.space.straightens() && len(j.legs) > 1 {
+	bends := j.legs[0].count > 0 && j.legs[1].count > 0
+	if bends && j.space.straightens() {
 		cells, _, _ = j.space.straightened(cells, 0) // whose steps all cost the least there is, as these do
 	}
 	return search.Result{IDs: cells, Cost: cost, Expanded: min(len(cells)-1, 1)}, nil
 }
 
-// legsAreClear reports whether the legs can be walked at flatCost. The jump table
-// lets it take a run at a time.
-func (e *jumpEngine) legsAreClear() bool {
+// legsAreClear reports whether the legs from a cell can be walked at flatCost. The
+// jump table lets it take a run at a time.
+func (e *jumpEngine) legsAreClear(id int32) bool {
 	t := e.space.t
-	l := e.table.lattice
+	l := e.lattice
 	for _, leg := range e.legs {
 		h := leg.heading & 7
-		id := leg.from
-		shift := leg.shift
-		for id != leg.to {
+		shift := int(leg.shift)
+		for left := int(leg.count); left > 0; {
 			if !l.directions[shift&1][h].In(t.Exits(id)) || t.Costs[id+l.offsets[shift&1][h]] != e.flatCost {
 				return false
 			}
 			count := 1
 			if h.In(l.runs) {
-				count = min(e.table.cells[id][h&3].steps(), leg.count)
+				count = min(e.jumps[id][h&3].steps(), left)
 			}
 			id = l.advance(id, shift, h, count)
 			shift = l.shiftAfter(shift, h, count)
-			leg.count -= count
+			left -= count
 		}
 	}
 	return true

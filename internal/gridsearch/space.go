@@ -98,7 +98,7 @@ func (s *Space) Release() {
 	s.grid = nil
 	s.t = nil
 	s.view = nil
-	s.jumps.table = nil
+	s.jumps.release()
 	s.coarse.release()
 	s.memo.Release()
 	s.landmarks.Release()
