@@ -1,0 +1,134 @@
+package pebble
+
+import (
+	"slices"
+
+	"github.com/astar/astar/internal/graph"
+)
+
+// This file moves pebbles about without telling one from another.
+
+// A layout says which nodes have pebbles, and how they came there.
+type layout struct {
+	occupied []bool
+	slides   []Slide
+}
+
+// A pair is the nodes of two pebbles that are being swapped. A layout leaves those out, and no other may pass them.
+type pair [2]int32
+
+var noPair = pair{graph.None, graph.None}
+
+func (p pair) has(node int32) bool { return node == p[0] || node == p[1] }
+
+// level moves pebbles from the parts of the board that have a surplus to those in which it is negative.
+func (b *board) level(l *layout, partOf []int32, surplus []int, fixed pair) bool {
+	for slices.Max(surplus) > 0 {
+		way := b.wayToSurplus(l, partOf, surplus, fixed)
+		if way == nil || !b.spend(len(b.neighbours)) {
+			return false
+		}
+		surplus[partOf[way[0]]]--
+		surplus[partOf[way[len(way)-1]]]++
+		l.shift(way)
+	}
+	return true
+}
+
+// wayToSurplus returns a shortest path from a pebble that can be spared to an empty node that needs one, or nil.
+func (b *board) wayToSurplus(l *layout, partOf []int32, surplus []int, fixed pair) (way []int32) {
+	b.near.Reset()
+	for node := range int32(len(b.neighbours)) {
+		if !l.occupied[node] && surplus[partOf[node]] < 0 && !fixed.has(node) {
+			b.reach(node, graph.None)
+		}
+	}
+	for node := range b.near.All() {
+		if l.occupied[node] && surplus[partOf[node]] > 0 {
+			return b.wayBack(node)
+		}
+		b.reachNeighbours(node, fixed)
+	}
+	return nil
+}
+
+func (b *board) reach(node, parent int32) {
+	if b.near.Add(node) {
+		b.parent[node] = parent
+	}
+}
+
+func (b *board) reachNeighbours(node int32, fixed pair) {
+	for _, next := range b.neighbours[node] {
+		if !fixed.has(next) {
+			b.reach(next, node)
+		}
+	}
+}
+
+func (b *board) wayBack(node int32) (way []int32) {
+	for ; node != graph.None; node = b.parent[node] {
+		way = append(way, node)
+	}
+	return way
+}
+
+// shift empties the first node of a way and fills the last. Each pebble on it moves up to where the next one was.
+func (l *layout) shift(way []int32) {
+	vacant := len(way) - 1
+	for i, node := range slices.Backward(way[:vacant]) {
+		if !l.occupied[node] {
+			continue
+		}
+		for k := i; k < vacant; k++ {
+			l.slides = append(l.slides, Slide{way[k], way[k+1]})
+		}
+		l.occupied[node] = false
+		l.occupied[way[vacant]] = true
+		vacant = i
+	}
+}
+
+// A partition is the connected parts that a pair divides the board into, in order of their least nodes.
+type partition struct {
+	partOf []int32 // by node
+	parts  int     // counting the pair itself, which is part 0
+	gap    int     // the steps between the two
+}
+
+func (b *board) partition(p pair) *partition {
+	cut := &partition{partOf: make([]int32, len(b.neighbours)), parts: 1}
+	b.near.Reset()
+	for first := range int32(len(b.neighbours)) {
+		if p.has(first) || b.near.Has(first) {
+			continue
+		}
+		b.reach(first, graph.None)
+		for node := range b.near.All() {
+			cut.partOf[node] = int32(cut.parts)
+			b.reachNeighbours(node, p)
+		}
+		cut.parts++
+	}
+	b.near.Reset()
+	b.reach(p[0], graph.None)
+	for node := range b.near.All() {
+		if node == p[1] {
+			cut.gap = len(b.wayBack(node)) - 1
+			break
+		}
+		b.reachNeighbours(node, noPair)
+	}
+	return cut
+}
+
+// count returns the pebbles in each part.
+func (cut *partition) count(occupied []bool) []int {
+	pebbles := make([]int, cut.parts)
+	for node, part := range cut.partOf {
+		if occupied[node] {
+			pebbles[part]++
+		}
+	}
+	return pebbles
+}
