@@ -19,19 +19,22 @@ func TestCrowdCases(t *testing.T) {
 		job   fleetCase[point]
 		ticks int // at most
 	}{
-		"no units":               {drawnFleet(astar.Four, ".."), 0},
-		"nose to tail":           {drawnFleet(astar.Four, "ABC..", "..abc"), 2},
-		"round a full square":    {drawnFleet(astar.Four, "AB/DC", "da/cb"), 1},
-		"by a siding":            {drawnFleet(astar.Four, "A...B/##.##", "b...a/##.##"), 8},
-		"off the goal and back":  {drawnFleet(astar.Four, "A.B../##.##", "..b.a/##.##"), 8},
-		"one diagonal at a time": {drawnFleet(astar.Eight, "AB/ba"), 3},
-		"out of a dead end":      {drawnFleet(astar.Four, walls+"/."+corridor+"AB/"+walls, walls+"/."+corridor+"ba/"+walls), 90},
-		"three in a dead end":    {drawnFleet(astar.Four, "..####/...ABC/..####", "..####/...cba/..####"), 120},
-		"at a junction":          {drawnFleet(astar.Four, ".../#A#/.B.", "..b/#.#/a.."), 60},
-		"round a loop":           {drawnFleet(astar.Four, "A"+corridor+"B"+corridor+"/."+strings.Repeat("#", 80)+"./.."+corridor+corridor, "."+corridor+"b"+corridor[1:]+"a/."+strings.Repeat("#", 80)+"./.."+corridor+corridor), 400},
-		"a loop with a spur":     {drawnFleet(astar.Four, "..B../.#.#./.#.#./.###./AC...", "...../.#.#./.#a#./.###./bc..."), 400},
-		"the same with five":     {drawnFleet(astar.Four, "...../.#.#./.#A#./D###./.CE.B", "...../.#c#./e#.#d/.###./.ba.."), 2000},
-		"in a full corner":       {drawnFleet(astar.Four, "A#/.C/.B", "c#/ab/.."), 60},
+		"no units":                   {drawnFleet(astar.Four, ".."), 0},
+		"nose to tail":               {drawnFleet(astar.Four, "ABC..", "..abc"), 2},
+		"round a full square":        {drawnFleet(astar.Four, "AB/DC", "da/cb"), 1},
+		"by a siding":                {drawnFleet(astar.Four, "A...B/##.##", "b...a/##.##"), 8},
+		"off the goal and back":      {drawnFleet(astar.Four, "A.B../##.##", "..b.a/##.##"), 8},
+		"one diagonal at a time":     {drawnFleet(astar.Eight, "AB/ba"), 3},
+		"out of a dead end":          {drawnFleet(astar.Four, walls+"/."+corridor+"AB/"+walls, walls+"/."+corridor+"ba/"+walls), 90},
+		"three in a dead end":        {drawnFleet(astar.Four, "..####/...ABC/..####", "..####/...cba/..####"), 120},
+		"at a junction":              {drawnFleet(astar.Four, ".../#A#/.B.", "..b/#.#/a.."), 60},
+		"round a loop":               {drawnFleet(astar.Four, "A"+corridor+"B"+corridor+"/."+strings.Repeat("#", 80)+"./.."+corridor+corridor, "."+corridor+"b"+corridor[1:]+"a/."+strings.Repeat("#", 80)+"./.."+corridor+corridor), 400},
+		"a loop with a spur":         {drawnFleet(astar.Four, "..B../.#.#./.#.#./.###./AC...", "...../.#.#./.#a#./.###./bc..."), 400},
+		"the same with five":         {drawnFleet(astar.Four, "...../.#.#./.#A#./D###./.CE.B", "...../.#c#./e#.#d/.###./.ba.."), 2000},
+		"nine in a forked corridor":  {drawnFleet(astar.Four, "D#..B.I/H###E#A/GFC..#.", ".#iecfa/d###.#./.h..g#b"), 1000},
+		"nine round a bend":          {drawnFleet(astar.Four, ".#C.G/.###./I.B#A/##F#./HE.D.", "a#c.e/i###./f..#./##b#./hd.g."), 1000},
+		"nine on a loop with a tail": {drawnFleet(astar.Four, "B../##./G#A/F#./.I./D##/CEH", "b.a/##i/g#./e#./d../h##/f.c"), 1000},
+		"in a full corner":           {drawnFleet(astar.Four, "A#/.C/.B", "c#/ab/.."), 60},
 	} {
 		t.Run(name, func(t *testing.T) { test.job.run(t).settle(test.ticks) })
 	}
@@ -127,6 +130,27 @@ func TestACrowdKeepsWorkingInAMaze(t *testing.T) {
 		if _, longest := c.withUnits(random, cells, 12).run(t).work(random, cells, 3000); longest > 1000 {
 			t.Errorf("seed %d: a job took %d ticks", seed, longest)
 		}
+	}
+}
+
+// Random steps take the units to goals that they can surely reach, but mostly by changing their order at a junction.
+func TestACrowdSettlesInAPackedMaze(t *testing.T) {
+	t.Parallel()
+	for seed := range trials(60) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			random := seeded(seed)
+			m := oracle.MazeModel(random, 7+2*random.IntN(2), pick(random, []astar.Moves{astar.Four, astar.Eight}), 1)
+			cells := m.OpenCells()
+			c := gridFleet(m, m.Grid()).withUnits(random, cells, len(cells)/3+random.IntN(len(cells)/3))
+			c.goals = slices.Clone(c.starts)
+			for range 20_000 {
+				unit := random.IntN(len(c.goals))
+				if to := pick(random, c.oracle(c.goals[unit])).To; !slices.Contains(c.goals, to) {
+					c.goals[unit] = to
+				}
+			}
+			c.run(t).settle(5000)
+		})
 	}
 }
 

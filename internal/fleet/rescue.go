@@ -9,6 +9,7 @@ import (
 
 // This file gets a crowd out of the jams that PIBT cannot. When a unit has stalled, the fleet's
 // complete search (solve.go) is run on the few nodes round it, and the units there follow the result.
+// If that takes too long, they are put in order by swaps (swaps.go).
 
 // rescues are those under way.
 type rescues struct {
@@ -114,6 +115,7 @@ func (c *Crowd) growArea(u *Member, size int) {
 // whether any other unit had to reach its goal.
 func (c *Crowd) solveAround(leader *Member, size int, forAll bool) (s *script, hadRivals bool) {
 	work := leader.allowance()
+	workOnSwaps := work
 	for ; work > 0 && c.roadmap.poll(); size *= 2 {
 		c.growArea(leader, size)
 		work -= len(c.area.Members)
@@ -122,10 +124,14 @@ func (c *Crowd) solveAround(leader *Member, size int, forAll bool) (s *script, h
 			hadRivals = hadRivals || joint.needed > 1
 			joint.random.Seed(uint64(c.tick), 0) // so that no failure is repeated
 			perMove := len(members) + overhead
-			if routes, err := joint.solveWithin(max(work/2/perMove, size)); err == nil {
+			routes, err := joint.solveWithin(max(work/2/perMove, size))
+			work -= joint.expanded * perMove
+			if err != nil {
+				routes, workOnSwaps = joint.solveBySwaps(workOnSwaps)
+			}
+			if routes != nil {
 				return newScript(members, routes, joint.roadmap), hadRivals
 			}
-			work -= joint.expanded * perMove
 		}
 		if len(c.area.Members) < size {
 			break

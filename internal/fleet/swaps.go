@@ -1,0 +1,67 @@
+package fleet
+
+import (
+	"slices"
+
+	"github.com/astar/astar/internal/pebble"
+)
+
+// This file solves a rescue as pebble motion. That takes many more ticks than LaCAM's
+// solution would, but little work where units must change their order in corridors.
+
+// solveBySwaps is for a roadmap that is finite. It returns each unit's node at each
+// tick, or nil, and what is left of some work.
+func (s *jointSearch) solveBySwaps(work int) (routes [][]int32, left int) {
+	m := s.roadmap
+	var starts []int32
+	for _, u := range s.units {
+		starts = append(starts, u.start)
+	}
+	slides, solved := pebble.Solve(m.twoWayNeighbours(), starts, s.goals[:s.needed], func(spent int) bool {
+		work -= spent
+		return work > 0 && m.poll()
+	})
+	if !solved || m.err != nil {
+		return nil, work
+	}
+	return m.schedule(starts, slides), work
+}
+
+// twoWayNeighbours reads the whole roadmap, and leaves out the steps that cannot be taken back.
+func (m *roadmap) twoWayNeighbours() (neighbours [][]int32) {
+	for node := int32(0); int(node) < m.size(); node++ {
+		var ways []int32
+		for _, e := range m.exitsOf(node) {
+			if m.exitTo(e.to, node) != nil {
+				ways = append(ways, e.to)
+			}
+		}
+		neighbours = append(neighbours, ways)
+	}
+	return neighbours
+}
+
+// schedule turns slides that go one at a time into routes, with each slide in the first tick that it can be.
+func (m *roadmap) schedule(starts []int32, slides []pebble.Slide) [][]int32 {
+	routes := make([][]int32, len(starts))
+	unitOn := make([]int, m.size())
+	for i, node := range starts {
+		routes[i] = []int32{node}
+		unitOn[node] = i
+	}
+	leftAt := make([]int, m.size()) // by node: the tick of the last slide from it
+	takenAt := map[diagonal]int{}
+	for _, s := range slides {
+		i := unitOn[s.From]
+		tick := max(len(routes[i]), leftAt[s.To])
+		if crossed := m.exitTo(s.From, s.To).crosses; crossed != noCrossing {
+			tick = max(tick, takenAt[crossed]+1, takenAt[diagonal{crossed.b, crossed.a}]+1)
+		}
+		waits := slices.Repeat([]int32{s.From}, tick-len(routes[i]))
+		routes[i] = append(append(routes[i], waits...), s.To)
+		unitOn[s.To] = i
+		leftAt[s.From] = tick
+		takenAt[diagonal{s.From, s.To}] = tick
+	}
+	return routes
+}
