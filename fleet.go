@@ -166,8 +166,8 @@ func diagonalFinder(cells nodeSource[Point]) func(from, to int32) (a, b int32) {
 //
 // As in [Searcher.Fleet], no two units share a node, swap places along an edge, or cross
 // on the diagonals of a grid. Each takes a cheap route that avoids going against the others,
-// and the unit with the oldest job has right of way. Where units jam, a complete search
-// of the nodes around them gets them past each other. The same calls give the same moves.
+// and the unit with the oldest job has right of way. Where units jam, a search of the nodes
+// around them, or a series of swaps, gets them past each other. The same calls give the same moves.
 //
 // The graph may change between ticks, by an edit or because a rule or a graph of your own
 // answers otherwise. No unit takes an edge that is closed. An edit that closes a route is
