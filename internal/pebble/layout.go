@@ -93,7 +93,8 @@ func (l *layout) shift(way []int32) {
 type partition struct {
 	partOf []int32 // by node
 	parts  int     // counting the pair itself, which is part 0
-	gap    int     // the steps between the two
+
+	toJunction int // see stepsToJunction
 }
 
 func (b *board) partition(p pair) *partition {
@@ -110,16 +111,39 @@ func (b *board) partition(p pair) *partition {
 		}
 		cut.parts++
 	}
+	cut.toJunction = b.stepsToJunction(p)
+	return cut
+}
+
+// stepsToJunction returns the fewest steps in which both of a pair could reach the same one, if they were alone.
+func (b *board) stepsToJunction(p pair) int {
+	first, second := b.stepsFrom(p[0]), b.stepsFrom(p[1])
+	fewest := 2 * len(b.neighbours)
+	for node, ways := range b.neighbours {
+		if len(ways) > 2 {
+			fewest = min(fewest, int(first[node]+second[node]))
+		}
+	}
+	return fewest
+}
+
+// stepsFrom gives the nodes that are out of reach more steps than any other.
+func (b *board) stepsFrom(first int32) []int32 {
+	if b.steps[first] != nil {
+		return b.steps[first]
+	}
+	steps := slices.Repeat([]int32{int32(len(b.neighbours))}, len(b.neighbours))
+	steps[first] = 0
 	b.near.Reset()
-	b.reach(p[0], graph.None)
+	b.reach(first, graph.None)
 	for node := range b.near.All() {
-		if node == p[1] {
-			cut.gap = len(b.wayBack(node)) - 1
-			break
+		if node != first {
+			steps[node] = steps[b.parent[node]] + 1
 		}
 		b.reachNeighbours(node, noPair)
 	}
-	return cut
+	b.steps[first] = steps
+	return steps
 }
 
 // count returns the pebbles in each part.

@@ -15,6 +15,7 @@ func (s Slide) reversed() Slide { return Slide{s.To, s.From} }
 type board struct {
 	neighbours [][]int32
 	spend      func(work int) bool
+	steps      [][]int32 // by node: those to each other, or nil until they are needed
 
 	near   graph.BreadthFirst // scratch
 	parent []int32            // by node, for that search
@@ -23,7 +24,12 @@ type board struct {
 // Solve returns slides that bring the first pebbles to their goals. Those that have none may end
 // anywhere. It tells spend of its work, counted in nodes, and gives up once that returns false.
 func Solve(neighbours [][]int32, starts, goals []int32, spend func(work int) bool) (slides []Slide, solved bool) {
-	b := &board{neighbours: neighbours, spend: spend, parent: make([]int32, len(neighbours))}
+	b := &board{
+		neighbours: neighbours,
+		spend:      spend,
+		steps:      make([][]int32, len(neighbours)),
+		parent:     make([]int32, len(neighbours)),
+	}
 	l := &layout{occupied: make([]bool, len(neighbours))}
 	pebbleOn := slices.Repeat([]int{-1}, len(neighbours))
 	for pebble, node := range starts {

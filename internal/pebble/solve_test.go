@@ -152,3 +152,26 @@ func TestSolveStopsWhenItMaySpendNoMore(t *testing.T) {
 		}
 	}
 }
+
+// The pair are often far apart, and have one place to pass.
+func TestALongLoopTakesLittleWork(t *testing.T) {
+	const loop = 60
+	neighbours := make([][]int32, loop+1)
+	for node := range int32(loop) {
+		neighbours[node] = []int32{(node + loop - 1) % loop, (node + 1) % loop}
+	}
+	neighbours[0] = append(neighbours[0], loop)
+	neighbours[loop] = []int32{0}
+	for seed := range uint64(10) {
+		random := rand.New(rand.NewPCG(seed, 4))
+		starts, goals := randomNodes(random, loop, 18), randomNodes(random, loop, 18)
+		spent := 0
+		slides, _ := Solve(neighbours, starts, goals, func(work int) bool {
+			spent += work
+			return spent < 400_000
+		})
+		if err := replay(neighbours, starts, goals, slides); err != nil {
+			t.Errorf("seed %d, after work of %d: %v", seed, spent, err)
+		}
+	}
+}

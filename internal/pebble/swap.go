@@ -19,7 +19,7 @@ type state struct {
 	step    Slide
 	pair    pair
 	surplus []int // by part: the pebbles that must leave it before that step
-	cost    int   // in slides from the first state; a guess until there is a layout
+	depth   int   // in steps from the first state
 	layout        // worked out when the state is taken
 }
 
@@ -31,8 +31,8 @@ type swapSearch struct {
 	open       heap.Heap[int] // of indexes in states
 }
 
-// gapWeight is about how many slides it takes to bring the pair one step closer.
-const gapWeight = 4
+// weight is that of the heuristic, as in weighted A*. A swap need not be the shortest.
+const weight = 4
 
 func (b *board) swap(occupied []bool, x, y int32) ([]Slide, bool) {
 	s := swapSearch{board: b, partitions: map[pair]*partition{}, seen: map[uint64]bool{}}
@@ -98,11 +98,11 @@ func (s *swapSearch) offerStep(at *state, step Slide, next pair) {
 }
 
 func (s *swapSearch) queue(next *state) {
-	next.cost = next.parent.cost + 1
+	next.depth = next.parent.depth + 1
+	priority := next.depth + weight*s.partitionBy(next.pair).toJunction
 	for _, pebbles := range next.surplus {
-		next.cost += num.Abs(pebbles)
+		priority += num.Abs(pebbles)
 	}
-	priority := next.cost + gapWeight*s.partitionBy(next.pair).gap
 	s.open.Offer(heap.Entry[int]{Priority: priority, Tie: uint32(len(s.states)), Item: int32(len(s.states))})
 	s.states = append(s.states, next)
 }
@@ -124,7 +124,6 @@ func (s *swapSearch) takeBest() *state {
 		at.occupied = slices.Clone(at.parent.occupied)
 		if s.level(&at.layout, cut.partOf, at.surplus, at.parent.pair) {
 			at.slides = append(at.slides, at.step)
-			at.cost = at.parent.cost + len(at.slides)
 			return at
 		}
 	}
