@@ -150,6 +150,47 @@ func TestACrowdForgetsWhereItHasBeen(t *testing.T) {
 	}
 }
 
+// An impatient context ends as soon as anything would wait for it.
+type impatient struct {
+	context.Context
+	cancel context.CancelFunc
+}
+
+func (c impatient) Done() <-chan struct{} {
+	c.cancel()
+	return c.Context.Done()
+}
+
+func TestAJamIsUndoneByTicksThatAreAllShort(t *testing.T) {
+	t.Parallel()
+	cuts := 0
+	for name, short := range map[string]func() context.Context{
+		"a fixed budget": func() context.Context { return endsAfter(200) },
+		"no waiting": func() context.Context {
+			inner, cancel := context.WithCancel(ctx)
+			return impatient{inner, cancel}
+		},
+	} {
+		c := loopWithSiding(seeded(1), 20, 16)
+		whole, cut := c.run(t), c.run(t)
+		for range whole.settle(20_000) {
+			for tries := 0; cut.try(short()) != nil; tries++ {
+				if tries == 1_000_000 {
+					t.Fatalf("%s: tick %d never ends", name, cut.ticks)
+				}
+				cuts++
+				runtime.Gosched()
+			}
+		}
+		if !maps.Equal(cut.at, cut.goal) {
+			t.Errorf("%s: whole ticks bring all home in %d, but short ones leave them at %v", name, whole.ticks, cut.at)
+		}
+	}
+	if cuts == 0 && runtime.GOARCH != "wasm" { // which has one thread, and never waits
+		t.Error("no tick was cut short")
+	}
+}
+
 func TestTheSameCallsGiveTheSameMoves(t *testing.T) {
 	t.Parallel()
 	c := busyFloor(1, astar.Eight, 1, 3)

@@ -3,6 +3,7 @@ package apitest
 import (
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -151,6 +152,23 @@ func TestACrowdSettlesInAPackedMaze(t *testing.T) {
 			}
 			c.run(t).settle(5000)
 		})
+	}
+}
+
+// loopWithSiding has units in a random order on a loop of some length, with one cell beside it where they can pass.
+func loopWithSiding(random *rand.Rand, length, units int) fleetCase[point] {
+	width := length/2 - 1
+	side := strings.Repeat(".", width)
+	c := drawnFleet(astar.Four, side+"#/."+strings.Repeat("#", width-2)+"../"+side+"#")
+	return c.withUnits(random, slices.SortedFunc(maps.Keys(c.oracle.Distances(pt(0, 0))), byRows), units)
+}
+
+func TestACrowdChangesItsOrderOnALongLoop(t *testing.T) {
+	t.Parallel()
+	for seed := range trials(2) {
+		for _, job := range []struct{ length, units int }{{28, 18}, {60, 18}} {
+			loopWithSiding(seeded(seed), job.length, job.units).run(t).settle(20_000)
+		}
 	}
 }
 

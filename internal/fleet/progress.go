@@ -79,3 +79,6 @@ func (p *progress) hasStalled(tick int64) bool {
 }
 
 func (p *progress) allowance() int { return firstWork << (2 * min(p.failures, mostEscalation)) }
+
+// allowanceForSwaps goes on growing for longer, as more work brings those to an end where it would not LaCAM.
+func (p *progress) allowanceForSwaps() int { return firstWork << (2 * min(p.failures, mostFailures-1)) }

@@ -1,15 +1,9 @@
 package fleet
 
-import (
-	"math"
-	"slices"
+import "github.com/astar/astar/internal/graph"
 
-	"github.com/astar/astar/internal/graph"
-)
-
-// This file gets a crowd out of the jams that PIBT cannot. When a unit has stalled, the fleet's
-// complete search (solve.go) is run on the few nodes round it, and the units there follow the result.
-// If that takes too long, they are put in order by swaps (swaps.go).
+// This file gets a crowd out of the jams that PIBT cannot. When a unit has stalled, the few
+// nodes round it are solved on their own (jam.go), and the units there follow the result.
 
 // rescues are those under way.
 type rescues struct {
@@ -17,6 +11,7 @@ type rescues struct {
 	reserved graph.IDSet // their nodes
 	area     graph.BreadthFirst
 	checked  int // members, in this tick
+	attempts attempts
 }
 
 func (c *Crowd) rescueStalled() {
@@ -77,14 +72,16 @@ func (c *Crowd) rescue(leader *Member, rank int) {
 			return
 		}
 	}
+	c.attempts.rewind()
 	s, hadRivals := c.solveAround(leader, smallestArea<<leader.relapses, true)
 	isFailure := s == nil
 	if s == nil && (hadRivals || leader.relapses > 0) {
 		s, _ = c.solveAround(leader, smallestArea, false)
 	}
-	if !c.roadmap.poll() { // which an area's roadmap may have been the first to see
+	if c.roadmap.err != nil {
 		return
 	}
+	c.attempts.dropFrom(0)
 	leader.forgetEvictions()
 	leader.noteRescue(leader.distance(leader.at))
 	if isFailure {
@@ -114,23 +111,20 @@ func (c *Crowd) growArea(u *Member, size int) {
 // solveAround searches ever larger areas until the leader's allowance is spent. It also reports
 // whether any other unit had to reach its goal.
 func (c *Crowd) solveAround(leader *Member, size int, forAll bool) (s *script, hadRivals bool) {
-	work := leader.allowance()
-	workOnSwaps := work
-	for ; work > 0 && c.roadmap.poll(); size *= 2 {
+	m := c.roadmap
+	left := effort{work: leader.allowance(), workOnSwaps: leader.allowanceForSwaps()}
+	left.seed = uint64(c.tick) // so that no failure is repeated
+	for ; left.work > 0 && m.err == nil; size *= 2 {
 		c.growArea(leader, size)
-		work -= len(c.area.Members)
-		if goal := c.wayOut(leader); goal != graph.None && c.roadmap.err == nil {
-			members, joint := c.jointSearchOfArea(leader, goal, forAll)
-			hadRivals = hadRivals || joint.needed > 1
-			joint.random.Seed(uint64(c.tick), 0) // so that no failure is repeated
-			perMove := len(members) + overhead
-			routes, err := joint.solveWithin(max(work/2/perMove, size))
-			work -= joint.expanded * perMove
-			if err != nil {
-				routes, workOnSwaps = joint.solveBySwaps(workOnSwaps)
-			}
-			if routes != nil {
-				return newScript(members, routes, joint.roadmap), hadRivals
+		left.work -= len(c.area.Members)
+		left.leastMoves = size
+		if j := c.jamInArea(leader, forAll, left); j != nil {
+			result, err := c.attempts.solve(m.ctx, j)
+			m.fail(err)
+			hadRivals = hadRivals || result.hadRivals
+			left = result.left
+			if result.routes != nil {
+				return c.newScript(leader, result.routes), hadRivals
 			}
 		}
 		if len(c.area.Members) < size {
@@ -138,18 +132,6 @@ func (c *Crowd) solveAround(leader *Member, size int, forAll bool) (s *script, h
 		}
 	}
 	return nil, hadRivals
-}
-
-// solveWithin is solve for a search in which some units may have no goal to reach.
-func (s *jointSearch) solveWithin(maxExpanded int) ([][]int32, error) {
-	if s.needed == len(s.units) {
-		return s.solve(maxExpanded)
-	}
-	last, err := s.run(maxExpanded, math.MaxInt)
-	if err != nil {
-		return nil, err
-	}
-	return s.routesTo(last), nil
 }
 
 // wayOut follows a unit's signposts to the edge of the area. It returns none unless to get there would be progress.
@@ -164,55 +146,55 @@ func (c *Crowd) wayOut(u *Member) int32 {
 	return post.node
 }
 
-// jointSearchOfArea sets up a search for the units in the area. Those that need not
-// reach a goal come last, and would like to be out of the way.
-func (c *Crowd) jointSearchOfArea(leader *Member, goal int32, forAll bool) ([]*Member, *jointSearch) {
-	m := c.roadmapOfArea()
-	members := []*Member{leader}
-	units := []*unit{newUnit(m, m.number(leader.at), m.number(goal))}
+// jamInArea copies the area. The units that need not reach a goal would like to be out of the way.
+// It returns nil if the leader can make no progress there, or the roadmap fails.
+func (c *Crowd) jamInArea(leader *Member, forAll bool, e effort) *jam {
+	j := &jam{effort: e, passages: c.passagesInArea()}
+	goal := c.wayOut(leader)
+	if goal == graph.None || c.roadmap.err != nil {
+		return nil
+	}
+	j.needed = []journey{{leader.at, goal}}
+	taken := map[int32]bool{goal: true}
 	var bystanders []*Member
 	for _, node := range c.area.Members[1:] {
-		u := c.occupant(node)
-		if u == nil {
-			continue
+		switch u := c.occupant(node); {
+		case u == nil:
+		case forAll && c.area.Has(u.end()) && !taken[u.end()]:
+			taken[u.end()] = true
+			j.needed = append(j.needed, journey{u.at, u.end()})
+		default:
+			bystanders = append(bystanders, u)
 		}
-		isTaken := func(other *unit) bool { return m.ids[other.goal] == u.end() }
-		if forAll && c.area.Has(u.end()) && !slices.ContainsFunc(units, isTaken) {
-			if rival := newUnit(m, m.number(u.at), m.number(u.end())); rival.distance(rival.start) != unreachable {
-				members = append(members, u)
-				units = append(units, rival)
-				continue
-			}
-		}
-		bystanders = append(bystanders, u)
 	}
-	c.roadmap.fail(m.err) // or the wrong bystanders would put up signposts
-	needed := len(units)
-	for k, place := range c.placesAside(bystanders, members, goal) {
-		at := m.number(bystanders[k].at)
-		aside := newUnit(m, at, m.number(place))
-		if aside.distance(at) == unreachable {
-			aside = newUnit(m, at, at)
-		}
-		units = append(units, aside)
-	}
-	return append(members, bystanders...), newJointSearch(m, units, needed)
-}
-
-// placesAside returns for each bystander the nearest place in the area that is off the way of the
-// first member to its goal, and that no other wants, nor is a trap. If there is none, that is where it stands.
-func (c *Crowd) placesAside(bystanders, members []*Member, goal int32) []int32 {
-	taken := map[int32]bool{goal: true}
-	for node := members[0].at; node != goal; node = members[0].postAt(node).next {
+	for node := leader.at; node != goal; node = leader.postAt(node).next {
 		taken[node] = true
 	}
-	for _, u := range members[1:] {
-		taken[u.end()] = true
+	j.bystanders = c.journeysAside(bystanders, taken)
+	if c.roadmap.err != nil {
+		return nil
 	}
-	places := make([]int32, len(bystanders))
+	return j
+}
+
+func (c *Crowd) passagesInArea() (passages []passage) {
+	for _, node := range c.area.Members {
+		for _, e := range c.roadmap.exitsOf(node) {
+			if c.area.Has(e.to) {
+				passages = append(passages, passage{node, e})
+			}
+		}
+	}
+	return passages
+}
+
+// journeysAside sends each bystander to the nearest place in the area that is not taken, nor is a trap.
+// If there is none, that is where it stands.
+func (c *Crowd) journeysAside(bystanders []*Member, taken map[int32]bool) []journey {
+	journeys := make([]journey, len(bystanders))
 	var displaced []int
 	for k, u := range bystanders {
-		places[k] = u.at
+		journeys[k] = journey{u.at, u.at}
 		if taken[u.at] {
 			displaced = append(displaced, k)
 		}
@@ -221,11 +203,11 @@ func (c *Crowd) placesAside(bystanders, members []*Member, goal int32) []int32 {
 	var near graph.BreadthFirst
 	for _, k := range displaced {
 		near.Reset()
-		near.Add(places[k])
+		near.Add(journeys[k].start)
 		for node := range near.All() {
 			if !taken[node] && bystanders[k].distance(node) != unreachable {
 				taken[node] = true
-				places[k] = node
+				journeys[k].goal = node
 				break
 			}
 			for _, e := range c.roadmap.exitsOf(node) {
@@ -235,30 +217,5 @@ func (c *Crowd) placesAside(bystanders, members []*Member, goal int32) []int32 {
 			}
 		}
 	}
-	return places
-}
-
-// roadmapOfArea treats the area as a graph of its own.
-func (c *Crowd) roadmapOfArea() *roadmap {
-	whole := c.roadmap
-	forward := map[int32][]graph.Arc{}
-	backward := map[int32][]graph.Arc{}
-	for _, node := range c.area.Members {
-		for _, e := range whole.exitsOf(node) {
-			if c.area.Has(e.to) {
-				forward[node] = append(forward[node], graph.Arc{To: e.to, Cost: e.cost})
-				backward[e.to] = append(backward[e.to], graph.Arc{To: node, Cost: e.cost})
-			}
-		}
-	}
-	arcs := func(dst []graph.Arc, node int32, isBackward bool) ([]graph.Arc, error) {
-		if isBackward {
-			return append(dst, backward[node]...), nil
-		}
-		return append(dst, forward[node]...), nil
-	}
-	return newRoadmap(whole.ctx, arcs, func(from, to int32) (a, b int32) {
-		crosses := whole.exitTo(from, to).crosses
-		return crosses.a, crosses.b
-	})
+	return journeys
 }

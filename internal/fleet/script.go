@@ -25,18 +25,14 @@ const (
 	spoiled
 )
 
-// newScript takes routes on the roadmap of an area. It leaves out the units that do not move.
-func newScript(members []*Member, routes [][]int32, area *roadmap) *script {
-	s := &script{leader: members[0]}
-	for i, route := range routes {
-		if len(route) == 1 {
-			continue
+// newScript leaves out the units that do not move.
+func (c *Crowd) newScript(leader *Member, routes [][]int32) *script {
+	s := &script{leader: leader}
+	for _, route := range routes {
+		if len(route) > 1 {
+			s.members = append(s.members, c.occupant(route[0]))
+			s.routes = append(s.routes, route)
 		}
-		for tick, node := range route {
-			route[tick] = area.ids[node]
-		}
-		s.members = append(s.members, members[i])
-		s.routes = append(s.routes, route)
 	}
 	return s
 }

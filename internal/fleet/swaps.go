@@ -10,21 +10,21 @@ import (
 // solution would, but little work where units must change their order in corridors.
 
 // solveBySwaps is for a roadmap that is finite. It returns each unit's node at each
-// tick, or nil, and what is left of some work.
-func (s *jointSearch) solveBySwaps(work int) (routes [][]int32, left int) {
+// tick, or nil, and the work that it did.
+func (s *jointSearch) solveBySwaps(most int) (routes [][]int32, spent int) {
 	m := s.roadmap
 	var starts []int32
 	for _, u := range s.units {
 		starts = append(starts, u.start)
 	}
-	slides, solved := pebble.Solve(m.twoWayNeighbours(), starts, s.goals[:s.needed], func(spent int) bool {
-		work -= spent
-		return work > 0 && m.poll()
+	slides, solved := pebble.Solve(m.twoWayNeighbours(), starts, s.goals[:s.needed], func(work int) bool {
+		spent += work
+		return spent < most && m.poll()
 	})
 	if !solved || m.err != nil {
-		return nil, work
+		return nil, spent
 	}
-	return m.schedule(starts, slides), work
+	return m.schedule(starts, slides), spent
 }
 
 // twoWayNeighbours reads the whole roadmap, and leaves out the steps that cannot be taken back.

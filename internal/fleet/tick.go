@@ -205,6 +205,7 @@ func (u *Member) moveTo(node int32, step ownStep) {
 func (c *Crowd) finishTick() {
 	c.tick++
 	c.checked = 0
+	c.attempts.dropFrom(0) // of a rescue that was cut short, and then not needed
 	c.advanceScripts()
 	c.watchOn()
 	c.shouldPrune = c.hasOutgrownRoutes()
