@@ -361,10 +361,12 @@ func (c *Crowd[N]) At(unit int) (N, bool) {
 }
 
 // Tick lets each unit wait or take one edge, whatever that edge costs. It first finds routes
-// for the units that need them, so a tick after many new goals takes longer.
+// for the units that need them, so a tick after many new goals takes longer, as does one in a jam.
 //
-// If there is an error, no unit has moved. If ctx ends, call Tick again and it carries on. The
-// error is [ErrLimit] if the search for a route has met MaxNodes; it names the unit, which needs
+// If there is an error, no unit has moved. If ctx ends, call Tick again and it carries on. Meanwhile
+// another goroutine may finish a bounded search for a way out of a jam, which does not touch the graph.
+//
+// The error is [ErrLimit] if the search for a route has met MaxNodes; it names the unit, which needs
 // another goal. It is [ErrChanged] if a callback has edited the graph, [ErrInvalidCost] for a
 // bad rule, and [ErrOutOfBounds] if a map that was loaded into the grid leaves a unit off it.
 func (c *Crowd[N]) Tick(ctx context.Context) error {
