@@ -274,7 +274,9 @@ func (s *jointSearch) findDeadlock(work int) []int32 {
 		part := newJointSearch(s.roadmap, units, len(units))
 		part.cells = s.cells
 		size := len(units) + overhead
-		if _, err := part.run(work/size, math.MaxInt); err == search.ErrExhausted {
+		_, err := part.run(work/size, math.MaxInt)
+		s.cells = part.cells // which may have moved in the middle of a tick, and left units in the old ones
+		if err == search.ErrExhausted {
 			return slices.Sorted(slices.Values(group))
 		}
 		work -= part.expanded * size
