@@ -17,6 +17,7 @@ type crowdRun[N comparable] struct {
 	crowd    *astar.Crowd[N]
 	at, goal map[int]N // an idle unit's goal is where it was put
 	ticks    int
+	idle     int // so many of the first units get no new jobs
 }
 
 // run puts the units of a job into a crowd.
@@ -109,7 +110,7 @@ func (r *crowdRun[N]) settle(mostTicks int) int {
 func (r *crowdRun[N]) work(random *rand.Rand, goals []N, ticks int) (jobs, longest int) {
 	r.t.Helper()
 	since := map[int]int{}
-	units := r.units()
+	units := r.units()[r.idle:]
 	for tick := range ticks {
 		for _, unit := range units {
 			if r.at[unit] == r.goal[unit] {

@@ -167,8 +167,16 @@ func TestACrowdChangesItsOrderOnALongLoop(t *testing.T) {
 	t.Parallel()
 	for seed := range trials(2) {
 		for _, job := range []struct{ length, units int }{{28, 18}, {60, 18}} {
-			loopWithSiding(seeded(seed), job.length, job.units).run(t).settle(20_000)
+			loopWithSiding(seeded(seed), job.length, job.units).run(t).settle(10_000)
 		}
+	}
+}
+
+// Units that are out of order can push each other round a loop for ever, with a good rest at their goals in each lap.
+func TestACrowdStopsChasingRoundALoop(t *testing.T) {
+	t.Parallel()
+	for seed := range trials(40) {
+		loopWithSiding(seeded(seed), 40, 8).run(t).settle(5000)
 	}
 }
 
@@ -310,23 +318,27 @@ func aisles(columns, rows int) oracle.Model {
 	return m
 }
 
-// The counts fall short without the tolls, the right of way in doorways, or a new route for a unit that is pushed back.
+// The counts fall short without the tolls, the right of way in doorways, or a new route for a unit that is
+// pushed back. So they do if an idle unit is rescued from mere traffic.
 func TestJobsOfACrowd(t *testing.T) {
 	t.Parallel()
 	if brief() {
 		t.Skip("slow")
 	}
 	for name, test := range map[string]struct {
-		floor       oracle.Model
-		units, jobs int
+		floor             oracle.Model
+		units, idle, jobs int
 	}{
-		"rooms":  {rooms(4, 8), 200, 2700},
-		"aisles": {aisles(4, 8), 200, 1150},
+		"rooms":                  {rooms(4, 8), 200, 0, 2700},
+		"aisles":                 {aisles(4, 8), 200, 0, 1150},
+		"aisles with idle units": {aisles(4, 8), 160, 100, 630},
 	} {
 		random := seeded(1)
 		cells := test.floor.OpenCells()
 		c := fleetCase[point]{graph: test.floor.Grid(), oracle: test.floor.Oracle()}
-		jobs, _ := c.withUnits(random, cells, test.units).run(t).work(random, cells, 600)
+		r := c.withUnits(random, cells, test.units).run(t)
+		r.idle = test.idle
+		jobs, _ := r.work(random, cells, 600)
 		if jobs < test.jobs {
 			t.Errorf("%s: %d jobs, want %d", name, jobs, test.jobs)
 		}

@@ -166,8 +166,14 @@ func (m *mover) takeOwnStep(i int32) bool {
 		return false
 	}
 	other := m.cells[e.to].now
-	isClear := other == graph.None || m.to[other] != graph.None
+	isClear := other == graph.None || m.to[other] != graph.None || m.leadsOn(other, i)
 	return isClear && (e.isWide || m.swapPartner(i, e.to) == graph.None) && m.take(i, option{to: e.to, crosses: e.crosses})
+}
+
+// leadsOn reports whether a unit means to step away from the one behind it, to a node that none has claimed.
+func (m *mover) leadsOn(ahead, behind int32) bool {
+	to := m.steps[ahead].to
+	return to != graph.None && to != m.from[behind] && m.cells[to].next == graph.None
 }
 
 // take claims an option if it is free, and reports whether any unit there could make way.

@@ -6,10 +6,11 @@ type progress struct {
 	least      distance // that it has had to go
 	gainedAt   int64    // the last tick at which that fell
 	rested     int      // ticks since it came to rest, up to longRest
-	evicted    int      // times that it has been pushed off its goal since it last had patience ticks of rest
+	evicted    int      // times that it has been pushed off its goal since a rescue, a long rest or a passing job
 	triedRound int      // that count, when it last looked for a way round another unit
 	failures   int      // rescues that have not brought all the units round it to their goals
 
+	rescuedAt     int64    // the tick of its last rescue
 	nearestRescue distance // the least that it has had to go when rescued
 	relapses      int      // rescues since that one
 
@@ -43,10 +44,8 @@ func (p *progress) noteRest(tick int64, isEvicted bool) {
 		return
 	}
 	p.rested = min(p.rested+1, longRest)
-	if p.rested == patience {
+	if p.rested == longRest { // a short rest proves nothing: units that chase round a loop come by once a lap
 		p.forgetEvictions()
-	}
-	if p.rested == longRest {
 		p.failures = 0
 		p.nearestRescue = 0
 	}
@@ -58,7 +57,9 @@ func (p *progress) forgetEvictions() {
 }
 
 // noteRescue counts those that have only led round in a circle.
-func (p *progress) noteRescue(left distance) {
+func (p *progress) noteRescue(tick int64, left distance) {
+	p.forgetEvictions()
+	p.rescuedAt = tick
 	p.relapses = min(p.relapses+1, mostFailures)
 	if p.nearestRescue == 0 || left < p.nearestRescue {
 		p.nearestRescue = left
@@ -75,7 +76,8 @@ const (
 )
 
 func (p *progress) hasStalled(tick int64) bool {
-	return tick-p.gainedAt >= patience<<p.failures || p.evicted >= mostEvictions<<p.failures
+	wait := int64(patience) << p.failures
+	return tick-p.gainedAt >= wait || p.evicted >= mostEvictions && tick-p.rescuedAt >= wait
 }
 
 func (p *progress) allowance() int { return firstWork << (2 * min(p.failures, mostEscalation)) }

@@ -66,9 +66,10 @@ const smallestArea = 16
 // rescue tries to bring a unit on, and the units round it to their goals, or failing that the unit alone.
 func (c *Crowd) rescue(leader *Member, rank int) {
 	c.growArea(leader, smallestArea)
-	// Where an older job has right of way, waiting is no sign of a jam.
+	// Where an older job has right of way, waiting is no sign of a jam, unless that unit is only coming back to its goal.
 	for _, node := range c.area.Members {
-		if i := c.mover.cells[node].now; i != graph.None && int(i) < rank && c.members[i].standing == working {
+		i := c.mover.cells[node].now
+		if i != graph.None && int(i) < rank && c.members[i].standing == working && !c.members[i].hasArrived {
 			return
 		}
 	}
@@ -82,8 +83,7 @@ func (c *Crowd) rescue(leader *Member, rank int) {
 		return
 	}
 	c.attempts.dropFrom(0)
-	leader.forgetEvictions()
-	leader.noteRescue(leader.distance(leader.at))
+	leader.noteRescue(c.tick, leader.distance(leader.at))
 	if isFailure {
 		leader.failures = min(leader.failures+1, mostFailures)
 	}

@@ -94,6 +94,9 @@ func (c *Crowd) move() error {
 	}
 	for i, u := range c.members {
 		u.moveTo(v.to[i], v.steps[i])
+		if u.standing == resting && v.isPushedByAJob(int32(i)) {
+			u.forgetEvictions() // as that is traffic, and no sign of a jam
+		}
 	}
 	moved = true
 	return nil
@@ -200,6 +203,18 @@ func (u *Member) moveTo(node int32, step ownStep) {
 		u.standing = working
 	}
 	u.at = node
+}
+
+// isPushedByAJob reports whether a unit moves at the head of a line in which another has yet to have its turn at its goal.
+func (m *mover) isPushedByAJob(i int32) bool {
+	behind := m.cells[m.from[i]].next
+	for behind != i && behind != graph.None && behind != barred {
+		if m.steps[behind].isDue {
+			return true
+		}
+		behind = m.cells[m.from[behind]].next
+	}
+	return false
 }
 
 func (c *Crowd) finishTick() {
