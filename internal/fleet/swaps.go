@@ -41,7 +41,8 @@ func (m *roadmap) twoWayNeighbours() (neighbours [][]int32) {
 	return neighbours
 }
 
-// schedule turns slides that go one at a time into routes, with each slide in the first tick that it can be.
+// schedule turns moves that go one at a time into routes, with each move in the first tick that it can be.
+// It returns nil if a rotation would cross itself.
 func (m *roadmap) schedule(starts []int32, slides []pebble.Slide) [][]int32 {
 	routes := make([][]int32, len(starts))
 	unitOn := make([]int, m.size())
@@ -51,17 +52,30 @@ func (m *roadmap) schedule(starts []int32, slides []pebble.Slide) [][]int32 {
 	}
 	leftAt := make([]int, m.size()) // by node: the tick of the last slide from it
 	takenAt := map[diagonal]int{}
-	for _, s := range slides {
-		i := unitOn[s.From]
-		tick := max(len(routes[i]), leftAt[s.To])
-		if crossed := m.exitTo(s.From, s.To).crosses; crossed != noCrossing {
-			tick = max(tick, takenAt[crossed]+1, takenAt[diagonal{crossed.b, crossed.a}]+1)
+	for move := range pebble.Moves(slides) {
+		tick := 0
+		var movers []int
+		for _, s := range move {
+			movers = append(movers, unitOn[s.From])
+			tick = max(tick, len(routes[unitOn[s.From]]), leftAt[s.To], m.lastCrossing(s, takenAt)+1)
 		}
-		waits := slices.Repeat([]int32{s.From}, tick-len(routes[i]))
-		routes[i] = append(append(routes[i], waits...), s.To)
-		unitOn[s.To] = i
-		leftAt[s.From] = tick
-		takenAt[diagonal{s.From, s.To}] = tick
+		for k, s := range move {
+			if m.lastCrossing(s, takenAt) == tick {
+				return nil
+			}
+			i := movers[k]
+			waits := slices.Repeat([]int32{s.From}, tick-len(routes[i]))
+			routes[i] = append(append(routes[i], waits...), s.To)
+			unitOn[s.To] = i
+			leftAt[s.From] = tick
+			takenAt[diagonal{s.From, s.To}] = tick
+		}
 	}
 	return routes
+}
+
+// lastCrossing returns the last tick in which the diagonal across a slide was taken, or 0.
+func (m *roadmap) lastCrossing(s pebble.Slide, takenAt map[diagonal]int) int {
+	crossed := m.exitTo(s.From, s.To).crosses
+	return max(takenAt[crossed], takenAt[diagonal{crossed.b, crossed.a}])
 }

@@ -29,6 +29,24 @@ func block(t *testing.T) *roadmap {
 	return m
 }
 
+func TestARotationTakesOneTickUnlessItCrossesItself(t *testing.T) {
+	for _, test := range []struct {
+		cycle []int32
+		want  [][]int32
+	}{
+		{[]int32{0, 1, 3, 2}, [][]int32{{0, 1}, {1, 3}, {3, 2}, {2, 0}}},
+		{[]int32{0, 3, 1, 2}, nil},
+	} {
+		var slides []pebble.Slide
+		for k, from := range test.cycle {
+			slides = append(slides, pebble.Slide{From: from, To: test.cycle[(k+1)%4], Together: 4})
+		}
+		if got := block(t).schedule(test.cycle, slides); !slices.EqualFunc(got, test.want, slices.Equal) {
+			t.Errorf("round %v the routes are %v, not %v", test.cycle, got, test.want)
+		}
+	}
+}
+
 func TestScheduledSlidesOverlapButNeverCollide(t *testing.T) {
 	m := block(t)
 	neighbours := m.twoWayNeighbours()

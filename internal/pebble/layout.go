@@ -15,11 +15,30 @@ type layout struct {
 }
 
 // A pair is the nodes of two pebbles that are being swapped. A layout leaves those out, and no other may pass them.
+// One pebble by itself is a pair with the same node twice.
 type pair [2]int32
 
 var noPair = pair{graph.None, graph.None}
 
+func pairOf(x, y int32) pair { return pair{min(x, y), max(x, y)} }
+
 func (p pair) has(node int32) bool { return node == p[0] || node == p[1] }
+func (p pair) nodes() []int32      { return slices.Compact(p[:]) }
+
+// after returns where a pair is once some slides have been made at the same time.
+func (p pair) after(slides []Slide) pair {
+	for k, node := range p {
+		if i := slices.IndexFunc(slides, func(s Slide) bool { return s.From == node }); i >= 0 {
+			p[k] = slides[i].To
+		}
+	}
+	return pairOf(p[0], p[1])
+}
+
+func (l *layout) mark(p pair, occupied bool) {
+	l.occupied[p[0]] = occupied
+	l.occupied[p[1]] = occupied
+}
 
 // level moves pebbles from the parts of the board that have a surplus to those in which it is negative.
 func (b *board) level(l *layout, partOf []int32, surplus []int, fixed pair) bool {
@@ -81,7 +100,7 @@ func (l *layout) shift(way []int32) {
 			continue
 		}
 		for k := i; k < vacant; k++ {
-			l.slides = append(l.slides, Slide{way[k], way[k+1]})
+			l.slides = append(l.slides, Slide{From: way[k], To: way[k+1]})
 		}
 		l.occupied[node] = false
 		l.occupied[way[vacant]] = true
@@ -94,7 +113,7 @@ type partition struct {
 	partOf []int32 // by node
 	parts  int     // counting the pair itself, which is part 0
 
-	toJunction int // see stepsToJunction
+	estimate int // of the moves that the pair has left to make
 }
 
 func (b *board) partition(p pair) *partition {
@@ -111,20 +130,7 @@ func (b *board) partition(p pair) *partition {
 		}
 		cut.parts++
 	}
-	cut.toJunction = b.stepsToJunction(p)
 	return cut
-}
-
-// stepsToJunction returns the fewest steps in which both of a pair could reach the same one, if they were alone.
-func (b *board) stepsToJunction(p pair) int {
-	first, second := b.stepsFrom(p[0]), b.stepsFrom(p[1])
-	fewest := 2 * len(b.neighbours)
-	for node, ways := range b.neighbours {
-		if len(ways) > 2 {
-			fewest = min(fewest, int(first[node]+second[node]))
-		}
-	}
-	return fewest
 }
 
 // stepsFrom gives the nodes that are out of reach more steps than any other.

@@ -1,15 +1,32 @@
 package pebble
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/astar/astar/internal/graph"
 )
 
-// A Slide takes a pebble to a neighbouring node that is empty.
-type Slide struct{ From, To int32 }
+// A Slide takes a pebble to a neighbouring node that is empty, or that is being left in a rotation.
+type Slide struct {
+	From, To int32
+	Together int // if not 0, it is one of so many in a row that are made at once, round a cycle
+}
 
-func (s Slide) reversed() Slide { return Slide{s.To, s.From} }
+func (s Slide) reversed() Slide { return Slide{s.To, s.From, s.Together} }
+
+// Moves yields each slide by itself, but those of a rotation together.
+func Moves(slides []Slide) iter.Seq[[]Slide] {
+	return func(yield func([]Slide) bool) {
+		for len(slides) > 0 {
+			count := max(slides[0].Together, 1)
+			if !yield(slides[:count]) {
+				return
+			}
+			slides = slides[count:]
+		}
+	}
+}
 
 // A board is the graph of one call of Solve.
 type board struct {
@@ -35,6 +52,9 @@ func Solve(neighbours [][]int32, starts, goals []int32, spend func(work int) boo
 	for pebble, node := range starts {
 		l.occupied[node] = true
 		pebbleOn[node] = pebble
+	}
+	if len(goals) == 1 { // which may not be able to swap with whatever pebble would fill its goal
+		return b.bring(l.occupied, starts[0], goals[0])
 	}
 	if !b.fill(l, goals) {
 		return nil, false
@@ -73,10 +93,10 @@ func (b *board) fill(l *layout, goals []int32) bool {
 	return b.level(l, partOf, surplus, noPair)
 }
 
-// appendCancelling leaves out each slide that only takes back the one before.
+// appendCancelling leaves out each lone slide that only takes back the one before.
 func appendCancelling(slides, more []Slide) []Slide {
 	for _, s := range more {
-		if last := len(slides) - 1; last >= 0 && slides[last] == s.reversed() {
+		if last := len(slides) - 1; last >= 0 && s.Together == 0 && slides[last] == s.reversed() {
 			slides = slides[:last]
 		} else {
 			slides = append(slides, s)

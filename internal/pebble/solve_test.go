@@ -38,7 +38,24 @@ func randomNodes(random *rand.Rand, nodes, count int) (chosen []int32) {
 	return chosen
 }
 
-// reachable tries every slide from every position, of up to eight pebbles.
+// rotations returns the positions after each cycle of pebbles that begins with a chain has gone round.
+func rotations(neighbours [][]int32, at []int32, chain []int) (after [][]int32) {
+	for _, to := range neighbours[at[chain[len(chain)-1]]] {
+		switch next := slices.Index(at, to); {
+		case next == chain[0] && len(chain) > 2:
+			turned := slices.Clone(at)
+			for k, pebble := range chain {
+				turned[pebble] = at[chain[(k+1)%len(chain)]]
+			}
+			after = append(after, turned)
+		case next > chain[0] && !slices.Contains(chain, next):
+			after = append(after, rotations(neighbours, at, append(slices.Clip(chain), next))...)
+		}
+	}
+	return after
+}
+
+// reachable tries every slide and rotation from every position, of up to eight pebbles.
 func reachable(neighbours [][]int32, starts, goals []int32) bool {
 	var first [8]int32
 	copy(first[:], starts)
@@ -49,10 +66,16 @@ func reachable(neighbours [][]int32, starts, goals []int32) bool {
 			return true
 		}
 		for pebble := range starts {
+			successors := rotations(neighbours, at[:len(starts)], []int{pebble})
 			for _, to := range neighbours[at[pebble]] {
-				next := at
-				next[pebble] = to
-				if !slices.Contains(at[:len(starts)], to) && !seen[next] {
+				if !slices.Contains(at[:len(starts)], to) {
+					successors = append(successors, slices.Replace(slices.Clone(at[:]), pebble, pebble+1, to))
+				}
+			}
+			for _, successor := range successors {
+				var next [8]int32
+				copy(next[:], successor)
+				if !seen[next] {
 					seen[next] = true
 					queue = append(queue, next)
 				}
@@ -64,12 +87,18 @@ func reachable(neighbours [][]int32, starts, goals []int32) bool {
 
 func replay(neighbours [][]int32, starts, goals []int32, slides []Slide) error {
 	at := slices.Clone(starts)
-	for _, s := range slides {
-		pebble := slices.Index(at, s.From)
-		if pebble < 0 || slices.Contains(at, s.To) || !slices.Contains(neighbours[s.From], s.To) {
-			return fmt.Errorf("%v is no slide from %v", s, at)
+	for move := range Moves(slides) {
+		before := slices.Clone(at)
+		for _, s := range move {
+			pebble := slices.Index(before, s.From)
+			if pebble < 0 || slices.Contains(move, s.reversed()) || !slices.Contains(neighbours[s.From], s.To) {
+				return fmt.Errorf("%v is no move from %v", move, before)
+			}
+			at[pebble] = s.To
 		}
-		at[pebble] = s.To
+		if len(slices.Compact(slices.Sorted(slices.Values(at)))) < len(at) {
+			return fmt.Errorf("%v puts two pebbles on one node: %v", move, at)
+		}
 	}
 	if !slices.Equal(at[:len(goals)], goals) {
 		return fmt.Errorf("the pebbles end on %v", at)
@@ -79,12 +108,15 @@ func replay(neighbours [][]int32, starts, goals []int32, slides []Slide) error {
 
 func TestSolveAgreesWithBruteForce(t *testing.T) {
 	outcomes := map[bool]int{}
-	for seed := range uint64(3000) {
+	for seed := range uint64(4000) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		nodes := 4 + random.IntN(5)
 		neighbours := randomBoard(random, nodes, random.IntN(3))
 		starts := randomNodes(random, nodes, 1+random.IntN(nodes-2))
 		goals := randomNodes(random, nodes, len(starts))
+		if seed%3 == 0 {
+			goals = goals[:1]
+		}
 		slides, solved := Solve(neighbours, starts, goals, unlimited)
 		hasJunction := slices.ContainsFunc(neighbours, func(ways []int32) bool { return len(ways) > 2 })
 		if err := replay(neighbours, starts, goals, slides); solved && err != nil {
