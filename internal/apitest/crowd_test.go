@@ -35,6 +35,7 @@ func TestCrowdCases(t *testing.T) {
 		"nine in a forked corridor":  {drawnFleet(astar.Four, "D#..B.I/H###E#A/GFC..#.", ".#iecfa/d###.#./.h..g#b"), 1000},
 		"nine round a bend":          {drawnFleet(astar.Four, ".#C.G/.###./I.B#A/##F#./HE.D.", "a#c.e/i###./f..#./##b#./hd.g."), 1000},
 		"nine on a loop with a tail": {drawnFleet(astar.Four, "B../##./G#A/F#./.I./D##/CEH", "b.a/##i/g#./e#./d../h##/f.c"), 1000},
+		"through a full room":        {drawnFleet(astar.Four, "BAF....KIEL/DGC.####HMJ", "...adbi.kle/.gfc####mjh"), 2000},
 		"in a full corner":           {drawnFleet(astar.Four, "A#/.C/.B", "c#/ab/.."), 60},
 	} {
 		t.Run(name, func(t *testing.T) { test.job.run(t).settle(test.ticks) })
@@ -143,15 +144,44 @@ func TestACrowdSettlesInAPackedMaze(t *testing.T) {
 			m := oracle.MazeModel(random, 7+2*random.IntN(2), pick(random, []astar.Moves{astar.Four, astar.Eight}), 1)
 			cells := m.OpenCells()
 			c := gridFleet(m, m.Grid()).withUnits(random, cells, len(cells)/3+random.IntN(len(cells)/3))
-			c.goals = slices.Clone(c.starts)
-			for range 20_000 {
-				unit := random.IntN(len(c.goals))
-				if to := pick(random, c.oracle(c.goals[unit])).To; !slices.Contains(c.goals, to) {
-					c.goals[unit] = to
-				}
-			}
+			c.goals = c.shuffled(random)
 			c.run(t).settle(5000)
 		})
+	}
+}
+
+// shuffled returns where the units are after many random steps.
+func (c fleetCase[N]) shuffled(random *rand.Rand) []N {
+	at := slices.Clone(c.starts)
+	for range 20_000 {
+		unit := random.IntN(len(at))
+		if to := pick(random, c.oracle(at[unit])).To; !slices.Contains(at, to) {
+			at[unit] = to
+		}
+	}
+	return at
+}
+
+// Its goal is mostly the home of an idle one, whose rescues must not keep it away.
+func TestAUnitGetsItsTurnsInAMazeOfIdleOnes(t *testing.T) {
+	t.Parallel()
+	for seed := range trials(160) {
+		random := seeded(seed)
+		m := oracle.MazeModel(random, 5+2*random.IntN(3), astar.Four, 1)
+		cells := m.OpenCells()
+		c := gridFleet(m, m.Grid()).withUnits(random, cells, len(cells)*3/4)
+		c.goals = c.shuffled(random)[:1]
+		r := c.run(t)
+		lastTurn := 0
+		for r.ticks < 2000 {
+			r.tick()
+			if r.at[0] == r.goal[0] {
+				lastTurn = r.ticks
+			}
+		}
+		if lastTurn < 500 {
+			t.Errorf("seed %d: its last turn was at tick %d", seed, lastTurn)
+		}
 	}
 }
 

@@ -66,10 +66,10 @@ const smallestArea = 16
 // rescue tries to bring a unit on, and the units round it to their goals, or failing that the unit alone.
 func (c *Crowd) rescue(leader *Member, rank int) {
 	c.growArea(leader, smallestArea)
-	// Where an older job has right of way, waiting is no sign of a jam, unless that unit is only coming back to its goal.
+	// Where an older job has right of way, waiting is no sign of a jam.
 	for _, node := range c.area.Members {
 		i := c.mover.cells[node].now
-		if i != graph.None && int(i) < rank && c.members[i].standing == working && !c.members[i].hasArrived {
+		if i != graph.None && int(i) < rank && c.members[i].standing == working {
 			return
 		}
 	}
