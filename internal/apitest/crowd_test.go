@@ -221,6 +221,23 @@ func TestAnIdleUnitMakesWayAndComesBack(t *testing.T) {
 	}
 }
 
+// Out of order, they would take a time that grows with the cube of their number.
+func TestIdleUnitsGoBackIntoACorridorInOrder(t *testing.T) {
+	t.Parallel()
+	for _, units := range []int{10, 30, 60} {
+		for _, beyond := range []string{"###", "..."} { // a dead end, or another room
+			wall := "............" + strings.Repeat("#", units+1) + beyond
+			corridor := "a..........." + strings.Repeat(".", units) + "A" + beyond
+			walls := slices.Repeat([]string{wall}, 5)
+			r := drawnFleet(astar.Four, strings.Join(slices.Concat(walls, []string{corridor}, walls), "/")).run(t)
+			for i := range units {
+				r.add(pt(12+i, 5))
+			}
+			r.settle(10 * units)
+		}
+	}
+}
+
 func TestUnitsTakeTurnsAtAGoal(t *testing.T) {
 	t.Parallel()
 	for _, drawing := range []string{"ABCDE/...../...../.....", "ABCDE/...../##.##/##.##/##.##"} {

@@ -25,7 +25,7 @@ var pinnedDigests = map[string]string{
 	"bodies":                "fe5755424b95903c",
 	"both ends":             "20f6f966a80f5c78",
 	"cells":                 "ea8ba811f2b7f49f",
-	"crowd":                 "3598553edce08053",
+	"crowd":                 "c9abc20a176ffb9f",
 	"deepen":                "832136a2da09f5cf",
 	"dense":                 "97d1ebe2ed6ed26c",
 	"edges":                 "c6d651e656dde080",

@@ -61,9 +61,10 @@ type Member struct {
 	wasCutOff    bool  // from its goal, as the graph can tell at once
 	retryAt      int64 // the first tick at which to search again for a goal that was out of reach
 
-	standing standing
-	gaveWay  bool // to a unit that chose before it, in this tick
-	lane     int  // that it would take if it were alone, or noLane
+	standing   standing
+	gaveWay    bool  // to a unit that chose before it, in this tick
+	lane       int   // that it would take if it were alone, or noLane
+	keepsOutOf int32 // a node, in this tick, or none
 	progress
 }
 

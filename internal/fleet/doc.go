@@ -8,8 +8,9 @@
 // LaCAM (solve.go), and improves it by large neighbourhood search (improve.go) over SIPP (intervals.go).
 //
 // A crowd (crowd.go, tick.go) gives each unit one route (planning.go, router.go) that pays tolls for
-// the others' (traffic.go), and measures distances only round that (guide.go). A unit that stalls
-// (progress.go) is rescued on the nodes near it (rescue.go, script.go), by LaCAM or else by swaps (jam.go, swaps.go).
+// the others' (traffic.go), and measures distances only round that (guide.go). Units go back into a corridor
+// in order (homing.go). A unit that stalls (progress.go) is rescued on the nodes near it (rescue.go,
+// script.go), by LaCAM or else by swaps (jam.go, swaps.go).
 // That work outlasts a tick that is cut short (attempts.go). The crowd follows edits (changes.go),
 // and forgets what it has left behind (prune.go).
 package fleet

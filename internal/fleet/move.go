@@ -41,6 +41,8 @@ type ownStep struct {
 	crosses diagonal
 	isWide  bool // so it need not look out for a corridor
 	isDue   bool // it has yet to have its turn at its goal
+
+	keepsOutOf int32 // a node that it may not be pushed onto, or none
 }
 
 // An option is a node that a unit may be on next.
@@ -209,7 +211,7 @@ func (m *mover) listOptions(i, pusher int32) (options []option, crowded bool) {
 		occupied := m.cells[e.to].now != graph.None
 		crowded = crowded || occupied
 		d := u.distance(e.to)
-		if d == unreachable {
+		if d == unreachable || m.steps != nil && e.to == m.steps[i].keepsOutOf {
 			continue
 		}
 		weight := e.weight

@@ -41,14 +41,18 @@ func (c *Crowd) aim(u *Member) bool {
 	c.mover.makeRoom()
 	atRest := post.distance == 0 || c.yields(u)
 	if atRest {
-		u.lane = noLane
-		u.standing = resting
+		u.rest()
 	} else if u.standing == resting {
 		u.standing = newcomer
 	}
 	u.noteDistance(c.tick, post.distance)
 	u.hasArrived = u.hasArrived || u.at == u.goal
 	return true
+}
+
+func (u *Member) rest() {
+	u.lane = noLane
+	u.standing = resting
 }
 
 // yields reports whether a unit that has no job must wait for its place, because that is the goal of the unit on it.

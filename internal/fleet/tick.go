@@ -38,6 +38,7 @@ func (c *Crowd) Tick(ctx context.Context, floor Floor) error {
 	}
 	c.lookForShortCuts()
 	c.rescueStalled()
+	c.holdBackShallower()
 	if !m.poll() {
 		return m.err
 	}
@@ -127,6 +128,7 @@ func (c *Crowd) briefMover() {
 				isDue:   !u.hasArrived && !u.isStranded(),
 			}
 		}
+		v.steps[i].keepsOutOf = u.keepsOutOf
 		v.from[i] = u.at
 	}
 }
