@@ -90,6 +90,13 @@ func TestCrowdsOnTinyGraphsAgreeWithBruteForce(t *testing.T) {
 	}
 }
 
+// Here one unit is held back for another, which it then pushes off its goal, again and again.
+func TestAUnitThatIsHeldBackOverAndOverIsRescued(t *testing.T) {
+	t.Parallel()
+	job, nodes := tinyGraphFleet(seeded(13199), 8, 12)
+	job.checkCrowdAgainstBruteForce(t, nodes)
+}
+
 func TestRandomCrowdsAllArrive(t *testing.T) {
 	t.Parallel()
 	for seed := range trials(44) {

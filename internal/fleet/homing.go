@@ -35,10 +35,20 @@ func (c *Crowd) holdBackShallower() {
 	}
 	for _, h := range units {
 		if h.depth < deepest[h.mouth] {
-			h.unit.rest()
-			h.unit.keepsOutOf = h.first
+			h.holdBack()
 		}
 	}
+}
+
+// holdBack counts as an eviction when it stops a unit on its way. A rest restarts the wait for
+// a rescue, so a unit that is stopped again and again would otherwise never get one.
+func (h homeward) holdBack() {
+	u := h.unit
+	if u.standing == working {
+		u.evicted++
+	}
+	u.rest()
+	u.keepsOutOf = h.first
 }
 
 // wayHome follows a unit's signposts. It reports whether they end in a corridor, and pass a junction first.
