@@ -6,7 +6,7 @@ type progress struct {
 	least      distance // that it has had to go
 	gainedAt   int64    // the last tick at which that fell
 	rested     int      // ticks since it came to rest, up to longRest
-	evicted    int      // times that it has been pushed off its goal since a rescue, a long rest or a passing job
+	evicted    int      // times that it has been pushed off its goal, or held back from it, since a rescue, a long rest or a passing job
 	triedRound int      // that count, when it last looked for a way round another unit
 	failures   int      // rescues that have not brought all the units round it to their goals
 
